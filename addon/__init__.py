@@ -1,0 +1,1 @@
+"""Earclip: fill planar outlines with clean meshes."""

@@ -1,0 +1,76 @@
+"""Array types, and the index tricks that the stages share.
+
+Indices are int64 throughout: NumPy converts narrower ones on every lookup. A point in a plane is
+one complex number, so that a lookup fetches both coordinates.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+XY = NDArray[np.complex128]
+
+
+def where(mask: Bools) -> Ints:
+    """The positions that are set. Indexing by them is several times faster than by the mask."""
+    return mask.nonzero()[0]
+
+
+def starts_of(counts: Ints) -> Ints:
+    """[2, 0, 3] -> [0, 2, 2, 5]"""
+    starts = np.zeros(len(counts) + 1, np.int64)
+    counts.cumsum(out=starts[1:])
+    return starts
+
+
+def owners(counts: Ints) -> Ints:
+    """[2, 0, 3] -> [0, 0, 2, 2, 2]"""
+    return np.arange(len(counts)).repeat(counts)
+
+
+def ranges(firsts: Ints, counts: Ints) -> Ints:
+    """Every `range(first, first + count)`, end to end."""
+    starts = starts_of(counts)
+    steps: Ints = (firsts - starts[:-1]).repeat(counts) + np.arange(starts[-1])
+    return steps
+
+
+def changes(values: NDArray[Any]) -> Bools:
+    """True where a run of equal values begins."""
+    begins = np.ones(len(values), np.bool_)
+    begins[1:] = values[1:] != values[:-1]
+    return begins
+
+
+def ring_successors(starts: Ints) -> Ints:
+    """For each point of rings that are not empty, the next one round its ring."""
+    successors = np.arange(1, starts[-1] + 1)
+    successors[starts[1:] - 1] = starts[:-1]
+    return successors
+
+
+def inverse(order: Ints) -> Ints:
+    """The permutation that undoes `order`."""
+    positions = np.empty_like(order)
+    positions[order] = np.arange(len(order))
+    return positions
+
+
+def grouped_order(group: Ints, key: NDArray[Any]) -> Ints:
+    """The order by group, then by key, with ties in no set order. Faster than `np.lexsort`."""
+    order = key.argsort()
+    if not len(group) or not (largest := group.max()):
+        return order
+    return order[group.astype(np.min_scalar_type(largest))[order].argsort(kind="stable")]
+
+
+def distinct(values: Ints) -> Ints:
+    """The values, sorted, each once. Faster than `np.unique`."""
+    values = np.sort(values)
+    return values[where(changes(values))]

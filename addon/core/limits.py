@@ -1,0 +1,10 @@
+"""The sizes past which one outline is refused."""
+
+MAX_POINTS = 6_000_000
+"""Points in an outline, and in its flat mesh once `max_edge` has added its own."""
+
+MAX_CROSSINGS = 1_000_000
+"""Places where an edge crosses or touches another."""
+
+MAX_BULGE = 0.1
+"""How far an outline may stray from its fitted plane, as a share of its size."""
