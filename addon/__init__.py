@@ -1,1 +1,23 @@
-"""Earclip: fill planar outlines with clean meshes."""
+"""Earclip: fill any outline into a clean mesh.
+
+Importing this package does not import bpy, so `earclip.core` works without Blender.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+_PARTS: tuple[str, ...] = ()
+
+
+def _parts() -> list[ModuleType]:
+    return [import_module(name, __name__) for name in _PARTS]
+
+
+def register() -> None:
+    for part in _parts():
+        part.register()
+
+
+def unregister() -> None:
+    for part in reversed(_parts()):
+        part.unregister()
