@@ -1,0 +1,77 @@
+"""Planned caps, added to the mesh that is being edited."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import Any
+
+import bpy  # noqa: F401  (bmesh can be imported only after it)
+import bmesh
+import numpy as np
+from mathutils import Vector
+from mathutils.bvhtree import BVHTree
+
+from .plan import Caps, half_edges, is_rim
+
+
+def add_caps(caps: Caps) -> None:
+    """The new faces become the selection. Every UV map gets their UVs; no other face is touched."""
+    edited: Any = bmesh.from_edit_mesh(caps.obj.data)
+    existing = list(edited.verts)
+    verts = [existing[index] if index >= 0 else None for index in caps.vertices.tolist()]
+    if None in verts:
+        _split_loop_edges(edited, caps, verts)
+        _add_inner_vertices(edited, caps, existing, verts)
+
+    for element in (*edited.faces, *edited.edges, *edited.verts):
+        element.select = False
+    fill = caps.fill
+    corners = [verts[corner] for corner in fill.corners.tolist()]
+    for (first, last), material in zip(
+        pairwise(fill.face_starts.tolist()), fill.materials.tolist(), strict=True
+    ):
+        face = edited.faces.new(corners[first:last])
+        face.material_index, face.smooth, face.select = material, False, True
+        if fill.uvs is not None:
+            for layer in edited.loops.layers.uv.values():
+                for loop, uv in zip(face.loops, fill.uvs[first:last], strict=True):
+                    loop[layer].uv = uv
+    edited.normal_update()
+    bmesh.update_edit_mesh(caps.obj.data)
+
+
+def _split_loop_edges(edited: Any, caps: Caps, verts: list[Any]) -> None:
+    """Put the points that `max_edge` added to the outline into the mesh's own edges, so no crack opens."""
+    sides = half_edges(caps.fill.corners, caps.fill.face_starts)
+    rim = sides[is_rim(sides)].tolist()
+    after_new = {tail: head for tail, head in rim if verts[tail] is None}
+    for tail, head in rim:
+        if tail in after_new:
+            continue
+        run = []
+        while head in after_new:
+            run.append(head)
+            head = after_new[head]
+        start, end = verts[tail], verts[head]
+        for new in run:
+            edge = edited.edges.get((start, end)) or edited.edges.new((start, end))
+            position = Vector(caps.fill.vertices[new].tolist())
+            _, start = bmesh.utils.edge_split(edge, start, (position - start.co).length / edge.calc_length())
+            start.co, verts[new] = position, start
+
+
+def _add_inner_vertices(edited: Any, caps: Caps, existing: list[Any], verts: list[Any]) -> None:
+    """Each blends its weights and shape keys from the scaffold triangle that it lies in."""
+    used, triangles = np.unique(caps.scaffold, return_inverse=True)
+    triangles = triangles.reshape(-1, 3).tolist()
+    copies = [edited.verts.new(existing[index].co, existing[index]) for index in used.tolist()]
+    faces = [edited.faces.new([copies[corner] for corner in triangle]) for triangle in triangles]
+    for face in faces:
+        face.normal_update()
+    tree: Any = BVHTree.FromPolygons([copy.co for copy in copies], triangles)
+    for index, position in enumerate(caps.fill.vertices.tolist()):
+        if verts[index] is None:
+            verts[index] = edited.verts.new(position)
+            verts[index].copy_from_face_interp(faces[tree.find_nearest(position)[2]])
+    for copy in copies:
+        edited.verts.remove(copy)

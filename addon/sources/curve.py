@@ -1,0 +1,161 @@
+"""Curve and text objects: Bézier, NURBS and poly splines."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.errors import OutlineError
+from ..core.outline import Outline
+from . import sampling
+from .mesh import mesh_outline
+from .source import Polyline, Source, column, outline_of, source_of
+
+DEFORMING_PARENTS = ("ARMATURE", "LATTICE")
+_VECTOR_HANDLE: int = (
+    bpy.types.BezierSplinePoint.bl_rna.properties["handle_left_type"].enum_items["VECTOR"].value
+)  # type: ignore[attr-defined]
+
+# These give a filled curve a body or other faces. Like bevel and extrude, they are no part of its outline.
+_BODY_MODIFIERS = (
+    "BEVEL",
+    "DECIMATE",
+    "EDGE_SPLIT",
+    "REMESH",
+    "SKIN",
+    "SOLIDIFY",
+    "TRIANGULATE",
+    "WIREFRAME",
+)
+
+
+def read_plain(obj: Any) -> Source | None:
+    """The outline straight from the splines, or None if Blender has to evaluate the object first."""
+    curve = obj.data
+    if obj.modifiers or curve.shape_keys or curve.animation_data or _changes_after_sampling(obj):
+        return None
+    splines = curve.splines.values()
+    return None if _has_nurbs(splines) else _source(obj, _outline(splines))
+
+
+def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
+    curve = obj.data
+    editing = obj.original.mode == "EDIT" and obj.type == "CURVE"
+    # Only Blender knows a NURBS spline's custom knots, and the hooks on a curve in Edit Mode.
+    prefers_mesh = _has_nurbs(curve.splines) or (editing and _outline_modifiers(obj))
+    if _changes_after_sampling(obj) or (prefers_mesh and not _has_faces(curve)):
+        return _read_as_mesh(obj, depsgraph)
+    if editing:
+        return _source(obj, _outline(curve.splines))
+    try:
+        return _source(obj, _outline(obj.to_curve(depsgraph, apply_modifiers=True).splines))
+    finally:
+        obj.to_curve_clear()
+
+
+def needs_stripping(obj: Any) -> bool:
+    """Whether the outline is best read from a copy that has no faces."""
+    return _changes_after_sampling(obj) or _has_nurbs(obj.data.splines) or obj.mode == "EDIT"
+
+
+def strip(copy: Any) -> None:
+    """Reduce a copy of an object, with data of its own, to a bare wire."""
+    curve = copy.data
+    if _has_body(curve):
+        curve.animation_data_clear()  # or it would grow its body back
+    curve.extrude = curve.bevel_depth = 0
+    curve.bevel_object = None
+    if curve.dimensions == "2D":
+        curve.fill_mode = "NONE"
+    for modifier in copy.modifiers:
+        modifier.show_viewport &= modifier.type not in _BODY_MODIFIERS
+
+
+def _read_as_mesh(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
+    if _has_body(obj.data) or any(m.show_viewport and m.type in _BODY_MODIFIERS for m in obj.modifiers):
+        raise OutlineError(
+            "its outline cannot be followed through both an offset or modifier and a bevel, extrusion "
+            "or Solidify; take the body off the curve, and use the Thickness option"
+        )
+    try:
+        outline = mesh_outline(obj.to_mesh())
+    finally:
+        obj.to_mesh_clear()
+    outline.sides = None  # a curve's side does not depend on how Blender filled it
+    if outline.materials is not None or len(obj.material_slots) < 2:
+        return _source(obj, outline)
+
+    # Wire edges carry no material, but modifiers keep the splines in order and copy them whole.
+    materials = column(
+        obj.to_curve(depsgraph).splines if obj.type == "FONT" else obj.data.splines,
+        "material_index",
+        np.int32,
+    )
+    obj.to_curve_clear()
+    polylines = len(outline.starts) - 1
+    outline.materials = np.resize(materials.astype(np.int64), polylines)
+    source = _source(obj, outline)
+    if len(set(materials)) > 1 and polylines % len(materials):
+        outline.materials = np.full(polylines, materials[0], np.int64).clip(0, len(source.materials) - 1)
+        source.warnings = (
+            "its modifiers merge or remove splines, so all faces take the first one's material",
+        )
+    return source
+
+
+def _source(obj: Any, outline: Outline) -> Source:
+    curve = obj.data
+    if obj.type == "FONT":
+        outline.fill_rule = "NONZERO"
+    elif getattr(curve, "fill_solver", None) == "CDT" and curve.dimensions == "2D":
+        outline.fill_rule = curve.fill_rule  # the other solver ignores this setting
+    return source_of(obj, outline)
+
+
+def _outline(splines: Any) -> Outline:
+    return outline_of(map(_polyline, splines))
+
+
+def _polyline(spline: Any) -> Polyline:
+    kind, closed = spline.type, spline.use_cyclic_u
+    if kind == "BEZIER":
+        knots = spline.bezier_points
+        co, left, right = (
+            column(knots, name, np.float32, 3) for name in ("co", "handle_left", "handle_right")
+        )
+        arrives, leaves = (
+            column(knots, f"handle_{side}_type", np.int32) == _VECTOR_HANDLE for side in ("left", "right")
+        )
+        points = sampling.bezier(co, left, right, leaves & np.roll(arrives, -1), spline.resolution_u, closed)
+    else:
+        controls = column(spline.points, "co", np.float32, 4)
+        points = controls[:, :3]
+        if kind == "NURBS":
+            shape = (spline.order_u, spline.resolution_u, closed, spline.use_endpoint_u, spline.use_bezier_u)
+            points = sampling.nurbs(points, controls[:, 3], *shape)
+    return Polyline(points, closed, spline.material_index)
+
+
+def _changes_after_sampling(obj: Any) -> bool:
+    """Whether something moves the outline's points, rather than the splines' control points."""
+    if obj.data.offset or obj.parent_type in DEFORMING_PARENTS:
+        return True
+    return any(m.type != "HOOK" and not m.use_apply_on_spline for m in _outline_modifiers(obj))
+
+
+def _outline_modifiers(obj: Any) -> list[Any]:
+    return [m for m in obj.modifiers.values() if m.show_viewport and m.type not in _BODY_MODIFIERS]
+
+
+def _has_nurbs(splines: Any) -> bool:
+    return any(spline.type == "NURBS" for spline in splines)
+
+
+def _has_body(curve: Any) -> bool:
+    return bool(curve.extrude or (curve.bevel_object if curve.bevel_mode == "OBJECT" else curve.bevel_depth))
+
+
+def _has_faces(curve: Any) -> bool:
+    return _has_body(curve) or (curve.dimensions == "2D" and curve.fill_mode != "NONE")
