@@ -31,7 +31,9 @@ def fill(
     checked = Options(**options)
     if live not in (True, False):
         raise ValueError(f"live must be True or False, not {live!r}")
-    sources = list(objects) if isinstance(objects, Iterable) and not isinstance(objects, str) else [objects]
+    sources: list[Any] = (
+        list(objects) if isinstance(objects, Iterable) and not isinstance(objects, str) else [objects]
+    )
     for index, obj in enumerate(sources):
         if not isinstance(obj, bpy.types.Object):
             raise OutlineError(f"{obj!r} is not a Blender object", index=index)

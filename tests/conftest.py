@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import addon
+from tests.processes import ROOT, run_python
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,3 +26,23 @@ def registered():
 def empty_file(request):
     if not request.path.is_relative_to(CORE_TESTS):
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+
+
+@pytest.fixture
+def run_script(tmp_path):
+    """Run Python with these arguments in `tmp_path`, where the package imports as `earclip`. Gives stdout."""
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "earclip").symlink_to(ROOT / "addon", target_is_directory=True)
+
+    def run(*arguments):
+        return run_python(*arguments, folder=tmp_path, PYTHONPATH=tmp_path / "site")
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def extension_zip(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run_python(ROOT / "tools" / "build.py", "--output", folder, folder=folder)
+    (built,) = folder.glob("earclip-*.zip")
+    return built

@@ -62,8 +62,8 @@ def _split_loop_edges(edited: Any, caps: Caps, verts: list[Any]) -> None:
 
 def _add_inner_vertices(edited: Any, caps: Caps, existing: list[Any], verts: list[Any]) -> None:
     """Each blends its weights and shape keys from the scaffold triangle that it lies in."""
-    used, triangles = np.unique(caps.scaffold, return_inverse=True)
-    triangles = triangles.reshape(-1, 3).tolist()
+    used, renumbered = np.unique(caps.scaffold, return_inverse=True)
+    triangles = renumbered.reshape(-1, 3).tolist()
     copies = [edited.verts.new(existing[index].co, existing[index]) for index in used.tolist()]
     faces = [edited.faces.new([copies[corner] for corner in triangle]) for triangle in triangles]
     for face in faces:

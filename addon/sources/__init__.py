@@ -67,7 +67,8 @@ def _read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
 def _check_type(obj: Any) -> None:
     if obj.type not in _READERS:
         raise OutlineError(
-            f"an object of type {obj.type} has no outline; use a curve, text, mesh, Curves or Grease Pencil object"
+            f"an object of type {obj.type} has no outline; "
+            "use a curve, text, mesh, Curves or Grease Pencil object"
         )
 
 

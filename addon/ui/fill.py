@@ -15,7 +15,7 @@ from ..core.outline import Fill
 from ..filling import Batch, fill_batch
 from ..objects import select_only
 from .faults import select_faults
-from .options import draw_options, option_properties, options_of
+from .options import draw_options, option_properties, options_of, switch
 
 _PRESETS_PARENT = str(Path(__file__).parents[1])
 _MOST_WARNINGS = 10  # more would bury the Info editor
@@ -61,7 +61,7 @@ class _Fill(bpy.types.Operator):
 
 def _fill_properties() -> dict[str, Any]:
     description = "Keep following the source as it is edited or animated"
-    return option_properties() | {"live": bpy.props.BoolProperty(name="Live", description=description)}
+    return option_properties() | {"live": switch("Live", description)}
 
 
 class OBJECT_OT_earclip_fill(_Fill):
@@ -74,7 +74,7 @@ class OBJECT_OT_earclip_fill(_Fill):
 
     def run(self, context: Any, options: Options) -> None:
         objects = context.selected_objects if context.mode == "OBJECT" else context.objects_in_mode
-        self.create(context, fill_batch(objects, options, self.properties.live))  # type: ignore[attr-defined]
+        self.create(context, fill_batch(objects, options, self.properties.live))
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
@@ -87,9 +87,9 @@ class MESH_OT_earclip_fill(_Fill):
     bl_label = "Earclip Fill"
     bl_description = "Fill the selected edge loops, or the boundary of the selected faces"
     __annotations__ = _fill_properties() | {
-        "in_place": bpy.props.BoolProperty(
-            name="In Place",
-            description="Close the selected boundary loops in this mesh, and make no new object",
+        "in_place": switch(
+            "In Place",
+            "Close the selected boundary loops in this mesh, and make no new object",
         )
     }
 
@@ -162,11 +162,11 @@ def register() -> None:
         bpy.utils.register_class(operator)
     for name, entry in _MENUS.items():
         getattr(bpy.types, name).append(entry)
-    bpy.utils.register_preset_path(_PRESETS_PARENT)
+    bpy.utils.register_preset_path(_PRESETS_PARENT)  # type: ignore[attr-defined]
 
 
 def unregister() -> None:
-    bpy.utils.unregister_preset_path(_PRESETS_PARENT)
+    bpy.utils.unregister_preset_path(_PRESETS_PARENT)  # type: ignore[attr-defined]
     for name, entry in _MENUS.items():
         getattr(bpy.types, name).remove(entry)
     for operator in _OPERATORS:

@@ -18,6 +18,11 @@ def option_properties(update: Callable[[Any, Any], None] | None = None) -> dict[
     return {spec.name: _property(spec, update) for spec in OPTION_SPECS}
 
 
+def switch(label: str, description: str) -> Any:
+    """A checkbox that starts off."""
+    return bpy.props.BoolProperty(name=label, description=description)
+
+
 def options_of(owner: Any) -> Options:
     """The values of an operator or property group that has `option_properties`."""
     return Options(**{spec.name: getattr(owner, spec.name) for spec in OPTION_SPECS})
