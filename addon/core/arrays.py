@@ -74,3 +74,32 @@ def distinct(values: Ints) -> Ints:
     """The values, sorted, each once. Faster than `np.unique`."""
     values = np.sort(values)
     return values[where(changes(values))]
+
+
+def chunks(weights: Ints, budget: int) -> list[slice]:
+    """Consecutive slices that each weigh about `budget`, to bound what an expansion holds at once."""
+    totals = weights.cumsum()
+    if not len(totals) or totals[-1] <= budget:
+        return [slice(0, len(totals))]
+    cuts = distinct(totals.searchsorted(np.arange(budget, totals[-1], budget))).tolist()
+    return [slice(*ends) for ends in zip([0, *cuts], [*cuts, len(totals)], strict=True) if ends[0] < ends[1]]
+
+
+def dense_ids(keys: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct keys in rising order. Returns each key's number, and a position of each number."""
+    order = keys.argsort()
+    begins = changes(keys[order])
+    ids = np.empty_like(order)
+    ids[order] = begins.cumsum() - 1
+    return ids, order[where(begins)]
+
+
+def components(count: int, one: Ints, other: Ints) -> Ints:
+    """For each of `count` items, the lowest item that the links connect it to."""
+    root = np.arange(count)
+    while len(apart := where(root[one] != root[other])):
+        one, other = root[one[apart]], root[other[apart]]
+        np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
+        while ((above := root[root]) != root).any():
+            root = above
+    return root

@@ -8,3 +8,6 @@ MAX_CROSSINGS = 1_000_000
 
 MAX_BULGE = 0.1
 """How far an outline may stray from its fitted plane, as a share of its size."""
+
+MAX_NESTING = 1_000
+"""Rings around any one place, in an outline with several materials."""

@@ -1,0 +1,80 @@
+"""From rings that may cross, touch and repeat to the boundaries of what the fill rule fills."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Bools, Ints, changes, where
+from .errors import OutlineError, place
+from .graph import Edges, Graph
+from .limits import MAX_NESTING
+from .materials import NestingError, side_materials
+from .winding import find_runs, winding_on_left
+
+
+class Boundary(NamedTuple):
+    """Edges with a filled face on their left. A border between materials is there in both directions."""
+
+    tails: Ints
+    heads: Ints
+    materials: Ints
+
+
+def filled_boundary(
+    graph: Graph, edges: Edges, even_odd: Bools, ring_material: Ints, patch_shape: Ints
+) -> Boundary:
+    """`even_odd` and `patch_shape` are given per patch."""
+    piece_sign = 2 * (graph.tails == edges.tails[edges.of_piece]) - 1
+    weight = np.bincount(edges.of_piece, piece_sign).astype(np.int64)
+    patch = graph.patch[edges.tails]
+    filled_bits = np.where(even_odd, 1, -1)[patch]
+    material = ring_material[graph.ring[edges.first_piece]]
+    mixed = _mixed_patches(graph, ring_material, len(even_odd))[patch]
+
+    # Edges that cancel part nothing, unless they part materials.
+    counts = (weight & filled_bits != 0) | mixed
+    kept = where(counts)
+    tails, heads, weight, filled_bits, material = (
+        values[kept] for values in (edges.tails, edges.heads, weight, filled_bits, material)
+    )
+    if not len(kept):
+        return Boundary(tails, heads, material)
+    runs = find_runs(graph.xy, graph.rank, tails, heads)
+    winding = winding_on_left(runs, weight)
+    left = right = material
+    if mixed.any():
+        pieces = where(mixed[edges.of_piece])
+        edge = (counts.cumsum() - 1)[edges.of_piece[pieces]]
+        wanted = where(mixed[kept[runs.lowest]])
+        try:
+            sides = side_materials(runs, wanted, edge, graph.ring[pieces], piece_sign[pieces], ring_material)
+        except NestingError as error:
+            raise _too_deep(graph, tails[error.edge], patch_shape) from None
+        left, right = (np.where(mixed[kept], side[runs.of_edge], material) for side in sides.T)
+    left = np.where(winding & filled_bits != 0, left, -1)
+    right = np.where((winding - weight) & filled_bits != 0, right, -1)
+    forward, backward = where((left != right) & (left >= 0)), where((left != right) & (right >= 0))
+    return Boundary(
+        np.concatenate([tails[forward], heads[backward]]),
+        np.concatenate([heads[forward], tails[backward]]),
+        np.concatenate([left[forward], right[backward]]),
+    )
+
+
+def _mixed_patches(graph: Graph, ring_material: Ints, patches: int) -> Bools:
+    mixed = np.zeros(patches, np.bool_)
+    if ring_material.any():
+        patch = graph.patch[graph.tails]
+        mixed[patch[changes(ring_material[graph.ring]) & ~changes(patch)]] = True
+    return mixed
+
+
+def _too_deep(graph: Graph, vertex: int, patch_shape: Ints) -> OutlineError:
+    return OutlineError(
+        f"more than {MAX_NESTING:,} rings lie around {place(graph.points[vertex])}, which is the limit "
+        "for an outline with several materials; give it one material, or fill it in parts",
+        points=graph.points[[vertex]],
+        index=int(patch_shape[graph.patch[vertex]]),
+    )

@@ -1,0 +1,113 @@
+"""Which rings of a shape that is not flat belong on one plane.
+
+Rings that lie over each other must be filled together or a hole is lost, so they are linked
+pair by pair. Flat rings on distinct parallel planes, and flat rings at a fold, stay apart.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints, changes, chunks, components, dense_ids, inverse, ranges, where
+from .fit import Fits, dots, fit_planes
+from .limits import MAX_BULGE
+from .rings import Rings
+
+_SIMILAR = 0.8  # cosine of the widest angle between rings of one nearly flat outline
+_SLANT = np.array([[0.3713, 0.5857, 0.7205], [0.8191, -0.2749, 0.5035]])  # along nothing that people draw
+
+
+def group_rings(rings: Rings, blur: float, whole_is_nearly_flat: bool) -> Ints:
+    """For the rings of one shape, the number of the plane that each goes on."""
+    each = np.arange(len(rings.shape))
+    fits = fit_planes(rings, each, np.full(len(each), blur))
+    links, apart = [np.zeros((2, 0), np.int64)], [np.zeros((2, 0), np.int64)]
+    for pairs in _neighbours(rings, fits):
+        together = _belong_together(rings, fits, *pairs)
+        links.append(pairs[:, together])
+        apart.append(pairs[:, ~together])
+    large, small = np.concatenate(links, axis=1)
+    group = dense_ids(components(len(each), large, small))[0]
+    large, small = np.concatenate(apart, axis=1)
+    if whole_is_nearly_flat and not fits.flat.all() and (group[large] == group[small]).all():
+        alike = np.abs(fits.normal @ fits.normal[fits.size.argmax()]) >= _SIMILAR
+        if (alike | ~_has_plane(fits)).all():
+            return np.zeros_like(each)
+    return _join_coplanar(rings, group, blur)
+
+
+def _has_plane(fits: Fits) -> Bools:
+    return fits.nearly_flat & (fits.extent[:, 1] > 2 * fits.blur)
+
+
+def _neighbours(rings: Rings, fits: Fits) -> Iterator[Ints]:
+    """(2, k) pairs of a larger and a smaller ring whose boxes, each a little thickened, meet."""
+    margin = np.abs(fits.normal) * (MAX_BULGE * fits.size)[:, None] + fits.blur[:, None]
+    low = np.minimum.reduceat(rings.points, rings.starts[:-1]) - margin
+    high = np.maximum.reduceat(rings.points, rings.starts[:-1]) + margin
+    after = np.arange(1, len(low) + 1)
+    orders = low.argsort(axis=0).T
+    sweeps = [
+        (order, low[order, k].searchsorted(high[order, k], "right") - after) for k, order in enumerate(orders)
+    ]
+    order, counts = min(sweeps, key=lambda sweep: int(sweep[1].sum()))
+    size = fits.size
+    for part in chunks(counts, 1 << 16):
+        one, other = order[part].repeat(counts[part]), order[ranges(after[part], counts[part])]
+        pairs = np.where(size[one] >= size[other], [one, other], [other, one])
+        yield pairs[:, ((low[one] <= high[other]) & (low[other] <= high[one])).all(axis=1)]
+
+
+def _belong_together(rings: Rings, fits: Fits, large: Ints, small: Ints) -> Bools:
+    normal, extent, flat, has_plane = fits.normal[large], fits.extent, fits.flat, _has_plane(fits)
+    leaning = dots(fits.axes[small], normal[:, None])
+    middle = (
+        dots(fits.centre[small] - fits.centre[large], normal)
+        + dots(leaning, (fits.low + fits.high)[small]) / 2
+    )
+    thickness = dots(np.abs(leaning), extent[small])
+    # A plane fitted to a narrow ring is less sure away from it.
+    blur = fits.blur[large] * (1 + extent[small, 2] / np.maximum(extent[large, 1], fits.blur[large]))
+    both_flat, parallel = flat[large] & flat[small], thickness <= 2 * blur
+    coplanar = both_flat & parallel & (np.abs(middle) <= blur)
+
+    gap = np.abs(middle) - (thickness + extent[large, 0]) / 2
+    near = (gap <= thickness + extent[large, 0]) & (np.abs(middle) <= 2 * MAX_BULGE * fits.size[large])
+    near &= ((np.abs(leaning[:, 0]) >= _SIMILAR) | ~has_plane[small]) & ~(both_flat & parallel)
+    for pair in where(near & both_flat):
+        near[pair] = _surrounds(rings, fits, large[pair], fits.centre[small[pair]])
+    together: Bools = (coplanar | near) & has_plane[large]
+    return together
+
+
+def _surrounds(rings: Rings, fits: Fits, ring: int, point: Floats) -> bool:
+    offsets = rings.points[rings.starts[ring] : rings.starts[ring + 1]] - point
+    seen = offsets @ (fits.axes[ring, 1] + 1j * fits.axes[ring, 2])
+    return bool(abs(np.angle(np.roll(seen, 1) * seen.conj()).sum()) > np.pi)
+
+
+def _fit_groups(rings: Rings, group: Ints, blur: float) -> Fits:
+    order = group.argsort(kind="stable")
+    return fit_planes(rings.take(order), group[order], np.full(len(group), blur))
+
+
+def _join_coplanar(rings: Rings, group: Ints, blur: float) -> Ints:
+    """Join flat groups that share a plane, such as the letters of a word, so they share a UV square."""
+    fits = _fit_groups(rings, group, blur)
+    # One number per plane, whichever way it faces. Groups whose numbers agree are tried together.
+    lean, other_lean = _SLANT @ fits.normal.T
+    reach = np.ptp(rings.points, axis=0).max()
+    key = lean * dots(fits.normal, fits.centre - fits.centre[0]) / reach + other_lean**2
+    sure = fits.flat & (fits.extent[:, 1] > 64 * blur)
+    doubt = np.where(sure, 4 * blur / np.maximum(fits.extent[:, 1], blur), 0)
+    key = np.where(sure, key, 8 + np.arange(len(key)))
+    order = (key - doubt).argsort()
+    begins = changes(np.zeros(len(key)))
+    begins[1:] = (key - doubt)[order[1:]] > np.maximum.accumulate((key + doubt)[order])[:-1]
+    joined = (begins.cumsum() - 1)[inverse(order)][group]
+    plane = np.where(_fit_groups(rings, joined, blur).flat[joined], joined, len(key) + group)
+    first_ring = np.full(2 * len(key), len(group))
+    np.minimum.at(first_ring, plane, np.arange(len(group)))
+    return dense_ids(first_ring[plane])[0]
