@@ -1,0 +1,120 @@
+"""An SVG file as a tree that is known to be within the limits. No other file is ever opened."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+
+from ..core.errors import OutlineError
+from .limits import MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES
+
+GROUPS = frozenset({"a", "g", "svg", "switch", "symbol"})
+
+_MAX_BYTES = MAX_MEGABYTES * 1_000_000
+_TOO_DEEP = f"elements are nested deeper than the limit of {MAX_DEPTH} levels"
+
+
+def tag_of(element: Element) -> str:
+    """The SVG name. Elements of other namespaces keep theirs, and so match nothing."""
+    return element.tag.removeprefix("{http://www.w3.org/2000/svg}")
+
+
+def href_of(element: Element) -> str:
+    return element.get("href", element.get("{http://www.w3.org/1999/xlink}href", "")).strip()
+
+
+def describe(element: Element) -> str:
+    """The element as a message shows it."""
+    name = element.get("id")
+    return f'<{tag_of(element)} id="{name}">' if name else f"<{tag_of(element)}>"
+
+
+class Document:
+    def __init__(self, path: Path) -> None:
+        self.root = _parse(path)
+        if tag_of(self.root) != "svg":
+            raise OutlineError(f"not an SVG file: its root element is {describe(self.root)}")
+        self._by_id = {element.get("id"): element for element in reversed(list(self.root.iter()))}
+        self._expansions: dict[Element, tuple[int, int]] = {}
+        self._expansion(self.root, ())
+
+    def find(self, url: str) -> Element | None:
+        """The element that "#id" names. Any other URL leads nowhere."""
+        return self._by_id.get(unquote(url[1:])) if url.startswith("#") else None
+
+    def _expansion(self, element: Element, ancestors: tuple[Element, ...]) -> tuple[int, int]:
+        """How many elements and levels it draws. Counting first makes the refusal quick."""
+        if element in ancestors:
+            raise OutlineError(f"{describe(element)} contains itself through <use>")
+        if len(ancestors) >= MAX_DEPTH:
+            raise OutlineError(_TOO_DEEP)
+        if element not in self._expansions:
+            parts = [self._expansion(child, (*ancestors, element)) for child in self._drawn_by(element)]
+            count = 1 + sum(count for count, _ in parts)
+            levels = 1 + max((levels for _, levels in parts), default=0)
+            if count > MAX_ELEMENTS:
+                raise OutlineError(f"<use> expands to more than the limit of {MAX_ELEMENTS:,} elements")
+            if levels > MAX_DEPTH:
+                raise OutlineError(_TOO_DEEP)
+            self._expansions[element] = count, levels
+        return self._expansions[element]
+
+    def _drawn_by(self, element: Element) -> list[Element]:
+        if tag_of(element) == "use":
+            target = self.find(href_of(element))
+            return [] if target is None else [target]
+        return [child for child in element if tag_of(child) != "symbol"] if tag_of(element) in GROUPS else []
+
+
+def _parse(path: Path) -> Element:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_BYTES + 1)
+    except OSError as error:
+        raise OutlineError(f"cannot be read: {error.strerror}") from error
+    if len(data) > _MAX_BYTES:
+        raise OutlineError(f"the file is larger than the limit of {MAX_MEGABYTES} MB")
+    if not data:
+        raise OutlineError("the file is empty")
+    parser = XMLParser(target=_BoundedBuilder())
+    try:
+        parser.feed(data)
+        root: Element = parser.close()
+    except OutlineError:
+        raise
+    except ParseError as error:
+        raise OutlineError(f"malformed XML: {error}") from error
+    except (LookupError, ValueError) as error:
+        raise OutlineError(f"its encoding cannot be read ({error}); save it as UTF-8") from error
+    return root
+
+
+class _BoundedBuilder(TreeBuilder):
+    """Stops the parser at the first limit, before the tree fills the memory."""
+
+    _elements = _depth = _characters = 0
+
+    def start(self, tag: str, attributes: dict[Any, Any], /) -> Element:
+        self._elements += 1
+        self._depth += 1
+        if self._elements > MAX_ELEMENTS:
+            raise OutlineError(f"the file has more than the limit of {MAX_ELEMENTS:,} elements")
+        if self._depth > MAX_DEPTH:
+            raise OutlineError(_TOO_DEEP)
+        self._count(sum(map(len, attributes.values())))
+        return super().start(tag, attributes)
+
+    def end(self, tag: str, /) -> Element:
+        self._depth -= 1
+        return super().end(tag)
+
+    def data(self, text: str, /) -> None:
+        self._count(len(text))
+        super().data(text)
+
+    def _count(self, characters: int) -> None:
+        self._characters += characters
+        if self._characters > _MAX_BYTES:
+            raise OutlineError(f"its entities expand to more than the limit of {MAX_MEGABYTES} MB")
