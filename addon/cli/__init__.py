@@ -1,0 +1,85 @@
+"""The command: `earclip`, `python -m earclip` and `blender --command earclip`.
+
+`arguments` and `plan` settle what is to be done, without Blender. `convert` does it, with the help
+of `blend` and `export`, and `report` tells how it went.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from .arguments import parse
+from .plan import UsageError, plan
+from .report import Reporter, blender_silenced
+
+DONE, SOME_FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
+
+_GET_BPY = """\
+earclip needs Blender, and its module bpy could not be imported: {error}
+Either install it, under Python 3.11 (Blender 4.2 to 5.0) or 3.13 (Blender 5.1 and later):
+    pip install bpy
+or install Earclip's zip in Blender, and run:
+    blender --command earclip INPUT... -o OUTPUT"""
+
+_handles: list[Any] = []
+
+
+def main() -> NoReturn:
+    """Runs the command as a program of its own."""
+    code = run(sys.argv[1:])
+    bpy = sys.modules.get("bpy")
+    if bpy is None:
+        sys.exit(code)
+    # The bpy 4.2 module crashes in its clean-up after a glTF export, which would spoil the exit code.
+    shutil.rmtree(bpy.app.tempdir, ignore_errors=True)
+    os._exit(code)
+
+
+def run(argv: Sequence[str], prog: str = "earclip") -> int:
+    """Gives the exit code. What Blender has open is replaced, and never saved."""
+    try:
+        request = parse(argv, prog)
+        jobs = plan(request.inputs, request.output, request.format, wants_blend=bool(request.choice))
+    except SystemExit as stop:  # argparse has printed the help, or what is wrong
+        sys.stdout.flush()
+        return WRONG_USAGE if stop.code else DONE
+    except UsageError as error:
+        print(f"{prog}: error: {error}", file=sys.stderr)
+        return WRONG_USAGE
+    reporter = Reporter(sum(len(job.inputs) for job in jobs))
+    with blender_silenced():
+        try:
+            import bpy  # noqa: F401
+        except ImportError as error:
+            print(_GET_BPY.format(error=error), file=sys.stderr)
+            return WRONG_USAGE
+        from .convert import convert
+
+        try:
+            for job in jobs:
+                convert(job, request, reporter)
+        except KeyboardInterrupt:
+            print("\ninterrupted", file=sys.stderr)
+            return INTERRUPTED
+    reporter.finish(as_json=request.json)
+    return SOME_FAILED if reporter.failures else DONE
+
+
+def register() -> None:
+    import bpy
+
+    _handles.append(bpy.utils.register_cli_command("earclip", _run_in_blender))  # type: ignore[func-returns-value]
+
+
+def unregister() -> None:
+    import bpy
+
+    bpy.utils.unregister_cli_command(_handles.pop())
+
+
+def _run_in_blender(argv: list[str]) -> int:
+    return run(argv, "blender --command earclip")

@@ -1,0 +1,115 @@
+"""Which files are read, and where each is written. No output is an input, and none is used twice."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+FORMATS = ("glb", "fbx", "obj", "stl", "blend")
+EXTENSIONS = ", ".join(f".{format}" for format in FORMATS)
+
+
+class UsageError(Exception):
+    """The command cannot be started as it was typed."""
+
+
+@dataclass(frozen=True)
+class Input:
+    path: Path
+    name: Path  # its place in an output folder, without an extension
+    error: str = ""  # why it cannot be read, where that is plain already
+
+
+@dataclass(frozen=True)
+class Job:
+    inputs: list[Input]
+    output: Path
+
+
+def kind_of(path: Path) -> str:
+    """The extension, in lower case and without its dot."""
+    return path.suffix[1:].lower()
+
+
+def plan(paths: Sequence[Path], output: str, format: str | None, wants_blend: bool) -> list[Job]:
+    inputs: dict[str, Input] = {}
+    for path in paths:
+        for found in _inputs_in(path):
+            inputs.setdefault(os.path.realpath(found.path), found)  # a file that is named twice is read once
+    if wants_blend and not any(kind_of(found.path) == "blend" for found in inputs.values()):
+        raise UsageError("--object and --collection choose from .blend files, and no input is one")
+    if not output:
+        raise UsageError("the output's name is empty")
+    target = Path(output)
+    read = {_identity(found.path) for found in inputs.values()}
+    try:
+        is_folder = output.endswith(("/", os.sep)) or target.is_dir() or not target.suffix
+        folder = target if is_folder else target.parent
+        existing = next(parent for parent in (folder, *folder.absolute().parents) if parent.exists())
+    except OSError as error:
+        raise UsageError(f'cannot write to "{output}": {error.strerror}') from error
+    if not existing.is_dir():
+        raise UsageError(f'cannot write to "{output}": "{existing}" is a file, not a folder')
+    if is_folder:
+        return _job_each(list(inputs.values()), target, format or FORMATS[0], read)
+    if kind_of(target) not in FORMATS:
+        raise UsageError(f'cannot write "{target.suffix}" files: use {EXTENSIONS}, or end a folder with "/"')
+    if format not in (None, kind_of(target)):
+        raise UsageError(f'--format {format} does not match the output "{output}"')
+    if _identity(target) in read:
+        raise UsageError(f'the output "{output}" is also an input, and an input is never overwritten')
+    return [Job(list(inputs.values()), target)]
+
+
+def _inputs_in(path: Path) -> Iterator[Input]:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+        yield from list(_svg_files_in(path)) or [Input(path, Path(), "the folder holds no SVG files")]
+    else:
+        yield _file(path, Path(path.stem))
+
+
+def _svg_files_in(top: Path) -> Iterator[Input]:
+    """Subfolders too. Hidden names, such as the "._icon.svg" that macOS leaves, are passed over."""
+    unreadable: list[OSError] = []
+    for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+            if kind_of(path) == "svg":
+                yield _file(path, path.parent.relative_to(top) / path.stem)
+    for error in unreadable:
+        yield Input(Path(error.filename), Path(), f"cannot be read: {error.strerror}")
+
+
+def _file(path: Path, name: Path) -> Input:
+    try:
+        path.stat()
+    except OSError as error:
+        return Input(path, name, f"cannot be read: {error.strerror}")
+    if kind_of(path) not in ("svg", "blend") or not path.is_file():
+        return Input(path, name, "not an .svg or .blend file, or a folder")
+    return Input(path, name)
+
+
+def _job_each(inputs: list[Input], folder: Path, format: str, read: set[str]) -> list[Job]:
+    """The first input with a name keeps it. The others get one that no input has: icon-2, icon-3."""
+    wanted = [folder / f"{found.name}.{format}" for found in inputs]
+    reserved, taken = read | set(map(_identity, wanted)), set(read)
+    jobs = []
+    for found, output in zip(inputs, wanted, strict=True):
+        if not found.error:
+            if _identity(output) in taken:
+                numbered = (folder / f"{found.name}-{number}.{format}" for number in count(2))
+                output = next(path for path in numbered if _identity(path) not in reserved)
+            taken.add(_identity(output))
+            reserved.add(_identity(output))
+        jobs.append(Job([found], output))
+    return jobs
+
+
+def _identity(path: Path) -> str:
+    """Equal for paths that are one file on some system: by a link, or in another case or Unicode form."""
+    return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()
