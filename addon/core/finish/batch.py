@@ -1,42 +1,102 @@
-"""The meshes of a batch, and their split into one per shape."""
+"""The meshes of a whole batch in one set of arrays, and their split into one per shape."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import XY, changes, where
+from ..arrays import XY, Bools, Floats, Ints, changes, inverse, ranges, starts_of, where
 from ..outline import Fill
-from ..surface import Surface
+from ..surface import Planes
 
 
 @dataclass
 class Batch:
-    surface: Surface
+    """The fields of `Fill`, with vertex numbers that run through the batch."""
+
+    points: Floats
+    patch: Ints  # (v,)
+    source: Ints
+    triangles: Ints
+    corners: Ints
+    face_starts: Ints
+    materials: Ints
     uvs: XY | None
+    smooth: Bools | None = None
+    sharp_edges: Ints | None = None
+    seams: Ints | None = None
 
 
-def split(batch: Batch) -> dict[int, Fill]:
-    s = batch.surface
-    shape = s.planes.shape[s.patch]
+def sorted_by_patch(batch: Batch) -> Batch:
+    order = batch.patch.argsort(kind="stable")
+    number = inverse(order)
+
+    def regrouped(rows: Ints) -> Ints:
+        return number[rows.take(batch.patch[rows[:, 0]].argsort(kind="stable"), axis=0)]
+
+    faces = batch.patch[batch.corners[batch.face_starts[:-1]]].argsort(kind="stable")
+    counts = np.diff(batch.face_starts)[faces]
+    corners = ranges(batch.face_starts[faces], counts)
+    return replace(
+        batch,
+        points=batch.points.take(order, axis=0),
+        patch=batch.patch[order],
+        source=batch.source[order],
+        triangles=regrouped(batch.triangles),
+        corners=number[batch.corners[corners]],
+        face_starts=starts_of(counts),
+        materials=batch.materials[faces],
+        uvs=None if batch.uvs is None else batch.uvs[corners],
+        smooth=None if batch.smooth is None else batch.smooth[faces],
+        sharp_edges=None if batch.sharp_edges is None else regrouped(batch.sharp_edges),
+        seams=None if batch.seams is None else regrouped(batch.seams),
+    )
+
+
+def split(batch: Batch, planes: Planes) -> dict[int, Fill]:
+    """A mesh per shape, from a batch that is sorted by patch."""
+    shape = planes.shape[batch.patch]
     firsts = where(changes(shape))
-    vs = np.append(firsts, len(shape))
-    ts = np.searchsorted(shape[s.triangles[:, 0]], np.append(shape[firsts], shape[-1] + 1))
-    triangles = s.triangles - firsts.repeat(np.diff(ts))[:, None]
+    bounds = np.append(firsts, len(shape))
+
+    def per_shape(rows: Ints | None) -> list[Ints | None]:
+        return [None] * len(firsts) if rows is None else [*_renumbered(rows, bounds)[0]]
+
+    triangles, _ = _renumbered(batch.triangles, bounds)
+    corners, corner_bounds = _renumbered(batch.corners, bounds)
+    faces = pairwise(batch.face_starts.searchsorted(corner_bounds).tolist())
     uvs = None if batch.uvs is None else batch.uvs.view(np.float64).reshape(-1, 2)
-    normals = s.planes.normal[s.patch[firsts]]
-    v, t = vs.tolist(), ts.tolist()
-    return {
-        key: Fill(
-            s.points[a:b],
-            triangles[c:d],
-            s.source[a:b],
-            triangles[c:d].ravel(),
-            np.arange(0, 3 * (d - c) + 1, 3),
-            None if uvs is None else uvs[3 * c : 3 * d],
-            normal,
-            s.materials[c:d],
+    normals = planes.normal.take(batch.patch[firsts], axis=0)
+    sharp_edges, seams = per_shape(batch.sharp_edges), per_shape(batch.seams)
+    fills = {}
+    spans = zip(shape[firsts].tolist(), pairwise(bounds.tolist()), faces, strict=True)
+    for place, (key, (first_vertex, end_vertex), (first_face, end_face)) in enumerate(spans):
+        first_corner, end_corner = corner_bounds[place], corner_bounds[place + 1]
+        fills[key] = Fill(
+            vertices=batch.points[first_vertex:end_vertex],
+            triangles=triangles[place],
+            source=batch.source[first_vertex:end_vertex],
+            corners=corners[place],
+            face_starts=batch.face_starts[first_face : end_face + 1] - first_corner,
+            uvs=None if uvs is None else uvs[first_corner:end_corner],
+            normal=normals[place],
+            materials=batch.materials[first_face:end_face],
+            smooth=None if batch.smooth is None else batch.smooth[first_face:end_face],
+            sharp_edges=sharp_edges[place],
+            seams=seams[place],
         )
-        for key, a, b, c, d, normal in zip(shape[firsts].tolist(), v, v[1:], t, t[1:], normals, strict=False)
-    }
+    return fills
+
+
+def _renumbered(rows: Ints, bounds: Ints) -> tuple[list[Ints], list[int]]:
+    """Each shape's rows of vertex numbers, counted from its own first vertex, and where they begin."""
+    if len(bounds) == 2:
+        return [rows], [0, len(rows)]
+    # The numbers are not sorted, but those of one shape are all below the next shape's.
+    flat = rows.ravel()
+    starts = flat.searchsorted(bounds)
+    local = (flat - bounds[:-1].repeat(np.diff(starts))).reshape(rows.shape)
+    row_starts = (starts // (rows.shape[1] if rows.ndim > 1 else 1)).tolist()
+    return [local[first:end] for first, end in pairwise(row_starts)], row_starts

@@ -1,23 +1,43 @@
-"""Texture coordinates."""
+"""Texture coordinates, as complex numbers. Every patch has one scale, for its caps and its walls."""
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ..arrays import XY
+from ..arrays import XY, Floats, changes, where
 from ..surface import Surface
 
 
-def cap_uvs(surface: Surface, mode: str) -> XY:
-    xy = surface.xy
+class Layout(NamedTuple):
+    front: XY  # (v,)
+    tile: Floats  # (v,) the length that one texture tile covers
+    width: Floats  # (v,) the back cap mirrors u about half of this
+
+    def back(self) -> XY:
+        """Read from behind, the back cap is upright and not mirrored."""
+        mirrored: XY = self.width - self.front.conj()
+        return mirrored
+
+
+def lay_out(surface: Surface, mode: str) -> Layout | None:
+    xy, planes = surface.xy, surface.planes
+    if mode == "NONE":
+        return None
     if mode == "WORLD":
-        return xy
-    begins = np.ones(len(xy), bool)
-    begins[1:] = surface.patch[1:] != surface.patch[:-1]
-    firsts = begins.nonzero()[0]
-    counts = np.diff(firsts, append=len(xy))
-    pairs = xy.view(np.float64).reshape(-1, 2)
-    low = np.minimum.reduceat(pairs, firsts)
-    size = (np.maximum.reduceat(pairs, firsts) - low).max(axis=1)
-    uvs: XY = (xy - low.view(np.complex128).ravel().repeat(counts)) / size.repeat(counts)
-    return uvs
+        # Tiles count from the object's origin, so that they line up between shapes in one plane.
+        origin = (planes.origin * (planes.right + 1j * planes.up)).sum(axis=1)
+        return Layout(xy + origin[surface.patch], np.ones(len(xy)), np.zeros(len(xy)))
+
+    firsts = where(changes(surface.patch))
+    counts = np.append(firsts[1:], len(xy)) - firsts
+    front = np.empty_like(xy)
+    front.real = xy.real - np.minimum.reduceat(xy.real, firsts).repeat(counts)
+    front.imag = xy.imag - np.minimum.reduceat(xy.imag, firsts).repeat(counts)
+    width = np.maximum.reduceat(front.real, firsts)
+    size = np.maximum(width, np.maximum.reduceat(front.imag, firsts))
+    tile = size.repeat(counts)
+    front.real /= tile
+    front.imag /= tile
+    return Layout(front, tile, (width / size).repeat(counts))
