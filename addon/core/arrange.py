@@ -11,6 +11,7 @@ from .errors import OutlineError, place
 from .graph import Edges, Graph
 from .limits import MAX_NESTING
 from .materials import NestingError, side_materials
+from .outline import Paint
 from .winding import find_runs, winding_on_left
 
 
@@ -23,15 +24,22 @@ class Boundary(NamedTuple):
 
 
 def filled_boundary(
-    graph: Graph, edges: Edges, even_odd: Bools, ring_material: Ints, patch_shape: Ints
+    graph: Graph,
+    edges: Edges,
+    even_odd: Bools,
+    ring_material: Ints,
+    patch_shape: Ints,
+    paints: dict[int, Paint],
 ) -> Boundary:
-    """`even_odd` and `patch_shape` are given per patch."""
+    """`even_odd`, `patch_shape` and `paints` are given per patch."""
     piece_sign = 2 * (graph.tails == edges.tails[edges.of_piece]) - 1
     weight = np.bincount(edges.of_piece, piece_sign).astype(np.int64)
     patch = graph.patch[edges.tails]
     filled_bits = np.where(even_odd, 1, -1)[patch]
     material = ring_material[graph.ring[edges.first_piece]]
-    mixed = _mixed_patches(graph, ring_material, len(even_odd))[patch]
+    painted = np.zeros(len(even_odd), np.bool_)
+    painted[list(paints)] = True
+    mixed = (_mixed_patches(graph, ring_material, len(even_odd)) | painted)[patch]
 
     # Edges that cancel part nothing, unless they part materials.
     counts = (weight & filled_bits != 0) | mixed
@@ -49,12 +57,16 @@ def filled_boundary(
         edge = (counts.cumsum() - 1)[edges.of_piece[pieces]]
         wanted = where(mixed[kept[runs.lowest]])
         try:
-            sides = side_materials(runs, wanted, edge, graph.ring[pieces], piece_sign[pieces], ring_material)
+            run_paints = [paints.get(run_patch) for run_patch in patch[kept[runs.lowest]].tolist()]
+            sides = side_materials(
+                runs, wanted, edge, graph.ring[pieces], piece_sign[pieces], ring_material, run_paints
+            )
         except NestingError as error:
             raise _too_deep(graph, tails[error.edge], patch_shape) from None
         left, right = (np.where(mixed[kept], side[runs.of_edge], material) for side in sides.T)
-    left = np.where(winding & filled_bits != 0, left, -1)
-    right = np.where((winding - weight) & filled_bits != 0, right, -1)
+    decided = painted[patch[kept]]
+    left = np.where(decided | (winding & filled_bits != 0), left, -1)
+    right = np.where(decided | ((winding - weight) & filled_bits != 0), right, -1)
     forward, backward = where((left != right) & (left >= 0)), where((left != right) & (right >= 0))
     return Boundary(
         np.concatenate([tails[forward], heads[backward]]),

@@ -13,6 +13,7 @@ from .flip import faces_a_sliver, flip_edges
 from .graph import Graph
 from .halfedges import twins
 from .noding import split_at_contacts
+from .outline import Paint
 from .rings import Rings
 from .surface import Planes, Surface
 
@@ -24,6 +25,7 @@ def fill_flat(
     even_odd: Bools,
     delaunay: bool,
     progress: Callable[[float], None],
+    paints: dict[int, Paint] | None = None,
 ) -> Surface | None:
     """None when nothing is filled. Rings come patch by patch, and `even_odd` is given per patch."""
     ring = owners(rings.counts)
@@ -37,7 +39,7 @@ def fill_flat(
     graph.merge_equal_points()
     edges = split_at_contacts(graph, planes, zoom, ring)
     progress(0.3)
-    boundary = filled_boundary(graph, edges, even_odd, rings.materials, planes.shape)
+    boundary = filled_boundary(graph, edges, even_odd, rings.materials, planes.shape, paints or {})
     if not len(boundary.tails):
         return None
     progress(0.4)

@@ -8,6 +8,7 @@ import numpy as np
 
 from .arrays import Ints
 from .limits import MAX_NESTING
+from .outline import Paint
 from .winding import Runs
 
 Windings = dict[int, int]  # ring -> how often it winds round a face, never 0
@@ -20,10 +21,19 @@ class NestingError(Exception):
         self.edge = edge
 
 
-def side_materials(runs: Runs, wanted: Ints, edge: Ints, ring: Ints, sign: Ints, ring_material: Ints) -> Ints:
+def side_materials(
+    runs: Runs,
+    wanted: Ints,
+    edge: Ints,
+    ring: Ints,
+    sign: Ints,
+    ring_material: Ints,
+    paints: list[Paint | None],
+) -> Ints:
     """(runs, 2) the material on the left and right of the `wanted` runs, and -1 where no ring is around.
 
-    Each piece of a `ring` lies along an `edge`, with it or against it by its `sign`.
+    Each piece of a `ring` lies along an `edge`, with it or against it by its `sign`. A run's paint,
+    if it has one, chooses its materials.
     """
     along: dict[int, Windings] = defaultdict(lambda: defaultdict(int))
     is_lowest = np.zeros(len(runs.of_edge), np.bool_)
@@ -42,8 +52,18 @@ def side_materials(runs: Runs, wanted: Ints, edge: Ints, ring: Ints, sign: Ints,
 
     materials = np.full((len(runs.lowest), 2), -1)
     for run, faces in sides.items():
-        materials[run] = [ring_material[_ruling_ring(face, holders)] if face else -1 for face in faces]
+        if paint := paints[run]:
+            materials[run] = [paint(_by_material(face, ring_material)) for face in faces]
+        else:
+            materials[run] = [ring_material[_ruling_ring(face, holders)] if face else -1 for face in faces]
     return materials
+
+
+def _by_material(face: Windings, ring_material: Ints) -> dict[int, int]:
+    totals: dict[int, int] = defaultdict(int)
+    for ring, count in face.items():
+        totals[ring_material.item(ring)] += count
+    return totals
 
 
 def _rings_round_sides(

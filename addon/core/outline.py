@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .arrays import Bools, Floats, Ints
+
+Paint = Callable[[dict[int, int]], int]
+"""A face's material, or -1 to leave it empty, from how often each material's rings wind round it."""
 
 
 @dataclass
@@ -21,6 +25,7 @@ class Outline:
     sides: Floats | None = None  # (polylines, 3): a plane faces the way its polylines' sum points
     fill_rule: str = "EVEN_ODD"  # what "AUTO" means for this shape
     always_project: bool = False  # fill on one plane, however far from flat
+    paint: Paint | None = None  # decides in place of the fill rule and the innermost ring
 
 
 @dataclass

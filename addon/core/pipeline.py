@@ -79,9 +79,9 @@ def _closed(outline: Outline, options: Options) -> _Closed | OutlineError:
 def _not_finite(points: Floats) -> OutlineError:
     finite = np.isfinite(points).all(axis=1)
     first = int(finite.argmin())
-    after = f", after the one at {place(points[first - 1])}" if first else ""
+    after = f", after the one at {place(points[first - 1])}," if first else ""
     return OutlineError(
-        f"point {first}{after} is not a finite number (NaN or infinity): {place(points[first])}; move or delete it",
+        f"point {first}{after} is not finite (NaN or infinity): {place(points[first])}; move or delete it",
         points=points[~finite],
     )
 
@@ -115,7 +115,10 @@ def _fill_batch(outlines: list[Outline], options: Options, progress: Progress) -
     rules = [outline.fill_rule if options.fill_rule == "AUTO" else options.fill_rule for outline in outlines]
     rings, ring_patch, planes = find_planes(rings, single, always_project, options.flip_normals)
     even_odd = np.array([rule == "EVEN_ODD" for rule in rules])[planes.shape]
-    surface = fill_flat(rings, ring_patch, planes, even_odd, options.quality == "DELAUNAY", progress)
+    paints = {
+        patch: paint for patch, shape in enumerate(planes.shape.tolist()) if (paint := outlines[shape].paint)
+    }
+    surface = fill_flat(rings, ring_patch, planes, even_odd, options.quality == "DELAUNAY", progress, paints)
     progress(0.9)
     return {} if surface is None else finish(surface, options)
 
