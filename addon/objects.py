@@ -17,7 +17,7 @@ from .sources.curve import DEFORMING_PARENTS
 
 _IDENTITY = Matrix()
 _ENDING_NUMBER = re.compile(r"([ ._-]?\d+)?$")
-_LOCAL_TRANSFORM = (
+LOCAL_TRANSFORM = (
     *("location", "rotation_mode", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale"),
     *("delta_location", "delta_rotation_euler", "delta_rotation_quaternion", "delta_scale"),
 )
@@ -70,13 +70,13 @@ def copy_placement(result: Any, original: Any) -> None:
             result.parent_bone, result.parent_vertices = original.parent_bone, original.parent_vertices
             result.parent_type = original.parent_type
         result.matrix_parent_inverse = original.matrix_parent_inverse
-    for name in _LOCAL_TRANSFORM:
+    for name in LOCAL_TRANSFORM:
         setattr(result, name, getattr(original, name))
 
 
 def select_only(objects: Sequence[bpy.types.Object], active: bpy.types.Object) -> None:
     """Select those of the objects that the view layer shows, and nothing else."""
-    layer_objects = bpy.context.view_layer.objects  # type: ignore[union-attr]
+    layer_objects: Any = bpy.context.view_layer.objects  # type: ignore[union-attr]
     visible = [obj for obj in objects if obj.visible_get()]
     if not visible:
         return
