@@ -1,0 +1,181 @@
+"""Making live objects, and making them ordinary again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from numbers import Integral
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ..core.errors import OutlineError
+from ..core.options import Options
+from ..objects import remove_objects
+from . import guides, radar, registry, status, wiring
+from . import selection as marks
+from .dependencies import meshes_upstream
+from .handlers import ensure_registered
+from .outlines import read_request
+from .rebuild import rebuild
+from .refresh import lock_interface
+from .settings import FORMAT_VERSION, MOST_GRID_RINGS, erase
+
+_GRID_RINGS = 4
+
+
+def polygon(controls: Iterable[Object], **options: Any) -> Object:
+    """A live mesh through the origins of three or more objects, in their order.
+
+    Raises `OutlineError` for bad controls and `ValueError` for a bad option value.
+    """
+    checked = _checked(options)
+    listed = list(controls) if isinstance(controls, Iterable) else [controls]
+    for index, control in enumerate(listed):
+        if not isinstance(control, Object):
+            raise OutlineError(f"controls[{index}] is {control!r}, not a Blender object", index=index)
+    listed = [control.original for control in listed]
+    with _new_object("Polygon", "POLYGON", checked) as obj:
+        for control in listed:
+            link_to(obj.earclip.controls.add(), control)
+        wiring.connect(obj, listed)
+        _build(obj, listed, bpy.context.evaluated_depsgraph_get())
+    return obj  # type: ignore[no-any-return]
+
+
+def radar_chart(
+    values: Iterable[float] | Mapping[str, float],
+    *,
+    labels: Iterable[str] | None = None,
+    grid: int | bool = 0,
+    maximum: float | None = None,
+    radius: float | None = None,
+    **options: Any,
+) -> Object:
+    """A live chart with an axis per value, the first along +Y and the rest clockwise.
+
+    `labels`, or the keys of a mapping, name the axes and appear as text. `grid` is a number of rings,
+    or True for four. The value `maximum` (by default the largest value, or 1 if that is more) reaches
+    the rim at `radius` (by default `maximum`, so that a value is a length).
+
+    Raises `OutlineError` for bad values and `ValueError` for any other bad argument.
+    """
+    checked = _checked(options)
+    numbers, names = _axes(values, labels)
+    maximum = max(1.0, *numbers) if maximum is None else maximum
+    radius = maximum if radius is None else radius
+    radar.check_scale(radius, maximum)
+    if not isinstance(grid, Integral) or not 0 <= grid <= MOST_GRID_RINGS:
+        raise ValueError(f"grid must be True, False or up to {MOST_GRID_RINGS} rings, not {grid!r}")
+    with _new_object("Radar Chart", "RADAR", checked) as obj:
+        settings = obj.earclip
+        for number, name in zip(numbers, names, strict=True):
+            axis = settings.axes.add()
+            axis.value, axis.name = number, name
+        settings.maximum, settings.radius, settings.show_labels = maximum, radius, any(names)
+        settings.grid = _GRID_RINGS if grid is True else int(grid)
+        wiring.connect(obj, [])
+        _build(obj, [], None)
+        guides.lay_out(obj)
+    return obj  # type: ignore[no-any-return]
+
+
+def follow(result: Any, source: Object, options: Options, selection: bool = False) -> None:
+    """Make a fill of `source` keep following it, or with `selection` the loops now selected in it."""
+    ensure_registered()
+    meshes_upstream(result, "FILL", [source])
+    _store(result, "FILL", options)
+    link_to(result.earclip.source, source)
+    if selection:
+        result.earclip.selection = marks.mark(source)
+    wiring.connect(result, [source])
+    _go_live(result)
+
+
+def bake(objects: Sequence[Any]) -> None:
+    """Make live objects ordinary, each with the mesh and the place that it has at this frame."""
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    for obj in objects:
+        settings = obj.earclip
+        source, mark = settings.source.object, settings.selection
+        placed_by = wiring.followed_transform(obj)
+        if placed_by and placed_by.constraints:
+            obj.matrix_world = placed_by.evaluated_get(depsgraph).matrix_world
+        wiring.disconnect(obj)
+        registry.discard(obj)
+        status.clear(obj)
+        erase(obj)
+        if any(watch.obj.data == obj.data for watch in registry.watches().values()):
+            obj.data = obj.data.copy()
+        erase(obj.data)
+        if source and source.type == "MESH" and mark:
+            marks.unmark(source, mark)
+        obj.update_tag()
+
+
+def link_to(link: Any, followed: Object) -> None:
+    link.object, link.name = followed, followed.name
+
+
+def _checked(options: dict[str, Any]) -> Options:
+    if not options.pop("live", True):
+        raise ValueError("live must be True here; bake the result to get an ordinary mesh")
+    return Options(**options)
+
+
+def _axes(values: Any, labels: Any) -> tuple[list[float], list[str]]:
+    if isinstance(values, Mapping):
+        values, labels = values.values(), values.keys() if labels is None else labels
+    if not isinstance(values, Iterable) or isinstance(values, str):
+        raise OutlineError(f"values must be a list of numbers, not {values!r}")
+    numbers = list(values)
+    if labels is None:
+        labels = [""] * len(numbers)
+    if not isinstance(labels, Iterable) or isinstance(labels, str):
+        raise ValueError(f"labels must be a list of names, not {labels!r}")
+    names = [str(label) for label in labels]
+    if len(names) != len(numbers):
+        raise ValueError(f"labels must have one name per value: {len(numbers)}, not {len(names)}")
+    radar.check_values(numbers, names)
+    return [float(number) for number in numbers], names
+
+
+@contextmanager
+def _new_object(name: str, kind: str, options: Options) -> Iterator[Any]:
+    """The handlers ignore it until the block has built it. If that fails, nothing is left."""
+    ensure_registered()
+    context: Any = bpy.context
+    obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+    try:
+        _store(obj, kind, options)
+        collection = context.collection
+        if collection is None or collection.library or collection.override_library:
+            collection = context.scene.collection
+        collection.objects.link(obj)
+        yield obj
+    except BaseException:
+        remove_objects([obj])
+        raise
+    _go_live(obj)
+
+
+def _store(obj: Any, kind: str, options: Options) -> None:
+    obj.earclip.kind = kind
+    # Defaults too: Blender stores only what was set, and a later release's defaults may differ.
+    for name, value in asdict(options).items():
+        setattr(obj.earclip, name, value)
+
+
+def _build(obj: Any, inputs: list[Object], depsgraph: Any) -> None:
+    for _, error in rebuild([read_request(obj, inputs, depsgraph)]):
+        if error:
+            error.name = obj.name
+            raise error
+
+
+def _go_live(obj: Any) -> None:
+    obj.earclip.version = FORMAT_VERSION
+    registry.add(obj)
+    lock_interface(bpy.context.scene)

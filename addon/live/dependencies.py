@@ -1,0 +1,128 @@
+"""What a live mesh depends on, through parents, constraints, modifiers, drivers and other live meshes.
+
+An object's place and its shape are told apart: a control may be a child of its polygon, but may not
+be shrink-wrapped onto it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from bpy.types import Collection, NodeTree, Object
+
+from ..core.errors import OutlineError
+from . import wiring
+from .settings import is_live, links_of
+
+PLACE, SHAPE = "place", "shape"
+Part = tuple[Any, str]
+
+_CONSTRAINTS_ON_SHAPE = {"SHRINKWRAP", "FOLLOW_PATH", "CLAMP_TO", "GEOMETRY_ATTRIBUTE"}
+_MODIFIERS_ON_PLACE = {"HOOK", "MIRROR", "SIMPLE_DEFORM", "CAST", "WARP", "SCREW", "WAVE", "DISPLACE"}
+
+
+def meshes_upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[int]:
+    """The session_uid of each mesh that shapes `obj`, by its inputs or driven settings. Refuses a cycle."""
+    seen: set[Part] = set()
+
+    def walk(start: Part, forbidden: tuple[str, ...]) -> None:
+        waiting = [start]
+        while waiting:
+            if (part := waiting.pop()) in seen:
+                continue
+            other, aspect = part
+            if (other == obj and aspect in forbidden) or (aspect == SHAPE and other.data == obj.data):
+                cause = f'"{start[0].name}" depends on the live mesh that would follow it: a dependency cycle'
+                raise OutlineError(cause, name=obj.name)
+            seen.add(part)
+            waiting.extend(_place_needs(other) if aspect == PLACE else _shape_needs(other))
+
+    if obj in inputs:
+        walk((obj, PLACE), (PLACE,))
+    for followed in inputs:
+        for part in _followed_parts(kind, followed):
+            # A fill also takes its source's place, so the source may not hang on the fill's.
+            walk(part, (PLACE,) if kind == "FILL" else ())
+    for part in _driver_needs(obj, ("earclip",)):
+        walk(part, ())
+    return {other.data.session_uid for other, aspect in seen if aspect == SHAPE and other.type == "MESH"}
+
+
+def _followed_parts(kind: str, followed: Object) -> list[Part]:
+    return [(followed, PLACE), (followed, SHAPE)] if kind == "FILL" else [(followed, PLACE)]
+
+
+def _place_needs(obj: Any) -> Iterator[Part]:
+    if parent := obj.parent:
+        yield parent, PLACE
+        if obj.parent_type != "OBJECT":
+            yield parent, SHAPE
+    for constraint in obj.constraints:
+        on_shape = constraint.type in _CONSTRAINTS_ON_SHAPE or getattr(constraint, "subtarget", "")
+        for holder in (constraint, *getattr(constraint, "targets", ())):
+            if target := getattr(holder, "target", None):
+                yield target, PLACE
+                if on_shape:
+                    yield target, SHAPE
+    if obj.animation_data:
+        yield from _driver_needs(obj, ("location", "rotation", "scale", "delta_", "constraints"))
+
+
+def _shape_needs(obj: Any) -> Iterator[Part]:
+    for modifier in obj.modifiers:
+        for target in _objects_in(modifier):
+            yield target, PLACE
+            if modifier.type not in _MODIFIERS_ON_PLACE and target != obj:
+                yield target, SHAPE
+    for name in ("bevel_object", "taper_object", "follow_curve"):
+        if target := getattr(obj.data, name, None):
+            yield target, SHAPE
+    yield from _driver_needs(obj, ("modifiers", "earclip"))
+    for block in (obj.data, getattr(obj.data, "shape_keys", None)):
+        yield from _driver_needs(block, ("",))
+    if is_live(obj):
+        for link in links_of(obj.earclip):
+            if link.object:
+                yield from _followed_parts(obj.earclip.kind, link.object)
+
+
+def _driver_needs(block: Any, paths: tuple[str, ...]) -> Iterator[Part]:
+    animation = getattr(block, "animation_data", None)
+    for curve in animation.drivers if animation else ():
+        if wiring.is_own_driver(curve) or not curve.data_path.startswith(paths):
+            continue
+        for variable in curve.driver.variables:
+            for target in variable.targets:
+                if not isinstance(target.id, Object):
+                    continue
+                if variable.type != "SINGLE_PROP" or target.data_path.startswith("matrix"):
+                    yield target.id, PLACE
+                elif target.data_path.startswith(("dimensions", "bound_box", "data.")):
+                    yield target.id, SHAPE
+
+
+def _objects_in(modifier: Any) -> Iterator[Object]:
+    values = _pointers(modifier)
+    if modifier.type == "NODES":
+        if hasattr(modifier, "properties"):  # where Blender 5 keeps the inputs
+            inputs = _pointers(modifier.properties.inputs) if modifier.properties else []
+            values += [getattr(socket, "value", None) for socket in inputs]
+        else:
+            values += modifier.values()
+    trees = set()
+    while values:
+        value = values.pop()
+        if isinstance(value, Object):
+            yield value
+        elif isinstance(value, Collection):
+            yield from value.all_objects
+        elif isinstance(value, NodeTree) and value not in trees:
+            trees.add(value)
+            for node in value.nodes:
+                values += [getattr(node, name, None) for name in ("node_tree", "object", "collection")]
+                values += [getattr(socket, "default_value", None) for socket in node.inputs]
+
+
+def _pointers(struct: Any) -> list[Any]:
+    return [getattr(struct, prop.identifier) for prop in struct.bl_rna.properties if prop.type == "POINTER"]

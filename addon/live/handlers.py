@@ -1,0 +1,89 @@
+"""The handlers, which bring live meshes up to date after each edit and each change of frame."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from . import registry, settings, status
+from .refresh import refresh
+
+_busy = False
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _after_evaluation(scene: Any, depsgraph: Any) -> None:
+    global _busy
+    if _busy:
+        return
+    _busy = True
+    try:
+        # An object cannot enter or leave a scene unless a collection changes.
+        if depsgraph.id_type_updated("COLLECTION"):
+            registry.invalidate()
+        if watches := registry.watches():
+            refresh(watches, scene, depsgraph)
+    finally:
+        _busy = False
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _before_undo(*_: Any) -> None:
+    registry.drop_references()
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _before_load(*_: Any) -> None:
+    registry.forget()
+    status.forget()
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _after_load(*_: Any) -> None:
+    registry.drop_references()
+    if watches := registry.watches():
+        # A file's first evaluation calls no handler, and its outlines may have been edited without us.
+        bpy.context.evaluated_depsgraph_get()
+        for watch in watches.values():
+            watch.obj.update_tag()
+
+
+# Renders call only the frame handler, and edits only the depsgraph one.
+_HANDLERS = (
+    ("frame_change_post", _after_evaluation),
+    ("depsgraph_update_post", _after_evaluation),
+    ("undo_pre", _before_undo),
+    ("redo_pre", _before_undo),
+    ("load_pre", _before_load),
+    ("load_post", _after_load),
+)
+
+
+def register() -> None:
+    if settings.EarclipSettings.is_registered:
+        return
+    settings.register()
+    for event, handler in _HANDLERS:
+        getattr(bpy.app.handlers, event).append(handler)
+
+
+def unregister() -> None:
+    atexit.unregister(unregister)
+    if not settings.EarclipSettings.is_registered:
+        return
+    for event, handler in _HANDLERS:
+        with contextlib.suppress(ValueError):  # a script may have cleared the list
+            getattr(bpy.app.handlers, event).remove(handler)
+    settings.unregister()
+    _before_load()
+
+
+def ensure_registered() -> None:
+    """For a script that imports the package and never enables the add-on."""
+    if not hasattr(bpy.types.Object, settings.PROPERTY):
+        register()
+        atexit.register(unregister)  # Blender 4 crashes at exit while a class is still registered

@@ -1,0 +1,108 @@
+"""The file's live objects, kept at hand so that a scene without any costs the handlers nothing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Ints
+from .settings import is_live, links_of
+
+
+@dataclass(eq=False)
+class Watch:
+    obj: Any
+    upstream: set[int] = field(default_factory=set)  # see `dependencies.meshes_upstream`
+    due: bool = True  # look at it next time, whether or not the depsgraph lists it as updated
+
+
+_watches: dict[int, Watch] = {}  # by session_uid, as are the two below
+_known = np.zeros(0, np.int64)  # the objects that have been asked whether they are live
+_placed: set[int] = set()  # the objects that were in a collection at the last look
+_stale = True
+
+
+def watches() -> dict[int, Watch]:
+    global _stale
+    if _stale or not all(_exists(watch.obj) for watch in _watches.values()):
+        _scan()
+        _stale = False
+    return _watches
+
+
+def add(obj: Any) -> None:
+    _watches[obj.session_uid] = Watch(obj)
+    _placed.update(link.object.session_uid for link in links_of(obj.earclip) if link.object.users_collection)
+    invalidate()
+
+
+def discard(obj: Any) -> None:
+    _watches.pop(obj.session_uid, None)
+
+
+def invalidate() -> None:
+    global _stale
+    _stale = True
+
+
+def drop_references() -> None:
+    """Undo and loading replace objects under Python's feet."""
+    global _known
+    _watches.clear()
+    _known = _known[:0]
+    invalidate()
+
+
+def forget() -> None:
+    drop_references()
+    _placed.clear()
+
+
+def _scan() -> None:
+    global _known
+    for uid in [uid for uid, watch in _watches.items() if not _exists(watch.obj)]:
+        del _watches[uid]
+    uids = _uids(bpy.data.objects)
+    new = np.flatnonzero(~np.isin(uids, _known))
+    # Blender walks its list to find an index, so many lookups cost more than listing it once.
+    objects: Any = bpy.data.objects[:] if len(new) > 8 else bpy.data.objects
+    for position in new.tolist():
+        if is_live(obj := objects[position]):
+            _watches.setdefault(obj.session_uid, Watch(obj))
+    _known = uids
+    if _watches:
+        _note_deletions()
+
+
+def _note_deletions() -> None:
+    """Deleting an object that we point at only takes it out of its collections.
+
+    Being in none is not enough: so are the controls of a polygon that was linked from a library.
+    """
+    collections = [*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)]
+    placed = set(np.concatenate([_uids(collection.objects) for collection in collections]).tolist())
+    for watch in _watches.values():
+        for link in links_of(watch.obj.earclip):
+            if followed := link.object:
+                uid = followed.session_uid
+                deleted = uid not in placed and (link.deleted or uid in _placed)
+                if deleted != link.deleted:
+                    link.deleted = deleted
+                    watch.due = True
+    _placed.update(placed)
+
+
+def _uids(objects: Any) -> Ints:
+    uids = np.empty(len(objects), np.int32)
+    objects.foreach_get("session_uid", uids)
+    return uids.astype(np.int64)
+
+
+def _exists(obj: Any) -> bool:
+    try:
+        return bool(obj.session_uid)
+    except ReferenceError:
+        return False

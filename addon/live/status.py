@@ -1,0 +1,41 @@
+"""Why a live mesh is not up to date, for the panel and the log."""
+
+from __future__ import annotations
+
+import re
+import sys
+
+import bpy
+from bpy.types import Object
+
+# By session_uid, which outlasts renaming and undo.
+_problems: dict[int, str] = {}
+_logged: set[tuple[int, str]] = set()
+
+_NUMBER = re.compile(r'("[^"]*")|-?\d[\d.]*(?:e[-+]?\d+)?')
+
+
+def problem_of(obj: Object) -> str:
+    return _problems.get(obj.original.session_uid, "")
+
+
+def clear(obj: Object) -> None:
+    _problems.pop(obj.session_uid, None)
+
+
+def report(obj: Object, problem: str) -> None:
+    _problems[obj.session_uid] = problem
+    log(obj, f"keeps its last mesh: {problem}")
+
+
+def log(obj: Object, message: str) -> None:
+    """Say it once where there is no panel. A fault that only moves from frame to frame is the same fault."""
+    fault = (obj.session_uid, _NUMBER.sub(r"\1", message))
+    if bpy.app.background and fault not in _logged:
+        _logged.add(fault)
+        print(f'Earclip: "{obj.name}" {message}', file=sys.stderr, flush=True)
+
+
+def forget() -> None:
+    _problems.clear()
+    _logged.clear()

@@ -1,0 +1,113 @@
+"""The driver, modifier and constraint through which Blender knows what a live object follows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from bpy.types import Object
+
+from ..objects import copy_placement
+
+# Blender does not evaluate a hidden object unless something visible depends on it. A driver says so
+# without making our transform depend on theirs, as a constraint would, so controls may be our children.
+_DRIVEN = "earclip_inputs"
+_DRIVEN_PATH = f'["{_DRIVEN}"]'
+
+# Alembic and USD export a mesh once, unless its object has a modifier. This one does nothing.
+MODIFIER = "Earclip Live"
+CONSTRAINT = "Earclip Source"
+
+
+def connect(obj: Any, inputs: Sequence[Object]) -> bool:
+    """Make `obj` depend on just these. Returns whether that changed, and the depsgraph is out of date."""
+    if MODIFIER not in obj.modifiers:
+        modifier = obj.modifiers.new(MODIFIER, "DISPLACE")
+        modifier.strength = 0.0
+        modifier.show_viewport = modifier.show_render = modifier.show_expanded = False
+    follows_shape = obj.earclip.kind == "FILL"
+    if _driver_inputs(obj) == list(inputs):
+        return False
+    _remove_driver(obj)
+    if inputs:
+        _add_driver(obj, inputs, follows_shape)
+    if follows_shape:
+        constraint = obj.constraints.get(CONSTRAINT)
+        if constraint is None:
+            constraint = obj.constraints.new("COPY_TRANSFORMS")
+            constraint.name, constraint.show_expanded = CONSTRAINT, False
+        constraint.target = inputs[0] if inputs else None
+    return True
+
+
+def disconnect(obj: Any) -> None:
+    _remove_driver(obj)
+    _remove_animation_of_settings(obj)
+    if modifier := obj.modifiers.get(MODIFIER):
+        obj.modifiers.remove(modifier)
+    if constraint := obj.constraints.get(CONSTRAINT):
+        obj.constraints.remove(constraint)
+    animation = obj.animation_data
+    if animation and not (animation.action or animation.drivers or animation.nla_tracks):
+        obj.animation_data_clear()
+
+
+def followed_transform(obj: Any) -> Object | None:
+    """The source whose place `obj` takes, unless the user has switched that off."""
+    constraint = obj.constraints.get(CONSTRAINT)
+    return constraint.target if constraint and constraint.enabled and constraint.influence == 1 else None
+
+
+def keep_placement(obj: Any) -> None:
+    """Take the source's parent and local transform too, for when the constraint or the source is gone."""
+    source = followed_transform(obj)
+    if source and _placement(obj) != _placement(source):
+        copy_placement(obj, source)
+
+
+def _placement(obj: Any) -> tuple[Any, ...]:
+    return obj.matrix_basis, obj.parent and (obj.parent, obj.parent_bone, obj.matrix_parent_inverse)
+
+
+def is_own_driver(curve: Any) -> bool:
+    return bool(curve.data_path == _DRIVEN_PATH)
+
+
+def _remove_animation_of_settings(obj: Any) -> None:
+    """Without the settings, Blender would warn of each such curve at every load."""
+    if not (animation := obj.animation_data):
+        return
+    holders = [animation.drivers]
+    if (action := animation.action) and action.users - action.use_fake_user == 1:
+        if hasattr(action, "fcurves"):
+            holders.append(action.fcurves)
+        else:
+            strips = [strip for layer in action.layers for strip in layer.strips]
+            holders += [bag.fcurves for strip in strips for bag in strip.channelbags]
+    for curves in holders:
+        for curve in [curve for curve in curves if curve.data_path.startswith("earclip.")]:
+            curves.remove(curve)
+
+
+def _driver_inputs(obj: Any) -> list[Object | None]:
+    curve = obj.animation_data and _DRIVEN in obj and obj.animation_data.drivers.find(_DRIVEN_PATH)
+    return [variable.targets[0].id for variable in curve.driver.variables] if curve else []
+
+
+def _add_driver(obj: Any, inputs: Sequence[Object], follows_shape: bool) -> None:
+    obj[_DRIVEN] = 0.0
+    driver = obj.driver_add(_DRIVEN_PATH).driver
+    driver.type = "SUM"  # needs no Python, so it also runs in a file that is not trusted
+    for position, followed in enumerate(inputs):
+        variable = driver.variables.new()
+        variable.name = f"input{position}"
+        variable.type = "SINGLE_PROP" if follows_shape else "TRANSFORMS"
+        variable.targets[0].id = followed
+        if follows_shape:
+            variable.targets[0].data_path = "dimensions[0]"  # known only once the geometry is
+
+
+def _remove_driver(obj: Any) -> None:
+    if obj.animation_data and (curve := obj.animation_data.drivers.find(_DRIVEN_PATH)):
+        obj.animation_data.drivers.remove(curve)
+    obj.pop(_DRIVEN, None)
