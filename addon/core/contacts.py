@@ -64,11 +64,15 @@ def crossing_points(graph: Graph, planes: Planes, edges: Edges, one: Ints, other
     ends = edges.tails[short], edges.heads[short], edges.tails[long], edges.heads[long]
     a, b, c, d = (graph.xy[end] for end in ends)
     before, after = (np.abs((d - c).real * (end - c).imag - (d - c).imag * (end - c).real) for end in (a, b))
-    share = before / np.maximum(before + after, 1e-300)
     start, stop, long_start, long_stop = (graph.points.take(end, axis=0) for end in ends)
+    # One division, at the end, so that edges through one point of a grid agree on it to the last bit.
+    total = before + after
+    before, after = (np.ldexp(part + (total == 0), -np.frexp(total)[1])[:, None] for part in (before, after))
+    points = (start * after + stop * before) / (before + after)
+    points = np.clip(points, np.minimum(start, stop), np.maximum(start, stop))
     patch = graph.patch[ends[0]]
     along_axis = (long_start == long_stop) & (planes.normal == 0).take(patch, axis=0)
-    return planes.stored(np.where(along_axis, long_start, start + (stop - start) * share[:, None]), patch)
+    return planes.stored(np.where(along_axis, long_start, points), patch)
 
 
 def nearest_end(xy: XY, edges: Edges, one: Ints, other: Ints) -> tuple[Ints, Ints, Floats]:

@@ -56,13 +56,13 @@ def point_in_triangle(p: ArrayLike, a: ArrayLike, b: ArrayLike, c: ArrayLike) ->
 
 
 def normals_agree_by_cross(a: Floats, b: Floats, c: Floats) -> Bools:
-    """Whether the origin is in a triangle of its plane: b×c, c×a and a×b point one way, pair by pair."""
+    """Whether the origin is in a triangle of its plane: b x c, c x a and a x b all point one way."""
     u, v, w = np.cross(b, c), np.cross(c, a), np.cross(a, b)
     return (dots(u, v) >= 0) & (dots(v, w) >= 0) & (dots(w, u) >= 0)
 
 
 def normals_agree_by_lagrange(a: Floats, b: Floats, c: Floats) -> Bools:
-    """The same from dot products alone, as (b×c)·(c×a) = (b·c)(c·a) - (a·b)(c·c).
+    """The same from dot products alone, as (b x c)·(c x a) = (b·c)(c·a) - (a·b)(c·c).
 
     It saves multiplications, but subtracts two nearly equal numbers for a thin triangle and loses
     twice the digits. So `point_in_triangle` uses the cross form.

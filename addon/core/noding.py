@@ -16,6 +16,7 @@ from .boxes import Grid
 from .contacts import NO_CONTACTS, Contacts, crossing_points, find_contacts, nearest_end
 from .errors import OutlineError, place
 from .graph import Edges, Graph
+from .halfedges import edge_keys
 from .limits import MAX_CROSSINGS
 from .pairs import CrowdedError, EdgeBoxes
 from .surface import Planes
@@ -104,9 +105,7 @@ class _Noder:
                 continue
             found.append(contacts)
             # A touching corner is met twice, once for each of its edges.
-            for edge, worth in ((contacts.one, 1), (contacts.touched, 0.5)):
-                shape = self.planes.shape[self.graph.patch[edges.tails[edge]]]
-                crossings += worth * np.bincount(shape, minlength=len(crossings))
+            crossings += self._per_shape(edges, contacts.one) + self._per_shape(edges, contacts.touched) / 2
             if crossings.max() > MAX_CROSSINGS:
                 raise OutlineError(
                     f"its edges cross or touch more than {MAX_CROSSINGS:,} times, which is the limit; "
@@ -116,15 +115,24 @@ class _Noder:
         self.crossings = crossings
         return Contacts(*map(np.concatenate, zip(*found, strict=True))) if found[1:] else NO_CONTACTS
 
+    def _per_shape(self, edges: Edges, edge: Ints) -> Ints:
+        return np.bincount(
+            self.planes.shape[self.graph.patch[edges.tails[edge]]], minlength=len(self.crossings)
+        )
+
     def stops(self, edges: Edges, contacts: Contacts, passes_done: int) -> tuple[Ints, Ints]:
         """Edges, and the vertices that they must pass through, in order along each."""
         graph = self.graph
         edge, vertex = contacts.touched, contacts.toucher
-        if len(contacts.one):
-            order = (
-                np.minimum(contacts.one, contacts.other) << 32 | np.maximum(contacts.one, contacts.other)
-            ).argsort()
-            more = self._part(edges, contacts.one[order], contacts.other[order], passes_done)
+        one, other = contacts.one, contacts.other
+        if not passes_done and len(edge):
+            # Touches first: edges that overlap must become one edge before a crossing bends them.
+            waits = np.isin(graph.patch[edges.tails[one]], graph.patch[vertex])
+            self.crossings -= self._per_shape(edges, one[waits])
+            one, other = one[~waits], other[~waits]
+        if len(one):
+            order = edge_keys(one, other).argsort()
+            more = self._part(edges, one[order], other[order], passes_done)
             edge, vertex = np.concatenate([edge, more[0]]), np.concatenate([vertex, more[1]])
         keys = distinct(
             (edge << 32 | vertex)[where((vertex != edges.tails[edge]) & (vertex != edges.heads[edge]))]
