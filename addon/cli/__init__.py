@@ -1,7 +1,7 @@
 """The command: `earclip`, `python -m earclip` and `blender --command earclip`.
 
 `arguments` and `plan` settle what is to be done, without Blender. `convert` does it, with the help
-of `blend` and `export`, and `report` tells how it went.
+of `blend` and `export`, and `report` tells how it went, on streams that `quiet` keeps for it.
 """
 
 from __future__ import annotations
@@ -14,7 +14,8 @@ from typing import Any, NoReturn
 
 from .arguments import parse
 from .plan import UsageError, plan
-from .report import Reporter, blender_silenced
+from .quiet import reserved
+from .report import Reporter
 
 DONE, SOME_FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 
@@ -50,22 +51,22 @@ def run(argv: Sequence[str], prog: str = "earclip") -> int:
     except UsageError as error:
         print(f"{prog}: error: {error}", file=sys.stderr)
         return WRONG_USAGE
-    reporter = Reporter(sum(len(job.inputs) for job in jobs))
-    with blender_silenced():
+    with reserved(sys.stdout, 1) as stdout, reserved(sys.stderr, 2) as stderr:
         try:
             import bpy  # noqa: F401
         except ImportError as error:
-            print(_GET_BPY.format(error=error), file=sys.stderr)
+            print(_GET_BPY.format(error=error), file=stderr)
             return WRONG_USAGE
         from .convert import convert
 
+        reporter = Reporter(sum(len(job.inputs) for job in jobs), stdout, stderr)
         try:
             for job in jobs:
                 convert(job, request, reporter)
         except KeyboardInterrupt:
-            print("\ninterrupted", file=sys.stderr)
+            print("\ninterrupted", file=stderr)
             return INTERRUPTED
-    reporter.finish(as_json=request.json)
+        reporter.finish(as_json=request.json)
     return SOME_FAILED if reporter.failures else DONE
 
 

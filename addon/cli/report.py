@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import ctypes
 import json
-import os
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import TextIO
 
 _LONG_BATCH = 10
-_SECONDS_BETWEEN_LINES = 10
+_SECONDS_BETWEEN_LINES = 30
 
 
 @dataclass
@@ -32,8 +28,9 @@ class Report:
 
 
 class Reporter:
-    def __init__(self, total: int) -> None:
+    def __init__(self, total: int, stdout: TextIO, stderr: TextIO) -> None:
         self.failures = 0
+        self._stdout, self._stderr = stdout, stderr
         self._total = total
         self._reports: list[Report] = []
         self._last_progress = time.monotonic()
@@ -56,18 +53,21 @@ class Reporter:
         self._show_progress()
         self._print("", end="")
         if as_json:
-            print(json.dumps([asdict(report) for report in self._reports], indent=2), flush=True)
+            print(json.dumps([asdict(report) for report in self._reports], indent=2), file=self._stdout)
             return
         written = len({report.output for report in self._reports if report.ok})
         failed = f", {self.failures} failed" if self.failures else ""
-        print(f"{self._total - self.failures} of {self._total} filled{failed}, {written} written", flush=True)
+        print(
+            f"{self._total - self.failures} of {self._total} filled{failed}, {written} written",
+            file=self._stdout,
+        )
 
     def _show_progress(self) -> None:
         """A terminal gets one line that changes. A log gets a line per tenth of a long batch."""
         done = len(self._reports)
         line = f"{done}/{self._total} ({done / self._total:.0%})"
         is_tenth = done * _LONG_BATCH % self._total < _LONG_BATCH <= self._total
-        if sys.stderr.isatty() and self._total > 1:
+        if self._stderr.isatty() and self._total > 1:
             self._print(line, end="")
             self._line_width = len(line)
         elif done and (is_tenth or time.monotonic() - self._last_progress > _SECONDS_BETWEEN_LINES):
@@ -77,19 +77,4 @@ class Reporter:
     def _print(self, text: str, end: str = "\n") -> None:
         erase = f"\r{' ' * self._line_width}\r" if self._line_width else ""
         self._line_width = 0
-        print(erase + text, end=end, file=sys.stderr, flush=True)
-
-
-@contextmanager
-def blender_silenced() -> Iterator[None]:
-    """Drops what Blender and its exporters print to stdout, from C as well as from Python."""
-    sys.stdout.flush()
-    stdout = os.dup(1)
-    with Path(os.devnull).open("w", encoding="utf-8", errors="replace") as nowhere, redirect_stdout(nowhere):
-        os.dup2(nowhere.fileno(), 1)
-        try:
-            yield
-        finally:
-            ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
-            os.dup2(stdout, 1)
-            os.close(stdout)
+        print(erase + text, end=end, file=self._stderr, flush=True)

@@ -112,7 +112,7 @@ class IO_FH_earclip_svg(bpy.types.FileHandler):
 
     @classmethod
     def poll_drop(cls, context: Any) -> bool:
-        return bool(poll_file_object_drop(context))  # type: ignore[func-returns-value]
+        return bool(poll_file_object_drop(context))
 
 
 def _menu_entry(menu: Any, context: Any) -> None:

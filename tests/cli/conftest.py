@@ -1,8 +1,19 @@
 import json
+import sys
+import typing
+from contextlib import redirect_stderr, redirect_stdout
 
 import pytest
 
 from addon.cli import run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def clean_exit():
+    """The glTF exporter leaves Blender's types in typing's caches, and bpy 4.2 then crashes at exit."""
+    yield
+    for clear_cache in typing._cleanups:
+        clear_cache()
 
 
 @pytest.fixture
@@ -12,7 +23,10 @@ def earclip(tmp_path, monkeypatch, capfd):
 
     def run_with_json(*arguments):
         capfd.readouterr()
-        code = run([*map(str, arguments), "--json"])
+        # As in a process of its own, Python's streams have to lead to the standard descriptors.
+        with redirect_stdout(sys.__stdout__), redirect_stderr(sys.__stderr__):
+            code = run([*map(str, arguments), "--json"])
+            sys.stderr.flush()
         printed = capfd.readouterr()
         return code, json.loads(printed.out or "null"), printed.err
 
