@@ -34,7 +34,7 @@ def write_mesh(mesh: bpy.types.Mesh, fill: Fill) -> None:
     attributes = mesh.attributes
     _set(attributes["position"], "FLOAT_VECTOR", vertices)
     _set(attributes[".corner_vert"], "INT", fill.corners)
-    mesh.polygons.foreach_set("loop_start", fill.face_starts[:-1].astype(np.int32))  # type: ignore[arg-type]
+    mesh.polygons.foreach_set("loop_start", fill.face_starts[:-1].astype(np.int32))
     mesh.update(calc_edges=True)
 
     _add(

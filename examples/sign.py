@@ -40,7 +40,7 @@ def cog() -> Any:
 
 def word() -> Any:
     text: Any = bpy.data.curves.new("Word", "FONT")
-    text.body, text.size, text.resolution_u, text.fill_mode = "Earclip", 1.15, 4, "NONE"
+    text.body, text.size, text.resolution_u = "Earclip", 1.15, 4
     text.offset, text.space_character = 0.018, 1.06
     text.materials.append(wired("Blue", (0.1, 0.5, 1, 1)))
     return add_object(text, (-0.98, -0.32, 0))

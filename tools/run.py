@@ -20,7 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON_FOR_BLENDER = {"5.3": "3.13", "4.5": "3.11", "4.2": "3.11"}
-JOBS = {
+JOBS: dict[str, list[list[str]]] = {
     "example": [["examples/sign.py"]],
     "test": [["-m", "pytest"]],
     "lint": [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy", "--strict"]],

@@ -22,6 +22,7 @@ _READERS: dict[str, Callable[[Any, bpy.types.Depsgraph], Source]] = {
     "GPENCIL": grease_pencil.read_evaluated,
     "GREASEPENCIL": grease_pencil.read_evaluated,
 }
+_PLAIN_READERS = {"CURVE": curve.read_plain, "CURVES": curve_arrays.read_plain, "MESH": mesh.read_plain}
 SOURCE_TYPES = frozenset(_READERS)
 
 
@@ -52,11 +53,9 @@ def read_selections(objects: Sequence[bpy.types.Object]) -> list[Source | Outlin
 
 def _read_plain(obj: Any) -> Source | None:
     """Without the depsgraph, which costs more per object than all the rest of a small fill."""
-    kind = obj.type
-    if kind == "CURVE":
-        return curve.read_plain(obj)
     _check_type(obj)
-    return mesh.read_plain(obj) if kind == "MESH" else None
+    read = _PLAIN_READERS.get(obj.type)
+    return read(obj) if read else None
 
 
 def _read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import Any
 
 import bpy
@@ -14,15 +15,11 @@ from .mesh import mesh_outline
 from .source import Polyline, Source, column, outline_of, source_of
 
 DEFORMING_PARENTS = ("ARMATURE", "LATTICE")
-_VECTOR_HANDLE: int = (
-    bpy.types.BezierSplinePoint.bl_rna.properties["handle_left_type"].enum_items["VECTOR"].value
-)  # type: ignore[attr-defined]
 
 # These give a filled curve a body or other faces. Like bevel and extrude, they are no part of its outline.
 _BODY_MODIFIERS = (
     "BEVEL",
     "DECIMATE",
-    "EDGE_SPLIT",
     "REMESH",
     "SKIN",
     "SOLIDIFY",
@@ -63,6 +60,11 @@ def needs_stripping(obj: Any) -> bool:
 def strip(copy: Any) -> None:
     """Reduce a copy of an object, with data of its own, to a bare wire."""
     curve = copy.data
+    if _has_faces(curve) and _changes_after_sampling(copy):
+        # With faces, the offset applies and node groups get a mesh. An idle modifier keeps both so.
+        on_splines = sum(1 for _ in takewhile(_acts_on_splines, copy.modifiers))
+        copy.modifiers.new("To Mesh", "EDGE_SPLIT")
+        copy.modifiers.move(copy.modifiers.find("To Mesh"), on_splines)
     if _has_body(curve):
         curve.animation_data_clear()  # or it would grow its body back
     curve.extrude = curve.bevel_depth = 0
@@ -126,7 +128,8 @@ def _polyline(spline: Any) -> Polyline:
             column(knots, name, np.float32, 3) for name in ("co", "handle_left", "handle_right")
         )
         arrives, leaves = (
-            column(knots, f"handle_{side}_type", np.int32) == _VECTOR_HANDLE for side in ("left", "right")
+            column(knots, f"handle_{side}_type", np.uint8) == sampling.VECTOR_HANDLE
+            for side in ("left", "right")
         )
         points = sampling.bezier(co, left, right, leaves & np.roll(arrives, -1), spline.resolution_u, closed)
     else:
@@ -142,7 +145,11 @@ def _changes_after_sampling(obj: Any) -> bool:
     """Whether something moves the outline's points, rather than the splines' control points."""
     if obj.data.offset or obj.parent_type in DEFORMING_PARENTS:
         return True
-    return any(m.type != "HOOK" and not m.use_apply_on_spline for m in _outline_modifiers(obj))
+    return not all(map(_acts_on_splines, _outline_modifiers(obj)))
+
+
+def _acts_on_splines(modifier: Any) -> bool:
+    return bool(modifier.type == "HOOK" or modifier.use_apply_on_spline or not modifier.show_viewport)
 
 
 def _outline_modifiers(obj: Any) -> list[Any]:

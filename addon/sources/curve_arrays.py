@@ -13,11 +13,19 @@ from . import sampling
 from .source import Polyline, Source, attribute, column, outline_of, source_of, vectors
 
 _CATMULL_ROM, _POLY, _BEZIER, _NURBS = range(4)
-_VECTOR_HANDLE = 2
 _CLAMPED_KNOTS, _BEZIER_KNOTS, _CUSTOM_KNOTS = 1, 2, 4
 
 
+def read_plain(obj: Any) -> Source | None:
+    """The outline straight from the curves, or None if Blender has to evaluate the object first."""
+    return None if obj.modifiers or obj.data.animation_data else _read(obj)
+
+
 def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
+    return _read(obj)
+
+
+def _read(obj: Any) -> Source:
     return source_of(obj, outline_of(polylines(obj.data, obj.data.curve_offset_data)))
 
 
@@ -33,7 +41,7 @@ def polylines(data: Any, offsets: Any) -> Iterator[Polyline]:
 
     left, right = vectors(data, "handle_left"), vectors(data, "handle_right")
     arrives, leaves = (
-        attribute(data, f"handle_type_{side}", len(positions), 0) == _VECTOR_HANDLE
+        attribute(data, f"handle_type_{side}", len(positions), 0) == sampling.VECTOR_HANDLE
         for side in ("left", "right")
     )
     weights = attribute(data, "nurbs_weight", len(positions), 1.0)

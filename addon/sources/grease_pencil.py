@@ -44,9 +44,7 @@ def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
     for group in fills.values():
         if not _style(obj, group[0].material, "use_fill_holdout"):
             rings += _oriented(group, holes=False)
-        elif all(
-            (sum(_winding(ring.points, line.points) for ring in rings) == np.ones(1)).all() for line in group
-        ):
+        elif all(_within_one_fill(line, rings) for line in group):
             rings += _oriented(group, holes=True)
         else:
             left_out["that hold out only part of a fill"] += group
@@ -118,6 +116,10 @@ def _oriented(group: list[Polyline], holes: bool) -> Iterator[Polyline]:
     for line, depth in zip(group, inside.sum(axis=0) + holes, strict=True):
         as_wanted = (area_vector(line.points) @ _IN_NO_USUAL_PLANE < 0) == (depth % 2 == 1)
         yield Polyline(line.points if as_wanted else line.points[::-1], True, line.material)
+
+
+def _within_one_fill(line: Polyline, rings: list[Polyline]) -> bool:
+    return bool(np.all(sum(_winding(ring.points, line.points) for ring in rings) == 1))
 
 
 def _winding(ring: Floats, probes: Floats) -> Any:

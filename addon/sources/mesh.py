@@ -11,7 +11,7 @@ from ..core.arrays import Bools, Floats, owners, ring_successors, where
 from ..core.errors import NoAreaError, OutlineError
 from ..core.outline import Outline
 from .chains import Edges, chained
-from .source import Source, attribute, column, outline_of, source_of, vectors
+from .source import Source, column, outline_of, source_of, vectors
 
 
 def read_plain(obj: Any) -> Source | None:
@@ -61,16 +61,17 @@ def mesh_outline(mesh: Any, faces: Bools | None = None, edges: Bools | None = No
 
 def border_edges(mesh: Any, faces: Bools, edges: Bools) -> Edges:
     """The edges with just one of `faces` beside them, and those of `edges` with none."""
-    ends = column(mesh.attributes[".edge_verts"].data, "value", np.int32, 2).astype(np.int64)
+    # Not through `mesh.attributes`, which has no data in Edit Mode.
+    ends = column(mesh.edges, "vertices", np.int32, 2).astype(np.int64)
     normals, materials = np.zeros((len(ends), 3)), np.zeros(len(ends), np.int64)
     faces_beside = np.zeros(len(ends), np.int64)
     if len(faces):
         corner_vertex, corner_edge = (
-            attribute(mesh, name, len(mesh.loops), 0) for name in (".corner_vert", ".corner_edge")
+            column(mesh.loops, name, np.int32) for name in ("vertex_index", "edge_index")
         )
         starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(mesh.loops)).astype(np.int64)
         face = owners(np.diff(starts))
-        face_materials = attribute(mesh, "material_index", len(faces), 0)
+        face_materials = column(mesh.polygons, "material_index", np.int32)
         materials[corner_edge] = face_materials[face]
         faces_beside = np.bincount(corner_edge[faces[face]], minlength=len(ends))
 

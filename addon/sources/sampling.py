@@ -8,6 +8,7 @@ import numpy as np
 from ..core.arrays import Bools, Floats, owners, starts_of
 from .source import check_size
 
+VECTOR_HANDLE = 2  # as stored; a segment between two such handles is straight
 _SAMPLES_EACH_KNOT_SPAN = bpy.app.version >= (5, 0)  # earlier ones spread the samples evenly
 
 

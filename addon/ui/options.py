@@ -48,7 +48,9 @@ def _property(spec: OptionSpec, update: Callable[[Any, Any], None] | None) -> An
     if update:
         shared["update"] = update
     if spec.choices:
-        return bpy.props.EnumProperty(items=[tuple(choice) for choice in spec.choices], **shared)
+        return bpy.props.EnumProperty(
+            items=[(choice.value, choice.label, choice.description) for choice in spec.choices], **shared
+        )
     if isinstance(spec.default, bool):
         return bpy.props.BoolProperty(**shared)
     # Only a soft minimum: a hard one would turn a script's negative length into 0 without a word.
