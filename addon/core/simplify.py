@@ -48,7 +48,7 @@ def simplify(xy: XY, starts: Ints, ring_patch: Ints, tolerance: float, height: F
     rings = _Rings(
         xy=(xy * zoom)[chosen],
         height=np.zeros(len(chosen)) if height is None else (height * zoom)[chosen],
-        tolerance=tolerance * zoom[chosen],
+        tolerance=np.maximum(np.minimum(tolerance, 8 / zoom) * zoom, 1e-300)[chosen],
         patch=patch[chosen],
         place=place[chosen],
         ring=ring[chosen],
@@ -154,7 +154,8 @@ def _measure(rings: _Rings, spans: _Spans, tails: Ints, heads: Ints, balanced: b
 
 def _polar(vectors: XY) -> tuple[Floats, XY]:
     length = np.abs(vectors)
-    return length, np.where(length > 0, vectors, 1) / np.where(length > 0, length, 1)
+    heading: XY = np.divide(vectors, length, out=np.ones_like(vectors), where=length > 0)
+    return length, heading
 
 
 def _sweeping(rings: _Rings, spans: _Spans, tails: Ints, fresh: Bools) -> Ints:

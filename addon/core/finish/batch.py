@@ -34,7 +34,8 @@ def sorted_by_patch(batch: Batch) -> Batch:
     number = inverse(order)
 
     def regrouped(rows: Ints) -> Ints:
-        return number[rows.take(batch.patch[rows[:, 0]].argsort(kind="stable"), axis=0)]
+        grouped: Ints = rows.take(batch.patch[rows[:, 0]].argsort(kind="stable"), axis=0)
+        return number[grouped]
 
     faces = batch.patch[batch.corners[batch.face_starts[:-1]]].argsort(kind="stable")
     counts = np.diff(batch.face_starts)[faces]

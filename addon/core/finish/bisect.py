@@ -65,11 +65,10 @@ class _Mesh:
         order = self.patch.argsort(kind="stable")
         faces = self.patch[self.corners[::3]].argsort(kind="stable")
         source = np.append(self._source, np.full(len(order) - len(self._source), -1))
-        xy = self.xy * (1 / self._zoom)[self.patch]
-        vertices = (values.take(order, axis=0) for values in (self.points, xy, self.patch, source))
-        points, xy, patch, source = vertices
+        points, patch = self.points.take(order, axis=0), self.patch[order]
+        xy = self.xy[order] * (1 / self._zoom)[patch]
         triangles = inverse(order)[self.corners.reshape(-1, 3).take(faces, axis=0)]
-        return Surface(self._planes, points, xy, patch, source, triangles, self._materials[faces])
+        return Surface(self._planes, points, xy, patch, source[order], triangles, self._materials[faces])
 
     def split_some(self, edges: Ints, lengths: Floats, max_edge: float) -> bool:
         """Split the longest edges of each neighbourhood. False if none can be split."""

@@ -15,6 +15,8 @@ import numpy as np
 
 from ..arrays import XY, Bools, Ints
 
+_EFFORT = 1000  # loops visited in a region, over all tries
+
 
 class _Cut(NamedTuple):
     edge: int
@@ -22,38 +24,56 @@ class _Cut(NamedTuple):
     there: complex
 
 
+Between = dict[int, dict[int, list[_Cut]]]  # the edges from each loop to each of its neighbours
+
+
 def choose_cuts(ends: XY, loops: Ints) -> Bools:
     """Which edges to keep. `ends` (k, 2) are their end points, and `loops` (k, 2) the loops of those."""
-    tours = _Tours()
+    between: Between = defaultdict(dict)
     for edge, ((tail, head), (one, other)) in enumerate(zip(ends.tolist(), loops.tolist(), strict=True)):
         if one != other:
-            tours.between[one].setdefault(other, []).append(_Cut(edge, tail, head))
-            tours.between[other].setdefault(one, []).append(_Cut(edge, head, tail))
-    for root in sorted(tours.between, key=lambda loop: -len(tours.between[loop])):
-        if root not in tours.cuts:
-            tours.cover(root)
+            between[one].setdefault(other, []).append(_Cut(edge, tail, head))
+            between[other].setdefault(one, []).append(_Cut(edge, head, tail))
     is_cut = np.zeros(len(ends), np.bool_)
-    is_cut[[edge for cuts in tours.cuts.values() for edge in cuts]] = True
+    done: set[int] = set()
+    for root in sorted(between, key=lambda loop: -len(between[loop])):
+        if root not in done:
+            tours = _fewest_tours(between, root)
+            done.update(tours.cuts)
+            is_cut[[edge for cuts in tours.cuts.values() for edge in cuts]] = True
     return is_cut
 
 
+def _fewest_tours(between: Between, root: int) -> _Tours:
+    """The best of several tries from different loops, in the root's region."""
+    best = _Tours(between, root, 0)
+    loops = list(best.cuts)
+    for attempt in range(1, min(_EFFORT // len(loops), 4 * len(loops))):
+        if best.count <= 1:
+            break
+        tours = _Tours(between, loops[attempt % len(loops)], attempt // len(loops))
+        if (-len(tours.cuts), tours.count) < (-len(best.cuts), best.count):
+            best = tours
+    return best
+
+
 class _Tours:
-    def __init__(self) -> None:
-        self.between: dict[int, dict[int, list[_Cut]]] = defaultdict(dict)
+    def __init__(self, between: Between, root: int, skipped: int) -> None:
+        """Reach every loop of the root's region, leaving the first `skipped` neighbours for last."""
+        self.between = between
+        self.count = 0
         self.cuts: dict[int, dict[int, complex]] = {}  # for each loop reached, where its cuts begin
         self._reached: list[int] = []
         self._choices: dict[int, int] = {}  # for each loop, its neighbours not yet reached
         self._offers: list[tuple[int, int, int, int, int, int]] = []
-
-    def cover(self, root: int) -> None:
-        """Reach every loop of the root's region."""
-        self._reached = []
         self._reach(root, {})
         for loop in self._reached:
-            for hole in self.between[loop]:
+            neighbours = list(between[loop])
+            for hole in neighbours[skipped:] + neighbours[:skipped]:
                 if hole not in self.cuts:
-                    others = (other for other in self.between[hole] if other in self.cuts and other != loop)
+                    others = (other for other in between[hole] if other in self.cuts and other != loop)
                     if any(self._take_in(hole, loop, other, -1) for other in (*others, loop)):
+                        self.count += 1
                         self._grow()
 
     def _grow(self) -> None:

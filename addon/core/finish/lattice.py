@@ -6,11 +6,12 @@ and its point `i` at `i + shear * j`. Only the stretches of rows inside the surf
 
 from __future__ import annotations
 
+import math
 from itertools import product
 
 import numpy as np
 
-from ..arrays import XY, Bools, Floats, Ints, changes, distinct, owners, ranges, where
+from ..arrays import XY, Bools, Floats, Ints, changes, distinct, ranges, where
 from ..halfedges import following
 from ..limits import MAX_POINTS
 from ..surface import Surface
@@ -23,7 +24,8 @@ class _Frames:
     """The lattice of each patch."""
 
     def __init__(self, surface: Surface, sizes: Sizes) -> None:
-        self.shear, self.row_height = (0.0, 1.0) if sizes.squares else (0.5, 0.75**0.5)
+        self.shear = 0.0 if sizes.squares else 0.5
+        self.row_height = math.sqrt(1 - self.shear**2)
         # A rim that enters a cell comes within the cell's circumradius of one of its corners.
         self.clearance = 0.72 if sizes.squares else 0.6
         firsts = where(changes(surface.patch))
@@ -37,7 +39,8 @@ class _Frames:
 
     def units(self, xy: XY, patch: Ints) -> XY:
         pairs = (np.stack([xy.real, xy.imag], axis=1) - self._low[patch]) / self._cell[patch]
-        return pairs[:, 0] + 1j * pairs[:, 1]
+        units: XY = pairs[:, 0] + 1j * pairs[:, 1]
+        return units
 
     def coordinates(self, row: Ints, column: Ints) -> Floats:
         patch, j = row >> 32, row & (2**32 - 1)
@@ -108,20 +111,24 @@ def _points_inside(surface: Surface, twin: Ints, frames: _Frames) -> tuple[Ints,
         share = (j - units.imag[low]) / (units.imag[high] - units.imag[low])
         along = units.real[low] + share * (units.real[high] - units.real[low]) - frames.shear * j
         row = patch[low] << 32 | j
-        order = np.lexsort((along, row))
+        material = surface.materials[edges // 3].repeat(counts)
+        order = np.lexsort((along, material, row))
         level = height[low] + share * (height[high] - height[low])
-        return row[order], along[order], level[order], edges.repeat(counts)[order]
+        return row[order], along[order], level[order], material[order]
 
     # The inside is on an edge's left, so a row enters at a falling edge and leaves at a rising one.
     falling, rising = where(bounds & (crossed < 0)), where(bounds & (crossed > 0))
-    row, entry, entry_height, edge = crossings(falling, corners[following(falling)], corners[falling])
+    row, entry, entry_height, material = crossings(falling, corners[following(falling)], corners[falling])
     _, leave, leave_height, _ = crossings(rising, corners[rising], corners[following(rising)])
     first = np.ceil(entry).astype(np.int64)
     counts = np.maximum(np.ceil(leave).astype(np.int64) - first, 0)
-    column, stretch = ranges(first, counts), owners(counts)
+    order = np.lexsort((first, row))
+    column, stretch = ranges(first[order], counts[order]), order.repeat(counts[order])
+    once = where(changes(column) | changes(row[stretch]))  # rounding can put a rim's point on both sides
+    column, stretch = column[once], stretch[once]
     share = (column - entry[stretch]) / (leave - entry)[stretch]
     heights = entry_height[stretch] + share * (leave_height - entry_height)[stretch]
-    return row[stretch], column, heights, surface.materials[edge // 3][stretch]
+    return row[stretch], column, heights, material[stretch]
 
 
 def _clear_of_rim(index: _Index, count: int, frames: _Frames, tails: XY, heads: XY, patch: Ints) -> Bools:

@@ -64,8 +64,8 @@ def _divided(surface: Surface, loops: Faces, sizes: Sizes) -> Rings:
     parts = _parts(spans, surface.patch[low], surface, sizes)
     edge, step = owners(parts), ranges(np.zeros_like(parts), parts)
     share = np.where((tails == low)[edge], step, parts[edge] - step) / parts[edge]
-    points = surface.points[low[edge]] + share[:, None] * spans[edge]
-    points = surface.planes.stored(points, surface.patch[low[edge]])
+    exact = surface.points[low[edge]] + share[:, None] * spans[edge]
+    points = surface.planes.stored(exact, surface.patch[low[edge]])
     firsts = starts_of(parts)
     points[firsts[:-1]] = surface.points[tails]
     source = np.where(step == 0, surface.source[tails[edge]], -1)

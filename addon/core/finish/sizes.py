@@ -87,7 +87,7 @@ def _point_counts(surface: Surface, sizes: Sizes, options: Options) -> Floats:
     rim = where(material_twins(surface) < 0)
     tails, heads = corners[rim], corners[following(rim)]
     lengths = np.linalg.norm(surface.points[heads] - surface.points[tails], axis=1)
-    counts: Floats = np.bincount(shape[tails], np.ceil(lengths / spacing[tails]) * sizes.rows)
+    counts = np.bincount(shape[tails], np.ceil(lengths / spacing[tails]) * sizes.rows).astype(np.float64)
     if options.faces != "NGONS":
         a, b, c = surface.triangles.T
         areas = ((surface.xy[b] - surface.xy[a]).conj() * (surface.xy[c] - surface.xy[a])).imag / 2

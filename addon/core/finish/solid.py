@@ -100,7 +100,8 @@ def _walls(surface: Surface, rims: Rims, rows: int) -> _Walls:
 
 def _quads(left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
     """(k * rows, 4) from what lies up the left and right of each column, counter-clockwise from outside."""
-    return np.stack([left[:, :-1], right[:, :-1], right[:, 1:], left[:, 1:]], axis=2).reshape(-1, 4)
+    corners: NDArray[Any] = np.stack([left[:, :-1], right[:, :-1], right[:, 1:], left[:, 1:]], axis=2)
+    return corners.reshape(-1, 4)
 
 
 def _unrolled(surface: Surface, walls: _Walls, feet: Ints, thickness: float) -> XY:
@@ -124,7 +125,7 @@ def _unrolled(surface: Surface, walls: _Walls, feet: Ints, thickness: float) -> 
 
 def _reversed(faces: Faces) -> Ints:
     """Each face's corners the other way round, from the same first one, so a quad keeps its diagonal."""
-    mirrored = (faces.starts[:-1] + faces.starts[1:]).repeat(np.diff(faces.starts))
+    mirrored: Ints = (faces.starts[:-1] + faces.starts[1:]).repeat(np.diff(faces.starts))
     mirrored -= np.arange(len(mirrored))
     mirrored[faces.starts[:-1]] = faces.starts[:-1]
     return faces.edges[mirrored]

@@ -51,10 +51,9 @@ def join(outline: Outline, gap: float) -> Joined:
 
     points = outline.points.astype(np.float64)
     gap = gap or _AUTOMATIC_GAP * float(np.linalg.norm(np.ptp(points, axis=0)))
-    # A gap drawn exactly as wide as the setting still closes once both have been rounded.
-    reach = gap * (1 + 1e-6) + float(np.abs(points).max()) * float(np.finfo(outline.points.dtype).eps)
+    step = float(np.abs(points).max()) * float(np.finfo(outline.points.dtype).eps)
     pieces = without_duplicates(cut_pieces(points, firsts, counts, lines[~is_ring]))
-    pieces = without_duplicates(close_gaps(pieces, reach))
+    pieces = without_duplicates(close_gaps(pieces, gap, step))
     chains = chains_of(pieces)
     materials = np.zeros_like(counts) if outline.materials is None else outline.materials
     walks, leftover, odd_ends = resolve(pieces, chains, materials[pieces.polyline])
@@ -103,7 +102,8 @@ def _main_polylines(pieces: Pieces, piece: Ints, ring: Ints, materials: Ints) ->
         ring << 32 | materials[polyline], return_index=True, return_inverse=True
     )
     order = np.lexsort((-np.bincount(group, pieces.lengths[piece]), keys >> 32))
-    return polyline[examples[order[changes(keys >> 32)]]]
+    main: Ints = polyline[examples[order[changes(keys >> 32)]]]
+    return main
 
 
 def _assembled(outline: Outline, rings: _Rings) -> tuple[Outline, Ints]:

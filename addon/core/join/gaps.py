@@ -19,14 +19,16 @@ _SMALL = 1 / 20  # of the lines beside it: a gap this narrow is plainly an inacc
 _SCATTER = 8  # ends meant for one junction lie within this many median gaps
 
 
-def close_gaps(pieces: Pieces, reach: float) -> Pieces:
-    """The pieces, with ends that meet across a gap given one node."""
+def close_gaps(pieces: Pieces, gap: float, step: float) -> Pieces:
+    """The pieces, with ends that meet across a gap given one node. `step` is that of their rounding."""
+    # A gap drawn exactly as wide as the setting still closes once both have been rounded.
+    reach = gap * (1 + 1e-6) + step
     if (pieces.degree > 1).all():
         return pieces
     pairs = pair_loose_ends(pieces, chains_of(pieces), reach)
     pieces = _linked(pieces, pairs)
     if len(pairs) > 1:
-        pieces = _linked(pieces, _scattered_junctions(pieces, pairs, reach))
+        pieces = _linked(pieces, _scattered_junctions(pieces, pairs, reach, step))
     if (pieces.degree == 1).any():
         pieces = _linked(pieces, _odd_ends_out(pieces, reach))
     return pieces
@@ -64,16 +66,20 @@ def pair_loose_ends(pieces: Pieces, chains: Walks, reach: float) -> Ints:
     return np.array(pairs, np.int64).reshape(-1, 2)
 
 
-def _scattered_junctions(pieces: Pieces, pairs: Ints, reach: float) -> Ints:
-    """Links between pairs that lie as close together as the ends within a pair typically do."""
-    tips = pieces.tips[pairs[:, 0]]
-    radius = min(reach, _SCATTER * float(np.median(distances(tips, pieces.tips[pairs[:, 1]]))))
+def _scattered_junctions(pieces: Pieces, pairs: Ints, reach: float, step: float) -> Ints:
+    """Links between pairs that lie about as close together as the ends within a pair typically do."""
+    typical = float(np.median(distances(pieces.tips[pairs[:, 0]], pieces.tips[pairs[:, 1]])))
+    radius = min(reach, _SCATTER * typical)
+    # Ends that scatter by a few rounding steps also coincide by chance, and then are in no pair.
+    ends = np.unique(pieces.node, return_index=True)[1] if typical <= _SCATTER * step else pairs[:, 0]
+    tips = pieces.tips[ends]
     # In a hub with thousands of spokes, the full radius would pair each with each.
     radius = min(radius, 8 * uncrowded_radius(tips, radius))
     one, other, widths = pairs_within(tips, np.arange(len(tips)), radius)
-    shortest = pieces.lengths[pairs >> 1].min(axis=1)
-    small = widths < np.minimum(shortest[one], shortest[other]) * _SMALL
-    return np.stack([pairs[one[small], 0], pairs[other[small], 0]], axis=1)
+    shortest = np.full(pieces.node.max() + 1, np.inf)
+    np.minimum.at(shortest, pieces.node, pieces.lengths.repeat(2))
+    links = ends[np.stack([one, other], axis=1)]
+    return links.take(where(widths < shortest[pieces.node[links]].min(axis=1) * _SMALL), axis=0)
 
 
 def _odd_ends_out(pieces: Pieces, reach: float) -> Ints:

@@ -76,7 +76,7 @@ def _faces(graph: Graph, darts: list[int]) -> tuple[list[list[int]], int]:
     headings = graph.heading[darts]
     right, up, _ = np.linalg.svd(headings.T @ headings)[2]
     angle = dict(zip(darts, np.arctan2(headings @ up, headings @ right).tolist(), strict=True))
-    following = {}
+    following: dict[int, int] = {}
     for node in dict.fromkeys(graph.node[dart] for dart in darts):
         fan = sorted(graph.around[node], key=angle.__getitem__)
         following |= {dart ^ 1: fan[place - 1] for place, dart in enumerate(fan)}

@@ -77,7 +77,8 @@ class Walks:
         return np.stack([self.darts[self.starts[:-1]], self.darts[self.starts[1:] - 1] ^ 1], axis=1)
 
     def lengths(self, pieces: Pieces) -> Floats:
-        return np.bincount(self.owner, pieces.lengths[self.darts >> 1])
+        sums: Floats = np.add.reduceat(pieces.lengths[self.darts >> 1], self.starts[:-1])
+        return sums
 
 
 def distances(a: Floats, b: Floats) -> Floats:

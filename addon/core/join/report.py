@@ -21,15 +21,15 @@ def open_outline_error(pieces: Pieces, chains: Walks, gap: float) -> OutlineErro
     if not len(pairs):
         count = len(chains.ends)
         first = "a line" if count == 1 else f"{count:,} lines, the first"
-        cause = f"{first} {_course(pieces, chains.ends[0])}, with nothing enclosed. Draw the missing edges"
+        cause = f"{first} {_course(pieces, chains.ends[0])}, with nothing enclosed; draw the missing edges"
     elif len(pairs) == 1:
-        cause = f"a gap {_span(pieces, pairs[0], widths[0])}. {_advice(widths[0], gap, 'it')}"
+        cause = f"a gap {_span(pieces, pairs[0], widths[0])}; {_advice(widths[0], gap, 'it')}"
     else:
         cause = (
             f"{len(pairs):,} gaps, the narrowest {_span(pieces, pairs[0], widths[0])} and the widest "
-            f"{_span(pieces, pairs[-1], widths[-1])}. {_advice(widths[-1], gap, 'them')}"
+            f"{_span(pieces, pairs[-1], widths[-1])}; {_advice(widths[-1], gap, 'them')}"
         )
-    return OutlineError(f"the outline is open: it has {cause}", points=pieces.tips[pieces.degree == 1])
+    return OutlineError(f"its outline is open: it has {cause}", points=pieces.tips[pieces.degree == 1])
 
 
 def leftover_warnings(pieces: Pieces, chains: Walks, leftover: Ints) -> tuple[str, ...]:
@@ -44,18 +44,18 @@ def leftover_warnings(pieces: Pieces, chains: Walks, leftover: Ints) -> tuple[st
     for ends in chains.ends[longest]:
         warning = f"an open piece {_course(pieces, ends)} was left unfilled"
         if width := gap_at[ends].max():
-            warning += f": it ends at a gap {width:.4g} wide. Set Gap to {_enough(width)} to close that"
+            warning += f": it ends at a gap {width:.4g} wide; set gap to {_enough(width)} to close that"
         warnings.append(warning)
     return (*warnings, *_and_more(len(leftover), "open pieces were left unfilled"))
 
 
 def junction_warnings(pieces: Pieces, odd_ends: list[int]) -> tuple[str, ...]:
     warnings = [
-        f"the outline branches at {place(pieces.tips[end])}, and both sides of its inner lines were filled. "
-        "Delete the extra lines if there should be a hole"
+        f"its outline branches at {place(pieces.tips[end])}, so its inner lines were taken for borders "
+        "between filled cells; delete the extra lines if that is wrong"
         for end in odd_ends[:_NAMED]
     ]
-    return (*warnings, *_and_more(len(odd_ends), "branching outlines were filled on both sides"))
+    return (*warnings, *_and_more(len(odd_ends), "outlines branch"))
 
 
 def _open_gaps(pieces: Pieces, chains: Walks) -> tuple[Ints, Floats]:
@@ -75,7 +75,7 @@ def _span(pieces: Pieces, ends: Ints, width: float) -> str:
 
 
 def _advice(width: float, gap: float, gaps: str) -> str:
-    return f"Close {gaps}, or raise Gap from {gap:.4g} to {_enough(width)}"
+    return f"close {gaps}, or raise gap from {gap:.4g} to {_enough(width)}"
 
 
 def _enough(width: float) -> str:

@@ -1,0 +1,170 @@
+"""Checks of a finished mesh, which share no code with the stages that make it."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+import shapely
+
+from addon.core.errors import OutlineError
+from addon.core.options import Options
+from addon.core.outline import Outline
+from addon.core.pipeline import fill_outlines
+
+TILT = np.linalg.qr([[3.0, 1, 2], [-1, 4, 1], [2, 1, 5]])[0]
+
+
+def box(left, bottom, right, top):
+    return np.array([(left, bottom), (right, bottom), (right, top), (left, top)], float)
+
+
+def circle(radius=1.0, count=48, centre=(0, 0)):
+    angles = np.arange(count) * 2 * np.pi / count
+    return np.stack([np.cos(angles), np.sin(angles)], axis=1) * radius + centre
+
+
+def in_space(points):
+    return np.pad(np.asarray(points, float), ((0, 0), (0, 3 - np.shape(points)[1])))
+
+
+def tilted(points):
+    return in_space(points) @ TILT + (3, -2, 1)
+
+
+def outline(lines, dtype=np.float32, **fields):
+    starts = np.cumsum([0, *map(len, lines)])
+    fields = {name: np.array(value) if isinstance(value, list) else value for name, value in fields.items()}
+    return Outline(np.concatenate(lines).astype(dtype), starts, **fields)
+
+
+def fill(shape, **options):
+    """The mesh of an outline, or of a list of rings."""
+    (result,) = fill_outlines([shape if isinstance(shape, Outline) else outline(shape)], Options(**options))
+    if isinstance(result, OutlineError):
+        raise result
+    return result
+
+
+def faces(mesh):
+    return np.split(mesh.corners, mesh.face_starts[1:-1])
+
+
+def next_corners(mesh):
+    onward = np.arange(1, len(mesh.corners) + 1)
+    onward[mesh.face_starts[1:] - 1] = mesh.face_starts[:-1]
+    return onward
+
+
+def edge_lengths(mesh):
+    points = in_space(mesh.vertices)[mesh.corners]
+    return np.linalg.norm(points[next_corners(mesh)] - points, axis=1)
+
+
+def triangle_areas(mesh):
+    """(t, 3) vectors along each triangle's normal."""
+    a, b, c = in_space(mesh.vertices)[mesh.triangles.T]
+    return np.cross(b - a, c - a) / 2
+
+
+def area(mesh):
+    return np.linalg.norm(triangle_areas(mesh), axis=1).sum()
+
+
+def volume(mesh):
+    points = in_space(mesh.vertices)
+    return ((points[mesh.triangles[:, 0]] - points[0]) * triangle_areas(mesh)).sum() / 3
+
+
+def face_areas(mesh, points):
+    """(faces, 3) vectors along each face's normal, from a point per corner."""
+    points = in_space(points)
+    points = points - points[mesh.face_starts[:-1]].repeat(np.diff(mesh.face_starts), axis=0)
+    return np.add.reduceat(np.cross(points, points[next_corners(mesh)]), mesh.face_starts[:-1]) / 2
+
+
+def region(mesh):
+    return shapely.union_all(shapely.polygons(mesh.vertices[:, :2].astype(float)[mesh.triangles]))
+
+
+def check_faces(mesh):
+    """No vertex is loose or twice in a face, and the triangles are a triangulation of the faces."""
+    sizes = np.diff(mesh.face_starts)
+    face = np.arange(len(sizes)).repeat(sizes)
+    assert sizes.min() >= 3
+    assert len(np.unique(face << 32 | mesh.corners)) == len(face)
+    assert np.array_equal(np.unique(mesh.corners), np.arange(len(mesh.vertices)))
+    assert len(mesh.triangles) == (sizes - 2).sum()
+    assert len(mesh.materials) == len(sizes)
+    sides, diagonals = _directed_edges(mesh)
+    assert len(np.unique(sides)) == len(sides)
+    assert len(np.unique(diagonals)) == len(diagonals)
+    assert np.isin(sides, diagonals).all()
+    diagonals = np.setdiff1d(diagonals, sides)
+    assert np.array_equal(diagonals, np.sort(_opposite(diagonals)))
+
+
+def check_sheet(mesh):
+    check_faces(mesh)
+    assert (triangle_areas(mesh) @ mesh.normal > 0).all()
+    assert (face_areas(mesh, mesh.vertices[mesh.corners]) @ mesh.normal > 0).all()
+
+
+def check_solid(mesh, expected_volume, rel=1e-5):
+    """Every edge joins two faces of one winding, and one fan of faces lies round every vertex."""
+    check_faces(mesh)
+    sides = _directed_edges(mesh)[0]
+    order = sides.argsort()
+    assert np.array_equal(sides[order], np.sort(_opposite(sides)))
+    round_vertex = next_corners(mesh)[order[sides[order].searchsorted(_opposite(sides))]]
+    fan = np.arange(len(sides))
+    for _ in range(int(np.bincount(mesh.corners).max()).bit_length()):
+        fan, round_vertex = np.minimum(fan, fan[round_vertex]), round_vertex[round_vertex]
+    assert len(np.unique(fan)) == len(mesh.vertices)
+    assert volume(mesh) == pytest.approx(expected_volume, rel=rel, abs=0)
+
+
+def check_uvs(mesh, rel=1e-5):
+    """Every face is unmirrored and undistorted, at one scale. Returns that scale."""
+    onward = next_corners(mesh)
+    lengths, uv_lengths = edge_lengths(mesh), np.linalg.norm(mesh.uvs[onward] - mesh.uvs, axis=1)
+    scale = uv_lengths.sum() / lengths.sum()
+    np.testing.assert_allclose(uv_lengths / scale, lengths, atol=rel * lengths.max(), rtol=rel)
+    assert (face_areas(mesh, mesh.uvs)[:, 2] > -1e-15).all()
+    return scale
+
+
+def check_seams(mesh):
+    """An edge is a seam exactly where the UVs on its two sides may differ: nowhere else do they."""
+    onward = next_corners(mesh)
+    sides = _directed_edges(mesh)[0]
+    order = sides.argsort()
+    twin = order[sides[order].searchsorted(_opposite(sides))]
+    torn = (np.abs(mesh.uvs - mesh.uvs[onward[twin]]) > 1e-9 * np.abs(mesh.uvs).max()).any(axis=1)
+    seams = mesh.seams[:, 0] << 32 | mesh.seams[:, 1]
+    assert np.isin(seams, sides).all()
+    assert np.isin(sides[torn], np.concatenate([seams, _opposite(seams)])).all()
+
+
+def widest_facing_angles(mesh):
+    """In degrees, the largest sum of the two angles that face an inner edge of one material."""
+    points = in_space(mesh.vertices)
+    tails, heads, apexes = (np.roll(mesh.triangles, -k, axis=1).ravel() for k in range(3))
+    u, v = points[tails] - points[apexes], points[heads] - points[apexes]
+    angles = np.degrees(np.arctan2(np.linalg.norm(np.cross(u, v), axis=1), (u * v).sum(axis=1)))
+    material = mesh.materials.repeat(3) if len(mesh.materials) == len(mesh.triangles) else 0
+    keys = material << 56 | np.minimum(tails, heads) << 28 | np.maximum(tails, heads)
+    return np.bincount(np.unique(keys, return_inverse=True)[1], angles).max()
+
+
+def face_sizes(mesh):
+    return Counter(np.diff(mesh.face_starts).tolist())
+
+
+def _directed_edges(mesh):
+    """Those of the faces, and those of the triangles."""
+    tails, heads = mesh.triangles.ravel(), mesh.triangles[:, [1, 2, 0]].ravel()
+    return mesh.corners << 32 | mesh.corners[next_corners(mesh)], tails << 32 | heads
+
+
+def _opposite(edges):
+    return edges >> 32 | (edges & 2**32 - 1) << 32
