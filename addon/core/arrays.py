@@ -92,14 +92,3 @@ def dense_ids(keys: Ints) -> tuple[Ints, Ints]:
     ids = np.empty_like(order)
     ids[order] = begins.cumsum() - 1
     return ids, order[where(begins)]
-
-
-def components(count: int, one: Ints, other: Ints) -> Ints:
-    """For each of `count` items, the lowest item that the links connect it to."""
-    root = np.arange(count)
-    while len(apart := where(root[one] != root[other])):
-        one, other = root[one[apart]], root[other[apart]]
-        np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
-        while ((above := root[root]) != root).any():
-            root = above
-    return root

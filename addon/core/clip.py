@@ -43,8 +43,7 @@ def clip_ranked(xy: XY, patch: Ints, rank: Ints, tails: Ints, heads: Ints, delau
     if not delaunay:
         return clip_mountains(xy, rank, tails, heads).reshape(-1, 3)
     rounds, edges, coarse_heads = coarsen(xy, patch, tails, heads)
-    mesh = GrowingMesh(xy, rank, len(tails), clip_mountains(xy, rank, tails[edges], coarse_heads))
-    mesh.start(tails[edges], coarse_heads, edges, len(tails) - len(edges))
+    mesh = GrowingMesh(xy, rank, tails[edges], coarse_heads, edges, len(tails))
     for taken in reversed(rounds):
         mesh.restore(taken)
     triangles = mesh.corners.reshape(-1, 3)

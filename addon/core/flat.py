@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .arrange import Boundary, filled_boundary
-from .arrays import Bools, Ints, changes, dense_ids, owners, ring_successors, where
+from .arrays import Bools, Ints, changes, dense_ids, inverse, owners, ring_successors, where
 from .clip import clip_ranked, unit_zoom
 from .flip import faces_a_sliver, flip_edges
 from .graph import Graph
@@ -72,7 +72,7 @@ def _clip_each_material(graph: Graph, boundary: Boundary, delaunay: bool, tilted
         region = dense_ids(graph.patch[ends] << 32 | materials)[0]
         copies, sample = dense_ids(region << 32 | ends)
         vertex, material, region = ends[sample], materials[sample], region[sample]
-        rank = region << 32 | graph.rank[vertex]
+        rank = inverse((region << 32 | graph.rank[vertex]).argsort())
         tails, heads = np.split(copies, 2)
     else:
         vertex = _used_vertices(graph, boundary.tails)

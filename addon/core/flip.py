@@ -11,10 +11,11 @@ from collections.abc import Callable
 import numpy as np
 
 from .arrays import XY, Bools, Ints, where
-from .halfedges import following, preceding
+from .halfedges import move_half_edges, others, preceding
 
 Illegal = Callable[[XY, XY], Bools]
 
+_CHUNK = 1 << 13
 _CLEARLY = 1e-10  # radians past a half turn: far above rounding, far below what anyone sees
 
 
@@ -41,42 +42,53 @@ def flip_edges(
     An edge whose twin is negative stays, and carries that number with it.
     """
     edges = where(twin > np.arange(len(twin))) if suspects is None else suspects
-    claim = np.zeros(len(twin), np.int64)
-    moved_to = np.arange(len(twin))
-    while len(edges := _each_inner_edge_once(edges, twin, claim)):
-        edges, priority = _illegal_edges(xy, corners, twin, edges, illegal)
-        if not len(edges):
+    scratch = np.zeros(len(twin), np.int64)
+    while len(edges := _each_inner_edge_once(edges, twin, scratch)):
+        parts = (edges[begin : begin + _CHUNK] for begin in range(0, len(edges), _CHUNK))
+        claims = np.concatenate([_claims(xy, corners, twin, part, illegal) for part in parts])
+        if not len(claims):
             return
-        mates = twin[edges]
-        sides = np.stack([following(edges), preceding(edges), following(mates), preceding(mates)])
-        claim[edges] = claim[mates] = priority
-        wins = priority > claim.take(sides).max(axis=0)
-        claim[edges] = claim[mates] = 0
-        chosen = where(wins)
-        waiting = edges[where(~wins)]
-        changed = _flip(corners, twin, edges[chosen], mates[chosen], sides.take(chosen, axis=1), moved_to)
-        # A waiting edge that moved is among `changed`; its old place costs one needless look.
-        edges = np.concatenate([changed, waiting])
+        edges = _flip_the_strongest(corners, twin, claims, scratch)
+
+
+def flip_once(corners: Ints, twin: Ints, edges: Ints) -> Ints:
+    """Flip edges that share no triangle, legal or not. Returns the half-edges round their quads."""
+    both = np.concatenate([edges, twin[edges]])
+    return _flip(corners, twin, both, *others(both))
 
 
 def _each_inner_edge_once(edges: Ints, twin: Ints, scratch: Ints) -> Ints:
     edges = np.minimum(edges, twin[edges])
     edges = edges[where(edges >= 0)]
-    tickets = np.arange(len(edges))
+    tickets = np.arange(-len(edges), 0)
     scratch[edges] = tickets
-    edges = edges[where(scratch[edges] == tickets)]
-    scratch[edges] = 0
-    return edges
+    return edges[where(scratch[edges] == tickets)]
 
 
-def _illegal_edges(xy: XY, corners: Ints, twin: Ints, edges: Ints, illegal: Illegal) -> tuple[Ints, Ints]:
-    """The illegal edges, each with a distinct priority that is scattered but repeatable."""
+def _claims(xy: XY, corners: Ints, twin: Ints, edges: Ints, illegal: Illegal) -> Ints:
+    """The illegal edges, each under a priority in its high bits that is scattered but repeatable."""
     mates = twin[edges]
     tail, head = xy[corners[edges]], xy[corners[mates]]
     near, far = xy[corners[preceding(edges)]], xy[corners[preceding(mates)]]
     found = where(illegal((tail - near).conj() * (head - near), (head - far).conj() * (tail - far)))
-    edges = edges[found]
-    return edges, scattered(near[found] + far[found]) << 32 | (edges + 1)
+    return scattered(near[found] + far[found]) << 32 | edges[found]
+
+
+def _flip_the_strongest(corners: Ints, twin: Ints, claims: Ints, scratch: Ints) -> Ints:
+    """Flip each edge whose claim outranks those beside it. Returns the edges to look at again."""
+    edges = claims & (2**32 - 1)
+    mates = twin[edges]
+    both = np.concatenate([edges, mates])
+    after, before = others(both)
+    scratch[edges] = scratch[mates] = claims
+    rivals = np.maximum(scratch[after], scratch[before])
+    scratch[both] = 0
+    wins = claims >= np.maximum(rivals[: len(edges)], rivals[len(edges) :])
+    chosen = where(wins)
+    chosen = np.concatenate([chosen, chosen + len(edges)])
+    changed = _flip(corners, twin, both[chosen], after[chosen], before[chosen])
+    # A waiting edge that moved is among the changed ones; its old place costs one needless look.
+    return np.concatenate([changed, edges[where(~wins)]])
 
 
 def scattered(xy: XY) -> Ints:
@@ -86,19 +98,12 @@ def scattered(xy: XY) -> Ints:
     return hashed
 
 
-def _flip(corners: Ints, twin: Ints, edges: Ints, mates: Ints, sides: Ints, moved_to: Ints) -> Ints:
-    """Turn abc and bad into dbc and cad. Returns the half-edges round each quad."""
-    bc, ca, ad, db = sides
-    corners[edges], corners[mates] = corners[db], corners[ca]
+def _flip(corners: Ints, twin: Ints, edges: Ints, after: Ints, before: Ints) -> Ints:
+    """Turn abc and bad into dbc and cad. Each array holds the first triangles, then the second."""
+    half = len(edges) // 2
+    opposite = np.concatenate([before[half:], before[:half]])
+    corners[edges] = corners[opposite]
     # db takes the place of ab, and ca that of ba. Their own places become the new diagonal.
-    old, new = np.concatenate([db, ca]), np.concatenate([edges, mates])
-    rim = np.concatenate([new, bc, ad])
-    outside = twin[np.concatenate([old, bc, ad])]
-    inner = where(outside >= 0)
-    moved_to[old] = new
-    outside[inner] = moved_to[outside[inner]]
-    moved_to[old] = old
-    twin[rim] = outside
-    twin[outside[inner]] = rim[inner]
-    twin[ca], twin[db] = db, ca
-    return rim
+    move_half_edges(twin, opposite, edges)
+    twin[before] = opposite
+    return np.concatenate([edges, after])

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, changes, chunks, components, dense_ids, inverse, ranges, where
+from .arrays import Bools, Floats, Ints, changes, chunks, dense_ids, inverse, ranges, where
+from .connectivity import components
 from .fit import Fits, dots, fit_planes
 from .limits import MAX_BULGE
 from .rings import Rings

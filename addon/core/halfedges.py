@@ -22,6 +22,21 @@ def preceding(edges: Ints) -> Ints:
     return edges + _BACKWARD.take(edges - edges // 3 * 3)
 
 
+def others(edges: Ints) -> tuple[Ints, Ints]:
+    """The following and the preceding half-edges, for the price of one."""
+    first = edges // 3 * 3
+    after = edges + _FORWARD.take(edges - first)
+    return after, 3 * first + 3 - edges - after
+
+
+def move_half_edges(twin: Ints, old: Ints, new: Ints) -> None:
+    """Keep twins paired as half-edges change places, also where both of a pair move."""
+    outside = twin[old]
+    inner = where(outside >= 0)
+    twin[outside[inner]] = new[inner]
+    twin[new] = twin[old]
+
+
 def heads_of(corners: Ints) -> Ints:
     """The vertex at which each half-edge ends."""
     return corners.reshape(-1, 3).take([1, 2, 0], axis=1).ravel()

@@ -17,12 +17,23 @@ from .predicates import turn
 from .rays import SweptEdges, nearest_edges
 
 _PLAIN_JUMPS = 8
+_LOW = 2**32 - 1
 
 
-def clip_mountains(xy: XY, rank: Ints, tails: Ints, heads: Ints) -> Ints:
-    """The corners of triangles that tile the region to the left of the edges."""
-    local, sample = dense_ids(rank[np.concatenate([tails, heads])])
-    vertex = np.concatenate([tails, heads])[sample]
+def clip_mountains(xy: XY, rank: Ints, tails: Ints, heads: Ints, part: Ints | None = None) -> Ints:
+    """The corners of triangles that tile the region to the left of the edges.
+
+    Saying which separate `part` of the region each edge bounds makes the search shorter.
+    """
+    ends = np.concatenate([tails, heads])
+    if part is None:
+        present = np.zeros(rank.max() + 1, np.int64)
+        present[rank[tails]] = 1
+        local = (present.cumsum() - 1)[rank[ends]]
+    else:
+        local = dense_ids(np.tile(part, 2) << 32 | rank[ends])[0]
+    vertex = np.empty(local.max() + 1, np.int64)
+    vertex[local[: len(tails)]] = tails
     xy, tails, heads = xy[vertex], local[: len(tails)], local[len(tails) :]
     left, right = np.minimum(tails, heads), np.maximum(tails, heads)
     below, above = nearest_edges(SweptEdges(xy[left], xy[right], left), xy, left + 1, right)
@@ -38,9 +49,6 @@ def clip_mountains(xy: XY, rank: Ints, tails: Ints, heads: Ints) -> Ints:
     peak = np.where(is_floor[base], keys, ~keys) & _LOW
     corners: Ints = vertex[_clip_from_the_top(xy, peak, base, tails[base], heads[base])]
     return corners
-
-
-_LOW = 2**32 - 1
 
 
 def _clip_from_the_top(xy: XY, peak: Ints, base: Ints, tail: Ints, head: Ints) -> Ints:

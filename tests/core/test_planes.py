@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+
+from addon.core import OutlineError, triangulate
+from tests.core.checks import SQUARE, area, area_vectors, circle, rim_length, rotation, tilted
+
+WASHER = [SQUARE * 4 - 2, SQUARE * 2 - 1]
+
+
+def lifted(ring, height=0.0):
+    return np.column_stack([ring, np.zeros(len(ring)) + height])
+
+
+def normals(result):
+    vectors = area_vectors(result)
+    return np.unique((vectors / np.linalg.norm(vectors, axis=1)[:, None]).round(3) + 0, axis=0).tolist()
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(("offset", "dtype"), [(0, np.float32), (1e4, np.float32), (1e7, np.float64)])
+def test_any_tilt_and_offset_gives_the_points_back(seed, offset, dtype):
+    rings = tilted(WASHER, seed, offset, dtype)
+    result = triangulate(rings)
+    assert result.vertices.tobytes() == np.concatenate(rings).tobytes()
+    assert area(result) == pytest.approx(12, rel=1e-3)
+    normal = area_vectors(result).sum(axis=0)
+    assert max(normal * (1, -1, 1), key=abs) > 0
+
+
+@pytest.mark.parametrize(
+    ("axes", "front"), [((0, 1, 2), [0, 0, 1]), ((0, 2, 1), [0, -1, 0]), ((2, 0, 1), [1, 0, 0])]
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_side_does_not_depend_on_direction(axes, front, step):
+    assert normals(triangulate([lifted(SQUARE, 3)[::step, axes]])) == [front]
+
+
+@pytest.mark.parametrize("quality", ["DELAUNAY", "FAST"])
+def test_abutting_rectangles_hold_together_at_any_tilt(quality):
+    for seed in range(60):
+        result = triangulate(tilted([SQUARE * (1, 3), SQUARE + 1], seed, 5), quality=quality)
+        assert rim_length(result) == pytest.approx(10, abs=1e-4)
+        assert np.linalg.norm(area_vectors(result), axis=1).min() > 0.01
+
+
+def test_corners_a_step_apart_on_a_tilted_plane_are_one():
+    for seed in range(20):
+        left, right = tilted([SQUARE, SQUARE + np.array([1, 0])], seed, 5)
+        assert rim_length(triangulate([left, np.nextafter(right, np.float32(9))])) == pytest.approx(
+            6, abs=1e-4
+        )
+
+
+def test_each_side_of_a_box_is_filled_on_its_own_plane():
+    sides = [
+        np.roll(lifted(ring, height), k, axis=1) for k in range(3) for height in (-2, 2) for ring in WASHER
+    ]
+    assert area(triangulate(sides)) == 72
+    assert area(triangulate([(ring @ rotation(3)).astype(np.float32) for ring in sides])) == pytest.approx(72)
+
+
+@pytest.mark.parametrize("turn", [np.eye(3), rotation(2)])
+def test_flat_rings_on_close_parallel_planes_stay_separate(turn):
+    assert area(triangulate([lifted(WASHER[0]) @ turn, lifted(WASHER[1], 0.01) @ turn])) == pytest.approx(20)
+
+
+def test_a_shallow_fold_is_kept():
+    result = triangulate([[(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(1, 0, 0), (1, 1, 0.1), (0, 1, 0)]])
+    assert len(result.vertices) == 6
+    assert [0, 0, 1] in normals(result)
+
+
+@pytest.mark.parametrize("turn", [np.eye(3), rotation(4)])
+def test_a_wavy_washer_keeps_its_hole_and_its_points(turn):
+    rings = [lifted(ring, 0.05 * np.sin(5 * ring[:, 0])) @ turn for ring in (circle(40), circle(30, 0.5))]
+    result = triangulate(rings)
+    assert np.array_equal(result.vertices, np.concatenate(rings))
+    assert abs(area_vectors(result).sum(axis=0) @ turn[2]) == pytest.approx(0.75 * np.pi, rel=0.01)
+
+
+def test_a_slightly_tipped_hole_is_still_a_hole():
+    assert area(triangulate([lifted(WASHER[0]), lifted(WASHER[1], 0.02 * WASHER[1][:, 0])])) == pytest.approx(
+        12, 0.01
+    )
+
+
+def test_a_narrow_strip_that_sags_is_not_seen_from_the_side():
+    x = np.linspace(-5, 5, 21)
+    strip = np.vstack([np.column_stack([x, 0 * x]), np.column_stack([-x, 0 * x + 0.1])])
+    assert area_vectors(triangulate([lifted(strip, 0.02 * strip[:, 0] ** 2)]))[:, 2].sum() == pytest.approx(1)
+
+
+def test_rings_on_one_plane_share_a_uv_square_beside_another_plane():
+    wall = lifted(SQUARE, 9)[:, ::-1]
+    result = triangulate([ring @ rotation(5) for ring in (lifted(SQUARE), wall, lifted(SQUARE + 3))])
+    first = result.uvs[result.source[result.corners] < 4]
+    assert np.ptp(first, axis=0).max() < 0.5
+
+
+def test_far_from_flat_is_refused_with_the_place():
+    saddle = lifted(SQUARE, np.array([0, 1, 0, 1]) * 0.8)
+    with pytest.raises(OutlineError, match=r"far from flat: the point at \(.*limit is 10%") as caught:
+        triangulate([saddle])
+    assert len(caught.value.points) == 4
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_points_in_line_at_a_tilt_have_no_area(seed):
+    with pytest.raises(OutlineError, match="no area"):
+        triangulate(tilted([[(0, 0), (0.3, 0), (1, 0), (2.1, 0), (1.7, 0)]], seed, 3))
