@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import bpy
 
-from .core.errors import NoAreaError, OutlineError
+from .core.errors import NoAreaError, OutlineError, place
 from .core.options import Options
 from .core.outline import Fill, Outline
 from .core.pipeline import fill_outlines
@@ -32,7 +32,7 @@ class Batch:
     live: bool
     selection: bool
     sources: list[Source]
-    fills: list[Fill | None]  # None for a live outline that has no area yet
+    fills: list[Fill | None]  # None for an empty mesh
 
     def warnings(self) -> list[str]:
         return [
@@ -65,14 +65,26 @@ def fill_batch(objects: _Objects, options: Options, live: bool, selection: bool 
             objects, (read_selections if selection else read_objects)(objects), strict=True
         )
     ]
-    sources = _sound(objects, read)
-    filled = _filled([source.outline for source in sources], options)
-    fills = _sound(objects, [None if live and isinstance(fill, NoAreaError) else fill for fill in filled])
+    sources = without_errors(objects, read)
+    filled: Sequence[Fill | OutlineError | None] = _filled([source.outline for source in sources], options)
+    if not live and any(isinstance(fill, Fill) for fill in filled):
+        filled = [_unless_speck(source, fill) for source, fill in zip(sources, filled, strict=True)]
+    fills = without_errors(objects, [None if live and isinstance(f, NoAreaError) else f for f in filled])
     return Batch(objects, options, live, selection, sources, fills)
 
 
 def fill_or_raise(obj: bpy.types.Object, outline: Outline, options: Options) -> Fill:
-    return _sound([obj], _filled([outline], options))[0]
+    return without_errors([obj], _filled([outline], options))[0]
+
+
+def _unless_speck(source: Source, fill: Fill | OutlineError | None) -> Fill | OutlineError | None:
+    """Simplified maps shrink their smallest regions to a point or two. These must not stop the others."""
+    outline = source.outline
+    if isinstance(fill, NoAreaError) and outline.closed is None and 0 < len(outline.points) < 3:
+        where = place(outline.points[0])
+        source.warnings += (f"its ring at {where} has fewer than three points, so its mesh is empty",)
+        return None
+    return fill
 
 
 def _filled(outlines: Sequence[Outline], options: Options) -> list[Fill | OutlineError]:
@@ -80,7 +92,7 @@ def _filled(outlines: Sequence[Outline], options: Options) -> list[Fill | Outlin
         return fill_outlines(outlines, options, progress)
 
 
-def _sound(objects: _Objects, found: Sequence[_T | OutlineError]) -> list[_T]:
+def without_errors(objects: _Objects, found: Sequence[_T | OutlineError]) -> list[_T]:
     """Raises the first error, under its object's name."""
     sound = []
     for obj, item in zip(objects, found, strict=True):

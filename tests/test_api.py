@@ -165,6 +165,14 @@ def test_a_left_over_piece_gives_a_warning_that_can_be_made_an_error():
     assert datablocks() == before
 
 
+def test_a_ring_shrunk_to_a_speck_does_not_stop_its_batch():
+    speck = curve_object(square()[:2], name="Speck")
+    with pytest.warns(UserWarning, match=r'"Speck".*fewer than three points'):
+        assert [area(result) for result in fill([speck, curve_object(square())])] == [0, 4]
+    with pytest.raises(OutlineError, match=r'"Speck".*no area'):
+        fill([speck])
+
+
 def test_a_source_in_an_excluded_collection():
     source = text_object("o")
     shelf = bpy.data.collections.new("Shelf")

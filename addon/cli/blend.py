@@ -17,7 +17,7 @@ from mathutils import Matrix
 from ..core.errors import OutlineError
 from ..core.outline import Fill
 from ..core.pipeline import fill_outlines
-from ..filling import Batch, _sound
+from ..filling import Batch, without_errors
 from ..placement import Placement
 from ..sources import SOURCE_TYPES, Source, read_objects
 from .arguments import ObjectChoice, Request
@@ -31,9 +31,9 @@ def fill_blend(path: Path, request: Request, library: Path) -> tuple[list[Fill],
     bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
     objects, warnings = _chosen(request.choice)
     matrices = _world_matrices(objects)
-    sources = _sound(objects, read_objects(objects))
+    sources = without_errors(objects, read_objects(objects))
     _place(sources, matrices, request.blend_placement)
-    fills = _sound(objects, fill_outlines([source.outline for source in sources], request.options))
+    fills = without_errors(objects, fill_outlines([source.outline for source in sources], request.options))
     batch = Batch(objects, request.options, live=False, selection=False, sources=sources, fills=[*fills])
     warnings += batch.warnings()
     carrier = bpy.data.collections.new(_CARRIER)
