@@ -10,8 +10,9 @@ from .arrays import Bools, Ints, changes, where
 from .errors import OutlineError, place
 from .graph import Edges, Graph
 from .limits import MAX_NESTING
-from .materials import NestingError, side_materials
+from .materials import NestingError, rings_along, side_materials
 from .outline import Paint
+from .painting import painted_sides
 from .winding import find_runs, winding_on_left
 
 
@@ -55,14 +56,18 @@ def filled_boundary(
     if mixed.any():
         pieces = where(mixed[edges.of_piece])
         edge = (counts.cumsum() - 1)[edges.of_piece[pieces]]
-        wanted = where(mixed[kept[runs.lowest]])
+        ring = graph.ring[pieces]
+        ring = np.where(painted[patch[kept[edge]]], ring_material[ring], ring)  # a paint goes by material
+        along = rings_along(runs, edge, ring, piece_sign[pieces])
+        run_patch = patch[kept[runs.lowest]]
+        wanted = where(mixed[kept[runs.lowest]] & ~painted[run_patch])
         try:
-            run_paints = [paints.get(run_patch) for run_patch in patch[kept[runs.lowest]].tolist()]
-            sides = side_materials(
-                runs, wanted, edge, graph.ring[pieces], piece_sign[pieces], ring_material, run_paints
-            )
+            sides = side_materials(runs, wanted, along, ring_material)
         except NestingError as error:
             raise _too_deep(graph, tails[error.edge], patch_shape) from None
+        for painted_patch, paint in paints.items():
+            wanted = where(run_patch == painted_patch)
+            sides[wanted] = painted_sides(runs, wanted, along, paint)
         left, right = (np.where(mixed[kept], side[runs.of_edge], material) for side in sides.T)
     decided = painted[patch[kept]]
     left = np.where(decided | (winding & filled_bits != 0), left, -1)

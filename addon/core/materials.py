@@ -8,7 +8,6 @@ import numpy as np
 
 from .arrays import Ints
 from .limits import MAX_NESTING
-from .outline import Paint
 from .winding import Runs
 
 Windings = dict[int, int]  # ring -> how often it winds round a face, never 0
@@ -21,26 +20,17 @@ class NestingError(Exception):
         self.edge = edge
 
 
-def side_materials(
-    runs: Runs,
-    wanted: Ints,
-    edge: Ints,
-    ring: Ints,
-    sign: Ints,
-    ring_material: Ints,
-    paints: list[Paint | None],
-) -> Ints:
-    """(runs, 2) the material on the left and right of the `wanted` runs, and -1 where no ring is around.
-
-    Each piece of a `ring` lies along an `edge`, with it or against it by its `sign`. A run's paint,
-    if it has one, chooses its materials.
-    """
+def rings_along(runs: Runs, edge: Ints, ring: Ints, sign: Ints) -> dict[int, Windings]:
+    """Per run. Each piece of a `ring` lies along an `edge`, with it or against it by its `sign`."""
     along: dict[int, Windings] = defaultdict(lambda: defaultdict(int))
-    is_lowest = np.zeros(len(runs.of_edge), np.bool_)
-    is_lowest[runs.lowest[wanted]] = True
-    pieces = np.stack([runs.of_edge[edge], ring, sign], axis=1)[is_lowest[edge]]
+    pieces = np.stack([runs.of_edge[edge], ring, sign], axis=1)[runs.lowest[runs.of_edge[edge]] == edge]
     for run, piece_ring, piece_sign in pieces.tolist():
         along[run][piece_ring] += piece_sign
+    return along
+
+
+def side_materials(runs: Runs, wanted: Ints, along: dict[int, Windings], ring_material: Ints) -> Ints:
+    """(runs, 2) the material on the left and right of the `wanted` runs, and -1 where no ring is around."""
     sides = _rings_round_sides(runs, wanted, along)
 
     # A ring lies in those that are around it all along its inner side.
@@ -52,18 +42,8 @@ def side_materials(
 
     materials = np.full((len(runs.lowest), 2), -1)
     for run, faces in sides.items():
-        if paint := paints[run]:
-            materials[run] = [paint(_by_material(face, ring_material)) for face in faces]
-        else:
-            materials[run] = [ring_material[_ruling_ring(face, holders)] if face else -1 for face in faces]
+        materials[run] = [ring_material[_ruling_ring(face, holders)] if face else -1 for face in faces]
     return materials
-
-
-def _by_material(face: Windings, ring_material: Ints) -> dict[int, int]:
-    totals: dict[int, int] = defaultdict(int)
-    for ring, count in face.items():
-        totals[ring_material.item(ring)] += count
-    return totals
 
 
 def _rings_round_sides(

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from ..core.errors import OutlineError
-from .limits import MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES
+from .limits import MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES, MAX_NUMBERS
 
 GROUPS = frozenset({"a", "g", "svg", "switch", "symbol"})
 
 _MAX_BYTES = MAX_MEGABYTES * 1_000_000
+_NUMBER = re.compile(r"\d+\.?\d*|\.\d+")  # only to count them
 _TOO_DEEP = f"elements are nested deeper than the limit of {MAX_DEPTH} levels"
 
 
@@ -31,34 +33,47 @@ def describe(element: Element) -> str:
     return f'<{tag_of(element)} id="{name}">' if name else f"<{tag_of(element)}>"
 
 
+class _Expansion(NamedTuple):
+    """All that an element draws."""
+
+    elements: int
+    levels: int
+    numbers: int
+
+
 class Document:
     def __init__(self, path: Path) -> None:
         self.root = _parse(path)
         if tag_of(self.root) != "svg":
             raise OutlineError(f"not an SVG file: its root element is {describe(self.root)}")
         self._by_id = {element.get("id"): element for element in reversed(list(self.root.iter()))}
-        self._expansions: dict[Element, tuple[int, int]] = {}
+        self._expansions: dict[Element, _Expansion] = {}
         self._expansion(self.root, ())
 
     def find(self, url: str) -> Element | None:
         """The element that "#id" names. Any other URL leads nowhere."""
         return self._by_id.get(unquote(url[1:])) if url.startswith("#") else None
 
-    def _expansion(self, element: Element, ancestors: tuple[Element, ...]) -> tuple[int, int]:
-        """How many elements and levels it draws. Counting first makes the refusal quick."""
+    def _expansion(self, element: Element, ancestors: tuple[Element, ...]) -> _Expansion:
+        """Counting before anything is drawn makes the refusal quick."""
         if element in ancestors:
             raise OutlineError(f"{describe(element)} contains itself through <use>")
         if len(ancestors) >= MAX_DEPTH:
             raise OutlineError(_TOO_DEEP)
         if element not in self._expansions:
             parts = [self._expansion(child, (*ancestors, element)) for child in self._drawn_by(element)]
-            count = 1 + sum(count for count, _ in parts)
-            levels = 1 + max((levels for _, levels in parts), default=0)
-            if count > MAX_ELEMENTS:
+            _, own_numbers = _NUMBER.subn("", element.get("d", element.get("points", "")))
+            total = self._expansions[element] = _Expansion(
+                elements=1 + sum(part.elements for part in parts),
+                levels=1 + max((part.levels for part in parts), default=0),
+                numbers=own_numbers + sum(part.numbers for part in parts),
+            )
+            if total.elements > MAX_ELEMENTS:
                 raise OutlineError(f"<use> expands to more than the limit of {MAX_ELEMENTS:,} elements")
-            if levels > MAX_DEPTH:
+            if total.levels > MAX_DEPTH:
                 raise OutlineError(_TOO_DEEP)
-            self._expansions[element] = count, levels
+            if total.numbers > MAX_NUMBERS:
+                raise OutlineError(f"the paths it draws hold more than the limit of {MAX_NUMBERS:,} numbers")
         return self._expansions[element]
 
     def _drawn_by(self, element: Element) -> list[Element]:

@@ -17,7 +17,6 @@ from .colors import Color, faded
 from .document import GROUPS, Document, describe, href_of, tag_of
 from .fills import Fills
 from .geometry import SHAPES, Box, Curves, Units
-from .limits import MAX_SEGMENTS
 from .styles import Cascade, Style, keyword, opacity_of
 from .unsupported import warnings_about
 
@@ -82,7 +81,6 @@ class _Walk:
         self._cascade = Cascade(document.root, self.drawing.warn)
         self._fills = Fills(document, self._cascade, self.drawing.warn)
         self._curves: dict[tuple[Element, Units], Curves] = {}
-        self._segments = 0
         self._visit(document.root, _Context({}, np.eye(3), Units()))
 
     def _visit(self, element: Element, parent: _Context, used: bool = False) -> None:
@@ -126,9 +124,6 @@ class _Walk:
         if not len(curves.controls):
             self.drawing.skipped["without area"] += 1
             return
-        self._segments += len(curves.controls)
-        if self._segments > MAX_SEGMENTS:
-            raise OutlineError(f"it draws more than the limit of {MAX_SEGMENTS:,} lines and curves")
         veils = context.veils
         if opacity_of(context.style, "opacity") < 1:  # a veil over one shape is just a paler colour
             color, veils = faded(color, veils[-1].opacity), veils[:-1]

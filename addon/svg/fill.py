@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +22,7 @@ from .mosaic import Painter
 
 _METRES_PER_PIXEL = 0.0254 / PIXELS_PER_INCH
 _GRID_BITS = 22  # two short of float32's
+_SAME_BOX = 1e-6  # a few steps of that grid
 
 
 @dataclass
@@ -52,30 +52,37 @@ def fill_svg(path: Path, options: Options, placement: Placement) -> Artwork:
 def _artwork(drawing: Drawing, layers: Layers, options: Options, placement: Placement) -> Artwork:
     painter = Painter(layers, options.fill_rule)
 
-    def filled(anchor: Floats, scale: float, options: Options) -> Fill:
-        points = _snapped((layers.points - anchor) * scale, float(np.ptp(layers.box, axis=0).max()) * scale)
+    def filled_within(frame: Floats) -> tuple[Fill, Floats]:
+        """The mesh with size and origin taken from the frame's points, and its own points on the page."""
+        anchor, scale = placement.fit(frame)
+        scale = scale if placement.size else _METRES_PER_PIXEL
+        points = _snapped((layers.points - anchor) * scale, _size(layers.box) * scale)
         outline = Outline(points, layers.starts, materials=layers.ring_layer, paint=painter.paint)
         (fill,) = fill_outlines([outline], options)
         if isinstance(fill, OutlineError):
             raise fill
-        return fill
+        return fill, fill.vertices[:, :2].astype(np.float64) / scale + anchor
 
-    anchor, scale = placement.fit(_frame(layers, placement, filled))
-    fill = filled(anchor, scale if placement.size else _METRES_PER_PIXEL, options)
+    if placement.bounds == "PAGE" and layers.page is not None:
+        fill, _ = filled_within(layers.page)
+    else:
+        expected = layers.points[layers.ring_layer.repeat(np.diff(layers.starts)) < len(layers.shapes)]
+        expected = expected.clip(layers.box.min(axis=0), layers.box.max(axis=0))
+        fill, seen = filled_within(expected)
+        # Only a fill tells which points are seen: spikes, cropped parts and rings that cancel are not.
+        if abs(_box(seen) - _box(expected)).max() > _SAME_BOX * _size(expected):
+            fill, _ = filled_within(seen)
     used, fill.materials = np.unique(fill.materials, return_inverse=True)
     palette = list(painter.palette)
     return Artwork(fill, [palette[index] for index in used], [*drawing.warnings, *fill.warnings])
 
 
-def _frame(layers: Layers, placement: Placement, filled: Callable[[Floats, float, Options], Fill]) -> Floats:
-    """The points that size and origin refer to."""
-    if placement.bounds == "PAGE" and layers.page is not None:
-        return layers.page
-    # Only a fill tells which points are seen: spikes, cropped parts and rings that cancel are not.
-    anchor, scale = Placement().fit(layers.box)
-    draft = filled(anchor, scale, Options(quality="FAST", uv="NONE"))
-    seen: Floats = draft.vertices.astype(np.float64) / scale + anchor
-    return seen
+def _box(points: Floats) -> Floats:
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def _size(points: Floats) -> float:
+    return float(np.ptp(points, axis=0).max())
 
 
 def _snapped(points: Floats, size: float) -> Floats:

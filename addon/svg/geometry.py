@@ -55,7 +55,7 @@ class Units:
     def length(self, text: str, whole: float) -> float:
         """In user units. `whole` is what 100% stands for."""
         value = None
-        if svgelements.REGEX_LENGTH.fullmatch(text):
+        if (match := svgelements.REGEX_LENGTH.match(text)) and match.end() == len(text):
             value = svgelements.Length(text.lower().replace("rem", "pc")).value(  # both are 16 pixels
                 ppi=PIXELS_PER_INCH,
                 relative_length=whole,

@@ -9,8 +9,8 @@ MAX_ELEMENTS = 100_000
 MAX_DEPTH = 200
 """Levels of nesting, through `<use>` too."""
 
-MAX_SEGMENTS = 1_000_000
-"""Lines and curves drawn, once every `<use>` is expanded."""
+MAX_NUMBERS = 2_000_000
+"""Numbers in paths and polygons, once every `<use>` is expanded."""
 
 MAX_COLORS = 10_000
 """Colours in the picture, each of which becomes a material."""

@@ -21,7 +21,7 @@ class Painter:
     def __init__(self, layers: Layers, fill_rule: str) -> None:
         self.palette: dict[Color, int] = {}
         self._layers = layers
-        self._materials: dict[frozenset[int], int] = {}
+        self._materials: dict[tuple[int, ...], int] = {}  # by the layers that are seen, bottom first
         self._even_odd = {
             layer
             for layer, shape in enumerate(layers.shapes)
@@ -30,22 +30,21 @@ class Painter:
 
     def paint(self, windings: dict[int, int]) -> int:
         """A face's material, or -1, from how often each layer winds round it."""
-        covering = frozenset(
-            layer for layer, count in windings.items() if (count % 2 if layer in self._even_odd else count)
-        )
-        if covering not in self._materials:
-            self._materials[covering] = self._material(covering)
-        return self._materials[covering]
-
-    def _material(self, covering: frozenset[int]) -> int:
         shapes, crops = self._layers.shapes, self._layers.crops
-        seen = []
-        for layer in sorted(covering, reverse=True):
-            if layer < len(shapes) and crops[layer] <= covering:
-                seen.append(shapes[layer])
+        seen: list[int] = []
+        for layer in sorted(windings, reverse=True):
+            is_covering = layer < len(shapes) and (layer not in self._even_odd or windings[layer] % 2)
+            if is_covering and crops[layer] <= windings.keys():
+                seen.append(layer)
                 if shapes[layer].color.alpha == 1 and not shapes[layer].veils:
                     break
-        color = Color(*(round(channel * 255) / 255 for channel in _composite(seen[::-1], 0)))
+        key = tuple(reversed(seen))
+        if key not in self._materials:
+            self._materials[key] = self._material(_composite([shapes[layer] for layer in key], 0))
+        return self._materials[key]
+
+    def _material(self, exact: Color) -> int:
+        color = Color(*(round(channel * 255) / 255 for channel in exact))
         if not color.alpha:
             return -1
         material = self.palette.setdefault(color, len(self.palette))

@@ -76,6 +76,10 @@ def test_what_is_covered_leaves_no_vertex_or_colour(svg):
     assert (len(artwork.fill.vertices), list(areas(artwork))) == (4, [BLACK])
 
 
+def test_a_deep_stack_shows_its_top(svg):
+    assert areas(filled(svg(f'{SQUARE * 1500}<g fill="red">{SQUARE}</g>'))) == approx({RED: 1600}, rel=1e-5)
+
+
 def test_a_path_that_returns_to_its_start_by_rounded_steps_has_no_double_vertex(svg):
     path = svg('<path d="m0 0 .1 0 .2 .7 -.1 .1 -.2 -.8z"/>')
     assert len(filled(path, Placement(origin="KEEP")).fill.vertices) == 4

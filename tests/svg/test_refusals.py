@@ -60,7 +60,7 @@ BAD_BODIES = {
     "deep uses": (uses(1000, 1), f"limit of {MAX_DEPTH} levels"),
     "deep CSS": ("<style>a { fill: " + "(" * 5000 + "}</style>", "nested too deeply"),
     "use bomb": (uses(9, 10), "<use> expands to more than"),
-    "long path used often": (uses(3, 10, f'<path d="M0 0{"h1v1" * 1000}"/>'), "lines and curves"),
+    "long path used often": (uses(3, 10, f'<path d="M0 0{"h1v1" * 1000}"/>'), "2,000,000 numbers"),
     "many elements": ("<g/>" * MAX_ELEMENTS, f"limit of {MAX_ELEMENTS:,} elements"),
 }
 BLANK_BODIES = {
