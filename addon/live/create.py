@@ -16,7 +16,7 @@ from ..core.options import Options
 from ..objects import remove_objects
 from . import guides, radar, registry, status, wiring
 from . import selection as marks
-from .dependencies import meshes_upstream
+from .dependencies import upstream
 from .handlers import ensure_registered
 from .outlines import read_request
 from .rebuild import rebuild
@@ -32,15 +32,16 @@ def polygon(controls: Iterable[Object], **options: Any) -> Object:
     Raises `OutlineError` for bad controls and `ValueError` for a bad option value.
     """
     checked = _checked(options)
-    listed = list(controls) if isinstance(controls, Iterable) else [controls]
+    listed: list[Any] = list(controls) if isinstance(controls, Iterable) else [controls]
     for index, control in enumerate(listed):
         if not isinstance(control, Object):
             raise OutlineError(f"controls[{index}] is {control!r}, not a Blender object", index=index)
     listed = [control.original for control in listed]
     with _new_object("Polygon", "POLYGON", checked) as obj:
         for control in listed:
-            link_to(obj.earclip.controls.add(), control)
+            obj.earclip.controls.add().object = control
         wiring.connect(obj, listed)
+        wiring.animate_hidden(listed)
         _build(obj, listed, bpy.context.evaluated_depsgraph_get())
     return obj  # type: ignore[no-any-return]
 
@@ -79,15 +80,15 @@ def radar_chart(
         wiring.connect(obj, [])
         _build(obj, [], None)
         guides.lay_out(obj)
-    return obj  # type: ignore[no-any-return]
+    return obj
 
 
 def follow(result: Any, source: Object, options: Options, selection: bool = False) -> None:
     """Make a fill of `source` keep following it, or with `selection` the loops now selected in it."""
     ensure_registered()
-    meshes_upstream(result, "FILL", [source])
+    upstream(result, "FILL", [source])
     _store(result, "FILL", options)
-    link_to(result.earclip.source, source)
+    result.earclip.source.object = source
     if selection:
         result.earclip.selection = marks.mark(source)
     wiring.connect(result, [source])
@@ -113,10 +114,6 @@ def bake(objects: Sequence[Any]) -> None:
         if source and source.type == "MESH" and mark:
             marks.unmark(source, mark)
         obj.update_tag()
-
-
-def link_to(link: Any, followed: Object) -> None:
-    link.object, link.name = followed, followed.name
 
 
 def _checked(options: dict[str, Any]) -> Options:

@@ -22,8 +22,8 @@ _CONSTRAINTS_ON_SHAPE = {"SHRINKWRAP", "FOLLOW_PATH", "CLAMP_TO", "GEOMETRY_ATTR
 _MODIFIERS_ON_PLACE = {"HOOK", "MIRROR", "SIMPLE_DEFORM", "CAST", "WARP", "SCREW", "WAVE", "DISPLACE"}
 
 
-def meshes_upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[int]:
-    """The session_uid of each mesh that shapes `obj`, by its inputs or driven settings. Refuses a cycle."""
+def upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[Part]:
+    """All that shapes `obj`, through its inputs or its driven settings. Refuses a cycle."""
     seen: set[Part] = set()
 
     def walk(start: Part, forbidden: tuple[str, ...]) -> None:
@@ -46,7 +46,12 @@ def meshes_upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[int]:
             walk(part, (PLACE,) if kind == "FILL" else ())
     for part in _driver_needs(obj, ("earclip",)):
         walk(part, ())
-    return {other.data.session_uid for other, aspect in seen if aspect == SHAPE and other.type == "MESH"}
+    return seen
+
+
+def meshes_in(parts: set[Part]) -> set[int]:
+    """The session_uid of each mesh whose shape is among the parts."""
+    return {obj.data.session_uid for obj, aspect in parts if aspect == SHAPE and obj.type == "MESH"}
 
 
 def _followed_parts(kind: str, followed: Object) -> list[Part]:
@@ -59,7 +64,7 @@ def _place_needs(obj: Any) -> Iterator[Part]:
         if obj.parent_type != "OBJECT":
             yield parent, SHAPE
     for constraint in obj.constraints:
-        on_shape = constraint.type in _CONSTRAINTS_ON_SHAPE or getattr(constraint, "subtarget", "")
+        on_shape = constraint.type in _CONSTRAINTS_ON_SHAPE or bool(getattr(constraint, "subtarget", ""))
         for holder in (constraint, *getattr(constraint, "targets", ())):
             if target := getattr(holder, "target", None):
                 yield target, PLACE
@@ -76,8 +81,8 @@ def _shape_needs(obj: Any) -> Iterator[Part]:
             if modifier.type not in _MODIFIERS_ON_PLACE and target != obj:
                 yield target, SHAPE
     for name in ("bevel_object", "taper_object", "follow_curve"):
-        if target := getattr(obj.data, name, None):
-            yield target, SHAPE
+        if curve := getattr(obj.data, name, None):
+            yield curve, SHAPE
     yield from _driver_needs(obj, ("modifiers", "earclip"))
     for block in (obj.data, getattr(obj.data, "shape_keys", None)):
         yield from _driver_needs(block, ("",))

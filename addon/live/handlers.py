@@ -64,7 +64,7 @@ _HANDLERS = (
 
 
 def register() -> None:
-    if settings.EarclipSettings.is_registered:
+    if settings.is_registered():
         return
     settings.register()
     for event, handler in _HANDLERS:
@@ -73,7 +73,7 @@ def register() -> None:
 
 def unregister() -> None:
     atexit.unregister(unregister)
-    if not settings.EarclipSettings.is_registered:
+    if not settings.is_registered():
         return
     for event, handler in _HANDLERS:
         with contextlib.suppress(ValueError):  # a script may have cleared the list

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 from bpy.types import Depsgraph, Material
+from mathutils import Matrix
 
+from ..core.arrays import Floats
 from ..core.errors import NoAreaError, OutlineError
 from ..core.options import Options
 from ..core.outline import Outline
@@ -17,6 +19,8 @@ from . import selection
 from .radar import radar_outline
 from .settings import FEWEST_CORNERS
 from .side import facing
+
+_IDENTITY = np.eye(3)
 
 
 @dataclass
@@ -51,14 +55,14 @@ def read_request(obj: Any, inputs: list[Any], depsgraph: Depsgraph | None) -> Re
 def _through_controls(polygon: Any, controls: list[Any], build: Any) -> Outline:
     if len(controls) < FEWEST_CORNERS:
         raise OutlineError(f"a polygon needs {FEWEST_CORNERS} or more controls, not {len(controls)}")
-    places = np.array([control.matrix_world.translation[:] for control in controls])
-    matrix = np.array(polygon.matrix_world)
-    for objects, rows in ((controls, places), ([polygon], matrix.reshape(1, -1))):
-        if not (finite := np.isfinite(rows).all(axis=1)).all():
-            raise OutlineError(f'the position of "{objects[finite.argmin()].name}" is NaN or infinite')
-    # The pseudo-inverse, because an animation may scale the polygon to zero.
-    to_local = np.linalg.pinv(matrix[:3, :3])
-    points = (places - matrix[:3, 3]) @ to_local.T
+    points = np.array([x for control in controls for x in control.matrix_world.translation[:]]).reshape(-1, 3)
+    _check_finite(points, controls)
+    to_local = _IDENTITY
+    if polygon.matrix_world != Matrix():
+        matrix = np.array(polygon.matrix_world)
+        _check_finite(matrix.reshape(1, -1), [polygon])
+        to_local = np.linalg.pinv(matrix[:3, :3])  # an animation may scale the polygon to zero
+        points = (points - matrix[:3, 3]) @ to_local.T
     outline = Outline(points.astype(np.float32), np.array([0, len(points)]), always_project=True)
 
     first = controls[0]
@@ -67,6 +71,12 @@ def _through_controls(polygon: Any, controls: list[Any], build: Any) -> Outline:
         rig = to_local @ np.array((first.matrix_world @ first.matrix_basis.inverted_safe()).to_3x3())
     _keep_side(outline, facing(outline, build, rig))
     return outline
+
+
+def _check_finite(rows: Floats, objects: list[Any]) -> None:
+    if not (finite := np.isfinite(rows)).all():
+        at_fault = objects[finite.all(axis=1).argmin()]
+        raise OutlineError(f'the position of "{at_fault.name}" is NaN or infinite')
 
 
 def _of_source(obj: Any, source: Any, depsgraph: Any) -> Source:
@@ -83,6 +93,6 @@ def _of_source(obj: Any, source: Any, depsgraph: Any) -> Source:
     return read
 
 
-def _keep_side(outline: Outline, side: Any) -> None:
+def _keep_side(outline: Outline, side: Floats | None) -> None:
     if side is not None:
-        outline.sides = np.tile(side, (len(outline.starts) - 1, 1))
+        outline.sides = side[None].repeat(len(outline.starts) - 1, axis=0)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..core.errors import OutlineError
 from . import guides, status, wiring
-from .dependencies import meshes_upstream
+from .dependencies import meshes_in, upstream
 from .outlines import read_request
 from .rebuild import rebuild
 from .registry import Watch
@@ -17,18 +17,27 @@ from .settings import FORMAT_VERSION, is_live, links_of
 
 
 def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
+    if depsgraph.id_type_updated("SCENE"):  # as it is whenever any object's dependencies change
+        for watch in watches.values():
+            watch.inputs = None
+            if _is_in(depsgraph, watch):
+                lock_interface(scene.original)
+            else:
+                watch.absent = True
     updated = {update.id.original.session_uid for update in depsgraph.updates}
-    present = [watch for uid, watch in watches.items() if watch.due or uid in updated]
-    pending = _prepare_all(present, watches, scene, depsgraph)
+    touched = [watch for uid, watch in watches.items() if watch.due or uid in updated]
+    pending = _prepare_all(touched, watches, depsgraph)
+    done: set[Watch] = set()
     while pending:
         # A mesh that follows another live mesh waits until that one is rebuilt and evaluated.
         meshes = {watch.obj.data.session_uid for watch in pending}
         ready = [watch for watch in pending if meshes.isdisjoint(watch.upstream)] or list(pending)
         rebuilt = _rebuild_all({watch.obj: pending.pop(watch) for watch in ready}, depsgraph)
+        done.update(ready)
         followers = [watch for watch in watches.values() if not rebuilt.isdisjoint(watch.upstream)]
-        if followers := [watch for watch in followers if watch not in ready]:
-            _evaluate_again(depsgraph)
-            pending |= _prepare_all(followers, watches, scene, depsgraph)
+        if followers := [watch for watch in followers if watch not in done]:
+            depsgraph.update()
+            pending |= _prepare_all(followers, watches, depsgraph)
 
 
 def lock_interface(scene: Any) -> None:
@@ -37,26 +46,28 @@ def lock_interface(scene: Any) -> None:
         scene.render.use_lock_interface = True
 
 
-def _prepare_all(
-    touched: list[Watch], watches: dict[int, Watch], scene: Any, depsgraph: Any
-) -> dict[Watch, list[Any]]:
+def _is_in(depsgraph: Any, watch: Watch) -> bool:
+    return bool(watch.obj.evaluated_get(depsgraph).is_evaluated) and is_live(watch.obj)
+
+
+def _prepare_all(touched: list[Watch], watches: dict[int, Watch], depsgraph: Any) -> dict[Watch, list[Any]]:
     """Those that can be rebuilt, each with the objects that it follows."""
-    touched = [
-        watch for watch in touched if watch.obj.evaluated_get(depsgraph).is_evaluated and is_live(watch.obj)
-    ]
-    if touched:
-        lock_interface(scene.original)
-        _separate_meshes(touched, watches)
+    touched = [watch for watch in touched if _is_in(depsgraph, watch)]
+    _separate_meshes(touched, watches)
     prepared: dict[Watch, list[Any]] = {}
-    rewired = False
+    outdated = False
     for watch in touched:
-        watch.due, watch.upstream = False, set()
-        with _reporting([watch.obj]):
-            inputs = _inputs(watch.obj)
-            rewired |= _wire(watch, inputs)
+        obj, watch.due = watch.obj, False
+        with _reporting([obj]):
+            inputs = _inputs(obj)
+            if inputs != watch.inputs:
+                outdated |= _wire(watch, inputs)
+            wiring.keep_placement(obj)
+            if obj.earclip.kind == "RADAR":
+                guides.lay_out(obj)
             prepared[watch] = inputs
-    if rewired:
-        _evaluate_again(depsgraph)  # a new input may be hidden, and so not evaluated yet
+    if outdated:
+        depsgraph.update()  # a new input may be hidden, and so not evaluated yet
     return prepared
 
 
@@ -77,28 +88,29 @@ def _inputs(obj: Any) -> list[Any]:
     inputs = []
     for position, link in enumerate(links_of(settings), start=1):
         followed = link.object
-        if followed and link.name != followed.name:
-            link.name = followed.name
         if not followed or link.deleted:
             role = "the source" if settings.kind == "FILL" else f"control {position}"
             raise OutlineError(f'{role}, "{link.name}", was deleted' if link.name else f"{role} is not set")
+        if link.name != (name := followed.name):
+            link.name = name
         inputs.append(followed)
     return inputs
 
 
 def _wire(watch: Watch, inputs: list[Any]) -> bool:
-    obj = watch.obj
+    """Returns whether the depsgraph is now out of date."""
+    obj, watch.inputs, watch.upstream = watch.obj, None, set()
     try:
-        watch.upstream = meshes_upstream(obj, obj.earclip.kind, inputs)
+        parts = upstream(obj, obj.earclip.kind, inputs)
     except OutlineError:
         wiring.connect(obj, [])
         watch.due = True  # with nothing connected, no update will tell us when the cycle is gone
         raise
-    rewired = wiring.connect(obj, inputs)
-    wiring.keep_placement(obj)
-    if obj.earclip.kind == "RADAR":
-        guides.lay_out(obj)
-    return rewired
+    outdated = wiring.connect(obj, inputs)
+    if outdated or watch.absent:
+        outdated |= wiring.animate_hidden({other for other, _ in parts})
+    watch.inputs, watch.upstream, watch.absent = inputs, meshes_in(parts), False
+    return outdated
 
 
 def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[int]:
@@ -122,14 +134,6 @@ def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[int]:
             if warning := obj.data.earclip.warning:
                 status.log(obj, f"is filled in part: {warning}")
     return rebuilt
-
-
-def _evaluate_again(depsgraph: Any) -> None:
-    changed = [update.id.original for update in depsgraph.updates] if depsgraph.mode == "RENDER" else []
-    depsgraph.update()
-    # That cleared the flags by which a render with persistent data knows what to load again.
-    for block in changed:
-        block.update_tag()
 
 
 @contextmanager

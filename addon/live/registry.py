@@ -15,8 +15,10 @@ from .settings import is_live, links_of
 @dataclass(eq=False)
 class Watch:
     obj: Any
-    upstream: set[int] = field(default_factory=set)  # see `dependencies.meshes_upstream`
+    upstream: set[int] = field(default_factory=set)  # the meshes that shape it, by session_uid
+    inputs: list[Any] | None = None  # those that `upstream` was worked out for
     due: bool = True  # look at it next time, whether or not the depsgraph lists it as updated
+    absent: bool = False  # it was out of the depsgraph, and perhaps its hidden inputs with it
 
 
 _watches: dict[int, Watch] = {}  # by session_uid, as are the two below
@@ -34,7 +36,7 @@ def watches() -> dict[int, Watch]:
 
 
 def add(obj: Any) -> None:
-    _watches[obj.session_uid] = Watch(obj)
+    _watches[obj.session_uid] = Watch(obj, absent=True)
     _placed.update(link.object.session_uid for link in links_of(obj.earclip) if link.object.users_collection)
     invalidate()
 
@@ -65,6 +67,7 @@ def _scan() -> None:
     global _known
     for uid in [uid for uid, watch in _watches.items() if not _exists(watch.obj)]:
         del _watches[uid]
+        _known = _known[_known != uid]  # reloading a library brings it back under the same number
     uids = _uids(bpy.data.objects)
     new = np.flatnonzero(~np.isin(uids, _known))
     # Blender walks its list to find an index, so many lookups cost more than listing it once.

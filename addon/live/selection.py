@@ -21,7 +21,7 @@ from .settings import is_live
 
 def mark(source: Any) -> str:
     """Mark the selection of a mesh in Edit Mode. Returns the mark's name."""
-    edited = bmesh.from_edit_mesh(source.data)
+    edited: Any = bmesh.from_edit_mesh(source.data)
     names = (f".earclip_{number}" for number in count(1))
     name = next(name for name in names if f"{name}_faces" not in edited.faces.layers.int)
     face_mark = edited.faces.layers.int.new(f"{name}_faces")

@@ -20,21 +20,12 @@ from bpy.props import (
 from bpy.types import Object, PropertyGroup
 
 from ..ui.options import option_properties
-from . import status
+from .callbacks import changed, is_another_object, problem, relinked
 
 FORMAT_VERSION = 1
 FEWEST_CORNERS = 3
 MOST_GRID_RINGS = 100
 PROPERTY = "earclip"
-
-
-def _changed(group: Any, _context: Any) -> None:
-    # Blender starts no update of its own when a script sets an add-on's property.
-    group.id_data.update_tag()
-
-
-def _is_another_object(link: Any, obj: Object) -> bool:
-    return bool(obj != link.id_data)
 
 
 class EarclipLink(PropertyGroup):
@@ -45,8 +36,8 @@ class EarclipLink(PropertyGroup):
             type=Object,
             name="Object",
             description="The object to follow",
-            poll=_is_another_object,
-            update=_changed,
+            poll=is_another_object,
+            update=relinked,
         ),
         "deleted": BoolProperty(options={"HIDDEN"}),
     }
@@ -54,14 +45,14 @@ class EarclipLink(PropertyGroup):
 
 class EarclipAxis(PropertyGroup):
     __annotations__ = {
-        "name": StringProperty(name="Label", description="The text at the end of this axis", update=_changed),
+        "name": StringProperty(name="Label", description="The text at the end of this axis", update=changed),
         # Only a soft minimum: a hard one would hide a driver's negative value instead of reporting it.
         "value": FloatProperty(
             name="Value",
             description="How far the chart reaches along this axis",
             soft_min=0.0,
             step=1,
-            update=_changed,
+            update=changed,
         ),
     }
 
@@ -75,10 +66,7 @@ class EarclipSettings(PropertyGroup):
             items=[("POLYGON", "Polygon", ""), ("FILL", "Fill", ""), ("RADAR", "Radar Chart", "")],
             options={"HIDDEN"},
         ),
-        "problem": StringProperty(
-            description="Why the mesh is not up to date",
-            get=lambda settings: status.problem_of(settings.id_data),
-        ),
+        "problem": StringProperty(description="Why the mesh is not up to date", get=problem),
         "controls": CollectionProperty(type=EarclipLink),
         "active_control": IntProperty(name="Control", description="The chosen control", options=set()),
         "source": PointerProperty(type=EarclipLink),
@@ -89,7 +77,7 @@ class EarclipSettings(PropertyGroup):
             description="The value that reaches the rim",
             default=1.0,
             soft_min=0.001,
-            update=_changed,
+            update=changed,
         ),
         "radius": FloatProperty(
             name="Radius",
@@ -98,10 +86,10 @@ class EarclipSettings(PropertyGroup):
             soft_min=0.001,
             subtype="DISTANCE",
             options=set(),
-            update=_changed,
+            update=changed,
         ),
         "show_labels": BoolProperty(
-            name="Labels", description="Show each axis's name as text", options=set(), update=_changed
+            name="Labels", description="Show each axis's name as text", options=set(), update=changed
         ),
         "grid": IntProperty(
             name="Grid",
@@ -109,12 +97,12 @@ class EarclipSettings(PropertyGroup):
             min=0,
             max=MOST_GRID_RINGS,
             options=set(),
-            update=_changed,
+            update=changed,
         ),
         "label_objects": CollectionProperty(type=EarclipLink),
         "grid_object": PointerProperty(type=Object),
         "guide_layout": StringProperty(options={"HIDDEN"}),
-        **option_properties(_changed),
+        **option_properties(changed),
     }
 
 
@@ -148,6 +136,10 @@ def erase(block: Any) -> None:
     """Take the settings off an object, or the notes off a mesh."""
     block.property_unset(PROPERTY)
     block.pop(PROPERTY, None)  # Blender 5 gives an older file a second copy, as a custom property
+
+
+def is_registered() -> bool:
+    return bool(EarclipSettings.is_registered)  # type: ignore[attr-defined]
 
 
 def register() -> None:

@@ -28,11 +28,13 @@ def facing(outline: Outline, build: Any, rig: Floats | None = None) -> Floats | 
 
     `rig` (3, 3) is the transform of a parent that carries the whole outline.
     """
+    first, last = np.array([build.first_side[:], build.last_side[:]])
+    if rig is None and first @ last > _TILT_IF_RIGID and _lies_across(outline.points, first):
+        return np.asarray(first)  # as it usually does, which saves fitting a plane
     plane = _plane(outline)
     if plane is None:
         return None
     normal, roundness = plane
-    first, last = np.array([build.first_side[:], build.last_side[:]])
     if not first.any():
         largest = (np.abs(normal) * _TIE_BREAK).argmax()
         sign = np.sign(normal[largest]) * (-1 if largest == 1 else 1)  # as a still fill: +X, -Y or +Z
@@ -45,6 +47,12 @@ def facing(outline: Outline, build: Any, rig: Floats | None = None) -> Floats | 
     side: Floats = normal * sign
     build.last_side = side if rig is None else side @ rig
     return side
+
+
+def _lies_across(points: Floats, direction: Floats) -> bool:
+    with np.errstate(invalid="ignore"):  # NaN is for the core to report
+        heights = points @ direction
+    return bool((heights == heights[:1]).all())
 
 
 def _sign_now(normal: Floats, roundness: float, first: Floats, last: Floats, first_roundness: float) -> float:

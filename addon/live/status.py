@@ -8,23 +8,19 @@ import sys
 import bpy
 from bpy.types import Object
 
-# By session_uid, which outlasts renaming and undo.
-_problems: dict[int, str] = {}
+from .callbacks import problems
+
 _logged: set[tuple[int, str]] = set()
 
 _NUMBER = re.compile(r'("[^"]*")|-?\d[\d.]*(?:e[-+]?\d+)?')
 
 
-def problem_of(obj: Object) -> str:
-    return _problems.get(obj.original.session_uid, "")
-
-
 def clear(obj: Object) -> None:
-    _problems.pop(obj.session_uid, None)
+    problems.pop(obj.session_uid, None)
 
 
 def report(obj: Object, problem: str) -> None:
-    _problems[obj.session_uid] = problem
+    problems[obj.session_uid] = problem
     log(obj, f"keeps its last mesh: {problem}")
 
 
@@ -37,5 +33,5 @@ def log(obj: Object, message: str) -> None:
 
 
 def forget() -> None:
-    _problems.clear()
+    problems.clear()
     _logged.clear()

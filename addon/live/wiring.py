@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bpy.types import Object
@@ -38,6 +38,24 @@ def connect(obj: Any, inputs: Sequence[Object]) -> bool:
             constraint.name, constraint.show_expanded = CONSTRAINT, False
         constraint.target = inputs[0] if inputs else None
     return True
+
+
+def animate_hidden(objects: Iterable[Any]) -> bool:
+    """A hidden object joins the depsgraph as it was last seen, not as this frame has it.
+
+    Returns whether any had to be tagged, which leaves the depsgraph out of date.
+    """
+    found = False
+    for obj in objects:
+        blocks: tuple[Any, ...] = (obj, obj.data, getattr(obj.data, "shape_keys", None))
+        animations = [block.animation_data for block in blocks if getattr(block, "animation_data", None)]
+        if animations and not obj.visible_get():
+            found = True
+            obj.update_tag(refresh={"TIME"})
+            for animation in animations:
+                if animation.action:
+                    animation.action.update_tag()
+    return found
 
 
 def disconnect(obj: Any) -> None:

@@ -9,8 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
 from .. import live
 from ..core.arrays import Floats
-from ..live.create import link_to
-from ..live.dependencies import meshes_upstream
+from ..live.dependencies import upstream
 from ..live.ordering import cheapest_gap, loop_order
 from ..live.settings import FEWEST_CORNERS, MOST_GRID_RINGS, is_live
 from ..objects import select_only
@@ -187,7 +186,7 @@ class OBJECT_OT_earclip_control_add(_PanelOperator):
         polygon, links = settings.id_data, settings.controls
         controls = [link.object for link in links]
         chosen = [obj for obj in context.selected_objects if obj != polygon and obj not in controls]
-        meshes_upstream(polygon, "POLYGON", chosen)
+        upstream(polygon, "POLYGON", chosen)
         for obj in chosen:
             loop = _places([link.object or polygon for link in links])
             self._insert(settings, obj, cheapest_gap(loop, _places([obj])[0]))
@@ -203,7 +202,7 @@ class OBJECT_OT_earclip_control_add(_PanelOperator):
 
     @staticmethod
     def _insert(settings: Any, obj: Any, position: int) -> None:
-        link_to(settings.controls.add(), obj)
+        settings.controls.add().object = obj
         settings.controls.move(len(settings.controls) - 1, position)
         settings.active_control = position
 
@@ -277,4 +276,4 @@ _CLASSES = (
     OBJECT_OT_earclip_axis_remove,
 )
 
-register, unregister = bpy.utils.register_classes_factory(_CLASSES)
+register, unregister = bpy.utils.register_classes_factory(_CLASSES)  # type: ignore[misc]

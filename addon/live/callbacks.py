@@ -1,0 +1,27 @@
+"""The functions that the stored properties call.
+
+Blender 4 never lets go of them, and as a Python module it crashes at exit if they keep bpy alive.
+So nothing here imports bpy.
+"""
+
+from typing import Any
+
+problems: dict[int, str] = {}  # by session_uid, which outlasts renaming and undo
+
+
+def problem(settings: Any) -> str:
+    return problems.get(settings.id_data.original.session_uid, "")
+
+
+def changed(group: Any, _context: Any) -> None:
+    # Blender starts no update of its own when a script sets an add-on's property.
+    group.id_data.update_tag()
+
+
+def relinked(link: Any, context: Any) -> None:
+    link.name, link.deleted = link.object.name if link.object else "", False
+    changed(link, context)
+
+
+def is_another_object(link: Any, obj: Any) -> bool:
+    return bool(obj != link.id_data)

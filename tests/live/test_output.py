@@ -1,0 +1,125 @@
+"""Renders and exports, which evaluate the scene in a depsgraph of their own."""
+
+import bpy
+import numpy as np
+import pytest
+import shapely
+from PIL import Image
+
+from addon import api
+from tests.live.scenes import (
+    CORNER_AT,
+    animated_fill,
+    animated_polygon,
+    area,
+    assert_covers,
+    assert_picture,
+    hide,
+    key,
+    link,
+    reopen,
+    set_up_render,
+    shape_at,
+)
+from tests.processes import ROOT
+
+
+def chained():
+    polygon = animated_polygon()
+    (result,) = api.fill([polygon], live=True)
+    hide(polygon)
+    return result
+
+
+@pytest.mark.parametrize("make", [animated_polygon, animated_fill, chained])
+@pytest.mark.parametrize("persistent_data", [False, True])
+def test_a_reopened_file_renders_every_frame(make, persistent_data, tmp_path):
+    name = make().name
+    set_up_render(tmp_path).render.use_persistent_data = persistent_data
+    # An ordinary animated object must stay right too.
+    marker = link("Marker", bpy.data.meshes.new("Marker"))
+    marker.data.from_pydata([(0, -2, 0), (0.5, -2, 0), (0.5, -1.5, 0), (0, -1.5, 0)], [], [range(4)])
+    marker.shape_key_add()
+    slide = marker.shape_key_add()
+    for point in slide.data:
+        point.co.x += 4
+    key(slide, "value", {frame: frame / 8 for frame in CORNER_AT})
+    key(marker, "location", {frame: (frame / 2 - 3, 0, 0) for frame in CORNER_AT})
+    reopen(tmp_path)
+    bpy.context.scene.frame_set(2)
+    bpy.ops.render.render(animation=True)
+    for frame in CORNER_AT:
+        expected = shape_at(frame).union(shapely.box(frame - 3, -2, frame - 2.5, -1.5))
+        assert_picture(tmp_path / f"frame{frame:04}.png", expected)
+    assert_covers(bpy.data.objects[name], shape_at(2))
+
+
+def test_a_still_is_right_without_an_update_before_it(tmp_path):
+    animated_polygon()
+    set_up_render(tmp_path).frame_current = 4
+    bpy.ops.render.render(write_still=True)
+    assert_picture(tmp_path / "frame.png", shape_at(4))
+
+
+def test_keyframed_values_options_and_visibility_render(tmp_path):
+    chart = api.radar_chart([1, 1, 1, 1])
+    key(chart.earclip.axes[1], "value", {1: 1, 2: 0, 3: 1.8})
+    key(chart, "hide_render", {1: True, 2: False})
+    key(chart.earclip, "maximum", {2: 1, 3: 2})
+    set_up_render(tmp_path).frame_end = 3
+    bpy.ops.render.render(animation=True)
+    assert_picture(tmp_path / "frame0002.png", shapely.Polygon([(0, 1), (0, -1), (-1, 0)]))
+    assert_picture(tmp_path / "frame0003.png", shapely.Polygon([(0, 0.5), (0.9, 0), (0, -0.5), (-0.5, 0)]))
+
+
+def test_vertices_keep_their_order_for_motion_blur():
+    chart = api.radar_chart([1, 2, 1, 2, 1, 2, 1])
+    before = np.array([vertex.co.normalized() for vertex in chart.data.vertices])
+    for axis in chart.earclip.axes:
+        axis.value = 3.1 - axis.value
+    bpy.context.view_layer.update()
+    assert np.array([vertex.co.normalized() for vertex in chart.data.vertices]) == pytest.approx(
+        before, abs=1e-6
+    )
+
+
+def through_alembic(path):
+    bpy.ops.wm.alembic_export(filepath=f"{path}.abc", start=0, end=4)
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    bpy.ops.wm.alembic_import(filepath=f"{path}.abc")
+
+
+def through_usd(path):
+    bpy.context.scene.frame_start = 0
+    bpy.ops.wm.usd_export(filepath=f"{path}.usdc", export_animation=True)
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    bpy.ops.wm.usd_import(filepath=f"{path}.usdc")
+
+
+@pytest.mark.parametrize("round_trip", [through_alembic, through_usd])
+@pytest.mark.parametrize("make", [animated_polygon, animated_fill])
+def test_exports_carry_the_animation(round_trip, make, tmp_path):
+    make().modifiers.new("Smooth", "SUBSURF").show_render = False  # the one modifier that exporters ignore
+    round_trip(tmp_path / "out")
+    (imported,) = [obj for obj in bpy.data.objects if obj.type == "MESH"]
+    for frame in CORNER_AT:
+        assert_covers(imported, shape_at(frame), frame)
+
+
+@pytest.mark.parametrize("round_trip", [through_alembic, through_usd])
+def test_exports_may_start_from_nothing(round_trip, tmp_path):
+    chart = api.radar_chart([0, 0, 0, 0])
+    for axis in chart.earclip.axes:
+        key(axis, "value", {0: 0, 1: 1, 4: 2})
+    bpy.context.scene.frame_end = 4
+    round_trip(tmp_path / "out")
+    (imported,) = [obj for obj in bpy.data.objects if obj.type == "MESH"]
+    assert [area(imported, frame) for frame in (1, 4)] == pytest.approx([2, 8])
+
+
+def test_the_example_renders_an_animated_chart(tmp_path, run_script):
+    run_script(ROOT / "examples/radar_chart.py", "--output", tmp_path, "--frames", 3, "--size", 64)
+    pictures = [np.asarray(Image.open(path), int) for path in sorted(tmp_path.glob("*.png"))]
+    orange = [np.count_nonzero(picture[:, :, 0] - picture[:, :, 2] > 100) for picture in pictures]
+    assert orange[0] == 0 < orange[1] != orange[2] > 0
+    assert (tmp_path / "radar_chart.blend").exists()
