@@ -167,7 +167,7 @@ def _sweeping(rings: _Rings, spans: _Spans, tails: Ints, fresh: Bools) -> Ints:
     room[patch[changes(patch)]] = np.maximum.reduceat(width, where(changes(patch)))
     grid = Grid(rings.xy[tails], patch, room)
     margin = np.ceil(width * grid.scale[patch]).astype(np.int64)
-    boxes = EdgeBoxes(grid.cells(rings.xy[tails], patch), grid.cells(rings.xy[heads], patch), margin, fresh)
+    boxes = EdgeBoxes(grid.place(rings.xy[tails], patch), grid.place(rings.xy[heads], patch), margin, fresh)
     length, heading = _polar(rings.xy[heads] - rings.xy[tails])
     strips = width > 2.0**-46  # narrower ones are straight but for the rounding of these sums
 

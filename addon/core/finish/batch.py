@@ -29,15 +29,18 @@ class Batch:
     seams: Ints | None = None
 
 
-def sorted_by_patch(batch: Batch) -> Batch:
-    order = batch.patch.argsort(kind="stable")
+def sorted_by_shape(batch: Batch, planes: Planes) -> Batch:
+    shape = planes.shape[batch.patch]
+    if (shape == shape[0]).all():
+        return batch
+    order = shape.argsort(kind="stable")
     number = inverse(order)
 
     def regrouped(rows: Ints) -> Ints:
-        grouped: Ints = rows.take(batch.patch[rows[:, 0]].argsort(kind="stable"), axis=0)
+        grouped: Ints = rows.take(shape[rows[:, 0]].argsort(kind="stable"), axis=0)
         return number[grouped]
 
-    faces = batch.patch[batch.corners[batch.face_starts[:-1]]].argsort(kind="stable")
+    faces = shape[batch.corners[batch.face_starts[:-1]]].argsort(kind="stable")
     counts = np.diff(batch.face_starts)[faces]
     corners = ranges(batch.face_starts[faces], counts)
     return replace(
@@ -57,7 +60,7 @@ def sorted_by_patch(batch: Batch) -> Batch:
 
 
 def split(batch: Batch, planes: Planes) -> dict[int, Fill]:
-    """A mesh per shape, from a batch that is sorted by patch."""
+    """A mesh per shape, from a batch that is sorted by shape."""
     shape = planes.shape[batch.patch]
     firsts = where(changes(shape))
     bounds = np.append(firsts, len(shape))

@@ -15,11 +15,12 @@ from ..arrays import XY, Bools, Floats, Ints, inverse, owners, ring_successors, 
 from ..halfedges import twins
 from ..options import Options
 from ..surface import Surface
-from .batch import Batch, sorted_by_patch
+from .batch import Batch, sorted_by_shape
 from .rims import Faces, Rims, rims_of
 from .uvs import Layout
 
 _CORNER = math.radians(30.01)  # a wall that turns by more is sharp; a regular 12-gon is still round
+_NARROWEST = 2.0**-22  # of its loop: a narrower face would have no width in a float32 UV map
 _HALVES = [0, 1, 2, 0, 2, 3]
 
 
@@ -75,7 +76,7 @@ def solid(surface: Surface, faces: Faces, layout: Layout | None, rows: int, opti
         sharp_edges=_rims_and_posts(walls, where(walls.is_corner)),
         seams=None if layout is None else _rims_and_posts(walls, walls.starts[:-1]),
     )
-    return sorted_by_patch(batch)
+    return sorted_by_shape(batch, surface.planes)
 
 
 def _walls(surface: Surface, rims: Rims, rows: int) -> _Walls:
@@ -111,7 +112,7 @@ def _unrolled(surface: Surface, walls: _Walls, feet: Ints, thickness: float) -> 
     lengths = np.abs(xy[walls.onward] - xy)
     # Summed as shares of their loop, a tiny shape's lengths are not lost behind a huge one's.
     perimeter = np.add.reduceat(lengths, firsts).repeat(counts)
-    passed = np.append(0, (lengths / perimeter).cumsum())
+    passed = np.append(0, np.maximum(lengths / perimeter, _NARROWEST).cumsum())
     left, right = (
         (shares - passed[firsts].repeat(counts)) * perimeter for shares in (passed[:-1], passed[1:])
     )
