@@ -23,7 +23,7 @@ class IMPORT_SCENE_OT_earclip_svg(bpy.types.Operator, ImportHelper):  # type: ig
     """Import SVG files as filled meshes, with a material per colour"""
 
     bl_idname = "import_scene.earclip_svg"
-    bl_label = "Import SVG as Mesh"
+    bl_label = "Earclip Import SVG"
     bl_options = {"REGISTER", "UNDO", "PRESET"}
 
     def invoke(self, context: Any, event: Any) -> Any:
