@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -16,8 +15,7 @@ from .sources import Source
 from .sources.curve import DEFORMING_PARENTS
 
 _IDENTITY = Matrix()
-_ENDING_NUMBER = re.compile(r"([ ._-]?\d+)?$")
-LOCAL_TRANSFORM = (
+_LOCAL_TRANSFORM = (
     *("location", "rotation_mode", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale"),
     *("delta_location", "delta_rotation_euler", "delta_rotation_quaternion", "delta_scale"),
 )
@@ -34,26 +32,30 @@ def create_objects(
         bpy.context.evaluated_depsgraph_get()  # only evaluation tells where constraints put an object
     collections = _collections_by_object()
     fallback = [bpy.context.scene.collection]  # type: ignore[union-attr]
-    new_mesh, new_object = bpy.data.meshes.new, bpy.data.objects.new
     # Blender keeps datablocks sorted by name, and searches for a new one's place from the end. So the
     # work stays linear if the names arrive in order and sort after the originals', as these do.
-    names = [_ENDING_NUMBER.sub(r"_fill\g<0>", original.name, count=1) for original in originals]
-    meshes: list[Any] = []
+    names = [_result_name(original.name) for original in originals]
+    order = sorted(range(len(names)), key=lambda index: names[index].lower())
+    meshes: dict[int, Any] = {}
     results: dict[int, Any] = {}
     try:
-        for index in sorted(range(len(names)), key=lambda index: names[index].lower()):
-            meshes.append(mesh := new_mesh(names[index]))
-            if fill := fills[index]:
-                write_mesh(mesh, fill)
-            for material in sources[index].materials:
-                mesh.materials.append(material)
-            results[index] = result = new_object(names[index], mesh)
-            _place(result, originals[index])
-            for collection in collections.get(originals[index], fallback):
-                collection.objects.link(result)
-            progress(len(results) / len(names))
+        # A pass for each kind, so that the end of Blender's list stays in the processor's cache.
+        for index in order:
+            meshes[index] = bpy.data.meshes.new(names[index])
+        for index in order:
+            results[index] = bpy.data.objects.new(names[index], meshes[index])
+        for index, (original, source, fill) in enumerate(zip(originals, sources, fills, strict=True)):
+            if fill:
+                write_mesh(meshes[index], fill)
+            for material in source.materials:
+                meshes[index].materials.append(material)
+            _place(results[index], original)
+            progress(index / len(names))
+        for index, original in enumerate(originals):
+            for collection in collections.get(original, fallback):
+                collection.objects.link(results[index])
     except BaseException:
-        bpy.data.batch_remove([*results.values(), *meshes])
+        bpy.data.batch_remove([*results.values(), *meshes.values()])
         raise
     return [results[index] for index in range(len(names))]
 
@@ -70,7 +72,7 @@ def copy_placement(result: Any, original: Any) -> None:
             result.parent_bone, result.parent_vertices = original.parent_bone, original.parent_vertices
             result.parent_type = original.parent_type
         result.matrix_parent_inverse = original.matrix_parent_inverse
-    for name in LOCAL_TRANSFORM:
+    for name in _LOCAL_TRANSFORM:
         setattr(result, name, getattr(original, name))
 
 
@@ -85,6 +87,12 @@ def select_only(objects: Sequence[bpy.types.Object], active: bpy.types.Object) -
     for obj in visible:
         obj.select_set(True)
     layer_objects.active = active if active in visible else visible[-1]
+
+
+def _result_name(name: str) -> str:
+    """Curve.001 gives Curve_fill.001."""
+    stem = name.rstrip("0123456789").rstrip(" ._-") or name
+    return f"{stem}_fill{name[len(stem) :]}"
 
 
 def _collections_by_object() -> dict[Any, list[Any]]:

@@ -93,11 +93,12 @@ def light_and_frame(scene: Any) -> None:
     scene.camera = add_object(bpy.data.cameras.new("Camera"), (0, -9 * math.sin(tilt), 9 * math.cos(tilt)))
     scene.camera.data.lens, scene.camera.rotation_euler.x = 62, tilt
     scene.render.engine, scene.cycles.samples = "CYCLES", 16
+    scene.cycles.max_bounces, scene.cycles.denoising_prefilter = 2, "FAST"
     scene.render.resolution_x, scene.render.resolution_y = 1400, 440
     scene.view_settings.view_transform = "Standard"
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, percentage: int = 100) -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     outlines = [cog(), word()]
     for solid in fill(outlines, fill_rule="NONZERO", thickness=0.14):
@@ -108,7 +109,7 @@ def main(folder: Path) -> None:
     scene: Any = bpy.context.scene
     light_and_frame(scene)
     folder.mkdir(parents=True, exist_ok=True)
-    scene.render.filepath = "//sign.png"
+    scene.render.filepath, scene.render.resolution_percentage = "//sign.png", percentage
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "sign.blend"))
     bpy.ops.render.render(write_still=True)
     print(f"Wrote {folder / 'sign.blend'} and {folder / 'sign.png'}")
