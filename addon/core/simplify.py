@@ -36,7 +36,7 @@ _FREE_ROUNDS = 12  # after these, long spans split near their middle: a comb wou
 _LONG = 64
 
 
-def simplify(xy: XY, starts: Ints, ring_patch: Ints, tolerance: float, height: Floats | None = None) -> Bools:
+def simplify(xy: XY, starts: Ints, ring_patch: Ints, tolerance: float, height: Floats) -> Bools:
     """Which points to keep. `height` is each one's distance from the plane. No ring loses its area."""
     ring = owners(np.diff(starts))
     patch = ring_patch[ring]
@@ -47,7 +47,7 @@ def simplify(xy: XY, starts: Ints, ring_patch: Ints, tolerance: float, height: F
     chosen = where(counted)
     rings = _Rings(
         xy=(xy * zoom)[chosen],
-        height=np.zeros(len(chosen)) if height is None else (height * zoom)[chosen],
+        height=(height * zoom)[chosen],
         tolerance=np.maximum(np.minimum(tolerance, 8 / zoom) * zoom, 1e-300)[chosen],
         patch=patch[chosen],
         place=place[chosen],

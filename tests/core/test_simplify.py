@@ -89,3 +89,14 @@ points = st.tuples(st.integers(0, 8), st.integers(0, 8))
 @given(st.lists(st.lists(points, min_size=3, max_size=12), max_size=3), st.sampled_from([0.1, 1.1, 5]))
 def test_any_rings_stay_clean(rings, tolerance):
     check_sheet(fill([box(20, 20, 30, 30), *rings], simplify=tolerance))
+
+
+def test_the_notch_where_two_rings_cross_at_a_shallow_angle_stays():
+    rings = [circle(1, 200), circle(1, 200, (0.3, 0.5)) * (1, 0.3) + (1.2, 0)]
+    before, after = (fill(rings, fill_rule="NONZERO", simplify=tolerance) for tolerance in (0, 0.05))
+    assert shapely.hausdorff_distance(region(before).boundary, region(after).boundary) < 0.05
+    assert len(after.vertices) < 25
+
+
+def test_points_where_abutting_rings_met_go_too():
+    assert len(fill([box(0, 0, 1, 1), box(1, 0, 2, 1)], simplify=0.01).vertices) == 4

@@ -1,4 +1,7 @@
-"""From the flat triangles of a batch to the finished mesh of each shape: inner points, faces, walls, UVs."""
+"""From the flat triangles of a batch to the finished mesh of each shape.
+
+In order: simplify, inner points, quads or n-gons, UVs, walls.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +13,7 @@ from ..surface import Surface
 from .batch import Batch, split
 from .ngons import ngons
 from .quads import quads
+from .refill import simplified
 from .refine import refine, refine_ngons
 from .rims import Faces
 from .sizes import check_sizes, sizes_of
@@ -23,6 +27,8 @@ def finish(surface: Surface, options: Options) -> dict[int, Fill]:
     """A mesh for each shape that has triangles, keyed by shape."""
     if not len(surface.triangles):
         return {}
+    if options.simplify:
+        surface = simplified(surface, options)
     check_sizes(surface, options)
     sizes = sizes_of(surface, options) if options.max_edge else None
     if options.faces == "NGONS":

@@ -15,6 +15,7 @@ from ..arrays import XY, Bools, Floats, Ints, changes, distinct, ranges, where
 from ..halfedges import following
 from ..limits import MAX_POINTS
 from ..surface import Surface
+from .rims import heights
 from .sizes import Sizes
 
 _LAST = 2**62
@@ -94,7 +95,7 @@ def _points_inside(surface: Surface, twin: Ints, frames: _Frames) -> tuple[Ints,
     """The row, column, height above the plane and material of each lattice point in the surface."""
     planes, patch, corners = surface.planes, surface.patch, surface.triangles.ravel()
     units = frames.units(surface.xy, patch)
-    height = ((surface.points - planes.origin[patch]) * planes.normal[patch]).sum(axis=1)
+    height = heights(surface)
     first_row = np.ceil(units.imag).astype(np.int64)
     crossed = first_row[corners[following(np.arange(len(corners)))]] - first_row[corners]
 
@@ -127,8 +128,8 @@ def _points_inside(surface: Surface, twin: Ints, frames: _Frames) -> tuple[Ints,
     once = where(changes(column) | changes(row[stretch]))  # rounding can put a rim's point on both sides
     column, stretch = column[once], stretch[once]
     share = (column - entry[stretch]) / (leave - entry)[stretch]
-    heights = entry_height[stretch] + share * (leave_height - entry_height)[stretch]
-    return row[stretch], column, heights, material[stretch]
+    level = entry_height[stretch] + share * (leave_height - entry_height)[stretch]
+    return row[stretch], column, level, material[stretch]
 
 
 def _clear_of_rim(index: _Index, count: int, frames: _Frames, tails: XY, heads: XY, patch: Ints) -> Bools:

@@ -11,8 +11,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats, Ints, owners, ranges, ring_successors, starts_of, where
-from ..errors import OutlineError
-from ..flat import fill_flat
 from ..halfedges import following
 from ..options import Options
 from ..rings import Rings
@@ -20,6 +18,7 @@ from ..surface import Surface
 from .bisect import bisect_long_edges, stuck_error
 from .lattice import lattice
 from .ngons import ngons
+from .refill import fill_rings, rings_of, together
 from .rims import Faces, material_twins, rims_of
 from .sizes import Sizes
 
@@ -43,7 +42,7 @@ def refine_ngons(surface: Surface, sizes: Sizes, options: Options) -> tuple[Surf
         # With a material of its own for the while, each face comes back as it was.
         materials = surface.materials[faces.edges[faces.starts[:-1]] // 3]
         rings = _divided(surface, faces, sizes)
-        surface = _filled(surface, replace(rings, materials=np.arange(len(materials))), None)
+        surface = fill_rings(surface, replace(rings, materials=np.arange(len(materials))))
         faces = ngons(surface)
         surface = replace(surface, materials=materials[surface.materials])
         tails, heads = (surface.triangles.ravel()[edges] for edges in (faces.edges, following(faces.edges)))
@@ -55,7 +54,7 @@ def refine_ngons(surface: Surface, sizes: Sizes, options: Options) -> tuple[Surf
 
 
 def _divided(surface: Surface, loops: Faces, sizes: Sizes) -> Rings:
-    """The loops with their long edges in equal parts. Each ring's `shape` is its patch."""
+    """The loops with their long edges in equal parts."""
     corners = surface.triangles.ravel()
     tails, heads = corners[loops.edges], corners[following(loops.edges)]
     # Both sides of a border count from the same end, and so get the same points.
@@ -69,9 +68,7 @@ def _divided(surface: Surface, loops: Faces, sizes: Sizes) -> Rings:
     firsts = starts_of(parts)
     points[firsts[:-1]] = surface.points[tails]
     source = np.where(step == 0, surface.source[tails[edge]], -1)
-    first_edges = loops.edges[loops.starts[:-1]]
-    patch, materials = surface.patch[corners[first_edges]], surface.materials[first_edges // 3]
-    return Rings(points, source, firsts[loops.starts], patch, materials, np.zeros((len(patch), 3)))
+    return replace(rings_of(surface, loops), points=points, source=source, starts=firsts[loops.starts])
 
 
 def _parts(spans: Floats, patch: Ints, surface: Surface, sizes: Sizes) -> Ints:
@@ -83,25 +80,15 @@ def _parts(spans: Floats, patch: Ints, surface: Surface, sizes: Sizes) -> Ints:
     return np.where(length > longest, parts, 1)
 
 
-def _filled(surface: Surface, rims: Rings, inner: Surface | None) -> Surface:
+def _filled(surface: Surface, rims: Rings, inner: Surface) -> Surface:
     """The mesh within `rims`, of which `inner` is a finished part."""
-    if inner is None or not len(inner.triangles):
-        return _fill_rings(surface, rims)
+    if not len(inner.triangles):
+        return fill_rings(surface, rims)
     loops = rims_of(inner, material_twins(inner)).loops
-    edges = loops.edges[::-1]
-    vertices, starts = inner.triangles.ravel()[edges], len(edges) - loops.starts[::-1]
     # Sources below -1 carry the lattice's vertex numbers through the fill.
-    band = _fill_rings(
-        surface,
-        Rings(
-            np.concatenate([rims.points, inner.points[vertices]]),
-            np.concatenate([rims.source, -2 - vertices]),
-            np.concatenate([rims.starts[:-1], len(rims.points) + starts]),
-            np.concatenate([rims.shape, inner.patch[vertices[starts[:-1]]]]),
-            np.concatenate([rims.materials, inner.materials[edges[starts[:-1]] // 3]]),
-            np.zeros((len(rims.shape) + len(starts) - 1, 3)),
-        ),
-    )
+    numbered = replace(inner, source=-2 - np.arange(len(inner.xy)))
+    holes = rings_of(numbered, Faces(loops.edges[::-1], len(loops.edges) - loops.starts[::-1]))
+    band = fill_rings(surface, together(rims, holes))
     own = where(band.source >= -1)
     number = len(own) - 2 - band.source
     number[own] = np.arange(len(own))
@@ -113,24 +100,4 @@ def _filled(surface: Surface, rims: Rings, inner: Surface | None) -> Surface:
         np.concatenate([band.source[own], inner.source]),
         np.concatenate([number[band.triangles], inner.triangles + len(own)]),
         np.concatenate([band.materials, inner.materials]),
-    )
-
-
-def _fill_rings(surface: Surface, rings: Rings) -> Surface:
-    """Fill rings that have their inside on the left, and their patch for a `shape`."""
-    xy = surface.planes.project(rings.points, rings.shape.repeat(rings.counts))
-    xy -= xy[rings.starts[:-1]].repeat(rings.counts)
-    is_outer = np.add.reduceat((xy.conj() * xy[ring_successors(rings.starts)]).imag, rings.starts[:-1]) > 0
-    # Of two equal rings the later gives the material, so an island follows the hole that it fills.
-    rings = rings.take(np.lexsort((is_outer, rings.shape)))
-    non_zero = np.zeros(len(surface.planes.shape), np.bool_)
-    filled = fill_flat(rings, rings.shape, surface.planes, non_zero, True, lambda share: None)
-    lost = surface.planes.shape[rings.shape]
-    if filled is not None:
-        lost = np.setdiff1d(lost, surface.planes.shape[filled.patch])
-        if not len(lost):
-            return filled
-    raise OutlineError(
-        "it is too thin for the points that max_edge adds to be stored inside it; turn max_edge off",
-        index=int(lost[0]),
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, changes, where
+from ..arrays import Floats, Ints, changes, where
 from ..connectivity import components, cycles
 from ..halfedges import following, twins
 from ..surface import Surface
@@ -23,6 +23,13 @@ class Rims(NamedTuple):
     loops: Faces
     corners: Ints  # the triangles' corners, with a vertex of its own for each wedge where rims touch
     vertex: Ints  # the surface's vertex behind each of those; the copies come last
+
+
+def heights(surface: Surface) -> Floats:
+    """How far each vertex lies in front of its plane."""
+    offsets = surface.points - surface.planes.origin.take(surface.patch, axis=0)
+    height: Floats = (offsets * surface.planes.normal.take(surface.patch, axis=0)).sum(axis=1)
+    return height
 
 
 def material_twins(surface: Surface) -> Ints:

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import XY, Bools, Floats, Ints, inverse, owners, ring_successors, starts_of, where
+from ..arrays import XY, Bools, Ints, inverse, owners, ring_successors, starts_of, where
 from ..halfedges import twins
 from ..options import Options
 from ..surface import Surface
 from .batch import Batch, sorted_by_shape
-from .rims import Faces, Rims, rims_of
+from .rims import Faces, Rims, heights, rims_of
 from .uvs import Layout
 
 _CORNER = math.radians(30.01)  # a wall that turns by more is sharp; a regular 12-gon is still round
@@ -117,11 +117,10 @@ def _unrolled(surface: Surface, walls: _Walls, feet: Ints, thickness: float) -> 
         (shares - passed[firsts].repeat(counts)) * perimeter for shares in (passed[:-1], passed[1:])
     )
 
-    normals = surface.planes.normal.take(surface.patch[feet], axis=0)
-    ground: Floats = (surface.points.take(feet, axis=0) * normals).sum(axis=1)
+    ground = heights(surface)[feet]
     ground -= np.minimum.reduceat(ground, firsts).repeat(counts)
-    heights = 1j * (ground[:, None] + np.linspace(0, thickness, walls.posts.shape[1]))
-    return _quads(left[:, None] + heights, right[:, None] + heights[walls.onward])
+    posts = 1j * (ground[:, None] + np.linspace(0, thickness, walls.posts.shape[1]))
+    return _quads(left[:, None] + posts, right[:, None] + posts[walls.onward])
 
 
 def _reversed(faces: Faces) -> Ints:
