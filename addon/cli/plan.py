@@ -36,10 +36,11 @@ def kind_of(path: Path) -> str:
 
 
 def plan(paths: Sequence[Path], output: str, format: str | None, wants_blend: bool) -> list[Job]:
-    inputs: dict[str, Input] = {}
+    inputs: dict[Path, Input] = {}
     for path in paths:
         for found in _inputs_in(path):
-            inputs.setdefault(os.path.realpath(found.path), found)  # a file that is named twice is read once
+            # A file that is named twice is read once, but a link to it is an icon of its own.
+            inputs.setdefault(Path(os.path.realpath(found.path.parent), found.path.name), found)
     if wants_blend and not any(kind_of(found.path) == "blend" for found in inputs.values()):
         raise UsageError("--object and --collection choose from .blend files, and no input is one")
     if not output:

@@ -190,7 +190,7 @@ class _Path(svgelements.Path):  # type: ignore[misc]
 
 
 def _parse_path(text: str, what: str) -> Any:
-    if text in ("", "none"):
+    if text.lower() in ("", "none", "z"):
         return ()
     path, lexer = _Path(), svgelements.SVGLexicalParser()
     try:

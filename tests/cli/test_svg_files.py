@@ -70,6 +70,12 @@ def test_no_two_inputs_share_an_output_name(earclip):
     assert files_in("out") == ["Icon-3.stl", "icon-2.stl", "icon.stl", "sub/icon.stl", "v1.2.stl"]
 
 
+def test_a_link_in_an_icon_set_gets_its_own_output(earclip):
+    write_svg(Path("in/icon.svg"))
+    Path("in/alias.svg").symlink_to("icon.svg")
+    assert (earclip("in", "-o", "out")[0], files_in("out")) == (0, ["alias.glb", "icon.glb"])
+
+
 def test_a_failure_leaves_the_old_output_as_it_was(earclip):
     Path("a.glb").write_text("old")
     assert earclip(write_svg(Path("a.svg"), ""), "-o", "a.glb")[0] == 1

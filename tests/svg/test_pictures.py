@@ -28,7 +28,7 @@ GEOMETRY = {
     "rects": '<rect x="5" y="5" width="40" height="30" rx="8"/><rect y="50" width="90" height="40" ry="99"/>',
     "round shapes": '<circle cx="30" cy="30" r="20"/><ellipse cx="60" cy="75" rx="35" ry="15"/>',
     "open polyline": '<polyline points="10,10 90,20 40,90"/><line x2="50" y2="90"/>',
-    "empty shapes": f'{SQUARE}<rect width="50"/><circle/><path d=""/><path d="M5 5"/><polygon points=""/>',
+    "empty shapes": f'{SQUARE}<rect width="50"/><circle/><path d="z"/><path d="M5 5"/><polygon points=""/>',
     "percentages": '<rect x="10%" width="50%" height="20%"/><circle cx="50%" cy="60%" r="25%"/>',
     "units": '<rect x="1mm" y="6pt" width="0.5in" height="1cm"/><rect y="4pc" width="2em" height="20px"/>',
     "font size": '<g font-size="20"><g font-size="150%"><rect width="2em" height="1em"/></g></g>',
