@@ -9,11 +9,12 @@ from __future__ import annotations
 import numpy as np
 
 from .arrays import XY, Bools, Ints, where
-from .boxes import Boxes, Grid, as_probes, box_tree, boxes_between, meet, z_order
+from .boxes import Boxes, Cells, Grid, as_probes, box_tree, boxes_between, cells_of, meet, z_order
 from .predicates import turn
 
 _CHUNK = 1 << 14
-_MOST_NODES = 64  # a triangle near more nodes of one row than this is taken as blocked
+_FEW_NODES = 4
+_MOST_NODES = 16  # a triangle near more nodes of one row than this is taken as blocked
 
 
 class Blockers:
@@ -21,7 +22,7 @@ class Blockers:
 
     def __init__(self, xy: XY, patch: Ints) -> None:
         self._xy = xy
-        self._cells = Grid(xy, patch).cells(xy, patch)
+        self._cells = cells_of(Grid(xy, patch).place(xy, patch))
         codes = z_order(self._cells)
         self._vertices = codes.argsort()
         self._codes = codes[self._vertices]
@@ -60,6 +61,7 @@ class Blockers:
         # A range of three holds the triangle's own corners and nothing else.
         entry = np.where(last - first > 2, np.minimum(np.frexp(last - first)[1], len(self._tree) - 1), -1)
         triangle = node = np.zeros(0, np.int64)
+        strips = None
         for level in reversed(range(entry.max(initial=-1) + 1)):
             new = where(entry == level)
             two_nodes = new[where(first[new] >> level != last[new] >> level)]
@@ -67,27 +69,33 @@ class Blockers:
             node = np.concatenate([2 * node, 2 * node + 1, first[new] >> level, last[two_nodes] >> level])
             kept = where(meet(self._tree[level].take(node, axis=0), probes.take(triangle, axis=0)))
             triangle, node = triangle[kept], node[kept]
-            if level > 1 and (counts := np.bincount(triangle, minlength=len(a))).max() > 6:
-                busy = where(counts[triangle] > 4)
-                kept = np.ones(len(node), np.bool_)
-                kept[busy] = _in_strip(
-                    self._tree[level].take(node[busy], axis=0),
-                    *(cells.take(triangle[busy], axis=0) for cells in (one, two, three)),
-                )
-                too_crowded |= np.bincount(triangle[kept], minlength=len(a)) > _MOST_NODES
-                kept = where(kept & ~too_crowded[triangle])
+            if level > 1 and (counts := np.bincount(triangle)).max(initial=0) > _FEW_NODES:
+                strips = strips or _Strips(one, two, three)
+                busy = where(counts[triangle] > _FEW_NODES)
+                near = np.ones(len(node), np.bool_)
+                near[busy] = strips.reach(triangle[busy], self._tree[level].take(node[busy], axis=0))
+                too_crowded |= np.bincount(triangle[where(near)], minlength=len(a)) > _MOST_NODES
+                kept = where(near & ~too_crowded[triangle])
                 triangle, node = triangle[kept], node[kept]
         return triangle, self._vertices[node]
 
 
-def _in_strip(boxes: Boxes, *corners: Boxes) -> Bools:
-    """Whether each box reaches the strip that holds its triangle and runs along the side c-a."""
-    a, b, c = (cells.astype(np.float64).view(np.complex128).ravel() for cells in corners)
-    low, minus_high = boxes.astype(np.float64).view(np.complex128).T
-    across = (c - a).conj()
-    apex = (across * (b - a)).imag
-    offset = (across * (low - minus_high - 2 * a)).imag - apex
-    size = -(low + minus_high)
-    reach = np.abs(across.imag) * (size.real + 4) + np.abs(across.real) * (size.imag + 4)
-    near: Bools = np.abs(offset) <= reach + np.abs(apex)
-    return near
+class _Strips:
+    """For each triangle, the strip along its side c-a that holds it. A slanting one's box is far larger."""
+
+    def __init__(self, *corners: Cells) -> None:
+        a, b, c = (cells.astype(np.float64).view(np.complex128).ravel() for cells in corners)
+        self._across = (c - a).conj()
+        # Offsets and widths are doubled, which spares halving every box.
+        self._middle = (self._across * (a + b)).imag
+        self._width = np.abs((self._across * (b - a)).imag) + 6 * np.abs(self._across)  # and a cell or two
+
+    def reach(self, triangle: Ints, boxes: Boxes) -> Bools:
+        left, bottom, minus_right, minus_top = boxes.T
+        across = self._across[triangle]
+        offset = (
+            across.imag * (left - minus_right) + across.real * (bottom - minus_top) - self._middle[triangle]
+        )
+        minus_size = np.abs(across.imag) * (left + minus_right) + np.abs(across.real) * (bottom + minus_top)
+        near: Bools = np.abs(offset) + minus_size <= self._width[triangle]
+        return near

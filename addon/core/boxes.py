@@ -44,10 +44,13 @@ class Grid:
         self._low[present] = (left - 2 * room) + 1j * (bottom - 2 * room)
         self._corner[present] = (column + 0.0625 + 1j * (row + 0.0625)) * cell
 
-    def cells(self, xy: XY, patch: Ints) -> Cells:
-        placed = (xy - self._low[patch]) * self.scale[patch] + self._corner[patch]
-        cells: Cells = placed.view(np.float64).astype(np.int32).reshape(-1, 2)
-        return cells
+    def place(self, xy: XY, patch: Ints) -> XY:
+        placed: XY = (xy - self._low[patch]) * self.scale[patch] + self._corner[patch]
+        return placed
+
+
+def cells_of(placed: XY) -> Cells:
+    return placed.view(np.float64).astype(np.int32).reshape(-1, 2)
 
 
 def z_order(cells: Cells) -> Ints:

@@ -6,16 +6,21 @@ round them. An edge is illegal only beyond doubt, so its quad is convex and the 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from .arrays import XY, Bools, Ints, where
 from .halfedges import move_half_edges, others, preceding
 
-Illegal = Callable[[XY, XY], Bools]
+Illegal = Callable[[Any, Any], Any]  # of two complex numbers, or of two arrays of them
 
 _CHUNK = 1 << 13
+_FEW = 48  # edges in a round that plain Python looks at faster than NumPy can
+_SLANT = 0.7548776662466927, 0.5698402909980532
+_MIXER = 0x2545F4914F6CDD1D
 _CLEARLY = 1e-10  # radians past a half turn: far above rounding, far below what anyone sees
 
 
@@ -23,8 +28,8 @@ def not_delaunay(near: XY, far: XY) -> Bools:
     """Whether the two angles that face an edge, given as complex arguments, pass a half turn."""
     total = near * far
     # Near a full turn the sine is too small to trust, but then both angles are plainly obtuse.
-    both_obtuse = (total.real > 0) & (np.maximum(near.real, far.real) < 0)
-    illegal: Bools = (total.imag < -_CLEARLY * np.abs(total.real)) | both_obtuse
+    both_obtuse = (total.real > 0) & (near.real < 0) & (far.real < 0)
+    illegal: Bools = (total.imag < -_CLEARLY * abs(total.real)) | both_obtuse
     return illegal
 
 
@@ -44,6 +49,9 @@ def flip_edges(
     edges = where(twin > np.arange(len(twin))) if suspects is None else suspects
     scratch = np.zeros(len(twin), np.int64)
     while len(edges := _each_inner_edge_once(edges, twin, scratch)):
+        if len(edges) <= _FEW:
+            edges = _flip_few(xy, corners, twin, edges, illegal)
+            continue
         parts = (edges[begin : begin + _CHUNK] for begin in range(0, len(edges), _CHUNK))
         claims = np.concatenate([_claims(xy, corners, twin, part, illegal) for part in parts])
         if not len(claims):
@@ -93,8 +101,8 @@ def _flip_the_strongest(corners: Ints, twin: Ints, claims: Ints, scratch: Ints) 
 
 def scattered(xy: XY) -> Ints:
     """A 30-bit hash of each point. Priorities in ring order would let one candidate win a round."""
-    bits = (xy.real * 0.7548776662466927 + xy.imag * 0.5698402909980532).view(np.int64)
-    hashed: Ints = (bits * 0x2545F4914F6CDD1D >> 34) & (2**30 - 1)
+    digits = (np.frexp(xy.real * _SLANT[0] + xy.imag * _SLANT[1])[0] * 2.0**53).astype(np.int64)
+    hashed: Ints = (digits * _MIXER >> 34) & (2**30 - 1)
     return hashed
 
 
@@ -107,3 +115,32 @@ def _flip(corners: Ints, twin: Ints, edges: Ints, after: Ints, before: Ints) -> 
     move_half_edges(twin, opposite, edges)
     twin[before] = opposite
     return np.concatenate([edges, after])
+
+
+def _flip_few(xy: XY, all_corners: Ints, twins: Ints, suspects: Ints, illegal: Illegal) -> Ints:
+    """The same rounds, with the same result, an edge at a time. Returns the suspects if they multiply."""
+    point, corners, twin = xy.item, all_corners.data, twins.data
+    edges: set[int] = set(suspects.tolist())
+    while 0 < len(edges) <= _FEW:
+        claims, quads = {}, []
+        for ab in edges:
+            ba = twin[ab]
+            ca, db = ab - 1 if ab % 3 else ab + 2, ba - 1 if ba % 3 else ba + 2
+            a, b, c, d = point(corners[ab]), point(corners[ba]), point(corners[ca]), point(corners[db])
+            if illegal((a - c).conjugate() * (b - c), (b - d).conjugate() * (a - d)):
+                digits = int(math.frexp((c + d).real * _SLANT[0] + (c + d).imag * _SLANT[1])[0] * 2.0**53)
+                claims[ab] = claims[ba] = (digits * _MIXER >> 34) % 2**30 << 32 | ab
+                quads.append((ab, ba, ca - 1 if ca % 3 else ca + 2, ca, db - 1 if db % 3 else db + 2, db))
+        again = []
+        for ab, ba, bc, ca, ad, db in quads:
+            again.append(ab)
+            if claims[ab] > max(claims.get(bc, 0), claims.get(ca, 0), claims.get(ad, 0), claims.get(db, 0)):
+                corners[ab], corners[ba] = corners[db], corners[ca]
+                for old, new in (db, ab), (ca, ba):
+                    twin[new] = outside = twin[old]
+                    if outside >= 0:
+                        twin[outside] = new
+                twin[ca], twin[db] = db, ca
+                again += ba, bc, ad
+        edges = {edge if edge < mate else mate for edge in again if (mate := twin[edge]) >= 0}
+    return np.array(list(edges), np.int64)

@@ -24,14 +24,17 @@ def group_rings(rings: Rings, blur: float, whole_is_nearly_flat: bool) -> Ints:
     """For the rings of one shape, the number of the plane that each goes on."""
     each = np.arange(len(rings.shape))
     fits = fit_planes(rings, each, np.full(len(each), blur))
-    links, apart = [np.zeros((2, 0), np.int64)], [np.zeros((2, 0), np.int64)]
+    pairs_by_bond: list[list[Ints]] = [[np.zeros((2, 0), np.int64)] for _ in range(3)]
     for pairs in _neighbours(rings, fits):
-        together = _belong_together(rings, fits, *pairs)
-        links.append(pairs[:, together])
-        apart.append(pairs[:, ~together])
-    large, small = np.concatenate(links, axis=1)
-    group = dense_ids(components(len(each), large, small))[0]
-    large, small = np.concatenate(apart, axis=1)
+        bond = _bonds(rings, fits, *pairs)
+        for kind, found in enumerate(pairs_by_bond):
+            found.append(pairs[:, bond == kind])
+    apart, loose, firm = (np.concatenate(found, axis=1) for found in pairs_by_bond)
+    group = dense_ids(components(len(each), *np.concatenate([loose, firm], axis=1)))[0]
+    if loose.size:
+        holds = _fit_groups(rings, group, blur).nearly_flat[group[loose[0]]]
+        group = dense_ids(components(len(each), *np.concatenate([loose[:, holds], firm], axis=1)))[0]
+    large, small = apart
     if whole_is_nearly_flat and not fits.flat.all() and (group[large] == group[small]).all():
         alike = np.abs(fits.normal @ fits.normal[fits.size.argmax()]) >= _SIMILAR
         if (alike | ~_has_plane(fits)).all():
@@ -61,7 +64,8 @@ def _neighbours(rings: Rings, fits: Fits) -> Iterator[Ints]:
         yield pairs[:, ((low[one] <= high[other]) & (low[other] <= high[one])).all(axis=1)]
 
 
-def _belong_together(rings: Rings, fits: Fits, large: Ints, small: Ints) -> Bools:
+def _bonds(rings: Rings, fits: Fits, large: Ints, small: Ints) -> Ints:
+    """0 for rings that stay apart, 2 for rings of one plane, 1 if only as long as that is nearly flat."""
     normal, extent, flat, has_plane = fits.normal[large], fits.extent, fits.flat, _has_plane(fits)
     leaning = dots(fits.axes[small], normal[:, None])
     middle = (
@@ -79,8 +83,8 @@ def _belong_together(rings: Rings, fits: Fits, large: Ints, small: Ints) -> Bool
     near &= ((np.abs(leaning[:, 0]) >= _SIMILAR) | ~has_plane[small]) & ~(both_flat & parallel)
     for pair in where(near & both_flat):
         near[pair] = _surrounds(rings, fits, large[pair], fits.centre[small[pair]])
-    together: Bools = (coplanar | near) & has_plane[large]
-    return together
+    bonds: Ints = (2 * coplanar + near * (2 - both_flat)) * has_plane[large]
+    return bonds
 
 
 def _surrounds(rings: Rings, fits: Fits, ring: int, point: Floats) -> bool:

@@ -59,7 +59,7 @@ def _rings_round_sides(
             continue
         if pending.pop() in sides:
             continue
-        below = sides[support_run[run]][0 if runs.rightward[support[run]] else 1] if support[run] >= 0 else {}
+        below = sides[support_run[run]][0 if runs.on_left[run] else 1] if support[run] >= 0 else {}
         rightward = runs.rightward[runs.lowest[run]]
         above = dict(below)
         for ring, count in along[run].items():

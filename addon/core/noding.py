@@ -17,6 +17,7 @@ from .contacts import NO_CONTACTS, Contacts, crossing_points, find_contacts, nea
 from .errors import OutlineError, place
 from .graph import Edges, Graph
 from .halfedges import edge_keys
+from .hubs import find_spokes
 from .limits import MAX_CROSSINGS
 from .pairs import CrowdedError, EdgeBoxes
 from .surface import Planes
@@ -70,6 +71,14 @@ def _merge_close_points(graph: Graph, contacts: Contacts, vertex_ring: Ints) -> 
     return len(apart) > 0
 
 
+def _rounding_reach(xy: XY, single: Bools, passes_done: int) -> Floats:
+    """How far storing each crossing point can move it. A knot that lasts is pulled ever tighter."""
+    size = np.maximum(np.abs(xy.real), np.abs(xy.imag))
+    float32_step = np.spacing(size.astype(np.float32)) * single
+    floor = min(2.0**-51 * 4.0 ** max(passes_done - _GENTLE_PASSES, 0), 1.5 * 2.0**-24)
+    return np.maximum(0.75 * float32_step, floor)
+
+
 @dataclass
 class _Noder:
     graph: Graph
@@ -88,14 +97,15 @@ class _Noder:
             patch, fresh = patch[active], fresh[active]
         if not len(active):
             return NO_CONTACTS
-        cells = self.grid.cells(graph.xy, graph.patch)
+        placed = self.grid.place(graph.xy, graph.patch)
         margin = None if self.blur is None else np.ceil(self.blur * self.grid.scale).astype(np.int64)[patch]
-        tails, heads = (cells.take(ends[active], axis=0) for ends in (edges.tails, edges.heads))
-        boxes = EdgeBoxes(tails, heads, margin, fresh)
+        tails, heads = edges.tails[active], edges.heads[active]
+        boxes = EdgeBoxes(placed[tails], placed[heads], margin, fresh)
         try:
             return self._gather(edges, active, boxes.upright_pairs())
         except CrowdedError:
-            return self._gather(edges, active, boxes.oriented_pairs(graph.ring[edges.first_piece[active]]))
+            ring, spokes = graph.ring[edges.first_piece[active]], find_spokes(graph.xy, tails, heads)
+            return self._gather(edges, active, boxes.oriented_pairs(ring, spokes))
 
     def _gather(self, edges: Edges, active: Ints, pairs: Iterator[tuple[Ints, Ints]]) -> Contacts:
         found, crossings = [NO_CONTACTS], self.crossings.copy()
@@ -153,14 +163,7 @@ class _Noder:
         patch = graph.patch[edges.tails[one]]
         xy = self.planes.project(points, patch) * self.zoom[patch]
         edge, end, distance = nearest_end(graph.xy, edges, one, other)
-        size = np.maximum(np.abs(xy.real), np.abs(xy.imag))
-        if passes_done >= _GENTLE_PASSES:  # a knot that lasts is pulled tight
-            size = np.maximum(size, 2.0 ** ((passes_done - 4 * _GENTLE_PASSES) / 2))
-        step = np.maximum(
-            np.ldexp(self.planes.single[patch] * 0.75, np.frexp(size)[1] - 24) * (size > 0), 2.0**-51
-        )
-        if passes_done >= 4 * _GENTLE_PASSES:
-            step = np.maximum(step, size * 2.0**-51)
+        step = _rounding_reach(xy, self.planes.single[patch], passes_done)
         by_end, new = where(distance <= step), where(distance > step)
         first_new = len(graph.xy)
         graph.add_points(points.take(new, axis=0), xy[new], patch[new])

@@ -26,8 +26,9 @@ class OrientedBoxes(NamedTuple):
             self.centre[index], self.axis[index], self.half_length[index], self.half_width[index]
         )
 
-    def area(self) -> float:
-        return float((self.half_length * self.half_width).sum())
+    def looseness(self) -> float:
+        """Less for boxes of less area, whatever their scale."""
+        return float(np.log(self.half_length * self.half_width).sum())
 
     def parents(self) -> OrientedBoxes:
         """A box round each two, along the longer of them."""

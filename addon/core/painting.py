@@ -46,7 +46,7 @@ def _bases(runs: Runs) -> Ints:
     """For each run, the one that has above it the face that this one has below it."""
     base = np.where(runs.support < 0, _OUTSIDE, runs.of_edge[runs.support])
     # Where a run has turned back over itself, what rests on it is in the face that it has below it.
-    turned = (base >= 0) & (runs.rightward[runs.support] != runs.rightward[runs.lowest[base]])
+    turned = (base >= 0) & (runs.on_left != runs.rightward[runs.lowest[base]])
     while len(pending := where(turned)):
         turned[pending], base[pending] = turned[base[pending]], base[base[pending]]
     return base

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import XY, Bools, Ints, changes, where
-from .boxes import Boxes, Cells, as_probes, box_tree, boxes_between, meet, z_order
+from .boxes import Boxes, as_probes, box_tree, boxes_between, cells_of, meet, z_order
+from .hubs import NO_SPOKES, Spokes
 from .oriented import OrientedBoxes
+
+Values = NDArray[Any]
 
 _CHUNK = 1 << 14
 _TOP = 128  # up to this many nodes, trying all pairs costs less than another level
+_ROUNDING = 1e-4  # cells: above what float64 loses on the grid
 _CROWD = 12  # pairs per node past which upright boxes are not doing their job
 
 
@@ -23,36 +29,45 @@ class CrowdedError(Exception):
 class EdgeBoxes:
     """Edges on the grid, each with a margin. Only pairs with a `fresh` edge are of interest."""
 
-    def __init__(self, tails: Cells, heads: Cells, margin: Ints | None, fresh: Bools | None) -> None:
+    def __init__(self, tails: XY, heads: XY, margin: Ints | None, fresh: Bools | None) -> None:
         self._tails, self._heads, self._margin, self._fresh = tails, heads, margin, fresh
-        low, high = np.minimum(tails, heads), np.maximum(tails, heads)
+        ends = cells_of(tails), cells_of(heads)
+        low, high = np.minimum(*ends), np.maximum(*ends)
         self._boxes = boxes_between(low, high)
         if margin is not None:
             self._boxes -= margin[:, None].astype(np.int32)
         self._by_place = z_order(low + high >> 1).argsort() if len(low) > _TOP else np.arange(len(low))
 
     def upright_pairs(self) -> Iterator[tuple[Ints, Ints]]:
-        return self._join(self._by_place, None)
+        return self._join(self._by_place, None, None)
 
-    def oriented_pairs(self, ring: Ints) -> Iterator[tuple[Ints, Ints]]:
+    def oriented_pairs(self, ring: Ints, spokes: Spokes = NO_SPOKES) -> Iterator[tuple[Ints, Ints]]:
+        hub = np.full(len(ring), -1)
+        hub[spokes.edges] = spokes.hub
         # Nested rings pack best by place, and long spikes in the order they were drawn.
         begins = changes(ring)
-        by_ring = z_order(self._tails[begins])[begins.cumsum() - 1].argsort(kind="stable")
-        trees = [(order, self._oriented_tree(order)) for order in (self._by_place, by_ring)]
-        return self._join(*min(trees, key=lambda tree: sum(row.area() for row in tree[1])))
+        by_ring = z_order(cells_of(self._tails[begins]))[begins.cumsum() - 1].argsort(kind="stable")
+        orders = [np.append(order[hub[order] < 0], spokes.edges) for order in (self._by_place, by_ring)]
+        trees = ((order, self._oriented_tree(order)) for order in orders)
+        order, rows = min(trees, key=lambda tree: sum(row.looseness() for row in tree[1]))
+        yield spokes.aligned
+        yield from self._join(order, rows, hub[order])
 
     def _oriented_tree(self, order: Ints) -> list[OrientedBoxes]:
-        margin = np.full(len(order), 2.0) + (0 if self._margin is None else self._margin[order])
-        tails, heads = (_as_points(cells.take(order, axis=0)) for cells in (self._tails, self._heads))
+        margin = np.full(len(order), _ROUNDING) + (0 if self._margin is None else self._margin[order])
+        tails, heads = self._tails[order], self._heads[order]
         rows = [OrientedBoxes.round_edges(tails, heads, margin)]
         while len(rows[-1].axis) > _TOP:
             rows.append(rows[-1].parents())
         return rows
 
-    def _join(self, order: Ints, oriented: list[OrientedBoxes] | None) -> Iterator[tuple[Ints, Ints]]:
+    def _join(
+        self, order: Ints, oriented: list[OrientedBoxes] | None, hub: Ints | None
+    ) -> Iterator[tuple[Ints, Ints]]:
         rows = box_tree(self._boxes.take(order, axis=0), _TOP)
         probes = [as_probes(row) for row in rows]
-        fresh = None if self._fresh is None else _any_below(self._fresh[order], rows)
+        fresh = None if self._fresh is None else _summaries(self._fresh[order], rows, np.logical_or)
+        hubs = None if hub is None else _summaries(hub, rows, lambda a, b: np.where(a == b, a, -1))
         allowance = [_CROWD * len(row) + len(order) // 4 + _TOP**2 for row in rows]
         work = [(level, *pairs) for level, row in enumerate(rows[:-1]) for pairs in _siblings(len(row))]
         work.append((len(rows) - 1, *_all_pairs(len(rows[-1]))))
@@ -63,6 +78,8 @@ class EdgeBoxes:
             met = meet(rows[level].take(one, axis=0), probes[level].take(other, axis=0))
             if fresh:
                 met &= fresh[level][one] | fresh[level][other]
+            if hubs:
+                met &= (hubs[level][one] < 0) | (hubs[level][one] != hubs[level][other])
             kept = where(met)
             if oriented:
                 kept = kept[
@@ -78,15 +95,14 @@ class EdgeBoxes:
                 yield order[one], order[other]
 
 
-def _as_points(cells: Cells) -> XY:
-    return cells.astype(np.float64).view(np.complex128).ravel()
-
-
-def _any_below(flags: Bools, rows: list[Boxes]) -> list[Bools]:
+def _summaries(
+    values: Values, rows: list[Boxes], combine: Callable[[Values, Values], Values]
+) -> list[Values]:
+    """A value per node of each row, from a value per leaf."""
     found = []
     for row in rows:
-        found.append(np.append(flags, False)[: len(row)])
-        flags = found[-1][0::2] | found[-1][1::2]
+        found.append(np.append(values, values[-1])[: len(row)])
+        values = combine(found[-1][0::2], found[-1][1::2])
     return found
 
 

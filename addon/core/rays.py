@@ -18,7 +18,7 @@ from .sweep import sweep_position
 _FIRST_BLOCK_BITS = 4
 _BLOCK_BITS = 2
 _SHORT_SPAN = 24  # points per edge, on average, up to which blocks cost more than they save
-_CHUNK = 1 << 16
+_CHUNK = 1 << 14
 
 
 class SweptEdges:

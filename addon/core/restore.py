@@ -1,7 +1,8 @@
 """Put the corners that `coarsen` took back into a mesh, a round at a time.
 
-Each corner adds one triangle: an ear is glued on, and a dent is cut out of what paved it. A half-edge on the boundary has as its twin `~edge`, the
-complement of its edge's number, which is how a corner finds its place.
+Each corner adds one triangle: an ear is glued on, and a dent is cut out of what paved it.
+A half-edge on the boundary has as its twin `~edge`, the complement of its edge's number, which is
+how a corner finds its place.
 """
 
 from __future__ import annotations

@@ -108,3 +108,11 @@ def test_far_from_flat_is_refused_with_the_place():
 def test_points_in_line_at_a_tilt_have_no_area(seed):
     with pytest.raises(OutlineError, match="no area"):
         triangulate(tilted([[(0, 0), (0.3, 0), (1, 0), (2.1, 0), (1.7, 0)]], seed, 3))
+
+
+def test_flat_rings_that_lean_on_each_other_in_a_chain_keep_their_own_planes():
+    turns = [(np.cos(angle), np.sin(angle)) for angle in np.arange(5) * 0.5]
+    rings = [
+        lifted(circle(8, 1 - 0.01 * k)) @ [(1, 0, 0), (0, c, s), (0, 0, 0)] for k, (c, s) in enumerate(turns)
+    ]
+    assert len(triangulate(rings).triangles) == 5 * 6

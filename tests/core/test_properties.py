@@ -68,3 +68,19 @@ def test_float64_points_all_but_in_line(quality):
     result = triangulate([ring], quality=quality)
     assert len(result.triangles) == len(ring) - 2
     assert judge.verdict(judge.Shape("", [ring]), result.vertices, result.triangles) is None
+
+
+def test_many_edges_at_one_vertex_with_some_lying_on_each_other():
+    rim = np.vstack([np.column_stack([np.arange(-150, 150), np.full(300, y)]) for y in (-160, 160)])
+    sectors = [[(0, 0), a, b] for a, b in zip(rim[::2], rim[1::2], strict=True)]
+    spikes = [[(0, 0), tip / 2, (0, 0)] for tip in rim[::7]]
+    assert fault_in(sectors + spikes) is None
+
+
+def test_detail_far_finer_than_the_grid_of_boxes():
+    speck = circle(600) * (1 + 0.01 * np.random.default_rng(0).random((600, 1)))
+    result = triangulate([circle(4, 1e10), speck, speck + 0.5])
+    hole = np.abs(result.vertices[result.triangles]).max(axis=(1, 2)) < 2
+    assert (area_vectors(result)[:, 2] > 0).all()
+    assert hole.any()
+    assert (result.source < 0).sum() == 2
