@@ -48,7 +48,7 @@ class Shape:
         xy, line_of = shapely.get_coordinates(shapely.get_parts(self.noded), return_index=True)
         new = ~_among(xy, np.vstack(self.rings))
         crossed = (line_of[:-1] == line_of[1:]) & (new[:-1] | new[1:])
-        return shapely.linestrings(np.stack([xy[:-1], xy[1:]], axis=1)[crossed])
+        return np.asarray(shapely.linestrings(np.stack([xy[:-1], xy[1:]], axis=1)[crossed]))
 
     @cached_property
     def region(self) -> shapely.Geometry:

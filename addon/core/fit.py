@@ -45,7 +45,7 @@ class Fits(NamedTuple):
 
     @property
     def nearly_flat(self) -> Bools:
-        return self.bulge <= np.maximum(MAX_BULGE * self.size, self.blur)
+        return self.flat | (self.bulge <= MAX_BULGE * self.size)
 
 
 def fit_planes(rings: Rings, group: Ints, blur: Floats) -> Fits:

@@ -15,11 +15,13 @@ _BACKWARD = np.array([2, -1, -1])
 
 
 def following(edges: Ints) -> Ints:
-    return edges + _FORWARD.take(edges - edges // 3 * 3)
+    step: Ints = _FORWARD.take(edges - edges // 3 * 3)
+    return edges + step
 
 
 def preceding(edges: Ints) -> Ints:
-    return edges + _BACKWARD.take(edges - edges // 3 * 3)
+    step: Ints = _BACKWARD.take(edges - edges // 3 * 3)
+    return edges + step
 
 
 def others(edges: Ints) -> tuple[Ints, Ints]:

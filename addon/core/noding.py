@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, changes, distinct, grouped_order, where
+from .arrays import XY, Bools, Floats, Ints, changes, distinct, grouped_order, where
 from .boxes import Grid
 from .contacts import NO_CONTACTS, Contacts, crossing_points, find_contacts, nearest_end
 from .errors import OutlineError, place
@@ -76,7 +76,8 @@ def _rounding_reach(xy: XY, single: Bools, passes_done: int) -> Floats:
     size = np.maximum(np.abs(xy.real), np.abs(xy.imag))
     float32_step = np.spacing(size.astype(np.float32)) * single
     floor = min(2.0**-51 * 4.0 ** max(passes_done - _GENTLE_PASSES, 0), 1.5 * 2.0**-24)
-    return np.maximum(0.75 * float32_step, floor)
+    reach: Floats = np.maximum(0.75 * float32_step, floor)
+    return reach
 
 
 @dataclass

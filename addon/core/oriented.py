@@ -17,9 +17,10 @@ class OrientedBoxes(NamedTuple):
 
     @classmethod
     def round_edges(cls, tails: XY, heads: XY, margin: Floats) -> OrientedBoxes:
-        along = np.where(tails == heads, 1, heads - tails)
+        along = heads - tails + (tails == heads) * 1e-9
         length = np.abs(along)
-        return cls((tails + heads) / 2, along / length, length / 2 + margin, margin)
+        axis: XY = along / length
+        return cls((tails + heads) / 2, axis, length / 2 + margin, margin)
 
     def take(self, index: Ints) -> OrientedBoxes:
         return OrientedBoxes(

@@ -44,7 +44,7 @@ def fill_outlines(
     """A mesh or an error for each outline. `progress` is told the share that is done."""
     results: list[Fill | OutlineError] = []
     sizes = np.array([len(outline.points) + 1 for outline in outlines], np.int64)
-    done = starts_of(sizes) / max(sizes.sum(), 1)
+    done = starts_of(sizes) / max(int(sizes.sum()), 1)
     for part in chunks(sizes, _BATCH_POINTS):
 
         def report(share: float, start: float = done[part.start], stop: float = done[part.stop]) -> None:

@@ -36,11 +36,11 @@ def find_planes(rings: Rings, single: Bools, always_project: Bools, flip: bool) 
             origin[tilted], normal[tilted], tolerance[tilted] = _fitted(own, group, single, always_project)
     first_ring = where(changes(patch))
     shape = rings.shape[first_ring]
-    normal = _facing_front(normal, np.add.reduceat(rings.sides, first_ring))
-    right, up = _frames(normal)
+    front = _facing_front(normal, np.add.reduceat(rings.sides, first_ring))
+    right, up = _frames(front)
     if flip:
-        right, normal = -right, -normal
-    return rings, patch, Planes(shape, origin, right, up, normal, single[shape], tolerance)
+        right, front = -right, -front
+    return rings, patch, Planes(shape, origin, right, up, front, single[shape], tolerance)
 
 
 def _flat_axes(rings: Rings, group: Ints, single: Bools) -> Ints:
