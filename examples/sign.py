@@ -63,19 +63,25 @@ def add_object(data: Any, location: tuple[float, float, float]) -> Any:
     return obj
 
 
-def wired(name: str, color: Color) -> Any:
-    """A material that draws the mesh's triangles."""
+def plain(name: str, color: Color) -> Any:
     material: Any = bpy.data.materials.new(name)
     material.diffuse_color = color
     if not material.node_tree:  # before Blender 5
         material.use_nodes = True
+    surface = material.node_tree.nodes["Principled BSDF"].inputs
+    surface["Base Color"].default_value, surface["Specular IOR Level"].default_value = color, 0.1
+    return material
+
+
+def wired(name: str, color: Color) -> Any:
+    """A material that draws the mesh's triangles."""
+    material = plain(name, color)
     nodes, links = material.node_tree.nodes, material.node_tree.links
     wire, mix = nodes.new("ShaderNodeWireframe"), nodes.new("ShaderNodeMixRGB")
     wire.inputs["Size"].default_value = 0.0035
     mix.inputs[1].default_value, mix.inputs[2].default_value = color, INK
     links.new(wire.outputs[0], mix.inputs[0])
     links.new(mix.outputs[0], nodes["Principled BSDF"].inputs["Base Color"])
-    nodes["Principled BSDF"].inputs["Specular IOR Level"].default_value = 0.1
     return material
 
 

@@ -1,5 +1,8 @@
 """Tests run in real Blender, with the add-on registered and an empty file."""
 
+import atexit
+import os
+import sys
 from pathlib import Path
 
 import bpy
@@ -13,6 +16,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 CORE_TESTS = Path(__file__).parent / "core"
+
+
+def pytest_sessionfinish(exitstatus):
+    """Leave with pytest's own status. Freeing bpy crashes Blender 4 if any cache still holds its types."""
+
+    @atexit.register
+    def leave():
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(exitstatus)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -73,7 +73,9 @@ def test_uvs_groups_and_shape_keys_stay_and_reach_new_vertices(max_edge, active_
 
     mesh = tube.data
     basis, wide = (np.array([point.co for point in key.data]) for key in mesh.shape_keys.key_blocks)
-    mesh.vertices.foreach_set("co", basis.ravel())  # Blender leaves new vertices where the active key has them
+    mesh.vertices.foreach_set(
+        "co", basis.ravel()
+    )  # Blender leaves new vertices where the active key has them
     assert solid_volume(tube) == pytest.approx(WASHER_AREA * 4)
     np.testing.assert_allclose(wide, basis * (1.5, 1, 1), atol=1e-4)
     weights = [vertex.groups[0].weight for vertex in mesh.vertices]

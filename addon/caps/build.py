@@ -36,6 +36,7 @@ def add_caps(caps: Caps) -> None:
             for layer in edited.loops.layers.uv.values():
                 for loop, uv in zip(face.loops, fill.uvs[first:last], strict=True):
                     loop[layer].uv = uv
+    edited.select_flush_mode()
     edited.normal_update()
     bmesh.update_edit_mesh(caps.obj.data)
 

@@ -23,6 +23,7 @@ _READERS: dict[str, Callable[[Any, bpy.types.Depsgraph], Source]] = {
     "GREASEPENCIL": grease_pencil.read_evaluated,
 }
 _PLAIN_READERS = {"CURVE": curve.read_plain, "CURVES": curve_arrays.read_plain, "MESH": mesh.read_plain}
+_NO_PERSISTENT_ID = 2**31 - 1
 SOURCE_TYPES = frozenset(_READERS)
 
 
@@ -35,14 +36,14 @@ def read_objects(
     see that hidden objects are evaluated.
     """
     if depsgraph is not None:
-        found = [_attempt(_read_evaluated, obj, depsgraph) for obj in objects]
+        found = _read_all_evaluated(objects, depsgraph)
     else:
         found = [_attempt(_read_plain, obj) for obj in objects]
         if waiting := [index for index, source in enumerate(found) if source is None]:
             with stand_ins([objects[index] for index in waiting]) as readable:
-                depsgraph = bpy.context.evaluated_depsgraph_get()
-                for index, obj in zip(waiting, readable, strict=True):
-                    found[index] = _attempt(_read_evaluated, obj, depsgraph)
+                evaluated = _read_all_evaluated(readable, bpy.context.evaluated_depsgraph_get())
+            for index, source in zip(waiting, evaluated, strict=True):
+                found[index] = source
     return _named(objects, found)
 
 
@@ -56,6 +57,31 @@ def _read_plain(obj: Any) -> Source | None:
     _check_type(obj)
     read = _PLAIN_READERS.get(obj.type)
     return read(obj) if read else None
+
+
+def _read_all_evaluated(objects: Sequence[Any], depsgraph: bpy.types.Depsgraph) -> list[Any]:
+    has_nodes = any(modifier.type == "NODES" for obj in objects for modifier in obj.modifiers)
+    unreadable = _with_node_instances(depsgraph) if has_nodes else set()
+    cause = (
+        "its node group gives instances, or geometry of another kind than the object's own; "
+        "end it with Realize Instances, and on a mesh with Curve to Mesh"
+    )
+    return [
+        OutlineError(cause) if obj.original in unreadable else _attempt(_read_evaluated, obj, depsgraph)
+        for obj in objects
+    ]
+
+
+def _with_node_instances(depsgraph: Any) -> set[Any]:
+    """The objects that show more than their evaluated data holds."""
+    found = set()
+    for instance in depsgraph.object_instances:
+        if instance.is_instance and not instance.parent.is_instancer:
+            nested = instance.persistent_id[1] != _NO_PERSISTENT_ID
+            is_curves_own_mesh = instance.parent.type in ("CURVE", "FONT") and instance.object.type == "MESH"
+            if nested or not is_curves_own_mesh:
+                found.add(instance.parent.original)
+    return found
 
 
 def _read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:

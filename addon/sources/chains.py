@@ -26,6 +26,7 @@ class Edges:
         return Edges(self.index[kept], self.ends[kept], self.normals[kept], self.materials[kept])
 
 
+@np.errstate(invalid="ignore")  # an infinite coordinate is for the core to report
 def chained(positions: Floats, edges: Edges) -> tuple[Outline, Ints]:
     """The outline, and the vertex index of each of its points.
 

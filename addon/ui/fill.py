@@ -27,6 +27,11 @@ class _Fill(bpy.types.Operator):
     def run(self, context: Any, options: Options) -> None:
         raise NotImplementedError
 
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        # A fill that fails has no redo panel, so there has to be another way to the options.
+        settings: Any = self.properties
+        return context.window_manager.invoke_props_dialog(self) if settings.ask else self.execute(context)  # type: ignore[no-any-return]
+
     def execute(self, context: Any) -> set[Any]:
         try:
             self.run(context, options_of(self))
@@ -43,6 +48,9 @@ class _Fill(bpy.types.Operator):
         active = next((result for obj, result in pairs if obj == context.active_object), results[-1])
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")  # no other object can be active while one is edited
+        if getattr(context.space_data, "local_view", None):
+            for result in results:
+                result.local_view_set(context.space_data, True)
         select_only(results, active)
         self.summarise("Filled", batch.fills, batch.warnings())
 
@@ -61,7 +69,10 @@ class _Fill(bpy.types.Operator):
 
 def _fill_properties() -> dict[str, Any]:
     description = "Keep following the source as it is edited or animated"
-    return option_properties() | {"live": switch("Live", description)}
+    return option_properties() | {
+        "live": switch("Live", description),
+        "ask": switch("Ask", "Show the options before filling", options={"HIDDEN", "SKIP_SAVE"}),
+    }
 
 
 class OBJECT_OT_earclip_fill(_Fill):
@@ -73,7 +84,8 @@ class OBJECT_OT_earclip_fill(_Fill):
     __annotations__ = _fill_properties()
 
     def run(self, context: Any, options: Options) -> None:
-        objects = context.selected_objects if context.mode == "OBJECT" else context.objects_in_mode
+        editing = context.objects_in_mode if context.mode != "OBJECT" else None
+        objects = editing or context.selected_objects
         self.create(context, fill_batch(objects, options, self.properties.live))
 
     def draw(self, context: Any) -> None:
@@ -136,22 +148,30 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _object_entry(menu: Any, context: Any) -> None:
-    menu.layout.separator()
-    menu.layout.operator(OBJECT_OT_earclip_fill.bl_idname, icon="MOD_TRIANGULATE")
+def _fill_entries(layout: Any, operator: str) -> list[Any]:
+    layout.separator()
+    layout.operator_context = "INVOKE_REGION_WIN"
+    at_once = layout.operator(operator, icon="MOD_TRIANGULATE")
+    asking = layout.operator(operator, text="Earclip Fill with Options...")
+    asking.ask = True
+    return [at_once, asking]
+
+
+def _object_entries(menu: Any, context: Any) -> None:
+    _fill_entries(menu.layout, OBJECT_OT_earclip_fill.bl_idname)
 
 
 def _mesh_entries(menu: Any, context: Any) -> None:
-    menu.layout.separator()
-    menu.layout.operator(MESH_OT_earclip_fill.bl_idname, icon="MOD_TRIANGULATE").in_place = False
+    for entry in _fill_entries(menu.layout, MESH_OT_earclip_fill.bl_idname):
+        entry.in_place = False
     menu.layout.operator(MESH_OT_earclip_fill.bl_idname, text="Earclip Cap in Place").in_place = True
 
 
 _OPERATORS = (OBJECT_OT_earclip_fill, MESH_OT_earclip_fill)
 _MENUS = {
-    "VIEW3D_MT_object": _object_entry,
-    "VIEW3D_MT_object_context_menu": _object_entry,
-    "VIEW3D_MT_edit_curve": _object_entry,
+    "VIEW3D_MT_object": _object_entries,
+    "VIEW3D_MT_object_context_menu": _object_entries,
+    "VIEW3D_MT_edit_curve": _object_entries,
     "VIEW3D_MT_edit_mesh_faces": _mesh_entries,
     "VIEW3D_MT_edit_mesh_context_menu": _mesh_entries,
 }

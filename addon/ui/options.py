@@ -18,9 +18,9 @@ def option_properties(update: Callable[[Any, Any], None] | None = None) -> dict[
     return {spec.name: _property(spec, update) for spec in OPTION_SPECS}
 
 
-def switch(label: str, description: str) -> Any:
+def switch(label: str, description: str, **settings: Any) -> Any:
     """A checkbox that starts off."""
-    return bpy.props.BoolProperty(name=label, description=description)
+    return bpy.props.BoolProperty(name=label, description=description, **settings)
 
 
 def options_of(owner: Any) -> Options:

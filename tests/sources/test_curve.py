@@ -14,6 +14,7 @@ from tests.scenes import (
     area_by_material,
     curve_object,
     datablocks,
+    grid,
     linked,
     normals,
     positions,
@@ -190,6 +191,29 @@ def test_a_handler_reads_the_same_points(deform, fill_mode):
     deform(obj)
     expected, found = (s.outline.points for s in (read_objects([obj])[0], read_in_handler(obj)))
     np.testing.assert_allclose(np.unique(found, axis=0), np.unique(expected, axis=0), atol=1e-6)
+
+
+@pytest.mark.parametrize("make", [lambda: curve_object(square()), lambda: text_object("o"), grid])
+def test_instances_from_nodes_are_not_dropped_in_silence(make):
+    obj = make()
+    with_nodes(obj)
+    assert area(fill([obj])[0]) > 0
+    tree = obj.modifiers[0].node_group
+    start, scale, end = tree.nodes
+    instance, join = map(tree.nodes.new, ("GeometryNodeGeometryToInstance", "GeometryNodeJoinGeometry"))
+    for tail, head in ((scale, instance), (instance, join), (start, join), (join, end)):
+        tree.links.new(tail.outputs[0], head.inputs[0])
+    with pytest.raises(OutlineError, match="Realize Instances"):
+        fill([obj])
+
+
+def test_text_typed_in_edit_mode_counts():
+    text = text_object("I")
+    one_letter = area(fill([text])[0])
+    select(text)
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.font.text_insert(text="I")
+    assert area(fill([text])[0]) == pytest.approx(2 * one_letter)
 
 
 def test_a_handler_refuses_a_body_that_hides_the_outline():
