@@ -19,11 +19,12 @@ from addon.core.halfedges import heads_of, twins
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "images" / "stages.svg"
 PANEL, SCALE = 220, 92
 INK, FILL, ACCENT = "#24313f", "#cfe3f5", "#e2571e"
+LABEL = f'text-anchor="middle" font-family="sans-serif" font-size="17" fill="{INK}"'
 
 
 def outline() -> list[XY]:
     """A flower, a ring that crosses its edge, and a hole."""
-    turn = np.exp(2j * np.pi * np.arange(240) / 240)
+    turn = np.exp(2j * np.pi * np.arange(300) / 300)
     flower = turn * (0.74 + 0.16 * (turn**5).real)
     return [flower, 0.56 + 0.5j + 0.33 * turn[::4], -0.12 - 0.08j + 0.25 * turn[::-5]]
 
@@ -70,7 +71,7 @@ def main() -> None:
     drawn = panels()
     groups = "\n".join(
         f'<g transform="translate({PANEL * (column + 0.5)} 105)">{content}'
-        f'<text y="120" text-anchor="middle" font-family="sans-serif" font-size="17" fill="{INK}">{title}</text></g>'
+        f'<text y="120" {LABEL}>{title}</text></g>'
         for column, (title, content) in enumerate(drawn.items())
     )
     TARGET.write_text(

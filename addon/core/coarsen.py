@@ -15,7 +15,7 @@ from .arrays import XY, Bools, Ints, starts_of, where
 from .blockers import Blockers
 from .predicates import turn
 
-_SMALL = 64  # edges of a patch that is cheaper to clip as it stands
+_SMALL = 128  # edges of a patch that is cheaper to clip as it stands
 _LITTLE = 24  # a patch stops when two rounds take less than one corner in this many
 
 

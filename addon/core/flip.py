@@ -18,7 +18,7 @@ from .halfedges import move_half_edges, others, preceding
 Illegal = Callable[[Any, Any], Any]  # of two complex numbers, or of two arrays of them
 
 _CHUNK = 1 << 13
-_FEW = 48  # edges in a round that plain Python looks at faster than NumPy can
+_FEW = 32  # edges in a round that plain Python looks at faster than NumPy can
 _SLANT = 0.7548776662466927, 0.5698402909980532
 _MIXER = 0x2545F4914F6CDD1D
 _CLEARLY = 1e-10  # radians past a half turn: far above rounding, far below what anyone sees

@@ -79,7 +79,9 @@ def _bonds(rings: Rings, fits: Fits, large: Ints, small: Ints) -> Ints:
     coplanar = both_flat & parallel & (np.abs(middle) <= blur)
 
     gap = np.abs(middle) - (thickness + extent[large, 0]) / 2
-    near = (gap <= thickness + extent[large, 0]) & (np.abs(middle) <= 2 * MAX_BULGE * fits.size[large])
+    # A hole in a dome is further from the rim than the rim is uneven. The other end of a tube is as large.
+    leeway = np.where(fits.size[small] < 0.9 * fits.size[large], 8, 1) * (thickness + extent[large, 0])
+    near = (gap <= leeway) & (np.abs(middle) <= 2 * MAX_BULGE * fits.size[large])
     near &= ((np.abs(leaning[:, 0]) >= _SIMILAR) | ~has_plane[small]) & ~(both_flat & parallel)
     for pair in where(near & both_flat):
         near[pair] = _surrounds(rings, fits, large[pair], fits.centre[small[pair]])

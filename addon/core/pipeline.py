@@ -17,7 +17,7 @@ from .finish import finish
 from .fit import dots
 from .flat import fill_flat
 from .join import join
-from .limits import MAX_POINTS
+from .limits import MAX_COORDINATE, MAX_POINTS
 from .options import Options
 from .outline import Fill, Outline
 from .planes import find_planes
@@ -67,8 +67,8 @@ def _closed(outline: Outline, options: Options) -> _Closed | OutlineError:
         return OutlineError(
             f"it has {len(points):,} points, and the limit is {MAX_POINTS:,}; fill it in parts"
         )
-    if not np.isfinite(points).all():
-        return _not_finite(points)
+    if not float(np.abs(points).max(initial=0)) <= MAX_COORDINATE:
+        return _out_of_range(points)
     if outline.closed is None or outline.closed.all():
         return _Closed(outline)
     try:
@@ -78,13 +78,13 @@ def _closed(outline: Outline, options: Options) -> _Closed | OutlineError:
     return _Closed(joined.outline, joined.source, joined.gaps_closed, tuple(joined.warnings))
 
 
-def _not_finite(points: Floats) -> OutlineError:
-    finite = np.isfinite(points).all(axis=1)
-    first = int(finite.argmin())
+def _out_of_range(points: Floats) -> OutlineError:
+    sound = (np.abs(points.astype(np.float64)) <= MAX_COORDINATE).all(axis=1)
+    first = int(sound.argmin())
     after = f", after the one at {place(points[first - 1])}," if first else ""
+    fault = f"past {MAX_COORDINATE:g}" if np.isfinite(points[first]).all() else "not finite (NaN or infinity)"
     return OutlineError(
-        f"point {first}{after} is not finite (NaN or infinity): {place(points[first])}; move or delete it",
-        points=points[~finite],
+        f"point {first}{after} is {fault}: {place(points[first])}; move or delete it", points=points[~sound]
     )
 
 

@@ -116,3 +116,15 @@ def test_flat_rings_that_lean_on_each_other_in_a_chain_keep_their_own_planes():
         lifted(circle(8, 1 - 0.01 * k)) @ [(1, 0, 0), (0, c, s), (0, 0, 0)] for k, (c, s) in enumerate(turns)
     ]
     assert len(triangulate(rings).triangles) == 5 * 6
+
+
+def test_a_hole_in_the_top_of_a_low_dome_is_a_hole():
+    rings = [lifted(ring, -0.1 * (ring**2).sum(axis=1)) for ring in (circle(40) * (1, 0.9), circle(12, 0.2))]
+    assert len(triangulate(rings).triangles) == 52
+
+
+def test_the_uneven_ends_of_a_short_tube_stay_separate():
+    ring = circle(40)
+    assert (
+        len(triangulate([lifted(ring, z + 0.01 * np.sin(7 * ring[:, 0])) for z in (0, 0.15)]).triangles) == 76
+    )
