@@ -1,4 +1,4 @@
-"""Outlines in, meshes out: join, planes, simplify, arrange, clip, flip, finish.
+"""Outlines in, meshes out: join, planes, arrange, clip, flip, finish.
 
 Shapes go through in batches, which spreads NumPy's cost per call. What a shape gives does not
 depend on the others in its batch.
@@ -14,7 +14,6 @@ import numpy as np
 from .arrays import Floats, Ints, chunks, owners, starts_of, where
 from .errors import NoAreaError, OutlineError, place
 from .finish import finish
-from .fit import dots
 from .flat import fill_flat
 from .join import join
 from .limits import MAX_COORDINATE, MAX_POINTS
@@ -22,7 +21,6 @@ from .options import Options
 from .outline import Fill, Outline
 from .planes import find_planes
 from .rings import Rings
-from .simplify import simplify
 
 Progress = Callable[[float], None]
 
@@ -116,11 +114,6 @@ def _fill_batch(outlines: list[Outline], options: Options, progress: Progress) -
     always_project = np.array([outline.always_project for outline in outlines])
     rules = [outline.fill_rule if options.fill_rule == "AUTO" else options.fill_rule for outline in outlines]
     rings, ring_patch, planes = find_planes(rings, single, always_project, options.flip_normals)
-    if options.simplify:
-        patch = ring_patch[owners(rings.counts)]
-        xy = planes.project(rings.points, patch)
-        height = dots(rings.points - planes.origin[patch], planes.normal[patch])
-        rings = rings.keep_points(simplify(xy, rings.starts, ring_patch, options.simplify, height))
     even_odd = np.array([rule == "EVEN_ODD" for rule in rules])[planes.shape]
     paints = {
         patch: paint for patch, shape in enumerate(planes.shape.tolist()) if (paint := outlines[shape].paint)
