@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
+from itertools import cycle, takewhile
 from typing import Any
 
 import bpy
@@ -12,7 +12,7 @@ from ..core.errors import OutlineError
 from ..core.outline import Outline
 from . import sampling
 from .mesh import mesh_outline
-from .source import Polyline, Source, column, outline_of, source_of
+from .source import Polyline, Source, area_vector, column, outline_of, source_of
 
 DEFORMING_PARENTS = ("ARMATURE", "LATTICE")
 
@@ -44,17 +44,15 @@ def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
     prefers_mesh = _has_nurbs(curve.splines) or (editing and _outline_modifiers(obj))
     if _changes_after_sampling(obj) or (prefers_mesh and not _has_faces(curve)):
         return _read_as_mesh(obj, depsgraph)
-    if editing:
-        return _source(obj, _outline(curve.splines))
-    try:
-        return _source(obj, _outline(obj.to_curve(depsgraph, apply_modifiers=True).splines))
-    finally:
-        obj.to_curve_clear()
+    return _source(obj, _outline(curve.splines) if editing else _sampled(obj, depsgraph))
 
 
 def needs_stripping(obj: Any) -> bool:
     """Whether the outline is best read from a copy that has no faces."""
-    return _changes_after_sampling(obj) or _has_nurbs(obj.data.splines) or obj.mode == "EDIT"
+    if obj.mode == "EDIT":
+        return True
+    needs_mesh = _changes_after_sampling(obj) or _has_nurbs(obj.data.splines)
+    return needs_mesh and (_has_faces(obj.data) or _has_body_modifier(obj))
 
 
 def strip(copy: Any) -> None:
@@ -76,7 +74,7 @@ def strip(copy: Any) -> None:
 
 
 def _read_as_mesh(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
-    if _has_body(obj.data) or any(m.show_viewport and m.type in _BODY_MODIFIERS for m in obj.modifiers):
+    if _has_body(obj.data) or _has_body_modifier(obj):
         raise OutlineError(
             "its outline cannot be followed through both an offset or modifier and a bevel, extrusion "
             "or Solidify; take the body off the curve, and use the Thickness option"
@@ -86,34 +84,46 @@ def _read_as_mesh(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
     finally:
         obj.to_mesh_clear()
     outline.sides = None  # a curve's side does not depend on how Blender filled it
-    if outline.materials is not None or len(obj.material_slots) < 2:
+    if _has_faces(obj.data) or not (obj.data.offset or len(obj.material_slots) > 1):
         return _source(obj, outline)
 
-    # Wire edges carry no material, but modifiers keep the splines in order and copy them whole.
-    materials = column(
-        obj.to_curve(depsgraph).splines if obj.type == "FONT" else obj.data.splines,
-        "material_index",
-        np.int32,
-    )
-    obj.to_curve_clear()
-    polylines = len(outline.starts) - 1
-    outline.materials = np.resize(materials.astype(np.int64), polylines)
-    source = _source(obj, outline)
-    if len(set(materials)) > 1 and polylines % len(materials):
-        outline.materials = np.full(polylines, materials[0], np.int64).clip(0, len(source.materials) - 1)
-        source.warnings = (
-            "its modifiers merge or remove splines, so all faces take the first one's material",
-        )
-    return source
+    # What a wire has lost is taken from the splines, which modifiers keep in order and copy whole.
+    splines = _sampled(obj, depsgraph)
+    copies, extra = divmod(len(outline.starts) - 1, max(len(splines.starts) - 1, 1))
+    if copies and not extra:
+        outline.materials = None if splines.materials is None else np.tile(splines.materials, copies)
+        if obj.data.offset:
+            _restore_directions(outline, splines)
+    elif splines.materials is not None:
+        outline.materials = np.full(len(outline.starts) - 1, splines.materials[0])
+        if np.ptp(splines.materials):
+            merged = "its modifiers merge or remove splines, so all faces take the first one's material"
+            return _source(obj, outline, (merged,))
+    return _source(obj, outline)
 
 
-def _source(obj: Any, outline: Outline) -> Source:
+def _restore_directions(outline: Outline, splines: Outline) -> None:
+    """The offset turns round each ring that it takes for a hole, overlapping strokes included."""
+    rings, originals = (np.split(each.points, each.starts[1:-1]) for each in (outline, splines))
+    turned = [area_vector(ring) @ area_vector(own) < 0 for ring, own in zip(rings, originals, strict=False)]
+    outline.points = np.concatenate([r[::-1] if turn else r for r, turn in zip(rings, cycle(turned))])
+
+
+def _sampled(obj: Any, depsgraph: bpy.types.Depsgraph) -> Outline:
+    """The splines, with the modifiers that act on their control points."""
+    try:
+        return _outline(obj.to_curve(depsgraph, apply_modifiers=True).splines)
+    finally:
+        obj.to_curve_clear()
+
+
+def _source(obj: Any, outline: Outline, warnings: tuple[str, ...] = ()) -> Source:
     curve = obj.data
     if obj.type == "FONT":
         outline.fill_rule = "NONZERO"
     elif getattr(curve, "fill_solver", None) == "CDT" and curve.dimensions == "2D":
         outline.fill_rule = curve.fill_rule  # the other solver ignores this setting
-    return source_of(obj, outline)
+    return source_of(obj, outline, warnings)
 
 
 def _outline(splines: Any) -> Outline:
@@ -162,6 +172,10 @@ def _has_nurbs(splines: Any) -> bool:
 
 def _has_body(curve: Any) -> bool:
     return bool(curve.extrude or (curve.bevel_object if curve.bevel_mode == "OBJECT" else curve.bevel_depth))
+
+
+def _has_body_modifier(obj: Any) -> bool:
+    return any(modifier.show_viewport and modifier.type in _BODY_MODIFIERS for modifier in obj.modifiers)
 
 
 def _has_faces(curve: Any) -> bool:

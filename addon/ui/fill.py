@@ -30,7 +30,7 @@ class _Fill(bpy.types.Operator):
     def invoke(self, context: Any, event: Any) -> set[Any]:
         # A fill that fails has no redo panel, so there has to be another way to the options.
         settings: Any = self.properties
-        return context.window_manager.invoke_props_dialog(self) if settings.ask else self.execute(context)  # type: ignore[no-any-return]
+        return context.window_manager.invoke_props_dialog(self) if settings.ask else self.execute(context)
 
     def execute(self, context: Any) -> set[Any]:
         try:

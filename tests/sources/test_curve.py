@@ -95,6 +95,21 @@ def test_overlapping_letters_unite(offset):
     assert area(fill([text])[0]) == united > alternating
 
 
+def test_an_offset_does_not_turn_overlapping_rings_against_each_other():
+    obj = curve_object(square(4), square(2, x=2), dimensions="2D")
+    obj.data.fill_mode, obj.data.offset = "BOTH", 1e-4
+    assert area(fill([obj], fill_rule="NONZERO")[0]) == pytest.approx(18, rel=1e-3)
+
+
+def test_materials_that_modifiers_mix_up_are_reported():
+    obj = curve_object(square(), square(), square(x=5))
+    add_materials(obj, "First", "Other")
+    obj.data.splines[2].material_index = 1
+    obj.modifiers.new("Weld", "WELD")
+    with pytest.warns(UserWarning, match="first one's material"):
+        assert area_by_material(fill([obj])[0]) == {"First": 8}
+
+
 def test_text_keeps_each_letters_material():
     text = text_object("II")
     add_materials(text, "Red", "Blue")
