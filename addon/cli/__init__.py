@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from .arguments import parse
+from .interrupt import listen_for_ctrl_c
 from .plan import UsageError, plan
 from .quiet import reserved
 from .report import Reporter
@@ -59,6 +60,7 @@ def run(argv: Sequence[str], prog: str = "earclip") -> int:
             return WRONG_USAGE
         from .convert import convert
 
+        listen_for_ctrl_c()
         reporter = Reporter(sum(len(job.inputs) for job in jobs), stdout, stderr)
         try:
             for job in jobs:

@@ -15,7 +15,8 @@ from ..svg.fill import Artwork, fill_svg
 from ..svg.objects import add_objects
 from .arguments import Request
 from .blend import append_objects, fill_blend
-from .export import export_scene
+from .export import export_scene, name_in_blender
+from .interrupt import stop_if_interrupted
 from .plan import Job, kind_of
 from .report import Report, Reporter
 
@@ -34,7 +35,7 @@ def convert(job: Job, request: Request, reporter: Reporter) -> None:
                     report.error = source.error
                 elif kind_of(source.path) == "svg":
                     artwork = fill_svg(source.path, request.options, request.svg_placement)
-                    artworks.append((_printable(source.path.stem), artwork))
+                    artworks.append((name_in_blender(source.path), artwork))
                     _count(report, [artwork.fill], artwork.warnings)
                 else:
                     library = Path(scratch, f"{number}.blend")
@@ -63,11 +64,6 @@ def _count(report: Report, fills: list[Fill], warnings: list[str]) -> None:
     report.gaps_closed = sum(fill.gaps_closed for fill in fills)
 
 
-def _printable(name: str) -> str:
-    """Blender takes no name with bytes that are not UTF-8, which a file's may have."""
-    return name.encode(errors="replace").decode()
-
-
 @contextmanager
 def _failing(reports: list[Report], prefix: str = "") -> Iterator[None]:
     """Whatever goes wrong is the error of these inputs alone, so that the batch goes on."""
@@ -76,6 +72,7 @@ def _failing(reports: list[Report], prefix: str = "") -> Iterator[None]:
     except Exception as error:
         for report in reports:
             report.error = prefix + _cause(error, report)
+    stop_if_interrupted()
 
 
 def _cause(error: Exception, report: Report) -> str:

@@ -15,6 +15,11 @@ from .plan import kind_of
 _EXPORTER_ADDONS = {"glb": "io_scene_gltf2", "fbx": "io_scene_fbx"}
 
 
+def name_in_blender(path: Path) -> str:
+    """The file's stem. Blender takes no bytes that are not UTF-8, which a file's name may have."""
+    return path.stem.encode(errors="replace").decode()
+
+
 def export_scene(output: Path) -> None:
     """The exporter writes into a folder beside the output, from which the finished files are moved."""
     format = kind_of(output)
@@ -27,7 +32,7 @@ def export_scene(output: Path) -> None:
         raise OSError("a folder has that name")
     output.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".earclip-", dir=output.parent) as folder:
-        staged = Path(folder, f"{output.stem}.{format}").absolute()
+        staged = Path(folder, f"{name_in_blender(output)}.{format}").absolute()
         _run_exporter(format, str(staged))
         if not staged.is_file() or _is_cut_short(staged):
             raise OSError("Blender's exporter did not write the whole file")

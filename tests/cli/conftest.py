@@ -1,19 +1,10 @@
 import json
 import sys
-import typing
 from contextlib import redirect_stderr, redirect_stdout
 
 import pytest
 
 from addon.cli import run
-
-
-@pytest.fixture(scope="session", autouse=True)
-def clean_exit():
-    """The glTF exporter leaves Blender's types in typing's caches, and bpy 4.2 then crashes at exit."""
-    yield
-    for clear_cache in typing._cleanups:
-        clear_cache()
 
 
 @pytest.fixture

@@ -1,12 +1,16 @@
 """The command as a process of its own."""
 
 import json
+import signal
 import subprocess
 import sys
-from pathlib import Path
+
+import pytest
 
 from addon.core.options import OPTION_SPECS
-from tests.svg.drawings import SAMPLES
+from tests.processes import ROOT
+from tests.svg.drawings import SAMPLES, SQUARE, write_svg
+from tools.compare_icons import read_glb
 
 WITHOUT_BPY = (
     "-c",
@@ -15,14 +19,27 @@ WITHOUT_BPY = (
 
 
 def python(*arguments):
-    root = Path(__file__).parents[2]
-    return subprocess.run([sys.executable, *map(str, arguments)], cwd=root, capture_output=True, text=True)
+    return subprocess.run([sys.executable, *map(str, arguments)], cwd=ROOT, capture_output=True, text=True)
 
 
 def test_stdout_holds_only_the_report_and_the_exit_code_is_clean(tmp_path):
     finished = python("-m", "addon", SAMPLES, "-o", tmp_path, "--json")
     assert finished.returncode == 0
     assert [report["ok"] for report in json.loads(finished.stdout)] == [True] * 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_stops_a_batch_and_leaves_only_whole_files(tmp_path):
+    for number in range(300):
+        write_svg(tmp_path / "in" / f"{number}.svg", SQUARE + "<text>Hi</text>")
+    command = [sys.executable, "-m", "addon", tmp_path / "in", "-o", tmp_path / "out"]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
+        process.stderr.readline()  # the first file's warning
+        process.send_signal(signal.SIGINT)
+        process.communicate()
+    written = list((tmp_path / "out").iterdir())
+    assert (process.returncode, len(written) < 300) == (130, True)
+    assert all(len(read_glb(path).corners) == 2 for path in written)
 
 
 def test_help_needs_no_blender():
