@@ -6,7 +6,15 @@ Importing this package does not import bpy, so `earclip.core` works without Blen
 from importlib import import_module
 from types import ModuleType
 
-_PARTS = (".live", ".ui.fill", ".ui.live_operators", ".ui.live_panel", ".ui.import_svg", ".cli")
+_PARTS = (
+    ".live",
+    ".ui.fill",
+    ".ui.live_operators",
+    ".ui.live_lists",
+    ".ui.live_panel",
+    ".ui.import_svg",
+    ".cli",
+)
 
 
 def _parts() -> list[ModuleType]:

@@ -50,8 +50,7 @@ def set_up_render(scene: Any, frames: int, size: int) -> None:
     scene.collection.objects.link(scene.camera)
     scene.camera.location.z = 5
     scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", 3
-    scene.world = bpy.data.worlds.new("Night")
-    scene.world.color = (0.01, 0.012, 0.02)
+    scene.world = bpy.data.worlds.new("World")
     scene.view_settings.view_transform = "Standard"
     scene.render.engine = "CYCLES"  # needs no display
     scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 8, 0, False

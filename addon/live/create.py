@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Object
 
 from ..core.errors import OutlineError
@@ -21,9 +22,7 @@ from .handlers import ensure_registered
 from .outlines import read_request
 from .rebuild import rebuild
 from .refresh import lock_interface
-from .settings import FORMAT_VERSION, MOST_GRID_RINGS, erase
-
-_GRID_RINGS = 4
+from .settings import FORMAT_VERSION, GRID_RINGS, MOST_GRID_RINGS, erase
 
 
 def polygon(controls: Iterable[Object], **options: Any) -> Object:
@@ -76,7 +75,7 @@ def radar_chart(
             axis = settings.axes.add()
             axis.value, axis.name = number, name
         settings.maximum, settings.radius, settings.show_labels = maximum, radius, any(names)
-        settings.grid = _GRID_RINGS if grid is True else int(grid)
+        settings.grid = GRID_RINGS if grid is True else int(grid)
         wiring.connect(obj, [])
         _build(obj, [], None)
         guides.lay_out(obj)
@@ -125,7 +124,7 @@ def _checked(options: dict[str, Any]) -> Options:
 def _axes(values: Any, labels: Any) -> tuple[list[float], list[str]]:
     if isinstance(values, Mapping):
         values, labels = values.values(), values.keys() if labels is None else labels
-    if not isinstance(values, Iterable) or isinstance(values, str):
+    if not np.iterable(values) or isinstance(values, str):
         raise OutlineError(f"values must be a list of numbers, not {values!r}")
     numbers = list(values)
     if labels is None:

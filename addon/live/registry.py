@@ -37,7 +37,9 @@ def watches() -> dict[int, Watch]:
 
 def add(obj: Any) -> None:
     _watches[obj.session_uid] = Watch(obj, absent=True)
-    _placed.update(link.object.session_uid for link in links_of(obj.earclip) if link.object.users_collection)
+    followed = [link.object for link in links_of(obj.earclip)]
+    # Visibility first, as it is quick to ask.
+    _placed.update(other.session_uid for other in followed if other.visible_get() or other.users_collection)
     invalidate()
 
 

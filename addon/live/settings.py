@@ -24,8 +24,25 @@ from .callbacks import changed, is_another_object, problem, relinked
 
 FORMAT_VERSION = 1
 FEWEST_CORNERS = 3
-MOST_GRID_RINGS = 100
+GRID_RINGS, MOST_GRID_RINGS = 4, 100
 PROPERTY = "earclip"
+
+
+def guide_properties(**shared: Any) -> dict[str, Any]:
+    """A chart's layout, for its settings and for the operator that adds one. None can be animated."""
+    shared["options"] = set()
+    radius = "The distance from the centre to the rim"
+    labels = "Show each axis's name as text"
+    grid = "The number of rings in the grid; 0 for no grid"
+    return {
+        "radius": FloatProperty(
+            name="Radius", description=radius, default=1, soft_min=0.001, subtype="DISTANCE", **shared
+        ),
+        "show_labels": BoolProperty(name="Labels", description=labels, default=True, **shared),
+        "grid": IntProperty(
+            name="Grid", description=grid, default=GRID_RINGS, min=0, max=MOST_GRID_RINGS, **shared
+        ),
+    }
 
 
 class EarclipLink(PropertyGroup):
@@ -79,26 +96,7 @@ class EarclipSettings(PropertyGroup):
             soft_min=0.001,
             update=changed,
         ),
-        "radius": FloatProperty(
-            name="Radius",
-            description="The distance from the centre to the rim",
-            default=1.0,
-            soft_min=0.001,
-            subtype="DISTANCE",
-            options=set(),
-            update=changed,
-        ),
-        "show_labels": BoolProperty(
-            name="Labels", description="Show each axis's name as text", options=set(), update=changed
-        ),
-        "grid": IntProperty(
-            name="Grid",
-            description="The number of rings in the grid; 0 for no grid",
-            min=0,
-            max=MOST_GRID_RINGS,
-            options=set(),
-            update=changed,
-        ),
+        **guide_properties(update=changed),
         "label_objects": CollectionProperty(type=EarclipLink),
         "grid_object": PointerProperty(type=Object),
         "guide_layout": StringProperty(options={"HIDDEN"}),

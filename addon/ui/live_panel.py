@@ -90,12 +90,12 @@ def _draw_source(layout: Any, settings: Any) -> None:
 
 def _draw_axes(layout: Any, settings: Any) -> None:
     column = layout.column(align=True)
-    column.use_property_split = False
     for axis in settings.axes:
         row = column.row(align=True)
-        row.prop(axis, "name", text="")
+        label = row.row()
+        label.use_property_decorate = False
+        label.prop(axis, "name", text="")
         row.prop(axis, "value", text="")
-        row.prop_decorator(axis, "value")
     buttons = layout.row(align=True)
     buttons.operator("object.earclip_axis_add", icon="ADD")
     buttons.operator("object.earclip_axis_remove", icon="REMOVE")

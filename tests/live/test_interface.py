@@ -1,6 +1,7 @@
 """The operators and the panel."""
 
 import random
+from types import SimpleNamespace
 
 import bpy
 import numpy as np
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from addon import api
+from addon.core.options import OPTION_SPECS
 from addon.live.ordering import loop_order
 from tests.live.scenes import (
     SQUARE,
@@ -125,6 +127,54 @@ def test_a_baked_fill_stays_where_a_constraint_put_its_source():
     bpy.ops.object.earclip_bake()
     assert_covers(result, shapely.box(4, -1, 6, 1))
     assert result.animation_data is None
+
+
+class Recorder:
+    """Stands for a layout, which only a window can make, and checks what is drawn in it."""
+
+    def __init__(self):
+        self.properties, self.operators, self.words = [], [], []
+
+    def __getattr__(self, _name):
+        return lambda *_, **__: self
+
+    def prop(self, owner, name, **_):
+        self.properties.append(owner.bl_rna.properties[name].identifier)
+
+    def operator(self, name, **_):
+        self.operators.append(getattr(bpy.ops.object, name.partition(".")[2]).get_rna_type().name)
+        return SimpleNamespace()
+
+    def label(self, text, **_):
+        self.words.append(text)
+
+
+def drawn(obj):
+    select(obj)
+    panel = SimpleNamespace(layout=Recorder())
+    assert bpy.types.OBJECT_PT_earclip_live.poll(bpy.context)
+    bpy.types.OBJECT_PT_earclip_live.draw(panel, bpy.context)
+    return panel.layout
+
+
+@pytest.mark.parametrize(
+    ("make", "field"),
+    [(animated_polygon, "object"), (animated_fill, "enabled"), (lambda: api.radar_chart([1, 1, 1]), "value")],
+)
+def test_the_panel_shows_the_inputs_every_option_and_the_problem(make, field):
+    obj = make()
+    layout = drawn(obj)
+    assert {field, *(spec.name for spec in OPTION_SPECS)} <= set(layout.properties)
+    assert (layout.operators[-1], layout.words) == ("Earclip Bake Live Mesh", [])
+    obj.earclip.thickness = -1
+    assert "thickness must be a finite length" in " ".join(drawn(obj).words)
+
+
+def test_an_ordinary_mesh_has_no_panel_and_gains_no_settings():
+    plain = link("Plain", bpy.data.meshes.new("Plain"))
+    select(plain)
+    assert not bpy.types.OBJECT_PT_earclip_live.poll(bpy.context)
+    assert not plain.is_property_set("earclip")
 
 
 def test_baking_an_ordinary_object_is_refused():

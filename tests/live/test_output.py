@@ -72,7 +72,29 @@ def test_keyframed_values_options_and_visibility_render(tmp_path):
     assert_picture(tmp_path / "frame0003.png", shapely.Polygon([(0, 0.5), (0.9, 0), (0, -0.5), (-0.5, 0)]))
 
 
-def test_vertices_keep_their_order_for_motion_blur():
+def test_a_rebuild_in_a_render_keeps_the_objects_own_animation(tmp_path):
+    chart = api.radar_chart([1, 1, 1, 1])
+    chart.vertex_groups.new(name="Pinned")
+    key(chart.earclip, "maximum", {1: 1, 2: 2})
+    key(chart, "location", {1: (0, 0, 0), 2: (1, 0, 0)})
+    scene = set_up_render(tmp_path)
+    scene.frame_end = 2
+    scene.frame_set(1)
+    bpy.ops.render.render(animation=True)
+    assert_picture(tmp_path / "frame0002.png", shapely.Polygon([(1, 0.5), (1.5, 0), (1, -0.5), (0.5, 0)]))
+
+
+def test_a_moving_source_renders_in_place(tmp_path):
+    source = animated_fill().earclip.source.object
+    key(source, "location", {1: (0, 0, 0), 3: (0.5, -0.5, 0)})
+    set_up_render(tmp_path).frame_set(1)
+    bpy.ops.render.render(animation=True)
+    assert_picture(
+        tmp_path / "frame0003.png", shapely.transform(shape_at(3), lambda xy: np.add(xy, (0.5, -0.5)))
+    )
+
+
+def test_vertices_keep_their_order_from_frame_to_frame():
     chart = api.radar_chart([1, 2, 1, 2, 1, 2, 1])
     before = np.array([vertex.co.normalized() for vertex in chart.data.vertices])
     for axis in chart.earclip.axes:
