@@ -134,7 +134,7 @@ def _flip_few(xy: XY, all_corners: Ints, twins: Ints, suspects: Ints, illegal: I
         again = []
         for ab, ba, bc, ca, ad, db in quads:
             again.append(ab)
-            if claims[ab] > max(claims.get(bc, 0), claims.get(ca, 0), claims.get(ad, 0), claims.get(db, 0)):
+            if claims[ab] >= max(claims.get(bc, 0), claims.get(ca, 0), claims.get(ad, 0), claims.get(db, 0)):
                 corners[ab], corners[ba] = corners[db], corners[ca]
                 for old, new in (db, ab), (ca, ba):
                     twin[new] = outside = twin[old]

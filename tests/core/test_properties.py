@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from addon.core import triangulate
@@ -19,6 +19,15 @@ seeds = st.integers(0, 2**16)
 @given(grid_rings, rules, qualities, st.sampled_from([np.float32, np.float64]))
 def test_rings_on_a_grid(rings, rule, quality, dtype):
     assert fault_in(rings, rule, quality, dtype) is None
+
+
+@given(st.lists(point, min_size=2, max_size=5))
+@example([(1, 2), (2, 2), (3, 1), (5, 0)])
+@example([(2, 3), (4, 0), (5, 1), (6, 3)])
+def test_rings_symmetric_about_the_origin(half):
+    """Opposite corners add up to zero, which gives an edge the lowest priority there is."""
+    half = np.array(half) - 4
+    assert fault_in([np.vstack([half, -half])]) is None
 
 
 @given(grid_rings, rules, qualities, seeds)
