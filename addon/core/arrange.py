@@ -13,6 +13,7 @@ from .limits import MAX_NESTING
 from .materials import NestingError, rings_along, side_materials
 from .outline import Paint
 from .painting import painted_sides
+from .predicates import turn
 from .winding import find_runs, winding_on_left
 
 
@@ -33,6 +34,8 @@ def filled_boundary(
     paints: dict[int, Paint],
 ) -> Boundary:
     """`even_odd`, `patch_shape` and `paints` are given per patch."""
+    if not paints and _has_only_lone_rings(graph):
+        return _counter_clockwise(graph, ring_material)
     piece_sign = 2 * (graph.tails == edges.tails[edges.of_piece]) - 1
     weight = np.bincount(edges.of_piece, piece_sign).astype(np.int64)
     patch = graph.patch[edges.tails]
@@ -77,6 +80,29 @@ def filled_boundary(
         np.concatenate([tails[forward], heads[backward]]),
         np.concatenate([heads[forward], tails[backward]]),
         np.concatenate([left[forward], right[backward]]),
+    )
+
+
+def _has_only_lone_rings(graph: Graph) -> bool:
+    """Whether each patch is one ring that never meets itself, which every fill rule fills."""
+    if not len(graph.tails) or (changes(graph.ring) != changes(graph.patch[graph.tails])).any():
+        return False
+    passes_twice = np.bincount(graph.tails).max() > 1
+    return not passes_twice and not (graph.tails[:-1] == graph.heads[1:]).any()
+
+
+def _counter_clockwise(graph: Graph, ring_material: Ints) -> Boundary:
+    """A ring that never meets itself runs the way that it turns at its leftmost corner."""
+    tails, heads = graph.tails, graph.heads
+    begins = changes(graph.ring)
+    ring, rank = begins.cumsum() - 1, graph.rank[tails]
+    leftmost = np.minimum.reduceat(rank, where(begins))[ring]
+    leaving, arriving = where(rank == leftmost), where(graph.rank[heads] == leftmost)
+    clockwise = (turn(*(graph.xy[end] for end in (tails[arriving], tails[leaving], heads[leaving]))) < 0)[
+        ring
+    ]
+    return Boundary(
+        np.where(clockwise, heads, tails), np.where(clockwise, tails, heads), ring_material[graph.ring]
     )
 
 

@@ -25,7 +25,7 @@ def where(mask: Bools) -> Ints:
 def starts_of(counts: Ints) -> Ints:
     """[2, 0, 3] -> [0, 2, 2, 5]"""
     starts = np.zeros(len(counts) + 1, np.int64)
-    counts.cumsum(out=starts[1:])
+    np.add.accumulate(counts, out=starts[1:], dtype=np.int64)
     return starts
 
 
@@ -43,8 +43,9 @@ def ranges(firsts: Ints, counts: Ints) -> Ints:
 
 def changes(values: NDArray[Any]) -> Bools:
     """True where a run of equal values begins."""
-    begins = np.ones(len(values), np.bool_)
-    begins[1:] = values[1:] != values[:-1]
+    begins = np.empty(len(values), np.bool_)
+    begins[:1] = True
+    np.not_equal(values[1:], values[:-1], out=begins[1:])
     return begins
 
 

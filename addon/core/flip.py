@@ -127,20 +127,30 @@ def _flip_few(xy: XY, all_corners: Ints, twins: Ints, suspects: Ints, illegal: I
             ba = twin[ab]
             ca, db = ab - 1 if ab % 3 else ab + 2, ba - 1 if ba % 3 else ba + 2
             a, b, c, d = point(corners[ab]), point(corners[ba]), point(corners[ca]), point(corners[db])
-            if illegal((a - c).conjugate() * (b - c), (b - d).conjugate() * (a - d)):
-                digits = int(math.frexp((c + d).real * _SLANT[0] + (c + d).imag * _SLANT[1])[0] * 2.0**53)
-                claims[ab] = claims[ba] = (digits * _MIXER >> 34) % 2**30 << 32 | ab
+            near, far = (a - c).conjugate() * (b - c), (b - d).conjugate() * (a - d)
+            plainly_legal = (total := near * far).imag > 0 and (total.real < 0 or near.real > 0)
+            if not plainly_legal and illegal(near, far):
+                claims[ab] = claims[ba] = c + d, ab
                 quads.append((ab, ba, ca - 1 if ca % 3 else ca + 2, ca, db - 1 if db % 3 else db + 2, db))
         again = []
         for ab, ba, bc, ca, ad, db in quads:
             again.append(ab)
-            if claims[ab] >= max(claims.get(bc, 0), claims.get(ca, 0), claims.get(ad, 0), claims.get(db, 0)):
+            rivals = claims.keys() & (bc, ca, ad, db)
+            if not rivals or _priority(*claims[ab]) > max([_priority(*claims[edge]) for edge in rivals]):
                 corners[ab], corners[ba] = corners[db], corners[ca]
-                for old, new in (db, ab), (ca, ba):
-                    twin[new] = outside = twin[old]
-                    if outside >= 0:
-                        twin[outside] = new
+                twin[ab] = outside = twin[db]
+                if outside >= 0:
+                    twin[outside] = ab
+                twin[ba] = outside = twin[ca]
+                if outside >= 0:
+                    twin[outside] = ba
                 twin[ca], twin[db] = db, ca
                 again += ba, bc, ad
         edges = {edge if edge < mate else mate for edge in again if (mate := twin[edge]) >= 0}
     return np.array(list(edges), np.int64)
+
+
+def _priority(place: complex, edge: int) -> int:
+    """One claim, as `_claims` makes it."""
+    digits = int(math.frexp(place.real * _SLANT[0] + place.imag * _SLANT[1])[0] * 2.0**53)
+    return (digits * _MIXER >> 34) % 2**30 << 32 | edge
