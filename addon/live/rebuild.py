@@ -23,7 +23,7 @@ def rebuild(requests: Sequence[Request]) -> Iterator[tuple[Any, OutlineError | N
     batches: dict[Options, list[tuple[Request, Outline, str]]] = {}
     for request in requests:
         digest = _digest(request)
-        if digest == request.obj.data.earclip.digest:
+        if _is_built(request.obj.data, digest):
             continue
         if request.outline is None or not len(request.outline.points):
             _write(request, None, digest)
@@ -48,6 +48,19 @@ def _digest(request: Request) -> str:
     return digest.hexdigest()
 
 
+def _is_built(mesh: Any, digest: str) -> bool:
+    """Apply Transform and Set Origin move the vertices off an outline that has not changed."""
+    noted: str = mesh.earclip.digest
+    return noted.startswith(digest) and noted == digest + _vertex_digest(mesh)
+
+
+def _vertex_digest(mesh: Any) -> str:
+    positions = np.empty(3 * len(mesh.vertices), np.float32)
+    if len(positions):
+        mesh.attributes["position"].data.foreach_get("vector", positions)
+    return hashlib.sha1(positions.tobytes(), usedforsecurity=False).hexdigest()
+
+
 def _write(request: Request, fill: Fill | None, digest: str) -> None:
     mesh, groups = request.obj.data, request.obj.vertex_groups
     group_names = groups.keys()
@@ -60,7 +73,7 @@ def _write(request: Request, fill: Fill | None, digest: str) -> None:
             mesh.materials.append(material)
     for name in group_names[len(groups) :]:  # they went with the old vertices, but modifiers still name them
         groups.new(name=name)
-    mesh.earclip.digest = digest
+    mesh.earclip.digest = digest + _vertex_digest(mesh)
     mesh.earclip.warning = "\n".join(request.warnings + fill.warnings) if fill else ""
 
 

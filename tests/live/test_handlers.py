@@ -1,10 +1,11 @@
 import bpy
 import pytest
+import shapely
 
 import addon
 from addon import api
 from addon.live import handlers, registry
-from tests.live.scenes import SQUARE, animated_fill, area, empties, key, link
+from tests.live.scenes import SQUARE, animated_fill, area, assert_covers, curve, empties, key, link, select
 
 
 def own_handlers():
@@ -47,6 +48,22 @@ def test_a_rebuild_keeps_materials_modifiers_and_the_datablock():
     assert polygon.vertex_groups.keys() == ["Pinned"]
     assert mesh.uv_layers.active
     assert len(bpy.data.meshes) == 1
+
+
+@pytest.mark.parametrize(
+    "move_vertices",
+    [lambda: bpy.ops.object.transform_apply(), lambda: bpy.ops.object.origin_set(type="ORIGIN_CURSOR")],
+    ids=["apply", "origin"],
+)
+def test_vertices_that_were_moved_go_back_to_the_outline(move_vertices, batches):
+    source = curve()
+    source.location.x, source.scale = 3, (2, 2, 2)
+    (result,) = api.fill([source], live=True)
+    select(result)
+    batches.clear()
+    move_vertices()
+    assert_covers(result, shapely.box(1, -2, 5, 2))
+    assert batches == [1]
 
 
 def test_shape_keys_on_a_live_mesh_are_not_lost():
