@@ -79,16 +79,15 @@ def _lay_out_grid(chart: Any) -> None:
 
 def _own_guide(chart: Any, model: Any, guide: Any, role: str, kind: Any) -> Any:
     """`guide` if it is the chart's own, or else a new one in the style of `model`."""
-    if guide and guide.parent == chart and guide.data.users == 1:
-        return guide
-    if guide and guide.parent == chart:
+    if not guide or guide.parent != chart:
+        name = f"{chart.name} {role}"
+        guide = bpy.data.objects.new(name, model.data.copy() if model else bpy.data.curves.new(name, kind))
+        guide.parent = chart
+    elif guide.data.users > 1:
         guide.data = guide.data.copy()
-        return guide
-    name = f"{chart.name} {role}"
-    guide = bpy.data.objects.new(name, model.data.copy() if model else bpy.data.curves.new(name, kind))
-    guide.parent = chart
-    for collection in chart.users_collection:
-        collection.objects.link(guide)
+    if not guide.users_collection:  # new, or deleted: while we point at it, that only unlinks it
+        for collection in chart.users_collection:
+            collection.objects.link(guide)
     return guide
 
 

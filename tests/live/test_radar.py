@@ -103,6 +103,20 @@ def test_labels_and_grid_follow_the_settings():
     assert (len(bpy.data.objects), len(bpy.data.curves)) == (1, 0)
 
 
+def test_deleted_guides_come_back_with_the_next_layout():
+    chart = api.radar_chart({"A": 1, "B": 1, "C": 1}, grid=2)
+    select(*chart.children)
+    bpy.ops.object.delete()
+    chart.earclip.axes[0].value = 0.5
+    bpy.context.view_layer.update()
+    assert bpy.context.scene.objects[:] == [chart]
+
+    chart.earclip.grid = 3
+    bpy.context.view_layer.update()
+    assert sorted(obj.type for obj in bpy.context.scene.objects) == ["CURVE", "FONT", "FONT", "FONT", "MESH"]
+    assert len(bpy.data.objects) == 5
+
+
 def test_a_moved_label_stays_while_values_change():
     chart = api.radar_chart({"A": 1, "B": 1, "C": 1})
     label = chart.children[0]
