@@ -24,8 +24,8 @@ def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
                 lock_interface(scene.original)
             else:
                 watch.absent = True
-    updated = {update.id.original.session_uid for update in depsgraph.updates}
-    touched = [watch for uid, watch in watches.items() if watch.due or uid in updated]
+    updated = {update.id for update in depsgraph.updates}
+    touched = [w for w in watches.values() if w.due or w.obj.evaluated_get(depsgraph) in updated]
     pending = _prepare_all(touched, watches, depsgraph)
     done: set[Watch] = set()
     while pending:
