@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from .core import halfedges
 from .core.arrays import Ints
 from .core.outline import Fill
 
@@ -72,6 +73,4 @@ def _mark_edges(mesh: Any, flag: str, pairs: Ints | None) -> None:
 
 def edge_keys(pairs: np.ndarray[Any, Any]) -> Ints:
     """A number per vertex pair, the same in either direction."""
-    tails, heads = pairs.astype(np.int64).T
-    keys: Ints = np.minimum(tails, heads) << 32 | np.maximum(tails, heads)
-    return keys
+    return halfedges.edge_keys(*pairs.astype(np.int64).T)
