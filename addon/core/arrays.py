@@ -6,6 +6,7 @@ one complex number, so that a lookup fetches both coordinates.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 XY = NDArray[np.complex128]
+
+_PIECE = 1 << 14
 
 
 def where(mask: Bools) -> Ints:
@@ -84,6 +87,14 @@ def chunks(weights: Ints, budget: int) -> list[slice]:
         return [slice(0, len(totals))]
     cuts = distinct(totals.searchsorted(np.arange(budget, totals[-1], budget))).tolist()
     return [slice(*ends) for ends in zip([0, *cuts], [*cuts, len(totals)], strict=True) if ends[0] < ends[1]]
+
+
+def in_pieces(function: Callable[..., NDArray[Any]], *arrays: NDArray[Any]) -> NDArray[Any]:
+    """`function(*arrays)` a stretch at a time, so that its temporaries stay in the processor's cache."""
+    if len(arrays[0]) <= _PIECE:
+        return function(*arrays)
+    begins = range(0, len(arrays[0]), _PIECE)
+    return np.concatenate([function(*(each[at : at + _PIECE] for each in arrays)) for at in begins])
 
 
 def dense_ids(keys: Ints) -> tuple[Ints, Ints]:

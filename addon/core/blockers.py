@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from .arrays import XY, Bools, Ints, where
+from .arrays import XY, Bools, Ints, in_pieces, where
 from .boxes import Boxes, Cells, Grid, as_probes, box_tree, boxes_between, cells_of, meet, z_order
 from .predicates import turn
 
-_CHUNK = 1 << 14
 _FEW_NODES = 4
 _MOST_NODES = 16  # a triangle near more nodes of one row than this is taken as blocked
 
@@ -37,8 +36,7 @@ class Blockers:
 
     def block(self, a: Ints, b: Ints, c: Ints) -> Bools:
         """For triangles that are counter-clockwise or flat. A vertex on the rim blocks too."""
-        parts = [slice(begin, begin + _CHUNK) for begin in range(0, len(a) or 1, _CHUNK)]
-        return np.concatenate([self._block(a[part], b[part], c[part]) for part in parts])
+        return in_pieces(self._block, a, b, c)
 
     def _block(self, a: Ints, b: Ints, c: Ints) -> Bools:
         blocked = np.zeros(len(a), np.bool_)

@@ -12,12 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import XY, Bools, Ints, where
+from .arrays import XY, Bools, Ints, in_pieces, where
 from .halfedges import move_half_edges, others, preceding
 
 Illegal = Callable[[Any, Any], Any]  # of two complex numbers, or of two arrays of them
 
-_CHUNK = 1 << 13
 _FEW = 32  # edges in a round that plain Python looks at faster than NumPy can
 _SLANT = 0.7548776662466927, 0.5698402909980532
 _MIXER = 0x2545F4914F6CDD1D
@@ -52,8 +51,7 @@ def flip_edges(
         if len(edges) <= _FEW:
             edges = _flip_few(xy, corners, twin, edges, illegal)
             continue
-        parts = (edges[begin : begin + _CHUNK] for begin in range(0, len(edges), _CHUNK))
-        claims = np.concatenate([_claims(xy, corners, twin, part, illegal) for part in parts])
+        claims = in_pieces(lambda part: _claims(xy, corners, twin, part, illegal), edges)
         if not len(claims):
             return
         edges = _flip_the_strongest(corners, twin, claims, scratch)

@@ -11,7 +11,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import XY, Bools, Floats, Ints, changes, chunks, grouped_order, ranges, starts_of, where
+from .arrays import (
+    XY,
+    Bools,
+    Floats,
+    Ints,
+    changes,
+    chunks,
+    grouped_order,
+    in_pieces,
+    ranges,
+    starts_of,
+    where,
+)
 from .predicates import turn
 from .sweep import sweep_position
 
@@ -53,7 +65,7 @@ class SweptEdges:
         edges = edges[order]
         has_next = np.append(~changes(group[order])[1:], False)
         slots = where(has_next)
-        while len(slots := slots[where(self.lies_above(edges[slots], edges[slots + 1]))]):
+        while len(slots := slots[where(in_pieces(self.lies_above, edges[slots], edges[slots + 1]))]):
             # Of neighbouring swaps only every other one can be made at once.
             swaps = slots[where((slots % 2 == 0) | changes(slots - np.arange(len(slots))))]
             swaps = swaps[where(changes(swaps - np.arange(len(swaps))))]
@@ -125,8 +137,9 @@ def _search_blocks(
     edges: SweptEdges, points: XY, member: Ints, block: Ints, shift: int
 ) -> Iterator[tuple[Ints, Ints]]:
     """The two edges of its block between which each point lies."""
-    middles = points[(block << shift) + (1 << shift - 1)]
-    stack = edges.stacked(block, member, -edges.height_over(member, middles)[0])
+    middle = (block << shift) + (1 << shift - 1)
+    guess = in_pieces(lambda edge, point: -edges.height_over(edge, points[point])[0], member, middle)
+    stack = edges.stacked(block, member, guess)
     counts = np.bincount(block)
     starts = starts_of(counts)
     blocks = where(counts > 0)
