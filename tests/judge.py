@@ -152,7 +152,8 @@ def _lost_points(shape: Shape, rim: Points) -> Points:
     lost = wanted[_among(wanted, np.vstack(shape.rings)) & ~_among(wanted, rim)]
     tree = shapely.STRtree(shape.crossed_edges)
     excused = tree.query(shapely.points(lost), "dwithin", 4 * shape.tolerance)[0]
-    return np.unique(np.delete(lost, excused, axis=0), axis=0)
+    unexcused: Points = np.unique(np.delete(lost, excused, axis=0), axis=0)
+    return unexcused
 
 
 def _among(points: Points, others: Points) -> NDArray[np.bool_]:

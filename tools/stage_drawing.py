@@ -24,7 +24,7 @@ LABEL = f'text-anchor="middle" font-family="sans-serif" font-size="17" fill="{IN
 
 def outline() -> list[XY]:
     """A flower, a ring that crosses its edge, and a hole."""
-    turn = np.exp(2j * np.pi * np.arange(300) / 300)
+    turn: Any = np.exp(2j * np.pi * np.arange(300) / 300)
     flower = turn * (0.74 + 0.16 * (turn**5).real)
     return [flower, 0.56 + 0.5j + 0.33 * turn[::4], -0.12 - 0.08j + 0.25 * turn[::-5]]
 

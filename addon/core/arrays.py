@@ -71,7 +71,8 @@ def grouped_order(group: Ints, key: NDArray[Any]) -> Ints:
     order = key.argsort()
     if not len(group) or not (largest := group.max()):
         return order
-    return order[group.astype(np.min_scalar_type(largest))[order].argsort(kind="stable")]
+    grouped: Ints = order[group.astype(np.min_scalar_type(largest))[order].argsort(kind="stable")]
+    return grouped
 
 
 def distinct(values: Ints) -> Ints:

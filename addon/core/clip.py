@@ -46,5 +46,6 @@ def clip_ranked(xy: XY, patch: Ints, rank: Ints, tails: Ints, heads: Ints, delau
     mesh = GrowingMesh(xy, rank, tails[edges], coarse_heads, edges, len(tails))
     for taken in reversed(rounds):
         mesh.restore(taken)
-    triangles: Ints = mesh.corners.reshape(-1, 3)
-    return triangles.take(patch[triangles[:, 0]].argsort(kind="stable"), axis=0)
+    triangles = mesh.corners.reshape(-1, 3)
+    by_patch: Ints = triangles.take(patch[triangles[:, 0]].argsort(kind="stable"), axis=0)
+    return by_patch

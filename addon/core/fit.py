@@ -83,8 +83,7 @@ def fit_planes(rings: Rings, group: Ints, blur: Floats) -> Fits:
 
 
 def dots(a: Floats, b: Floats) -> Floats:
-    products: Floats = a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2]
-    return products
+    return np.asarray(a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2])
 
 
 def unit(vectors: Floats) -> Floats:

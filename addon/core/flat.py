@@ -56,7 +56,8 @@ def fill_flat(
 def _used_vertices(graph: Graph, tails: Ints) -> Ints:
     """Patch by patch: the input's points in their order, then new ones."""
     used = where(np.bincount(tails) > 0)
-    return used[graph.patch[used].argsort(kind="stable")]
+    by_patch: Ints = used[graph.patch[used].argsort(kind="stable")]
+    return by_patch
 
 
 def _positions(chosen: Ints, count: int) -> Ints:

@@ -99,4 +99,5 @@ def _inside_3d(points: Floats, blur: Floats) -> Bools:
     share = np.clip(-dots(corners, sides) / np.maximum(lengths, 1e-300), 0, 1)
     nearest = corners + sides * share[..., None]
     on_boundary: Bools = (dots(nearest, nearest) <= blur**2).any(axis=0)
-    return inside | on_boundary
+    within: Bools = inside | on_boundary
+    return within

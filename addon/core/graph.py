@@ -74,7 +74,7 @@ class Graph:
         """
         counts = np.bincount(edge, minlength=len(edges.tails))
         stops = counts[edges.of_piece]
-        parent = np.arange(len(stops)).repeat(stops + 1)
+        parent: Ints = np.arange(len(stops)).repeat(stops + 1)
         step = np.arange(len(parent)) - starts_of(stops + 1)[parent]
         self.tails, self.heads, self.ring = self.tails[parent], self.heads[parent], self.ring[parent]
         later = where(step > 0)

@@ -49,7 +49,7 @@ def _flat_axes(rings: Rings, group: Ints, single: Bools) -> Ints:
     firsts = rings.starts[first_ring]
     low, high = np.minimum.reduceat(rings.points, firsts), np.maximum.reduceat(rings.points, firsts)
     extent = high - low
-    axis = 2 - extent[:, ::-1].argmin(axis=1)
+    axis: Ints = 2 - extent[:, ::-1].argmin(axis=1)
     if not extent.min(axis=1).any():
         return axis
     least, middle, most = np.sort(extent, axis=1).T
@@ -134,7 +134,8 @@ def _facing_front(normal: Floats, asked: Floats) -> Floats:
     axis = (np.abs(normal) * [1, 1 + 1e-5, 1 + 2e-5]).argmax(axis=1)
     wish = dots(normal, asked)
     wish = np.where(wish == 0, normal[np.arange(len(axis)), axis] * _FRONTS[axis], wish)
-    return normal * np.sign(wish)[:, None] + 0.0
+    front: Floats = normal * np.sign(wish)[:, None] + 0.0
+    return front
 
 
 def _frames(normal: Floats) -> tuple[Floats, Floats]:

@@ -20,7 +20,7 @@ def turn(a: XY, b: XY, c: XY) -> Signs:
     product = (b - a).conj() * (c - a)
     cross = product.imag
     margin = np.abs(product.real) * _ROUNDING + _UNDERFLOW
-    signs = (cross > margin).view(np.int8) - (cross < -margin).view(np.int8)
+    signs: Signs = (cross > margin).view(np.int8) - (cross < -margin).view(np.int8)
     if not signs.all():
         doubtful = where((signs == 0) & (a != c) & (b != c))
         if len(doubtful):

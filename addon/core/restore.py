@@ -91,7 +91,9 @@ class GrowingMesh:
     def _step(self, entry: Ints, starts: XY, tips: XY) -> Ints:
         """The entry to the next triangle on the straight line from a dent's start to its tip."""
         after, before = others(entry)
-        return self._twin[np.where(turn(starts, tips, self._xy[self.corners[before]]) > 0, after, before)]
+        way_out = np.where(turn(starts, tips, self._xy[self.corners[before]]) > 0, after, before)
+        onward: Ints = self._twin[way_out]
+        return onward
 
     def _split(self, dents: Corners) -> Ints:
         """Turn abc into avc and vbc. Where v is beyond a side, a flip of that side must follow."""
@@ -125,13 +127,12 @@ class GrowingMesh:
         tails, heads, outside = tails[order], heads[order], outside[order]
         # Each cavity refills its own slots, so a shape's triangles have one order in any batch.
         slots = np.concatenate([slots, self._used + np.arange(3 * len(ab))])
-        slots = slots[
-            np.concatenate([cavity, rim_cavity[len(rim) + len(ab) :]]).repeat(3).argsort(kind="stable")
-        ]
+        slot_cavity = np.concatenate([cavity, rim_cavity[len(rim) + len(ab) :]]).repeat(3)
+        refilled: Ints = slots[slot_cavity.argsort(kind="stable")]
         self._used += 3 * len(ab)
-        self.corners[slots] = clip_mountains(self._xy, self._rank, tails, heads, rim_cavity[order])
-        self._link(slots, tails, heads, outside)
-        return slots
+        self.corners[refilled] = clip_mountains(self._xy, self._rank, tails, heads, rim_cavity[order])
+        self._link(refilled, tails, heads, outside)
+        return refilled
 
     def _cut_triangles(self, entry: Ints, tips: XY) -> Ints:
         """Walk in a straight line from the tail of each entry edge to its dent's tip."""

@@ -20,7 +20,8 @@ def directions(count: int) -> Floats:
     """(count, 3) unit vectors along the axes."""
     angles = np.arange(count) * (math.tau / count)
     # Rounded so that axes along X and Y lie exactly there.
-    return np.stack([np.sin(angles), np.cos(angles), np.zeros(count)], axis=1).round(15)
+    directions: Floats = np.stack([np.sin(angles), np.cos(angles), np.zeros(count)], axis=1).round(15)
+    return directions
 
 
 def check_values(values: Sequence[float], labels: Sequence[str]) -> None:
