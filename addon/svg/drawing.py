@@ -184,10 +184,7 @@ def _entered(parent: _Context, style: Style) -> _Context:
 
 def _page(style: Style, units: Units, view_box: Box | None) -> Box | None:
     """A side that is left to the browser's window follows from the view box."""
-    width, height = (
-        None if keyword(style, name) in ("", "auto") or style[name].endswith("%") else units.get(style, name)
-        for name in ("width", "height")
-    )
+    width, height = (_page_side(keyword(style, name), units) for name in ("width", "height"))
     if view_box:
         aspect = view_box.width / view_box.height
         if width is None:
@@ -195,6 +192,14 @@ def _page(style: Style, units: Units, view_box: Box | None) -> Box | None:
         if height is None:
             height = width / aspect
     return None if width is None or height is None else Box(0.0, 0.0, width, height)
+
+
+def _page_side(text: str, units: Units) -> float | None:
+    """None for a share of the window, and for what is no plain length, such as "auto" or `calc()`."""
+    with suppress(ValueError):
+        if not text.endswith(("%", "vw", "vh", "vmin", "vmax")):
+            return units.length(text, 0.0)
+    return None
 
 
 def _conditions_hold(element: Element) -> bool:

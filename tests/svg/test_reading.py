@@ -53,6 +53,19 @@ def test_a_file_without_a_page_is_not_cropped(svg):
     assert box(filled(path, Placement(bounds="PAGE"))) == approx([-0.5, -0.25, 0.5, 0.25])
 
 
+@pytest.mark.parametrize(
+    "size",
+    [
+        'style="width: 100vw; height: 100vh"',
+        'style="width: calc(100% - 2px); height: fit-content"',
+        'width="undefined" height="undefined"',
+    ],
+)
+def test_a_page_whose_size_is_left_to_the_window_is_its_view_box(svg, size):
+    path = svg(WIDE, f'{size} viewBox="0 0 100 100"')
+    assert box(filled(path)) == approx([0.1, -0.4, 0.5, -0.2], abs=1e-5)
+
+
 def test_thickness_is_in_the_units_of_the_result(svg):
     assert box(filled(svg(WIDE), Placement(4), thickness=0.5)) == approx([-2, -1, 0, 2, 1, 0.5], abs=1e-5)
 
