@@ -1,7 +1,8 @@
 """Which rings of a shape that is not flat belong on one plane.
 
 Rings that lie over each other must be filled together or a hole is lost, so they are linked
-pair by pair. Flat rings on distinct parallel planes, and flat rings at a fold, stay apart.
+pair by pair. Flat rings on distinct parallel planes, and flat rings that fold or cut through each
+other, stay apart.
 """
 
 from __future__ import annotations
@@ -10,13 +11,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, changes, chunks, dense_ids, inverse, ranges, where
+from .arrays import Bools, Ints, changes, chunks, dense_ids, inverse, ranges, where
 from .connectivity import components
 from .fit import Fits, dots, fit_planes
 from .limits import MAX_BULGE
 from .rings import Rings
 
 _SIMILAR = 0.8  # cosine of the widest angle between rings of one nearly flat outline
+_PROBES = 16  # about this many corners of a ring show whether it lies within another
 _SLANT = np.array([[0.3713, 0.5857, 0.7205], [0.8191, -0.2749, 0.5035]])  # along nothing that people draw
 
 
@@ -30,6 +32,7 @@ def group_rings(rings: Rings, blur: float, whole_is_nearly_flat: bool) -> Ints:
         for kind, found in enumerate(pairs_by_bond):
             found.append(pairs[:, bond == kind])
     apart, loose, firm = (np.concatenate(found, axis=1) for found in pairs_by_bond)
+    loose = loose[:, ~np.isin(loose[1], firm[1])]  # a bore belongs to its own end of a short tube
     group = dense_ids(components(len(each), *np.concatenate([loose, firm], axis=1)))[0]
     if loose.size:
         holds = _fit_groups(rings, group, blur).nearly_flat[group[loose[0]]]
@@ -80,19 +83,27 @@ def _bonds(rings: Rings, fits: Fits, large: Ints, small: Ints) -> Ints:
 
     gap = np.abs(middle) - (thickness + extent[large, 0]) / 2
     # A hole in a dome is further from the rim than the rim is uneven. The other end of a tube is as large.
-    leeway = np.where(fits.size[small] < 0.9 * fits.size[large], 8, 1) * (thickness + extent[large, 0])
+    as_large = fits.size[small] >= 0.9 * fits.size[large]
+    leeway = np.where(as_large, 1, 8) * (thickness + extent[large, 0])
     near = (gap <= leeway) & (np.abs(middle) <= 2 * MAX_BULGE * fits.size[large])
     near &= ((np.abs(leaning[:, 0]) >= _SIMILAR) | ~has_plane[small]) & ~(both_flat & parallel)
-    for pair in where(near & both_flat):
-        near[pair] = _surrounds(rings, fits, large[pair], fits.centre[small[pair]])
-    bonds: Ints = (2 * coplanar + near * (2 - both_flat)) * has_plane[large]
+    # A ring that is plainly on another plane can only be a hole that is tipped or raised.
+    distinct = both_flat | (gap > extent[small, 0] + extent[large, 0])
+    for pair in where(near & distinct & (both_flat | as_large)):
+        one, other = large[pair], small[pair]  # either way, as a square may be measured along its diagonal
+        near[pair] = _surrounds(rings, fits, one, other) or _surrounds(rings, fits, other, one)
+    bonds: Ints = (2 * coplanar + near * (2 - distinct)) * has_plane[large]
     return bonds
 
 
-def _surrounds(rings: Rings, fits: Fits, ring: int, point: Floats) -> bool:
-    offsets = rings.points[rings.starts[ring] : rings.starts[ring + 1]] - point
-    seen = offsets @ (fits.axes[ring, 1] + 1j * fits.axes[ring, 2])
-    return bool(abs(np.angle(np.roll(seen, 1) * seen.conj()).sum()) > np.pi)
+def _surrounds(rings: Rings, fits: Fits, large: int, small: int) -> bool:
+    view = fits.axes[large, 1] + 1j * fits.axes[large, 2]
+    outer, inner = (rings.points[rings.starts[k] : rings.starts[k + 1]] @ view for k in (large, small))
+    # Just beside the corners, since a hole's corner may touch the ring around it.
+    probes = (0.99 * inner + 0.01 * np.roll(inner, 1))[:: 1 + len(inner) // _PROBES]
+    probes += 1e-4 * (probes - inner.mean())  # so that a ring does not surround its own likeness
+    seen = outer - probes[:, None]
+    return bool((np.abs(np.angle(np.roll(seen, 1, axis=1) * seen.conj()).sum(axis=1)) > np.pi).all())
 
 
 def _fit_groups(rings: Rings, group: Ints, blur: float) -> Fits:

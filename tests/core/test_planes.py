@@ -128,3 +128,40 @@ def test_the_uneven_ends_of_a_short_tube_stay_separate():
     assert (
         len(triangulate([lifted(ring, z + 0.01 * np.sin(7 * ring[:, 0])) for z in (0, 0.15)]).triangles) == 76
     )
+
+
+@pytest.mark.parametrize("turn", [np.eye(3), rotation(6)])
+@pytest.mark.parametrize("unevenness", [0, 0.001])
+@pytest.mark.parametrize(("height", "slant"), [(0.05, 0.02), (0.15, 0.1), (0.3, 0.2), (0.3, 0.02)])
+@pytest.mark.parametrize("radii", [(1,), (1, 0.6)])
+def test_the_square_and_slanted_ends_of_a_short_tube_stay_separate(radii, height, slant, unevenness, turn):
+    rims = [circle(40, radius) for radius in radii]
+    rings = [
+        lifted(rim, top * (height + slant * rim[:, 0]) + unevenness * np.sin(7 * rim[:, 1])) @ turn
+        for rim in rims
+        for top in (0, 1)
+    ]
+    end = 20 * np.sin(np.pi / 20) * (1 - sum(radius**2 for radius in radii[1:]))
+    assert np.abs(area_vectors(triangulate(rings)) @ turn[2]).sum() == pytest.approx(2 * end, rel=1e-3)
+
+
+@pytest.mark.parametrize("angle", [0.05, 0.2, 0.5])
+def test_flat_washers_that_cut_through_each_other_keep_their_own_planes(angle):
+    tip = [(np.cos(angle), 0, np.sin(angle)), (0, 1, 0)]
+    rings = [*map(lifted, WASHER), *((0.9 * ring + (0, 0.8)) @ tip for ring in WASHER)]
+    assert area(triangulate(rings)) == pytest.approx(12 * (1 + 0.9**2))
+
+
+def test_a_tipped_hole_may_touch_the_ring_around_it_and_hold_an_island():
+    hole = np.array([(-2, -2), (1, 0), (0, 1)])
+    tipped = [lifted(ring, 0.01 * (ring[:, 0] + 2)) for ring in (hole, SQUARE * 0.25)]
+    result = triangulate([lifted(WASHER[0]), *tipped])
+    assert area_vectors(result)[:, 2].sum() == pytest.approx(16 - 2.5 + 0.25**2)
+
+
+@pytest.mark.parametrize("angle", np.arange(8) / 10)
+def test_square_rims_make_a_frame_only_if_one_lies_within_the_other(angle):
+    rim = (SQUARE - 0.5) @ [(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))]
+    for scale, height, expected in ((0.9, 0, 1 - 0.9**2), (1, 0.02, 2)):
+        result = triangulate([lifted(rim, 0.01 * rim[:, 1]), lifted(scale * rim, height + 0.03 * rim[:, 0])])
+        assert area_vectors(result)[:, 2].sum() == pytest.approx(expected)
