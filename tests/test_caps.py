@@ -121,7 +121,16 @@ def loop_through(points):
     return mesh_object(points, edges=[(n, (n + 1) % len(points)) for n in range(len(points))])
 
 
+def tube_with_loose_spokes():
+    tube = hollow_tube()
+    tube.data.edges.add(3)
+    for edge, corner in zip(tube.data.edges[-3:], (0, 4, 8), strict=True):
+        edge.vertices = corner, corner + 2 * SIDES
+    return tube
+
+
 REFUSED = {
+    "no loose edges": tube_with_loose_spokes,
     "loops cross": lambda: loop_through(square()[[0, 2, 1, 3]]),
     "Merge by Distance": lambda: loop_through(square()[[0, 1, 1, 2, 3]]),
     "lie on the faces": lambda: grid(2),

@@ -53,9 +53,13 @@ def plan_caps(obj: Any, options: Options) -> Caps:
     strays = rim[~np.isin(edge_keys(rim), edge_keys(loops.ends))]
     if len(strays) > draft.gaps_closed:
         refuse("the loops touch without a shared vertex", positions[strays.ravel()], "try Merge by Distance")
+    advice = "select only the loops of the opening"
+    has_face = loops.normals.any(axis=1)
+    if not has_face.all():  # loose edges across an opening make cells of it, and of any faces within it
+        missed = loops.ends[has_face & ~np.isin(edge_keys(loops.ends), edge_keys(rim))]
+        refuse("the cap would miss a face's edge", positions[missed.ravel()], f"{advice}, no loose edges")
     wanted = _wanted_normals(positions, scaffold, sides, loops)
     folded = (wanted * loops.normals).sum(axis=1) < _FOLDED_BACK
-    advice = "select only the loops of the opening"
     refuse("the cap would lie on the faces beside it", positions[loops.ends[folded, 0]], advice)
 
     votes = np.zeros((len(positions), 3))
@@ -69,9 +73,9 @@ def plan_caps(obj: Any, options: Options) -> Caps:
     refuse("the cap would run along an edge that has faces", positions[inner[taken].ravel()], advice)
 
     warnings = fill.warnings
-    against = _positions_in(vertices[sides], loops.ends[loops.normals.any(axis=1)]) >= 0
+    against = _positions_in(vertices[sides], loops.ends[has_face]) >= 0
     if against.any() and not options.flip_normals:
-        where = place(positions[loops.ends[loops.normals.any(axis=1)][against][0, 0]])
+        where = place(positions[loops.ends[has_face][against][0, 0]])
         warnings += (f"the faces around the cap disagree on their side at {where}; try Recalculate Normals",)
     return Caps(obj, fill, vertices, scaffold, warnings)
 
