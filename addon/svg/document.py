@@ -14,6 +14,7 @@ from .limits import MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES, MAX_NUMBERS
 GROUPS = frozenset({"a", "g", "svg", "switch", "symbol"})
 
 _MAX_BYTES = MAX_MEGABYTES * 1_000_000
+_HTML_LINK = "{http://www.w3.org/1999/xhtml}link"
 _NUMBER = re.compile(r"\d+\.?\d*|\.\d+")  # only to count them
 _TOO_DEEP = f"elements are nested deeper than the limit of {MAX_DEPTH} levels"
 
@@ -43,7 +44,9 @@ class _Expansion(NamedTuple):
 
 class Document:
     def __init__(self, path: Path) -> None:
-        self.root = _parse(path)
+        builder = _BoundedBuilder()
+        self.root = _parse(path, builder)
+        self.links_style_sheet = builder.links_style_sheet
         if tag_of(self.root) != "svg":
             raise OutlineError(f"not an SVG file: its root element is {describe(self.root)}")
         self._by_id = {element.get("id"): element for element in reversed(list(self.root.iter()))}
@@ -83,7 +86,7 @@ class Document:
         return [child for child in element if tag_of(child) != "symbol"] if tag_of(element) in GROUPS else []
 
 
-def _parse(path: Path) -> Element:
+def _parse(path: Path, builder: TreeBuilder) -> Element:
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
@@ -93,7 +96,7 @@ def _parse(path: Path) -> Element:
         raise OutlineError(f"the file is larger than the limit of {MAX_MEGABYTES} MB")
     if not data:
         raise OutlineError("the file is empty")
-    parser = XMLParser(target=_BoundedBuilder())
+    parser = XMLParser(target=builder)
     try:
         parser.feed(data)
         root: Element = parser.close()
@@ -110,6 +113,7 @@ class _BoundedBuilder(TreeBuilder):
     """Stops the parser at the first limit, before the tree fills the memory."""
 
     _elements = _depth = _characters = 0
+    links_style_sheet = False
 
     def start(self, tag: str, attributes: dict[Any, Any], /) -> Element:
         self._elements += 1
@@ -118,6 +122,7 @@ class _BoundedBuilder(TreeBuilder):
             raise OutlineError(f"the file has more than the limit of {MAX_ELEMENTS:,} elements")
         if self._depth > MAX_DEPTH:
             raise OutlineError(_TOO_DEEP)
+        self.links_style_sheet |= tag == _HTML_LINK and attributes.get("rel") == "stylesheet"
         self._count(sum(map(len, attributes.values())))
         return super().start(tag, attributes)
 
@@ -128,6 +133,9 @@ class _BoundedBuilder(TreeBuilder):
     def data(self, text: str, /) -> None:
         self._count(len(text))
         super().data(text)
+
+    def pi(self, target: str, text: str | None = None, /) -> Any:
+        self.links_style_sheet |= target == "xml-stylesheet"
 
     def _count(self, characters: int) -> None:
         self._characters += characters

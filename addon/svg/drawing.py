@@ -18,7 +18,7 @@ from .document import GROUPS, Document, describe, href_of, tag_of
 from .fills import Fills
 from .geometry import SHAPES, Box, Curves, Units
 from .styles import Cascade, Style, keyword, opacity_of
-from .unsupported import warnings_about
+from .unsupported import LINKED_STYLE_SHEET, warnings_about
 
 
 @dataclass(eq=False)
@@ -81,6 +81,8 @@ class _Walk:
         self._cascade = Cascade(document.root, self.drawing.warn)
         self._fills = Fills(document, self._cascade, self.drawing.warn)
         self._curves: dict[tuple[Element, Units], Curves] = {}
+        if document.links_style_sheet:
+            self.drawing.warn(LINKED_STYLE_SHEET)
         self._visit(document.root, _Context({}, np.eye(3), Units()))
 
     def _visit(self, element: Element, parent: _Context, used: bool = False) -> None:

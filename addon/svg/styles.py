@@ -26,6 +26,7 @@ _INHERITED = frozenset(
 )
 _PROPERTIES = _INHERITED | (
     {"display", "font-size", "opacity", "overflow", "stop-color", "stop-opacity"}
+    | {"background", "background-color"}
     | {"transform", "transform-box", "transform-origin", "clip-path", "filter", "mask", "mix-blend-mode"}
     | {"x", "y", "width", "height", "cx", "cy", "r", "rx", "ry"}
 )

@@ -12,6 +12,7 @@ from .styles import Style, keyword, opacity_of
 
 GRADIENT = "gradients are not supported: each is filled with its average colour"
 PATTERN = "patterns are not supported: each is filled with a plain colour"
+LINKED_STYLE_SHEET = "linked style sheets are not read: put their rules in a <style> element"
 
 _STROKE = "strokes are not supported and are left out: convert them to paths first"
 _TEXT = "text is not supported and is left out: convert it to paths first"
@@ -45,6 +46,8 @@ def warnings_about(element: Element, style: Style) -> Iterator[str]:
     yield from (warning for name, warning in _EFFECTS.items() if is_set(name))
     if is_set("transform") and is_set("transform-box") and keyword(style, "transform-box") != "view-box":
         yield "transform-box is not supported: transforms are about the view box"
+    if tag == "svg" and any(_is_painted(style, name) for name in ("background", "background-color")):
+        yield "the page's CSS background is left out: draw a rectangle in its place"
     if any(tag_of(child) in _ANIMATIONS for child in element):
         yield _ANIMATION
     if tag in SHAPES and _has_stroke(style):
@@ -54,6 +57,9 @@ def warnings_about(element: Element, style: Style) -> Iterator[str]:
 
 
 def _has_stroke(style: Style) -> bool:
-    paint = parse_paint(style.get("stroke", "none"))
     has_width = style.get("stroke-width", "1").strip("0.px%") != ""
-    return paint != (None, CLEAR) and has_width and opacity_of(style, "stroke-opacity") > 0
+    return _is_painted(style, "stroke") and has_width and opacity_of(style, "stroke-opacity") > 0
+
+
+def _is_painted(style: Style, name: str) -> bool:
+    return parse_paint(style.get(name, "none")) != (None, CLEAR)

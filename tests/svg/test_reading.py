@@ -155,6 +155,9 @@ def test_an_editors_own_data_gives_no_warning(editor):
         (f'<g fill="bleu">{SQUARE}</g>', "bleu"),
         ("<style>@media (prefers-color-scheme: dark) { rect { fill: white } }</style>", "media query"),
         ("<style>rect:nonsense { fill: red }</style>", "rect:nonsense"),
+        ("<style>svg { background: red }</style>", "background"),
+        ("<style>:root { background-color: #fff }</style>", "background"),
+        ('<link xmlns="http://www.w3.org/1999/xhtml" rel="stylesheet" href="a.css"/>', "style sheets"),
     ],
 )
 def test_what_is_not_supported_gets_one_warning(svg, extra, named):
@@ -166,6 +169,19 @@ def test_what_is_not_supported_gets_one_warning(svg, extra, named):
 def test_what_a_browser_would_not_show_gets_no_warning(svg):
     hidden = '<g display="none"><text>Hi</text></g><defs><image/><linearGradient id="g"/></defs>'
     assert filled(svg(f'{hidden}<g stroke="red" stroke-width="0.0px">{SQUARE}</g>')).warnings == []
+
+
+def test_a_clear_background_gets_no_warning(svg):
+    assert filled(svg(SQUARE, 'style="background: none; background-color: transparent"')).warnings == []
+
+
+def test_a_linked_style_sheet_is_named_and_not_read(svg, tmp_path):
+    (tmp_path / "a.css").write_text("rect { fill: red }")
+    path = svg()
+    path.write_text('<?xml-stylesheet href="a.css"?>' + path.read_text())
+    artwork = filled(path)
+    assert areas(artwork) == approx({BLACK: 1600}, rel=1e-5)
+    assert ["style sheets" in warning for warning in artwork.warnings] == [True]
 
 
 def test_a_gradient_is_filled_with_its_average(svg):
