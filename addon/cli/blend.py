@@ -21,6 +21,7 @@ from ..filling import Batch, without_errors
 from ..placement import Placement
 from ..sources import SOURCE_TYPES, Source, read_objects
 from .arguments import ObjectChoice, Request
+from .export import plain_name
 
 _CARRIER = "Earclip results"
 _NAMES_SHOWN = 10
@@ -52,7 +53,7 @@ def append_objects(library: Path) -> None:
         wanted.collections = [_CARRIER]
     (carrier,) = wanted.collections
     for obj in carrier.objects:
-        obj.name = obj.data.name = obj.pop(_CARRIER)
+        obj.name = obj.data.name = plain_name(obj.pop(_CARRIER))
         data.scenes[0].collection.objects.link(obj)
     data.batch_remove([carrier, *(known for known in data.libraries if Path(known.filepath) == library)])
 

@@ -15,7 +15,7 @@ from ..svg.fill import Artwork, fill_svg
 from ..svg.objects import add_objects
 from .arguments import Request
 from .blend import append_objects, fill_blend
-from .export import export_scene, name_in_blender
+from .export import export_scene, plain_name
 from .interrupt import stop_if_interrupted
 from .plan import Job, kind_of
 from .report import Report, Reporter
@@ -35,7 +35,7 @@ def convert(job: Job, request: Request, reporter: Reporter) -> None:
                     report.error = source.error
                 elif kind_of(source.path) == "svg":
                     artwork = fill_svg(source.path, request.options, request.svg_placement)
-                    artworks.append((name_in_blender(source.path), artwork))
+                    artworks.append((plain_name(source.path.stem), artwork))
                     _count(report, [artwork.fill], artwork.warnings)
                 else:
                     library = Path(scratch, f"{number}.blend")

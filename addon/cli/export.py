@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+import unicodedata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,9 +16,9 @@ from .plan import kind_of
 _EXPORTER_ADDONS = {"glb": "io_scene_gltf2", "fbx": "io_scene_fbx"}
 
 
-def name_in_blender(path: Path) -> str:
-    """The file's stem. Blender takes no bytes that are not UTF-8, which a file's name may have."""
-    return path.stem.encode(errors="replace").decode()
+def plain_name(name: str) -> str:
+    """Blender takes no bytes that are not UTF-8, and a line break in a name would start a line of OBJ."""
+    return "".join("?" if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in name)
 
 
 def export_scene(output: Path) -> None:
@@ -32,7 +33,7 @@ def export_scene(output: Path) -> None:
         raise OSError("a folder has that name")
     output.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".earclip-", dir=output.parent) as folder:
-        staged = Path(folder, f"{name_in_blender(output)}.{format}").absolute()
+        staged = Path(folder, f"{plain_name(output.stem)}.{format}").absolute()
         _run_exporter(format, str(staged))
         if not staged.is_file() or _is_cut_short(staged):
             raise OSError("Blender's exporter did not write the whole file")

@@ -1,5 +1,6 @@
 """The command on SVG files: formats, names, reports and exit codes."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,15 @@ def test_a_folder_gives_glb_solids_that_look_like_the_files(earclip):
         solid = read_glb(Path(report["output"]))
         assert is_watertight(solid)
         assert compare(Path(report["input"]), solid, 200)[0] == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
+def test_a_line_break_in_a_name_adds_no_line_to_an_obj(earclip):
+    code, (report,), _ = earclip(write_svg(Path("a\nv 9 9 9.svg")), "-o", "out", "--format", "obj")
+    lines = Path(report["output"]).read_text("utf-8").splitlines()
+    assert (code, sum(line.startswith("v ") for line in lines)) == (0, 4)
+    assert "mtllib a?v 9 9 9.mtl" in lines
+    assert "a?v 9 9 9.mtl" in files_in("out")
 
 
 def test_several_inputs_in_one_file_do_not_overlap(earclip):
