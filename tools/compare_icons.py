@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import io
 import json
+import math
 import shlex
 import struct
 import subprocess
@@ -108,12 +109,18 @@ def draw(solid: Solid, height: int, width: int) -> tuple[Array, Array]:
 
 
 def render(svg: Path, pixels: int = PIXELS) -> Array:
-    """resvg's RGBA picture, whose longest side is `pixels`."""
-    png = resvg_py.svg_to_bytes(
-        svg_path=str(svg), width=pixels, height=pixels, dpi=96, skip_system_fonts=True
-    )
-    picture: Array = np.asarray(Image.open(io.BytesIO(bytes(png))).convert("RGBA")) / 255
+    """resvg's RGBA picture, whose longest side is at least `pixels`."""
+    # Both sides must be whole pixels: resvg rounds a side up, and then paints past the page's edge.
+    sides = _resvg(svg).size
+    step = max(sides) // math.gcd(*sides)
+    longest = math.ceil(pixels / step) * step
+    picture: Array = np.asarray(_resvg(svg, width=longest, height=longest).convert("RGBA")) / 255
     return picture
+
+
+def _resvg(svg: Path, **size: Any) -> Image.Image:
+    png = resvg_py.svg_to_bytes(svg_path=str(svg), dpi=96, skip_system_fonts=True, **size)
+    return Image.open(io.BytesIO(bytes(png)))
 
 
 def wrong_pixels(ours: Array, theirs: Array) -> Array:
@@ -144,9 +151,9 @@ def _save_sheet(reports: list[dict[str, Any]], path: Path) -> None:
     sheet = Image.new("RGBA", (PIXELS * len(reports), PIXELS * 3), "lightgrey")
     for column, report in enumerate(reports):
         _, pictures = compare(Path(report["input"]), read_glb(Path(report["output"])))
-        sheet.alpha_composite(
-            Image.fromarray((pictures * 255).round().astype(np.uint8)), (column * PIXELS, 0)
-        )
+        image = Image.fromarray((pictures * 255).round().astype(np.uint8))
+        image.thumbnail((PIXELS, PIXELS * 3))
+        sheet.alpha_composite(image, (column * PIXELS, 0))
     sheet.save(path)
 
 
@@ -170,7 +177,8 @@ def main() -> int:
             solid = read_glb(Path(report["output"]))
             report["watertight"] = is_watertight(solid)
             report["wrong"], _ = compare(Path(report["input"]), solid)
-        filled.sort(key=lambda report: (report["watertight"], -report["wrong"]))
+            report["unexplained"] = report["wrong"] > MOST_WRONG and not report["warnings"]
+        filled.sort(key=lambda report: (report["watertight"], not report["unexplained"], -report["wrong"]))
         if given.worst and filled:
             _save_sheet(filled[:WORST_SHOWN], given.worst)
 
@@ -178,6 +186,7 @@ def main() -> int:
     watertight = sum(report["watertight"] for report in filled)
     print(f"{len(reports)} files in {seconds:.0f} s")
     print(f"{len(filled)} filled, {watertight} watertight, {matching} match")
+    print(f"{sum(report['unexplained'] for report in filled)} differ without a warning")
     for warning, files in Counter(warning for report in reports for warning in report["warnings"]).items():
         print(f"{files} warned: {warning}")
     for report in filled[:WORST_SHOWN]:

@@ -149,6 +149,10 @@ def test_the_comparison_sees_a_difference(other, tmp_path):
     assert compare(write_svg(tmp_path / "b.svg", FLAG), solid, PIXELS)[0] > 0.05
 
 
+def test_the_comparison_ends_at_the_edge_of_a_page_of_any_shape(tmp_path):
+    assert_looks_right(write_svg(tmp_path / "a.svg", '<circle r="999"/>', 'viewBox="0 0 576 512"'))
+
+
 def test_the_comparison_sees_a_leak(tmp_path):
     solid = solid_of(filled(write_svg(tmp_path / "a.svg"), thickness=THICKNESS))
     solid.corners = solid.corners[1:]
