@@ -15,6 +15,7 @@ from .mesh import mesh_outline
 from .source import Polyline, Source, area_vector, column, outline_of, source_of
 
 DEFORMING_PARENTS = ("ARMATURE", "LATTICE")
+_SWITCHES = {"VIEWPORT": "show_viewport", "RENDER": "show_render"}  # what turns a modifier on
 
 # These give a filled curve a body or other faces. Like bevel and extrude, they are no part of its outline.
 _BODY_MODIFIERS = (
@@ -38,11 +39,11 @@ def read_plain(obj: Any) -> Source | None:
 
 
 def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
-    curve = obj.data
+    curve, switch = obj.data, _SWITCHES[depsgraph.mode]
     editing = obj.original.mode == "EDIT" and obj.type == "CURVE"
     # Only Blender knows a NURBS spline's custom knots, and the hooks on a curve in Edit Mode.
-    prefers_mesh = _has_nurbs(curve.splines) or (editing and _outline_modifiers(obj))
-    if _changes_after_sampling(obj) or (prefers_mesh and not _has_faces(curve)):
+    prefers_mesh = _has_nurbs(curve.splines) or (editing and _outline_modifiers(obj, switch))
+    if _changes_after_sampling(obj, switch) or (prefers_mesh and not _has_faces(curve)):
         return _read_as_mesh(obj, depsgraph)
     return _source(obj, _outline(curve.splines) if editing else _sampled(obj, depsgraph))
 
@@ -60,7 +61,9 @@ def strip(copy: Any) -> None:
     curve = copy.data
     if _has_faces(curve) and _changes_after_sampling(copy):
         # With faces, the offset applies and node groups get a mesh. An idle modifier keeps both so.
-        on_splines = sum(1 for _ in takewhile(_acts_on_splines, copy.modifiers))
+        on_splines = sum(
+            1 for _ in takewhile(lambda m: _acts_on_splines(m) or not m.show_viewport, copy.modifiers)
+        )
         copy.modifiers.new("To Mesh", "EDGE_SPLIT")
         copy.modifiers.move(copy.modifiers.find("To Mesh"), on_splines)
     if _has_body(curve):
@@ -74,7 +77,7 @@ def strip(copy: Any) -> None:
 
 
 def _read_as_mesh(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
-    if _has_body(obj.data) or _has_body_modifier(obj):
+    if _has_body(obj.data) or _has_body_modifier(obj, _SWITCHES[depsgraph.mode]):
         raise OutlineError(
             "its outline cannot be followed through both an offset or modifier and a bevel, extrusion "
             "or Solidify; take the body off the curve, and use the Thickness option"
@@ -151,19 +154,19 @@ def _polyline(spline: Any) -> Polyline:
     return Polyline(points, closed, spline.material_index)
 
 
-def _changes_after_sampling(obj: Any) -> bool:
+def _changes_after_sampling(obj: Any, switch: str = "show_viewport") -> bool:
     """Whether something moves the outline's points, rather than the splines' control points."""
     if obj.data.offset or obj.parent_type in DEFORMING_PARENTS:
         return True
-    return not all(map(_acts_on_splines, _outline_modifiers(obj)))
+    return not all(map(_acts_on_splines, _outline_modifiers(obj, switch)))
 
 
 def _acts_on_splines(modifier: Any) -> bool:
-    return bool(modifier.type == "HOOK" or modifier.use_apply_on_spline or not modifier.show_viewport)
+    return bool(modifier.type == "HOOK" or modifier.use_apply_on_spline)
 
 
-def _outline_modifiers(obj: Any) -> list[Any]:
-    return [m for m in obj.modifiers.values() if m.show_viewport and m.type not in _BODY_MODIFIERS]
+def _outline_modifiers(obj: Any, switch: str) -> list[Any]:
+    return [m for m in obj.modifiers.values() if getattr(m, switch) and m.type not in _BODY_MODIFIERS]
 
 
 def _has_nurbs(splines: Any) -> bool:
@@ -174,8 +177,8 @@ def _has_body(curve: Any) -> bool:
     return bool(curve.extrude or (curve.bevel_object if curve.bevel_mode == "OBJECT" else curve.bevel_depth))
 
 
-def _has_body_modifier(obj: Any) -> bool:
-    return any(modifier.show_viewport and modifier.type in _BODY_MODIFIERS for modifier in obj.modifiers)
+def _has_body_modifier(obj: Any, switch: str = "show_viewport") -> bool:
+    return any(getattr(modifier, switch) and modifier.type in _BODY_MODIFIERS for modifier in obj.modifiers)
 
 
 def _has_faces(curve: Any) -> bool:

@@ -94,6 +94,17 @@ def test_a_moving_source_renders_in_place(tmp_path):
     )
 
 
+def test_a_curves_render_only_modifier_reaches_the_render(tmp_path):
+    source = animated_fill().earclip.source.object
+    array = source.modifiers.new("Array", "ARRAY")
+    array.use_relative_offset, array.use_constant_offset = False, True
+    array.constant_offset_displace, array.show_viewport = (-2.5, 0, 0), False
+    set_up_render(tmp_path).frame_set(1)
+    bpy.ops.render.render(write_still=True)
+    copy = shapely.transform(shape_at(1), lambda xy: np.add(xy, (-2.5, 0)))
+    assert_picture(tmp_path / "frame.png", shape_at(1).union(copy))
+
+
 def test_vertices_keep_their_order_from_frame_to_frame():
     chart = api.radar_chart([1, 2, 1, 2, 1, 2, 1])
     before = np.array([vertex.co.normalized() for vertex in chart.data.vertices])
