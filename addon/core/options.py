@@ -104,8 +104,8 @@ def _checked(spec: OptionSpec, value: object) -> str | float | bool:
             return bool(value)
         wanted = "True or False"
     else:
-        length = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+        length: Any = value if isinstance(value, Real) and not isinstance(value, bool) else math.nan
         if 0 <= length <= _LARGEST_LENGTH:
-            return length
+            return float(length)
         wanted = "a finite length of 0 or more"
     raise ValueError(f"{spec.name} must be {wanted}, not {value!r}")

@@ -116,7 +116,14 @@ def test_bad_rings_are_refused_with_their_cause_and_index(rings, cause):
 
 
 @pytest.mark.parametrize(
-    "options", [{"fill_rule": "odd"}, {"thickness": -1}, {"max_edge": np.nan}, {"flip_normals": "yes"}]
+    "options",
+    [
+        {"fill_rule": "odd"},
+        {"thickness": -1},
+        {"simplify": 10**400},
+        {"max_edge": np.nan},
+        {"flip_normals": "yes"},
+    ],
 )
 def test_a_bad_option_is_a_plain_value_error(options):
     with pytest.raises(ValueError, match=next(iter(options))) as caught:
