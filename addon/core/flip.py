@@ -6,8 +6,8 @@ round them. An edge is illegal only beyond doubt, so its quad is convex and the 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
+from math import frexp
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,8 @@ from .halfedges import move_half_edges, others, preceding
 
 Illegal = Callable[[Any, Any], Any]  # of two complex numbers, or of two arrays of them
 
-_FEW = 32  # edges in a round that plain Python looks at faster than NumPy can
-_SLANT = 0.7548776662466927, 0.5698402909980532
+_FEW = 24  # edges in a round that plain Python looks at faster than NumPy can
+_SLANT_X, _SLANT_Y = 0.7548776662466927, 0.5698402909980532
 _MIXER = 0x2545F4914F6CDD1D
 _CLEARLY = 1e-10  # radians past a half turn: far above rounding, far below what anyone sees
 
@@ -99,7 +99,7 @@ def _flip_the_strongest(corners: Ints, twin: Ints, claims: Ints, scratch: Ints) 
 
 def scattered(xy: XY) -> Ints:
     """A 30-bit hash of each point. Priorities in ring order would let one candidate win a round."""
-    digits = (np.frexp(xy.real * _SLANT[0] + xy.imag * _SLANT[1])[0] * 2.0**53).astype(np.int64)
+    digits = (np.frexp(xy.real * _SLANT_X + xy.imag * _SLANT_Y)[0] * 2.0**53).astype(np.int64)
     hashed: Ints = (digits * _MIXER >> 34) & (2**30 - 1)
     return hashed
 
@@ -120,7 +120,8 @@ def _flip_few(xy: XY, all_corners: Ints, twins: Ints, suspects: Ints, illegal: I
     point, corners, twin = xy.item, all_corners.data, twins.data
     edges: set[int] = set(suspects.tolist())
     while 0 < len(edges) <= _FEW:
-        claims, quads = {}, []
+        claims: dict[int, int] = {}
+        quads = []
         for ab in edges:
             ba = twin[ab]
             ca, db = ab - 1 if ab % 3 else ab + 2, ba - 1 if ba % 3 else ba + 2
@@ -128,27 +129,24 @@ def _flip_few(xy: XY, all_corners: Ints, twins: Ints, suspects: Ints, illegal: I
             near, far = (a - c).conjugate() * (b - c), (b - d).conjugate() * (a - d)
             plainly_legal = (total := near * far).imag > 0 and (total.real < 0 or near.real > 0)
             if not plainly_legal and illegal(near, far):
-                claims[ab] = claims[ba] = c + d, ab
-                quads.append((ab, ba, ca - 1 if ca % 3 else ca + 2, ca, db - 1 if db % 3 else db + 2, db))
-        again = []
-        for ab, ba, bc, ca, ad, db in quads:
-            again.append(ab)
-            rivals = claims.keys() & (bc, ca, ad, db)
-            if not rivals or _priority(*claims[ab]) > max([_priority(*claims[edge]) for edge in rivals]):
-                corners[ab], corners[ba] = corners[db], corners[ca]
-                twin[ab] = outside = twin[db]
-                if outside >= 0:
-                    twin[outside] = ab
-                twin[ba] = outside = twin[ca]
-                if outside >= 0:
-                    twin[outside] = ba
-                twin[ca], twin[db] = db, ca
-                again += ba, bc, ad
+                place = c + d
+                digits = int(frexp(place.real * _SLANT_X + place.imag * _SLANT_Y)[0] * 2.0**53)
+                claims[ab] = claims[ba] = claim = (digits * _MIXER >> 34) % 2**30 << 32 | ab
+                bc, ad = ca - 1 if ca % 3 else ca + 2, db - 1 if db % 3 else db + 2
+                quads.append((claim, ab, ba, bc, ca, ad, db))
+        again, rival = [], claims.get
+        for claim, ab, ba, bc, ca, ad, db in quads:
+            if rival(bc, 0) > claim or rival(ca, 0) > claim or rival(ad, 0) > claim or rival(db, 0) > claim:
+                again.append(ab)
+                continue
+            corners[ab], corners[ba] = corners[db], corners[ca]
+            twin[ab] = outside = twin[db]
+            if outside >= 0:
+                twin[outside] = ab
+            twin[ba] = outside = twin[ca]
+            if outside >= 0:
+                twin[outside] = ba
+            twin[ca], twin[db] = db, ca
+            again += ab, ba, bc, ad
         edges = {edge if edge < mate else mate for edge in again if (mate := twin[edge]) >= 0}
     return np.array(list(edges), np.int64)
-
-
-def _priority(place: complex, edge: int) -> int:
-    """One claim, as `_claims` makes it."""
-    digits = int(math.frexp(place.real * _SLANT[0] + place.imag * _SLANT[1])[0] * 2.0**53)
-    return (digits * _MIXER >> 34) % 2**30 << 32 | edge
