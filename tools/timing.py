@@ -21,6 +21,7 @@ from addon.core import arrange, coarsen, finish, noding, planes, restore
 from tools import peers
 
 RUNS, PATIENCE = 3, 4.0  # the best of three runs, or of fewer once they have taken four seconds
+MOST_RINGS_EVALUATED = 10_000
 
 STAGES: dict[str, list[Any]] = {
     "read": [sources.read_objects],
@@ -60,7 +61,9 @@ def _scene_of(shapes: list[Any]) -> peers.Objects:
     data = bpy.data
     data.batch_remove([*data.objects, *data.curves, *data.meshes, *data.node_groups])
     objects = [peers.curve_object(rings) for rings in shapes]
-    bpy.context.evaluated_depsgraph_get()
+    # Blender's own evaluation of a 2D curve is quadratic in its rings: minutes, before any fill starts.
+    if max(map(len, shapes)) <= MOST_RINGS_EVALUATED:
+        bpy.context.evaluated_depsgraph_get()
     return objects
 
 
