@@ -1,6 +1,6 @@
 """Time Earclip beside Blender's own fills and mapbox_earcut, and check every mesh that is timed.
 
-    python tools/run.py python tools/benchmark.py [WORK ...] [--points N] [--stages] [--alone]
+    python tools/run.py python tools/benchmark.py [WORK ...] [--points N] [--stages] [--alone] [--unchecked]
 
 Work is a generated outline, a set of real ones if the corpus is beside the project, "objects" (1,000
 and 10,000 of them), "small" (50 points, in the core) or "live". Exits 1 if an Earclip mesh is wrong.
@@ -93,10 +93,10 @@ def peer_cell(peer: str, shapes: list[judge.Shape], ours: Timing) -> str:
     return f"{ours.seconds / theirs.seconds:.2f}" + (f" ({', '.join(notes)})" if notes else "")
 
 
-def compare(sets: dict[str, list[judge.Shape]], peers: list[str], by_stage: bool) -> bool:
+def compare(sets: dict[str, list[judge.Shape]], peers: list[str], by_stage: bool, checked: bool) -> bool:
     """Print the table. Returns whether every mesh of Earclip's was right, clean and Delaunay."""
     columns = [f"÷ {peer}" for peer in peers] + [*STAGES, "other"] * by_stage
-    print(_row("work", "points", "Earclip, s", "peak MB", *columns))
+    print(_row("Work", "Points", "Earclip, s", "Peak MB", *columns))
     print(_row("---", *["---:"] * (3 + len(columns))))
     all_right = True
     for name, shapes in sets.items():
@@ -106,7 +106,7 @@ def compare(sets: dict[str, list[judge.Shape]], peers: list[str], by_stage: bool
         ]
         points = sum(len(ring) for shape in shapes for ring in shape.rings)
         print(_row(name, f"{points:,}", f"{ours.seconds:.2f}", f"{ours.megabytes:.0f}", *cells), flush=True)
-        if faults := faults_in(shapes, ours.meshes):
+        if checked and (faults := faults_in(shapes, ours.meshes)):
             print(f"{name}: {len(faults)} meshes of Earclip's are WRONG, first: {faults[0]}", file=sys.stderr)
             all_right = False
     return all_right
@@ -132,13 +132,14 @@ def main() -> int:
     parser.add_argument("--points", type=int, default=100_000, help="in each generated outline")
     parser.add_argument("--stages", action="store_true", help="break Earclip's time down by stage")
     parser.add_argument("--alone", action="store_true", help="leave the other fills out")
+    parser.add_argument("--unchecked", action="store_true", help="for outlines too large for GEOS to judge")
     args = parser.parse_args()
     if unknown := set(args.work) - set(EVERYTHING):
         parser.error(f"no such work: {', '.join(sorted(unknown))}")
     chosen = args.work or EVERYTHING
     sets = {name: shapes for work in chosen for name, shapes in shape_sets(work, args.points).items()}
     all_right = not sets or compare(
-        sets, [] if args.alone else ["Delaunay", "default", "earcut"], args.stages
+        sets, [] if args.alone else ["Delaunay", "default", "earcut"], args.stages, not args.unchecked
     )
     if "small" in chosen:
         all_right &= time_small_ring()

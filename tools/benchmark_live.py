@@ -113,7 +113,7 @@ def main() -> bool:
         if not enabled:
             live.unregister()
     print(f"Median CPU time of {REPEATS} steps, on Blender {bpy.app.version_string}\n")
-    print("| work | Earclip, ms | with Blender's own, ms | share of a 60 fps frame | limit |")
+    print("| Work | Earclip, ms | With Blender's own, ms | Share of a 60 fps frame | Limit |")
     print("|---|---:|---:|---:|---:|")
     for name, (own, total), limit in rows:
         print(f"| {name} | {own * 1e3:.3f} | {total * 1e3:.2f} | {own / FRAME:.4f} | {limit} |")
