@@ -30,6 +30,7 @@ _PROPERTIES = _INHERITED | (
     | {"transform", "transform-box", "transform-origin", "clip-path", "filter", "mask", "mix-blend-mode"}
     | {"x", "y", "width", "height", "cx", "cy", "r", "rx", "ry"}
 )
+_CSS_PROPERTIES = _PROPERTIES | {"d"}  # as an attribute, `d` is read with the geometry
 # As in a browser, a value that cannot be read gives way to the one before it. Figma relies on that.
 _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("color", "fill", "stop-color", "stroke"), parse_paint),
@@ -65,7 +66,7 @@ class Cascade:
         style = {name: value for name, value in parent.items() if _is_inherited(name)}
         declared = self._declared_on(element)
         style.update((name, values[-1]) for name, values in declared.items() if name.startswith("--"))
-        for name in sorted(declared.keys() & _PROPERTIES):
+        for name in sorted(declared.keys() & _CSS_PROPERTIES):
             value = self._winner(name, [_substituted(value, style) for value in declared[name]])
             word = value.lower()
             if word == "inherit" and name in parent:
@@ -143,7 +144,7 @@ def _declarations(block: str) -> _Declarations:
             item.important,
         )
         for item in tinycss2.parse_blocks_contents(block)
-        if item.type == "declaration" and (item.lower_name in _PROPERTIES or item.name.startswith("--"))
+        if item.type == "declaration" and (item.lower_name in _CSS_PROPERTIES or item.name.startswith("--"))
     )
 
 

@@ -46,6 +46,8 @@ def warnings_about(element: Element, style: Style) -> Iterator[str]:
     yield from (warning for name, warning in _EFFECTS.items() if is_set(name))
     if is_set("transform") and is_set("transform-box") and keyword(style, "transform-box") != "view-box":
         yield "transform-box is not supported: transforms are about the view box"
+    if tag == "path" and "d" in style:
+        yield "path data in CSS is not supported and is ignored: put it in the d attribute"
     if tag == "svg" and any(_is_painted(style, name) for name in ("background", "background-color")):
         yield "the page's CSS background is left out: draw a rectangle in its place"
     if any(tag_of(child) in _ANIMATIONS for child in element):

@@ -155,6 +155,7 @@ def test_an_editors_own_data_gives_no_warning(editor):
         (f'<g fill="bleu">{SQUARE}</g>', "bleu"),
         ("<style>@media (prefers-color-scheme: dark) { rect { fill: white } }</style>", "media query"),
         ("<style>rect:nonsense { fill: red }</style>", "rect:nonsense"),
+        ("<path style='d: path(\"M0 0H90V90Z\")'/>", "path data in CSS"),
         ("<style>svg { background: red }</style>", "background"),
         ("<style>:root { background-color: #fff }</style>", "background"),
         ('<link xmlns="http://www.w3.org/1999/xhtml" rel="stylesheet" href="a.css"/>', "style sheets"),
