@@ -15,6 +15,7 @@ from addon.core.arrays import XY, Ints
 from addon.core.clip import triangulate_regions
 from addon.core.coarsen import coarsen
 from addon.core.halfedges import heads_of, twins
+from addon.core.sweep import sweep_ranks
 
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "images" / "stages.svg"
 PANEL, SCALE = 220, 92
@@ -57,7 +58,8 @@ def panels() -> dict[str, str]:
     def lines(starts: Ints, ends: Ints) -> str:
         return path(zip(xy[starts], xy[ends], strict=True), "none", 1.2)
 
-    coarse = triangulate_regions(xy, patch, tails[edges], coarse_heads, delaunay=False)
+    rank, _ = sweep_ranks(xy, patch)
+    coarse = triangulate_regions(xy, patch, rank, tails[edges], coarse_heads, delaunay=False)
     return {
         "Rings": path(rings, "none", 1.2),
         "Arrange": lines(tails, heads) + dots(xy[result.source < 0], 3.5, ACCENT),

@@ -13,18 +13,6 @@ from .arrays import XY, Floats, Ints, changes, where
 from .coarsen import coarsen
 from .mountains import clip_mountains
 from .restore import GrowingMesh
-from .sweep import sweep_ranks
-
-
-def triangulate_regions(xy: XY, patch: Ints, tails: Ints, heads: Ints, delaunay: bool) -> Ints:
-    """(t, 3) triangles, sorted by patch, that tile what lies to the left of the edges.
-
-    `patch` is given per vertex, and never decreases.
-    """
-    if not len(tails):
-        return np.zeros((0, 3), np.int64)
-    xy = xy * unit_zoom(xy, patch)[patch]
-    return clip_ranked(xy, patch, sweep_ranks(xy, patch)[0], tails, heads, delaunay)
 
 
 def unit_zoom(xy: XY, patch: Ints) -> Floats:
@@ -36,8 +24,11 @@ def unit_zoom(xy: XY, patch: Ints) -> Floats:
     return zoom
 
 
-def clip_ranked(xy: XY, patch: Ints, rank: Ints, tails: Ints, heads: Ints, delaunay: bool) -> Ints:
-    """`triangulate_regions` for coordinates under 1 whose sweep ranks are known."""
+def triangulate_regions(xy: XY, patch: Ints, rank: Ints, tails: Ints, heads: Ints, delaunay: bool) -> Ints:
+    """(t, 3) triangles, sorted by patch, that tile what lies to the left of the edges.
+
+    Coordinates are under 1. `patch` and the sweep's `rank` are given per vertex.
+    """
     order = patch[tails].argsort(kind="stable")
     tails, heads = tails[order], heads[order]
     if not delaunay:

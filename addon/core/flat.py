@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrange import Boundary, filled_boundary
 from .arrays import Bools, Ints, changes, dense_ids, inverse, owners, ring_successors, where
-from .clip import clip_ranked, unit_zoom
+from .clip import triangulate_regions, unit_zoom
 from .flip import faces_a_sliver, flip_edges
 from .graph import Graph
 from .halfedges import twins
@@ -82,7 +82,7 @@ def _clip_each_material(graph: Graph, boundary: Boundary, delaunay: bool, tilted
         copy_of = _positions(vertex, len(graph.xy))
         tails, heads = copy_of[boundary.tails], copy_of[boundary.heads]
     xy = graph.xy[vertex]
-    triangles = clip_ranked(xy, region, rank, tails, heads, delaunay)
+    triangles = triangulate_regions(xy, region, rank, tails, heads, delaunay)
     if not delaunay and tilted.any():
         # Points in line on a tilted plane are a hair out of line, and an ear of them has no sure side.
         blurred = where(tilted[graph.patch[vertex[triangles[:, 0]]]])

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, starts_of, where
+from ..fit import dots
 from ..halfedges import following, preceding
 from ..surface import Surface
 from .rims import Faces, material_twins
@@ -61,5 +62,5 @@ def _lie_flat(surface: Surface, quad: Ints) -> Bools:
     diagonal = (c - a) / np.abs(c - a).max(axis=1, keepdims=True)
     one, other = np.cross(b - a, diagonal), np.cross(diagonal, d - a)
     sizes = np.linalg.norm(one, axis=1) * np.linalg.norm(other, axis=1)
-    flat: Bools = (one * other).sum(axis=1) >= _MAX_FOLD * sizes
+    flat: Bools = dots(one, other) >= _MAX_FOLD * sizes
     return flat

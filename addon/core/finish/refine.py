@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats, Ints, owners, ranges, ring_successors, starts_of, where
+from ..fit import dots
 from ..halfedges import following
 from ..options import Options
 from ..rings import Rings
@@ -74,7 +75,7 @@ def _divided(surface: Surface, loops: Faces, sizes: Sizes) -> Rings:
 def _parts(spans: Floats, patch: Ints, surface: Surface, sizes: Sizes) -> Ints:
     """How many parts each edge needs, for its own sake and for the diagonals of a wall on it."""
     length = np.linalg.norm(spans, axis=1)
-    lean = sizes.rise * np.abs((spans * surface.planes.normal[patch]).sum(axis=1)) / length
+    lean = sizes.rise * np.abs(dots(spans, surface.planes.normal[patch])) / length
     longest = np.sqrt(sizes.longest[patch] ** 2 - sizes.rise**2 + lean**2) - lean
     parts = np.ceil(length / np.minimum(longest, sizes.spacing[patch])).astype(np.int64)
     return np.where(length > longest, parts, 1)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, changes, where
 from ..connectivity import components, cycles
+from ..fit import dots
 from ..halfedges import following, twins
 from ..surface import Surface
 
@@ -28,8 +29,7 @@ class Rims(NamedTuple):
 def heights(surface: Surface) -> Floats:
     """How far each vertex lies in front of its plane."""
     offsets = surface.points - surface.planes.origin.take(surface.patch, axis=0)
-    height: Floats = (offsets * surface.planes.normal.take(surface.patch, axis=0)).sum(axis=1)
-    return height
+    return dots(offsets, surface.planes.normal.take(surface.patch, axis=0))
 
 
 def material_twins(surface: Surface) -> Ints:
