@@ -5,8 +5,6 @@ import numpy as np
 from addon.core import OutlineError, triangulate
 from tests import judge
 
-SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
-
 
 def fault_in(rings, fill_rule="EVEN_ODD", quality="DELAUNAY", dtype=np.float32):
     """What the judge finds wrong with the fill of 2D rings, or None."""
@@ -23,15 +21,6 @@ def fault_in(rings, fill_rule="EVEN_ODD", quality="DELAUNAY", dtype=np.float32):
     if quality == "DELAUNAY" and judge.non_delaunay_edges(result.vertices, result.triangles):
         return "not Delaunay"
     return None
-
-
-def area_vectors(result):
-    a, b, c = np.pad(result.vertices.astype(float), ((0, 0), (0, 1)))[:, :3][result.triangles.T]
-    return np.cross(b - a, c - a) / 2
-
-
-def area(result):
-    return np.linalg.norm(area_vectors(result), axis=1).sum()
 
 
 def rim_length(result):

@@ -18,6 +18,9 @@ def box(left, bottom, right, top):
     return np.array([(left, bottom), (right, bottom), (right, top), (left, top)], float)
 
 
+SQUARE = box(0, 0, 1, 1)
+
+
 def circle(radius=1.0, count=48, centre=(0, 0)):
     angles = np.arange(count) * 2 * np.pi / count
     return np.stack([np.cos(angles), np.sin(angles)], axis=1) * radius + centre

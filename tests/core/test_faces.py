@@ -5,6 +5,7 @@ import pytest
 import shapely
 
 from tests.core.meshes import (
+    SQUARE,
     area,
     box,
     check_sheet,
@@ -17,8 +18,6 @@ from tests.core.meshes import (
     outline,
     region,
 )
-
-SQUARE = box(0, 0, 1, 1)
 
 
 def sieve(side):

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from addon.core import point_in_triangle, signed_area
 from addon.core.geometry import normals_agree_by_cross, normals_agree_by_lagrange
 from addon.core.predicates import turn
-from tests.core.checks import SQUARE, rotation
+from tests.core.checks import rotation
+from tests.core.meshes import SQUARE
 
 UNIT = (0, 0, 0), (1, 0, 0), (0, 1, 0)
 grid_points = st.lists(st.tuples(st.integers(-6, 6), st.integers(-6, 6)), min_size=4, max_size=4)

@@ -11,9 +11,7 @@ from hypothesis import strategies as st
 from addon.core.errors import NoAreaError, OutlineError
 from addon.core.join import join
 from addon.core.join.nearby import pairs_within
-from tests.core.meshes import area, box, check_sheet, circle, fill, in_space, outline, region, tilted
-
-SQUARE = box(0, 0, 1, 1)
+from tests.core.meshes import SQUARE, area, box, check_sheet, circle, fill, in_space, outline, region, tilted
 
 
 def edges_of(*rings):

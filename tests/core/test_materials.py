@@ -5,7 +5,8 @@ from addon.core import OutlineError, materials
 from addon.core.options import Options
 from addon.core.outline import Outline
 from addon.core.pipeline import fill_outlines
-from tests.core.checks import SQUARE, area_vectors, rim_length
+from tests.core.checks import rim_length
+from tests.core.meshes import SQUARE, triangle_areas
 
 
 def fill(rings, ring_materials, fill_rule="NONZERO"):
@@ -16,7 +17,7 @@ def fill(rings, ring_materials, fill_rule="NONZERO"):
 
 
 def areas(result):
-    return np.bincount(result.materials, area_vectors(result)[:, 2]).tolist()
+    return np.bincount(result.materials, triangle_areas(result)[:, 2]).tolist()
 
 
 def test_the_innermost_ring_wins_whichever_comes_first():

@@ -5,6 +5,7 @@ import pytest
 
 from addon.core.errors import OutlineError
 from tests.core.meshes import (
+    SQUARE,
     area,
     box,
     check_sheet,
@@ -19,7 +20,6 @@ from tests.core.meshes import (
     widest_facing_angles,
 )
 
-SQUARE = box(0, 0, 1, 1)
 SHAPES = {
     "square": [SQUARE],
     "washer": [circle(1, 12), circle(0.4, 700)],

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from addon.core import OutlineError, triangulate
-from tests.core.checks import SQUARE, area, area_vectors, circle, rim_length, rotation, tilted
+from tests.core.checks import circle, rim_length, rotation, tilted
+from tests.core.meshes import SQUARE, area, triangle_areas
 
 WASHER = [SQUARE * 4 - 2, SQUARE * 2 - 1]
 
@@ -12,7 +13,7 @@ def lifted(ring, height=0.0):
 
 
 def normals(result):
-    vectors = area_vectors(result)
+    vectors = triangle_areas(result)
     return np.unique((vectors / np.linalg.norm(vectors, axis=1)[:, None]).round(3) + 0, axis=0).tolist()
 
 
@@ -23,7 +24,7 @@ def test_any_tilt_and_offset_gives_the_points_back(seed, offset, dtype):
     result = triangulate(rings)
     assert result.vertices.tobytes() == np.concatenate(rings).tobytes()
     assert area(result) == pytest.approx(12, rel=1e-3)
-    normal = area_vectors(result).sum(axis=0)
+    normal = triangle_areas(result).sum(axis=0)
     assert max(normal * (1, -1, 1), key=abs) > 0
 
 
@@ -40,7 +41,7 @@ def test_abutting_rectangles_hold_together_at_any_tilt(quality):
     for seed in range(60):
         result = triangulate(tilted([SQUARE * (1, 3), SQUARE + 1], seed, 5), quality=quality)
         assert rim_length(result) == pytest.approx(10, abs=1e-4)
-        assert np.linalg.norm(area_vectors(result), axis=1).min() > 0.01
+        assert np.linalg.norm(triangle_areas(result), axis=1).min() > 0.01
 
 
 def test_corners_a_step_apart_on_a_tilted_plane_are_one():
@@ -75,7 +76,7 @@ def test_a_wavy_washer_keeps_its_hole_and_its_points(turn):
     rings = [lifted(ring, 0.05 * np.sin(5 * ring[:, 0])) @ turn for ring in (circle(40), circle(30, 0.5))]
     result = triangulate(rings)
     assert np.array_equal(result.vertices, np.concatenate(rings))
-    assert abs(area_vectors(result).sum(axis=0) @ turn[2]) == pytest.approx(0.75 * np.pi, rel=0.01)
+    assert abs(triangle_areas(result).sum(axis=0) @ turn[2]) == pytest.approx(0.75 * np.pi, rel=0.01)
 
 
 def test_a_slightly_tipped_hole_is_still_a_hole():
@@ -87,7 +88,9 @@ def test_a_slightly_tipped_hole_is_still_a_hole():
 def test_a_narrow_strip_that_sags_is_not_seen_from_the_side():
     x = np.linspace(-5, 5, 21)
     strip = np.vstack([np.column_stack([x, 0 * x]), np.column_stack([-x, 0 * x + 0.1])])
-    assert area_vectors(triangulate([lifted(strip, 0.02 * strip[:, 0] ** 2)]))[:, 2].sum() == pytest.approx(1)
+    assert triangle_areas(triangulate([lifted(strip, 0.02 * strip[:, 0] ** 2)]))[:, 2].sum() == pytest.approx(
+        1
+    )
 
 
 def test_rings_on_one_plane_share_a_uv_square_beside_another_plane():
@@ -142,7 +145,7 @@ def test_the_square_and_slanted_ends_of_a_short_tube_stay_separate(radii, height
         for top in (0, 1)
     ]
     end = 20 * np.sin(np.pi / 20) * (1 - sum(radius**2 for radius in radii[1:]))
-    assert np.abs(area_vectors(triangulate(rings)) @ turn[2]).sum() == pytest.approx(2 * end, rel=1e-3)
+    assert np.abs(triangle_areas(triangulate(rings)) @ turn[2]).sum() == pytest.approx(2 * end, rel=1e-3)
 
 
 @pytest.mark.parametrize("angle", [0.05, 0.2, 0.5])
@@ -156,7 +159,7 @@ def test_a_tipped_hole_may_touch_the_ring_around_it_and_hold_an_island():
     hole = np.array([(-2, -2), (1, 0), (0, 1)])
     tipped = [lifted(ring, 0.01 * (ring[:, 0] + 2)) for ring in (hole, SQUARE * 0.25)]
     result = triangulate([lifted(WASHER[0]), *tipped])
-    assert area_vectors(result)[:, 2].sum() == pytest.approx(16 - 2.5 + 0.25**2)
+    assert triangle_areas(result)[:, 2].sum() == pytest.approx(16 - 2.5 + 0.25**2)
 
 
 @pytest.mark.parametrize("angle", np.arange(8) / 10)
@@ -164,4 +167,4 @@ def test_square_rims_make_a_frame_only_if_one_lies_within_the_other(angle):
     rim = (SQUARE - 0.5) @ [(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))]
     for scale, height, expected in ((0.9, 0, 1 - 0.9**2), (1, 0.02, 2)):
         result = triangulate([lifted(rim, 0.01 * rim[:, 1]), lifted(scale * rim, height + 0.03 * rim[:, 0])])
-        assert area_vectors(result)[:, 2].sum() == pytest.approx(expected)
+        assert triangle_areas(result)[:, 2].sum() == pytest.approx(expected)

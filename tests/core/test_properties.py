@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from addon.core import triangulate
 from tests import judge
-from tests.core.checks import area, area_vectors, circle, fault_in, rim_length, rotation, tilted
+from tests.core.checks import circle, fault_in, rim_length, rotation, tilted
+from tests.core.meshes import area, triangle_areas
 
 point = st.tuples(st.integers(1, 7), st.integers(1, 7))
 grid_rings = st.lists(st.lists(point, min_size=3, max_size=9), min_size=1, max_size=3)
@@ -47,7 +48,7 @@ def test_rings_on_a_tilted_plane(rings, rule, quality, seed, offset):
     result = triangulate(tilted(rings, seed, offset), fill_rule=rule, quality=quality)
     assert area(result) == pytest.approx(region.area, abs=1e-3)
     assert rim_length(result) == pytest.approx(region.length, abs=1e-2)
-    facing = area_vectors(result) @ rotation(seed)[2]
+    facing = triangle_areas(result) @ rotation(seed)[2]
     assert (facing > 0).all() or (facing < 0).all()
 
 
@@ -90,6 +91,6 @@ def test_detail_far_finer_than_the_grid_of_boxes():
     speck = circle(600) * (1 + 0.01 * np.random.default_rng(0).random((600, 1)))
     result = triangulate([circle(4, 1e10), speck, speck + 0.5])
     hole = np.abs(result.vertices[result.triangles]).max(axis=(1, 2)) < 2
-    assert (area_vectors(result)[:, 2] > 0).all()
+    assert (triangle_areas(result)[:, 2] > 0).all()
     assert hole.any()
     assert (result.source < 0).sum() == 2

@@ -5,6 +5,7 @@ import pytest
 
 from addon.core.errors import OutlineError
 from tests.core.meshes import (
+    SQUARE,
     area,
     box,
     check_seams,
@@ -20,7 +21,6 @@ from tests.core.meshes import (
     tilted,
 )
 
-SQUARE = box(0, 0, 1, 1)
 PINCHED = {
     "corners": [SQUARE, SQUARE + 1],
     "figure eight": [[(0, 0), (2, 2), (2, 0), (0, 2)]],

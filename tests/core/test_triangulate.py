@@ -10,7 +10,8 @@ from addon.core.limits import MAX_POINTS
 from addon.core.options import Options
 from addon.core.outline import Outline
 from tests import judge
-from tests.core.checks import SQUARE, area, area_vectors, circle, fault_in
+from tests.core.checks import circle, fault_in
+from tests.core.meshes import SQUARE, area, triangle_areas
 from tools.workloads import WORKLOADS, workload
 
 CASES = judge.load("cases")
@@ -79,7 +80,7 @@ def test_the_result_has_the_input_s_type_and_marks_new_points():
 
 
 def test_flip_normals_turns_the_triangles_over():
-    assert (area_vectors(triangulate([SQUARE], flip_normals=True))[:, 2] < 0).all()
+    assert (triangle_areas(triangulate([SQUARE], flip_normals=True))[:, 2] < 0).all()
 
 
 @pytest.mark.parametrize("quality", ["DELAUNAY", "FAST"])
