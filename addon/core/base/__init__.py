@@ -1,0 +1,1 @@
+"""Array types, exact predicates and index tricks that every stage uses."""

@@ -1,0 +1,108 @@
+"""Triangles as half-edges.
+
+Half-edge `h` belongs to triangle `h // 3` and runs from `corners[h]` to `corners[following(h)]`.
+`twin[h]` runs the other way in the neighbouring triangle. A negative twin marks an edge that must stay,
+and the number moves with its half-edge.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .arrays import Ints, inverse, where
+from .keys import edge_keys
+
+_FORWARD = np.array([1, 1, -2])
+_BACKWARD = np.array([2, -1, -1])
+
+
+def following(edges: Ints) -> Ints:
+    """The next half-edge of the same triangle."""
+    step: Ints = _FORWARD.take(edges - edges // 3 * 3)
+    return edges + step
+
+
+def preceding(edges: Ints) -> Ints:
+    """The previous half-edge of the same triangle."""
+    step: Ints = _BACKWARD.take(edges - edges // 3 * 3)
+    return edges + step
+
+
+def others(edges: Ints) -> tuple[Ints, Ints]:
+    """The following and the preceding half-edges, for the price of one."""
+    first = edges // 3 * 3
+    after = edges + _FORWARD.take(edges - first)
+    return after, 3 * first + 3 - edges - after
+
+
+def half_edges_of(triangles: Ints) -> Ints:
+    """(3k,) the half-edges of (k,) triangles."""
+    edges: Ints = (3 * triangles).repeat(3)
+    edges[1::3] += 1
+    edges[2::3] += 2
+    return edges
+
+
+def heads_of(corners: Ints) -> Ints:
+    """The vertex at which each half-edge ends."""
+    return corners.reshape(-1, 3).take([1, 2, 0], axis=1).ravel()
+
+
+def pair_up(tails: Ints, heads: Ints) -> Ints:
+    """For each edge, the other one between the same two vertices, or -1."""
+    return _paired(edge_keys(tails, heads))[0]
+
+
+def link(corners: Ints, tails: Ints, heads: Ints) -> tuple[Ints, Ints]:
+    """The twins of triangles, -1 where there is none, and the half-edge along each given directed edge."""
+    twin, order, keys = _paired(edge_keys(corners, heads_of(corners)))
+    found = order[keys.searchsorted(edge_keys(tails, heads))]
+    against = where(corners[found] != tails)
+    found[against] = twin[found[against]]
+    return twin, found
+
+
+def _paired(keys: Ints) -> tuple[Ints, Ints, Ints]:
+    """For each key the position of its equal or -1, then the order that sorts the keys, and them sorted."""
+    order = keys.argsort(kind="stable")
+    keys = keys[order]
+    pairs = where(keys[1:] == keys[:-1])
+    one, other = order[pairs], order[pairs + 1]
+    mate = np.full(len(keys), -1)
+    mate[one], mate[other] = other, one
+    return mate, order, keys
+
+
+def move_half_edges(twin: Ints, old: Ints, new: Ints) -> None:
+    """Keep twins paired as half-edges change places, also where both of a pair move."""
+    outside = twin[old]
+    inner = where(outside >= 0)
+    twin[outside[inner]] = new[inner]
+    twin[new] = twin[old]
+
+
+def split_half_edges(corners: Ints, twin: Ints, ab: Ints, vertices: Ints, first_free: int) -> Ints:
+    r"""Split each half-edge's triangle at a vertex, one new triangle each from half-edge `first_free` on.
+
+            c                 c
+           / \              / | \
+          /   \     ->     /  |  \
+         a-----b          a---v---b
+
+    `ab` becomes av and keeps its twin. Returns the half-edges vb, whose twins are for the caller to set.
+    """
+    bc, ca = others(ab)
+    vb = first_free + 3 * np.arange(len(ab))
+    corners[vb], corners[vb + 1], corners[vb + 2] = vertices, corners[bc], corners[ca]
+    move_half_edges(twin, bc, vb + 1)
+    corners[bc], twin[bc], twin[vb + 2] = vertices, vb + 2, bc
+    return vb
+
+
+def reordered(corners: Ints, twin: Ints, order: Ints) -> tuple[Ints, Ints]:
+    """The corners and twins of the same triangles in another order."""
+    edges = half_edges_of(order)
+    twin = twin[edges]
+    inner = where(twin >= 0)
+    twin[inner] = inverse(edges)[twin[inner]]
+    return corners[edges], twin

@@ -1,0 +1,83 @@
+"""Vector arithmetic on whole arrays, and the measures of a plane that several stages need."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from .arrays import XY, Bools, Floats, Ints, changes, ring_successors, where
+
+_FRONTS = np.array([1.0, -1.0, 1.0])  # Blender's front view looks at the -Y side
+_TIE_BREAK = np.array([1, 1 + 1e-5, 1 + 2e-5])  # at 45 degrees rounding must not pick the axis
+
+
+def dots(a: Floats, b: Floats) -> Floats:
+    """The dot products of (..., 3) vectors."""
+    return np.asarray(a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2])
+
+
+def unit(vectors: Floats) -> Floats:
+    """(n, 3) vectors scaled to length 1. A zero vector stays zero."""
+    scaled: Floats = vectors / np.maximum(np.sqrt(dots(vectors, vectors)), 1e-300)[:, None]
+    return scaled
+
+
+def jumps(values: Floats, one: Ints, other: Ints, onward: Ints, least: float) -> Bools:
+    """Whether (c, k) values at face corners differ by over `least` across each edge, at either end.
+
+    The edges begin at the corners `one` and `other` of their two faces. `onward` (c,) is each next corner.
+    """
+    ends = (one, onward[other]), (onward[one], other)
+    steps = [values.take(mine, axis=0) - values.take(theirs, axis=0) for mine, theirs in ends]
+    sizes: Floats = (steps[0] ** 2 + steps[1] ** 2) @ np.ones(values.shape[1], values.dtype)
+    return sizes > least**2
+
+
+def in_3d(points: Floats) -> Floats:
+    """(n, 2) or (n, 3) points as (n, 3), with z = 0 where there was none."""
+    return points if points.shape[1] == 3 else np.pad(points, ((0, 0), (0, 1)))
+
+
+def newell_normals(points: Floats, starts: Ints) -> Floats:
+    """(rings, 3) the normal that each ring of (n, 3) points runs counter-clockwise round.
+
+    Its length is twice the ring's area. No ring may be empty.
+    """
+    # Far from the origin, products of the coordinates themselves would drown the area.
+    offsets = points.astype(np.float64) - points[starts[:-1]].repeat(np.diff(starts), axis=0)
+    swept = np.cross(offsets, offsets.take(ring_successors(starts), axis=0))
+    normals: Floats = np.add.reduceat(swept, starts[:-1])
+    return normals
+
+
+def principal_axes(offsets: Floats, firsts: Ints | None = None) -> tuple[Floats, Floats]:
+    """The least-squares plane through the origin for each group of (n, 3) offsets.
+
+    Groups begin at `firsts`; by default there is one. Returns the sums of squares (groups, 3), rising,
+    and their axes (groups, 3, 3) as rows: the normal, the short way across, the long way.
+    """
+    if firsts is None:
+        scatter = (offsets.T @ offsets)[None]
+    else:
+        scatter = np.stack([np.add.reduceat(offsets * offsets[:, [k]], firsts) for k in range(3)], axis=1)
+    spread, axes = np.linalg.eigh(scatter)
+    return spread, axes.transpose(0, 2, 1)
+
+
+def front_signs(normals: Floats) -> Floats:
+    """For (n, 3) normals, 1 where one points to its plane's default front (+Z, -Y or +X), else -1."""
+    axis = (np.abs(normals) * _TIE_BREAK).argmax(axis=1)
+    signs: Floats = np.sign(normals[np.arange(len(axis)), axis]) * _FRONTS[axis]
+    return signs
+
+
+def unit_zoom(xy: XY, patch: Ints, patches: int | None = None) -> Floats:
+    """Per patch, the power of two that brings its coordinates just under 1, so no product overflows."""
+    if patches == 1 and len(xy):
+        return np.array([math.ldexp(1.0, -max(math.frexp(np.abs(xy.view(np.float64)).max())[1], -1000))])
+    firsts = where(changes(patch))
+    zoom = np.ones(patch[-1] + 1 if patches is None else patches)
+    largest = np.maximum.reduceat(np.abs(xy.view(np.float64)), 2 * firsts)
+    zoom[patch[firsts]] = np.ldexp(1.0, -np.maximum(np.frexp(largest)[1], -1000))
+    return zoom

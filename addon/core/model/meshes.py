@@ -1,0 +1,102 @@
+"""The meshes of a batch: triangles while they are being shaped, and polygons once they are finished."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import XY, Bools, Floats, Ints, inverse, where
+from ..base.halfedges import reordered
+from .vertices import Vertices
+
+
+@dataclass
+class TriMesh:
+    """Triangles as half-edges (see `base/halfedges.py`), strictly counter-clockwise, patch by patch.
+
+    Every edge of the Regions is *constrained*: no flip removes it and no face spans it. A half-edge
+    on one has `~side` for its twin, where `side ^ 1` is the other side of the same edge.
+    """
+
+    vertices: Vertices
+    corners: Ints  # (3t,) the vertex at which each half-edge begins
+    twin: Ints  # (3t,)
+    labels: Ints  # (t,)
+
+    @property
+    def triangles(self) -> Ints:
+        """(t, 3) vertices."""
+        return self.corners.reshape(-1, 3)
+
+    def neighbours(self) -> Ints:
+        """(3t,) each half-edge's twin, across borders and inner edges too. It is -1 on a rim."""
+        constrained = where(self.twin < 0)
+        sides = ~self.twin[constrained]
+        half_edge_of = np.full((sides.max() | 1) + 1, -1)
+        half_edge_of[sides] = constrained
+        across = self.twin.copy()
+        across[constrained] = half_edge_of[sides ^ 1]
+        return across
+
+    def new_sides(self, count: int) -> Ints:
+        """(count,) the left sides of as many edges that are to become constrained."""
+        sides: Ints = (~self.twin.min() | 1) + 1 + 2 * np.arange(count)
+        return sides
+
+    def with_constrained(self, edges: Ints) -> TriMesh:
+        """The same mesh with more constrained edges. `edges` has one half of each."""
+        twin, sides = self.twin.copy(), self.new_sides(len(edges))
+        twin[edges], twin[self.twin[edges]] = ~sides, ~(sides ^ 1)
+        return replace(self, twin=twin)
+
+    def sorted_by_patch(self) -> TriMesh:
+        """The same mesh, once vertices and triangles have been added at its end."""
+        order = self.vertices.patch.argsort(kind="stable")
+        faces = self.vertices.patch[self.corners[::3]].argsort(kind="stable")
+        corners, twin = reordered(self.corners, self.twin, faces)
+        return TriMesh(self.vertices.take(order), inverse(order)[corners], twin, self.labels[faces])
+
+
+class Loops(NamedTuple):
+    """Closed loops of half-edges, or of the sides of Regions, each with its inside on the left."""
+
+    edges: Ints
+    starts: Ints  # (loops + 1,)
+
+
+class Marks(NamedTuple):
+    """(v,) flags for the vertices of a finished mesh. Each is None unless an option asks for it."""
+
+    on_rim: Bools | None = None
+    on_line: Bools | None = None
+    is_creased: Bools | None = None
+
+    def between(self, first: int, end: int) -> Marks:
+        """The flags of a stretch of the vertices."""
+        return Marks(*(None if flags is None else flags[first:end] for flags in self))
+
+
+NO_MARKS = Marks()
+
+
+@dataclass
+class PolyMesh:
+    """The fields of `Fill` for a whole batch, with vertex numbers that run through it."""
+
+    points: Floats  # (v, 3)
+    patch: Ints  # (v,)
+    source: Ints  # (v,)
+    triangles: Ints  # (t, 3)
+    corners: Ints  # (c,)
+    face_starts: Ints  # (faces + 1,)
+    materials: Ints  # (faces,)
+    uvs: XY | None  # (c,)
+    smooth: Bools | None = None  # (faces,)
+    sharp_edges: Ints | None = None  # (k, 2)
+    seams: Ints | None = None  # (k, 2)
+    creases: Ints | None = None  # (k, 2); these two are added once the mesh is sorted by shape
+    marks: Marks = NO_MARKS
+    normals: Floats | None = None  # (c, 3)
+    parts: Ints | None = None  # (faces,)

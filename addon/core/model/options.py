@@ -1,0 +1,295 @@
+"""The fill options: one name, meaning and default each, for every way of calling Earclip."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from .option_specs import LARGEST_LENGTH, Choice, Group, Job, Kind, OptionSpec, Value
+
+
+def _option(kind: Kind, group: Group, default: Value, label: str, description: str, **more: Any) -> Any:
+    described = {"kind": kind, "group": group, "label": label, "description": description}
+    return field(default=default, metadata=described | more)
+
+
+def _is_solid(values: Any) -> bool:
+    of_a_file = getattr(values, "step", 0) or getattr(values, "height_from", "")
+    return bool(values.thickness or values.bevel or values.roof_pitch or of_a_file)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Checked option values. A bad value is a `ValueError`, an unknown name a `TypeError`."""
+
+    # .blend files store a choice by its position, so new choices go last.
+    fill_rule: str = _option(
+        Kind.CHOICE,
+        Group.OUTLINE,
+        "AUTO",
+        "Fill Rule",
+        "Which parts of nested or overlapping rings are filled",
+        choices=(
+            Choice("AUTO", "Auto", "Non-zero for text, the source's own rule if it has one, else even-odd"),
+            Choice("EVEN_ODD", "Even-Odd", "Each ring switches between filled and empty"),
+            Choice("NONZERO", "Non-Zero", "Rings of one direction unite, and opposite ones cut holes"),
+        ),
+        not_for=(Job.RADAR,),
+    )
+    gap: float = _option(
+        Kind.LENGTH,
+        Group.OUTLINE,
+        0.0,
+        "Gap",
+        "The widest gap between open ends that is closed; 0 is 0.1% of the outline's size",
+        label_at_zero="Gap (Auto)",
+        not_for=(Job.FILE, Job.POLYGON, Job.RADAR),
+        matters=lambda values: getattr(values, "strokes", "CUT") == "CUT",  # an SVG file's only loose lines
+    )
+    simplify: float = _option(
+        Kind.LENGTH,
+        Group.OUTLINE,
+        0.0,
+        "Simplify",
+        "Drop outline points that move the outline by less than this",
+        not_for=(Job.CAP,),
+    )
+    offset: float = _option(
+        Kind.LENGTH,
+        Group.OUTLINE,
+        0.0,
+        "Offset",
+        "Grow the filled area by this much, or shrink it if negative",
+        low=-LARGEST_LENGTH,
+        not_for=(Job.CAP,),
+    )
+    fill_holes: bool = _option(
+        Kind.SWITCH,
+        Group.OUTLINE,
+        False,
+        "Fill Holes",
+        "Keep only the outer silhouette",
+        not_for=(Job.CAP, Job.RADAR),
+    )
+    stroke: float = _option(
+        Kind.LENGTH,
+        Group.OUTLINE,
+        0.0,
+        "Stroke",
+        "Make a band this wide along the lines, open or closed, in place of the fill; 0 is off",
+        not_for=(Job.CAP,),
+    )
+    join: str = _option(
+        Kind.CHOICE,
+        Group.OUTLINE,
+        "MITER",
+        "Join",
+        "The shape of corners where the outline is moved sideways",
+        choices=(
+            Choice("MITER", "Miter", "Sharp corners, squared off past twice the width; strokes end flat"),
+            Choice("ROUND", "Round", "Round corners; strokes end round"),
+        ),
+        matters=lambda values: values.offset or values.stroke or values.bevel or values.roof_pitch,
+        not_for=(Job.CAP,),
+    )
+
+    faces: str = _option(
+        Kind.CHOICE,
+        Group.MESH,
+        "TRIANGLES",
+        "Faces",
+        "The kind of faces to make",
+        choices=(
+            Choice("TRIANGLES", "Triangles", "Triangles only"),
+            Choice("QUADS", "Quads", "Well-shaped convex quads, with triangles where none fits"),
+            Choice("NGONS", "N-gons", "As few faces as the holes allow"),
+        ),
+    )
+    quality: str = _option(
+        Kind.CHOICE,
+        Group.MESH,
+        "DELAUNAY",
+        "Quality",
+        "How well the triangles are shaped",
+        choices=(
+            Choice("DELAUNAY", "Delaunay", "Flip edges until triangles are as plump as the outline allows"),
+            Choice("FAST", "Fast", "Skip the flips and accept thin triangles"),
+        ),
+        matters=lambda values: not (values.max_edge or values.min_angle),  # these are always Delaunay
+    )
+    max_edge: float = _option(
+        Kind.LENGTH,
+        Group.MESH,
+        0.0,
+        "Max Edge",
+        "Add points, inside and on the outline, until no edge is longer; 0 is off",
+    )
+    min_angle: float = _option(
+        Kind.ANGLE,
+        Group.MESH,
+        0.0,
+        "Min Angle",
+        "Add points until no triangle has a smaller angle, in degrees, but in sharper corners; 0 is off",
+        high=30.0,
+        matters=lambda values: values.faces != "NGONS",
+    )
+    keep_lines: bool = _option(
+        Kind.SWITCH,
+        Group.MESH,
+        False,
+        "Keep Lines",
+        "Make edges and vertices of the lines and loose points inside; vertex groups mark them and the rim",
+        not_for=(Job.RADAR,),
+    )
+    crease: bool = _option(
+        Kind.SWITCH,
+        Group.MESH,
+        False,
+        "Crease",
+        "Crease the rims and corners, so that Subdivision Surface keeps the shape",
+    )
+
+    thickness: float = _option(
+        Kind.LENGTH,
+        Group.SOLID,
+        0.0,
+        "Thickness",
+        "Make a closed solid, from the plane to this distance along the normal",
+        not_for=(Job.CAP,),
+    )
+    bevel: float = _option(
+        Kind.LENGTH,
+        Group.SOLID,
+        0.0,
+        "Bevel",
+        "The width of a bevel, inward from the rim; it cannot fold, however wide. 0 is off",
+        not_for=(Job.CAP,),
+    )
+    bevel_height: float = _option(
+        Kind.LENGTH,
+        Group.SOLID,
+        0.0,
+        "Bevel Height",
+        "The height of the bevel, which a thinner solid grows to; 0 is the same as its width",
+        label_at_zero="Height (Auto)",
+        not_for=(Job.CAP,),
+        matters=lambda values: values.bevel,
+    )
+    bevel_profile: str = _option(
+        Kind.CHOICE,
+        Group.SOLID,
+        "ROUND",
+        "Profile",
+        "The bevel's shape in section",
+        choices=(
+            Choice("ROUND", "Round", "A quarter ellipse that bulges out; with one segment, a chamfer"),
+            Choice("COVE", "Cove", "A quarter ellipse that is hollowed out"),
+            Choice("STEP", "Step", "Stairs, with a step for each segment"),
+        ),
+        not_for=(Job.CAP,),
+        matters=lambda values: values.bevel,
+    )
+    bevel_segments: int = _option(
+        Kind.COUNT,
+        Group.SOLID,
+        4,
+        "Segments",
+        "The number of faces across the bevel, or of steps",
+        low=1,
+        high=100,
+        not_for=(Job.CAP,),
+        matters=lambda values: values.bevel,
+    )
+    roof_pitch: float = _option(
+        Kind.ANGLE,
+        Group.SOLID,
+        0.0,
+        "Roof Pitch",
+        "Raise the front to ridges at this angle in degrees, as a chisel or a hipped roof; 0 is off",
+        high=89.9,
+        not_for=(Job.CAP,),
+    )
+    both_sides: bool = _option(
+        Kind.SWITCH,
+        Group.SOLID,
+        False,
+        "Both Sides",
+        "Put the bevel and the roof on the back too",
+        not_for=(Job.CAP,),
+        matters=lambda values: values.bevel or values.roof_pitch,
+    )
+
+    uv: str = _option(
+        Kind.CHOICE,
+        Group.SURFACE,
+        "FIT",
+        "UVs",
+        "How the UV map is scaled",
+        choices=(
+            Choice("FIT", "Fit", "Each cap fits the 0-1 square with its aspect kept; walls share its scale"),
+            Choice("WORLD", "World", "One texture tile per unit"),
+            Choice("NONE", "None", "No UV map"),
+        ),
+    )
+    part_materials: bool = _option(
+        Kind.SWITCH,
+        Group.SURFACE,
+        False,
+        "Part Materials",
+        "Add three material slots after the front's: for the bevel, the wall and the back",
+        not_for=(Job.CAP,),
+        matters=_is_solid,
+    )
+    flip_normals: bool = _option(
+        Kind.SWITCH,
+        Group.SURFACE,
+        False,
+        "Flip Normals",
+        "Face the other way; a solid moves to the other side and still faces outward",
+    )
+
+    def __post_init__(self) -> None:
+        for spec in OPTION_SPECS:
+            if (value := getattr(self, spec.name)) is not spec.default:
+                object.__setattr__(self, spec.name, spec.checked(value))
+
+    @property
+    def has_slopes(self) -> bool:
+        """Whether they ask for a bevel or a roof, either of which makes a solid."""
+        return bool(self.bevel or self.roof_pitch)
+
+    @property
+    def point_factor(self) -> int:
+        """About how many points the work takes for each point of the outline."""
+        if self.has_slopes:
+            return 8
+        return 4 if self.offset or self.stroke or self.max_edge or self.min_angle else 1
+
+    def for_job(self, job: Job) -> Options:
+        """These options, with those that cannot apply to the job at their defaults."""
+        return replace(self, **{spec.name: spec.default for spec in OPTION_SPECS if job in spec.not_for})  # type: ignore[arg-type]
+
+
+OPTION_SPECS = tuple(
+    OptionSpec(name=option.name, default=option.default, **option.metadata)  # type: ignore[arg-type]
+    for option in fields(Options)
+)
+
+COMBINE = OptionSpec(
+    name="combine",
+    kind=Kind.CHOICE,
+    group=Group.OUTLINE,
+    default="NONE",
+    label="Combine",
+    description="Make one mesh of all the sources, in the space of the first or active one",
+    choices=(
+        Choice("NONE", "None", "A mesh for each source"),
+        Choice("UNION", "Union", "What any of the sources fills"),
+        Choice("DIFFERENCE", "Difference", "The first or active source, less the others"),
+        Choice("INTERSECT", "Intersect", "What all of the sources fill"),
+        Choice(
+            "STACK", "Stack", "One solid, in which each source rises to the thickness above its own plane"
+        ),
+    ),
+)
+"""No field of `Options`, as it is about several outlines."""

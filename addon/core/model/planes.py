@@ -1,0 +1,49 @@
+"""The plane of each patch. A patch is the part of one shape that lies in one plane."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from ..base.arrays import XY, Bools, Floats, Ints
+
+
+@dataclass
+class Planes:
+    """A frame per patch. Seen from the front, `right` and `up` are as a reader expects."""
+
+    shape: Ints  # (patches,) never decreasing
+    origin: Floats  # (patches, 3); zero on axis-aligned planes, which makes projection exact
+    right: Floats  # (patches, 3)
+    up: Floats  # (patches, 3)
+    normal: Floats  # (patches, 3) towards the front, `flip_normals` included
+    single: Bools  # (patches,) stored in float32
+    tolerance: (
+        Floats  # (patches,) the snap tolerance: how far storage moves points off a tilted plane; else 0
+    )
+
+    def take(self, patches: Ints) -> Planes:
+        return Planes(*(getattr(self, field.name)[patches] for field in fields(self)))
+
+    def stored(self, points: Floats, patch: Ints) -> Floats:
+        """(n, 3) float64 points, rounded as they will be stored."""
+        rounded = points.copy()
+        single = self.single[patch]
+        rounded[single] = points[single].astype(np.float32)
+        return rounded
+
+    def ulps(self, sizes: Floats, patch: Ints | None = None) -> Floats:
+        """The distance between stored numbers of these sizes: one per patch, or one per given `patch`."""
+        ulps: Floats = np.spacing(sizes) * np.where(
+            self.single if patch is None else self.single[patch], 2.0**29, 1
+        )
+        return ulps
+
+    def project(self, points: Floats, patch: Ints) -> XY:
+        """(n, 3) float64 points in the frames of their patches."""
+        xy = np.empty(len(points), np.complex128)
+        offsets = points - self.origin.take(patch, axis=0) if self.origin.any() else points
+        for part, axis in ((xy.real, self.right), (xy.imag, self.up)):
+            part[:] = sum([offsets[:, k] * axis[:, k][patch] for k in axis.any(axis=0).nonzero()[0].tolist()])
+        return xy

@@ -1,0 +1,90 @@
+"""Regions: the clean, labelled areas that lie between arranging and triangulating."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Ints, changes, distinct, inverse, where
+from .planes import Planes
+from .vertices import Vertices
+
+EMPTY = -1
+"""The label of what is not filled."""
+
+
+class Sides(NamedTuple):
+    """The filled sides of edges, each as a directed edge that has its region on the left.
+
+    Side `2e` is the left of edge `e` and runs with it. Side `2e + 1` is its right and runs against it.
+    """
+
+    ids: Ints
+    tails: Ints
+    heads: Ints
+    labels: Ints
+
+
+@dataclass
+class Regions:
+    """Edges that meet only at their ends, patch by patch, with a label on either side of each.
+
+    A label is a material, or whatever else a paint has chosen. An edge is a *rim* if its right is `EMPTY`,
+    a *border* if it has two labels, and an *inner edge* if it has the same one on both sides. No vertex
+    is loose, and no two of a patch are equal. Stages are quicker where each edge follows on from the last.
+    """
+
+    vertices: Vertices
+    tails: Ints  # (edges,)
+    heads: Ints
+    left: Ints  # (edges,) never `EMPTY`
+    right: Ints
+
+    @classmethod
+    def of(cls, vertices: Vertices, tails: Ints, heads: Ints, left: Ints, right: Ints) -> Regions:
+        """Regions from vertices and edges in any order. Vertices that no edge uses are dropped."""
+        is_used = np.zeros(len(vertices), np.bool_)
+        is_used[tails] = is_used[heads] = True
+        if not (is_used.all() and _is_sorted(vertices.patch)):
+            used = where(is_used)
+            used = used[vertices.patch[used].argsort(kind="stable")]
+            number = inverse(used, len(vertices))
+            ranks = vertices.known_ranks
+            vertices, tails, heads = vertices.take(used), number[tails], number[heads]
+            vertices.known_ranks = None if ranks is None else ranks[used]
+        if not _is_sorted(patch := vertices.patch[tails]):
+            order = patch.argsort(kind="stable")
+            tails, heads, left, right = tails[order], heads[order], left[order], right[order]
+        return cls(vertices, tails, heads, left, right)
+
+    @classmethod
+    def empty(cls, planes: Planes) -> Regions:
+        none = np.zeros(0, np.int64)
+        return cls(
+            Vertices(planes, np.zeros((0, 3)), np.zeros(0, np.complex128), none, none), none, none, none, none
+        )
+
+    def take(self, edges: Ints) -> Regions:
+        """Only these edges, and their vertices."""
+        return Regions.of(
+            self.vertices, self.tails[edges], self.heads[edges], self.left[edges], self.right[edges]
+        )
+
+    def shapes(self) -> Ints:
+        """The shapes that have edges, each once."""
+        return distinct(self.vertices.planes.shape[self.vertices.patch[changes(self.vertices.patch)]])
+
+    def sides(self) -> Sides:
+        """Every left side, then every right side that is filled."""
+        lefts = Sides(np.arange(0, 2 * len(self.tails), 2), self.tails, self.heads, self.left)
+        shared = where(self.right != EMPTY)[::-1]  # backwards, so that these follow on from each other too
+        if not len(shared):
+            return lefts
+        rights = 2 * shared + 1, self.heads[shared], self.tails[shared], self.right[shared]
+        return Sides(*map(np.concatenate, zip(lefts, rights, strict=True)))
+
+
+def _is_sorted(values: Ints) -> bool:
+    return bool((values[:-1] <= values[1:]).all())

@@ -1,0 +1,69 @@
+"""The vertices of a batch, as the stages after `planes` hold them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import XY, Floats, Ints, changes, where
+from ..base.sweep import sweep_ranks
+from ..base.vectors import dots, unit_zoom
+from .planes import Planes
+
+
+@dataclass
+class Vertices:
+    """Points on their planes. In Regions and in a TriMesh they come patch by patch."""
+
+    planes: Planes
+    points: Floats  # (v, 3) float64, holding stored values
+    xy: XY  # (v,) `planes.project(points, patch)`
+    patch: Ints  # (v,)
+    source: Ints  # (v,) index into its shape's points, -1 for a new point
+    known_ranks: Ints | None = None  # (v,) saves `sweep_ranks` a sort
+
+    @classmethod
+    def at(cls, planes: Planes, points: Floats, patch: Ints) -> Vertices:
+        """New vertices at (n, 3) points, rounded as they will be stored."""
+        points = planes.stored(points, patch)
+        return cls(planes, points, planes.project(points, patch), patch, np.full(len(patch), -1))
+
+    def __len__(self) -> int:
+        return len(self.xy)
+
+    def take(self, index: Ints) -> Vertices:
+        points = self.points.take(index, axis=0)
+        return Vertices(self.planes, points, self.xy[index], self.patch[index], self.source[index])
+
+    def extended(self, more: Vertices) -> Vertices:
+        """These vertices, then the others."""
+        return Vertices(
+            self.planes,
+            np.concatenate([self.points, more.points]),
+            np.concatenate([self.xy, more.xy]),
+            np.concatenate([self.patch, more.patch]),
+            np.concatenate([self.source, more.source]),
+        )
+
+    def zoom(self) -> Floats:
+        """(patches,) the power of two that brings `xy` under 1, as the predicates and searches need it."""
+        return unit_zoom(self.xy, self.patch, len(self.planes.shape))
+
+    def sweep_ranks(self) -> Ints:
+        """(v,) numbers that rise in the order in which the sweep line meets the vertices, patch by patch."""
+        if self.known_ranks is None:
+            self.known_ranks = sweep_ranks(self.xy * self.zoom()[self.patch], self.patch)[0]
+        return self.known_ranks
+
+    def heights(self) -> Floats:
+        """(v,) how far each vertex lies in front of its plane."""
+        offsets = self.points - self.planes.origin.take(self.patch, axis=0)
+        return dots(offsets, self.planes.normal.take(self.patch, axis=0))
+
+    def largest(self, values: Floats) -> Floats:
+        """(patches,) the largest of (v,) values in each patch, and 0 for a patch without vertices."""
+        firsts = where(changes(self.patch))
+        largest = np.zeros(len(self.planes.shape))
+        largest[self.patch[firsts]] = np.maximum.reduceat(values, firsts)
+        return largest

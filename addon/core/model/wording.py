@@ -1,0 +1,59 @@
+"""How a message names an option and gives a length: as a script writes them, or as the panel shows them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from decimal import ROUND_CEILING, Context
+from typing import NamedTuple
+
+
+class Wording(NamedTuple):
+    """The default is a script's: argument names and bare numbers."""
+
+    labels: Mapping[str, str] = {}  # by argument name
+    unit: str = ""  # written after a length, as " mm"
+    scale: float = 1.0  # from the outline's lengths to that unit
+
+
+FOR_SCRIPTS = Wording()
+_current = ContextVar("wording", default=FOR_SCRIPTS)
+
+
+def current_wording() -> Wording:
+    return _current.get()
+
+
+@contextmanager
+def worded(wording: Wording) -> Iterator[None]:
+    """Errors and warnings that arise within this block use the wording."""
+    token = _current.set(wording)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def option_name(name: str) -> str:
+    """An option or import setting, given by its argument name, as a message calls it."""
+    return current_wording().labels.get(name, name)
+
+
+def how_to_set(name: str, value: str) -> str:
+    """The advice to give an import setting a value: "use --strokes cut", or "set Strokes to Cut"."""
+    label = current_wording().labels.get(name)
+    return f"set {label} to {value.capitalize()}" if label else f"use --{name.replace('_', '-')} {value}"
+
+
+def format_length(length: float, digits: int = 6) -> str:
+    """A length as a message shows it, to so many significant digits."""
+    wording = current_wording()
+    return f"{length * wording.scale:.{digits}g}{wording.unit}"
+
+
+def format_at_least(length: float) -> str:
+    """A length rounded up to three digits, so that it is enough when typed in."""
+    wording = current_wording()
+    rounded = Context(3, ROUND_CEILING).create_decimal(f"{length * wording.scale:.7g}")
+    return f"{float(rounded):g}{wording.unit}"

@@ -1,0 +1,159 @@
+"""Pairs of edges that may meet: a box tree joined with itself, a bounded chunk at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import XY, Bools, Ints, changes, in_pieces, where
+from .boxes import Boxes, as_probes, box_tree, boxes_between, cells_of, meet, z_order
+from .hubs import NO_SPOKES, Spokes
+from .oriented import OrientedBoxes
+
+Values = NDArray[Any]
+
+_CHUNK = 1 << 14
+_TOP = 128  # up to this many nodes, trying all pairs costs less than another level
+_HIGH = 7  # levels above the leaves
+_ROUNDING = 1e-4  # cells: above what float64 loses on the grid
+_CROWD = 12  # pairs per node past which upright boxes are not doing their job
+
+
+class CrowdedError(Exception):
+    """Upright boxes give far too many pairs. Start again with `oriented_pairs`."""
+
+
+class EdgeBoxes:
+    """Edges on the grid, each with a margin. Only pairs with a `fresh` edge are of interest."""
+
+    def __init__(self, tails: XY, heads: XY, margin: Ints | None, fresh: Bools | None) -> None:
+        self._tails, self._heads, self._margin, self._fresh = tails, heads, margin, fresh
+        self._boxes = in_pieces(_boxes_round, tails, heads)
+        if margin is not None:
+            self._boxes -= margin[:, None].astype(np.int32)
+        self._by_place = np.arange(len(tails))
+        if len(tails) > _TOP:
+            self._by_place = in_pieces(_places, tails, heads).argsort(kind="stable")
+
+    def upright_pairs(self) -> Iterator[tuple[Ints, Ints]]:
+        return self._join(self._by_place, None, None)
+
+    def oriented_pairs(self, ring: Ints, spokes: Spokes = NO_SPOKES) -> Iterator[tuple[Ints, Ints]]:
+        """The last resort, after which the edges cannot be searched again."""
+        order, rows = self._tightest_tree(ring, spokes)
+        del self._tails, self._heads, self._by_place  # the join is the peak of a fill's memory
+        hub = None
+        if len(spokes.edges):
+            hub = np.append(np.full(len(order) - len(spokes.edges), -1), spokes.hub)
+            yield from spokes.aligned_pairs()
+        yield from self._join(order, rows, hub)
+
+    def _tightest_tree(self, ring: Ints, spokes: Spokes) -> tuple[Ints, list[OrientedBoxes]]:
+        """An order of the edges, with the spokes last, and its tree."""
+        # Nested rings pack best by place, and long spikes in the order they were drawn.
+        begins, is_spoke = changes(ring), np.zeros(len(ring), np.bool_)
+        is_spoke[spokes.edges] = True
+        by_ring = z_order(cells_of(self._tails[begins]))[begins.cumsum() - 1].argsort(kind="stable")
+        orders = (np.append(order[~is_spoke[order]], spokes.edges) for order in (self._by_place, by_ring))
+        trees = ((order, self._oriented_tree(_sample(order))) for order in orders)
+        order, rows = min(trees, key=lambda tree: sum(row.looseness() for row in tree[1]))
+        return order, rows if len(rows[0].axis) == len(order) else self._oriented_tree(order)
+
+    def _oriented_tree(self, order: Ints) -> list[OrientedBoxes]:
+        def leaves(part: slice) -> OrientedBoxes:
+            edges = order[part]
+            margin = np.full(len(edges), _ROUNDING) + (0 if self._margin is None else self._margin[edges])
+            return OrientedBoxes.round_edges(self._tails[edges], self._heads[edges], margin)
+
+        rows = [_row(leaves, len(order))]
+        while len(rows[-1].axis) > _TOP:
+            rows.append(_row(lambda part: rows[-1].take(part).parents(), len(rows[-1].axis)))
+        return rows
+
+    def _join(
+        self, order: Ints, oriented: list[OrientedBoxes] | None, hub: Ints | None
+    ) -> Iterator[tuple[Ints, Ints]]:
+        rows = box_tree(self._boxes.take(order, axis=0), _TOP)
+        fresh = None if self._fresh is None else _summaries(self._fresh[order], rows, np.logical_or)
+        hubs = None if hub is None else _summaries(hub, rows, lambda a, b: np.where(a == b, a, -1))
+        allowance = [_CROWD * len(row) + len(order) // 4 + _TOP**2 for row in rows]
+        work = [(level, *pairs) for level, row in enumerate(rows[:-1]) for pairs in _siblings(len(row))]
+        work.append((len(rows) - 1, *_all_pairs(len(rows[-1]))))
+        while work:
+            level, one, other = work.pop()
+            while work and work[-1][0] == level and len(one) < _CHUNK:
+                one, other = (np.concatenate(both) for both in zip((one, other), work.pop()[1:], strict=True))
+            met = meet(rows[level].take(one, axis=0), as_probes(rows[level].take(other, axis=0)))
+            if fresh:
+                met &= fresh[level][one] | fresh[level][other]
+            if hubs:
+                met &= (hubs[level][one] < 0) | (hubs[level][one] != hubs[level][other])
+            kept = where(met)
+            if oriented:
+                kept = kept[
+                    where(oriented[level].take(one[kept]).may_meet(oriented[level].take(other[kept])))
+                ]
+            allowance[level] -= len(kept)
+            if allowance[level] < 0 and not oriented:
+                raise CrowdedError
+            one, other = one[kept], other[kept]
+            if level:
+                # High rows go whole, so that a crowd shows before any leaf is reached.
+                chunk = _CHUNK if level < _HIGH or oriented else len(one) + 1
+                work.extend((level - 1, *pairs) for pairs in _children(one, other, chunk))
+            else:
+                yield order[one], order[other]
+
+
+def _boxes_round(tails: XY, heads: XY) -> Boxes:
+    ends = cells_of(tails), cells_of(heads)
+    return boxes_between(np.minimum(*ends), np.maximum(*ends))
+
+
+def _places(tails: XY, heads: XY) -> Ints:
+    """The Morton code of each edge's middle."""
+    return z_order(cells_of(tails) + cells_of(heads) >> 1)
+
+
+def _sample(order: Ints) -> Ints:
+    """Some stretches of a long order, which show how well it packs. A short one stays whole."""
+    return order[where(np.arange(len(order)) // _CHUNK % (len(order) // (4 * _CHUNK) + 1) == 0)]
+
+
+def _row(boxes_of: Callable[[slice], OrientedBoxes], count: int) -> OrientedBoxes:
+    """The boxes of `count` items, made a chunk at a time."""
+    chunks = [boxes_of(slice(begin, begin + _CHUNK)) for begin in range(0, count, _CHUNK)]
+    return OrientedBoxes(*map(np.concatenate, zip(*chunks, strict=True)))
+
+
+def _summaries(
+    values: Values, rows: list[Boxes], combine: Callable[[Values, Values], Values]
+) -> list[Values]:
+    """A value per node of each row, from a value per leaf."""
+    found = []
+    for row in rows:
+        found.append(np.append(values, values[-1])[: len(row)])
+        values = combine(found[-1][0::2], found[-1][1::2])
+    return found
+
+
+@cache
+def _all_pairs(count: int) -> tuple[Ints, Ints]:
+    one, other = np.triu_indices(count, 1)
+    return one, other
+
+
+def _siblings(count: int) -> Iterator[tuple[Ints, Ints]]:
+    for begin in range(0, count, 4 * _CHUNK):
+        first = np.arange(begin, min(begin + 4 * _CHUNK, count), 2)
+        yield first, first + 1
+
+
+def _children(one: Ints, other: Ints, chunk: int) -> Iterator[tuple[Ints, Ints]]:
+    for begin in range(0, len(one), chunk):
+        a, b = 2 * one[begin : begin + chunk], 2 * other[begin : begin + chunk]
+        yield np.concatenate([a, a, a + 1, a + 1]), np.concatenate([b, b + 1, b, b + 1])
