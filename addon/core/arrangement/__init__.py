@@ -1,0 +1,11 @@
+"""Rings that cross, touch and overlap into clean, labelled Regions.
+
+`noding` builds the arrangement by iterated snap rounding, and `labelling` gives each face a label from
+its winding numbers.
+"""
+
+from .arrange import arrange, rearrange
+from .labelling import Labelling, Rule
+from .loops import loops_of, rings_of
+
+__all__ = ["Labelling", "Rule", "arrange", "loops_of", "rearrange", "rings_of"]

@@ -1,0 +1,93 @@
+"""Rings in, Regions out: split the edges where they meet, then keep those that part two labels."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..base.arrays import Bools, Ints, changes, dense_ids, mirrored, owners, ring_successors, where
+from ..base.keys import pack
+from ..base.predicates import orient2d
+from ..model.errors import OutlineError
+from ..model.planes import Planes
+from ..model.regions import EMPTY, Regions
+from ..model.rings import Rings
+from ..model.vertices import Vertices
+from ..model.wording import option_name
+from .graph import Graph
+from .labelling import LabelledEdges, Labelling, Rule, label_edges
+from .noding import split_at_contacts
+
+
+def arrange(rings: Rings, planes: Planes, labelling: Labelling) -> Regions:
+    """What the labelling fills of rings that come patch by patch. The Regions may have no edges."""
+    ring = owners(rings.counts)
+    graph = _graph_of(rings, planes, ring)
+    edges = split_at_contacts(graph, ring)
+    if (
+        rings.is_line is None
+        and len(edges.tails) == len(graph.tails)
+        and _has_only_lone_rings(graph, labelling)
+    ):
+        labelled = _counter_clockwise(graph, rings.materials)
+    else:
+        labelled = label_edges(graph, edges, labelling, rings.materials, rings.is_line)
+    return Regions.of(graph.vertices(), *labelled)
+
+
+def rearrange(regions: Regions) -> Regions:
+    """Regions made clean again, after a step that moved their edges a little and may have crossed some."""
+    vertices, sides = regions.vertices, regions.sides()
+    is_inner = (regions.left == regions.right)[sides.ids >> 1]
+    # All sides of one label count as one ring, and all its inner edges as one line.
+    ring, sample = dense_ids(pack(vertices.patch[sides.tails], 2 * sides.labels + is_inner))
+    order = ring.argsort(kind="stable")
+    graph = Graph(vertices, sides.tails[order], sides.heads[order], ring[order])
+    edges = split_at_contacts(graph, None)
+    labelling = Labelling.by_rule(Rule.NONZERO, vertices.planes)
+    labelled = label_edges(graph, edges, labelling, sides.labels[sample], is_inner[sample])
+    cleaned = Regions.of(graph.vertices(), *labelled)
+    before, after = (
+        vertices.planes.shape[each.patch[changes(each.patch)]] for each in (vertices, cleaned.vertices)
+    )
+    if len(lost := np.setdiff1d(before, after)):
+        raise OutlineError(
+            "it is so thin that nothing is left once its outline's points change; "
+            f"turn {option_name('max_edge')} and {option_name('simplify')} off",
+            index=int(lost[0]),
+        )
+    return cleaned
+
+
+def _graph_of(rings: Rings, planes: Planes, ring: Ints) -> Graph:
+    """The rings' segments, given the (n,) ring of each point. A line has none from its end to its start."""
+    patch = rings.patch[ring]
+    vertices = Vertices(planes, rings.points, planes.project(rings.points, patch), patch, rings.source)
+    tails, heads = np.arange(len(ring)), ring_successors(rings.starts)
+    if rings.is_line is None:
+        return Graph(vertices, tails, heads, ring)
+    drawn = where((heads > tails) | ~rings.is_line[ring])
+    return Graph(vertices, drawn, heads[drawn], ring[drawn])
+
+
+def _has_only_lone_rings(graph: Graph, labelling: Labelling) -> bool:
+    """Whether each patch is one ring that never meets itself, and is filled whichever way it runs."""
+    if labelling.paints or (labelling.rule == Rule.POSITIVE).any():
+        return False
+    if not len(graph.tails) or (changes(graph.ring) != changes(graph.patch[graph.tails])).any():
+        return False
+    return bool(np.bincount(graph.tails).max() == 1)
+
+
+def _counter_clockwise(graph: Graph, ring_label: Ints) -> LabelledEdges:
+    """The edges of lone rings, directed with the inside on the left, as each one's leftmost corner shows."""
+    tails, heads = graph.tails, graph.heads
+    begins = changes(graph.ring)
+    firsts, ring, rank = where(begins), begins.cumsum() - 1, graph.rank[tails]
+    leftmost = np.minimum.reduceat(rank, firsts)[ring]
+    leaving, arriving = where(rank == leftmost), where(graph.rank[heads] == leftmost)
+    corner = (graph.xy[end] for end in (tails[arriving], tails[leaving], heads[leaving]))
+    clockwise: Bools = orient2d(*corner) < 0
+    if clockwise.any():
+        backwards, turned = mirrored(np.append(firsts, len(tails))), clockwise[ring]
+        tails, heads = np.where(turned, heads[backwards], tails), np.where(turned, tails[backwards], heads)
+    return LabelledEdges(tails, heads, ring_label[graph.ring], np.full(len(tails), EMPTY))

@@ -1,0 +1,106 @@
+"""What two edges that come close do to each other: cross, touch, or nothing."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import XY, Bools, Floats, Ints, where
+from ..base.predicates import orient2d
+from ..model.vertices import Vertices
+from .graph import Edges, Graph
+
+
+class Contacts(NamedTuple):
+    touched: Ints  # edges that must pass through
+    toucher: Ints  # these vertices
+    one: Ints  # edges that cross
+    other: Ints  # these edges
+    close: Ints  # vertices on a tilted plane that are all but equal to
+    close_to: Ints  # these vertices
+
+
+NO_CONTACTS = Contacts(*[np.zeros(0, np.int64)] * 6)
+
+
+def find_contacts(graph: Graph, edges: Edges, one: Ints, other: Ints, tolerance: Floats | None) -> Contacts:
+    """The contacts among (k,) pairs of edges. A vertex within the snap `tolerance` of an edge is on it."""
+    one, other = _without_plain_corners(graph.xy, edges, one, other)
+    if not len(one):
+        return NO_CONTACTS
+    edge, vertex = _ends_against_edges(edges, one, other)
+    tail, head = edges.tails[edge], edges.heads[edge]
+    a, b, point = graph.xy[tail], graph.xy[head], graph.xy[vertex]
+    turns = orient2d(a, b, point)
+    rank = graph.rank
+    touches = turns == 0
+    in_line = where(touches)
+    touches[in_line] = (rank[vertex[in_line]] - rank[tail[in_line]]) * (
+        rank[head[in_line]] - rank[vertex[in_line]]
+    ) > 0
+    close = close_to = NO_CONTACTS.close
+    if tolerance is not None:
+        radius = tolerance[graph.patch[vertex]]
+        touches |= _distance_beside(a, b, point) < radius
+        near = [
+            (where((np.abs(point - xy) < radius) & (vertex != end)), end)
+            for xy, end in ((a, tail), (b, head))
+        ]
+        close = np.concatenate([vertex[found] for found, _ in near])
+        close_to = np.concatenate([end[found] for found, end in near])
+    turns = turns.reshape(4, -1)
+    crosses = where(
+        (turns[0] * turns[1] < 0) & (turns[2] * turns[3] < 0) & ~touches.reshape(4, -1).any(axis=0)
+    )
+    touching = where(touches)
+    return Contacts(edge[touching], vertex[touching], one[crosses], other[crosses], close, close_to)
+
+
+def crossing_points(graph: Graph, edges: Edges, one: Ints, other: Ints) -> Vertices:
+    """Where pairs of edges cross, rounded as stored. A point stays exactly on an edge along an axis."""
+    length = np.abs(graph.xy[edges.heads] - graph.xy[edges.tails])
+    swap = (length[other] < length[one]) | ((length[other] == length[one]) & (other < one))
+    short, long = np.where(swap, other, one), np.where(swap, one, other)
+    ends = edges.tails[short], edges.heads[short], edges.tails[long], edges.heads[long]
+    a, b, c, d = (graph.xy[end] for end in ends)
+    before, after = (np.abs((d - c).real * (end - c).imag - (d - c).imag * (end - c).real) for end in (a, b))
+    start, stop, long_start, long_stop = (graph.points.take(end, axis=0) for end in ends)
+    # One division, at the end, so that edges through one point of a grid agree on it to the last bit.
+    total = before + after
+    before, after = (np.ldexp(part + (total == 0), -np.frexp(total)[1])[:, None] for part in (before, after))
+    points = (start * after + stop * before) / (before + after)
+    points = np.clip(points, np.minimum(start, stop), np.maximum(start, stop))
+    patch = graph.patch[ends[0]]
+    along_axis = (long_start == long_stop) & (graph.planes.normal == 0).take(patch, axis=0)
+    return Vertices.at(graph.planes, np.where(along_axis, long_start, points), patch)
+
+
+def nearest_end(xy: XY, edges: Edges, one: Ints, other: Ints) -> tuple[Ints, Ints, Floats]:
+    """For crossing edges, the smallest detour that parts them: an edge, a vertex to visit, its distance."""
+    edge, vertex = _ends_against_edges(edges, np.minimum(one, other), np.maximum(one, other))
+    distance = _distance_beside(xy[edges.tails[edge]], xy[edges.heads[edge]], xy[vertex])
+    best = distance.reshape(4, -1).argmin(axis=0) * len(one) + np.arange(len(one))
+    return edge[best], vertex[best], distance[best]
+
+
+def _without_plain_corners(xy: XY, edges: Edges, one: Ints, other: Ints) -> tuple[Ints, Ints]:
+    """Most pairs are neighbours in a ring, which can only overlap if they double back."""
+    a, b, c, d = edges.tails[one], edges.heads[one], edges.tails[other], edges.heads[other]
+    onward: Bools = ((xy[b] - xy[a]).conj() * (xy[d] - xy[c])).real >= 0
+    kept = where(~(onward & ((b == c) | (a == d))))
+    return one[kept], other[kept]
+
+
+def _ends_against_edges(edges: Edges, one: Ints, other: Ints) -> tuple[Ints, Ints]:
+    ends = [edges.tails[other], edges.heads[other], edges.tails[one], edges.heads[one]]
+    return np.concatenate([one, one, other, other]), np.concatenate(ends)
+
+
+def _distance_beside(a: XY, b: XY, point: XY) -> Floats:
+    """From the line ab, or infinity outside the circle on ab.
+
+    A detour inside that circle leaves only shorter pieces, so detours cannot go on for ever.
+    """
+    seen = (a - point).conj() * (b - point)
+    return np.where(seen.real < 0, np.abs(seen.imag) / np.abs(b - a), np.inf)

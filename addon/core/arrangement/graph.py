@@ -1,0 +1,99 @@
+"""The arrangement while it is being built: vertices, and the segments of rings between them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Ints, changes, starts_of, where
+from ..base.keys import edge_keys
+from ..base.sweep import sweep_ranks
+from ..model.vertices import Vertices
+
+
+class Edges(NamedTuple):
+    """The distinct edges of a graph. Each runs as the first segment along it does."""
+
+    tails: Ints  # (edges,)
+    heads: Ints
+    first_segment: Ints  # (edges,)
+    of_segment: Ints  # (segments,) the edge that each lies along
+
+
+class Graph:
+    """Segments, ring after ring and each ring's in order. Of equal vertices they use only the first.
+
+    The vertices must come patch by patch. Those that are added later follow at the end.
+    """
+
+    def __init__(self, vertices: Vertices, tails: Ints, heads: Ints, ring: Ints) -> None:
+        self.planes, self.zoom = vertices.planes, vertices.zoom()
+        self.points, self.patch, self._source = vertices.points, vertices.patch, vertices.source
+        self.xy = vertices.xy * self.zoom[self.patch]  # under 1 in size
+        self.tails, self.heads, self.ring = tails, heads, ring
+        self._merge_equal_vertices()
+
+    def vertices(self) -> Vertices:
+        """All vertices, those that no segment uses included."""
+        source = np.append(self._source, np.full(len(self.xy) - len(self._source), -1))
+        xy = self.xy * (1 / self.zoom)[self.patch]
+        return Vertices(self.planes, self.points, xy, self.patch, source, self.rank)
+
+    def add_vertices(self, added: Vertices) -> Ints:
+        """Returns the vertex that stands for each: itself, or an earlier one that it equals."""
+        if not len(added):
+            return added.patch
+        first = len(self.xy)
+        self.points = np.concatenate([self.points, added.points])
+        self.xy = np.concatenate([self.xy, added.xy * self.zoom[added.patch]])
+        self.patch = np.concatenate([self.patch, added.patch])
+        return self._merge_equal_vertices()[first:]
+
+    def _merge_equal_vertices(self) -> Ints:
+        self.rank, firsts = sweep_ranks(self.xy, self.patch)
+        stand_in = firsts[self.rank]
+        if len(firsts) < len(stand_in):
+            self.redirect(stand_in)
+        return stand_in
+
+    def redirect(self, stand_in: Ints) -> None:
+        """Replace each vertex by its (v,) `stand_in`, and drop the segments that this leaves no length."""
+        tails, heads = stand_in[self.tails], stand_in[self.heads]
+        kept = where(tails != heads)
+        self.tails, self.heads, self.ring = tails[kept], heads[kept], self.ring[kept]
+
+    def distinct_edges(self) -> Edges:
+        segments = np.arange(len(self.tails))
+        # A segment can have a double only where an end is left twice, or the next one leads straight back.
+        busy = np.bincount(self.tails, minlength=len(self.xy)) > 1
+        onward = np.full(len(busy), -1)
+        onward[self.tails] = self.heads
+        suspects = where(busy[self.tails] | busy[self.heads] | (onward[self.heads] == self.tails))
+        if not len(suspects):
+            return Edges(self.tails, self.heads, segments, segments)
+        keys = edge_keys(self.tails[suspects], self.heads[suspects])
+        order = keys.argsort(kind="stable")
+        begins, suspects = changes(keys[order]), suspects[order]
+        original = segments.copy()
+        original[suspects] = suspects[where(begins)][begins.cumsum() - 1]
+        is_first = original == segments
+        first = where(is_first)
+        return Edges(self.tails[first], self.heads[first], first, (is_first.cumsum() - 1)[original])
+
+    def split(self, edges: Edges, edge: Ints, vertex: Ints) -> Ints:
+        """Lead every segment along each `edge` through its vertices, given in order from tail to head.
+
+        Returns the edge that each segment now is, or is a part of.
+        """
+        counts = np.bincount(edge, minlength=len(edges.tails))
+        stops = counts[edges.of_segment]
+        parent: Ints = np.arange(len(stops)).repeat(stops + 1)
+        step = np.arange(len(parent)) - starts_of(stops + 1)[parent]
+        self.tails, self.heads, self.ring = self.tails[parent], self.heads[parent], self.ring[parent]
+        later = where(step > 0)
+        cut = edges.of_segment[parent[later]]
+        forward = self.tails[later] == edges.tails[cut]
+        stop = vertex[starts_of(counts)[cut] + np.where(forward, step[later] - 1, counts[cut] - step[later])]
+        self.tails[later] = self.heads[later - 1] = stop
+        return edges.of_segment[parent]

@@ -1,0 +1,60 @@
+"""Rims and the lines to lie inside them into Regions whose edges can be traced back to their segments."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Bools, Ints, where
+from ..model.regions import EMPTY, Regions
+from ..model.vertices import Vertices
+from .graph import Graph
+from .noding import split_at_contacts
+from .winding import find_runs, winding_on_left
+
+
+class Inlay(NamedTuple):
+    regions: Regions  # all of label 0
+    vertex: Ints  # (v,) the given vertex that each is, or -1 where segments crossed
+    segment: Ints  # (edges,) the first given segment that each lies along
+    is_reversed: Bools  # (edges,) it runs against that segment
+
+
+def inlay(vertices: Vertices, tails: Ints, heads: Ints, rim_count: int) -> Inlay:
+    """The first `rim_count` segments are rims, with the inside on their left. The others are lines.
+
+    Vertices may come in any order. Of equal ones the first stays.
+    """
+    order = vertices.patch.argsort(kind="stable")
+    number = np.empty_like(order)
+    number[order] = np.arange(len(order))
+    segments = where(tails != heads)
+    graph = Graph(
+        replace(vertices.take(order), source=order),
+        number[tails[segments]],
+        number[heads[segments]],
+        segments,
+    )
+    edges = split_at_contacts(graph, None)
+    of_rim = where(graph.ring < rim_count)
+    along = edges.of_segment[of_rim]
+    direction = 2 * (graph.tails[of_rim] == edges.tails[along]) - 1
+    weight = np.bincount(along, direction, len(edges.tails)).astype(np.int64)
+    winding = winding_on_left(find_runs(graph.xy, graph.rank, edges.tails, edges.heads), weight)
+    left, right = winding > 0, winding > weight
+
+    kept = where(left | right)
+    kept = kept[graph.patch[edges.tails[kept]].argsort(kind="stable")]
+    tails, heads, is_reversed = edges.tails[kept], edges.heads[kept], ~left[kept]
+    regions = Regions.of(
+        graph.vertices(),
+        np.where(is_reversed, heads, tails),
+        np.where(is_reversed, tails, heads),
+        np.zeros(len(kept), np.int64),
+        np.where((left & right)[kept], 0, EMPTY),
+    )
+    vertex = regions.vertices.source
+    regions.vertices.source = np.where(vertex < 0, -1, vertices.source[vertex])
+    return Inlay(regions, vertex, graph.ring[edges.first_segment[kept]], is_reversed)

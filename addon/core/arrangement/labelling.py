@@ -1,0 +1,171 @@
+"""The one step that labels the faces of an arrangement, each from its winding numbers.
+
+Fill rules, materials, paint order, clipping and booleans are all choices of that function. A fill rule
+with one material needs only each face's total winding number, which is found for all faces at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Bools, Ints, changes, where
+from ..model.errors import OutlineError, format_point
+from ..model.limits import MAX_NESTING
+from ..model.outline import Paint, Windings
+from ..model.planes import Planes
+from ..model.regions import EMPTY
+from .faces import FaceTree
+from .graph import Edges, Graph
+from .innermost import Nesting, NestingError
+from .winding import Runs, find_runs, winding_on_left
+
+
+class Rule(IntEnum):
+    """Which total winding numbers are filled."""
+
+    EVEN_ODD = 0
+    NONZERO = 1
+    POSITIVE = 2
+
+
+class Labelling(NamedTuple):
+    """How each patch's faces are labelled: by its paint, or else by its rule and the innermost ring."""
+
+    rule: Ints  # (patches,) of `Rule`
+    paints: Mapping[int, Paint]  # by patch; a paint counts the windings of each material's rings together
+
+    @classmethod
+    def by_rule(cls, rule: Rule, planes: Planes) -> Labelling:
+        return cls(np.full(len(planes.shape), int(rule)), {})
+
+
+class LabelledEdges(NamedTuple):
+    """The edges of `Regions`, between the vertices of the graph."""
+
+    tails: Ints
+    heads: Ints
+    left: Ints
+    right: Ints
+
+
+def label_edges(
+    graph: Graph, edges: Edges, labelling: Labelling, ring_label: Ints, ring_is_line: Bools | None
+) -> LabelledEdges:
+    """The edges that part two labels, and those of lines that lie inside a region."""
+    direction = 2 * (graph.tails == edges.tails[edges.of_segment]) - 1
+    is_line = np.zeros(len(edges.tails), np.bool_)
+    if ring_is_line is not None:
+        direction[ring_is_line[graph.ring]] = 0
+        is_line[edges.of_segment[direction == 0]] = True
+    weight = np.bincount(edges.of_segment, direction).astype(np.int64)
+    patch = graph.patch[edges.tails]
+    rule = labelling.rule[patch]
+    patch_label, needs_tree = _labels_by_patch(graph, ring_label, direction, len(labelling.rule))
+    needs_tree[list(labelling.paints)] = True
+
+    # Where rings cancel along an edge, the rule fills both of its sides or neither.
+    kept = where(
+        np.where(rule == Rule.EVEN_ODD, weight & 1, weight).astype(np.bool_) | is_line | needs_tree[patch]
+    )
+    tails, heads, weight, patch, rule = (
+        each[kept] for each in (edges.tails, edges.heads, weight, patch, rule)
+    )
+    if not len(kept):
+        return LabelledEdges(kept, kept, kept, kept)
+    runs = find_runs(graph.xy, graph.rank, tails, heads)
+    winding = winding_on_left(runs, weight)
+    left, right = (
+        np.where(_fills(rule, each), patch_label[patch], EMPTY) for each in (winding, winding - weight)
+    )
+    if len(by_tree := where(needs_tree[patch])):
+        sides = _sides_by_tree(graph, edges, kept, runs, direction, labelling, ring_label, needs_tree)
+        left[by_tree], right[by_tree] = sides.take(runs.of_edge[by_tree], axis=0).T
+    return _oriented(tails, heads, left, right, is_line[kept])
+
+
+def _fills(rule: Any, winding: Any) -> Any:
+    """Whether rules fill winding numbers: two arrays, or two numbers."""
+    return (
+        (winding != 0)
+        & ((rule != Rule.EVEN_ODD) | (winding & 1 == 1))
+        & ((rule != Rule.POSITIVE) | (winding > 0))
+    )
+
+
+def _labels_by_patch(graph: Graph, ring_label: Ints, direction: Ints, patches: int) -> tuple[Ints, Bools]:
+    """(patches,) the label of one ring of each patch, and whether it has rings with other labels too."""
+    label, is_mixed = np.zeros(patches, np.int64), np.zeros(patches, np.bool_)
+    if ring_label.any():
+        firsts = where(changes(graph.ring) & (direction != 0))
+        patch, own = graph.patch[graph.tails[firsts]], ring_label[graph.ring[firsts]]
+        label[patch] = own
+        is_mixed[patch[own != label[patch]]] = True
+    return label, is_mixed
+
+
+def _sides_by_tree(
+    graph: Graph,
+    edges: Edges,
+    kept: Ints,
+    runs: Runs,
+    direction: Ints,
+    labelling: Labelling,
+    ring_label: Ints,
+    needs_tree: Bools,
+) -> Ints:
+    """(runs, 2) the labels on the left and right of each run, in the patches that need the face tree."""
+    run_vertex = edges.tails[kept[runs.lowest]]
+    run_patch = graph.patch[run_vertex]
+    run_of_edge = np.full(len(edges.tails), -1)
+    wanted = where(needs_tree[run_patch])
+    run_of_edge[kept[runs.lowest[wanted]]] = wanted
+    segments = where((run_of_edge[edges.of_segment] >= 0) & (direction != 0))
+    run, ring = run_of_edge[edges.of_segment[segments]], graph.ring[segments]
+    is_painted = np.isin(run_patch[run], list(labelling.paints))
+    tree = FaceTree(
+        runs, wanted, run_patch, run, np.where(is_painted, ring_label[ring], ring), direction[segments]
+    )
+
+    for patch in tree.patches():
+        shape = int(graph.planes.shape[patch])
+        try:
+            paint = labelling.paints.get(patch)
+            tree.paint(
+                patch, paint or _by_innermost(Nesting(tree, patch), labelling.rule.item(patch), ring_label)
+            )
+        except NestingError as error:
+            raise _too_deep(graph, run_vertex[error.run], shape) from None
+        except OutlineError as error:
+            error.index = shape  # a paint does not know its place in the batch
+            raise
+    return tree.sides()
+
+
+def _by_innermost(nesting: Nesting, rule: int, ring_label: Ints) -> Paint:
+    """The paint that fills by the rule, with the label of the innermost ring."""
+
+    def paint(windings: Windings) -> int:
+        return ring_label.item(nesting.innermost(windings)) if _fills(rule, sum(windings.values())) else EMPTY
+
+    return paint
+
+
+def _oriented(tails: Ints, heads: Ints, left: Ints, right: Ints, is_line: Bools) -> LabelledEdges:
+    """The edges that matter, each turned so that its higher label is on its left."""
+    forward = where((left > right) | (is_line & (left == right) & (left != EMPTY)))
+    backward = where(left < right)[::-1]  # so that turned edges still follow on from each other
+    columns = (tails, heads), (heads, tails), (left, right), (right, left)
+    return LabelledEdges(*(np.concatenate([own[forward], turned[backward]]) for own, turned in columns))
+
+
+def _too_deep(graph: Graph, vertex: int, shape: int) -> OutlineError:
+    return OutlineError(
+        f"more than {MAX_NESTING:,} rings lie around {format_point(graph.points[vertex])}, which is "
+        "the limit for an outline with several materials; give it one material, or fill it in parts",
+        points=graph.points[[vertex]],
+        index=shape,
+    )

@@ -1,0 +1,10 @@
+"""Regions into their constrained Delaunay triangulation (CDT).
+
+Flipping from a careless start to Delaunay can take a quadratic number of flips. So `coarsen` thins the
+outline out first, `mountains` clips what remains, and `restore` brings the corners back round by round,
+each needing only a few flips nearby.
+"""
+
+from .triangulate import triangulate_regions
+
+__all__ = ["triangulate_regions"]

@@ -1,0 +1,129 @@
+"""Whether triangles hold a vertex besides their own three: the test that makes a corner an ear.
+
+Vertices lie in Z-order under a box tree. A triangle's box gives a range of them, mostly a short
+one, so its search starts low in the tree.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import XY, Bools, Ints, in_pieces, where
+from ..base.predicates import orient2d
+from ..search.boxes import Boxes, Grid, GridCells, as_probes, box_tree, boxes_between, cells_of, meet, z_order
+
+_FEW_NODES = 8  # of one row, which are cheaper to search than to hold against a strip
+_MOST_NODES = 16  # a triangle near more nodes of one row than this is taken as blocked
+
+
+class Blockers:
+    """The vertices that are still part of the outline."""
+
+    def __init__(self, xy: XY, patch: Ints) -> None:
+        self._xy = xy
+        self._cells = cells_of(in_pieces(Grid(xy, patch).to_grid, xy, patch))
+        codes = z_order(self._cells)
+        self._vertices = codes.argsort(kind="stable")
+        self._codes = codes[self._vertices]
+        self._tree: list[Boxes] = []
+
+    def keep(self, alive: Bools) -> None:
+        """Forget the other vertices. Call it before the first search."""
+        kept = where(alive[self._vertices])
+        self._vertices, self._codes = self._vertices[kept], self._codes[kept]
+        cells = self._cells.take(self._vertices, axis=0)
+        self._tree = box_tree(boxes_between(cells, cells))
+
+    def block(self, a: Ints, b: Ints, c: Ints) -> Bools:
+        """Whether each counter-clockwise or flat triangle abc holds another vertex, inside or on a side."""
+        blocked = np.zeros(len(a), np.bool_)
+        triangle, vertex = self._near(a, b, c, blocked)
+        others = where((vertex != a[triangle]) & (vertex != b[triangle]) & (vertex != c[triangle]))
+        triangle, point = triangle[others], self._xy[vertex[others]]
+        for tail, head in ((c, a), (a, b), (b, c)):
+            inside = where(orient2d(self._xy[tail[triangle]], self._xy[head[triangle]], point) >= 0)
+            triangle, point = triangle[inside], point[inside]
+        blocked[triangle] = True
+        return blocked
+
+    def _near(self, a: Ints, b: Ints, c: Ints, too_crowded: Bools) -> tuple[Ints, Ints]:
+        """Pairs of a triangle and a vertex in its box. Gives up on triangles that it marks `too_crowded`."""
+        corners = [self._cells.take(corner, axis=0) for corner in (a, b, c)]
+        low, high = (pick(pick(corners[0], corners[1]), corners[2]) for pick in (np.minimum, np.maximum))
+        probes = as_probes(boxes_between(low, high))
+        ranges = self._ranges_between(low, high)
+        triangle = node = np.zeros(0, np.int64)
+        for level in reversed(range(ranges.level.max(initial=-1) + 1)):
+            triangle, node = _one_level_down(triangle, node, ranges, level)
+            boxes = self._tree[level].take(node, axis=0)
+            kept = where(meet(boxes, probes.take(triangle, axis=0)))
+            if level > 1:
+                kept = _along_strips(kept, triangle, boxes, corners, too_crowded)
+            triangle, node = triangle[kept], node[kept]
+        return triangle, self._vertices[node]
+
+    def _ranges_between(self, low: GridCells, high: GridCells) -> _Ranges:
+        first = self._codes.searchsorted(z_order(low))
+        last = self._codes.searchsorted(z_order(high), "right") - 1
+        level = np.minimum(np.frexp(last - first)[1], len(self._tree) - 1)
+        # A range of three holds the triangle's own corners and nothing else.
+        return _Ranges(first, last, np.where(last - first > 2, level, -1))
+
+
+class _Ranges(NamedTuple):
+    """For each triangle, the leaves whose Morton codes lie between those of its box's corners."""
+
+    first: Ints
+    last: Ints
+    level: Ints  # of the tree, at which two nodes cover them all; -1 if there is nothing to search
+
+
+def _one_level_down(triangle: Ints, node: Ints, ranges: _Ranges, level: int) -> tuple[Ints, Ints]:
+    """The children of the (triangle, node) pairs, and the first pairs of searches that begin here."""
+    new = where(ranges.level == level)
+    first, last = ranges.first[new] >> level, ranges.last[new] >> level
+    two = where(first != last)
+    return np.concatenate([triangle, triangle, new, new[two]]), np.concatenate(
+        [2 * node, 2 * node + 1, first, last[two]]
+    )
+
+
+def _along_strips(
+    pairs: Ints, triangle: Ints, boxes: Boxes, corners: list[GridCells], too_crowded: Bools
+) -> Ints:
+    """The pairs that remain once triangles whose box meets many nodes are held to their strip."""
+    own = triangle[pairs]
+    busy = where(np.bincount(own)[own] > _FEW_NODES)
+    if not len(busy):
+        return pairs
+    near = np.ones(len(pairs), np.bool_)
+    a, b, c = (cells.take(own[busy], axis=0) for cells in corners)
+    near[busy] = _strips_meet(a, b, c, boxes.take(pairs[busy], axis=0))
+    too_crowded |= np.bincount(own[where(near)], minlength=len(too_crowded)) > _MOST_NODES
+    return pairs[where(near & ~too_crowded[own])]
+
+
+def _strips_meet(a: GridCells, b: GridCells, c: GridCells, boxes: Boxes) -> Bools:
+    """Whether each box meets the strip along c-a that holds its triangle.
+
+    +---------c
+    |      .'/      A thin, slanting triangle fills little of its own box,
+    |   b' /        but half of its strip.
+    | .' /
+    a-'-------+
+    """
+    start, tip, end = (cells.astype(np.float64).view(np.complex128).ravel() for cells in (a, b, c))
+    across = (end - start).conj()
+    # Offsets and widths are doubled, which spares halving every box.
+    width = np.abs((across * (tip - start)).imag) + 6 * np.abs(across)  # and a cell or two
+    left, bottom, minus_right, minus_top = boxes.T
+    offset = (
+        across.imag * (left - minus_right)
+        + across.real * (bottom - minus_top)
+        - (across * (start + tip)).imag
+    )
+    minus_size = np.abs(across.imag) * (left + minus_right) + np.abs(across.real) * (bottom + minus_top)
+    near: Bools = np.abs(offset) + minus_size <= width
+    return near
