@@ -1,0 +1,1 @@
+"""Steps from Regions to Regions."""

@@ -1,0 +1,78 @@
+"""The union, difference, intersection or stack of operands that lie on one plane.
+
+Each operand has been arranged by itself, as a patch of its own. Each of its labels is now a layer, and
+one more arrangement paints the faces from the layers that cover them.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrangement import Labelling, Rule, rings_of
+from ..base.arrays import Floats, Ints, dense_ids, distinct, where
+from ..base.keys import pack, unpack
+from ..model.outline import Paint, Windings
+from ..model.planes import Planes
+from ..model.regions import EMPTY, Regions
+from ..model.rings import Rings
+from .lines import Figure, as_lines, lines_of
+from .overlay import arrange_snapping
+
+
+class Combined(NamedTuple):
+    figure: Figure  # of one patch
+    materials: Ints  # (labels,)
+    levels: Floats  # (labels,) never decreasing
+
+
+def combined(operands: Figure, levels: Floats, combine: str, plane: Planes, noise: float) -> Combined:
+    """One figure from a patch per operand, each at its (operands,) level.
+
+    Where operands overlap in a union or stack, the highest shows, or the later. A difference and an
+    intersection keep the materials of the first. Lines that enclose nothing are kept as they are.
+    A point within `noise` of an edge counts as on it, so that operands which abut leave no hairline gap.
+    """
+    regions, lines = operands.regions, operands.lines
+    rings = Rings.joined([as_lines(lines), *([rings_of(regions)] if len(regions.tails) else [])])
+    if len(inner := where(regions.left == regions.right)):
+        rings = Rings.joined([rings, as_lines(regions.take(inner))])
+    rank, at_rank = dense_ids(levels)
+    tiles = distinct(pack(rank[rings.patch], rings.materials))
+    label = tiles.searchsorted(pack(rank[rings.patch], rings.materials))
+    ranks, materials = unpack(tiles)
+
+    on_top = levels.argsort(kind="stable").argsort()  # each operand's place from the bottom
+    layer, sample = dense_ids(pack(on_top[rings.patch], label))
+    paint = _paint(combine, rings.patch[sample].tolist(), label[sample].tolist(), len(levels))
+    rings = replace(rings, shape=0 * rings.shape, patch=0 * rings.patch)
+    by_rule = Labelling.by_rule(Rule.POSITIVE, plane)
+    if len(lines.tails):
+        lines = lines_of(replace(rings, materials=label).take(where(rings.lines())), plane, by_rule)
+        rings, layer = rings.take(where(~rings.lines())), layer[~rings.lines()]
+    else:
+        lines = Regions.empty(plane)
+    if len(rings.patch):
+        labelling = by_rule._replace(paints={0: paint})
+        regions = arrange_snapping(replace(rings, materials=layer), plane, labelling, np.array([noise]))
+    else:
+        regions = Regions.empty(plane)
+    return Combined(Figure(regions, lines, operands.with_borders[:1]), materials, levels[at_rank][ranks])
+
+
+def _paint(combine: str, operand: list[int], label: list[int], operands: int) -> Paint:
+    """`operand` and `label` are given per layer, from the bottom up."""
+
+    def paint(windings: Windings) -> int:
+        layers = [layer for layer, winding in windings.items() if winding > 0]
+        if not layers:
+            return EMPTY
+        if combine == "DIFFERENCE":
+            return label[max(layers)] if operand[max(layers)] == 0 else EMPTY
+        if combine == "INTERSECT":
+            return label[min(layers)] if len({operand[layer] for layer in layers}) == operands else EMPTY
+        return label[max(layers)]
+
+    return paint

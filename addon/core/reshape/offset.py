@@ -1,0 +1,104 @@
+"""Offset and stroke: add to the regions, or take from them, what their contours sweep."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..base.arrays import Bools, Floats, where
+from ..model.errors import OutlineError
+from ..model.limits import MAX_COORDINATE, SNAP_ULPS
+from ..model.option_specs import LARGEST_LENGTH
+from ..model.regions import Regions
+from ..model.rings import Rings
+from ..model.vertices import Vertices
+from ..model.wording import format_length, option_name
+from .bands import Stretches, Sweep
+from .cascade import crowded_patches, united_bands
+from .contours import Contours, line_contours, rim_contours
+from .overlay import mixed_patches, old_or_new, old_within_new, overlay, reversed_rings
+from .pen import MITER_LIMIT, Join
+from .thinning import thinned
+
+_JOINS = {"MITER": Join.SQUARED_MITER, "ROUND": Join.ROUND}
+_LINING_ULPS = 32
+_THINNEST_ULPS = 8
+
+
+def offset(regions: Regions, distance: float, join: str) -> Regions:
+    """The regions grown by the distance, or shrunk if it is negative. New area takes its rim's label."""
+    vertices, grows, reach = regions.vertices, distance > 0, abs(distance)
+    contours, is_mixed = rim_contours(regions, outward=grows), mixed_patches(regions)
+    if grows:
+        _check_range(vertices, reach, f"an {option_name('offset')} of {format_length(distance)}")
+    else:
+        contours.label[is_mixed[vertices.patch[contours.vertex]]] = 0  # these keep the labels that they have
+    by_label = is_mixed & grows
+    contours = contours.only((contours.hole_radii() > reach) | by_label[contours.patch])
+    if not grows:  # holes alone leave nothing
+        has_body = np.bincount(contours.patch, np.isfinite(contours.hole_radii()), len(is_mixed)) > 0
+        contours = contours.only(has_body[contours.patch])
+    swept, tolerance = _swept(contours, reach, _JOINS[join], by_label), _tolerance(vertices, reach)
+    if grows:
+        return overlay(regions, swept, is_mixed, old_or_new, tolerance)
+    return overlay(regions, [reversed_rings(rings) for rings in swept], is_mixed, old_within_new, tolerance)
+
+
+def stroke(lines: Regions, width: float, join: str) -> Regions:
+    """The band along edges that have their label on either side, and that may cross."""
+    vertices, asked = lines.vertices, f"a {option_name('stroke')} of {format_length(width)}"
+    _check_range(vertices, width / 2, asked)
+    if len(lost := where(width < _THINNEST_ULPS * _ulps(vertices, 0))):
+        raise OutlineError(
+            f"{asked} is too thin for the precision of its coordinates; "
+            "widen it, or move the outline closer to its origin",
+            index=int(vertices.planes.shape[lost[0]]),
+        )
+    is_mixed = mixed_patches(lines)
+    contours = line_contours(lines)
+    # Without its inner contour, a loop that the band closes up is simply filled. That saves its spokes.
+    is_closed_up = (contours.hole_radii() < width / 2) & contours.are_convex() & ~is_mixed[contours.patch]
+    swept = _swept(contours.only(~is_closed_up), width / 2, _JOINS[join], is_mixed)
+    return overlay(
+        Regions.empty(vertices.planes), swept, is_mixed, old_or_new, _tolerance(vertices, width / 2)
+    )
+
+
+def _swept(contours: Contours, distance: float, join: Join, by_label: Bools) -> list[Rings]:
+    """The raw curves or, in the (patches,) that are wanted `by_label`, the bands of each label.
+
+    A crowded patch gets united bands, and raw curves only a hair wide: a lining over the bands' seams.
+    """
+    if not len(contours.vertex):
+        return []
+    thin, kept = thinned(contours, distance)
+    is_crowded, vertices = crowded_patches(thin, distance), contours.vertices
+    lining = np.minimum(_LINING_ULPS * _ulps(vertices, distance), distance)
+    sweep = Sweep(thin, np.where(is_crowded, lining, distance)[vertices.patch[thin.vertex]], join)
+    curves = sweep.curves()
+    if not by_label.any():
+        swept = [curves]
+    else:
+        bands = sweep.bands(Stretches.between(thin, thin.label_changes()), (contours, kept))
+        swept = [curves.take(where(~by_label[curves.patch])), bands.take(where(by_label[bands.patch]))]
+    if is_crowded.any():
+        swept += united_bands(Sweep(thin.only(is_crowded[thin.patch]), distance, join), distance)
+    return swept
+
+
+def _ulps(vertices: Vertices, distance: float) -> Floats:
+    """(patches,) the distance between stored numbers, once the vertices have moved by this much."""
+    return vertices.planes.ulps(vertices.largest(np.abs(vertices.points).max(axis=1)) + distance)
+
+
+def _tolerance(vertices: Vertices, distance: float) -> Floats:
+    """(patches,) Edges that are moved onto each other are apart by rounding, and would leave a sliver."""
+    return (SNAP_ULPS / 2 * _ulps(vertices, distance)).clip(max=distance / 8)
+
+
+def _check_range(vertices: Vertices, distance: float, what: str) -> None:
+    reach = vertices.largest(np.abs(vertices.points).max(axis=1)) + 1.01 * MITER_LIMIT * distance
+    if len(past := where(reach > np.where(vertices.planes.single, LARGEST_LENGTH, MAX_COORDINATE))):
+        raise OutlineError(
+            f"{what} takes it past the largest coordinate that can be stored",
+            index=int(vertices.planes.shape[past[0]]),
+        )

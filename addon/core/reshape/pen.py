@@ -1,0 +1,123 @@
+"""The band that a pen draws along polylines, as raw rings.
+
+A line is walked there and back, which makes a ring without area, and that ring is offset by half the
+pen's width. Its ends are then corners that turn by 180 degrees, and a cap is just their join.
+"""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..base.arrays import XY, Bools, Ints, changes, owners, ranges, starts_of, where
+from .raw import Corners, Joins, raw_offset
+
+MITER_LIMIT = 2.0
+"""How far a mitre of the `join` option may reach from its corner, in offset distances."""
+
+_LIMIT_SLACK = 1.001  # or rounding would decide for a corner right at the limit, such as one of 60 degrees
+_STRAIGHT = 1e-9
+_FINEST_STEP = np.pi / 512
+
+
+class Join(IntEnum):
+    MITER = 0  # past the limit, a bevel, as in SVG
+    ROUND = 1
+    BEVEL = 2
+    SQUARED_MITER = 3  # past the limit, cut off where its sides reach the limit
+
+
+class LineCap(IntEnum):
+    BUTT = 0
+    ROUND = 1
+    SQUARE = 2
+
+
+class _Walks(NamedTuple):
+    """Rings that run along both sides of some lines: one for an open line, two for a closed one."""
+
+    point: Ints  # (corners,) index into the lines' points
+    starts: Ints  # (rings + 1,)
+    line: Ints  # (rings,) never decreasing
+    is_end: Bools  # (corners,)
+
+
+class Band(NamedTuple):
+    xy: XY
+    starts: Ints  # (rings + 1,)
+    line: Ints  # (rings,) the polyline that each ring belongs to, never decreasing
+
+
+def stroke_rings(
+    xy: XY,
+    starts: Ints,
+    closed: Bools,
+    width: ArrayLike,
+    *,
+    join: ArrayLike,
+    cap: ArrayLike,
+    tolerance: ArrayLike,
+    miter_limit: ArrayLike = MITER_LIMIT,
+    smooth: Bools | None = None,
+) -> Band:
+    """Rings whose winding number is positive in the stroke of some polylines, and zero elsewhere.
+
+    `width`, `join`, `cap`, `miter_limit` and `tolerance` (how far an arc may stray) are one value each,
+    or one per line. `smooth` marks the points inside flattened curves, whose joins are always round.
+    A line without length is a dot in the shape of its cap.
+    """
+    width, join, cap, tolerance, miter_limit = (
+        np.broadcast_to(value, len(closed)) for value in (width, join, cap, tolerance, miter_limit)
+    )
+    walks = _walk_both_sides(xy, starts, closed, drawn=width > 0, dotted=cap != LineCap.BUTT)
+    line = walks.line.repeat(np.diff(walks.starts))
+    radius = width[line] / 2
+    step = (2 * np.arccos(radius / (radius + tolerance[line]))).clip(_FINEST_STEP, np.pi / 4)
+    kind = join[line] if smooth is None else np.where(smooth[walks.point], Join.ROUND, join[line])
+    joins = joins_of(kind, step, miter_limit[line])
+    ends = where(walks.is_end)
+    set_caps(joins, ends, cap[line[ends]], step[ends])
+    raw = raw_offset(Corners.of(xy[walks.point], walks.starts), radius, joins)
+    return Band(raw.xy, raw.firsts[walks.starts], walks.line)
+
+
+def joins_of(kind: Ints, step: ArrayLike, miter_limit: ArrayLike = MITER_LIMIT) -> Joins:
+    """The joins of corners, from a `Join` each. `step` is the angle between the sides of a round one."""
+    run_on = np.sqrt(np.maximum(np.square(miter_limit) - 1, _STRAIGHT**2))
+    return Joins(
+        longest=np.select(
+            [kind == Join.ROUND, kind == Join.BEVEL], [np.inf, _STRAIGHT], run_on * _LIMIT_SLACK
+        ),
+        cut=np.where(kind == Join.SQUARED_MITER, run_on, 0.0),
+        step=np.where(kind == Join.ROUND, step, np.inf),
+    )
+
+
+def set_caps(joins: Joins, ends: Ints, cap: ArrayLike, step: ArrayLike) -> None:
+    """Make the joins at `ends` into caps."""
+    joins.longest[ends] = 0
+    joins.cut[ends] = np.equal(cap, LineCap.SQUARE)
+    joins.step[ends] = np.where(np.equal(cap, LineCap.ROUND), step, np.inf)
+
+
+def _walk_both_sides(xy: XY, starts: Ints, closed: Bools, drawn: Bools, dotted: Bools) -> _Walks:
+    """The walks round the lines that are `drawn`. One without length is left out, unless it is `dotted`."""
+    owner = owners(np.diff(starts))
+    points = where((changes(xy) | changes(owner)) & drawn[owner])
+    counts = np.bincount(owner[points], minlength=len(closed))
+    firsts = starts_of(counts)[:-1]
+    loops = where(closed & (counts > 1))
+    counts[loops] -= xy[points[firsts[loops]]] == xy[points[firsts[loops] + counts[loops] - 1]]
+    closed = closed & (counts > 1)
+
+    line = owners(np.where(closed, 2, (counts > 1) | ((counts == 1) & dotted)))
+    sizes = np.where(closed, counts, np.maximum(2 * counts - 2, 2))[line]
+    ring = owners(sizes)
+    step, last, is_open = ranges(np.zeros_like(sizes), sizes), counts[line][ring] - 1, ~closed[line][ring]
+    there_and_back = (last - np.abs(last - step)).clip(min=0)
+    position = np.where(is_open, there_and_back, np.where(changes(line)[ring], step, last - step))
+    is_end = is_open & ((position == 0) | (position == last))
+    return _Walks(points[firsts[line][ring] + position], starts_of(sizes), line, is_end)
