@@ -1,0 +1,94 @@
+r"""The skeleton and the profile's contours, laid into the rims as inner edges.
+
++-----------+
+|\_________/|     Each face then lies in one slab's cell and in one band, where the front is flat.
+||>-------<||     An error in these lines costs a little shape, and never the topology.
+|/---------\|
++-----------+
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints
+from ..model.meshes import Loops, TriMesh
+from ..model.regions import Regions
+from ..model.vertices import Vertices
+from .contours import FaceEdges, sliced
+from .ledges import without_ledges
+from .meshing import Depths, meshed
+from .net import Points, net_of
+from .precision import Precision, check_count, precision_of
+from .profile import Profile
+from .skeleton import Arcs, skeleton
+from .slabs import NO_SLAB, RimLoops, Slabs, slabs_of
+
+
+class Cells(NamedTuple):
+    mesh: TriMesh  # all of label 0
+    depths: Depths
+    slabs: Slabs  # in the planes' own coordinates
+    contours: Floats
+    deepest: float  # past this depth the front is flat
+    precision: Precision
+
+
+def cells_of(rims: Regions, loops: Loops, profile: Profile, round_joins: bool, rise: float) -> Cells:
+    """The cells inside those `loops` of the rims. No band climbs more than `rise`."""
+    vertices, corners = rims.vertices, rims.tails[loops.edges]
+    precision = precision_of(vertices, corners, loops.starts, profile)
+    slabs, arcs = _skeleton(vertices, corners, loops.starts, precision, profile, round_joins)
+    shape = vertices.planes.shape[slabs.area[arcs.slab]]
+    climbs = np.abs(
+        np.diff(profile.contour_count(np.stack([arcs.tail_depth, arcs.head_depth]), rise), axis=0)
+    )
+    check_count(shape, climbs[0] / 2, has_max_edge=True)
+    contours = profile.contours(float(arcs.tail_depth.max(initial=0)), rise)
+
+    net = net_of(vertices, corners[slabs.point], slabs, arcs, contours, precision.weld)
+    net = without_ledges(net, slabs, arcs, profile.deepest)
+    points, lines = sliced(net, slabs, contours, precision.weld, len(vertices))
+    owner = np.searchsorted(slabs.point, np.arange(len(corners)), "right") - 1
+    row = np.zeros_like(owner)
+    along_rims = FaceEdges(corners, rims.heads[loops.edges], owner, row + NO_SLAB, row, row)
+    segments = FaceEdges(*map(np.concatenate, zip(along_rims, *lines, strict=True)))
+    mesh, depths = meshed(
+        _in_space(vertices, points),
+        points.depth,
+        segments,
+        len(corners),
+        contours,
+        profile.deepest,
+        precision.weld,
+    )
+    return Cells(mesh, depths, slabs, contours, profile.deepest, precision)
+
+
+def _skeleton(
+    vertices: Vertices, corners: Ints, starts: Ints, precision: Precision, profile: Profile, round_joins: bool
+) -> tuple[Slabs, Arcs]:
+    """Worked out with each patch scaled to size 1, and scaled back."""
+    centre, size, patch = precision.centre, precision.size, vertices.patch[corners]
+    rims = RimLoops((vertices.xy[corners] - centre[patch]) / size[patch], starts, patch[starts[:-1]])
+    short, tolerance = (precision.short / size)[rims.area], (precision.tolerance / size)[rims.area]
+    slabs = slabs_of(rims, short, tolerance, round_joins)
+    check_count(vertices.planes.shape[slabs.area], np.full(len(slabs.area), float(len(profile.levels))))
+    arcs = skeleton(slabs, np.minimum(profile.deepest, size) / size)
+    scale = size[slabs.area]
+    return (
+        replace(slabs, origin=vertices.xy[corners[slabs.point]], length=slabs.length * scale),
+        Arcs(arcs.slab, arcs.other, *(values * scale[arcs.slab] for values in arcs[2:])),
+    )
+
+
+def _in_space(vertices: Vertices, points: Points) -> Vertices:
+    planes, new = vertices.planes, slice(len(vertices), None)
+    xy, lift, patch = points.xy[new], points.lift[new], points.patch[new]
+    placed = planes.origin.take(patch, axis=0)
+    for axis, amount in ((planes.right, xy.real), (planes.up, xy.imag), (planes.normal, lift)):
+        placed += axis.take(patch, axis=0) * amount[:, None]
+    return vertices.extended(Vertices.at(planes, placed, patch))

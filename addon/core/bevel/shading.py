@@ -1,0 +1,87 @@
+"""Normals and UVs on the slopes, from the slab that each corner lies in.
+
+Averaged normals go wrong beside long faces. Here a slab knows the rim's true direction at both of its
+ends, and a corner blends them by where it lies between the two bisectors.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ..base.arrays import XY, Bools, Floats, Ints, changes, where
+from .slabs import Slabs
+
+_CORNER = math.radians(30.01)  # as on plain walls
+_KINK = math.radians(8)  # a corner too, if the rim hardly turns before and after it
+_STRETCH = 0.1  # of a slab's length, by which UVs give at each end to stay in one piece
+
+
+def facings(slabs: Slabs, slab: Ints, local: XY) -> XY:
+    """(n,) the direction in the plane that the slope faces at points given in their slabs' frames."""
+    is_smooth = ~_is_corner(slabs)
+    before = _share_before(slabs)
+    # A squared or round corner stays a corner on the wall, so the edges beside it keep their directions.
+    start = (-slabs.turn * (1 - before) * is_smooth)[slab]
+    end = (slabs.turn * before * is_smooth)[slabs.following][slab]
+    share = _share_along(slabs, slab, local, np.tan(slabs.turn / 2) * is_smooth)
+    angle = start + share * (end - start)
+    facing: XY = (-1j * slabs.along)[slab] * (np.cos(angle) + 1j * np.sin(angle))
+    return facing
+
+
+def unrolled(slabs: Slabs, slab: Ints, local: XY) -> Floats:
+    """(n,) the way along the rim to points given in their slabs' frames.
+
+    Slabs are laid side by side. They part where joining them would stretch the texture.
+    """
+    deepest = np.zeros(len(slabs.length))
+    np.maximum.at(deepest, slab, local.imag)
+    lean = np.tan(slabs.turn.clip(-3, 3) / 2)
+    room = np.minimum(slabs.length, slabs.length[slabs.preceding])
+    lean *= np.abs(lean) * np.maximum(deepest, deepest[slabs.preceding]) < _STRETCH * room
+    left, right = lean[slab] * local.imag, lean[slabs.following][slab] * local.imag
+    length = np.maximum(slabs.length, 1e-300)[slab]
+    along: Floats = _passed(slabs)[slab] + (local.real - left) / (1 - (left + right) / length)
+    return along
+
+
+def _passed(slabs: Slabs) -> Floats:
+    """The way round its loop to each slab's origin."""
+    begins = changes(slabs.loop)
+    loop = begins.cumsum() - 1
+    # Summed as shares of their loop, a tiny shape's lengths are not lost behind a huge one's.
+    perimeter = np.bincount(loop, slabs.length)[loop]
+    passed = np.append(0, (slabs.length / perimeter).cumsum()[:-1])
+    way: Floats = (passed - passed[where(begins)][loop]) * perimeter
+    return way
+
+
+def _is_corner(slabs: Slabs) -> Bools:
+    """Whether the rim has a corner at each slab's origin, as against a point of a curve."""
+    turn = np.abs(slabs.turn)
+    gentle = np.where(turn > _CORNER, 0, turn)
+    beside = np.maximum(gentle[slabs.preceding], gentle[slabs.following])
+    is_corner: Bools = (turn > _CORNER) | (turn > _KINK) & (turn > 4 * beside)
+    return is_corner
+
+
+def _share_before(slabs: Slabs) -> Floats:
+    """How much of the turn at each slab's origin falls to the slab before it.
+
+    On a curve it is half. An edge far longer than its neighbour is straight, and takes none.
+    """
+    ratio = (
+        np.log2(np.maximum(slabs.length, 1e-300)) - np.log2(np.maximum(slabs.length, 1e-300))[slabs.preceding]
+    )
+    share: Floats = np.interp(ratio, [-2.5, -1, 1, 2.5], [0, 0.5, 0.5, 1])
+    return share
+
+
+def _share_along(slabs: Slabs, slab: Ints, local: XY, lean: Floats) -> Floats:
+    """From 0 on the bisector at each slab's origin to 1 on the one at its end."""
+    left = lean[slab] * local.imag
+    width = slabs.length[slab] - lean[slabs.following][slab] * local.imag - left
+    share: Floats = np.where(width > 0, (local.real - left) / np.where(width > 0, width, 1), 0.5).clip(0, 1)
+    return share

@@ -1,0 +1,191 @@
+"""The rim as it has moved inward, and which of its pieces meet within one more step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, where
+from ..search.boxes import Grid
+from ..search.pairs import CrowdedError, EdgeBoxes
+from .envelope import Ramps
+from .slabs import PARALLEL, Slabs
+
+TIE = 1e-11
+"""Lengths that differ by less are equal. It is far under float32's steps, and far over float64's."""
+
+_MOST_PASSES = 64
+_PAIRS_A_PIECE, _FREE_PAIRS = 16, 50_000  # in one step of one area
+_SHORTER, _SHORTEST_STEP = 0.3141, 1e-8
+
+
+class Wavefront(NamedTuple):
+    """Pieces of slabs, in order, that move from the depth `near` to the depth `far`.
+
+    A piece spans the range of u from `low` to `high`. An end is infinite while it follows a mitre.
+    """
+
+    slab: Ints
+    low: Floats
+    high: Floats
+    near: Floats
+    far: Floats
+
+    def take(self, index: Ints) -> Wavefront:
+        return Wavefront(self.slab[index], *(values[index] for values in self[1:]))
+
+    def reach(self, slabs: Slabs, mitre_end: Floats) -> tuple[Floats, Floats]:
+        """The range of u that each piece sweeps, given the depth at which each mitre ends."""
+        slab, onward = self.slab, slabs.following[self.slab]
+        low = -slabs.spread[slab] * np.minimum(mitre_end[slab], self.far)
+        high = slabs.length[slab] + slabs.spread[onward] * np.minimum(mitre_end[onward], self.far)
+        return np.maximum(self.low, low), np.minimum(self.high, high)
+
+
+class _LongStepError(Exception):
+    """Too many pairs meet within this step, in the (areas,) that are flagged in the argument."""
+
+
+def next_step(slabs: Slabs, front: Wavefront, mitre_end: Floats) -> tuple[Wavefront, Ints, Ints]:
+    """The front with a step that is short enough, and the pairs of its pieces that meet within it.
+
+    Where many edges close in on one point, as in a gear, all would meet all in a step that reached it.
+    """
+    area = slabs.area[front.slab]
+    while True:
+        most = _PAIRS_A_PIECE * np.bincount(area) + float(_FREE_PAIRS)
+        most[area[front.far - front.near < _SHORTEST_STEP]] = np.inf
+        try:
+            return front, *_meeting_pairs(slabs, front, mitre_end, most)
+        except _LongStepError as error:
+            shorter = front.near + (front.far - front.near) * _SHORTER
+            front = front._replace(far=np.where(error.args[0][area], shorter, front.far))
+
+
+def _meeting_pairs(slabs: Slabs, front: Wavefront, mitre_end: Floats, most: Floats) -> tuple[Ints, Ints]:
+    """The pairs that reach some point at the same time, if no mitre ends on the way. `most` is per area."""
+    low, high = front.reach(slabs, mitre_end)
+    width, advance = (high - low) / 2, (front.far - front.near) / 2
+    centre = slabs.place(front.slab, low + width, front.near + advance)
+    half = slabs.along[front.slab] * np.where(width > advance, width, 1j * advance)
+    area, margin = slabs.area[front.slab], np.minimum(width, advance)
+    room = np.zeros(area[-1] + 1)
+    np.maximum.at(room, area, np.hypot(width, advance))
+    grid = Grid(centre, area, room)
+    cells = (margin * grid.scale[area]).astype(np.int64) + 2
+    boxes = EdgeBoxes(grid.to_grid(centre - half, area), grid.to_grid(centre + half, area), cells, None)
+
+    def meeting(pairs: Iterator[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
+        found, counts = [np.zeros((2, 0), np.int64)], np.zeros(len(most), np.int64)
+        for pair in pairs:
+            one, other = np.minimum(*pair), np.maximum(*pair)
+            met = _Bisectors(slabs, front, one, other, low, high).pair
+            found.append(np.stack([one[met], other[met]]))
+            counts += np.bincount(area[one[met]], minlength=len(most))
+            if (counts > most).any():
+                raise _LongStepError(counts > most)
+        one, other = np.concatenate(found, axis=1)
+        return one, other
+
+    try:
+        return meeting(boxes.upright_pairs())
+    except CrowdedError:
+        return meeting(boxes.oriented_pairs(slabs.loop[front.slab]))
+
+
+def end_mitres(slabs: Slabs, front: Wavefront, one: Ints, other: Ints, mitre_end: Floats) -> Floats:
+    """`mitre_end`, with the depths at which mitres run into another piece during this step."""
+    mitred, hit = np.concatenate([one, other]), np.concatenate([other, one])
+    # A mitre is asked from both of its slabs, since a tie may hide the pair from either.
+    leading, trailing = where(np.isinf(front.low[mitred])), where(np.isinf(front.high[mitred]))
+    mitre = np.concatenate([front.slab[mitred[leading]], slabs.following[front.slab[mitred[trailing]]]])
+    wall = front.take(hit[np.concatenate([leading, trailing])])
+    heading = slabs.along[mitre] * (1j - slabs.spread[mitre])
+    start, velocity = slabs.frame(wall.slab, slabs.origin[mitre]), heading * slabs.along[wall.slab].conj()
+    closing = 1 - velocity.imag
+    depth = start.imag / np.maximum(closing, 1e-30)
+    u = start.real + velocity.real * depth
+    hits = (start.imag > TIE) & (depth >= wall.near - TIE) & (depth <= wall.far)
+    hits &= (u >= wall.low - TIE) & (u <= wall.high + TIE)
+
+    # Past the end of its edge, a slab is there only as far as its own mitre has come.
+    length = slabs.length[wall.slab]
+    at_head = u > length / 2
+    corner = np.where(at_head, slabs.following[wall.slab], wall.slab)
+    overhang, spread = np.where(at_head, u - length, -u), slabs.spread[corner]
+    # Two mitres that meet tip to tip both go on if they would leave a reflex corner between them.
+    beyond = np.where(at_head, corner, slabs.preceding[corner])
+    outruns = (heading * slabs.along[beyond].conj()).imag > 1 + PARALLEL
+    hits &= overhang <= spread * depth + np.where(outruns & (spread > 0), -TIE, TIE)
+    mitre, depth, corner, overhang, spread = (each[hits] for each in (mitre, depth, corner, overhang, spread))
+
+    # Whether a hit counts hangs only on earlier ones, so this settles from the first hit onward.
+    counts = np.ones(len(mitre), np.bool_)
+    for _ in range(_MOST_PASSES):
+        ends = mitre_end.copy()
+        np.minimum.at(ends, mitre[counts], depth[counts])
+        counted, counts = counts, overhang <= spread * np.minimum(ends[corner], depth) + TIE
+        if (counts == counted).all():
+            break
+    return ends
+
+
+def bisectors(
+    slabs: Slabs, front: Wavefront, one: Ints, other: Ints, low: Floats, high: Floats
+) -> tuple[Ints, Ints, Ramps]:
+    """Where pairs of pieces meet, from either side: the piece, the one it meets, and depth against u."""
+    found = _Bisectors(slabs, front, one, other, low, high)
+    one, other = one[found.pair], other[found.pair]
+    ends = found.low, found.high
+    depths = [found.depth + found.slope * u for u in ends]
+    # The mirror image in the bisector takes one slab's frame to the other's, with u reversed.
+    segments = Ramps(
+        np.concatenate([found.low, found.mirror - found.high]),
+        np.concatenate([found.high, found.mirror - found.low]),
+        np.concatenate(depths),
+        np.concatenate([found.slope, -found.slope]),
+    )
+    return np.concatenate([one, other]), np.concatenate([other, one]), segments
+
+
+class _Bisectors:
+    """The pairs whose bisector passes through both pieces, and that stretch in the first one's frame.
+
+    There the bisector is `depth + slope * u`, and the second piece's u is `mirror - u`.
+    """
+
+    def __init__(self, slabs: Slabs, front: Wavefront, one: Ints, other: Ints, low: Floats, high: Floats):
+        mine, theirs = front.slab[one], front.slab[other]
+        turned = slabs.along[theirs] * slabs.along[mine].conj()
+        offset = slabs.frame(mine, slabs.origin[theirs])
+        versine = ((turned.real - 1) ** 2 + turned.imag**2) / 2  # 1 - cos, exact for small angles too
+        apart = versine > PARALLEL**2 / 2
+        slope = -turned.imag / np.where(apart, versine, 1)
+        mirror = offset.real + slope * offset.imag
+        first = np.maximum(low[one], mirror - high[other]) - TIE
+        last = np.minimum(high[one], mirror - low[other]) + TIE
+        pair = where(apart & (first < last))
+
+        one, mine, theirs, slope, mirror = one[pair], mine[pair], theirs[pair], slope[pair], mirror[pair]
+        first, last, offset = first[pair], last[pair], offset[pair]
+        depth = -slope * offset.real - offset.imag * turned.real[pair] / versine[pair]
+        my_head, their_head = slabs.following[mine], slabs.following[theirs]
+        spreads = [slabs.spread[corner] for corner in (mine, my_head, theirs, their_head)]
+        limits = [
+            (depth - front.near[one], slope),
+            (front.far[one] - depth, -slope),
+            (spreads[0] * depth, spreads[0] * slope + 1),
+            (spreads[1] * depth + slabs.length[mine], spreads[1] * slope - 1),
+            (spreads[2] * depth + mirror, spreads[2] * slope - 1),
+            (spreads[3] * depth + slabs.length[theirs] - mirror, spreads[3] * slope + 1),
+        ]
+        for constant, rate in limits:  # each keeps constant + rate * u >= 0
+            bound = -(constant + TIE) / np.where(rate == 0, 1e-100, rate)
+            first = np.where(rate >= 0, np.maximum(first, bound), first)
+            last = np.where(rate < 0, np.minimum(last, bound), last)
+        share_mitre = (my_head == theirs) & (spreads[1] > 0) | (their_head == mine) & (spreads[0] > 0)
+        kept = where(((last - first) * (1 + np.abs(slope)) > 100 * TIE) & ~share_mitre)
+        self.pair, self.low, self.high = pair[kept], first[kept], last[kept]
+        self.depth, self.slope, self.mirror = depth[kept], slope[kept], mirror[kept]
