@@ -1,0 +1,193 @@
+"""Lay the lines of `keep_lines` into Regions as inner edges, and find the loose points that lie inside."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrangement import rearrange
+from ..base.arrays import Bools, Floats, Ints, changes, grouped_order, owners, ranges, starts_of, where
+from ..base.sweep import sweep_ranks
+from ..base.vectors import dots
+from ..model.errors import format_point
+from ..model.limits import SNAP_ULPS
+from ..model.regions import EMPTY, Regions
+from ..model.rings import Rings
+from ..model.vertices import Vertices
+from ..search.points import Touches, edges_below, touches
+
+_HAIR = 2e-5  # of a patch's size: a point this near to an edge was meant to be on it
+
+
+class Kept(NamedTuple):
+    regions: Regions  # with the lines as inner edges
+    points: Vertices  # the loose points that lie in a region or on an edge
+    is_loose: Bools  # (points,) it is not yet a vertex of the regions
+    labels: Ints  # (points,) of the region that each lies in or on
+    warnings: dict[int, str]  # by shape
+
+    @classmethod
+    def nothing(cls, regions: Regions) -> Kept:
+        none = regions.tails[:0]
+        return cls(regions, regions.vertices.take(none), np.zeros(0, np.bool_), none, {})
+
+    def loose(self) -> Vertices:
+        return self.points.take(where(self.is_loose))
+
+    def in_parts(self, parts: Regions, part_of: Ints) -> Kept:
+        """For the `parts` into which these regions were separated. `part_of` is (labels,), or `EMPTY`."""
+        part = part_of[self.labels]
+        own = part.argsort(kind="stable")[np.count_nonzero(part == EMPTY) :]
+        points, zeros = self.points.take(own), 0 * own
+        starts, fronts = np.arange(len(own) + 1), np.zeros((len(own), 3))
+        return keep_lines(parts, Rings(points.points, points.source, starts, part[own], zeros, zeros, fronts))
+
+
+def keep_lines(regions: Regions, lines: Rings) -> Kept:
+    """The regions with those parts of the open polylines that lie inside them."""
+    present = np.isin(lines.shape, regions.shapes())
+    if not present.any():
+        return Kept.nothing(regions)
+    lines = lines.take(where(present))
+    polyline, drawn = owners(lines.counts), _on_planes(lines, regions.vertices)
+    is_lone, is_used = lines.counts[polyline] == 1, np.zeros(len(lines.shape), np.bool_)
+    hair = _hair(regions.vertices)
+
+    if len(along := where(~is_lone)):
+        regions, stops, _ = _snapped(regions, drawn.take(along), hair)
+        tails = where(~changes(polyline[along])[1:])
+        regions = _with_edges(regions, stops, tails)
+        found = _touches(regions.vertices, stops, tails, tails + 1, hair)
+        is_used[polyline[along[tails[found.edge]]]] = True
+
+    split, points, labels = _snapped(regions, drawn.take(where(is_lone)), hair)
+    on_edge = labels != EMPTY
+    regions = rearrange(split) if on_edge.any() else regions
+    apart = where(~on_edge)
+    labels[apart] = _labels_at(regions, points.take(apart))
+    is_used[polyline[is_lone]] = labels != EMPTY
+    kept = where(labels != EMPTY)
+    return Kept(regions, points.take(kept), ~on_edge[kept], labels[kept], _warnings(lines, is_used))
+
+
+def _on_planes(lines: Rings, vertices: Vertices) -> Vertices:
+    """The lines' points, each line on the nearest patch of its shape, and moved onto it if that is flat."""
+    planes, firsts = vertices.planes, where(changes(vertices.patch))
+    patches, levels = vertices.patch[firsts], vertices.heights()
+    low, high = (extreme.reduceat(levels, firsts) for extreme in (np.minimum, np.maximum))
+    corner, far = (extreme.reduceat(vertices.points, firsts) for extreme in (np.minimum, np.maximum))
+    first, stop = (planes.shape[patches].searchsorted(lines.shape, side) for side in ("left", "right"))
+    line, choice = owners(stop - first), ranges(first, stop - first)
+    centres = (np.add.reduceat(lines.points, lines.starts[:-1]) / lines.counts[:, None])[line]
+    patch = patches[choice]
+    distance = np.abs(centres - centres.clip(corner[choice], far[choice])).sum(axis=1)
+    for at in (centres, lines.points[lines.starts[line]]):
+        height = dots(at - planes.origin[patch], planes.normal[patch])
+        distance += np.abs(height - height.clip(low[choice], high[choice]))
+    choice = choice[np.lexsort((distance, line))[changes(line)]].repeat(lines.counts)
+
+    patch, low, high = patches[choice], low[choice], high[choice]
+    heights = dots(lines.points - planes.origin[patch], planes.normal[patch])
+    slack = planes.tolerance[patch] + np.where(high - low > 2 * planes.tolerance[patch], high - low, 0)
+    off = np.where((heights < low - slack) | (heights > high + slack), heights - (low + high) / 2, 0)
+    moved = Vertices.at(planes, lines.points - off[:, None] * planes.normal[patch], patch)
+    return replace(moved, source=np.where(off == 0, lines.source, -1))
+
+
+def _hair(vertices: Vertices) -> Floats:
+    """(patches,) how near to an edge a point must be to be moved onto it."""
+    size = vertices.largest(np.abs(vertices.xy - vertices.xy[vertices.patch.searchsorted(vertices.patch)]))
+    ulp = vertices.planes.ulps(vertices.largest(np.abs(vertices.points).max(axis=1)))
+    hair: Floats = np.maximum(_HAIR * size, np.minimum(SNAP_ULPS * ulp, size / 64))
+    return hair
+
+
+def _touches(points: Vertices, ends: Vertices, tails: Ints, heads: Ints, radius: Floats) -> Touches:
+    zoom = _zoom(points, ends)
+    xy = ends.xy * zoom[ends.patch]
+    placed = points.xy * zoom[points.patch]
+    return touches(placed, points.patch, xy[tails], xy[heads], ends.patch[tails], radius * zoom)
+
+
+def _zoom(one: Vertices, other: Vertices) -> Floats:
+    both = one.extended(other)
+    return both.take(both.patch.argsort(kind="stable")).zoom()
+
+
+def _snapped(regions: Regions, points: Vertices, hair: Floats) -> tuple[Regions, Vertices, Ints]:
+    """The regions split at the points that touch their edges, and the points moved there.
+
+    Also returns for each point the label on the left of the edge that it touches, or `EMPTY`.
+    """
+    vertices = regions.vertices
+    point, edge, share = _touches(points, vertices, regions.tails, regions.heads, hair).nearest()
+    start, end = vertices.points[regions.tails[edge]], vertices.points[regions.heads[edge]]
+    patch = points.patch[point]
+    from_end = (
+        np.minimum(share, 1 - share) * np.abs(vertices.xy[regions.heads] - vertices.xy[regions.tails])[edge]
+    )
+    at_end = from_end <= hair[patch]
+    places = np.where(
+        at_end[:, None], np.where(share[:, None] < 0.5, start, end), start + share[:, None] * (end - start)
+    )
+    stops, points = Vertices.at(vertices.planes, places, patch), points.take(np.arange(len(points)))
+    stops.source = np.where((stops.points == points.points[point]).all(axis=1), points.source[point], -1)
+    points.points[point], points.xy[point], points.source[point] = stops.points, stops.xy, stops.source
+
+    between = where(~at_end)
+    between = between[grouped_order(edge[between], share[between])]
+    parts = np.bincount(edge[between], minlength=len(regions.tails)) + 1
+    parent = owners(parts)
+    tails, heads = regions.tails[parent], regions.heads[parent]
+    later = where(np.arange(len(parent)) > starts_of(parts)[parent])
+    tails[later] = heads[later - 1] = len(vertices) + between
+    split = Regions.of(vertices.extended(stops), tails, heads, regions.left[parent], regions.right[parent])
+    labels = np.full(len(points), EMPTY)
+    labels[point] = regions.left[edge]
+    return split, points, labels
+
+
+def _with_edges(regions: Regions, stops: Vertices, tails: Ints) -> Regions:
+    """The regions with an inner edge from each of the `tails` to the next stop, where that is inside."""
+    tails, labels = tails + len(regions.vertices), np.zeros(len(tails), np.int64)
+    columns = (
+        (regions.tails, tails),
+        (regions.heads, tails + 1),
+        (regions.left, labels),
+        (regions.right, labels),
+    )
+    return rearrange(Regions.of(regions.vertices.extended(stops), *map(np.concatenate, columns)))
+
+
+def _labels_at(regions: Regions, points: Vertices) -> Ints:
+    """For points that are on no edge, the label of the region round each, or `EMPTY`."""
+    if not len(points):
+        return np.zeros(0, np.int64)
+    both = regions.vertices.extended(points)
+    xy, asking = (
+        both.xy * _zoom(regions.vertices, points)[both.patch],
+        np.arange(len(regions.vertices), len(both)),
+    )
+    rank, firsts = sweep_ranks(xy, both.patch)
+    distinct, copy = np.unique(firsts[rank[asking]], return_inverse=True)
+    below, left_end = edges_below(xy, both.patch, regions.tails, regions.heads, distinct)
+    above = np.where(regions.tails[below] == left_end, regions.left[below], regions.right[below])
+    return np.where(below >= 0, above, EMPTY)[copy]
+
+
+def _warnings(lines: Rings, is_used: Bools) -> dict[int, str]:
+    unused, warnings = where(~is_used), {}
+    for shape, first, count in zip(
+        *np.unique(lines.shape[unused], return_index=True, return_counts=True), strict=True
+    ):
+        line = unused[first]
+        kind, place = "line" if lines.counts[line] > 1 else "point", lines.points[lines.starts[line]]
+        rest = (
+            "lies outside the filled area, and is"
+            if count == 1
+            else f"and {count - 1:,} more lie outside the filled area, and are"
+        )
+        warnings[int(shape)] = f"the {kind} at {format_point(place)} {rest} left out"
+    return warnings
