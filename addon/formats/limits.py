@@ -1,0 +1,27 @@
+"""The sizes past which a drawing of any format is refused."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..core.model.errors import OutlineError
+
+MAX_COLORS = 10_000
+"""Colours in the picture, each of which becomes a material."""
+
+MAX_WHOLE_SHAPES = 100_000
+"""Features of a map, or areas of a plan, that become an object each. Blender needs 3 GB for this many."""
+
+
+def read_within(path: Path, megabytes: int) -> bytes:
+    """The bytes of a file that is neither empty nor larger than the limit."""
+    try:
+        if path.stat().st_size > megabytes * 1_000_000:
+            raise OutlineError(f"the file is larger than the limit of {megabytes} MB")
+        with path.open("rb") as file:
+            data = file.read(megabytes * 1_000_000)
+    except OSError as error:
+        raise OutlineError(f"cannot be read: {error.strerror}") from error
+    if not data:
+        raise OutlineError("the file is empty")
+    return data

@@ -1,0 +1,114 @@
+"""The import settings. Each is defined once, and is a flag of the command and a property of the importers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from ..core.model.option_specs import Choice, Kind, OptionSpec, Value
+from .colors import Color, parse_color
+from .drawing import MapOrigin, Pixels
+from .placement import BOUNDS, DEFAULT_SIZE, LARGEST_SIZE, ORIGINS, SMALLEST_SIZE, Placement
+from .png.limits import FEWEST_POINTS, MOST_POINTS, SCAN_POINTS, SPRITE_POINTS
+
+STROKES = (
+    Choice("DRAW", "Draw", "Each is a band, as a browser draws it"),
+    Choice("SKIP", "Skip", "They are left out"),
+    Choice("CUT", "Cut", "Take them as a laser cutter does, and fill what they enclose"),
+)
+
+PARTS = (
+    Choice("ONE", "One", "One object for the file"),
+    Choice("COLOR", "By Color", "An object per color"),
+    Choice("LAYER", "By Layer", "An object per layer or top group"),
+    Choice("SHAPE", "By Shape", "An object per shape or feature"),
+)
+
+
+def _setting(kind: Kind, default: Value, label: str, description: str, **more: Any) -> Any:
+    return field(default=default, metadata={"kind": kind, "label": label, "description": description} | more)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportSettings:
+    """Checked values. A setting that a line of `table.FORMATS` names is for those formats alone."""
+
+    size: float = _setting(
+        Kind.LENGTH,
+        DEFAULT_SIZE,
+        "Size",
+        "The length of the longest side",
+        low=SMALLEST_SIZE,
+        high=LARGEST_SIZE,
+        matters=lambda values: not values.keep_size,
+    )
+    keep_size: bool = _setting(Kind.SWITCH, False, "Keep Size", "Use the file's true size")
+    origin: str = _setting(
+        Kind.CHOICE, "CENTER", "Origin", "The point that is put at the origin", choices=ORIGINS
+    )
+    bounds: str = _setting(Kind.CHOICE, "DRAWING", "Bounds", "What size and origin refer to", choices=BOUNDS)
+    strokes: str = _setting(Kind.CHOICE, "DRAW", "Strokes", "What becomes of stroked lines", choices=STROKES)
+    layer: tuple[str, ...] = _setting(
+        Kind.NAMES, (), "Layers", "Read only these layers, in place of all that are on and not frozen"
+    )
+    height_from: str = _setting(
+        Kind.NAME, "", "Height From", "The property that gives each feature's thickness, in metres"
+    )
+
+    parts: str = _setting(
+        Kind.CHOICE, "ONE", "Parts", "What becomes an object, each closed if it is solid", choices=PARTS
+    )
+    step: float = _setting(
+        Kind.LENGTH, 0.0, "Step", "Make each color this much thicker than the one first painted before it"
+    )
+    cut_color: tuple[str, ...] = _setting(
+        Kind.NAMES, (), "Cut Colors", "Paint these colors as empty, such as a white background: white, ffcc00"
+    )
+    threshold: float = _setting(
+        Kind.SHARE,
+        0.0,
+        "Threshold",
+        "Keep every pixel whose alpha, from 0 to 1, is above this. "
+        "Without alpha it is the darkness, and 0 is halfway between paper and ink",
+        high=1.0,
+    )
+    max_points: int = _setting(
+        Kind.COUNT,
+        0,
+        "Max Points",
+        f"The most points in the traced outline; 0 is {SPRITE_POINTS}, or {SCAN_POINTS:,} without alpha",
+        high=MOST_POINTS,
+        label_at_zero="Points (Auto)",
+    )
+
+    def __post_init__(self) -> None:
+        for spec in SETTING_SPECS:
+            object.__setattr__(self, spec.name, spec.checked(getattr(self, spec.name)))
+        self.cut_colors()
+        if 0 < self.max_points < FEWEST_POINTS:
+            raise ValueError(f"max_points must be {FEWEST_POINTS} or more, not {self.max_points}")
+
+    def cut_colors(self) -> list[Color]:
+        return [parse_color(text) for text in self.cut_color]
+
+    @property
+    def placement(self) -> Placement:
+        return Placement(None if self.keep_size else self.size, self.origin, self.bounds)
+
+
+SETTING_SPECS = tuple(
+    OptionSpec(name=setting.name, default=setting.default, **setting.metadata)  # type: ignore[arg-type]
+    for setting in fields(ImportSettings)
+)
+
+
+@dataclass(frozen=True)
+class Host:
+    """What a reader needs from the scene that its drawing goes into."""
+
+    metres_per_unit: float = 1.0
+    map_origins: tuple[MapOrigin, ...] = ()  # of earlier maps, to line up with
+    draws_lines: bool = False  # whether the fill gives lines a width
+    keeps_lines: bool = False  # whether it lays lines and points into the mesh
+    decode_image: Callable[[bytes], Pixels] | None = None  # Blender's decoder

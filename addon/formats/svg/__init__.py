@@ -1,0 +1,8 @@
+"""Reads SVG files as a browser shows them.
+
+    document -> walk -> tree -> layout -> shapes
+
+`walk` turns the document's elements into a tree of nodes, with the help of `styles`, `geometry`,
+`transforms`, `paints`, `masks` and `unsupported`. `layout` puts that tree on the page, and `shapes`
+makes polylines of it, with `strokes`, `dashes` and `cropping`; or `laser` does, for a file to be cut.
+"""

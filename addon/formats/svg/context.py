@@ -1,0 +1,40 @@
+"""What an element gets from the one that draws it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...core.model.errors import OutlineError
+from .limits import MAX_DEPTH, TOO_DEEP
+from .styles import Style, keyword
+from .values import Units, quantities
+
+_FONT_SIZES = {
+    **{"xx-small": "9", "x-small": "10", "small": "13", "medium": "16", "large": "18", "x-large": "24"},
+    **{"xx-large": "32", "smaller": "83.3%", "larger": "120%"},
+}
+_INHERITED_LENGTHS = ("stroke-width", "stroke-dasharray", "stroke-dashoffset")
+
+
+class Context(NamedTuple):
+    style: Style
+    units: Units
+    depth: int = 0
+    in_clip_path: bool = False  # where only geometry counts
+
+    def entered(self, style: Style) -> Context:
+        """The context inside an element that has this style."""
+        if self.depth >= MAX_DEPTH:
+            raise OutlineError(TOO_DEEP)
+        units = self.units
+        if size := keyword(style, "font-size"):
+            with suppress(ValueError):
+                units = replace(units, font_size=units.length(_FONT_SIZES.get(size, size), units.font_size))
+        if not self.depth:
+            units = replace(units, root_font_size=units.font_size)
+        for name in _INHERITED_LENGTHS:
+            if "em" in keyword(style, name):  # of this element's font, also for those that inherit it
+                style[name] = " ".join(str(units.resolve(q, units.diagonal)) for q in quantities(style[name]))
+        return Context(style, units, self.depth + 1, self.in_clip_path)

@@ -1,0 +1,72 @@
+"""What bounding boxes alone tell about clips, so that the core gets less to arrange."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+
+from ...core.base.arrays import Floats, Ints
+from ..drawing import Clip, Shape
+
+_ROUNDING = 1e-9  # of the drawing's size
+_MARGIN = 1e-3  # of the drawing's size: a trimmed side keeps this clear of the clip's own edges
+
+
+def crop(shapes: list[Shape], page: Floats | None, size: float) -> None:
+    """Makes the (2, 2) page a clip of each shape, and drops each clip that is a rectangle round its shape.
+
+    A rectangle is trimmed to its clips' boxes. Files made from PDF paint the whole page through each clip,
+    which would put every shape over every face.
+    """
+    frame = (Clip([Shape(*_ring(page))]),) if page is not None and np.isfinite(page).all() else ()
+    window_of, box_of = cache(_window), cache(_box_of_clip)
+    for shape in shapes:
+        if shape.clips and (box := _rectangle(shape)) is not None:
+            boxes = np.array([box_of(clip) for clip in shape.clips])
+            low, high = boxes[:, 0].max(axis=0) - size * _MARGIN, boxes[:, 1].min(axis=0) + size * _MARGIN
+            if (np.maximum(low, box[0]) < np.minimum(high, box[1])).all():
+                shape.points, shape.starts = _ring(box.clip(low, high))
+        box = _box(shape.points)
+        shape.clips = tuple(clip for clip in (*frame, *shape.clips) if not _holds(window_of(clip), box, size))
+
+
+def may_cut(clip: Clip, points: Floats, size: float) -> bool:
+    """False for a clip that is a rectangle round these (n, 2) points."""
+    return not _holds(_window(clip), _box(points), size)
+
+
+def _holds(window: Floats | None, box: Floats, size: float) -> bool:
+    return window is not None and bool(abs(box.clip(*window) - box).max() <= size * _ROUNDING)
+
+
+def _box(points: Floats) -> Floats:
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def _box_of_clip(clip: Clip) -> Floats:
+    return _box(np.concatenate([shape.points for shape in clip.shapes] or [np.zeros((1, 2))]))
+
+
+def _ring(box: Floats) -> tuple[Floats, Ints]:
+    (left, bottom), (right, top) = box
+    return np.array([(left, bottom), (right, bottom), (right, top), (left, top)]), np.array([0, 4])
+
+
+def _window(clip: Clip) -> Floats | None:
+    """The box of a clip that is one upright rectangle."""
+    if len(clip.shapes) != 1 or clip.shapes[0].clips or clip.shapes[0].hides:
+        return None
+    return _rectangle(clip.shapes[0])
+
+
+def _rectangle(shape: Shape) -> Floats | None:
+    """The box of a shape that is one upright rectangle."""
+    if len(shape.starts) != 2 or len(shape.points) > 5:
+        return None
+    box = _box(shape.points)
+    x, y = (shape.points - box[0]).T
+    # Five points cannot wind twice, so only the box itself has the box's area.
+    area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+    on_corners = (shape.points[:, None] == box).any(axis=1).all()
+    return box if on_corners and area >= 0.99 * np.ptp(box, axis=0).prod() else None

@@ -1,0 +1,157 @@
+"""An SVG file as a tree that is known to be within the limits. No other file is ever opened."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+
+from ...core.model.errors import OutlineError
+from .limits import MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES, MAX_NUMBERS, TOO_DEEP
+
+GROUPS = frozenset({"a", "g", "svg", "switch", "symbol"})
+
+_MAX_BYTES = MAX_MEGABYTES * 1_000_000
+_HTML_LINK = "{http://www.w3.org/1999/xhtml}link"
+_NUMBER = re.compile(r"\d+\.?\d*|\.\d+")  # only to count them
+
+
+def tag_of(element: Element) -> str:
+    """The SVG name. Elements of other namespaces keep theirs, and so match nothing."""
+    return element.tag.removeprefix("{http://www.w3.org/2000/svg}")
+
+
+def href_of(element: Element) -> str:
+    return element.get("href", element.get("{http://www.w3.org/1999/xlink}href", "")).strip()
+
+
+class _Expansion(NamedTuple):
+    """All that an element draws."""
+
+    elements: int
+    levels: int
+    numbers: int
+
+
+class Document:
+    def __init__(self, path: Path) -> None:
+        builder = _BoundedBuilder()
+        self.root = _parse(path, builder)
+        self.links_style_sheet = builder.links_style_sheet
+        if tag_of(self.root) != "svg":
+            raise OutlineError(f"not an SVG file: its root element is <{tag_of(self.root)}>")
+        self._by_id = {element.get("id"): element for element in reversed(list(self.root.iter()))}
+        self._expansions: dict[Element, _Expansion] = {}
+        self._elements = self._numbers = 0
+        self.count([self.root])
+
+    def count(self, elements: Iterable[Element]) -> None:
+        """Adds all that these draw to the file's totals, before they are read, so a refusal is quick."""
+        for element in elements:
+            expansion = self._expansion(element, ())
+            self._elements += expansion.elements
+            self._numbers += expansion.numbers
+        if self._elements > MAX_ELEMENTS:
+            raise OutlineError(f"<use> expands to more than the limit of {MAX_ELEMENTS:,} elements")
+        if self._numbers > MAX_NUMBERS:
+            raise OutlineError(f"the paths it draws hold more than the limit of {MAX_NUMBERS:,} numbers")
+
+    def name_of(self, element: Element) -> str:
+        """The element as a message shows it: by its id, or else by its place among those of its kind."""
+        tag, name = tag_of(element), element.get("id")
+        return f'<{tag} id="{name}">' if name else f"<{tag}> number {self._ordinals[element]}"
+
+    @cached_property
+    def _ordinals(self) -> dict[Element, int]:
+        counters: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
+        return {element: next(counters[element.tag]) for element in self.root.iter()}
+
+    def find(self, url: str) -> Element | None:
+        """The element that "#id" names. Any other URL leads nowhere."""
+        return self._by_id.get(unquote(url[1:])) if url.startswith("#") else None
+
+    def _expansion(self, element: Element, ancestors: tuple[Element, ...]) -> _Expansion:
+        if element in ancestors:
+            raise OutlineError(f"{self.name_of(element)} contains itself through <use>")
+        if len(ancestors) >= MAX_DEPTH:
+            raise OutlineError(TOO_DEEP)
+        if element not in self._expansions:
+            parts = [self._expansion(child, (*ancestors, element)) for child in self._drawn_by(element)]
+            _, own_numbers = _NUMBER.subn("", element.get("d", element.get("points", "")))
+            total = self._expansions[element] = _Expansion(
+                elements=1 + sum(part.elements for part in parts),
+                levels=1 + max((part.levels for part in parts), default=0),
+                numbers=own_numbers + sum(part.numbers for part in parts),
+            )
+            if total.levels > MAX_DEPTH:
+                raise OutlineError(TOO_DEEP)
+        return self._expansions[element]
+
+    def _drawn_by(self, element: Element) -> list[Element]:
+        if tag_of(element) == "use":
+            target = self.find(href_of(element))
+            return [] if target is None else [target]
+        return [child for child in element if tag_of(child) != "symbol"] if tag_of(element) in GROUPS else []
+
+
+def _parse(path: Path, builder: TreeBuilder) -> Element:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_BYTES + 1)
+    except OSError as error:
+        raise OutlineError(f"cannot be read: {error.strerror}") from error
+    if len(data) > _MAX_BYTES:
+        raise OutlineError(f"the file is larger than the limit of {MAX_MEGABYTES} MB")
+    if not data:
+        raise OutlineError("the file is empty")
+    parser = XMLParser(target=builder)
+    try:
+        parser.feed(data)
+        root: Element = parser.close()
+    except OutlineError:
+        raise
+    except ParseError as error:
+        raise OutlineError(f"malformed XML: {error}") from error
+    except (LookupError, ValueError) as error:
+        raise OutlineError(f"its encoding cannot be read ({error}); save it as UTF-8") from error
+    return root
+
+
+class _BoundedBuilder(TreeBuilder):
+    """Stops the parser at the first limit, before the tree fills the memory."""
+
+    _elements = _depth = _characters = 0
+    links_style_sheet = False
+
+    def start(self, tag: str, attributes: dict[Any, Any], /) -> Element:
+        self._elements += 1
+        self._depth += 1
+        if self._elements > MAX_ELEMENTS:
+            raise OutlineError(f"the file has more than the limit of {MAX_ELEMENTS:,} elements")
+        if self._depth > MAX_DEPTH:
+            raise OutlineError(TOO_DEEP)
+        self.links_style_sheet |= tag == _HTML_LINK and attributes.get("rel") == "stylesheet"
+        self._count(sum(map(len, attributes.values())))
+        return super().start(tag, attributes)
+
+    def end(self, tag: str, /) -> Element:
+        self._depth -= 1
+        return super().end(tag)
+
+    def data(self, text: str, /) -> None:
+        self._count(len(text))
+        super().data(text)
+
+    def pi(self, target: str, text: str | None = None, /) -> Any:
+        self.links_style_sheet |= target == "xml-stylesheet"
+
+    def _count(self, characters: int) -> None:
+        self._characters += characters
+        if self._characters > _MAX_BYTES:
+            raise OutlineError(f"its entities expand to more than the limit of {MAX_MEGABYTES} MB")

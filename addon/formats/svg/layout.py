@@ -1,0 +1,173 @@
+"""Puts a tree on the page: each fill and stroke with its matrix, its clips and its group opacities."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.base.arrays import Floats
+from ...core.model.errors import OutlineError
+from ..colors import BLACK, WHITE, Color, faded
+from ..drawing import Clip, GroupOpacity
+from .geometry import Box, rectangle
+from .limits import MAX_ELEMENTS, MAX_NUMBERS
+from .paths import Curves
+from .transforms import IDENTITY, affine, stretches, transformed
+from .tree import Ink, Mask, Node, Remarks
+from .unsupported import SOFT_MASK
+
+_FLIP_Y = affine(1.0, 0.0, 0.0, -1.0)
+_FARTHEST = 1e30  # short of float32's range
+_FLATTEST = 1e-12
+_LUMINANCE = (0.2125, 0.7154, 0.0721)  # of red, green and blue
+_DARKEST_SHOWN = 0.25
+_PURE = 0.02  # a mask within this of black or white counts as that
+
+
+class Place(NamedTuple):
+    """What a node gets from those above it."""
+
+    matrix: Floats  # (3, 3) to CSS pixels from the page's top left corner, with Y up
+    clips: tuple[Clip, ...] = ()
+    opacities: tuple[GroupOpacity, ...] = ()
+    effects: tuple[str, ...] = ()
+    name: str = ""
+    layer: str = ""
+    part_of: Clip | None = None  # the clip that it gives its shape to, in place of being painted
+    by_luminance: bool = False  # in that clip
+
+
+@dataclass(slots=True)
+class Graphic:
+    """One fill or one stroke. Its curves and its pen's lengths are on the page."""
+
+    curves: Curves
+    box: Floats  # (2, 2) the lowest and highest corner of the control points
+    ink: Ink
+    nib: Floats  # (3, 3) how its transform turns and squashes a round pen, without enlarging it
+    place: Place
+    element: int  # the same for a shape's fill and stroke
+
+    @property
+    def is_painted_stroke(self) -> bool:
+        return self.ink.pen is not None and self.place.part_of is None
+
+
+def lay_out(root: Node, page: Floats, remarks: Remarks) -> list[Graphic]:
+    """The figures, bottom first. The clips that they name are still empty: their figures are among these.
+
+    `page` is (2, 2), its lowest and highest corner.
+    """
+    layout = _Layout(page, remarks, _layer_names(root))
+    layout.add(root, Place(_FLIP_Y))
+    return layout.figures
+
+
+class _Layout:
+    def __init__(self, page: Floats, remarks: Remarks, layers: dict[Node, str]) -> None:
+        self.figures: list[Graphic] = []
+        self._page = page
+        self._remarks = remarks
+        self._layers = layers
+        self._clips: dict[tuple[Mask, bytes], Clip] = {}
+        self._shapes = self._groups = self._segments = 0
+
+    def add(self, node: Node, parent: Place) -> None:
+        self._count(node, parent)
+        matrix = parent.matrix @ node.matrix
+        if node.frame is None or self._is_on_page(node.frame, matrix):
+            for warning in node.left_out:
+                self._remarks.warn(warning)
+        opacities, inks = parent.opacities, node.inks
+        if len(inks) == 1:  # a group opacity over one figure is just a paler colour
+            inks = (inks[0]._replace(color=faded(inks[0].color, node.opacity)),)
+        elif node.opacity < 1:
+            opacities += (GroupOpacity(node.opacity),)
+        place = parent._replace(
+            matrix=matrix,
+            clips=parent.clips + tuple(self._clip(mask, matrix) for mask in node.masks),
+            opacities=opacities,
+            effects=parent.effects + node.effects,
+            name=parent.name if parent.name or node.is_layer else node.name,
+            layer=self._layers.get(node, parent.layer),
+        )
+        if place.part_of is not None:
+            drawn = (ink for ink in inks if not ink.pen or ink.pen.width)
+            inks = tuple(filter(None, (self._in_black_or_white(ink, place) for ink in drawn)))
+        if node.curves is not None and inks:
+            self._add_figures(node.curves, inks, place)
+        for child in node.children:
+            self.add(child, place)
+
+    def _is_on_page(self, frame: Box, matrix: Floats) -> bool:
+        corners = transformed(rectangle(frame).controls, matrix).view(np.float64).reshape(-1, 2)
+        return not (
+            len(corners) and ((corners <= self._page[0]).all(0) | (corners >= self._page[1]).all(0)).any()
+        )
+
+    def _add_figures(self, curves: Curves, inks: tuple[Ink, ...], place: Place) -> None:
+        curves = curves._replace(controls=transformed(curves.controls, place.matrix))
+        points = curves.controls.view(np.float64).reshape(-1, 2)
+        box = np.array([points.min(axis=0), points.max(axis=0)])
+        least, most = stretches(place.matrix)
+        if not max(abs(box).max(), *(ink.pen.width * most for ink in inks if ink.pen), 0) < _FARTHEST:
+            name = f'"{place.name}"' if place.name else "a shape"
+            self._remarks.warn(f"{name} is left out: it has coordinates past the limit of {_FARTHEST:g}")
+        elif not least > most * _FLATTEST:
+            self._remarks.skipped["without visible area"] += 1
+        else:
+            for ink in inks:
+                nib = IDENTITY
+                if ink.pen and (ink.pen.scales or abs(least - 1) + abs(most - 1) < _FLATTEST):
+                    nib = place.matrix * affine(1, 1, 1, 1) / np.array([[most], [most], [1]])
+                    ink = ink._replace(pen=ink.pen.scaled(most)._replace(scales=True))
+                self.figures.append(Graphic(curves, box, ink, nib, place, self._shapes))
+
+    def _clip(self, mask: Mask, matrix: Floats) -> Clip:
+        key = mask, matrix.tobytes()
+        if key not in self._clips:
+            clip = self._clips[key] = Clip([])
+            self.add(mask.content, Place(matrix, part_of=clip, by_luminance=mask.by_luminance))
+        return self._clips[key]
+
+    def _in_black_or_white(self, ink: Ink, place: Place) -> Ink | None:
+        """A mask's ink as white, which shows, or black, which hides. None if it is too faint for either."""
+        alpha = ink.color.alpha * float(np.prod([group.opacity for group in place.opacities]))
+        light = alpha * (_luminance(ink.color) if place.by_luminance else 1.0)
+        is_pure = alpha < _PURE or (alpha > 1 - _PURE and not _PURE < light < 1 - _PURE)
+        if not is_pure or (ink.warnings and place.by_luminance):
+            self._remarks.warn(SOFT_MASK)
+        if light >= _DARKEST_SHOWN:
+            return ink._replace(color=WHITE)
+        return ink._replace(color=BLACK) if alpha > 0.5 else None
+
+    def _count(self, node: Node, place: Place) -> None:
+        """The document has counted all but the clips, which are drawn once for each place they are in."""
+        if node.curves is None:
+            self._groups += 1
+        else:
+            self._shapes += 1
+            self._segments += len(node.curves.controls) * (place.part_of is not None)
+        if max(self._shapes, self._groups // 3) > MAX_ELEMENTS:  # a viewport is three groups
+            raise OutlineError(
+                f"its clips and masks expand to more than the limit of {MAX_ELEMENTS:,} elements"
+            )
+        if 2 * self._segments > MAX_NUMBERS:
+            raise OutlineError(
+                f"its clips and masks expand to more than the limit of {MAX_NUMBERS:,} numbers"
+            )
+
+
+def _luminance(color: Color) -> float:
+    return sum(share * channel for share, channel in zip(_LUMINANCE, color[:3], strict=True))
+
+
+def _layer_names(root: Node) -> dict[Node, str]:
+    """The top groups. A nameless one that wraps the whole drawing, as Figma's frame does, is looked into."""
+    while len(root.children) == 1 and not root.children[0].name:
+        root = root.children[0]
+    numbers = count(1)
+    return {node: node.name or f"Group {next(numbers)}" for node in root.children if node.is_layer}

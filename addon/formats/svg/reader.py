@@ -1,0 +1,107 @@
+"""An SVG file as a drawing, in CSS pixels from the page's top left corner."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from ...core.base.arrays import Floats
+from ...core.model.errors import OutlineError
+from ..drawing import Drawing, Shape
+from ..settings import Host, ImportSettings
+from . import laser
+from .document import Document
+from .layout import Graphic, lay_out
+from .shapes import shapes_of
+from .tree import Remarks
+from .unsupported import NON_SCALING_STROKE
+from .values import PIXELS_PER_INCH
+from .walk import read_tree
+
+_METRES_PER_PIXEL = 0.0254 / PIXELS_PER_INCH
+_THINNEST = 2e-6  # of the drawing's size: a few steps of the grid that points are rounded to
+_NO_PAGE = np.array([[-np.inf] * 2, [np.inf] * 2])
+_MOST_WARNINGS = 20
+
+
+def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
+    document, remarks = Document(path), Remarks()
+    try:
+        with np.errstate(all="ignore"):  # the layout leaves out what overflows
+            root, box = read_tree(document, remarks)
+            page = np.array([[0.0, -box.height], [box.width, 0.0]]) if box else _NO_PAGE
+            figures = lay_out(root, page, remarks)
+    except RecursionError as error:  # the depth of elements is limited, so this is tinycss2 or cssselect2
+        raise OutlineError("its CSS is nested too deeply to be read") from error
+    lines = [figure for figure in figures if figure.is_painted_stroke]
+    if lines and settings.strokes == "CUT":
+        shapes = laser.pieces(figures, _size(lines, _NO_PAGE), remarks)
+    else:
+        if lines and settings.strokes == "SKIP":
+            remarks.skipped["stroked, and strokes are skipped"] += len(lines)
+            remarks.note("its strokes are skipped")
+            figures = [figure for figure in figures if not figure.is_painted_stroke]
+        shapes = _picture(figures, page, remarks)
+    warnings = list(remarks.warnings)
+    if len(warnings) > _MOST_WARNINGS + 1:
+        warnings[_MOST_WARNINGS:] = [f"there are {len(warnings) - _MOST_WARNINGS:,} more warnings"]
+    return Drawing(
+        shapes,
+        _METRES_PER_PIXEL,
+        page if box else None,
+        warnings=warnings,
+        notes=list(remarks.notes),
+        skipped=remarks.skipped,
+    )
+
+
+def _picture(figures: list[Graphic], page: Floats, remarks: Remarks) -> list[Shape]:
+    """The shapes of what a browser shows on the page."""
+    figures = [
+        figure for figure in figures if _has_width(figure, remarks) and _reaches(figure, page, remarks)
+    ]
+    painted = [figure for figure in figures if figure.place.part_of is None]
+    if not painted:
+        return []
+    size = _size(painted, page)
+    laser.note_hairlines(painted, size, remarks)
+    drawn = []
+    for figure in figures:
+        pen = figure.ink.pen
+        if pen and pen.width < size * _THINNEST:
+            remarks.warn(f"strokes that are too thin for a mesh are left out: {laser.advice()}")
+            continue
+        drawn.append(figure)
+        for warning in figure.place.effects:
+            remarks.warn(warning)
+        if pen and not pen.scales:
+            remarks.warn(NON_SCALING_STROKE)
+    return shapes_of(drawn, size, page)
+
+
+def _has_width(figure: Graphic, remarks: Remarks) -> bool:
+    if figure.ink.pen and not figure.ink.pen.width:
+        remarks.skipped[f"stroked without width ({laser.advice()})"] += 1
+        return False
+    return True
+
+
+def _reaches(figure: Graphic, page: Floats, remarks: Remarks) -> bool:
+    low, high = figure.box
+    margin = figure.ink.pen.reach if figure.ink.pen else 0.0
+    if (low - margin <= page[1]).all() and (high + margin >= page[0]).all():
+        return True
+    if figure.place.part_of is None:
+        remarks.skipped["outside the page"] += 1
+        if not figure.place.clips:  # else the author has cropped it on purpose
+            remarks.note("shapes outside the page are left out, as a browser does not show them")
+    return False
+
+
+def _size(figures: list[Graphic], page: Floats) -> float:
+    """The longest side of what the figures cover of the page."""
+    boxes = np.array([figure.box for figure in figures])
+    margins = np.array([[figure.ink.pen.width / 2 if figure.ink.pen else 0.0] for figure in figures])
+    box = np.clip([(boxes[:, 0] - margins).min(axis=0), (boxes[:, 1] + margins).max(axis=0)], *page)
+    return float(np.ptp(box, axis=0).max()) or 1.0

@@ -1,0 +1,89 @@
+"""Numbers, lengths and angles as SVG writes them. What cannot be read raises `ValueError`."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+PIXELS_PER_INCH = 96
+
+NUMBER = r"(?>[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
+"""A pattern that never gives digits back, so that "10" is not read as 1 and 0."""
+SEPARATOR = r"\s*+,?\s*+"
+
+_QUANTITY = re.compile(rf"({NUMBER})((?>[a-zA-Z]+|%)?){SEPARATOR}")
+_PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "q": 101.6, "pt": 72, "pc": 6}
+_PIXELS = {"": 1.0, "px": 1.0} | {unit: PIXELS_PER_INCH / count for unit, count in _PER_INCH.items()}
+_DEGREES = {"": 1.0, "deg": 1.0, "grad": 0.9, "rad": 180 / math.pi, "turn": 360.0}
+
+
+class Quantity(NamedTuple):
+    number: float
+    unit: str  # in lower case; "" for a plain number
+
+    def scaled(self, factors: dict[str, float]) -> float:
+        """The number times its unit's factor."""
+        if self.unit not in factors:
+            raise ValueError(f'"{self.unit}" is not a unit here')
+        return self.number * factors[self.unit]
+
+    def degrees(self) -> float:
+        return self.scaled(_DEGREES)
+
+
+def quantities(text: str) -> list[Quantity]:
+    """A list such as "1 2.5mm,-3"."""
+    text, found, position = text.strip(), [], 0
+    while position < len(text):
+        match = _QUANTITY.match(text, position)
+        if not match or not math.isfinite(float(match[1])):
+            raise ValueError(f'"{text}" is not a list of numbers')
+        found.append(Quantity(float(match[1]), match[2].lower()))
+        position = match.end()
+    return found
+
+
+def numbers(text: str) -> list[float]:
+    """A list without units."""
+    return [quantity.scaled({"": 1.0}) for quantity in quantities(text)]
+
+
+@dataclass(frozen=True)
+class Units:
+    """What percentages and the units of fonts refer to."""
+
+    width: float = 300.0  # as a browser sizes an image that states no size
+    height: float = 150.0
+    font_size: float = 16.0
+    root_font_size: float = 16.0
+
+    @property
+    def diagonal(self) -> float:
+        """What 100% stands for in a length that is neither across nor down."""
+        return math.hypot(self.width, self.height) / math.sqrt(2)
+
+    def length(self, text: str, whole: float) -> float:
+        """One length in user units. `whole` is what 100% stands for."""
+        (quantity,) = quantities(text)
+        return self.resolve(quantity, whole)
+
+    def resolve(self, quantity: Quantity, whole: float) -> float:
+        if quantity.unit in _PIXELS:
+            return quantity.scaled(_PIXELS)
+        sides = self.width, self.height
+        wholes = {"%": whole, "vw": sides[0], "vh": sides[1], "vmin": min(sides), "vmax": max(sides)}
+        half_em = self.font_size / 2  # what CSS prescribes when the font is unknown
+        fonts = {"em": self.font_size, "rem": self.root_font_size, "ex": half_em, "ch": half_em}
+        return quantity.scaled(fonts | {unit: size / 100 for unit, size in wholes.items()})
+
+    def get(self, style: dict[str, str], name: str, default: float = 0.0) -> float:
+        """A property that is one length, such as "x" or "stroke-width", in user units."""
+        if style.get(name, "auto").lower() == "auto":
+            return default
+        if name in ("x", "x1", "x2", "cx", "rx", "width"):
+            return self.length(style[name], self.width)
+        if name in ("y", "y1", "y2", "cy", "ry", "height"):
+            return self.length(style[name], self.height)
+        return self.length(style[name], self.diagonal)
