@@ -1,0 +1,206 @@
+"""Expands block references: nested, scaled, mirrored and arrayed.
+
+A block is read once for each style that it inherits. Its copies are counted before any is made, and then
+made all at once.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, NamedTuple
+
+import numpy as np
+from ezdxf.entities.dxfgfx import DXFGraphic
+from ezdxf.lldxf.const import DXFError
+
+from ...core.base.arrays import Floats, owners, ranges
+from ...core.model.errors import OutlineError
+from .entities import POINT, EntityKind, kind_of
+from .layers import MODEL_SPACE, Layers, Style, readable
+from .limits import MAX_AREAS, MAX_COPIES, MAX_SPANS
+from .paths import Collector, Paths, axes_of
+
+_UP = (0.0, 0.0, 1.0)
+
+
+class Remark(NamedTuple):
+    """Something to tell the user of an entity."""
+
+    topic: str  # "left out", "hidden", "wide" or "clipped"
+    subject: str = ""  # the word for what is left out, or the hidden layer's name
+
+
+class Expanded(NamedTuple):
+    paths: Paths
+    styles: list[Style]
+    remarks: Counter[Remark]  # with the number of entities, in all copies
+
+
+class _Use(NamedTuple):
+    """A block, and the style that its references hand down."""
+
+    block: Any
+    style: Style
+
+
+@dataclass
+class _Contents:
+    own: Collector = field(default_factory=Collector)
+    references: dict[_Use, list[Any]] = field(default_factory=dict)  # the INSERT entities
+    remarks: Counter[Remark] = field(default_factory=Counter)
+
+
+def expand(document: Any, layers: Layers, with_points: bool) -> Expanded:
+    """All that the model space shows."""
+    visitor, top = _Visitor(document, layers, with_points), _Use(document.modelspace(), MODEL_SPACE)
+    contents = visitor.contents_from(top)
+    order = _outermost_first(contents)
+    copies = _counted(contents, order)
+    remarks: Counter[Remark] = Counter()
+    parts, placed = [], defaultdict(list, {top: [np.eye(4)[None]]})
+    for use in order:
+        remarks.update({remark: count * copies[use] for remark, count in contents[use].remarks.items()})
+        matrices = np.concatenate(placed.pop(use))
+        parts.append(contents[use].own.paths().copies(matrices))
+        for inner, references in contents[use].references.items():
+            own = _matrices(references, inner.block.block.dxf.base_point.xyz)
+            placed[inner].append((own[:, None] @ matrices).reshape(-1, 4, 4))
+    return Expanded(Paths.joined(parts), list(visitor.styles), remarks)
+
+
+class _Visitor:
+    def __init__(self, document: Any, layers: Layers, with_points: bool) -> None:
+        self.styles: dict[Style, int] = {}
+        self._blocks, self._layers, self._with_points = document.blocks, layers, with_points
+
+    def contents_from(self, top: _Use) -> dict[_Use, _Contents]:
+        """Of a block, and of all that it leads to."""
+        contents: dict[_Use, _Contents] = {}
+        pending, entities = [top], 0
+        while pending:
+            if (use := pending.pop()) not in contents:
+                contents[use] = found = self._contents(use, is_top=use is top)
+                pending += found.references
+                _check(
+                    entities := entities + max(len(use.block), found.own.spans), MAX_SPANS, "lines and curves"
+                )
+        return contents
+
+    def _contents(self, use: _Use, is_top: bool) -> _Contents:
+        found = _Contents()
+        for entity in use.block:
+            name = entity.dxftype()
+            if not isinstance(entity, DXFGraphic):  # of a kind that ezdxf does not know
+                found.remarks[Remark("left out", str(kind_of(entity)))] += 1
+            elif not entity.dxf.invisible and (is_top or name != "ATTDEF"):  # that is a form for text
+                style = self._layers.style(entity, use.style)
+                if name == "INSERT":
+                    self._add_reference(entity, style, found)
+                elif self._layers.reads(style.layer):
+                    self._add_entity(entity, style, found)
+                else:
+                    found.remarks[Remark("hidden", style.layer)] += 1
+        return found
+
+    def _add_entity(self, entity: Any, style: Style, found: _Contents) -> None:
+        kind = POINT if self._with_points and entity.dxftype() == "POINT" else kind_of(entity)
+        if not isinstance(kind, EntityKind):
+            found.remarks[Remark("left out", kind)] += 1
+            return
+        try:
+            paths = kind.paths(entity)
+        except OutlineError:
+            raise
+        except (DXFError, ValueError, ArithmeticError, LookupError, AttributeError, TypeError):
+            found.remarks[Remark("left out", f"damaged {entity.dxftype().lower()}")] += 1
+            return
+        extrusion = entity.dxf.extrusion.xyz if kind.in_own_system else _UP
+        number = self.styles.setdefault(style, len(self.styles))
+        found.own.add(paths, number, kind.is_area, None if extrusion == _UP else extrusion)
+        if getattr(entity, "has_width", False):
+            found.remarks[Remark("wide")] += 1
+
+    def _add_reference(self, insert: Any, style: Style, found: _Contents) -> None:
+        if self._layers.hides_blocks(style.layer):
+            found.remarks[Remark("hidden", style.layer)] += 1
+            return
+        block = self._blocks.get(insert.dxf.name or "")
+        if block is None or block.block.is_xref or block.block.is_xref_overlay:
+            if self._layers.reads(style.layer):
+                word = "missing block" if block is None else "external reference"
+                found.remarks[Remark("left out", word)] += 1
+            return
+        found.references.setdefault(_Use(block, style), []).append(insert)
+        for attribute in insert.attribs:
+            if not attribute.is_invisible and self._layers.reads(self._layers.style(attribute, style).layer):
+                found.remarks[Remark("left out", "text")] += 1
+        if insert.has_extension_dict and "ACAD_FILTER" in insert.get_extension_dict():
+            found.remarks[Remark("clipped")] += 1
+
+
+def _outermost_first(contents: dict[_Use, _Contents]) -> list[_Use]:
+    try:
+        return [
+            *TopologicalSorter({use: found.references for use, found in contents.items()}).static_order()
+        ][::-1]
+    except CycleError as error:
+        raise OutlineError(f'its block "{readable(error.args[1][0].block.name)}" contains itself') from None
+
+
+def _counted(contents: dict[_Use, _Contents], order: list[_Use]) -> Counter[_Use]:
+    """The number of copies of each block, if they are within the limits."""
+    copies, total = Counter({order[0]: 1}), 0
+    for use in order:
+        for inner, references in contents[use].references.items():
+            more = copies[use] * sum(math.prod(_grid(insert.dxf)) for insert in references)
+            copies[inner] += more
+            _check(total := total + more, MAX_COPIES, "copies of blocks")
+    _check(sum(copies[use] * contents[use].own.spans for use in order), MAX_SPANS, "lines and curves")
+    _check(sum(copies[use] * contents[use].own.areas for use in order), MAX_AREAS, "hatches and solids")
+    return copies
+
+
+def _check(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise OutlineError(
+            f"with its blocks expanded it has more than the limit of {limit:,} {what}; pick fewer layers"
+        )
+
+
+def _grid(dxf: Any) -> tuple[int, int]:
+    """The columns and rows of an array. Without a spacing they would be copies in one place."""
+    return max(dxf.column_count, 1) if dxf.column_spacing else 1, max(
+        dxf.row_count, 1
+    ) if dxf.row_spacing else 1
+
+
+def _matrices(references: list[Any], base_point: tuple[float, float, float]) -> Floats:
+    """(copies, 4, 4) from a block's coordinates to those of its references' owner, for row vectors."""
+    inserts = [insert.dxf for insert in references]
+    place = np.array([dxf.insert.xyz for dxf in inserts])
+    scale = np.array([(dxf.xscale, dxf.yscale, dxf.zscale) for dxf in inserts], np.float64)
+    spacing = np.array([(dxf.column_spacing, dxf.row_spacing) for dxf in inserts])
+    angle = np.radians([dxf.rotation for dxf in inserts])
+    extrusions = [dxf.extrusion.xyz for dxf in inserts]
+    axes_by_extrusion = {extrusion: axes_of(extrusion) for extrusion in set(extrusions)}
+    axes = np.array([axes_by_extrusion[extrusion] for extrusion in extrusions])
+    cos, sin = np.cos(angle)[:, None], np.sin(angle)[:, None]
+    turned = np.stack(
+        [cos * axes[:, 0] + sin * axes[:, 1], cos * axes[:, 1] - sin * axes[:, 0], axes[:, 2]], 1
+    )
+
+    matrices = np.tile(np.eye(4), (len(inserts), 1, 1))
+    matrices[:, :3, :3] = turned * scale[:, :, None]
+    matrices[:, 3, :3] = (place[:, None] @ axes)[:, 0] - np.array(base_point) @ matrices[:, :3, :3]
+
+    # An array's grid turns with the block, but is not scaled.
+    columns, rows = np.array([_grid(dxf) for dxf in inserts]).T
+    owner = owners(columns * rows)
+    row, column = np.divmod(ranges(np.zeros_like(rows), columns * rows), columns[owner])
+    offsets = np.column_stack([column, row]) * spacing[owner]
+    copies: Floats = matrices[owner]
+    copies[:, 3, :3] += (offsets[:, None] @ turned[owner, :2])[:, 0]
+    return copies

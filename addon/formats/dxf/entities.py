@@ -1,0 +1,140 @@
+"""The paths of each kind of entity that has any, and plain words for the kinds that have none."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ezdxf.lldxf.const import VTX_SPLINE_FRAME_CONTROL_POINT
+
+from .hatches import boundaries
+from .layers import readable
+from .paths import Path, arc, line, polyline, sweep_between
+from .splines import check_fit_points, closed_through, spline_spans
+
+
+class EntityKind(NamedTuple):
+    paths: Callable[[Any], list[Path]]
+    in_own_system: bool  # its coordinates follow its extrusion direction
+    is_area: bool = False
+
+
+def _line(entity: Any) -> list[Path]:
+    return [Path([line(entity.dxf.start.xyz, entity.dxf.end.xyz)], False)]
+
+
+def _point(entity: Any) -> list[Path]:
+    return [Path([line(entity.dxf.location.xyz, entity.dxf.location.xyz)], True)]
+
+
+def _arc(entity: Any) -> list[Path]:
+    start, end = math.radians(entity.dxf.start_angle), math.radians(entity.dxf.end_angle)
+    return _circle(entity, start, sweep_between(start, end))
+
+
+def _circle(entity: Any, start: float = 0.0, sweep: float = math.tau) -> list[Path]:
+    radius = abs(entity.dxf.radius)
+    if not radius or not sweep:
+        return []
+    return [
+        Path([arc(entity.dxf.center.xyz, (radius, 0, 0), (0, radius, 0), start, sweep)], sweep == math.tau)
+    ]
+
+
+def _ellipse(entity: Any) -> list[Path]:
+    dxf = entity.dxf
+    sweep = sweep_between(dxf.start_param, dxf.end_param) or math.tau
+    span = arc(dxf.center.xyz, dxf.major_axis.xyz, entity.minor_axis.xyz, dxf.start_param, sweep)
+    return [Path([span], sweep == math.tau)]
+
+
+def _spline(entity: Any) -> list[Path]:
+    check_fit_points(entity.control_point_count(), entity.fit_point_count())
+    if entity.closed and not entity.control_point_count():
+        return [Path(closed_through(entity.fit_points), True)]
+    return [Path(spline_spans(entity.construction_tool()), entity.closed)]
+
+
+def _light_polyline(entity: Any) -> list[Path]:
+    vertices = entity.lwpoints.values.reshape(-1, 5)[:, (0, 1, 4)].tolist()
+    return [polyline(vertices, entity.dxf.elevation, entity.closed)]
+
+
+def _polyline(entity: Any) -> list[Path]:
+    vertices = [(*vertex.location.vec2, vertex.bulge) for vertex in _vertices(entity)]
+    z = entity.dxf.elevation.z or (entity.vertices[0].dxf.location.z if vertices else 0.0)
+    return [polyline(vertices, z, entity.is_closed)]
+
+
+def _space_polyline(entity: Any) -> list[Path]:
+    points = [vertex.location.xyz for vertex in _vertices(entity)]
+    return [Path([line(*ends) for ends in pairwise(points + points[: entity.is_closed])], entity.is_closed)]
+
+
+def _vertices(entity: Any) -> list[Any]:
+    """A smoothed polyline also stores the frame that it was made from."""
+    return [vertex.dxf for vertex in entity.vertices if not vertex.dxf.flags & VTX_SPLINE_FRAME_CONTROL_POINT]
+
+
+def _multiline(entity: Any) -> list[Path]:
+    parts = [(part, kind_of(part)) for part in entity.virtual_entities()]
+    return [
+        path
+        for part, kind in parts
+        if isinstance(kind, EntityKind) and not kind.is_area
+        for path in kind.paths(part)
+    ]
+
+
+def _solid(entity: Any) -> list[Path]:
+    """Its corners are stored in zigzag order, and a triangle may lack the last."""
+    corners = [entity.dxf.get(name) for name in ("vtx0", "vtx1", "vtx3", "vtx2")]
+    vertices = [(corner.x, corner.y, 0.0) for corner in corners if corner is not None]
+    return [polyline(vertices, entity.dxf.vtx0.z, True)]
+
+
+POINT = EntityKind(_point, False)
+"""Only `keep_lines` has a use for these."""
+
+_KINDS = {
+    "LINE": EntityKind(_line, False),
+    "ARC": EntityKind(_arc, True),
+    "CIRCLE": EntityKind(_circle, True),
+    "ELLIPSE": EntityKind(_ellipse, False),
+    "SPLINE": EntityKind(_spline, False),
+    "LWPOLYLINE": EntityKind(_light_polyline, True),
+    "POLYLINE": EntityKind(_polyline, True),
+    "MLINE": EntityKind(_multiline, False),
+    "HATCH": EntityKind(boundaries, True, is_area=True),
+    "MPOLYGON": EntityKind(boundaries, True, is_area=True),
+    "SOLID": EntityKind(_solid, True, is_area=True),
+    "TRACE": EntityKind(_solid, True, is_area=True),
+}
+
+_WORDS = {
+    name: word
+    for word, names in {
+        "text": "TEXT MTEXT ATTRIB ATTDEF RTEXT",
+        "dimension": "DIMENSION ARC_DIMENSION LARGE_RADIAL_DIMENSION TOLERANCE",
+        "leader": "LEADER MLEADER MULTILEADER",
+        "3D solid": "3DSOLID BODY",
+        "3D surface": "3DFACE MESH SURFACE EXTRUDEDSURFACE LOFTEDSURFACE PLANESURFACE REVOLVEDSURFACE "
+        "SWEPTSURFACE NURBSURFACE",
+        "region": "REGION",
+        "image": "IMAGE OLE2FRAME PDFUNDERLAY DWFUNDERLAY DGNUNDERLAY",
+        "table": "ACAD_TABLE",
+        "endless line": "XLINE RAY",
+        "point": "POINT",
+    }.items()
+    for name in names.split()
+}
+
+
+def kind_of(entity: Any) -> EntityKind | str:
+    """How to read an entity, or the word for one that is left out."""
+    name = entity.dxftype()
+    if name == "POLYLINE" and not entity.is_2d_polyline:
+        return EntityKind(_space_polyline, False) if entity.is_3d_polyline else "3D surface"
+    return _KINDS.get(name) or _WORDS.get(name) or f"{readable(name)} object"

@@ -1,0 +1,43 @@
+"""Lays paths flat: as seen from above, or in true shape if they all lie on one other plane."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.base.arrays import Floats, starts_of
+from .paths import Paths, axes_of
+
+_FLAT = 1e-5  # of the drawing's size
+_LEVEL = 1e-3  # the slope below which a path keeps its size, to a millionth, when seen from above
+_ALONG_AN_AXIS = 1e-9
+
+
+class View(NamedTuple):
+    paths: Paths  # with 2D controls
+    normal: Floats | None = None  # of their plane, unless they are seen from above
+    has_levels: bool = False  # they lie at several heights
+    sloping: int = 0  # the number of paths that the view shortens
+
+
+def laid_flat(paths: Paths) -> View:
+    points = paths.controls.reshape(-1, 3)
+    extent = np.array([np.ptp(column) for column in points.T])
+    from_above = replace(paths, controls=paths.controls[..., :2])
+    if extent[2] <= _FLAT * extent.max():
+        return View(from_above)
+
+    firsts = 4 * starts_of(paths.counts)[:-1]
+    extents = np.maximum.reduceat(points, firsts) - np.minimum.reduceat(points, firsts)
+    sloping = int((extents[:, 2] > _LEVEL * extents.max(axis=1)).sum())
+    offsets = points - points.mean(axis=0)
+    normal = np.linalg.eigh(offsets.T @ offsets)[1][:, 0]
+    if not sloping or np.ptp(offsets @ normal) > _FLAT * extent.max():
+        return View(from_above, has_levels=True, sloping=sloping)
+
+    # Seen from above if it leans, else from the front or from the right, as CAD programs show those.
+    normal[abs(normal) < _ALONG_AN_AXIS] = 0
+    normal *= np.sign(normal[2] or -normal[1] or normal[0])
+    return View(replace(paths, controls=paths.controls @ axes_of(normal.tolist())[:2].T), normal)
