@@ -1,0 +1,154 @@
+"""The features of parsed GeoJSON (RFC 7946), with all their rings and lines in flat arrays."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import chain, islice
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.base.arrays import Floats, Ints, starts_of
+from ...core.model.errors import OutlineError
+from .limits import MAX_FEATURES
+
+_NAME_KEYS = ("name", "NAME", "Name", "title")
+_KEYS_SHOWN = 5
+_LARGEST_COORDINATE = 1e12
+
+
+class Role(IntEnum):
+    OUTER = 0
+    HOLE = 1
+    LINE = 2
+    POINT = 3
+
+
+class Feature(NamedTuple):
+    name: str
+    properties: dict[str, Any]
+
+
+@dataclass
+class Features:
+    features: list[Feature]
+    points: Floats  # (n, 2) as in the file, without altitudes
+    starts: Ints  # (polylines + 1,) none is empty
+    feature: Ints  # (polylines,) rising
+    role: Ints  # (polylines,)
+    point_features: int  # how many have points that are left out
+
+
+def read_features(document: Any, keeps_points: bool) -> Features:
+    """Takes a FeatureCollection, a Feature, a bare geometry, or a list of those."""
+    members = list(_members(document))
+    if len(members) > MAX_FEATURES:
+        raise OutlineError(f"it has {len(members):,} features, and the limit is {MAX_FEATURES:,}; split it")
+    features, with_points = [], set()
+    polylines: list[list[Any]] = []
+    owners, roles = [], []
+    for index, member in enumerate(members):
+        features.append(_feature(member, index))
+        try:
+            for positions, role in _polylines(member.get("geometry") if _is_feature(member) else member):
+                if role == Role.POINT and not keeps_points:
+                    with_points.add(index)
+                elif positions:
+                    polylines.append(positions)
+                    owners.append(index)
+                    roles.append(role)
+        except OutlineError as error:
+            raise OutlineError(f"{_label(features, index)}: {error.cause}") from None
+    if (points := _points(list(chain.from_iterable(polylines)))) is None:
+        at = next(at for at, positions in enumerate(polylines) if _points(positions) is None)
+        position = next(position for position in polylines[at] if _points([position]) is None)
+        cause = f"expected a position such as [13.4, 52.5], not {_shown(position)}"
+        raise OutlineError(f"{_label(features, owners[at])}: {cause}")
+    starts = starts_of(np.fromiter(map(len, polylines), np.int64))
+    feature, role_array = np.array(owners, np.int64), np.array(roles, np.int64)
+    return Features(features, points, starts, feature, role_array, len(with_points))
+
+
+def _members(document: Any) -> Iterator[dict[str, Any]]:
+    for top in document if isinstance(document, list) else [document]:
+        kind = top.get("type") if isinstance(top, dict) else None
+        if kind == "Topology":
+            raise OutlineError("it is TopoJSON, not GeoJSON; convert it first, as with topo2geo")
+        if kind is None:
+            raise OutlineError(f'it is JSON but not GeoJSON: {_shown(top)} has no "type"')
+        for member in _listed(top.get("features"), '"features"') if kind == "FeatureCollection" else [top]:
+            if isinstance(member, dict):
+                yield member
+            elif member is not None:
+                raise OutlineError(f"expected a feature, not {_shown(member)}")
+
+
+def _is_feature(member: dict[str, Any]) -> bool:
+    return "geometry" in member or member.get("type") == "Feature"
+
+
+def _feature(member: dict[str, Any], index: int) -> Feature:
+    properties = member.get("properties")
+    if not isinstance(properties, dict):
+        properties = {}
+    for name in (*map(properties.get, _NAME_KEYS), member.get("id")):
+        if isinstance(name, str | int) and name != "":
+            return Feature(str(name), properties)
+    return Feature(f"Feature {index + 1}", properties)
+
+
+def _polylines(geometry: Any) -> Iterator[tuple[list[Any], Role]]:
+    """The positions of each ring, line and point."""
+    waiting = [geometry]
+    while waiting:
+        if (geometry := waiting.pop()) is None:
+            continue
+        if not isinstance(geometry, dict):
+            raise OutlineError(f"expected a geometry, not {_shown(geometry)}")
+        kind = geometry.get("type")
+        if kind == "GeometryCollection":
+            waiting += reversed(_listed(geometry.get("geometries"), '"geometries"'))
+        elif kind in ("Polygon", "MultiPolygon", "LineString", "MultiLineString", "Point", "MultiPoint"):
+            coordinates = _listed(geometry.get("coordinates"), f'the "coordinates" of a {kind}')
+            for part in coordinates if kind.startswith("Multi") else [coordinates]:
+                if kind.endswith("Point"):
+                    yield [part] if part else [], Role.POINT
+                elif kind.endswith("LineString"):
+                    yield _listed(part, "a line"), Role.LINE
+                else:
+                    for place, ring in enumerate(_listed(part, "a polygon")):
+                        yield _listed(ring, "a ring"), Role.HOLE if place else Role.OUTER
+        else:
+            raise OutlineError(f"{_shown(kind)} is not a type of GeoJSON geometry")
+
+
+def _listed(value: Any, what: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise OutlineError(f"{what} must be an array, not {_shown(value)}")
+    return value
+
+
+def _points(positions: list[Any]) -> Floats | None:
+    """(n, 2), or None unless every position starts with two finite numbers."""
+    if not set(map(type, positions)) <= {list}:
+        return None
+    try:
+        points = np.stack([np.fromiter(map(itemgetter(axis), positions), np.float64) for axis in (0, 1)], 1)
+    except (IndexError, OverflowError, TypeError, ValueError):
+        return None
+    return points if (abs(points) <= _LARGEST_COORDINATE).all() else None
+
+
+def _label(features: list[Feature], index: int) -> str:
+    name, label = features[index].name, f"feature {index + 1}"
+    return label if name.lower() == label else f'{label}, "{name}"'
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict):  # reprlib would sort all its keys
+        value = dict(islice(value.items(), _KEYS_SHOWN))
+    return "null" if value is None else reprlib.repr(value)
