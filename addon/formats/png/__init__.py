@@ -1,0 +1,1 @@
+"""Cut-outs: the visible pixels of an image, enclosed by rings of few points."""

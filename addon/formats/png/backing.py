@@ -1,0 +1,34 @@
+"""A copy of a cut-out's image, for a mesh on which the image itself would look wrong."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..drawing import Pixels
+from .chunks import encode_png
+from .mask import to_srgb
+
+_ROWS = 64  # at a time, so that there is no second copy in floats
+
+
+def touches_border(pixels: Pixels) -> bool:
+    """Whether something shows in the outermost pixels, which engines stretch over what lies beyond them."""
+    alpha = pixels.rgba[..., 3]
+    return bool(alpha[[0, -1]].any() or alpha[:, [0, -1]].any())
+
+
+def backed_png(pixels: Pixels, on_card: bool, border: int) -> bytes:
+    """The image as an 8-bit PNG file, with `border` clear pixels round it. `on_card` lays it over white."""
+    height, width, _ = pixels.rgba.shape
+    padded = np.full((height + 2 * border, width + 2 * border, 4), 255, np.uint8)
+    padded[..., 3] = 0
+    inner = padded[border : border + height, border : border + width]
+    for at in range(0, height, _ROWS):
+        rows = pixels.rgba[at : at + _ROWS].copy()
+        color, alpha = rows[..., :3], rows[..., 3:].clip(0, 1)
+        if pixels.linear:
+            color[:] = to_srgb(color / np.maximum(alpha, 1e-6))
+        if on_card:
+            color[:] = color * alpha + (1 - alpha)
+        inner[at : at + _ROWS] = rows.clip(0, 1) * 255 + 0.5
+    return encode_png(padded[::-1, :, : 3 if on_card else 4])

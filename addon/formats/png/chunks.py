@@ -1,0 +1,52 @@
+"""The chunks of a PNG file. They are checked first: a decoder gives no cause, or a part of the picture."""
+
+from __future__ import annotations
+
+import struct
+import zlib
+
+import numpy as np
+
+from ...core.model.errors import OutlineError
+from .limits import check_pixels
+
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_MAX_CHUNKS = 1_000_000
+_UP_FILTER = 2  # each row is stored as its difference from the row above
+_COLOR_TYPES = {3: 2, 4: 6}  # by the number of channels
+
+
+def check_png(data: bytes) -> None:
+    """Raises unless every chunk is whole, and the image is within the limits."""
+    if not data.startswith(_SIGNATURE):
+        raise OutlineError("it is not a PNG file, whatever its name says; save it as PNG in an image editor")
+    view, at = memoryview(data), len(_SIGNATURE)
+    for number in range(_MAX_CHUNKS):
+        end = at + 8 + int.from_bytes(view[at : at + 4])
+        if end + 4 > len(data):
+            raise OutlineError(f"the PNG file is cut short, after {len(data):,} bytes")
+        kind = data[at + 4 : at + 8]
+        # Decoders pass over a bad checksum in an optional chunk, whose name starts in lower case.
+        if not kind[:1].islower() and zlib.crc32(view[at + 4 : end]) != int.from_bytes(view[end : end + 4]):
+            raise OutlineError(f"the PNG file is damaged: the chunk at byte {at:,} fails its checksum")
+        if number == 0:
+            if kind != b"IHDR" or end - at < 16:
+                raise OutlineError("the PNG file is damaged: it does not start with its header")
+            check_pixels(*struct.unpack_from(">II", data, at + 8))
+        if kind == b"IEND":
+            return
+        at = end + 4
+    raise OutlineError(f"the PNG file has more than the limit of {_MAX_CHUNKS:,} chunks")
+
+
+def encode_png(values: np.typing.NDArray[np.uint8]) -> bytes:
+    """The file for (rows from the top, columns, 3 or 4) sRGB values."""
+    height, width, channels = values.shape
+    rows = np.full((height, 1 + width * channels), _UP_FILTER, np.uint8)
+    rows[:, 1:] = values.reshape(height, -1)
+    rows[1:, 1:] -= rows[:-1, 1:]
+    header = struct.pack(">IIBBxxx", width, height, 8, _COLOR_TYPES[channels])
+    chunks = b"IHDR" + header, b"IDAT" + zlib.compress(rows.data, 3), b"IEND"
+    return _SIGNATURE + b"".join(
+        (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
+    )

@@ -1,0 +1,24 @@
+"""The sizes past which an image is refused, and the budgets of outline points."""
+
+from __future__ import annotations
+
+from ...core.model.errors import OutlineError
+
+MAX_MEGABYTES = 300
+
+MAX_PIXELS = 8192 * 8192
+"""Blender hands pixels over as four floats each, which is 1 GB at this size."""
+
+MAX_SIDE = 32_768
+
+FEWEST_POINTS, MOST_POINTS = 4, 50_000
+SPRITE_POINTS, SCAN_POINTS = 64, 2000
+"""The default budgets. Alpha hides what a sprite's mesh has in excess, but a scan's mesh is the picture."""
+
+
+def check_pixels(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
+        raise OutlineError(
+            f"the image is {width:,} x {height:,} pixels, and the limit is {MAX_PIXELS:,} in all "
+            f"(8,192 x 8,192) and {MAX_SIDE:,} on a side; scale it down"
+        )

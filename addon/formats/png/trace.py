@@ -1,0 +1,34 @@
+"""An image's pixels into the rings of its cut-out, for PNG files and Image Empties alike."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.base.arrays import Floats, Ints
+from .enclose import enclose
+from .limits import SCAN_POINTS, SPRITE_POINTS
+from .mask import PixelMask
+
+_LOOSE = 1.2  # times the ink's area
+
+
+class Trace(NamedTuple):
+    points: Floats  # (n, 2) in pixels, from the bottom left corner
+    starts: Ints  # (rings + 1,) for the non-zero rule
+    warnings: tuple[str, ...]
+
+
+def trace(mask: PixelMask, max_points: int) -> Trace:
+    """`max_points` is 4 or more, or 0 for as many as suit a sprite or a scan."""
+    max_points = max_points or (SCAN_POINTS if mask.is_scan else SPRITE_POINTS)
+    rings = enclose(mask.pixels, max_points)
+    covered = float(rings.areas().sum()) / np.count_nonzero(mask.pixels)
+    warnings: tuple[str, ...] = ()
+    if mask.is_scan and covered > _LOOSE and len(rings.xy) > max_points / 2:
+        warnings = (
+            f"with {max_points:,} points the outline covers {covered - 1:.0%} more than what is dark; "
+            "allow more points for a closer one",
+        )
+    return Trace(np.stack([rings.xy.real, rings.xy.imag], axis=1), rings.starts, warnings)

@@ -1,0 +1,59 @@
+"""The file formats that can be read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from pathlib import Path
+
+from ..core.model.option_specs import Job, OptionSpec, Value
+from .drawing import Drawing
+from .settings import SETTING_SPECS, Host, ImportSettings
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    extensions: tuple[str, ...]
+    job: Job
+    own_settings: tuple[str, ...] = ()  # those that not every format has
+    defaults: Mapping[str, Value] = field(default_factory=dict)  # where they differ from the settings' own
+
+    @property
+    def name(self) -> str:
+        """Of its folder here, in `--input-format`, and in its operator's id."""
+        return self.label.lower()
+
+    @property
+    def specs(self) -> list[OptionSpec]:
+        """The settings that it takes, with its defaults."""
+        foreign = {name for format in FORMATS for name in format.own_settings} - set(self.own_settings)
+        return [
+            replace(spec, default=self.defaults.get(spec.name, spec.default))
+            for spec in SETTING_SPECS
+            if spec.name not in foreign
+        ]
+
+    def settings(self, given: Mapping[str, Value]) -> ImportSettings:
+        """Its defaults, and those of the given values that it takes."""
+        return ImportSettings(**{spec.name: given.get(spec.name, spec.default) for spec in self.specs})  # type: ignore[arg-type]
+
+    def read(self, path: Path, settings: ImportSettings, host: Host) -> Drawing:
+        """Calls `read` in `<name>/reader.py`, which loads that format's libraries on first use."""
+        drawing: Drawing = import_module(f".{self.name}.reader", __package__).read(path, settings, host)
+        return drawing
+
+
+_TRUE_SIZE: dict[str, Value] = {"keep_size": True}
+FORMATS = (
+    Format("SVG", (".svg",), Job.LINE_WORK, ("bounds", "step", "cut_color", "strokes")),
+    Format("DXF", (".dxf",), Job.LINE_WORK, ("layer",), _TRUE_SIZE),
+    Format("GeoJSON", (".geojson", ".json"), Job.FILE, ("height_from",), _TRUE_SIZE | {"origin": "KEEP"}),
+    Format("PNG", (".png",), Job.FILE, ("bounds", "threshold", "max_points")),
+)
+
+
+def format_of(path: Path) -> Format | None:
+    """By the extension, in any case."""
+    return next((format for format in FORMATS if path.suffix.lower() in format.extensions), None)
