@@ -1,0 +1,1 @@
+"""Writing to Blender: meshes, objects, materials and properties."""

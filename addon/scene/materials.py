@@ -1,0 +1,45 @@
+"""The materials of imported files."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+import mathutils
+import numpy as np
+
+from ..formats.colors import Color
+
+
+def color_material(color: Color) -> bpy.types.Material:
+    """Files share the material of a colour, unless the user has given it another."""
+    name = f"SVG {color.hex()}"
+    # Into the file's working colour space. Blender 4 rounds a little past 0 and 1, which glTF forbids.
+    linear = np.clip([*mathutils.Color(color[:3]).from_srgb_to_scene_linear()[:], color.alpha], 0, 1).tolist()
+    known = bpy.data.materials.get(name)
+    if (
+        known
+        and (shader := _shader(known))
+        and np.allclose(shader.inputs["Base Color"].default_value, linear, atol=1e-5)
+    ):
+        return known
+    material, shader = new_material(name)
+    material.diffuse_color = linear  # for the solid view; exporters read the shader
+    shader.inputs["Base Color"].default_value = linear
+    shader.inputs["Alpha"].default_value = color.alpha
+    if color.alpha < 1:
+        material.surface_render_method = "BLENDED"
+    return material
+
+
+def new_material(name: str) -> tuple[bpy.types.Material, Any]:
+    """A material with nodes, and its Principled BSDF."""
+    material = bpy.data.materials.new(name)
+    if material.node_tree is None:  # before Blender 5
+        material.use_nodes = True
+    return material, _shader(material)
+
+
+def _shader(material: bpy.types.Material) -> Any:
+    nodes: Any = material.node_tree.nodes if material.node_tree else ()
+    return next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)

@@ -1,0 +1,51 @@
+"""The fill options as Blender properties, for operators and stored settings alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+
+from ..core.model.option_specs import LARGEST_LENGTH, Kind, OptionSpec
+from ..core.model.options import OPTION_SPECS, Options
+
+
+def option_properties(update: Callable[[Any, Any], None] | None = None) -> dict[str, Any]:
+    """A property per option, to be merged into a class's `__annotations__`."""
+    return {spec.name: spec_property(spec, update) for spec in OPTION_SPECS}
+
+
+def switch(label: str, description: str, **settings: Any) -> Any:
+    """A checkbox that starts off."""
+    return bpy.props.BoolProperty(name=label, description=description, **settings)
+
+
+def options_of(owner: Any) -> Options:
+    """The values of an operator or property group that has `option_properties`."""
+    return Options(**{spec.name: getattr(owner, spec.name) for spec in OPTION_SPECS})
+
+
+def spec_property(spec: OptionSpec, update: Callable[[Any, Any], None] | None = None, **shared: Any) -> Any:
+    shared |= {"name": spec.label, "description": spec.description, "default": spec.default}
+    if update:
+        shared["update"] = update
+    if spec.choices:
+        return bpy.props.EnumProperty(
+            items=[(choice.value, choice.label, choice.description) for choice in spec.choices], **shared
+        )
+    if spec.kind is Kind.SWITCH:
+        return bpy.props.BoolProperty(**shared)
+    if spec.kind in (Kind.NAME, Kind.NAMES):
+        shared["default"] = ""
+        return bpy.props.StringProperty(**shared)
+    # Only soft limits: hard ones would turn a script's bad value into another without a word.
+    if spec.kind is Kind.COUNT:
+        return bpy.props.IntProperty(soft_min=int(spec.low), soft_max=int(spec.high), **shared)
+    if spec.kind is Kind.ANGLE:  # in degrees, as in the API; Blender's own angle properties hold radians
+        return bpy.props.FloatProperty(soft_min=spec.low, soft_max=spec.high, step=100, precision=1, **shared)
+    if spec.kind is Kind.SHARE:
+        return bpy.props.FloatProperty(soft_min=spec.low, soft_max=spec.high, subtype="FACTOR", **shared)
+    if spec.low > -LARGEST_LENGTH:
+        shared["soft_min"] = spec.low
+    return bpy.props.FloatProperty(step=1, precision=4, subtype="DISTANCE", **shared)
