@@ -1,4 +1,4 @@
-"""Earclip: fill any outline into a clean mesh.
+"""Earclip: turn any outline into a finished model.
 
 Importing this package does not import bpy, so `earclip.core` works without Blender.
 """
@@ -11,8 +11,11 @@ _PARTS = (
     ".ui.fill",
     ".ui.live_operators",
     ".ui.live_lists",
+    ".ui.live_navigation",
     ".ui.live_panel",
-    ".ui.import_svg",
+    ".ui.import_files",
+    ".ui.menus",
+    ".ui.presets",
     ".cli",
 )
 

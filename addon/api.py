@@ -4,33 +4,58 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import bpy
 
-from .core.errors import OutlineError
-from .core.options import Options
-from .filling import fill_batch
+from .combining import plan_combined
+from .core.model.errors import OutlineError
+from .core.model.options import COMBINE, Options
+from .filling import plan_fill
 from .live import polygon, radar_chart
-from .objects import select_only
+from .scene.objects import hide_objects, select_only
 
 __all__ = ["OutlineError", "fill", "polygon", "radar_chart"]
 
+_Objects = Iterable[bpy.types.Object] | bpy.types.Object
+
+if TYPE_CHECKING:  # at run time typing would keep these, and so bpy, alive, which crashes Blender 4 at exit
+
+    @overload
+    def fill(
+        objects: _Objects, *, skip_errors: Literal[False] = False, **options: Any
+    ) -> list[bpy.types.Object]: ...
+    @overload
+    def fill(objects: _Objects, *, skip_errors: bool, **options: Any) -> list[bpy.types.Object | None]: ...
+
 
 def fill(
-    objects: Iterable[bpy.types.Object] | bpy.types.Object, *, live: bool = False, **options: Any
-) -> list[bpy.types.Object]:
+    objects: _Objects,
+    *,
+    combine: str = "NONE",
+    live: bool = False,
+    skip_errors: bool = False,
+    hide_source: bool = False,
+    **options: Any,
+) -> list[Any]:
     """Fill each object's outline into a new mesh object, and return these in the same order.
 
-    The sources are curve, text, mesh, Curves or Grease Pencil objects, and stay as they are. With
-    `live`, each result keeps following its source. In Object Mode the results become the selection.
+    The sources are curve, text, mesh, Curves or Grease Pencil objects, or Image Empties.
+    They stay as they are, unless `hide_source` hides them in the viewport and in renders. With `live`,
+    each result keeps following its source. In Object Mode the results become the selection.
+
+    With `combine`, the list has one object, in the space of the first source: the "UNION", "DIFFERENCE"
+    (the first less the others) or "INTERSECT" of them all, or their "STACK" as one solid.
 
     Raises `OutlineError` for an object that cannot be filled and `ValueError` for a bad option value;
-    then nothing has changed. A piece of an outline that stays unfilled gives a `UserWarning`.
+    then nothing has changed. With `skip_errors`, such an object gives None and a `UserWarning` instead.
+    A piece of an outline that stays unfilled gives a `UserWarning` too.
     """
     checked = Options(**options)
-    if live not in (True, False):
-        raise ValueError(f"live must be True or False, not {live!r}")
+    COMBINE.checked(combine)
+    for name, value in {"live": live, "skip_errors": skip_errors, "hide_source": hide_source}.items():
+        if value not in (True, False):
+            raise ValueError(f"{name} must be True or False, not {value!r}")
     sources: list[Any] = (
         list(objects) if isinstance(objects, Iterable) and not isinstance(objects, str) else [objects]
     )
@@ -38,10 +63,21 @@ def fill(
         if not isinstance(obj, bpy.types.Object):
             raise OutlineError(f"{obj!r} is not a Blender object", index=index)
 
-    batch = fill_batch([obj.original for obj in sources], checked, bool(live))
-    for message in batch.warnings():  # first, so that a warning turned into an error leaves nothing behind
+    originals, switches = [obj.original for obj in sources], {"live": live, "skip_errors": skip_errors}
+    plan = (
+        plan_fill(originals, checked, **switches)
+        if combine == "NONE"
+        else plan_combined(originals, combine, checked, **switches)
+    )
+    for message in plan.warnings():  # first, so that a warning turned into an error leaves nothing behind
         warnings.warn(message, stacklevel=2)
-    results = batch.create()
-    if bpy.context.mode == "OBJECT":
+    results: list[Any] = plan.create()
+    if results and bpy.context.mode == "OBJECT":
         select_only(results, results[-1])
+    if hide_source:
+        hide_objects(plan.objects)
+    if combine != "NONE":
+        return results or [None]
+    for error in plan.skipped:
+        results.insert(error.index, None)
     return results

@@ -134,8 +134,40 @@ def verdict(shape: Shape, vertices: ArrayLike, triangles: ArrayLike) -> str | No
     return f"points: {loose} loose" if loose else None
 
 
+def verdict_without_geos(shape: Shape, vertices: ArrayLike, triangles: ArrayLike) -> str | None:
+    """As `verdict`, for even-odd rings that share no edge, and quick at millions of points.
+
+    It checks orientation and edge pairing, the rim's length, and the area covered along 64 scan lines.
+    """
+    points = np.asarray(vertices, dtype=np.float64)[:, :2]
+    faces = np.asarray(triangles, dtype=np.int64).reshape(-1, 3)
+    corners = points[faces]
+    turns = _exact_turns(corners, _cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2)
+    if (turns <= 0).any():
+        return f"clean: {(turns == 0).sum()} flat and {(turns < 0).sum()} clockwise triangles"
+    tails, heads = faces.ravel(), faces[:, [1, 2, 0]].ravel()
+    edges = np.sort(tails * len(points) + heads)
+    if not np.diff(edges).all():
+        return "clean: two triangles on one side of an edge"
+    opposite = heads * len(points) + tails
+    is_rim = edges[edges.searchsorted(opposite) % len(edges)] != opposite
+    rim = points[tails[is_rim]], points[heads[is_rim]]
+    drawn = np.vstack(shape.rings), np.vstack([np.roll(ring, -1, axis=0) for ring in shape.rings])
+    found, expected = (np.linalg.norm(ends - starts, axis=1).sum() for starts, ends in (rim, drawn))
+    if abs(found - expected) > 1e-7 * expected:
+        return f"clean: a rim of {found:.9g}, expected {expected:.9g}"
+
+    low, high = drawn[0].min(axis=0), drawn[0].max(axis=0)
+    for y in np.random.default_rng(0).uniform(low[1], high[1], 64):
+        (x, way), stops = _crossings(*rim, y), np.sort(_crossings(*drawn, y)[0])
+        found, expected = x @ way, (stops[1::2] - stops[::2]).sum()
+        if abs(found - expected) > 1e-5 * (high - low)[0]:
+            return f"cover: {found:.9g} of the line y = {y:.9g}, expected {expected:.9g}"
+    return None
+
+
 def non_delaunay_edges(vertices: ArrayLike, triangles: ArrayLike) -> int:
-    """Inner edges whose two opposite angles add up to more than 180.1 degrees."""
+    """Inner edges whose two opposite angles add up to more than 180.00001 degrees."""
     points = np.asarray(vertices, dtype=np.float64)[:, :2]
     faces = np.asarray(triangles, dtype=np.int64).reshape(-1, 3)
     tails, heads, apexes = (np.roll(faces, -k, axis=1).ravel() for k in range(3))
@@ -143,7 +175,14 @@ def non_delaunay_edges(vertices: ArrayLike, triangles: ArrayLike) -> int:
     angles = np.arctan2(np.abs(_cross(u, v)), (u * v).sum(axis=1))
     keys = np.minimum(tails, heads) * len(points) + np.maximum(tails, heads)
     edge_of = np.unique(keys, return_inverse=True)[1]
-    return int((np.bincount(edge_of, angles) > np.radians(180.1)).sum())
+    return int((np.bincount(edge_of, angles) > np.radians(180.00001)).sum())
+
+
+def _crossings(tails: Points, heads: Points, y: float) -> tuple[Points, Points]:
+    """The x at which each edge crosses a level line, and 1 or -1 for up or down."""
+    crosses = (tails[:, 1] <= y) != (heads[:, 1] <= y)
+    tails, steps = tails[crosses], heads[crosses] - tails[crosses]
+    return tails[:, 0] + (y - tails[:, 1]) / steps[:, 1] * steps[:, 0], np.sign(steps[:, 1])
 
 
 def _lost_points(shape: Shape, rim: Points) -> Points:

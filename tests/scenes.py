@@ -4,18 +4,21 @@ import bpy
 import bmesh
 import numpy as np
 
+from addon.core.base.vectors import in_3d
+
 
 def square(side=2.0, x=0.0, y=0.0, z=0.0):
     return np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * side / 2 + (x, y, z)
 
 
-def linked(name, data):
+def link(name, data=None):
     obj = bpy.data.objects.new(name, data)
     bpy.context.scene.collection.objects.link(obj)
     return obj
 
 
 def add_spline(curve, points, kind="POLY", closed=True):
+    points = in_3d(np.asarray(points, float))
     spline = curve.splines.new(kind)
     if kind == "BEZIER":
         spline.bezier_points.add(len(points) - 1)
@@ -34,11 +37,11 @@ def curve_object(*rings, name="Outline", kind="POLY", closed=True, dimensions="3
     curve.dimensions = dimensions
     for ring in rings:
         add_spline(curve, ring, kind, closed)
-    return linked(name, curve)
+    return link(name, curve)
 
 
 def text_object(body):
-    obj = linked("Text", bpy.data.curves.new("Text", "FONT"))
+    obj = link("Text", bpy.data.curves.new("Text", "FONT"))
     obj.data.body = body
     return obj
 
@@ -46,7 +49,7 @@ def text_object(body):
 def mesh_object(vertices, edges=(), faces=(), name="Mesh"):
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(np.asarray(vertices).tolist(), edges, faces)
-    return linked(name, mesh)
+    return link(name, mesh)
 
 
 def grid(cells=5, without=()):
@@ -64,11 +67,11 @@ def add_materials(obj, *names):
         obj.data.materials.append(bpy.data.materials.new(name))
 
 
-def select(*objects):
+def select(*objects, active=-1):
     bpy.context.view_layer.update()
     for obj in bpy.context.view_layer.objects:
         obj.select_set(obj in objects)
-    bpy.context.view_layer.objects.active = objects[-1] if objects else None
+    bpy.context.view_layer.objects.active = objects[active] if objects else None
 
 
 def edit(obj, faces=None, edges=None):

@@ -11,7 +11,7 @@ from tests.scenes import (
     area,
     curve_object,
     datablocks,
-    linked,
+    link,
     mesh_object,
     positions,
     select,
@@ -56,9 +56,14 @@ def test_results_come_in_the_order_of_their_sources():
     assert [result.name for result in results] == [
         "Zebra_fill",
         "Curve_fill.001",
-        "Äpfel_fill 7",
+        "Äpfel 7_fill",
         "Curve_fill",
     ]
+
+
+@pytest.mark.parametrize("name", ["Room101", "CO2", "2024", "v1.2", "Lot_7", "A.001 b", "back\\1"])
+def test_a_result_keeps_the_digits_in_its_sources_name(name):
+    assert fill(curve_object(square(), name=name))[0].name == f"{name}_fill"
 
 
 def test_a_single_object_needs_no_list():
@@ -76,7 +81,7 @@ def test_a_material_linked_to_the_object():
 @pytest.mark.parametrize("rotation_mode", ["XYZ", "ZXY", "QUATERNION", "AXIS_ANGLE"])
 def test_the_place_survives_shear(rotation_mode):
     source = curve_object(square())
-    source.parent = linked("Parent", None)
+    source.parent = link("Parent", None)
     source.parent.scale, source.parent.location = (3, 1, 1), (1, 2, 3)
     source.matrix_parent_inverse.translation = (0, 5, 0)
     source.rotation_euler, source.delta_location, source.scale = (0.3, 0.2, 0.7), (1, 0, 0), (1, -2, 1)
@@ -88,7 +93,7 @@ def test_the_place_survives_shear(rotation_mode):
 
 def test_the_place_counts_constraints():
     source = curve_object(square())
-    source.constraints.new("COPY_LOCATION").target = target = linked("Target", None)
+    source.constraints.new("COPY_LOCATION").target = target = link("Target", None)
     target.location = (1, 2, 3)
     np.testing.assert_allclose(world_matrix(fill([source])[0])[:3, 3], (1, 2, 3))
 
@@ -110,8 +115,8 @@ def test_points_come_back_bit_for_bit():
 
 
 BAD_OBJECTS = {
-    "type EMPTY": lambda: linked("Bad", None),
-    "type CAMERA": lambda: linked("Bad", bpy.data.cameras.new("Bad")),
+    "type EMPTY": lambda: link("Bad", None),
+    "type CAMERA": lambda: link("Bad", bpy.data.cameras.new("Bad")),
     "area": lambda: curve_object([(0, 0, 0), (1, 0, 0), (2, 0, 0)]),
     "no (area|points|edges)": curve_object,
     "no (points|area|edges)": lambda: text_object(" "),
@@ -136,6 +141,39 @@ def test_a_bad_last_object_is_named_and_leaves_nothing(cause):
     assert bpy.context.selected_objects == [good]
 
 
+def test_skip_errors_gives_none_and_a_warning_for_each_bad_object():
+    bad = [make() for make in BAD_OBJECTS.values()]
+    good = [curve_object(square(side), name="Good") for side in range(1, len(bad) + 1)]
+    with pytest.warns(UserWarning, match="skipped") as told:
+        results = fill(
+            [obj for pair in zip(bad, good, strict=True) for obj in pair], skip_errors=True, hide_source=True
+        )
+    assert results[::2] == [None] * len(bad)
+    assert [area(result) for result in results[1::2]] == [side**2 for side in range(1, len(bad) + 1)]
+    assert [str(warning.message).split('"')[1] for warning in told] == [obj.name for obj in bad]
+    assert set(bpy.context.visible_objects) == {*bad, *results[1::2]}
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_skip_errors_with_nothing_to_fill_changes_nothing(live):
+    bad = [link("Null"), curve_object(square(), closed=False)]
+    select(*bad)
+    before = datablocks()
+    with pytest.warns(UserWarning, match="skipped"):
+        assert fill(bad, skip_errors=True, live=live) == [None, None]
+    assert (datablocks(), set(bpy.context.selected_objects)) == (before, set(bad))
+
+
+def test_a_live_result_follows_its_hidden_source():
+    source = curve_object(square())
+    (result,) = fill([source], live=True, hide_source=True)
+    assert (source.visible_get(), source.hide_render) == (False, True)
+    assert (result.visible_get(), result.hide_render) == (True, False)
+    source.data.splines[0].points[2].co = (3, 3, 0, 1)
+    bpy.context.view_layer.update()
+    assert area(result) == 8
+
+
 @pytest.mark.parametrize("objects", [[], [None], "Outline", None])
 def test_what_is_no_object_is_refused(objects):
     with pytest.raises(OutlineError, match=r"nothing is selected|not a Blender object"):
@@ -143,7 +181,15 @@ def test_what_is_no_object_is_refused(objects):
 
 
 @pytest.mark.parametrize(
-    "option", [{"thickness": -1}, {"faces": "HEXAGONS"}, {"live": "yes"}, {"gap": np.nan}]
+    "option",
+    [
+        {"thickness": -1},
+        {"faces": "HEXAGONS"},
+        {"live": "yes"},
+        {"skip_errors": "no"},
+        {"hide_source": 2},
+        {"gap": np.nan},
+    ],
 )
 def test_a_bad_option_is_a_plain_value_error(option):
     source = curve_object(square())
@@ -165,8 +211,11 @@ def test_a_left_over_piece_gives_a_warning_that_can_be_made_an_error():
     assert datablocks() == before
 
 
-def test_a_ring_shrunk_to_a_speck_does_not_stop_its_batch():
-    speck = curve_object(square()[:2], name="Speck")
+@pytest.mark.parametrize(
+    "rings", [[[0]], [[0, 1]], [[0, 2, 0]], [[1, 1, 1, 1]], [[0, 1, 0, 1], [2], [3, 3, 2]]]
+)
+def test_rings_shrunk_to_specks_do_not_stop_their_batch(rings):
+    speck = curve_object(*(square()[ring] for ring in rings), name="Speck")
     with pytest.warns(UserWarning, match=r'"Speck".*fewer than three points'):
         assert [area(result) for result in fill([speck, curve_object(square())])] == [0, 4]
     with pytest.raises(OutlineError, match=r'"Speck".*no area'):
@@ -180,9 +229,11 @@ def test_a_source_in_an_excluded_collection():
     bpy.context.scene.collection.objects.unlink(source)
     shelf.objects.link(source)
     bpy.context.view_layer.layer_collection.children["Shelf"].exclude = True
-    (result,) = fill([source])
+    (result,) = fill([source], hide_source=True)
     assert area(result) > 0
     assert result.users_collection == (shelf,)
+    bpy.context.view_layer.layer_collection.children["Shelf"].exclude = False
+    assert (source.visible_get(), result.visible_get()) == (False, True)
 
 
 def test_a_source_linked_from_a_library(tmp_path):
@@ -208,3 +259,20 @@ def test_a_live_fill_may_start_empty():
     source.data.body = "o"
     bpy.context.view_layer.update()
     assert area(result) > 0
+
+
+@pytest.mark.parametrize(
+    ("copy", "fill_rule"),
+    [
+        (square(), "EVEN_ODD"),
+        (np.roll(square(), 1, axis=0)[::-1], "NONZERO"),
+        (square(x=1e-6), "EVEN_ODD"),
+    ],
+)
+def test_a_ring_that_its_copy_cancels_is_named(copy, fill_rule):
+    doubled = curve_object(square(10), square(), copy, name="Doubled")
+    with pytest.warns(UserWarning, match=r'"Doubled": the ring at \(.*drawn twice') as told:
+        results = fill(
+            [curve_object(square()), curve_object(square(3), square()), doubled], fill_rule=fill_rule
+        )
+    assert (len(told), area(results[2])) == (1, pytest.approx(100))

@@ -134,17 +134,42 @@ REFUSED = {
     "loops cross": lambda: loop_through(square()[[0, 2, 1, 3]]),
     "Merge by Distance": lambda: loop_through(square()[[0, 1, 1, 2, 3]]),
     "lie on the faces": lambda: grid(2),
-    "faces on both sides": lambda: bpy.ops.mesh.primitive_cube_add() and bpy.context.object,
 }
+
+
+def edit_all(*objects):
+    select(*objects)
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.mesh.select_all(action="SELECT")
 
 
 @pytest.mark.parametrize("cause", REFUSED)
 def test_one_bad_mesh_leaves_every_mesh_as_it_was(cause):
     objects = [hollow_tube("A"), REFUSED[cause](), hollow_tube("Z")]
     faces = [len(obj.data.polygons) for obj in objects]
-    select(*objects)
-    bpy.ops.object.mode_set(mode="EDIT")
-    bpy.ops.mesh.select_all(action="SELECT")
+    edit_all(*objects)
     with pytest.raises(RuntimeError, match=f'"{objects[1].name}".*{cause}'):
         bpy.ops.mesh.earclip_fill(in_place=True)
     assert [len(bmesh.from_edit_mesh(obj.data).faces) for obj in objects] == faces
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_skip_errors_caps_the_other_meshes(cause, capfd):
+    bad, tube = REFUSED[cause](), hollow_tube("Good")
+    edit_all(bad, tube)
+    bpy.ops.mesh.earclip_fill(in_place=True, skip_errors=True)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert solid_volume(tube) == pytest.approx(WASHER_AREA * 4)
+    assert f'"{bad.name}": skipped' in "".join(capfd.readouterr())
+
+
+def test_a_closed_mesh_is_refused_alone_but_does_not_stop_its_neighbour():
+    bpy.ops.mesh.primitive_cube_add(enter_editmode=True)
+    with pytest.raises(RuntimeError, match=r'"Cube".*faces on both sides'):
+        bpy.ops.mesh.earclip_fill(in_place=True)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    cube, tube = bpy.context.object, hollow_tube()
+    edit_all(cube, tube)
+    bpy.ops.mesh.earclip_fill(in_place=True)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert [solid_volume(cube), solid_volume(tube)] == pytest.approx([8, WASHER_AREA * 4])

@@ -68,14 +68,6 @@ bpy.ops.curve.primitive_bezier_circle_add()
 print("faces", len(fill([bpy.context.object])[0].data.polygons))
 """
 
-RUN_THE_EXAMPLE_SMALL = """
-import runpy, sys
-import bpy
-
-example = runpy.run_path(sys.argv[1])
-example["main"](example["Path"]("out").resolve(), percentage=15)
-"""
-
 
 def printed(output, label):
     return float(next(line for line in output.splitlines() if line.startswith(label)).split()[1])
@@ -89,6 +81,8 @@ def test_the_manifest_and_the_project_agree(extension_zip):
     names = set(zipfile.ZipFile(extension_zip).namelist())
     assert {"__init__.py", "blender_manifest.toml", "LICENSE"} <= names
     assert {wheel.removeprefix("./") for wheel in manifest["wheels"]} <= names
+    credited = {holder.rpartition("(")[2].rstrip(")") for holder in manifest["copyright"] if "(" in holder}
+    assert credited == {wheel.removeprefix("./wheels/").split("-")[0] for wheel in manifest["wheels"]}
 
 
 def test_the_zip_validates_installs_and_fills_after_being_switched_off_and_on(extension_zip, tmp_path):
@@ -115,7 +109,7 @@ def test_pip_installs_the_whole_package(tmp_path):
 
 
 def test_the_example_writes_solids_and_their_picture(run_script, tmp_path):
-    run_script("-c", RUN_THE_EXAMPLE_SMALL, ROOT / "examples" / "sign.py")
+    run_script(ROOT / "examples" / "sign.py", "--percentage", 15)
     red, _, blue = np.array(Image.open(tmp_path / "out" / "sign.png").convert("RGB"), int).T
     assert (red - blue > 80).mean() > 0.05  # the cog
     assert (blue - red > 80).mean() > 0.05  # the word

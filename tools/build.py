@@ -50,7 +50,8 @@ def download(wheels: list[Path]) -> None:
         if not importlib.util.find_spec("pip"):  # as in an environment made by uv
             venv.create(scratch, with_pip=True, symlinks=sys.platform != "win32")
             pip[0] = str(Path(sysconfig.get_path("scripts", "venv", {"base": scratch}), "python"))
-        command = [*pip, "download", "--quiet", "--no-deps", "--only-binary=:all:", f"--dest={WHEELS}", *pins]
+        pure = ["--only-binary=:all:", "--platform=any"]  # some also have a compiled wheel for this machine
+        command = [*pip, "download", "--quiet", "--no-deps", *pure, f"--dest={WHEELS}", *pins]
         if subprocess.run(command, check=False).returncode:
             sys.exit(f"Could not download {', '.join(pins)}. To build offline, put their wheels in {WHEELS}.")
 

@@ -4,6 +4,6 @@
 """
 
 from .build import add_caps
-from .plan import UNUSED_OPTIONS, Caps, plan_caps
+from .plan import CapPlan, plan_caps
 
-__all__ = ["UNUSED_OPTIONS", "Caps", "add_caps", "plan_caps"]
+__all__ = ["CapPlan", "add_caps", "plan_caps"]

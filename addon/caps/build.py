@@ -11,12 +11,14 @@ import numpy as np
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
-from .plan import Caps, half_edges, is_rim
+from .marks import add_mark_layers, write_marks
+from .plan import CapPlan, half_edges, is_rim
 
 
-def add_caps(caps: Caps) -> None:
+def add_caps(caps: CapPlan) -> None:
     """The new faces become the selection. Every UV map gets their UVs; no other face is touched."""
     edited: Any = bmesh.from_edit_mesh(caps.obj.data)
+    add_mark_layers(edited, caps.fill)  # first, since a new layer makes the elements' references stale
     existing = list(edited.verts)
     verts = [existing[index] if index >= 0 else None for index in caps.vertices.tolist()]
     if None in verts:
@@ -36,13 +38,17 @@ def add_caps(caps: Caps) -> None:
             for layer in edited.loops.layers.uv.values():
                 for loop, uv in zip(face.loops, fill.uvs[first:last], strict=True):
                     loop[layer].uv = uv
+    for tail, head in caps.wires.tolist():
+        if (wire := edited.edges.get((existing[tail], existing[head]))).is_wire:
+            edited.edges.remove(wire)  # the cap has it in pieces
+    write_marks(caps.obj, edited, caps.fill, verts)
     edited.select_flush_mode()
     edited.normal_update()
     bmesh.update_edit_mesh(caps.obj.data)
 
 
-def _split_loop_edges(edited: Any, caps: Caps, verts: list[Any]) -> None:
-    """Put the points that `max_edge` added to the outline into the mesh's own edges, so no crack opens."""
+def _split_loop_edges(edited: Any, caps: CapPlan, verts: list[Any]) -> None:
+    """Put the points that were added to the outline into the mesh's own edges, so no crack opens."""
     sides = half_edges(caps.fill.corners, caps.fill.face_starts)
     rim = sides[is_rim(sides)].tolist()
     after_new = {tail: head for tail, head in rim if verts[tail] is None}
@@ -61,7 +67,7 @@ def _split_loop_edges(edited: Any, caps: Caps, verts: list[Any]) -> None:
             start.co, verts[new] = position, start
 
 
-def _add_inner_vertices(edited: Any, caps: Caps, existing: list[Any], verts: list[Any]) -> None:
+def _add_inner_vertices(edited: Any, caps: CapPlan, existing: list[Any], verts: list[Any]) -> None:
     """Each blends its weights and shape keys from the scaffold triangle that it lies in."""
     used, renumbered = np.unique(caps.scaffold, return_inverse=True)
     triangles = renumbered.reshape(-1, 3).tolist()

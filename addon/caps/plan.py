@@ -2,82 +2,142 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats, Ints, ring_successors
-from ..core.errors import OutlineError, place
-from ..core.options import Options
-from ..core.outline import Fill
+from ..core.base.arrays import Bools, Floats, Ints, ring_successors, where
+from ..core.model.errors import OutlineError, format_point
+from ..core.model.option_specs import Job
+from ..core.model.options import Options
+from ..core.model.outline import Fill, Outline
 from ..filling import fill_or_raise
-from ..mesh import edge_keys
-from ..sources.chains import Edges, chained
+from ..scene.attributes import column
+from ..scene.mesh import pair_keys
+from ..sources.chains import MeshEdges, chained
+from ..sources.faces import faces_beside
 from ..sources.mesh import border_edges, edit_state
-from ..sources.source import column
 
-UNUSED_OPTIONS = ("thickness", "simplify")  # either would part a cap from its loop
 _FOLDED_BACK = -0.99999  # the cosine between a cap and a neighbour that it lies on
 
 
 @dataclass
-class Caps:
+class CapPlan:
     obj: Any
     fill: Fill
     vertices: Ints  # the mesh's vertex for each of the fill's, -1 for a new one
     scaffold: Ints  # (t, 3) triangles of mesh vertices, over which new vertices blend their data
+    wires: Ints  # (k, 2) mesh vertices: the loose edges that `keep_lines` has laid into the fill
     warnings: tuple[str, ...]
 
 
-def plan_caps(obj: Any, options: Options) -> Caps:
-    options = replace(options, thickness=0.0, simplify=0.0)
+class _NoOpeningError(OutlineError):
+    """None of a mesh's selected edges is open, so there is nothing to cap."""
+
+
+def plan_caps(
+    objects: Sequence[Any], options: Options, skip_errors: bool
+) -> tuple[list[CapPlan], list[OutlineError]]:
+    """The caps of the meshes in Edit Mode, and the errors of those that were skipped.
+
+    A mesh with no opening is always skipped, and with `skip_errors` any that cannot be capped. If no
+    mesh is left, it raises the error of the first that has an opening, or else of the first.
+    """
+    planned, skipped = [], []
+    for obj in objects:
+        try:
+            planned.append(_plan_mesh(obj, options.for_job(Job.CAP)))
+        except OutlineError as error:
+            if not (skip_errors or isinstance(error, _NoOpeningError)):
+                raise
+            skipped.append(error)
+    if not planned:
+        raise min(skipped, key=lambda error: isinstance(error, _NoOpeningError))
+    return planned, skipped
+
+
+def _plan_mesh(obj: Any, options: Options) -> CapPlan:
     positions, _, selected = edit_state(obj)
     open_edges = border_edges(obj.data, np.ones(len(obj.data.polygons), bool), selected)
     loops = open_edges.only(selected[open_edges.index])
     if not len(loops.ends):
         cause = "the selected edges already have faces on both sides; select the boundary of an opening"
-        raise OutlineError(cause, name=obj.name)
-    outline, vertex_of = chained(positions, loops)
+        raise _NoOpeningError(cause, name=obj.name)
+    if options.keep_lines:
+        loops = _with_loose_vertices(obj.data, loops)
+    outline, vertex_of = _outline_of(obj.data, positions, loops)
 
     def refuse(cause: str, at: Floats, advice: str) -> None:
         if len(at):
-            raise OutlineError(f"{cause} at {place(at[0])}; {advice}", points=at, name=obj.name)
+            raise OutlineError(f"{cause} at {format_point(at[0])}; {advice}", points=at, name=obj.name)
 
     # A plain fill first: it shows whether the loops fit, and which way each cap has to face.
-    draft = fill_or_raise(obj, outline, Options(fill_rule=options.fill_rule, gap=options.gap, uv="NONE"))
-    refuse("the loops cross", draft.vertices[draft.source < 0], "untangle them, or fill into a new object")
+    plain = Options(fill_rule=options.fill_rule, gap=options.gap, uv="NONE")
+    draft = fill_or_raise(obj, outline, replace(plain, keep_lines=options.keep_lines))
+    is_new = (draft.source < 0) & (True if draft.marks.on_rim is None else draft.marks.on_rim)
+    refuse("the loops cross", draft.vertices[is_new], "untangle them, or fill into a new object")
     scaffold = vertex_of[draft.source][draft.triangles]
-    sides = half_edges(scaffold.ravel(), np.arange(0, scaffold.size + 1, 3))
-    rim = sides[is_rim(sides)]
-    strays = rim[~np.isin(edge_keys(rim), edge_keys(loops.ends))]
+    sides = half_edges(draft.corners, draft.face_starts)
+    rim = vertex_of[draft.source][sides[is_rim(sides)]]
+    strays = rim[~np.isin(pair_keys(rim), pair_keys(loops.ends))]
     if len(strays) > draft.gaps_closed:
         refuse("the loops touch without a shared vertex", positions[strays.ravel()], "try Merge by Distance")
     advice = "select only the loops of the opening"
-    has_face = loops.normals.any(axis=1)
+    has_face, on_rim = loops.normals.any(axis=1), np.isin(pair_keys(loops.ends), pair_keys(rim))
     if not has_face.all():  # loose edges across an opening make cells of it, and of any faces within it
-        missed = loops.ends[has_face & ~np.isin(edge_keys(loops.ends), edge_keys(rim))]
+        missed = loops.ends[has_face & ~on_rim]
         refuse("the cap would miss a face's edge", positions[missed.ravel()], f"{advice}, no loose edges")
+    if (draft.source < 0).any():  # kept lines cross, where the mesh has no vertex to blend from
+        bare, bare_vertex_of = _outline_of(obj.data, positions, loops.only(on_rim))
+        draft = fill_or_raise(obj, bare, plain)
+        scaffold = bare_vertex_of[draft.source][draft.triangles]
+    sides = half_edges(scaffold.ravel(), np.arange(0, scaffold.size + 1, 3))
     wanted = _wanted_normals(positions, scaffold, sides, loops)
     folded = (wanted * loops.normals).sum(axis=1) < _FOLDED_BACK
     refuse("the cap would lie on the faces beside it", positions[loops.ends[folded, 0]], advice)
 
     votes = np.zeros((len(positions), 3))
     np.add.at(votes, loops.ends[:, 0], wanted)
-    outline.sides = np.add.reduceat(votes[vertex_of], outline.starts[:-1])
+    outline.fronts = np.add.reduceat(votes[vertex_of], outline.starts[:-1])
     fill = fill_or_raise(obj, outline, options)
     vertices = np.where(fill.source < 0, -1, vertex_of[fill.source])
     sides = half_edges(fill.corners, fill.face_starts)
     inner = vertices[sides[~is_rim(sides)]]
-    taken = np.isin(edge_keys(inner), _keys_with_faces(obj.data))
+    taken = np.isin(pair_keys(inner), _keys_with_faces(obj.data))
     refuse("the cap would run along an edge that has faces", positions[inner[taken].ravel()], advice)
 
     warnings = fill.warnings
     against = _positions_in(vertices[sides], loops.ends[has_face]) >= 0
     if against.any() and not options.flip_normals:
-        where = place(positions[loops.ends[has_face][against][0, 0]])
-        warnings += (f"the faces around the cap disagree on their side at {where}; try Recalculate Normals",)
-    return Caps(obj, fill, vertices, scaffold, warnings)
+        place = format_point(positions[loops.ends[has_face][against][0, 0]])
+        warnings += (f"the faces around the cap disagree on their side at {place}; try Recalculate Normals",)
+    on_lines = vertices[:0] if fill.marks.on_line is None else vertices[fill.marks.on_line]
+    wires = loops.ends[~on_rim & (loops.index >= 0) & np.isin(loops.ends, on_lines).all(axis=1)]
+    return CapPlan(obj, fill, vertices, scaffold, wires, warnings)
+
+
+def _outline_of(mesh: Any, positions: Floats, loops: MeshEdges) -> tuple[Outline, Ints]:
+    """The edges as an outline, and the mesh's vertex at each of its points."""
+    chains = chained(positions, loops)
+    if loops.normals.any():
+        every_face = np.ones(len(mesh.polygons), bool)
+        chains.outline.beside = faces_beside(mesh, positions, chains, every_face, capping=True)
+    return chains.outline, chains.vertices
+
+
+def _with_loose_vertices(mesh: Any, loops: MeshEdges) -> MeshEdges:
+    """Each selected vertex that is on no edge becomes an edge to itself, and so a ring of one point."""
+    is_loose = column(mesh.vertices, "select", np.bool_)
+    is_loose[column(mesh.edges, "vertices", np.int32, 2)] = False
+    loose = where(is_loose)
+    return MeshEdges(
+        np.pad(loops.index, (0, len(loose)), constant_values=-1),
+        np.vstack([loops.ends, np.column_stack([loose, loose])]),
+        np.pad(loops.normals, ((0, len(loose)), (0, 0))),
+        np.pad(loops.materials, (0, len(loose))),
+    )
 
 
 def half_edges(corners: Ints, face_starts: Ints) -> Ints:
@@ -89,7 +149,7 @@ def is_rim(sides: Ints) -> Bools:
     return _positions_in(sides, sides[:, ::-1]) < 0
 
 
-def _wanted_normals(positions: Floats, triangles: Ints, sides: Ints, loops: Edges) -> Floats:
+def _wanted_normals(positions: Floats, triangles: Ints, sides: Ints, loops: MeshEdges) -> Floats:
     """For each loop edge, the normal of a cap that runs against the face beside it. Zero for a wire."""
     a, b, c = positions[triangles.T].astype(np.float64)
     normals = np.cross(b - a, c - a)
@@ -108,4 +168,4 @@ def _positions_in(pairs: Ints, wanted: Ints) -> Ints:
 
 def _keys_with_faces(mesh: Any) -> Ints:
     ends = column(mesh.edges, "vertices", np.int32, 2)
-    return edge_keys(ends[column(mesh.loops, "edge_index", np.int32)])
+    return pair_keys(ends[column(mesh.loops, "edge_index", np.int32)])

@@ -13,12 +13,12 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from .arguments import parse
-from .interrupt import listen_for_ctrl_c
+from .interrupt import Stopped, listening
 from .plan import UsageError, plan
 from .quiet import reserved
 from .report import Reporter
 
-DONE, SOME_FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
+DONE, SOME_FAILED, WRONG_USAGE = 0, 1, 2
 
 _GET_BPY = """\
 earclip needs Blender, and its module bpy could not be imported: {error}
@@ -44,8 +44,14 @@ def main() -> NoReturn:
 def run(argv: Sequence[str], prog: str = "earclip") -> int:
     """Gives the exit code. What Blender has open is replaced, and never saved."""
     try:
-        request = parse(argv, prog)
-        jobs = plan(request.inputs, request.output, request.format, wants_blend=bool(request.choice))
+        arguments = parse(argv, prog)
+        jobs = plan(
+            arguments.inputs,
+            arguments.input_format,
+            arguments.output,
+            arguments.output_format,
+            wants_blend=bool(arguments.choice),
+        )
     except SystemExit as stop:  # argparse has printed the help, or what is wrong
         sys.stdout.flush()
         return WRONG_USAGE if stop.code else DONE
@@ -60,15 +66,15 @@ def run(argv: Sequence[str], prog: str = "earclip") -> int:
             return WRONG_USAGE
         from .convert import convert
 
-        listen_for_ctrl_c()
         reporter = Reporter(sum(len(job.inputs) for job in jobs), stdout, stderr)
         try:
-            for job in jobs:
-                convert(job, request, reporter)
-        except KeyboardInterrupt:
-            print("\ninterrupted", file=stderr)
-            return INTERRUPTED
-        reporter.finish(as_json=request.json)
+            with listening():
+                for job in jobs:
+                    convert(job, arguments, reporter)
+        except Stopped as stopped:
+            reporter.tell_stopped()
+            return stopped.exit_code
+        reporter.finish(as_json=arguments.json)
     return SOME_FAILED if reporter.failures else DONE
 
 

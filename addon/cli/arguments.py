@@ -1,23 +1,27 @@
-"""The command line. The fill flags are made from the option table, so the two cannot differ."""
+"""The command line. Most flags are made from the tables of fill options and import settings."""
 
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..core.options import OPTION_SPECS, Choice, Options
-from ..placement import BOUNDS, DEFAULT_SIZE, ORIGINS, Placement
-from .plan import EXTENSIONS, FORMATS
+from ..core.model.option_specs import Choice, Kind, OptionSpec, Value
+from ..core.model.options import OPTION_SPECS, Options
+from ..formats.placement import DEFAULT_SIZE, Placement
+from ..formats.settings import SETTING_SPECS, ImportSettings
+from ..formats.table import FORMATS, Format
+from .plan import OUTPUT_EXTENSIONS, OUTPUT_FORMATS
+from .units import UNITS, Unit
 
 _EXAMPLES = """\
 examples:
   %(prog)s logo.svg -o logo.glb --thickness 0.05
   %(prog)s icons/ -o meshes/ --format fbx --size 0.2 --origin bottom
   %(prog)s icons/ -o meshes/ --bounds page --json > report.json
-  %(prog)s badge.svg -o badge.stl --size 40 --thickness 3
+  %(prog)s badge.svg -o badge.stl --unit mm --size 40 --thickness 3
   %(prog)s signs.blend --collection Letters -o letters.obj --faces quads
 
 exit codes: 0 all done, 1 some input failed, 2 wrong usage"""
@@ -35,42 +39,56 @@ class ObjectChoice:
 
 
 @dataclass(frozen=True)
-class Request:
+class Arguments:
     inputs: list[Path]
+    input_format: Format  # what a folder gives
     output: str  # as typed: a closing slash marks a folder
-    format: str | None
+    output_format: str | None
     choice: ObjectChoice
     options: Options
-    svg_placement: Placement
+    settings: Mapping[str, Value]  # the import settings that were given
     blend_placement: Placement
+    unit: Unit | None  # None is metres, but leaves the numbers of a .blend file as they are
     json: bool
 
 
-def parse(argv: Sequence[str], prog: str) -> Request:
+def parse(argv: Sequence[str], prog: str) -> Arguments:
     """Raises `SystemExit` after `--help` or wrong usage, as argparse does."""
     parser = _parser(prog)
     given = parser.parse_intermixed_args(argv)
-    placed = {name: getattr(given, name) for name in ("size", "origin", "bounds") if name in given}
+    settings = _given(SETTING_SPECS, given)
+    if "size" in settings:
+        settings["keep_size"] = settings["size"] is None
+        if settings["keep_size"]:
+            del settings["size"]
+    as_saved: dict[str, Any] = {"keep_size": True, "origin": "KEEP"}
     try:
-        return Request(
+        return Arguments(
             inputs=given.inputs,
+            input_format=next(format for format in FORMATS if format.name == given.input_format),
             output=given.output,
-            format=given.format,
+            output_format=given.format,
             choice=ObjectChoice(given.object, given.collection),
-            options=Options(**{spec.name: getattr(given, spec.name) for spec in OPTION_SPECS}),
-            svg_placement=Placement(**placed),
-            blend_placement=Placement(**{"size": None, "origin": "KEEP", **placed}),
+            options=Options(**_given(OPTION_SPECS, given)),
+            settings=settings,
+            blend_placement=ImportSettings(**as_saved | settings).placement,
+            unit=UNITS.get(given.unit),
             json=given.json,
         )
     except ValueError as error:
         parser.error(str(error))
 
 
+def _given(specs: Sequence[OptionSpec], given: argparse.Namespace) -> dict[str, Any]:
+    return {spec.name: getattr(given, spec.name) for spec in specs if spec.name in given}
+
+
 def _parser(prog: str) -> argparse.ArgumentParser:
+    labels = ", ".join(format.label for format in FORMATS)
     parser = argparse.ArgumentParser(
         prog=prog,
         usage="%(prog)s INPUT... -o OUTPUT [options]",
-        description="Fill SVG files, or the outlines in .blend files, and export them as meshes.",
+        description=f"Fill {labels} files, or the outlines in .blend files, and export them as meshes.",
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -81,53 +99,76 @@ def _parser(prog: str) -> argparse.ArgumentParser:
         nargs="+",
         type=Path,
         metavar="INPUT",
-        help="An SVG file, a folder of them, or a .blend file",
+        help=f"A file ({labels} or .blend), or a folder",
     )
     add(
         "-o",
         "--output",
         required=True,
-        help=f"One file for all inputs ({EXTENSIONS}), or a folder that gets a file for each",
+        help=f"One file for all inputs ({OUTPUT_EXTENSIONS}), or a folder that gets a file for each",
     )
-    add("--format", type=str.lower, choices=FORMATS, help=f"The format in a folder (default: {FORMATS[0]})")
+    add(
+        "--format",
+        type=str.lower,
+        choices=OUTPUT_FORMATS,
+        help=f"The format in an output folder (default: {OUTPUT_FORMATS[0]})",
+    )
+    add(
+        "--input-format",
+        type=str.lower,
+        choices=[format.name for format in FORMATS],
+        default=FORMATS[0].name,
+        help="The files that an input folder gives (default: %(default)s)",
+    )
+    add(
+        "--unit",
+        type=str.lower,
+        choices=UNITS,
+        help="What one unit of the output and of the given lengths stands for (default: m)",
+    )
     add("--json", action="store_true", help="Print a report per input, as JSON")
 
     add = parser.add_argument_group(".blend files (default: every visible outline in the scene)").add_argument
     for kind, what in (("object", "this object"), ("collection", "the outlines in this collection")):
         add(f"--{kind}", action="append", default=[], metavar="NAME", help=f"Fill {what}; may be repeated")
 
-    add = parser.add_argument_group("size and origin").add_argument
-    add(
+    group = parser.add_argument_group("import settings")
+    true_size = ", ".join(
+        [*(format.label for format in FORMATS if format.defaults.get("keep_size")), ".blend"]
+    )
+    group.add_argument(
         "--size",
         type=_size,
         default=argparse.SUPPRESS,
         metavar="LENGTH",
-        help=f'The longest side, or "keep" (default: {DEFAULT_SIZE:g} for SVG, keep for .blend)',
+        help=f'The longest side, or "keep" (default: {DEFAULT_SIZE:g}, but keep for {true_size})',
     )
-    add(
-        "--origin",
-        default=argparse.SUPPRESS,
-        help="The point that is put at the origin (default: center for SVG, keep for .blend)",
-        **_one_of(ORIGINS),
-    )
-    add(
-        "--bounds",
-        default=argparse.SUPPRESS,
-        help="What size and origin refer to in an SVG file (default: drawing)",
-        **_one_of(BOUNDS),
-    )
+    for spec in SETTING_SPECS:
+        if spec.name not in ("size", "keep_size"):
+            owners = ", ".join(format.label for format in FORMATS if spec.name in format.own_settings)
+            _add_flag(group, spec, f"{owners}: " if owners else "")
 
-    add = parser.add_argument_group("fill options").add_argument
+    group = parser.add_argument_group("fill options")
     for spec in OPTION_SPECS:
-        flag, text = f"--{_typed(spec.name)}", spec.description.replace("%", "%%")
-        if spec.choices:
-            text += f" (default: {_typed(str(spec.default))})"
-            add(flag, default=spec.default, help=text, **_one_of(spec.choices))
-        elif isinstance(spec.default, bool):
-            add(flag, action="store_true", help=text)
-        else:
-            add(flag, type=float, default=spec.default, metavar="LENGTH", help=text)
+        _add_flag(group, spec)
     return parser
+
+
+def _add_flag(group: Any, spec: OptionSpec, prefix: str = "") -> None:
+    text = prefix + spec.description.replace("%", "%%")
+    how: dict[str, Any]
+    if spec.choices:
+        text += f" (default: {_typed(str(spec.default))})"
+        how = _one_of(spec.choices)
+    elif spec.kind is Kind.SWITCH:
+        how = {"action": "store_true"}
+    elif spec.kind is Kind.NAMES:
+        text += "; may be repeated"
+        how = {"action": "append", "metavar": spec.name.rpartition("_")[2].upper()}
+    else:
+        convert = {Kind.COUNT: int, Kind.NAME: str}.get(spec.kind, float)
+        how = {"type": convert, "metavar": spec.kind.value.upper()}
+    group.add_argument(f"--{_typed(spec.name)}", default=argparse.SUPPRESS, help=text, **how)
 
 
 def _typed(name: str) -> str:

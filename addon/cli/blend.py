@@ -14,28 +14,37 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..core.errors import OutlineError
-from ..core.outline import Fill
+from ..core.model.errors import OutlineError
+from ..core.model.outline import Fill
 from ..core.pipeline import fill_outlines
-from ..filling import Batch, without_errors
-from ..placement import Placement
+from ..filling import FillPlan, without_errors
+from ..formats.placement import Placement
+from ..scene.names import plain_name
+from ..scene.units import metres_per_unit
 from ..sources import SOURCE_TYPES, Source, read_objects
-from .arguments import ObjectChoice, Request
-from .export import plain_name
+from .arguments import Arguments, ObjectChoice
 
 _CARRIER = "Earclip results"
 _NAMES_SHOWN = 10
 
 
-def fill_blend(path: Path, request: Request, library: Path) -> tuple[list[Fill], list[str]]:
-    """Writes an object per outline to `library`, named as its source, and gives the fills and warnings."""
+def fill_blend(path: Path, arguments: Arguments, library: Path) -> tuple[list[Fill], list[str], list[str]]:
+    """Writes an object per outline to `library`, named as its source. Gives the fills, warnings and notes."""
     bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
-    objects, warnings = _chosen(request.choice)
+    objects, warnings = _chosen(arguments.choice)
     matrices = _world_matrices(objects)
-    sources = without_errors(objects, read_objects(objects))
-    _place(sources, matrices, request.blend_placement)
-    fills = without_errors(objects, fill_outlines([source.outline for source in sources], request.options))
-    batch = Batch(objects, request.options, live=False, selection=False, sources=sources, fills=[*fills])
+    sources = [each.for_options(arguments.options) for each in without_errors(objects, read_objects(objects))]
+    own_unit, notes = metres_per_unit(bpy.context.scene), []
+    if not arguments.unit and own_unit != 1 and not arguments.blend_placement.size:
+        notes.append(f"its Unit Scale of {own_unit:g} is not applied; --unit gives its true size")
+    _place(
+        sources,
+        matrices,
+        arguments.blend_placement,
+        own_unit / arguments.unit.metres if arguments.unit else 1.0,
+    )
+    fills = without_errors(objects, fill_outlines([source.outline for source in sources], arguments.options))
+    batch = FillPlan(objects, arguments.options, live=False, selection=False, sources=sources, fills=[*fills])
     warnings += batch.warnings()
     carrier = bpy.data.collections.new(_CARRIER)
     for result, obj, matrix in zip(batch.create(), objects, matrices, strict=True):
@@ -43,7 +52,7 @@ def fill_blend(path: Path, request: Request, library: Path) -> tuple[list[Fill],
         result[_CARRIER] = obj.name  # which it cannot take while its source is there
         carrier.objects.link(result)
     bpy.data.libraries.write(str(library), {carrier}, path_remap="ABSOLUTE")
-    return fills, warnings
+    return fills, warnings, notes
 
 
 def append_objects(library: Path) -> None:
@@ -106,7 +115,7 @@ def _world_matrices(objects: Sequence[Any]) -> Any:
     return np.array([obj.evaluated_get(depsgraph).matrix_world for obj in objects], np.float64)
 
 
-def _place(sources: list[Source], matrices: Any, placement: Placement) -> None:
+def _place(sources: list[Source], matrices: Any, placement: Placement, true_scale: float) -> None:
     """Resizes and moves the outlines as a whole. That comes before the fill, so thickness is not resized."""
     outlines = [source.outline for source in sources]
     points = np.concatenate(
@@ -116,7 +125,7 @@ def _place(sources: list[Source], matrices: Any, placement: Placement) -> None:
         ]
     )
     if len(points) and np.isfinite(points).all():  # else the core says what is wrong, and where
-        anchor, scale = placement.fit(points)
+        anchor, scale = placement.fit(points, true_scale)
         matrices[:, :3, 3] = (matrices[:, :3, 3] - anchor) * scale
         for outline in outlines:
             outline.points = outline.points * np.float32(scale)

@@ -9,37 +9,50 @@ from tempfile import TemporaryDirectory
 
 import bpy
 
-from ..core.errors import OutlineError
-from ..core.outline import Fill
-from ..svg.fill import Artwork, fill_svg
-from ..svg.objects import add_objects
-from .arguments import Request
+from ..core.model.errors import OutlineError
+from ..core.model.outline import Fill
+from ..formats.fill import Artwork
+from ..formats.settings import Host
+from ..formats.table import Format, format_of
+from ..importing import Importer
+from ..scene.artwork import add_objects
+from ..scene.images import decode_image
+from .arguments import Arguments
 from .blend import append_objects, fill_blend
-from .export import export_scene, plain_name
-from .interrupt import stop_if_interrupted
-from .plan import Job, kind_of
+from .export import export_scene
+from .interrupt import interruptible
+from .plan import Conversion, kind_of
 from .report import Report, Reporter
+from .units import METRE
 
 
-def convert(job: Job, request: Request, reporter: Reporter) -> None:
+def convert(job: Conversion, arguments: Arguments, reporter: Reporter) -> None:
     """An input that fails is left out, and the others are still written."""
     reports: list[Report] = []
     artworks: list[tuple[str, Artwork]] = []
     libraries: list[Path] = []
+    unit = arguments.unit or METRE
+    importer = Importer(arguments.options, arguments.settings, Host(unit.metres, decode_image=decode_image))
     with TemporaryDirectory(prefix="earclip-") as scratch:
         for number, source in enumerate(job.inputs):
             report = reporter.start(source.path)
             reports.append(report)
-            with _failing([report]):
+            with _failing([report]), interruptible():
                 if source.error:
                     report.error = source.error
-                elif kind_of(source.path) == "svg":
-                    artwork = fill_svg(source.path, request.options, request.svg_placement)
-                    artworks.append((plain_name(source.path.stem), artwork))
-                    _count(report, [artwork.fill], artwork.warnings)
+                elif format := format_of(source.path):
+                    artwork = importer.fill(source.path, format)
+                    artworks.append((source.path.stem, artwork))
+                    _count(
+                        report,
+                        [part.fill for part in artwork.parts],
+                        artwork.warnings,
+                        artwork.notes + _size_notes(format, arguments, job),
+                    )
+                    report.gaps_closed = artwork.gaps_closed
                 else:
                     library = Path(scratch, f"{number}.blend")
-                    _count(report, *fill_blend(source.path, request, library))
+                    _count(report, *fill_blend(source.path, arguments, library))
                     libraries.append(library)
 
         filled = [report for report in reports if not report.error]
@@ -49,15 +62,25 @@ def convert(job: Job, request: Request, reporter: Reporter) -> None:
                 for library in libraries:
                     append_objects(library)
                 add_objects(artworks, bpy.data.scenes[0].collection)
-                export_scene(job.output)
+                export_scene(job.output, unit)
                 for report in filled:
                     report.ok, report.output = True, str(job.output)
     for report in reports:
         reporter.tell(report)
 
 
-def _count(report: Report, fills: list[Fill], warnings: list[str]) -> None:
-    report.warnings = warnings
+def _size_notes(format: Format, arguments: Arguments, job: Conversion) -> list[str]:
+    """For the two ways to get a mesh far smaller than was meant."""
+    keeps_size = format.settings(arguments.settings).keep_size
+    if keeps_size and not arguments.unit and kind_of(job.output) == "stl":
+        return ["it is in metres, and slicers read STL as millimetres; add --unit mm for a print"]
+    if not keeps_size and "size" not in arguments.settings and arguments.unit not in (None, METRE):
+        return ["it is one unit across; give --size, or --size keep for its true size"]
+    return []
+
+
+def _count(report: Report, fills: list[Fill], warnings: list[str], notes: list[str]) -> None:
+    report.warnings, report.notes = warnings, notes
     report.objects = len(fills)
     report.vertices = sum(len(fill.vertices) for fill in fills)
     report.faces = sum(len(fill.face_starts) - 1 for fill in fills)
@@ -72,7 +95,6 @@ def _failing(reports: list[Report], prefix: str = "") -> Iterator[None]:
     except Exception as error:
         for report in reports:
             report.error = prefix + _cause(error, report)
-    stop_if_interrupted()
 
 
 def _cause(error: Exception, report: Report) -> str:

@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import struct
-import unicodedata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
 import addon_utils
+from mathutils import Matrix
 
+from ..scene.names import plain_name
+from .interrupt import interruptible
 from .plan import kind_of
+from .units import Unit
 
 _EXPORTER_ADDONS = {"glb": "io_scene_gltf2", "fbx": "io_scene_fbx"}
 
 
-def plain_name(name: str) -> str:
-    """Blender takes no bytes that are not UTF-8, and a line break in a name would start a line of OBJ."""
-    return "".join("?" if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in name)
-
-
-def export_scene(output: Path) -> None:
+def export_scene(output: Path, unit: Unit) -> None:
     """The exporter writes into a folder beside the output, from which the finished files are moved."""
     format = kind_of(output)
     if format in _EXPORTER_ADDONS:
@@ -34,26 +32,51 @@ def export_scene(output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".earclip-", dir=output.parent) as folder:
         staged = Path(folder, f"{plain_name(output.stem)}.{format}").absolute()
-        _run_exporter(format, str(staged))
+        with interruptible():
+            _apply_unit(unit, format)
+            _run_exporter(format, str(staged))
         if not staged.is_file() or _is_cut_short(staged):
             raise OSError("Blender's exporter did not write the whole file")
-        for companion in staged.parent.iterdir():  # an .obj's .mtl
+        for companion in staged.parent.iterdir():  # an .obj's .mtl and images
             if companion != staged:
                 companion.replace(output.with_name(companion.name))
         staged.replace(output)
+
+
+def _apply_unit(unit: Unit, format: str) -> None:
+    """glTF is always in metres. FBX and .blend files store the Unit Scale, and STL and OBJ have no unit."""
+    scene: Any = bpy.data.scenes[0]
+    if format != "glb":
+        scene.unit_settings.system, scene.unit_settings.scale_length = unit.system, unit.metres
+        scene.unit_settings.length_unit = unit.length_unit
+    elif unit.metres != 1:
+        for obj in scene.objects:
+            obj.data.transform(Matrix.Scale(unit.metres, 4))
+            obj.location *= unit.metres
 
 
 def _run_exporter(format: str, path: str) -> None:
     if format == "glb":
         bpy.ops.export_scene.gltf(filepath=path, export_format="GLB", export_animations=False)
     elif format == "fbx":
-        bpy.ops.export_scene.fbx(filepath=path, mesh_smooth_type="FACE", bake_anim=False)
+        images: Any = {"path_mode": "COPY", "embed_textures": True} if _name_images(Path(path)) else {}
+        bpy.ops.export_scene.fbx(filepath=path, mesh_smooth_type="FACE", bake_anim=False, **images)
     elif format == "obj":
-        bpy.ops.wm.obj_export(filepath=path)
+        for image in (images := _name_images(Path(path))):
+            Path(image.filepath_raw).write_bytes(image.packed_file.data)
+        bpy.ops.wm.obj_export(filepath=path, path_mode="STRIP" if images else "AUTO")
     elif format == "stl":
         bpy.ops.wm.stl_export(filepath=path)
     else:
         bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, relative_remap=False)
+
+
+def _name_images(output: Path) -> list[Any]:
+    """The images of cut-outs, which have no file. Each gets a path by the output: leaf.obj.1.png."""
+    images: list[Any] = [image for image in bpy.data.images if image.packed_file and not image.filepath]
+    for number, image in enumerate(images, 1):
+        image.filepath_raw = f"{output}.{number}.png"
+    return images
 
 
 def _is_cut_short(path: Path) -> bool:

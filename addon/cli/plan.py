@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-FORMATS = ("glb", "fbx", "obj", "stl", "blend")
-EXTENSIONS = ", ".join(f".{format}" for format in FORMATS)
+from ..formats.table import FORMATS, Format, format_of
+
+OUTPUT_FORMATS = ("glb", "fbx", "obj", "stl", "blend")
+OUTPUT_EXTENSIONS = ", ".join(f".{format}" for format in OUTPUT_FORMATS)
 
 
 class UsageError(Exception):
@@ -25,7 +27,7 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Job:
+class Conversion:
     inputs: list[Input]
     output: Path
 
@@ -35,10 +37,12 @@ def kind_of(path: Path) -> str:
     return path.suffix[1:].lower()
 
 
-def plan(paths: Sequence[Path], output: str, format: str | None, wants_blend: bool) -> list[Job]:
+def plan(
+    paths: Sequence[Path], in_folders: Format, output: str, format: str | None, wants_blend: bool
+) -> list[Conversion]:
     inputs: dict[Path, Input] = {}
     for path in paths:
-        for found in _inputs_in(path):
+        for found in _inputs_in(path, in_folders):
             # A file that is named twice is read once, but a link to it is an icon of its own.
             inputs.setdefault(Path(os.path.realpath(found.path.parent), found.path.name), found)
     if wants_blend and not any(kind_of(found.path) == "blend" for found in inputs.values()):
@@ -56,30 +60,34 @@ def plan(paths: Sequence[Path], output: str, format: str | None, wants_blend: bo
     if not existing.is_dir():
         raise UsageError(f'cannot write to "{output}": "{existing}" is a file, not a folder')
     if is_folder:
-        return _job_each(list(inputs.values()), target, format or FORMATS[0], read)
-    if kind_of(target) not in FORMATS:
-        raise UsageError(f'cannot write "{target.suffix}" files: use {EXTENSIONS}, or end a folder with "/"')
+        return _job_each(list(inputs.values()), target, format or OUTPUT_FORMATS[0], read)
+    if kind_of(target) not in OUTPUT_FORMATS:
+        raise UsageError(
+            f'cannot write "{target.suffix}" files: use {OUTPUT_EXTENSIONS}, or end a folder with "/"'
+        )
     if format not in (None, kind_of(target)):
         raise UsageError(f'--format {format} does not match the output "{output}"')
     if _identity(target) in read:
         raise UsageError(f'the output "{output}" is also an input, and an input is never overwritten')
-    return [Job(list(inputs.values()), target)]
+    return [Conversion(list(inputs.values()), target)]
 
 
-def _inputs_in(path: Path) -> Iterator[Input]:
+def _inputs_in(path: Path, format: Format) -> Iterator[Input]:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
-        yield from list(_svg_files_in(path)) or [Input(path, Path(), "the folder holds no SVG files")]
+        yield from list(_files_in(path, format)) or [
+            Input(path, Path(), f"the folder holds no {format.label} files")
+        ]
     else:
         yield _file(path, Path(path.stem))
 
 
-def _svg_files_in(top: Path) -> Iterator[Input]:
+def _files_in(top: Path, format: Format) -> Iterator[Input]:
     """Subfolders too. Hidden names, such as the "._icon.svg" that macOS leaves, are passed over."""
     unreadable: list[OSError] = []
     for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-            if kind_of(path) == "svg":
+            if format_of(path) is format:
                 yield _file(path, path.parent.relative_to(top) / path.stem)
     for error in unreadable:
         yield Input(Path(error.filename), Path(), f"cannot be read: {error.strerror}")
@@ -90,12 +98,13 @@ def _file(path: Path, name: Path) -> Input:
         path.stat()
     except OSError as error:
         return Input(path, name, f"cannot be read: {error.strerror}")
-    if kind_of(path) not in ("svg", "blend") or not path.is_file():
-        return Input(path, name, "not an .svg or .blend file, or a folder")
+    if not ((format_of(path) or kind_of(path) == "blend") and path.is_file()):
+        known = ", ".join(extension for format in FORMATS for extension in format.extensions)
+        return Input(path, name, f"not an {known} or .blend file, or a folder")
     return Input(path, name)
 
 
-def _job_each(inputs: list[Input], folder: Path, format: str, read: set[str]) -> list[Job]:
+def _job_each(inputs: list[Input], folder: Path, format: str, read: set[str]) -> list[Conversion]:
     """The first input with a name keeps it. The others get one that no input has: icon-2, icon-3."""
     wanted = [folder / f"{found.name}.{format}" for found in inputs]
     reserved, taken = read | set(map(_identity, wanted)), set(read)
@@ -107,7 +116,7 @@ def _job_each(inputs: list[Input], folder: Path, format: str, read: set[str]) ->
                 output = next(path for path in numbered if _identity(path) not in reserved)
             taken.add(_identity(output))
             reserved.add(_identity(output))
-        jobs.append(Job([found], output))
+        jobs.append(Conversion([found], output))
     return jobs
 
 

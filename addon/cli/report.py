@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import time
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -21,6 +22,7 @@ class Report:
     ok: bool = False
     error: str | None = None
     warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     objects: int = 0
     vertices: int = 0
     faces: int = 0
@@ -44,6 +46,8 @@ class Reporter:
     def tell(self, report: Report) -> None:
         """Prints the problems of an input that is done with."""
         self.failures += not report.ok
+        for note in report.notes:
+            self._print(f"{report.input}: note: {note}")
         for warning in report.warnings:
             self._print(f"{report.input}: warning: {warning}")
         if report.error:
@@ -53,14 +57,17 @@ class Reporter:
         self._show_progress()
         self._print("", end="")
         if as_json:
-            print(json.dumps([asdict(report) for report in self._reports], indent=2), file=self._stdout)
+            _write(self._stdout, json.dumps([asdict(report) for report in self._reports], indent=2) + "\n")
             return
         written = len({report.output for report in self._reports if report.ok})
         failed = f", {self.failures} failed" if self.failures else ""
-        print(
-            f"{self._total - self.failures} of {self._total} filled{failed}, {written} written",
-            file=self._stdout,
+        _write(
+            self._stdout,
+            f"{self._total - self.failures} of {self._total} filled{failed}, {written} written\n",
         )
+
+    def tell_stopped(self) -> None:
+        self._print("interrupted")
 
     def _show_progress(self) -> None:
         """A terminal gets one line that changes. A log gets a line per tenth of a long batch."""
@@ -77,4 +84,13 @@ class Reporter:
     def _print(self, text: str, end: str = "\n") -> None:
         erase = f"\r{' ' * self._line_width}\r" if self._line_width else ""
         self._line_width = 0
-        print(erase + text, end=end, file=self._stderr, flush=True)
+        _write(self._stderr, erase + text + end)
+
+
+def _write(stream: TextIO, text: str) -> None:
+    """Once a pipe's reader has gone, as `head` does, the text is dropped and the work goes on."""
+    try:
+        print(text, end="", file=stream, flush=True)
+    except BrokenPipeError:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())

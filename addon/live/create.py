@@ -1,4 +1,4 @@
-"""Making live objects, and making them ordinary again."""
+"""Making live objects."""
 
 from __future__ import annotations
 
@@ -12,36 +12,41 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ..core.errors import OutlineError
-from ..core.options import Options
-from ..objects import remove_objects
-from . import guides, radar, registry, status, wiring
+from ..core.model.errors import OutlineError
+from ..core.model.options import Options
+from ..scene.objects import remove_objects
+from . import edits, guides, radar, registry, surface, wiring
 from . import selection as marks
 from .dependencies import upstream
+from .groups import note_groups
 from .handlers import ensure_registered
-from .outlines import read_request
 from .rebuild import rebuild
+from .recipes import read_recipe
 from .refresh import lock_interface
-from .settings import FORMAT_VERSION, GRID_RINGS, MOST_GRID_RINGS, erase
+from .settings import GRID_RINGS, MOST_GRID_RINGS, SMOOTH, raise_version
 
 
-def polygon(controls: Iterable[Object], **options: Any) -> Object:
+def polygon(controls: Iterable[Object], *, smooth: int = 0, **options: Any) -> Object:
     """A live mesh through the origins of three or more objects, in their order.
+
+    Its sides are straight, or with `smooth` a curve through them all, of that many segments between each two.
 
     Raises `OutlineError` for bad controls and `ValueError` for a bad option value.
     """
     checked = _checked(options)
+    segments = SMOOTH.checked(smooth)
     listed: list[Any] = list(controls) if isinstance(controls, Iterable) else [controls]
     for index, control in enumerate(listed):
         if not isinstance(control, Object):
             raise OutlineError(f"controls[{index}] is {control!r}, not a Blender object", index=index)
     listed = [control.original for control in listed]
     with _new_object("Polygon", "POLYGON", checked) as obj:
+        obj.earclip.smooth = segments
         for control in listed:
             obj.earclip.controls.add().object = control
         wiring.connect(obj, listed)
         wiring.animate_hidden(listed)
-        _build(obj, listed, bpy.context.evaluated_depsgraph_get())
+        _build(obj, listed)
     return obj  # type: ignore[no-any-return]
 
 
@@ -77,42 +82,38 @@ def radar_chart(
         settings.maximum, settings.radius, settings.show_labels = maximum, radius, any(names)
         settings.grid = GRID_RINGS if grid is True else int(grid)
         wiring.connect(obj, [])
-        _build(obj, [], None)
+        _build(obj, [])
         guides.lay_out(obj)
     return obj
 
 
-def follow(result: Any, source: Object, options: Options, selection: bool = False) -> None:
-    """Make a fill of `source` keep following it, or with `selection` the loops now selected in it."""
+def follow(
+    result: Any,
+    source: Object,
+    options: Options,
+    selection: bool = False,
+    combine: str = "NONE",
+    others: Sequence[Object] = (),
+) -> None:
+    """Make a fill keep following `source`, and the `others` that it combines with it.
+
+    With `selection` it follows the loops that are now selected in them.
+    """
     ensure_registered()
-    upstream(result, "FILL", [source])
+    upstream(result, "FILL", [source, *others])
     _store(result, "FILL", options)
     result.earclip.source.object = source
     if selection:
         result.earclip.selection = marks.mark(source)
-    wiring.connect(result, [source])
-    _go_live(result)
-
-
-def bake(objects: Sequence[Any]) -> None:
-    """Make live objects ordinary, each with the mesh and the place that it has at this frame."""
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    for obj in objects:
-        settings = obj.earclip
-        source, mark = settings.source.object, settings.selection
-        placed_by = wiring.followed_transform(obj)
-        if placed_by and placed_by.constraints:
-            obj.matrix_world = placed_by.evaluated_get(depsgraph).matrix_world
-        wiring.disconnect(obj)
-        registry.discard(obj)
-        status.clear(obj)
-        erase(obj)
-        if any(watch.obj.data == obj.data for watch in registry.watches().values()):
-            obj.data = obj.data.copy()
-        erase(obj.data)
-        if source and source.type == "MESH" and mark:
-            marks.unmark(source, mark)
-        obj.update_tag()
+    result.earclip.combine = combine
+    for other in others:
+        operand = result.earclip.operands.add()
+        operand.object, operand.selection = other, marks.mark(other) if selection else ""
+    wiring.connect(result, [source, *others])
+    surface.note_built(result.data, result.data.earclip)
+    note_groups(result)
+    edits.note_mesh(result)
+    _go_live(result, options)
 
 
 def _checked(options: dict[str, Any]) -> Options:
@@ -154,7 +155,7 @@ def _new_object(name: str, kind: str, options: Options) -> Iterator[Any]:
     except BaseException:
         remove_objects([obj])
         raise
-    _go_live(obj)
+    _go_live(obj, options)
 
 
 def _store(obj: Any, kind: str, options: Options) -> None:
@@ -164,14 +165,14 @@ def _store(obj: Any, kind: str, options: Options) -> None:
         setattr(obj.earclip, name, value)
 
 
-def _build(obj: Any, inputs: list[Object], depsgraph: Any) -> None:
-    for _, error in rebuild([read_request(obj, inputs, depsgraph)]):
+def _build(obj: Any, inputs: list[Object]) -> None:
+    for _, error in rebuild([read_recipe(obj, inputs, None)]):
         if error:
             error.name = obj.name
             raise error
 
 
-def _go_live(obj: Any) -> None:
-    obj.earclip.version = FORMAT_VERSION
+def _go_live(obj: Any, options: Options) -> None:
+    raise_version(obj.earclip, options)
     registry.add(obj)
     lock_interface(bpy.context.scene)

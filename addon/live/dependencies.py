@@ -11,7 +11,7 @@ from typing import Any
 
 from bpy.types import Collection, NodeTree, Object
 
-from ..core.errors import OutlineError
+from ..core.model.errors import OutlineError
 from . import wiring
 from .settings import is_live, links_of
 

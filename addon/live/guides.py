@@ -7,8 +7,9 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..core.base.arrays import Floats
 from .radar import directions
-from .settings import FEWEST_CORNERS
+from .settings import FEWEST_CORNERS, is_from_library
 
 # As shares of the radius.
 _LABEL_SIZE = 0.12
@@ -23,10 +24,15 @@ def lay_out(chart: Any) -> None:
     if len(labels) < FEWEST_CORNERS or not settings.radius > 0:
         return
     layout = repr((labels, settings.show_labels, settings.grid, settings.radius))
-    if layout == settings.guide_layout and not _borrows_guides(chart):
+    if layout == settings.guide_layout and (is_from_library(chart) or not _borrows_guides(chart)):
         return
-    _lay_out_labels(chart, labels if settings.show_labels else [])
-    _lay_out_grid(chart)
+    if not is_from_library(chart):  # a library's collection can neither gain nor lose objects
+        _provide_guides(chart)
+    for link, label, direction in zip(settings.label_objects, labels, directions(len(labels)), strict=False):
+        if _take_over(chart, link.object):
+            _place_label(link.object, label, direction, settings.radius)
+    if _take_over(chart, settings.grid_object):
+        _draw_grid(settings.grid_object.data, settings)
     settings.guide_layout = layout
 
 
@@ -36,35 +42,43 @@ def _borrows_guides(chart: Any) -> bool:
     return any(guide and guide.parent and guide.parent != chart for guide in guides)
 
 
-def _lay_out_labels(chart: Any, labels: list[str]) -> None:
-    links, radius = chart.earclip.label_objects, chart.earclip.radius
-    while len(links) > len(labels):
+def _provide_guides(chart: Any) -> None:
+    """Add and remove objects until the chart has the labels and the grid that its settings ask for."""
+    settings = chart.earclip
+    links, count = settings.label_objects, len(settings.axes) if settings.show_labels else 0
+    while len(links) > count:
         _remove(chart, links[-1].object)
         links.remove(len(links) - 1)
-    for position, (label, direction) in enumerate(
-        zip(labels, directions(len(chart.earclip.axes)), strict=False)
-    ):
+    for position in range(count):
         link = links[position] if position < len(links) else links.add()
-        link.object = guide = _own_guide(chart, link.object or links[0].object, link.object, "Label", "FONT")
-        x, y, _ = direction
-        guide.location = direction * radius * _LABEL_DISTANCE
-        guide.scale = (radius * _LABEL_SIZE,) * 3
-        guide.data.body = label
-        # Each label grows away from the chart, so a long one never covers it.
-        guide.data.align_x = "LEFT" if x > 0.1 else "RIGHT" if x < -0.1 else "CENTER"
-        guide.data.align_y = "BOTTOM" if y > 0.5 else "TOP" if y < -0.5 else "CENTER"
-
-
-def _lay_out_grid(chart: Any) -> None:
-    settings = chart.earclip
-    if not settings.grid:
+        link.object = _own_guide(chart, link.object or links[0].object, link.object, "Label", "FONT")
+    if settings.grid:
+        settings.grid_object = _own_guide(chart, settings.grid_object, settings.grid_object, "Grid", "CURVE")
+    else:
         _remove(chart, settings.grid_object)
         settings.grid_object = None
-        return
-    settings.grid_object = guide = _own_guide(
-        chart, settings.grid_object, settings.grid_object, "Grid", "CURVE"
-    )
-    curve = guide.data
+
+
+def _take_over(chart: Any, guide: Any) -> bool:
+    """Whether the chart may change this guide. If so, the guide gets data of its own."""
+    if not guide or guide.parent != chart or guide.library:
+        return False
+    if guide.data.users > 1 or guide.data.library:
+        guide.data = guide.data.copy()
+    return True
+
+
+def _place_label(guide: Any, label: str, direction: Floats, radius: float) -> None:
+    x, y, _ = direction
+    guide.location = direction * radius * _LABEL_DISTANCE
+    guide.scale = (radius * _LABEL_SIZE,) * 3
+    guide.data.body = label
+    # Each label grows away from the chart, so a long one never covers it.
+    guide.data.align_x = "LEFT" if x > 0.1 else "RIGHT" if x < -0.1 else "CENTER"
+    guide.data.align_y = "BOTTOM" if y > 0.5 else "TOP" if y < -0.5 else "CENTER"
+
+
+def _draw_grid(curve: Any, settings: Any) -> None:
     curve.dimensions = "3D"
     curve.bevel_depth = settings.radius * _LINE_RADIUS
     curve.splines.clear()
@@ -83,8 +97,6 @@ def _own_guide(chart: Any, model: Any, guide: Any, role: str, kind: Any) -> Any:
         name = f"{chart.name} {role}"
         guide = bpy.data.objects.new(name, model.data.copy() if model else bpy.data.curves.new(name, kind))
         guide.parent = chart
-    elif guide.data.users > 1:
-        guide.data = guide.data.copy()
     if not guide.users_collection:  # new, or deleted: while we point at it, that only unlinks it
         for collection in chart.users_collection:
             collection.objects.link(guide)

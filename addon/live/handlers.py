@@ -9,6 +9,8 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
+from ..core.model.wording import FOR_SCRIPTS, worded
+from ..scene.wording import panel_wording
 from . import registry, settings, status
 from .refresh import refresh
 
@@ -26,7 +28,8 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
         if depsgraph.id_type_updated("COLLECTION"):
             registry.invalidate()
         if watches := registry.watches():
-            refresh(watches, scene, depsgraph)
+            with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)):
+                refresh(watches, scene, depsgraph)
     finally:
         _busy = False
 

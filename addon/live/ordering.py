@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.base.arrays import Floats, Ints
+from ..core.base.vectors import principal_axes
 
 _MOST_SHORTENED = 300  # with more controls, the search for a shorter loop would keep the user waiting
 
@@ -14,7 +15,7 @@ def loop_order(points: Floats) -> Ints:
     if len(points) < 4 or not np.isfinite(points).all():
         return np.arange(len(points))
     centred = points - points.mean(axis=0)
-    _, up, right = np.linalg.eigh(centred.T @ centred)[1].T
+    _, up, right = principal_axes(centred)[1][0]
     xy = centred @ right + 1j * (centred @ up)
     order = np.lexsort((np.abs(xy), np.angle(xy)))
     if len(points) <= _MOST_SHORTENED:

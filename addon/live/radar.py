@@ -8,9 +8,9 @@ from numbers import Real
 
 import numpy as np
 
-from ..core.arrays import Floats
-from ..core.errors import OutlineError
-from ..core.outline import Outline
+from ..core.base.arrays import Floats
+from ..core.model.errors import OutlineError
+from ..core.model.outline import Outline
 from .settings import FEWEST_CORNERS
 
 _LARGEST = float(np.finfo(np.float32).max)
@@ -25,12 +25,20 @@ def directions(count: int) -> Floats:
 
 
 def check_values(values: Sequence[float], labels: Sequence[str]) -> None:
+    """Check the values that a script has passed, which it knows by their index."""
+    if found := _first_fault(values, labels, first_number=0):
+        position, fault = found
+        raise OutlineError(f"{fault}; values[{position}] must be finite and 0 or more")
+
+
+def _first_fault(values: Sequence[float], labels: Sequence[str], first_number: int) -> tuple[int, str] | None:
+    """The first bad axis's number and what is wrong with it. Raises if there are too few axes."""
     if len(values) < FEWEST_CORNERS:
         raise OutlineError(f"a radar chart needs {FEWEST_CORNERS} or more axes, not {len(values)}")
-    for position, (value, label) in enumerate(zip(values, labels, strict=True)):
+    for number, (value, label) in enumerate(zip(values, labels, strict=True), first_number):
         if fault := _fault(value):
-            axis = f'axis {position}, "{label}",' if label else f"axis {position}"
-            raise OutlineError(f"{axis} is {fault}; values[{position}] must be finite and 0 or more")
+            return number, f'axis {number}, "{label}", is {fault}' if label else f"axis {number} is {fault}"
+    return None
 
 
 def _fault(value: object) -> str:
@@ -49,7 +57,10 @@ def check_scale(radius: float, maximum: float) -> None:
 
 
 def radar_outline(values: Sequence[float], labels: Sequence[str], radius: float, maximum: float) -> Outline:
-    check_values(values, labels)
+    """The outline of a live chart. A value below zero, where an easing curve can take it, counts as zero."""
+    values = [0.0 if value < 0 else value for value in values]
+    if found := _first_fault(values, labels, first_number=1):  # as the panel numbers them
+        raise OutlineError(found[1])
     check_scale(radius, maximum)
     reach = np.array(values) * (radius / maximum)
     points = directions(len(values)) * reach[:, None]

@@ -4,28 +4,36 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from ..core.errors import OutlineError
-from . import guides, status, wiring
+from ..core.batching import no_progress
+from ..core.model.errors import OutlineError
+from ..scene.progress import progress_indicator
+from . import edits, guides, reveal, status, wiring
+from .bake import bake
 from .dependencies import meshes_in, upstream
-from .outlines import read_request
 from .rebuild import rebuild
+from .recipes import read_recipe
 from .registry import Watch
-from .settings import FORMAT_VERSION, is_live, links_of
+from .settings import FORMAT_VERSION, is_from_library, is_live, links_of, raise_version
 
 
 def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
-    if depsgraph.id_type_updated("SCENE"):  # as it is whenever any object's dependencies change
+    # A scene counts as updated whenever its selection or any object's dependencies change.
+    if scene_changed := depsgraph.id_type_updated("SCENE"):
         for watch in watches.values():
             watch.inputs = None
             if _is_in(depsgraph, watch):
                 lock_interface(scene.original)
             else:
                 watch.absent = True
-    updated = {update.id for update in depsgraph.updates}
+    all_due = all(watch.due for watch in watches.values())
+    updated = set() if all_due else {update.id for update in depsgraph.updates}
     touched = [w for w in watches.values() if w.due or w.obj.evaluated_get(depsgraph) in updated]
+    if depsgraph.mode == "VIEWPORT":
+        for watch in watches.values() if scene_changed else touched:
+            reveal.update(watch.obj, depsgraph.view_layer)
     pending = _prepare_all(touched, watches, depsgraph)
     done: set[Watch] = set()
     while pending:
@@ -34,6 +42,8 @@ def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
         ready = [watch for watch in pending if meshes.isdisjoint(watch.upstream)] or list(pending)
         rebuilt = _rebuild_all({watch.obj: pending.pop(watch) for watch in ready}, depsgraph)
         done.update(ready)
+        for watch in ready:  # a new mesh is among the next updates, so they need not be searched for it
+            watch.due = watch.obj.data.session_uid in rebuilt
         followers = [watch for watch in watches.values() if not rebuilt.isdisjoint(watch.upstream)]
         if followers := [watch for watch in followers if watch not in done]:
             depsgraph.update()
@@ -51,16 +61,17 @@ def _is_in(depsgraph: Any, watch: Watch) -> bool:
 
 
 def _prepare_all(touched: list[Watch], watches: dict[int, Watch], depsgraph: Any) -> dict[Watch, list[Any]]:
-    """Those that can be rebuilt, each with the objects that it follows."""
-    touched = [watch for watch in touched if _is_in(depsgraph, watch)]
+    """Check and wire the touched objects. Returns those that can be rebuilt, each with what it follows."""
+    touched = [watch for watch in _bake_edited(touched, depsgraph) if _is_in(depsgraph, watch)]
     _separate_meshes(touched, watches)
     prepared: dict[Watch, list[Any]] = {}
     outdated = False
     for watch in touched:
         obj, watch.due = watch.obj, False
         with _reporting([obj]):
-            inputs = _inputs(obj)
+            inputs = [link.object for link in links_of(obj.earclip)]
             if inputs != watch.inputs:
+                _check_links(obj.earclip)
                 outdated |= _wire(watch, inputs)
             wiring.keep_placement(obj)
             if obj.earclip.kind == "RADAR":
@@ -71,34 +82,52 @@ def _prepare_all(touched: list[Watch], watches: dict[int, Watch], depsgraph: Any
     return prepared
 
 
+def _bake_edited(touched: list[Watch], depsgraph: Any) -> list[Watch]:
+    """Bake the objects whose mesh someone has changed. Returns those that may still be rebuilt."""
+    unedited = []
+    for watch in touched:
+        obj = watch.obj
+        if not obj.earclip.version:  # a script has switched it off
+            continue
+        with _reporting([obj]):
+            if obj.earclip.version > FORMAT_VERSION:
+                raise OutlineError(f"it was saved by a newer Earclip, in format {obj.earclip.version}")
+            if obj.type == "MESH" and (edits.is_in_use(obj) or not edits.was_edited(obj)):
+                unedited.append(watch)
+            elif is_from_library(obj):
+                raise OutlineError("its mesh was edited, and a rebuild would lose that")
+            else:
+                bake([obj], depsgraph)
+                status.report_baked(obj)
+    return unedited
+
+
 def _separate_meshes(touched: list[Watch], watches: dict[int, Watch]) -> None:
-    """Linked duplicates have settings of their own, so they cannot share a mesh."""
-    if sharing := [watch.obj for watch in touched if watch.obj.data.users > 1]:
-        users = Counter(watch.obj.data for watch in watches.values())
-        for obj in sorted(sharing, key=lambda obj: -obj.session_uid):
+    """Linked duplicates and library overrides have settings of their own, so they cannot share a mesh."""
+    if shared := {watch.obj.data for watch in touched if watch.obj.data.users > 1}:
+        sharing = [watch.obj for watch in watches.values() if watch.obj.data in shared]
+        users = Counter(obj.data for obj in sharing)
+        # The mesh stays with a library's own object, or else with the oldest.
+        for obj in sorted(sharing, key=lambda obj: (bool(obj.library), -obj.session_uid)):
             if users[obj.data] > 1:
                 users[obj.data] -= 1
                 obj.data = obj.data.copy()
 
 
-def _inputs(obj: Any) -> list[Any]:
-    settings = obj.earclip
-    if settings.version > FORMAT_VERSION:
-        raise OutlineError(f"it was saved by a newer Earclip, in format {settings.version}")
-    inputs = []
+def _check_links(settings: Any) -> None:
+    """Raise `OutlineError` if a followed object is missing, and note the names of the others."""
     for position, link in enumerate(links_of(settings), start=1):
         followed = link.object
         if not followed or link.deleted:
-            role = "the source" if settings.kind == "FILL" else f"control {position}"
+            role = f"source {position}" if settings.operands else "the source"
+            role = role if settings.kind == "FILL" else f"control {position}"
             raise OutlineError(f'{role}, "{link.name}", was deleted' if link.name else f"{role} is not set")
         if link.name != (name := followed.name):
             link.name = name
-        inputs.append(followed)
-    return inputs
 
 
 def _wire(watch: Watch, inputs: list[Any]) -> bool:
-    """Returns whether the depsgraph is now out of date."""
+    """Make a live object depend on these inputs. Returns whether the depsgraph is now out of date."""
     obj, watch.inputs, watch.upstream = watch.obj, None, set()
     try:
         parts = upstream(obj, obj.earclip.kind, inputs)
@@ -114,19 +143,19 @@ def _wire(watch: Watch, inputs: list[Any]) -> bool:
 
 
 def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[int]:
-    """Returns the session_uid of each mesh that changed."""
-    requests = []
+    """Rebuild the objects from their inputs. Returns the session_uid of each mesh that changed."""
+    recipes = []
     for obj, inputs in inputs_of.items():
         with _reporting([obj]):
-            if obj.data.is_editmode or obj.mode == "SCULPT":
-                raise OutlineError("it waits until it is back in Object Mode")
-            if obj.data.shape_keys:
-                raise OutlineError("a rebuild would lose its shape keys; put them on what it follows")
-            requests.append(read_request(obj, inputs, depsgraph))
+            _check_replaceable(obj)
+            recipes.append(read_recipe(obj, inputs, depsgraph))
+            raise_version(obj.earclip, recipes[-1].options)
             status.clear(obj)
     rebuilt = set()
-    with _reporting([request.obj for request in requests]):
-        for obj, error in rebuild(requests):
+    # A render runs in a thread that must not touch the window.
+    indicator = progress_indicator(0, 1) if depsgraph.mode == "VIEWPORT" else nullcontext(no_progress)
+    with _reporting([recipe.obj for recipe in recipes]), indicator as progress:
+        for obj, error in rebuild(recipes, progress):
             if error:
                 status.report(obj, str(error))
                 continue
@@ -136,9 +165,19 @@ def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[int]:
     return rebuilt
 
 
+def _check_replaceable(obj: Any) -> None:
+    """Raise `OutlineError` while the mesh holds work that a rebuild would discard."""
+    if edits.is_in_use(obj):
+        raise OutlineError("it waits until it is back in Object Mode")
+    if obj.data.shape_keys:
+        raise OutlineError("a rebuild would lose its shape keys; put them on what it follows")
+    if any(modifier.type == "MULTIRES" and modifier.total_levels for modifier in obj.modifiers):
+        raise OutlineError("a rebuild would lose its Multires levels; bake it, or remove that modifier")
+
+
 @contextmanager
 def _reporting(objects: list[Any]) -> Iterator[None]:
-    """A handler has no caller to raise to, and one object's fault must not stop the others."""
+    """Turn an exception into the objects' problem: a handler has no caller, and must go on with the rest."""
     try:
         yield
     except Exception as error:

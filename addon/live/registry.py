@@ -8,7 +8,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.arrays import Ints
+from ..core.base.arrays import Ints
+from .overrides import relink
 from .settings import is_live, links_of
 
 
@@ -35,6 +36,18 @@ def watches() -> dict[int, Watch]:
     return _watches
 
 
+def followers(obj: Any) -> list[Any]:
+    """The live objects that follow `obj`, or whose guide it is. Changes nothing, so a panel may ask."""
+    found = []
+    for watch in _watches.values():
+        if _exists(watch.obj) and is_live(watch.obj):
+            settings = watch.obj.earclip
+            links = (*links_of(settings), *settings.label_objects)
+            if settings.grid_object == obj or any(link.object == obj for link in links):
+                found.append(watch.obj)
+    return found
+
+
 def add(obj: Any) -> None:
     _watches[obj.session_uid] = Watch(obj, absent=True)
     followed = [link.object for link in links_of(obj.earclip)]
@@ -53,7 +66,7 @@ def invalidate() -> None:
 
 
 def drop_references() -> None:
-    """Undo and loading replace objects under Python's feet."""
+    """Let go of every object, before undo or loading frees it."""
     global _known
     _watches.clear()
     _known = _known[:0]
@@ -77,15 +90,17 @@ def _scan() -> None:
     for position in new.tolist():
         if is_live(obj := objects[position]):
             _watches.setdefault(obj.session_uid, Watch(obj))
+            if obj.override_library and not obj.library:
+                relink(obj)
     _known = uids
     if _watches:
         _note_deletions()
 
 
 def _note_deletions() -> None:
-    """Deleting an object that we point at only takes it out of its collections.
+    """Mark the links whose object the user has deleted, which only takes it out of its collections.
 
-    Being in none is not enough: so are the controls of a polygon that was linked from a library.
+    It must have been in one before: the controls of a polygon that was linked from a library never were.
     """
     collections = [*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)]
     placed = set(np.concatenate([_uids(collection.objects) for collection in collections]).tolist())
@@ -96,7 +111,7 @@ def _note_deletions() -> None:
                 deleted = uid not in placed and (link.deleted or uid in _placed)
                 if deleted != link.deleted:
                     link.deleted = deleted
-                    watch.due = True
+                    watch.due, watch.inputs = True, None
     _placed.update(placed)
 
 

@@ -12,11 +12,11 @@ from typing import Any
 import bpy
 import bmesh
 
-from ..core.errors import OutlineError
+from ..core.model.errors import OutlineError
+from ..scene.attributes import attribute
 from ..sources import Source
 from ..sources.mesh import read_mesh
-from ..sources.source import attribute
-from .settings import is_live
+from .settings import is_live, marks_of
 
 
 def mark(source: Any) -> str:
@@ -35,10 +35,12 @@ def mark(source: Any) -> str:
 
 
 def unmark(source: Any, name: str) -> None:
-    """Remove a mark, unless a live fill still follows it."""
+    """Remove a mark, if there is one, unless a live fill still follows it."""
+    if not (source and source.type == "MESH" and name):
+        return
     for obj in filter(is_live, bpy.data.objects):
-        other = obj.earclip.source.object  # type: ignore[attr-defined]
-        if other and other.data == source.data and obj.earclip.selection == name:  # type: ignore[attr-defined]
+        marks = marks_of(obj.earclip)  # type: ignore[attr-defined]
+        if any(other and other.data == source.data and mark == name for other, mark in marks):
             return
     attributes = source.data.attributes
     for part in ("faces", "edges"):

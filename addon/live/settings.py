@@ -19,13 +19,56 @@ from bpy.props import (
 )
 from bpy.types import Object, PropertyGroup
 
-from ..ui.options import option_properties
+from ..core.model.option_specs import Group, Kind, OptionSpec, Value
+from ..core.model.options import COMBINE, OPTION_SPECS, Options
+from ..scene.properties import option_properties, spec_property
 from .callbacks import changed, is_another_object, problem, relinked
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# In the order in which format 1 digests them.
+FORMAT_1_OPTIONS = (
+    "fill_rule",
+    "quality",
+    "gap",
+    "simplify",
+    "max_edge",
+    "faces",
+    "thickness",
+    "uv",
+    "flip_normals",
+)
 FEWEST_CORNERS = 3
 GRID_RINGS, MOST_GRID_RINGS = 4, 100
 PROPERTY = "earclip"
+
+SMOOTH = OptionSpec(
+    name="smooth",
+    kind=Kind.COUNT,
+    group=Group.OUTLINE,
+    default=0,
+    high=1000,
+    label="Smooth",
+    description="Draw a curve through the controls, with this many segments between each two; 0 is off",
+)
+
+_NEWER_SPECS = [spec for spec in OPTION_SPECS if spec.name not in FORMAT_1_OPTIONS]
+
+
+def _overridable(properties: dict[str, Any], but: tuple[str, ...] = ()) -> dict[str, Any]:
+    """The same properties, marked so that a library override may keep values of its own in them."""
+    marked = dict(properties)
+    for name, deferred in properties.items():
+        flags = {"LIBRARY_OVERRIDABLE"}
+        if deferred.function is CollectionProperty:
+            flags.add("NO_PROPERTY_NAME")  # names change and repeat, so items are matched by position
+        if name not in but:
+            marked[name] = deferred.function(**deferred.keywords, override=flags)
+    return marked
+
+
+def smooth_property(**shared: Any) -> Any:
+    """For a polygon's settings and for the operator that makes one."""
+    return IntProperty(name=SMOOTH.label, description=SMOOTH.description, soft_min=0, soft_max=64, **shared)
 
 
 def guide_properties(**shared: Any) -> dict[str, Any]:
@@ -48,63 +91,102 @@ def guide_properties(**shared: Any) -> dict[str, Any]:
 class EarclipLink(PropertyGroup):
     """An object that is followed. The built-in `name` keeps its name, for when it is gone."""
 
-    __annotations__ = {
-        "object": PointerProperty(
-            type=Object,
-            name="Object",
-            description="The object to follow",
-            poll=is_another_object,
-            update=relinked,
-        ),
-        "deleted": BoolProperty(options={"HIDDEN"}),
-    }
+    __annotations__ = _overridable(
+        {
+            "object": PointerProperty(
+                type=Object,
+                name="Object",
+                description="The object to follow",
+                poll=is_another_object,
+                update=relinked,
+            ),
+            "deleted": BoolProperty(options={"HIDDEN"}),
+        }
+    )
+
+
+class EarclipOperand(PropertyGroup):
+    """A further source of a fill: a link, and the prefix of the attributes that mark its loops, if any."""
+
+    __annotations__ = EarclipLink.__annotations__ | _overridable(
+        {"selection": StringProperty(options={"HIDDEN"})}
+    )
 
 
 class EarclipAxis(PropertyGroup):
-    __annotations__ = {
-        "name": StringProperty(name="Label", description="The text at the end of this axis", update=changed),
-        # Only a soft minimum: a hard one would hide a driver's negative value instead of reporting it.
-        "value": FloatProperty(
-            name="Value",
-            description="How far the chart reaches along this axis",
-            soft_min=0.0,
-            step=1,
-            update=changed,
-        ),
-    }
+    __annotations__ = _overridable(
+        {
+            "name": StringProperty(
+                name="Label", description="The text at the end of this axis", update=changed
+            ),
+            "value": FloatProperty(
+                name="Value",
+                description="How far the chart reaches along this axis",
+                soft_min=0.0,
+                step=1,
+                update=changed,
+            ),
+        }
+    )
 
 
 class EarclipSettings(PropertyGroup):
     """`Object.earclip`"""
 
-    __annotations__ = {
-        "version": IntProperty(description="The stored format; 0 when not live", options={"HIDDEN"}),
-        "kind": EnumProperty(
-            items=[("POLYGON", "Polygon", ""), ("FILL", "Fill", ""), ("RADAR", "Radar Chart", "")],
-            options={"HIDDEN"},
-        ),
-        "problem": StringProperty(description="Why the mesh is not up to date", get=problem),
-        "controls": CollectionProperty(type=EarclipLink),
-        "active_control": IntProperty(name="Control", description="The chosen control", options=set()),
-        "source": PointerProperty(type=EarclipLink),
-        "selection": StringProperty(options={"HIDDEN"}),
-        "axes": CollectionProperty(type=EarclipAxis),
-        "maximum": FloatProperty(
-            name="Maximum",
-            description="The value that reaches the rim",
-            default=1.0,
-            soft_min=0.001,
-            update=changed,
-        ),
-        **guide_properties(update=changed),
-        "label_objects": CollectionProperty(type=EarclipLink),
-        "grid_object": PointerProperty(type=Object),
-        "guide_layout": StringProperty(options={"HIDDEN"}),
-        **option_properties(changed),
-    }
+    __annotations__ = _overridable(
+        {
+            "version": IntProperty(description="The stored format; 0 when not live", options={"HIDDEN"}),
+            "kind": EnumProperty(
+                items=[("POLYGON", "Polygon", ""), ("FILL", "Fill", ""), ("RADAR", "Radar Chart", "")],
+                options={"HIDDEN"},
+            ),
+            "problem": StringProperty(description="Why the mesh is not up to date", get=problem),
+            "controls": CollectionProperty(type=EarclipLink),
+            "active_control": IntProperty(name="Control", description="The chosen control", options=set()),
+            "smooth": smooth_property(update=changed),
+            "source": PointerProperty(type=EarclipLink),
+            "selection": StringProperty(options={"HIDDEN"}),
+            "combine": spec_property(COMBINE, changed),
+            "operands": CollectionProperty(type=EarclipOperand),
+            "active_operand": IntProperty(name="Source", description="The chosen source", options=set()),
+            "axes": CollectionProperty(type=EarclipAxis),
+            "maximum": FloatProperty(
+                name="Maximum",
+                description="The value that reaches the rim",
+                default=1.0,
+                soft_min=0.001,
+                update=changed,
+            ),
+            **guide_properties(update=changed),
+            "label_objects": CollectionProperty(type=EarclipLink),
+            "grid_object": PointerProperty(type=Object),
+            "guide_layout": StringProperty(options={"HIDDEN"}),
+            "has_notes": BoolProperty(options={"HIDDEN"}),
+            "shown": PointerProperty(type=Object),
+            "hidden_by": EnumProperty(
+                items=[(way, way, "") for way in ("HIDDEN", "DISABLED", "COLLECTION")],
+                options={"HIDDEN", "ENUM_FLAG"},
+            ),
+            **option_properties(changed),
+        },
+        # An override cannot add objects to its collection or remove them, as the last two would need.
+        but=("kind", "problem", "show_labels", "grid"),
+    )
 
 
-class EarclipBuild(PropertyGroup):
+class EarclipUVMap(PropertyGroup):
+    """A UV map that a rebuild makes again, under the built-in `name`."""
+
+    __annotations__ = {"active": BoolProperty(), "active_render": BoolProperty()}
+
+
+class EarclipGroup(PropertyGroup):
+    """A vertex group, under the built-in `name`, and which of Earclip's marks it holds, if any."""
+
+    __annotations__ = {"mark": StringProperty()}
+
+
+class EarclipNotes(PropertyGroup):
     """`Mesh.earclip`: notes on the last rebuild. On the mesh, undo and reload keep them true of it."""
 
     __annotations__ = {
@@ -113,10 +195,26 @@ class EarclipBuild(PropertyGroup):
         "first_side": FloatVectorProperty(),
         "last_side": FloatVectorProperty(),
         "first_roundness": FloatProperty(),
+        "basis": FloatVectorProperty(size=(4, 4), subtype="MATRIX"),
+        "centre": FloatVectorProperty(),
+        "built_shading": StringProperty(),
+        "user_shading": StringProperty(),
+        "built_without_uvs": BoolProperty(),
+        "front_slots": IntProperty(),  # 0 until it has slots for its parts
+        "uv_maps": CollectionProperty(type=EarclipUVMap),
+        "vertex_groups": CollectionProperty(type=EarclipGroup),
     }
 
 
-_CLASSES = (EarclipLink, EarclipAxis, EarclipSettings, EarclipBuild)
+_CLASSES = (
+    EarclipLink,
+    EarclipOperand,
+    EarclipAxis,
+    EarclipSettings,
+    EarclipUVMap,
+    EarclipGroup,
+    EarclipNotes,
+)
 
 
 def is_live(obj: Any) -> bool:
@@ -124,10 +222,38 @@ def is_live(obj: Any) -> bool:
     return bool(obj.type == "MESH" and obj.is_property_set(PROPERTY) and obj.earclip.version > 0)
 
 
+def is_from_library(obj: Any) -> bool:
+    return bool(obj.library or obj.override_library)
+
+
+def newer_options(options: Options) -> dict[str, Value]:
+    """The options that format 1 lacks and that are not at their defaults."""
+    return {s.name: value for s in _NEWER_SPECS if (value := getattr(options, s.name)) != s.default}
+
+
+def raise_version(settings: Any, options: Options) -> None:
+    """Mark an object with the oldest format that holds its settings.
+
+    The first release then goes on following what it can, and leaves alone what it would build wrongly.
+    """
+    combines = settings.combine != "NONE" or settings.operands
+    needed = 2 if settings.smooth or combines or newer_options(options) else 1
+    if settings.version < needed:
+        settings.version = needed
+
+
 def links_of(settings: Any) -> list[Any]:
     """The links to the objects that a live object follows."""
     kind = settings.kind
-    return [settings.source] if kind == "FILL" else list(settings.controls) if kind == "POLYGON" else []
+    if kind == "FILL":
+        return [settings.source, *settings.operands]
+    return list(settings.controls) if kind == "POLYGON" else []
+
+
+def marks_of(settings: Any) -> list[tuple[Any, str]]:
+    """Each source of a fill, and the name of the mark on its loops, or "" if the whole object is followed."""
+    further = [(operand.object, operand.selection) for operand in settings.operands]
+    return [(settings.source.object, settings.selection), *further]
 
 
 def erase(block: Any) -> None:
@@ -143,8 +269,8 @@ def is_registered() -> bool:
 def register() -> None:
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
-    setattr(Object, PROPERTY, PointerProperty(type=EarclipSettings))
-    setattr(bpy.types.Mesh, PROPERTY, PointerProperty(type=EarclipBuild))
+    setattr(Object, PROPERTY, PointerProperty(type=EarclipSettings, override={"LIBRARY_OVERRIDABLE"}))
+    setattr(bpy.types.Mesh, PROPERTY, PointerProperty(type=EarclipNotes))
 
 
 def unregister() -> None:

@@ -12,23 +12,23 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Floats, ring_successors
-from ..core.limits import MAX_BULGE
-from ..core.outline import Outline
+from ..core.base.arrays import Floats, ring_successors
+from ..core.base.vectors import front_signs, newell_normals, principal_axes
+from ..core.model.limits import MAX_BULGE
+from ..core.model.outline import Outline
 
 # The cosine of the tilt that counts as turning. An outline that also changes shape wobbles more.
 _TILT_IF_RIGID = 0.9999
 _TILT_IF_DEFORMED = 0.9
-_TIE_BREAK = (1, 1 + 1e-5, 1 + 2e-5)  # as in a still fill at 45 degrees
 _NO_WINDING = 1e-6  # the roundness of a figure of eight, whose lobes cancel
 
 
-def facing(outline: Outline, build: Any, rig: Floats | None = None) -> Floats | None:
-    """The front's direction, or None for an outline without one plane. Keeps its notes in `build`.
+def facing(outline: Outline, notes: Any, rig: Floats | None = None) -> Floats | None:
+    """The front's direction, or None for an outline without one plane. Keeps its notes in `notes`.
 
     `rig` (3, 3) is the transform of a parent that carries the whole outline.
     """
-    first, last = np.array([build.first_side[:], build.last_side[:]])
+    first, last = np.array([notes.first_side[:], notes.last_side[:]])
     if rig is None and first @ last > _TILT_IF_RIGID and _lies_across(outline.points, first):
         return np.asarray(first)  # as it usually does, which saves fitting a plane
     plane = _plane(outline)
@@ -36,16 +36,15 @@ def facing(outline: Outline, build: Any, rig: Floats | None = None) -> Floats | 
         return None
     normal, roundness = plane
     if not first.any():
-        largest = (np.abs(normal) * _TIE_BREAK).argmax()
-        sign = np.sign(normal[largest]) * (-1 if largest == 1 else 1)  # as a still fill: +X, -Y or +Z
-        build.first_side = normal * sign if rig is None else normal * sign @ rig
-        build.first_roundness = roundness * sign
+        sign = float(front_signs(normal[None])[0])  # as a still fill
+        notes.first_side = normal * sign if rig is None else normal * sign @ rig
+        notes.first_roundness = roundness * sign
     else:
         if rig is not None:
             first, last = np.array([first, last]) @ np.linalg.pinv(rig)
-        sign = _sign_now(normal, roundness, first, last, build.first_roundness)
+        sign = _sign_now(normal, roundness, first, last, notes.first_roundness)
     side: Floats = normal * sign
-    build.last_side = side if rig is None else side @ rig
+    notes.last_side = side if rig is None else side @ rig
     return side
 
 
@@ -56,6 +55,7 @@ def _lies_across(points: Floats, direction: Floats) -> bool:
 
 
 def _sign_now(normal: Floats, roundness: float, first: Floats, last: Floats, first_roundness: float) -> float:
+    """1 if `normal` is the front, else -1: by the winding, unless that has reversed without a tilt."""
     if min(abs(roundness), abs(first_roundness)) > _NO_WINDING:
         by_winding = math.copysign(1, roundness * first_roundness)
         rigid = math.isclose(abs(roundness), abs(first_roundness), rel_tol=1e-3)
@@ -66,18 +66,19 @@ def _sign_now(normal: Floats, roundness: float, first: Floats, last: Floats, fir
 
 
 def _plane(outline: Outline) -> tuple[Floats, float] | None:
-    """A normal of either sign, and the signed area about it over the squared length."""
+    """The outline's normal, of either sign, and its roundness: its signed area over its squared length.
+
+    None if it does not span one plane.
+    """
     points = outline.points.astype(np.float64)
     if len(points) < 3 or not np.isfinite(points).all():
         return None
     points -= points.sum(axis=0) / len(points)
-    spread, axes = np.linalg.eigh(points.T @ points)
+    (spread,), (axes,) = principal_axes(points)
     is_a_line = spread[1] <= 1e-12 * spread[2]
     if is_a_line or (spread[0] > MAX_BULGE**2 * spread[2] and not outline.always_project):
         return None
-    normal, right, up = axes.T
-    xy = points @ right + 1j * (points @ up)
-    following = xy[ring_successors(np.unique(outline.starts))]
-    area = (xy.conj() * following).imag.sum() / 2 * np.linalg.det(axes)
-    length = np.abs(following - xy).sum()
+    normal, starts = axes[0], np.unique(outline.starts)
+    area = newell_normals(points, starts).sum(axis=0) @ normal / 2
+    length = np.linalg.norm((points[ring_successors(starts)] - points) @ axes[1:].T, axis=1).sum()
     return normal, float(area / length**2) if length else 0.0

@@ -10,6 +10,7 @@ from bpy.types import Object
 
 from .callbacks import problems
 
+baked: set[int] = set()  # by session_uid, the objects that an edit has baked
 _logged: set[tuple[int, str]] = set()
 
 _NUMBER = re.compile(r'("[^"]*")|-?\d[\d.]*(?:e[-+]?\d+)?')
@@ -17,6 +18,7 @@ _NUMBER = re.compile(r'("[^"]*")|-?\d[\d.]*(?:e[-+]?\d+)?')
 
 def clear(obj: Object) -> None:
     problems.pop(obj.session_uid, None)
+    baked.discard(obj.session_uid)
 
 
 def report(obj: Object, problem: str) -> None:
@@ -24,8 +26,13 @@ def report(obj: Object, problem: str) -> None:
     log(obj, f"keeps its last mesh: {problem}")
 
 
+def report_baked(obj: Object) -> None:
+    baked.add(obj.session_uid)
+    log(obj, "is now an ordinary mesh, so that the changes to it are kept")
+
+
 def log(obj: Object, message: str) -> None:
-    """Say it once where there is no panel. A fault that only moves from frame to frame is the same fault."""
+    """Print a message in a background run, once. Messages that differ only in their numbers count as one."""
     fault = (obj.session_uid, _NUMBER.sub(r"\1", message))
     if bpy.app.background and fault not in _logged:
         _logged.add(fault)
@@ -34,4 +41,5 @@ def log(obj: Object, message: str) -> None:
 
 def forget() -> None:
     problems.clear()
+    baked.clear()
     _logged.clear()

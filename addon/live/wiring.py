@@ -7,7 +7,9 @@ from typing import Any
 
 from bpy.types import Object
 
-from ..objects import copy_placement
+from ..scene.objects import copy_placement
+from .keyframes import curve_lists
+from .settings import is_from_library
 
 # Blender does not evaluate a hidden object unless something visible depends on it. A driver says so
 # without making our transform depend on theirs, as a constraint would, so controls may be our children.
@@ -21,10 +23,7 @@ CONSTRAINT = "Earclip Source"
 
 def connect(obj: Any, inputs: Sequence[Object]) -> bool:
     """Make `obj` depend on just these. Returns whether that changed, and the depsgraph is out of date."""
-    if MODIFIER not in obj.modifiers:
-        modifier = obj.modifiers.new(MODIFIER, "DISPLACE")
-        modifier.strength = 0.0
-        modifier.show_viewport = modifier.show_render = modifier.show_expanded = False
+    _add_modifier(obj)
     follows_shape = obj.earclip.kind == "FILL"
     if _driver_inputs(obj) == list(inputs):
         return False
@@ -40,8 +39,19 @@ def connect(obj: Any, inputs: Sequence[Object]) -> bool:
     return True
 
 
+def _add_modifier(obj: Any) -> None:
+    """It goes last, or Blender would warn that the user's own modifier is not first when it is applied."""
+    if not (modifier := obj.modifiers.get(MODIFIER)):
+        modifier = obj.modifiers.new(MODIFIER, "DISPLACE")
+        modifier.strength = 0.0
+        modifier.show_viewport = modifier.show_render = modifier.show_expanded = False
+    # Cycles subdivides adaptively only if Subdivision Surface is last, so one that is there stays there.
+    if not (modifier.use_pin_to_last or obj.modifiers[-1].type == "SUBSURF" or is_from_library(obj)):
+        modifier.use_pin_to_last = True
+
+
 def animate_hidden(objects: Iterable[Any]) -> bool:
-    """A hidden object joins the depsgraph as it was last seen, not as this frame has it.
+    """Tag the animation of hidden objects, which would join the depsgraph with the values of an older frame.
 
     Returns whether any had to be tagged, which leaves the depsgraph out of date.
     """
@@ -92,16 +102,12 @@ def is_own_driver(curve: Any) -> bool:
 
 
 def _remove_animation_of_settings(obj: Any) -> None:
-    """Without the settings, Blender would warn of each such curve at every load."""
+    """Remove the keys and drivers of the settings. Once these are gone, Blender would warn at every load."""
     if not (animation := obj.animation_data):
         return
     holders = [animation.drivers]
     if (action := animation.action) and action.users - action.use_fake_user == 1:
-        if hasattr(action, "fcurves"):
-            holders.append(action.fcurves)
-        else:
-            strips = [strip for layer in action.layers for strip in layer.strips]
-            holders += [bag.fcurves for strip in strips for bag in strip.channelbags]
+        holders += curve_lists(obj)
     for curves in holders:
         for curve in [curve for curve in curves if curve.data_path.startswith("earclip.")]:
             curves.remove(curve)

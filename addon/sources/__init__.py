@@ -6,13 +6,24 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import bpy
+import numpy as np
 
-from ..core.errors import OutlineError
-from . import curve, curve_arrays, grease_pencil, mesh
-from .source import Source
+from ..core.base.arrays import Floats
+from ..core.model.errors import NoAreaError, OutlineError
+from . import curve, curve_arrays, grease_pencil, image, mesh
+from .source import Source, outline_of, source_of
 from .stand_ins import stand_ins
 
-__all__ = ["SOURCE_TYPES", "Source", "read_objects", "read_selections"]
+__all__ = [
+    "SOURCE_TYPES",
+    "Source",
+    "empty_if_no_area",
+    "has_outline",
+    "read_objects",
+    "read_placed",
+    "read_selections",
+    "world_matrices",
+]
 
 _READERS: dict[str, Callable[[Any, bpy.types.Depsgraph], Source]] = {
     "CURVE": curve.read_evaluated,
@@ -21,10 +32,11 @@ _READERS: dict[str, Callable[[Any, bpy.types.Depsgraph], Source]] = {
     "CURVES": curve_arrays.read_evaluated,
     "GPENCIL": grease_pencil.read_evaluated,
     "GREASEPENCIL": grease_pencil.read_evaluated,
+    "EMPTY": image.read_evaluated,
 }
 _PLAIN_READERS = {"CURVE": curve.read_plain, "CURVES": curve_arrays.read_plain, "MESH": mesh.read_plain}
 _NO_PERSISTENT_ID = 2**31 - 1
-SOURCE_TYPES = frozenset(_READERS)
+SOURCE_TYPES = frozenset(_READERS) - {"EMPTY"}  # every object of these types has an outline
 
 
 def read_objects(
@@ -50,6 +62,39 @@ def read_objects(
 def read_selections(objects: Sequence[bpy.types.Object]) -> list[Source | OutlineError]:
     """The selected loops of each mesh in Edit Mode."""
     return _named(objects, [_attempt(mesh.read_selection, obj) for obj in objects])
+
+
+def read_placed(
+    objects: Sequence[bpy.types.Object], *, selection: bool = False
+) -> tuple[list[Source | OutlineError], Floats]:
+    """The outlines of objects that are to be combined, and their (objects, 4, 4) world matrices.
+
+    An empty object is no error here, since the others may make up for it.
+    """
+    if selection:
+        found, matrices = (
+            read_selections(objects),
+            world_matrices(objects, bpy.context.evaluated_depsgraph_get()),
+        )
+    else:
+        with stand_ins(objects) as readable:  # a hidden object's own matrix is out of date
+            depsgraph = bpy.context.evaluated_depsgraph_get()
+            found = _named(objects, _read_all_evaluated(readable, depsgraph))
+            matrices = world_matrices(readable, depsgraph)
+    return [empty_if_no_area(*each) for each in zip(objects, found, strict=True)], matrices
+
+
+def world_matrices(objects: Sequence[bpy.types.Object], depsgraph: bpy.types.Depsgraph) -> Floats:
+    """(objects, 4, 4) as evaluated."""
+    return np.array([obj.evaluated_get(depsgraph).matrix_world for obj in objects], np.float64)
+
+
+def empty_if_no_area(obj: bpy.types.Object, found: Source | OutlineError) -> Source | OutlineError:
+    return source_of(obj, outline_of([])) if isinstance(found, NoAreaError) else found
+
+
+def has_outline(obj: bpy.types.Object) -> bool:
+    return obj.type in SOURCE_TYPES or (obj.type == "EMPTY" and obj.empty_display_type == "IMAGE")
 
 
 def _read_plain(obj: Any) -> Source | None:
@@ -90,10 +135,10 @@ def _read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
 
 
 def _check_type(obj: Any) -> None:
-    if obj.type not in _READERS:
+    if not has_outline(obj):
         raise OutlineError(
             f"an object of type {obj.type} has no outline; "
-            "use a curve, text, mesh, Curves or Grease Pencil object"
+            "use a curve, text, mesh, Curves or Grease Pencil object, or an Image Empty"
         )
 
 

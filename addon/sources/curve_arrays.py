@@ -8,9 +8,10 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.errors import OutlineError
+from ..core.model.errors import OutlineError
+from ..scene.attributes import attribute, column, vectors
 from . import sampling
-from .source import Polyline, Source, attribute, column, outline_of, source_of, vectors
+from .source import Polyline, Source, outline_of, source_of
 
 _CATMULL_ROM, _POLY, _BEZIER, _NURBS = range(4)
 _CLAMPED_KNOTS, _BEZIER_KNOTS, _CUSTOM_KNOTS = 1, 2, 4

@@ -1,131 +1,86 @@
-"""Grease Pencil strokes at the current frame, in Blender 4.2's data model and the later one.
+"""Grease Pencil objects: the area that their fills paint.
 
-The viewport closes each filled stroke and paints it over the others, so fills unite: they are all
-turned one way, their holes the other, and the rule is non-zero. A drawing that shows no fill at all
-is read like a curve.
+The viewport closes each filled stroke and paints it over the others, so fills unite. Each is reduced to
+its rims, which all run one way and their holes the other, and the rule is non-zero. A drawing that
+shows no fill at all is read like a curve.
 """
 
 from __future__ import annotations
 
-import warnings
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
-from ..core.arrays import Bools, Floats
-from ..core.errors import place
-from . import curve_arrays
-from .source import Polyline, Source, area_vector, attribute, column, outline_of, source_of
+from ..core.model.errors import format_point
+from ..core.model.outline import Outline, Windings
+from ..core.model.regions import EMPTY
+from ..core.pipeline import find_filled_rims
+from .pencil_strokes import has_masks, shown_strokes, style
+from .source import Polyline, Source, check_size, outline_of, source_of
 
-_IN_NO_USUAL_PLANE = np.sqrt([2.0, 3.0, 7.0])  # so strokes on one plane agree on which way is round
-
-
-class _Stroke(NamedTuple):
-    line: Polyline
-    fill: Hashable  # strokes that share a fill cut holes in each other; None for a bare line
+_IN_NO_USUAL_PLANE = np.sqrt([2.0, 3.0, 7.0])  # so fills on one plane agree on which way is round
+_FILLS_ARE_EVEN_ODD = bpy.app.version >= (5, 1)  # earlier, a fill is one stroke and has no holes
+_MASKS_IGNORED = "its layer masks are ignored, so what they hide is filled too; use a holdout material"
 
 
 def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
-    strokes = _legacy_strokes(obj) if obj.type == "GPENCIL" else _strokes(obj)
     fills: dict[Hashable, list[Polyline]] = defaultdict(list)
-    for line, fill in strokes:
-        if len(line.points) and not _style(obj, line.material, "hide"):
-            fills[fill].append(line)
-    lines = fills.pop(None, [])
+    for line, fill in shown_strokes(obj, depsgraph):
+        fills[fill].append(line)
+    check_size(sum(len(line.points) for group in fills.values() for line in group))
+    lines, warnings = fills.pop(None, []), (_MASKS_IGNORED,) if has_masks(obj) else ()
     if not fills:
-        return source_of(obj, outline_of(lines))
+        return source_of(obj, outline_of(lines), warnings)
 
-    rings: list[Polyline] = []
-    left_out = {"without a fill": lines, "that hold out only part of a fill": []}
-    for group in fills.values():
-        if not _style(obj, group[0].material, "use_fill_holdout"):
-            rings += _oriented(group, holes=False)
-        elif all(_within_one_fill(line, rings) for line in group):
-            rings += _oriented(group, holes=True)
-        else:
-            left_out["that hold out only part of a fill"] += group
-    outline = outline_of(rings)
-    outline.fill_rule = "NONZERO"
-    notes = tuple(
-        f"strokes {kind} were left out: {len(found)}, the first at {place(found[0].points[0])}"
-        for kind, found in left_out.items()
-        if found
-    )
-    return source_of(obj, outline, notes)
+    holdouts = [style(obj, group[0].material, "use_fill_holdout") for group in fills.values()]
+    rims = _painted_rims(list(fills.values()), holdouts)
+    source = source_of(obj, replace(outline_of(rims), fill_rule="NONZERO"), warnings)
+    if lines:
+        drawn = outline_of([*rims, *map(_as_open_line, lines)])
+        source.with_lines = source_of(obj, replace(drawn, fill_rule="NONZERO"), warnings)
+        first = format_point(lines[0].points[0])
+        source.warnings += (f"strokes without a fill were left out: {len(lines)}, the first at {first}",)
+    return source
 
 
-def _legacy_strokes(obj: Any) -> Iterator[_Stroke]:
-    """Evaluation has already moved these by their layer's transform."""
-    for layer in obj.data.layers:
-        if layer.hide or not layer.active_frame:
-            continue
-        for index, stroke in enumerate(layer.active_frame.strokes):
-            line = Polyline(
-                column(stroke.points, "co", np.float32, 3), stroke.use_cyclic, stroke.material_index
-            )
-            filled = _style(obj, line.material, "show_fill") and not stroke.is_nofill_stroke
-            yield _Stroke(line, (layer.info, index) if filled else None)
+def _as_open_line(line: Polyline) -> Polyline:
+    """A closed one is opened by going over its first edge again, or it would unite with the fills."""
+    points = np.concatenate([line.points, line.points[:2]]) if line.closed else line.points
+    return Polyline(points, False, line.material)
 
 
-def _strokes(obj: Any) -> Iterator[_Stroke]:
-    for position, layer in enumerate(obj.data.layers):
-        frame = layer.current_frame()
-        if _is_hidden(layer) or not frame or not frame.drawing:
-            continue
-        drawing = frame.drawing
-        lines = list(curve_arrays.polylines(drawing, drawing.curve_offsets))
-        if "fill_id" in drawing.attributes:
-            fills = attribute(drawing, "fill_id", len(lines), 0).tolist()
-        else:
-            fills = [_style(obj, line.material, "show_fill") and n for n, line in enumerate(lines, 1)]
-        matrix = np.array(_layer_matrix(obj, layer))
-        for line, fill in zip(lines, fills, strict=True):
-            moved = line._replace(points=line.points @ matrix[:3, :3].T + matrix[:3, 3])
-            yield _Stroke(moved, (position, fill) if fill else None)
+def _painted_rims(fills: list[list[Polyline]], holdouts: list[bool]) -> list[Polyline]:
+    """The rims of each fill, less what the holdouts above it erase. `fills` come from the bottom up."""
+    points = [np.concatenate([line.points for line in group]) for group in fills]
+    low, high = np.array([(each.min(axis=0), each.max(axis=0)) for each in points]).swapaxes(0, 1)
+    margin = (high - low).max(axis=1, keepdims=True) / 100  # strokes of one drawing are seldom quite level
+    erasers = np.flatnonzero(holdouts)
+    painted = [index for index, is_holdout in enumerate(holdouts) if not is_holdout]
+    outlines = []
+    for index in painted:
+        meets = (low[erasers] <= high[index] + margin[index]) & (high[erasers] >= low[index] - margin[index])
+        above = erasers[(erasers > index) & meets.all(axis=1)]
+        outlines.append(_erased([fills[each] for each in (index, *above)]))
+    return [
+        Polyline(rim, True, fills[index][0].material)
+        for index, rims in zip(painted, find_filled_rims(outlines), strict=True)
+        for rim in rims
+    ]
 
 
-def _is_hidden(node: Any) -> bool:
-    return node is not None and (node.hide or _is_hidden(getattr(node, "parent_group", None)))
+def _erased(fills: list[list[Polyline]]) -> Outline:
+    """An outline that fills the first of the fills where none of the others is."""
+    outline = outline_of(Polyline(line.points, True, k) for k, group in enumerate(fills) for line in group)
+    outline.fronts = np.tile(_IN_NO_USUAL_PLANE, (len(outline.starts) - 1, 1))
+    outline.fill_rule = "EVEN_ODD" if _FILLS_ARE_EVEN_ODD else "NONZERO"
+    outline.paint = _first_alone if len(fills) > 1 else None
+    return outline
 
 
-def _layer_matrix(obj: Any, layer: Any) -> Any:
-    if not layer.parent:
-        return layer.matrix_local
-    bone = layer.parent.pose.bones.get(layer.parent_bone) if layer.parent.pose else None
-    parent = layer.parent.matrix_world @ (bone.matrix if bone else Matrix())
-    return obj.matrix_world.inverted_safe() @ parent @ layer.matrix_parent_inverse @ layer.matrix_local
-
-
-def _style(obj: Any, slot: int, switch: str) -> bool:
-    slots = obj.material_slots
-    material = slots[slot].material if 0 <= slot < len(slots) else None
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # `show_fill`, where `fill_id` replaces it
-        return bool(material and getattr(material.grease_pencil, switch, False))
-
-
-def _oriented(group: list[Polyline], holes: bool) -> Iterator[Polyline]:
-    """The rings of one fill, each turned against the one around it."""
-    firsts = np.array([line.points[0] for line in group])
-    inside: Bools = np.array([_winding(line.points, firsts) != 0 for line in group])
-    np.fill_diagonal(inside, False)
-    for line, depth in zip(group, inside.sum(axis=0) + holes, strict=True):
-        as_wanted = (area_vector(line.points) @ _IN_NO_USUAL_PLANE < 0) == (depth % 2 == 1)
-        yield Polyline(line.points if as_wanted else line.points[::-1], True, line.material)
-
-
-def _within_one_fill(line: Polyline, rings: list[Polyline]) -> bool:
-    return bool(np.all(sum(_winding(ring.points, line.points) for ring in rings) == 1))
-
-
-def _winding(ring: Floats, probes: Floats) -> Any:
-    """How often the ring goes round each probe, seen from the side that `_oriented` goes by."""
-    normal = area_vector(ring)
-    axis = int(np.abs(normal).argmax())
-    corners, spots = (points[:, axis - 2] + 1j * points[:, axis - 1] for points in (ring, probes))
-    turns = [np.angle(np.roll(corners - spot, -1) * (corners - spot).conj()).sum() for spot in spots]
-    return np.rint(np.array(turns) / (2 * np.pi)) * np.sign(normal[axis] * (normal @ _IN_NO_USUAL_PLANE))
+def _first_alone(windings: Windings) -> int:
+    inside = [fill for fill, winding in windings.items() if winding % 2 or not _FILLS_ARE_EVEN_ODD]
+    return 0 if inside == [0] else EMPTY

@@ -7,11 +7,13 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.arrays import Bools, Floats, owners, ring_successors, where
-from ..core.errors import NoAreaError, OutlineError
-from ..core.outline import Outline
-from .chains import Edges, chained
-from .source import Source, column, outline_of, source_of, vectors
+from ..core.base.arrays import Bools, Floats, where
+from ..core.model.errors import NoAreaError, OutlineError
+from ..core.model.outline import Outline
+from ..scene.attributes import column, vectors
+from .chains import MeshEdges, chained
+from .faces import corners_of, faces_beside
+from .source import Source, outline_of, source_of, with_loose_points
 
 
 def read_plain(obj: Any) -> Source | None:
@@ -31,20 +33,28 @@ def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
 
 def read_mesh(obj: Any, mesh: Any, faces: Bools | None = None, edges: Bools | None = None) -> Source:
     """The outline of the marked faces and edges, or with no marks that of the whole mesh."""
-    outline = mesh_outline(mesh, faces, edges)
-    if not len(outline.points):
-        raise NoAreaError("it has no edges, so there is no area to fill")
-    return source_of(obj, outline)
+    source = source_of(obj, mesh_outline(mesh, faces, edges))
+    if faces is None and edges is None:
+        source = with_loose_points(source, loose_points(mesh))
+    if len(source.outline.points):
+        return source
+    if source.with_lines:  # points alone are of use where they are combined with an area
+        return source.with_lines
+    raise NoAreaError("it has no edges, so there is no area to fill")
 
 
 def read_selection(obj: Any) -> Source:
     """The boundary of the faces selected in Edit Mode, and the selected edges away from them."""
     positions, faces, edges = edit_state(obj)
-    return source_of(obj, chained(positions, _outline_edges(obj.data, faces, edges))[0])
+    source = source_of(obj, _outline(obj.data, positions, faces, edges))
+    ends = column(obj.data.edges, "vertices", np.int32, 2)
+    alone = column(obj.data.vertices, "select", np.bool_)
+    alone[ends[edges]] = False
+    return with_loose_points(source, positions[alone])
 
 
 def edit_state(obj: Any) -> tuple[Floats, Bools, Bools]:
-    """The vertices as Edit Mode shows them, and which faces and edges are selected."""
+    """The (v, 3) vertices as Edit Mode shows them, and a flag per face and per edge for the selection."""
     obj.update_from_editmode()
     mesh, key = obj.data, obj.active_shape_key
     faces, edges = (column(items, "select", np.bool_) for items in (mesh.polygons, mesh.edges))
@@ -54,43 +64,51 @@ def edit_state(obj: Any) -> tuple[Floats, Bools, Bools]:
 
 
 def mesh_outline(mesh: Any, faces: Bools | None = None, edges: Bools | None = None) -> Outline:
+    """The boundary of the marked faces, and the marked edges away from them. With no marks, all count."""
     if mesh is None or not mesh.edges:
         return outline_of([])
-    return chained(vectors(mesh, "position"), _outline_edges(mesh, faces, edges))[0]
+    return _outline(mesh, vectors(mesh, "position"), faces, edges)
 
 
-def border_edges(mesh: Any, faces: Bools, edges: Bools) -> Edges:
+def loose_points(mesh: Any) -> Floats:
+    """(k, 3) the vertices that are on no edge."""
+    if mesh is None:
+        return np.empty((0, 3), np.float32)
+    alone = np.ones(len(mesh.vertices), np.bool_)
+    alone[column(mesh.edges, "vertices", np.int32, 2)] = False
+    return vectors(mesh, "position")[alone]
+
+
+def border_edges(mesh: Any, faces: Bools, edges: Bools) -> MeshEdges:
     """The edges with just one of `faces` beside them, and those of `edges` with none."""
     # Not through `mesh.attributes`, which has no data in Edit Mode.
     ends = column(mesh.edges, "vertices", np.int32, 2).astype(np.int64)
     normals, materials = np.zeros((len(ends), 3)), np.zeros(len(ends), np.int64)
-    faces_beside = np.zeros(len(ends), np.int64)
+    face_count = np.zeros(len(ends), np.int64)
     if len(faces):
-        corner_vertex, corner_edge = (
-            column(mesh.loops, name, np.int32) for name in ("vertex_index", "edge_index")
-        )
-        starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(mesh.loops)).astype(np.int64)
-        face = owners(np.diff(starts))
+        corners = corners_of(mesh)
         face_materials = column(mesh.polygons, "material_index", np.int32)
-        materials[corner_edge] = face_materials[face]
-        faces_beside = np.bincount(corner_edge[faces[face]], minlength=len(ends))
+        materials[corners.edge] = face_materials[corners.face]
+        face_count = np.bincount(corners.edge[faces[corners.face]], minlength=len(ends))
 
-        corner = where(faces[face] & (faces_beside[corner_edge] == 1))
-        edge = corner_edge[corner]
-        ends[edge] = corner_vertex[np.column_stack([corner, ring_successors(starts)[corner]])]
-        normals[edge] = column(mesh.polygon_normals, "vector", np.float32, 3)[face[corner]]
-        materials[edge] = face_materials[face[corner]]
-    every = Edges(np.arange(len(ends)), ends, normals, materials)
-    return every.only((faces_beside == 1) | ((faces_beside == 0) & edges))
+        on_rim = where(faces[corners.face] & (face_count[corners.edge] == 1))
+        edge, face = corners.edge[on_rim], corners.face[on_rim]
+        ends[edge] = corners.vertex[np.column_stack([on_rim, corners.next[on_rim]])]
+        normals[edge] = column(mesh.polygon_normals, "vector", np.float32, 3)[face]
+        materials[edge] = face_materials[face]
+    every = MeshEdges(np.arange(len(ends)), ends, normals, materials)
+    return every.only((face_count == 1) | ((face_count == 0) & edges))
 
 
-def _outline_edges(mesh: Any, faces: Bools | None, edges: Bools | None) -> Edges:
+def _outline(mesh: Any, positions: Floats, faces: Bools | None, edges: Bools | None) -> Outline:
     whole = faces is None and edges is None
-    found = border_edges(
-        mesh,
-        np.full(len(mesh.polygons), whole) if faces is None else faces,
-        np.full(len(mesh.edges), whole) if edges is None else edges,
-    )
+    faces = np.full(len(mesh.polygons), whole) if faces is None else faces
+    found = border_edges(mesh, faces, np.full(len(mesh.edges), whole) if edges is None else edges)
     if not len(found.ends):
         raise OutlineError("the faces form a closed surface, with no boundary or wire edges to fill")
-    return found
+    chains = chained(positions, found)
+    outline = chains.outline
+    lies_along_two_axes = (outline.points == outline.points[0]).all(axis=0).any()
+    if len(faces) and len(outline.starts) > 2 and not lies_along_two_axes:  # else there is only one plane
+        outline.beside = faces_beside(mesh, positions, chains, faces)
+    return outline

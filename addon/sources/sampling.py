@@ -5,7 +5,7 @@ from __future__ import annotations
 import bpy
 import numpy as np
 
-from ..core.arrays import Bools, Floats, owners, starts_of
+from ..core.base.arrays import Bools, Floats, owners, starts_of
 from .source import check_size
 
 VECTOR_HANDLE = 2  # as stored; a segment between two such handles is straight

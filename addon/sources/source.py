@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
-from ..core.arrays import Floats, starts_of
-from ..core.errors import OutlineError
-from ..core.limits import MAX_POINTS
-from ..core.outline import Outline
+from ..core.base.arrays import Floats, starts_of
+from ..core.model.errors import OutlineError
+from ..core.model.limits import MAX_POINTS
+from ..core.model.options import Options
+from ..core.model.outline import Outline
+from ..scene.cutouts import Picture
 
 
 @dataclass
@@ -23,6 +24,12 @@ class Source:
     outline: Outline
     materials: tuple[bpy.types.Material | None, ...]  # the slots that `outline.materials` indexes
     warnings: tuple[str, ...] = ()  # what the reader had to leave out
+    with_lines: Source | None = None  # the same, with lines and points that a plain fill has no use for
+    picture: Picture | None = None  # for the first slot, whose material is made with the result
+
+    def for_options(self, options: Options) -> Source:
+        """The source as these options need it."""
+        return self.with_lines if self.with_lines and (options.stroke or options.keep_lines) else self
 
 
 class Polyline(NamedTuple):
@@ -66,37 +73,28 @@ def source_of(obj: Any, outline: Outline, warnings: tuple[str, ...] = ()) -> Sou
     return Source(outline, materials, warnings)
 
 
+def with_loose_points(source: Source, points: Floats) -> Source:
+    """The source, which for the options that use them also has these (k, 3) points, as open polylines."""
+    if not len(points):
+        return source
+    outline, more = source.outline, len(points)
+    closed = np.ones(len(outline.starts) - 1, np.bool_) if outline.closed is None else outline.closed
+    own_points = np.append(np.arange(len(outline.points)), np.full(more, -1))
+    dotted = replace(
+        outline,
+        points=np.concatenate([outline.points, points]),
+        starts=np.append(outline.starts, outline.starts[-1] + 1 + np.arange(more)),
+        closed=np.pad(closed, (0, more)),
+        materials=None if outline.materials is None else np.pad(outline.materials, (0, more)),
+        fronts=None if outline.fronts is None else np.pad(outline.fronts, ((0, more), (0, 0))),
+        beside=outline.beside and outline.beside.take(own_points),
+    )
+    return replace(source, with_lines=replace(source, outline=dotted))
+
+
 def check_size(points: int) -> None:
     if points > MAX_POINTS:
         raise OutlineError(
             f"the outline has more than the limit of {MAX_POINTS:,} points; "
             "lower its resolution, or split it into several objects"
         )
-
-
-def column(items: Any, name: str, dtype: DTypeLike, width: int = 1) -> NDArray[Any]:
-    """One property of every item in a Blender collection: (n,), or (n, width)."""
-    values = np.empty(len(items) * width, dtype)
-    items.foreach_get(name, values)
-    return values.reshape(-1, width) if width > 1 else values
-
-
-def attribute(data: Any, name: str, count: int, default: float) -> NDArray[Any]:
-    """A scalar attribute as the type of `default`, which stands for it where Blender has left it out."""
-    found = data.attributes.get(name)
-    if found is None or len(found.data) != count:
-        return np.full(count, default)
-    stored = {"BOOLEAN": np.bool_, "FLOAT": np.float32}.get(found.data_type, np.int32)
-    return column(found.data, "value", stored).astype(type(default))
-
-
-def vectors(data: Any, name: str) -> Floats:
-    found = data.attributes.get(name)
-    return column(found.data, "vector", np.float32, 3) if found else np.empty((0, 3), np.float32)
-
-
-def area_vector(ring: Floats) -> Floats:
-    """The normal that a ring runs counter-clockwise around, as long as twice its area."""
-    offsets = ring.astype(np.float64) - ring[0]
-    total: Floats = np.cross(offsets[:-1], offsets[1:]).sum(axis=0)
-    return total

@@ -9,7 +9,7 @@ import bmesh
 import numpy as np
 from mathutils.kdtree import KDTree
 
-from ..core.errors import OutlineError
+from ..core.model.errors import OutlineError
 
 
 def select_faults(context: bpy.types.Context, error: OutlineError) -> None:

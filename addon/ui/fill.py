@@ -1,50 +1,61 @@
-"""The two fill operators, their menu entries and their presets."""
+"""The operators that fill into new objects, and the one that caps a mesh in place."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import bpy
 
-from ..caps import UNUSED_OPTIONS, add_caps, plan_caps
-from ..core.errors import OutlineError
-from ..core.options import Options
-from ..core.outline import Fill
-from ..filling import Batch, fill_batch
-from ..objects import select_only
+from ..caps import add_caps, plan_caps
+from ..combining import CombinedPlan, plan_combined
+from ..core.model.errors import OutlineError
+from ..core.model.option_specs import Job
+from ..core.model.options import COMBINE, Options
+from ..filling import FillPlan, plan_fill, skip_warning
+from ..scene.objects import hide_objects, select_only
+from ..scene.properties import option_properties, options_of, spec_property, switch
+from ..sources import has_outline
+from .base import BaseOperator, counted, report_result
 from .faults import select_faults
-from .options import draw_options, option_properties, options_of, switch
-
-_PRESETS_PARENT = str(Path(__file__).parents[1])
-_MOST_WARNINGS = 10  # more would bury the Info editor
+from .options import draw_options, draw_scale_note
 
 
-class _Fill(bpy.types.Operator):
+class _Fill(BaseOperator):
     bl_options = {"REGISTER", "UNDO", "PRESET"}
 
-    def run(self, context: Any, options: Options) -> None:
+    def fill(self, context: Any, options: Options) -> None:
         raise NotImplementedError
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        # A fill that fails has no redo panel, so there has to be another way to the options.
+    def invoke(self, context: Any, event: Any) -> Any:
         settings: Any = self.properties
+        set_menu_defaults(settings)
+        # A fill that fails has no redo panel, so there has to be another way to the options.
         return context.window_manager.invoke_props_dialog(self) if settings.ask else self.execute(context)
 
-    def execute(self, context: Any) -> set[Any]:
+    def run(self, context: Any) -> None:
         try:
-            self.run(context, options_of(self))
-        except ValueError as error:
-            if isinstance(error, OutlineError):
+            self.fill(context, options_of(self))
+        except OutlineError as error:
+            # Where sources are combined, the places at fault are in the first one's space.
+            if getattr(self, "combine", "NONE") == "NONE" or not error.index:
                 select_faults(context, error)
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+            raise
 
-    def create(self, context: Any, batch: Batch) -> None:
-        results = batch.create()
-        pairs = zip(batch.objects, results, strict=True)
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        draw_scale_note(layout, context.active_object)
+        draw_options(layout, self, Job.OBJECT, [COMBINE])
+        row = layout.row()
+        row.use_property_split = False
+        row.prop(self, "live")
+        row.prop(self, "hide_source")
+
+    def create(self, context: Any, objects: Sequence[Any], options: Options, selection: bool = False) -> None:
+        settings: Any = self.properties
+        plan = _plan(settings, objects, context.active_object, options, selection)
+        results = plan.create()
+        pairs = zip(plan.objects, results, strict=False)  # objects that are combined have one result
         active = next((result for obj, result in pairs if obj == context.active_object), results[-1])
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")  # no other object can be active while one is edited
@@ -52,26 +63,59 @@ class _Fill(bpy.types.Operator):
             for result in results:
                 result.local_view_set(context.space_data, True)
         select_only(results, active)
-        self.summarise("Filled", batch.fills, batch.warnings())
-
-    def summarise(self, verb: str, fills: Sequence[Fill | None], warnings: list[str]) -> None:
-        faces = sum(len(fill.materials) for fill in fills if fill)
-        gaps = sum(fill.gaps_closed for fill in fills if fill)
-        closed = f", closed {_counted(gaps, 'gap')}" if gaps else ""
-        self.report(
-            {"INFO"}, f"{verb} {_counted(len(fills), 'object')} with {_counted(faces, 'face')}{closed}"
+        if settings.hide_source and settings.is_property_set("hide_source"):  # not just remembered
+            hide_objects(plan.objects)
+        verb = (
+            "Filled" if settings.combine == "NONE" else f"Combined {counted(len(plan.objects), 'source')} in"
         )
-        for warning in warnings[:_MOST_WARNINGS]:  # last, since the status bar shows only the latest
-            self.report({"WARNING"}, warning)
-        if rest := warnings[_MOST_WARNINGS:]:
-            self.report({"WARNING"}, f"{_counted(len(rest), 'more warning')}:\n" + "\n".join(rest))
+        report_result(self, verb, plan.fills, plan.warnings())
+
+
+def _plan(
+    settings: Any, objects: Sequence[Any], active: Any, options: Options, selection: bool
+) -> FillPlan | CombinedPlan:
+    """Raises `OutlineError` unless there is something to make."""
+    switches = {"live": settings.live, "skip_errors": settings.skip_errors, "selection": selection}
+    if settings.combine == "NONE":
+        each = plan_fill(objects, options, **switches)
+        if not each.objects:
+            raise each.skipped[0]
+        return each
+    active_first = sorted(objects, key=lambda obj: obj != active)
+    combined = plan_combined(active_first, settings.combine, options, **switches)
+    if not combined.objects:
+        raise combined.skipped[-1]  # the one that ended it
+    return combined
+
+
+def set_menu_defaults(settings: Any) -> None:
+    """Turn on what a user wants and a script has to ask for. Hide Source stays as the user last left it."""
+    if not settings.is_property_set("skip_errors"):
+        settings.skip_errors = True
+    if hasattr(settings, "hide_source"):
+        was_chosen = settings.is_property_set("hide_source", ghost=False)
+        settings.hide_source = settings.hide_source or not was_chosen
+
+
+def _cap_properties() -> dict[str, Any]:
+    unseen = {"HIDDEN", "SKIP_SAVE"}
+    return option_properties() | {
+        "skip_errors": switch(
+            "Skip Errors", "Fill the objects that can be, and name the rest", options=unseen
+        ),
+        "ask": switch("Ask", "Show the options before filling", options=unseen),
+    }
 
 
 def _fill_properties() -> dict[str, Any]:
-    description = "Keep following the source as it is edited or animated"
-    return option_properties() | {
-        "live": switch("Live", description),
-        "ask": switch("Ask", "Show the options before filling", options={"HIDDEN", "SKIP_SAVE"}),
+    return _cap_properties() | {
+        "combine": spec_property(COMBINE, options={"SKIP_SAVE"}),
+        "live": switch(
+            "Live", "Keep following the source as it is edited or animated", options={"SKIP_SAVE"}
+        ),
+        "hide_source": switch(
+            "Hide Source", "Hide the source in the viewport and in renders", options={"SKIP_PRESET"}
+        ),
     }
 
 
@@ -79,115 +123,101 @@ class OBJECT_OT_earclip_fill(_Fill):
     bl_idname = "object.earclip_fill"
     bl_label = "Earclip Fill"
     bl_description = (
-        "Fill the outline of each selected curve, text, mesh or Grease Pencil object into a new mesh"
+        "Fill the outline of each selected curve, text, mesh, Grease Pencil or Image Empty into a new mesh"
     )
     __annotations__ = _fill_properties()
 
-    def run(self, context: Any, options: Options) -> None:
-        editing = context.objects_in_mode if context.mode != "OBJECT" else None
-        objects = editing or context.selected_objects
-        self.create(context, fill_batch(objects, options, self.properties.live))
+    @classmethod
+    def wrong_mode(cls, context: Any) -> str:
+        return ""
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        draw_options(layout, self)
-        layout.prop(self, "live")
+    @classmethod
+    def wrong_selection(cls, context: Any) -> str:
+        wanted = "Select a curve, text, mesh, Grease Pencil object or Image Empty"
+        return "" if any(map(has_outline, _sources(context))) else wanted
+
+    def fill(self, context: Any, options: Options) -> None:
+        self.create(context, _sources(context), options)
 
 
-class MESH_OT_earclip_fill(_Fill):
+def _sources(context: Any) -> Any:
+    return (context.mode != "OBJECT" and context.objects_in_mode) or context.selected_objects
+
+
+class _FillSelection(_Fill):
+    @classmethod
+    def wrong_mode(cls, context: Any) -> str:
+        return "" if context.mode == "EDIT_MESH" else "Needs a mesh in Edit Mode"
+
+    @classmethod
+    def wrong_selection(cls, context: Any) -> str:
+        return "" if _with_selected_edges(context) else "Select edge loops or faces"
+
+    def cap(self, context: Any, options: Options) -> None:
+        settings: Any = self.properties
+        objects = _with_selected_edges(context) or [context.edit_object]
+        planned, skipped = plan_caps(objects, options, settings.skip_errors)
+        for caps in planned:
+            add_caps(caps)
+        warnings = [skip_warning(error) for error in skipped]
+        warnings += [f'"{caps.obj.name}": {warning}' for caps in planned for warning in caps.warnings]
+        report_result(self, "Capped", [caps.fill for caps in planned], warnings)
+
+    def draw_cap(self, context: Any) -> None:
+        draw_scale_note(self.layout, context.active_object)
+        draw_options(self.layout, self, Job.CAP)
+
+
+def _with_selected_edges(context: Any) -> list[Any]:
+    return [obj for obj in context.objects_in_mode_unique_data if obj.data.total_edge_sel]
+
+
+class MESH_OT_earclip_fill(_FillSelection):
     bl_idname = "mesh.earclip_fill"
     bl_label = "Earclip Fill"
-    bl_description = "Fill the selected edge loops, or the boundary of the selected faces"
+    bl_description = "Fill the selected edge loops, or the boundary of the selected faces, into a new mesh"
     __annotations__ = _fill_properties() | {
-        "in_place": switch(
-            "In Place",
-            "Close the selected boundary loops in this mesh, and make no new object",
-        )
+        "in_place": switch("In Place", "Close the selected boundary loops in this mesh, as Cap in Place does")
     }
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def wrong_mode(cls, context: Any) -> str:
         # Filling into a new object ends in Object Mode, and Blender asks again there before a redo.
         latest = context.active_operator
-        if context.mode == "EDIT_MESH" or (latest and latest.bl_idname == "MESH_OT_earclip_fill"):
-            return True
-        cls.poll_message_set("Needs a mesh in Edit Mode")
-        return False
+        return "" if latest and latest.bl_idname == "MESH_OT_earclip_fill" else super().wrong_mode(context)
 
-    def run(self, context: Any, options: Options) -> None:
+    def fill(self: Any, context: Any, options: Options) -> None:
         if context.mode != "EDIT_MESH":
             raise OutlineError("select edge loops or faces in Edit Mode first")
-        settings: Any = self.properties
-        editing = context.objects_in_mode_unique_data
-        objects = [obj for obj in editing if obj.data.total_edge_sel] or [context.edit_object]
-        if not settings.in_place:
-            self.create(context, fill_batch(objects, options, settings.live, selection=True))
-            return
-        planned = [plan_caps(obj, options) for obj in objects]
-        for caps in planned:
-            add_caps(caps)
-        warnings = [f'"{caps.obj.name}": {warning}' for caps in planned for warning in caps.warnings]
-        self.summarise("Capped", [caps.fill for caps in planned], warnings)
+        if self.in_place:
+            self.cap(context, options)
+        else:
+            objects = _with_selected_edges(context) or [context.edit_object]
+            self.create(context, objects, options, selection=True)
+
+    def draw(self: Any, context: Any) -> None:
+        if self.in_place:  # set by a script or a preset
+            self.layout.prop(self, "in_place")
+            self.draw_cap(context)
+        else:
+            super().draw(context)
+
+
+class MESH_OT_earclip_cap(_FillSelection):
+    """An operator of its own, since a redo panel takes its title from nothing else."""
+
+    bl_idname = "mesh.earclip_cap"
+    bl_label = "Earclip Cap in Place"
+    bl_description = "Close the selected boundary loops in this mesh, and make no new object"
+    __annotations__ = _cap_properties()
+
+    def fill(self, context: Any, options: Options) -> None:
+        self.cap(context, options)
 
     def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        settings: Any = self.properties
-        layout.use_property_split = True
-        layout.prop(self, "in_place")
-        unused: tuple[str, ...] = ()
-        if settings.in_place:
-            has_uvs = context.edit_object and context.edit_object.data.uv_layers
-            unused = UNUSED_OPTIONS if has_uvs else (*UNUSED_OPTIONS, "uv")
-        draw_options(layout, self, unused)
-        row = layout.row()
-        row.active = not settings.in_place
-        row.prop(self, "live")
+        self.draw_cap(context)
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+_CLASSES = (OBJECT_OT_earclip_fill, MESH_OT_earclip_fill, MESH_OT_earclip_cap)
 
-
-def _fill_entries(layout: Any, operator: str) -> list[Any]:
-    layout.separator()
-    layout.operator_context = "INVOKE_REGION_WIN"
-    at_once = layout.operator(operator, icon="MOD_TRIANGULATE")
-    asking = layout.operator(operator, text="Earclip Fill with Options...")
-    asking.ask = True
-    return [at_once, asking]
-
-
-def _object_entries(menu: Any, context: Any) -> None:
-    _fill_entries(menu.layout, OBJECT_OT_earclip_fill.bl_idname)
-
-
-def _mesh_entries(menu: Any, context: Any) -> None:
-    for entry in _fill_entries(menu.layout, MESH_OT_earclip_fill.bl_idname):
-        entry.in_place = False
-    menu.layout.operator(MESH_OT_earclip_fill.bl_idname, text="Earclip Cap in Place").in_place = True
-
-
-_OPERATORS = (OBJECT_OT_earclip_fill, MESH_OT_earclip_fill)
-_MENUS = {
-    "VIEW3D_MT_object": _object_entries,
-    "VIEW3D_MT_object_context_menu": _object_entries,
-    "VIEW3D_MT_edit_curve": _object_entries,
-    "VIEW3D_MT_edit_mesh_faces": _mesh_entries,
-    "VIEW3D_MT_edit_mesh_context_menu": _mesh_entries,
-}
-
-
-def register() -> None:
-    for operator in _OPERATORS:
-        bpy.utils.register_class(operator)
-    for name, entry in _MENUS.items():
-        getattr(bpy.types, name).append(entry)
-    bpy.utils.register_preset_path(_PRESETS_PARENT)  # type: ignore[attr-defined]
-
-
-def unregister() -> None:
-    bpy.utils.unregister_preset_path(_PRESETS_PARENT)  # type: ignore[attr-defined]
-    for name, entry in _MENUS.items():
-        getattr(bpy.types, name).remove(entry)
-    for operator in _OPERATORS:
-        bpy.utils.unregister_class(operator)
+register, unregister = bpy.utils.register_classes_factory(_CLASSES)  # type: ignore[misc]

@@ -1,30 +1,37 @@
-"""The buttons that edit a polygon's controls and a chart's axes."""
+"""The buttons that edit a polygon's controls, a fill's further sources and a chart's axes."""
 
 from typing import Any
 
 import bpy
 from bpy.props import EnumProperty
 
+from ..live import selection
 from ..live.dependencies import upstream
 from ..live.ordering import cheapest_gap
-from ..live.settings import FEWEST_CORNERS, is_live
-from .live_operators import FIRST_VALUE, LiveOperator, axis_name, places_of
+from ..live.settings import FEWEST_CORNERS, is_from_library, links_of
+from ..sources import has_outline
+from .base import BaseOperator
+from .live_operators import FIRST_VALUE, axis_name, live_object, places_of
 
 
-class _PanelOperator(LiveOperator):
-    """Edits the settings of the active live object."""
+class _PanelOperator(BaseOperator):
+    """Edits the settings that the panel shows."""
 
     bl_options = {"UNDO", "INTERNAL"}
     kind = "POLYGON"
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        obj = context.object
-        return bool(obj and is_live(obj) and obj.earclip.kind == cls.kind and not obj.library)
+        obj = live_object(context)
+        if obj and is_from_library(obj):
+            cls.poll_message_set("It comes from a library; change its list there, or make it local")
+            return False
+        return bool(obj and obj.earclip.kind == cls.kind)
 
     def run(self, context: Any) -> None:
-        self.edit(context.object.earclip, context)
-        context.object.update_tag()
+        obj = live_object(context)
+        self.edit(obj.earclip, context)
+        obj.update_tag()
 
     def edit(self, settings: Any, context: Any) -> None:
         raise NotImplementedError
@@ -93,6 +100,43 @@ def _chosen_control(settings: Any) -> int:
     return int(settings.active_control)
 
 
+class OBJECT_OT_earclip_source_add(_PanelOperator):
+    """Combine the other selected objects too"""
+
+    bl_idname = "object.earclip_source_add"
+    bl_label = "Add Source"
+    kind = "FILL"
+
+    def edit(self, settings: Any, context: Any) -> None:
+        known = [settings.id_data, *(link.object for link in links_of(settings))]
+        chosen = [obj for obj in context.selected_objects if has_outline(obj) and obj not in known]
+        if not chosen:
+            raise ValueError("Select the outlines to add, and then the live mesh with Shift")
+        upstream(settings.id_data, "FILL", chosen)
+        for obj in chosen:
+            settings.operands.add().object = obj
+        settings.active_operand = len(settings.operands) - 1
+        if settings.combine == "NONE":
+            settings.combine = "UNION"
+
+
+class OBJECT_OT_earclip_source_remove(_PanelOperator):
+    """Stop combining the chosen source. The object itself stays"""
+
+    bl_idname = "object.earclip_source_remove"
+    bl_label = "Remove Source"
+    kind = "FILL"
+
+    def edit(self, settings: Any, _context: Any) -> None:
+        index = settings.active_operand
+        if not 0 <= index < len(settings.operands):
+            raise ValueError("Choose a source in the list first")
+        source, mark = settings.operands[index].object, settings.operands[index].selection
+        settings.operands.remove(index)
+        settings.active_operand = max(0, min(index, len(settings.operands) - 1))
+        selection.unmark(source, mark)
+
+
 class OBJECT_OT_earclip_axis_add(_PanelOperator):
     """Add an axis at the end"""
 
@@ -123,6 +167,8 @@ _CLASSES = (
     OBJECT_OT_earclip_control_add,
     OBJECT_OT_earclip_control_remove,
     OBJECT_OT_earclip_control_move,
+    OBJECT_OT_earclip_source_add,
+    OBJECT_OT_earclip_source_remove,
     OBJECT_OT_earclip_axis_add,
     OBJECT_OT_earclip_axis_remove,
 )

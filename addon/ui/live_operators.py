@@ -8,11 +8,15 @@ import numpy as np
 from bpy.props import EnumProperty, IntProperty
 
 from .. import live
-from ..core.arrays import Floats
+from ..core.base.arrays import Floats
+from ..core.model.option_specs import Job
+from ..live import registry
 from ..live.ordering import loop_order
-from ..live.settings import FEWEST_CORNERS, guide_properties, is_live
-from ..objects import select_only
-from .options import draw_options, option_properties, options_of
+from ..live.settings import FEWEST_CORNERS, guide_properties, is_from_library, is_live, smooth_property
+from ..scene.objects import select_only
+from ..scene.properties import option_properties, options_of
+from .base import BaseOperator
+from .options import draw_options
 
 FIRST_VALUE = 0.75  # of a new axis, as a share of the maximum
 
@@ -21,29 +25,15 @@ def places_of(objects: list[Any]) -> Floats:
     return np.array([obj.matrix_world.translation[:] for obj in objects]).reshape(-1, 3)
 
 
-class LiveOperator(bpy.types.Operator):
-    """Runs in Object Mode, and turns a refusal into a report."""
-
-    bl_options = {"REGISTER", "UNDO"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Works in Object Mode")
-        return bool(context.mode == "OBJECT")
-
-    def execute(self, context: Any) -> Any:
-        try:
-            self.run(context)
-        except ValueError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
-
-    def run(self, context: Any) -> None:
-        raise NotImplementedError
+def live_object(context: Any) -> Any:
+    """The active object if it is live, or else the one live mesh that follows it. Otherwise None."""
+    if not (obj := context.object) or is_live(obj):
+        return obj
+    followers = registry.followers(obj)
+    return followers[0] if len(followers) == 1 else None
 
 
-class OBJECT_OT_earclip_polygon(LiveOperator):
+class OBJECT_OT_earclip_polygon(BaseOperator):
     """Make a live mesh through the selected objects, which follows them as they move"""
 
     bl_idname = "object.earclip_polygon"
@@ -57,14 +47,21 @@ class OBJECT_OT_earclip_polygon(LiveOperator):
                 ("NAME", "By Name", "In the order of the objects' names"),
             ],
         ),
+        "smooth": smooth_property(),
         **option_properties(),
     }
 
     def draw(self, _context: Any) -> None:
         layout: Any = self.layout
-        layout.use_property_split = True
+        layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(self, "order")
-        draw_options(layout, self, unused=("gap",))
+        layout.prop(self, "smooth")
+        draw_options(layout, self, Job.POLYGON)
+
+    @classmethod
+    def wrong_selection(cls, context: Any) -> str:
+        enough = len(context.selected_objects) >= FEWEST_CORNERS
+        return "" if enough else f"Select {FEWEST_CORNERS} or more objects as controls"
 
     def run(self: Any, context: Any) -> None:
         context.view_layer.update()
@@ -73,7 +70,7 @@ class OBJECT_OT_earclip_polygon(LiveOperator):
             raise ValueError(f"Select {FEWEST_CORNERS} or more objects as controls, not {len(controls)}")
         if self.order == "LOOP":
             controls = [controls[index] for index in loop_order(places_of(controls))]
-        result = live.polygon(controls, **vars(options_of(self)))
+        result = live.polygon(controls, smooth=self.smooth, **vars(options_of(self)))
         select_only([result], result)
 
 
@@ -82,7 +79,7 @@ def _natural_key(name: str) -> list[str]:
     return [part.zfill(64) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
 
 
-class OBJECT_OT_earclip_radar_add(LiveOperator):
+class OBJECT_OT_earclip_radar_add(BaseOperator):
     """Add a radar chart whose values can be keyframed and driven"""
 
     bl_idname = "object.earclip_radar_add"
@@ -102,10 +99,10 @@ class OBJECT_OT_earclip_radar_add(LiveOperator):
 
     def draw(self, _context: Any) -> None:
         layout: Any = self.layout
-        layout.use_property_split = True
+        layout.use_property_split, layout.use_property_decorate = True, False
         for name in ("axes", "radius", "show_labels", "grid"):
             layout.prop(self, name)
-        draw_options(layout, self, unused=("gap", "fill_rule"))
+        draw_options(layout, self, Job.RADAR)
 
     def run(self: Any, context: Any) -> None:
         chart: Any = live.radar_chart(
@@ -120,25 +117,32 @@ class OBJECT_OT_earclip_radar_add(LiveOperator):
 
 
 def axis_name(index: int) -> str:
-    return f"Axis {index}"
+    return f"Axis {index + 1}"
 
 
-class OBJECT_OT_earclip_bake(LiveOperator):
+class OBJECT_OT_earclip_bake(BaseOperator):
     """Turn the selected live meshes into ordinary ones, as they are at this frame"""
 
     bl_idname = "object.earclip_bake"
     bl_label = "Earclip Bake Live Mesh"
 
+    @classmethod
+    def wrong_selection(cls, context: Any) -> str:
+        return "" if _selected_live(context) else "Select a live mesh"
+
     def run(self, context: Any) -> None:
-        chosen = [obj for obj in context.selected_objects or [context.object] if obj and is_live(obj)]
-        if not chosen:
+        if not (chosen := _selected_live(context)):
             active = context.object
             cause = f'"{active.name}" is not a selected live mesh' if active else "Nothing is selected"
             raise ValueError(f"{cause}; select a live mesh to bake")
         for obj in chosen:
-            if obj.library or obj.override_library:
+            if is_from_library(obj):
                 raise ValueError(f'"{obj.name}" comes from a library; make it local to bake it')
-        live.bake(chosen)
+        live.bake(chosen, context.evaluated_depsgraph_get())
+
+
+def _selected_live(context: Any) -> list[Any]:
+    return [obj for obj in context.selected_objects or [context.object] if obj and is_live(obj)]
 
 
 _CLASSES = (OBJECT_OT_earclip_polygon, OBJECT_OT_earclip_radar_add, OBJECT_OT_earclip_bake)

@@ -1,13 +1,15 @@
-"""The panel of a live mesh, and the menu entries of the live operators."""
+"""The panel of a live mesh."""
 
 import textwrap
 from typing import Any
 
 import bpy
 
-from ..live import wiring
-from ..live.settings import FORMAT_VERSION, is_live
-from .options import draw_options
+from ..core.model.option_specs import Job
+from ..live import registry, status, wiring
+from ..live.settings import FORMAT_VERSION, is_live, links_of
+from .live_operators import live_object
+from .options import draw_options, draw_scale_note
 
 _CHARACTER_WIDTH = 7.5  # pixels at a scale of 1; labels do not wrap by themselves
 
@@ -27,23 +29,27 @@ class _LivePanel(bpy.types.Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return context.object is not None and is_live(context.object)
+        obj = context.object
+        return bool(obj and (is_live(obj) or obj.session_uid in status.baked or registry.followers(obj)))
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        obj = context.object
-        settings = obj.earclip
-        if settings.problem:
-            _draw_message(layout, context, f"The last good mesh stays: {settings.problem}", alert=True)
-        elif obj.data.is_property_set("earclip") and obj.data.earclip.warning:
-            _draw_message(layout, context, obj.data.earclip.warning, alert=False)
-        if settings.version <= FORMAT_VERSION:
-            layout.use_property_split = True
-            draw_inputs, unused = _KINDS[settings.kind]
-            draw_inputs(layout, settings)
-            layout.separator()
-            draw_options(layout, settings, unused)
-        layout.operator("object.earclip_bake", text="Bake to Ordinary Mesh", icon="MESH_DATA")
+        active, obj = context.object, live_object(context)
+        if active != obj and active.session_uid in status.baked:
+            note = (
+                "It is now an ordinary mesh, so that your changes to it are kept. Undo makes it live again."
+            )
+            _draw_message(layout, context, note, icon="INFO")
+        for follower in registry.followers(active):
+            text = f"Select {follower.name}"
+            button = layout.operator(
+                "object.earclip_select_live", text=text, translate=False, icon="MESH_DATA"
+            )
+            button.session_uid = follower.session_uid
+        if obj:
+            _draw_settings(layout, context, obj)
+        if obj == active:
+            layout.operator("object.earclip_bake", text="Bake to Ordinary Mesh", icon="MESH_DATA")
 
 
 class OBJECT_PT_earclip_live(_LivePanel):
@@ -58,13 +64,27 @@ class VIEW3D_PT_earclip_live(_LivePanel):
     bl_category = "Earclip"
 
 
-def _draw_message(layout: Any, context: Any, message: str, alert: bool) -> None:
+def _draw_settings(layout: Any, context: Any, obj: Any) -> None:
+    settings = obj.earclip
+    if settings.problem:
+        _draw_message(layout, context, f"The last good mesh stays: {settings.problem}", alert=True)
+    elif obj.data.is_property_set("earclip") and obj.data.earclip.warning:
+        _draw_message(layout, context, obj.data.earclip.warning)
+    if settings.version <= FORMAT_VERSION:
+        layout.use_property_split = True
+        draw_inputs, job = _KINDS[settings.kind]
+        draw_inputs(layout, settings)
+        draw_scale_note(layout, obj)
+        draw_options(layout, settings, job)
+
+
+def _draw_message(layout: Any, context: Any, message: str, alert: bool = False, icon: str = "ERROR") -> None:
     column = layout.box().column(align=True)
     column.alert = alert
     scale = context.preferences.system.ui_scale or 1.0
     pixels = context.region.width / scale if context.region else 400
     for position, line in enumerate(textwrap.wrap(message, max(20, int(pixels / _CHARACTER_WIDTH) - 8))):
-        column.label(text=line, translate=False, icon="BLANK1" if position else "ERROR")
+        column.label(text=line, translate=False, icon="BLANK1" if position else icon)
 
 
 def _draw_controls(layout: Any, settings: Any) -> None:
@@ -79,19 +99,50 @@ def _draw_controls(layout: Any, settings: Any) -> None:
             "object.earclip_control_move", text="", icon=f"TRIA_{direction}"
         ).direction = direction
     if 0 <= settings.active_control < len(settings.controls):
-        layout.prop(settings.controls[settings.active_control], "object", text="Control")
+        row = layout.row(align=True)
+        row.prop(settings.controls[settings.active_control], "object", text="Control")
+        row.operator("object.earclip_control_select", text="", icon="RESTRICT_SELECT_OFF")
+    layout.prop(settings, "smooth")
 
 
 def _draw_source(layout: Any, settings: Any) -> None:
     layout.prop(settings.source, "object", text="Source")
+    editing = any(link.object and link.object.mode != "OBJECT" for link in links_of(settings))
+    if editing:
+        layout.operator("object.mode_set", text="Finish Editing", icon="OBJECT_DATAMODE").mode = "OBJECT"
+    else:
+        layout.operator("object.earclip_edit_source", icon="EDITMODE_HLT")
     if constraint := settings.id_data.constraints.get(wiring.CONSTRAINT):
-        layout.prop(constraint, "enabled", text="Follow Transform")
+        row = layout.row()
+        row.use_property_split = False
+        # Blender takes the next icon, the ticked box, while the constraint is on.
+        row.prop(constraint, "enabled", text="Follow Source's Transform", icon="CHECKBOX_DEHLT")
+    layout.prop(settings, "combine")
+    if settings.combine != "NONE" or settings.operands:
+        _draw_operands(layout, settings)
+
+
+def _draw_operands(layout: Any, settings: Any) -> None:
+    row = layout.row()
+    row.active = settings.combine != "NONE"
+    row.template_list("EARCLIP_UL_controls", "", settings, "operands", settings, "active_operand", rows=3)
+    buttons = row.column(align=True)
+    buttons.operator("object.earclip_source_add", text="", icon="ADD")
+    buttons.operator("object.earclip_source_remove", text="", icon="REMOVE")
+    if 0 <= settings.active_operand < len(settings.operands):
+        row = layout.row(align=True)
+        row.prop(settings.operands[settings.active_operand], "object", text="With")
+        edit = row.operator("object.earclip_edit_source", text="", icon="EDITMODE_HLT")
+        edit.index = settings.active_operand + 1
 
 
 def _draw_axes(layout: Any, settings: Any) -> None:
     column = layout.column(align=True)
-    for axis in settings.axes:
+    for number, axis in enumerate(settings.axes, start=1):
         row = column.row(align=True)
+        numeral = row.row()
+        numeral.ui_units_x = 1
+        numeral.label(text=str(number), translate=False)
         label = row.row()
         label.use_property_decorate = False
         label.prop(axis, "name", text="")
@@ -105,36 +156,12 @@ def _draw_axes(layout: Any, settings: Any) -> None:
 
 # How each kind shows its inputs, and the options that do not apply to it.
 _KINDS = {
-    "POLYGON": (_draw_controls, ("gap",)),
-    "FILL": (_draw_source, ()),
-    "RADAR": (_draw_axes, ("gap", "fill_rule")),
+    "POLYGON": (_draw_controls, Job.POLYGON),
+    "FILL": (_draw_source, Job.OBJECT),
+    "RADAR": (_draw_axes, Job.RADAR),
 }
 
 
-def _add_menu(menu: Any, _context: Any) -> None:
-    menu.layout.separator()
-    menu.layout.operator("object.earclip_radar_add", text="Earclip Radar Chart", icon="SEQ_CHROMA_SCOPE")
-    menu.layout.operator("object.earclip_polygon", icon="MESH_DATA")
-
-
-def _object_menu(menu: Any, _context: Any) -> None:
-    menu.layout.operator("object.earclip_polygon")
-    menu.layout.operator("object.earclip_bake")
-
-
 _CLASSES = (EARCLIP_UL_controls, OBJECT_PT_earclip_live, VIEW3D_PT_earclip_live)
-_MENUS = (("VIEW3D_MT_mesh_add", _add_menu), ("VIEW3D_MT_object", _object_menu))
 
-
-def register() -> None:
-    for cls in _CLASSES:
-        bpy.utils.register_class(cls)
-    for menu, draw in _MENUS:
-        getattr(bpy.types, menu).append(draw)
-
-
-def unregister() -> None:
-    for menu, draw in _MENUS:
-        getattr(bpy.types, menu).remove(draw)
-    for cls in reversed(_CLASSES):
-        bpy.utils.unregister_class(cls)
+register, unregister = bpy.utils.register_classes_factory(_CLASSES)  # type: ignore[misc]

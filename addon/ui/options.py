@@ -1,57 +1,63 @@
-"""The fill options as Blender properties, for operators and stored settings alike."""
+"""The one layout of the options, for redo panels, dialogs, importers and the live panel."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from math import isclose
 from typing import Any
 
 import bpy
 
-from ..core.options import OPTION_SPECS, Options, OptionSpec
-
-_COMMON = ("fill_rule", "faces", "thickness", "uv", "flip_normals")
-_FINE = tuple(spec.name for spec in OPTION_SPECS if spec.name not in _COMMON)
+from ..core.model.option_specs import Group, Job, Kind, OptionSpec
+from ..core.model.options import OPTION_SPECS
 
 
-def option_properties(update: Callable[[Any, Any], None] | None = None) -> dict[str, Any]:
-    """A property per option, to be merged into a class's `__annotations__`."""
-    return {spec.name: _property(spec, update) for spec in OPTION_SPECS}
+def draw_options(layout: Any, owner: Any, job: Job, more: Sequence[OptionSpec] = ()) -> None:
+    """A collapsible group per step of the work, with the options that can apply to the job.
+
+    `owner` has the values, and those of the `more` specs, which head their groups.
+    """
+    specs = [spec for spec in (*more, *OPTION_SPECS) if job not in spec.not_for]
+    groups = {group: members for group in Group if (members := [s for s in specs if s.group is group])}
+    opened = (next(iter(groups)), Group.SOLID if Group.SOLID in groups else Group.MESH)  # more would not fit
+    for group, members in groups.items():
+        header, body = layout.panel(f"EARCLIP_{job.name}_{group.name}", default_closed=group not in opened)
+        header.label(text=group.value)
+        if body:
+            _draw_rows(body, owner, members)
+        else:
+            _draw_summary(header, owner, members)
 
 
-def switch(label: str, description: str, **settings: Any) -> Any:
-    """A checkbox that starts off."""
-    return bpy.props.BoolProperty(name=label, description=description, **settings)
-
-
-def options_of(owner: Any) -> Options:
-    """The values of an operator or property group that has `option_properties`."""
-    return Options(**{spec.name: getattr(owner, spec.name) for spec in OPTION_SPECS})
-
-
-def draw_options(layout: Any, owner: Any, unused: tuple[str, ...] = ()) -> None:
-    """Common options first. Those named in `unused`, and those that others overrule, are greyed out."""
+def _draw_rows(layout: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:
+    """Options that others leave idle are greyed out."""
     layout.use_property_split = True
-    if owner.max_edge > 0:
-        unused += ("quality",)  # an even inner mesh is always Delaunay
-    for position, names in enumerate((_COMMON, _FINE)):
-        if position:
-            layout.separator()
-        column = layout.column()
-        for name in names:
-            row = column.row()
-            row.active = name not in unused
-            row.prop(owner, name)
+    layout.use_property_decorate = isinstance(owner, bpy.types.PropertyGroup)  # only these take keyframes
+    column = layout.column()
+    for spec in specs:
+        row = column.row()
+        row.active = bool(spec.matters(owner))
+        row.prop(owner, spec.name, text=_label(spec, getattr(owner, spec.name)))
 
 
-def _property(spec: OptionSpec, update: Callable[[Any, Any], None] | None) -> Any:
-    shared: dict[str, Any] = {"name": spec.label, "description": spec.description, "default": spec.default}
-    if update:
-        shared["update"] = update
-    if spec.choices:
-        return bpy.props.EnumProperty(
-            items=[(choice.value, choice.label, choice.description) for choice in spec.choices], **shared
-        )
-    if isinstance(spec.default, bool):
-        return bpy.props.BoolProperty(**shared)
-    # Only a soft minimum: a hard one would turn a script's negative length into 0 without a word.
-    return bpy.props.FloatProperty(soft_min=0.0, step=1, precision=4, subtype="DISTANCE", **shared)
+def _draw_summary(header: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:
+    """Name what was changed in a closed group, since Blender remembers that from the last run."""
+    if changed := [spec.label for spec in specs if (getattr(owner, spec.name) or 0) != (spec.default or 0)]:
+        summary = header.row()
+        summary.active, summary.alignment = False, "RIGHT"
+        summary.label(text=", ".join(changed))
+
+
+def _label(spec: OptionSpec, value: object) -> str:
+    if spec.label_at_zero and not value:
+        return spec.label_at_zero
+    return f"{spec.label} (°)" if spec.kind is Kind.ANGLE else spec.label
+
+
+def draw_scale_note(layout: Any, obj: Any) -> None:
+    """Lengths are in an object's own space, so on a scaled one they are not what the viewport measures."""
+    scale = [abs(factor) for factor in obj.matrix_world.to_scale()] if obj else []
+    if not all(isclose(factor, 1, rel_tol=1e-3) for factor in scale):
+        factors = [f"{factor:.3g}" for factor in scale]
+        shown = factors[0] if len(set(factors)) == 1 else ", ".join(factors)
+        layout.label(text=f"Lengths are scaled too, by {shown}", icon="INFO")

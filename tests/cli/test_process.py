@@ -1,13 +1,14 @@
 """The command as a process of its own."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
 
 import pytest
 
-from addon.core.options import OPTION_SPECS
+from addon.core.model.options import OPTION_SPECS
 from tests.processes import ROOT
 from tests.svg.drawings import SAMPLES, SQUARE, write_svg
 from tools.compare_icons import read_glb
@@ -28,18 +29,37 @@ def test_stdout_holds_only_the_report_and_the_exit_code_is_clean(tmp_path):
     assert [report["ok"] for report in json.loads(finished.stdout)] == [True] * 3
 
 
+def start_batch(folder, count):
+    """Each file gets a warning."""
+    for number in range(count):
+        write_svg(folder / "in" / f"{number}.svg", SQUARE + "<text>Hi</text>")
+    command = [sys.executable, "-m", "addon", folder / "in", "-o", folder / "out"]
+    (folder / "temp").mkdir()
+    environment = os.environ | {"TMPDIR": str(folder / "temp")}
+    return subprocess.Popen(
+        command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_ctrl_c_stops_a_batch_and_leaves_only_whole_files(tmp_path):
-    for number in range(300):
-        write_svg(tmp_path / "in" / f"{number}.svg", SQUARE + "<text>Hi</text>")
-    command = [sys.executable, "-m", "addon", tmp_path / "in", "-o", tmp_path / "out"]
-    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
-        process.stderr.readline()  # the first file's warning
-        process.send_signal(signal.SIGINT)
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_during_an_export_stops_the_batch_and_leaves_only_whole_files(tmp_path, number):
+    with start_batch(tmp_path, 300) as process:
+        process.stdout.readline()  # the first file's warning
+        while process.poll() is None and not any((tmp_path / "out").glob(".earclip-*")):
+            pass
+        process.send_signal(number)
         process.communicate()
     written = list((tmp_path / "out").iterdir())
-    assert (process.returncode, len(written) < 300) == (130, True)
+    assert (process.returncode, len(written) < 300) == (128 + number, True)
     assert all(len(read_glb(path).corners) == 2 for path in written)
+    assert not any((tmp_path / "temp").iterdir())
+
+
+def test_a_closed_pipe_does_not_stop_a_batch(tmp_path):
+    with start_batch(tmp_path, 3) as process:
+        process.stdout.close()
+    assert (process.returncode, len(list((tmp_path / "out").iterdir()))) == (0, 3)
 
 
 def test_help_needs_no_blender():

@@ -7,14 +7,15 @@ import pytest
 from pytest import approx
 
 from addon.cli.arguments import parse
-from addon.cli.plan import FORMATS
-from addon.core.options import Options
+from addon.cli.plan import OUTPUT_FORMATS
+from addon.core.model.option_specs import Kind
+from addon.core.model.options import OPTION_SPECS, Options
 from tests.cli.scenes import box, files_in, load
 from tests.svg.drawings import SAMPLES, SQUARE, write_svg
 from tools.compare_icons import THICKNESS, compare, is_watertight, read_glb
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", OUTPUT_FORMATS)
 def test_each_format_comes_back_in_shape_and_colour(earclip, format):
     source = write_svg(Path("mon île.SVG"), '<path d="M0 0H80V40H0Z" fill="#f80"/>')
     output = f"out/Île 1.{format.upper()}"
@@ -31,13 +32,13 @@ def test_each_format_comes_back_in_shape_and_colour(earclip, format):
 
 
 def test_a_folder_gives_glb_solids_that_look_like_the_files(earclip):
-    flags = ("--thickness", THICKNESS, "--bounds", "page", "--origin", "top-left")
+    flags = ("--thickness", THICKNESS, "--size", "keep", "--origin", "keep")
     code, reports, _ = earclip(SAMPLES, "-o", "out", *flags)
     assert (code, files_in("out")) == (0, ["figma.glb", "illustrator.glb", "inkscape.glb"])
     for report in reports:
         solid = read_glb(Path(report["output"]))
         assert is_watertight(solid)
-        assert compare(Path(report["input"]), solid, 200)[0] == 0
+        assert compare(Path(report["input"]), solid, 200, true_size=True)[0] == 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
@@ -92,7 +93,7 @@ def test_a_failure_leaves_the_old_output_as_it_was(earclip):
     assert (files_in("."), Path("a.glb").read_text()) == (["a.glb", "a.svg"], "old")
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", OUTPUT_FORMATS)
 def test_a_full_disk_leaves_no_part_of_a_file(earclip, format):
     resource = pytest.importorskip("resource")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -113,10 +114,19 @@ def test_only_a_long_batch_shows_progress(earclip):
 
 
 def test_every_fill_option_is_a_flag():
-    flags = "--fill-rule evenodd --quality FAST --gap 1 --simplify 2 --max-edge 3 --faces ngons --thickness 4"
-    request = parse(f"a.svg -o a.glb {flags} --uv none --flip-normals".split(), "earclip")
-    assert list(vars(request.options).values()) == ["EVEN_ODD", "FAST", 1, 2, 3, "NGONS", 4, "NONE", True]
-    assert parse(["a.svg", "-o", "a.glb"], "earclip").options == Options()
+    for spec in OPTION_SPECS:
+        flag = "--" + spec.name.replace("_", "-")
+        if spec.kind is Kind.SWITCH:
+            value, typed = True, []
+        else:
+            value = spec.choices[-1].value if spec.choices else 3
+            typed = [str(value).lower()]
+        assert parse(["a.svg", "-o", "a.glb", flag, *typed], "earclip").options == Options(
+            **{spec.name: value}
+        )
+    assert (
+        parse(["a.svg", "-o", "a.glb", "--fill-rule", "evenodd"], "earclip").options.fill_rule == "EVEN_ODD"
+    )
 
 
 @pytest.mark.parametrize(

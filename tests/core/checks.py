@@ -36,12 +36,3 @@ def rotation(seed):
     """A random turn in 3D, whose last row is where +Z goes."""
     turn = np.linalg.qr(np.random.default_rng(seed).normal(size=(3, 3)))[0]
     return turn * np.linalg.det(turn)
-
-
-def tilted(rings, seed, offset=0.0, dtype=np.float32):
-    return [(np.asarray(ring) @ rotation(seed)[:2] + offset).astype(dtype) for ring in rings]
-
-
-def circle(count, radius=1.0):
-    angle = np.linspace(0, 2 * np.pi, count, endpoint=False)
-    return radius * np.column_stack([np.cos(angle), np.sin(angle)])

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 import shapely
 
-from addon.core.errors import OutlineError
-from addon.core.options import Options
-from addon.core.outline import Outline
+from addon.core.model.errors import OutlineError
+from addon.core.model.options import Options
+from addon.core.model.outline import Outline
 from addon.core.pipeline import fill_outlines
+from tests.core.checks import rotation
+from tests.core.topology import next_corners, verify_as_stl, verify_topology
 
 TILT = np.linalg.qr([[3.0, 1, 2], [-1, 4, 1], [2, 1, 5]])[0]
 
@@ -30,8 +32,9 @@ def in_space(points):
     return np.pad(np.asarray(points, float), ((0, 0), (0, 3 - np.shape(points)[1])))
 
 
-def tilted(points):
-    return in_space(points) @ TILT + (3, -2, 1)
+def tilted(points, seed=None, shift=(3, -2, 1)):
+    """The points turned out of the XY plane, always alike or at random, and shifted."""
+    return in_space(points) @ (TILT if seed is None else rotation(seed)) + shift
 
 
 def outline(lines, dtype=np.float32, **fields):
@@ -52,15 +55,9 @@ def faces(mesh):
     return np.split(mesh.corners, mesh.face_starts[1:-1])
 
 
-def next_corners(mesh):
-    onward = np.arange(1, len(mesh.corners) + 1)
-    onward[mesh.face_starts[1:] - 1] = mesh.face_starts[:-1]
-    return onward
-
-
 def edge_lengths(mesh):
     points = in_space(mesh.vertices)[mesh.corners]
-    return np.linalg.norm(points[next_corners(mesh)] - points, axis=1)
+    return np.linalg.norm(points[next_corners(mesh.face_starts)] - points, axis=1)
 
 
 def triangle_areas(mesh):
@@ -82,28 +79,26 @@ def face_areas(mesh, points):
     """(faces, 3) vectors along each face's normal, from a point per corner."""
     points = in_space(points)
     points = points - points[mesh.face_starts[:-1]].repeat(np.diff(mesh.face_starts), axis=0)
-    return np.add.reduceat(np.cross(points, points[next_corners(mesh)]), mesh.face_starts[:-1]) / 2
+    return (
+        np.add.reduceat(np.cross(points, points[next_corners(mesh.face_starts)]), mesh.face_starts[:-1]) / 2
+    )
 
 
 def region(mesh):
     return shapely.union_all(shapely.polygons(mesh.vertices[:, :2].astype(float)[mesh.triangles]))
 
 
-def check_faces(mesh):
-    """No vertex is loose or twice in a face, and the triangles are a triangulation of the faces."""
+def check_faces(mesh, closed=False):
+    """The faces are a surface, and the triangles are a triangulation of them."""
+    verify_topology(mesh.corners, mesh.face_starts, len(mesh.vertices), closed)
+    twin = verify_topology(mesh.triangles, None, len(mesh.vertices), closed)
     sizes = np.diff(mesh.face_starts)
-    face = np.arange(len(sizes)).repeat(sizes)
-    assert sizes.min() >= 3
-    assert len(np.unique(face << 32 | mesh.corners)) == len(face)
-    assert np.array_equal(np.unique(mesh.corners), np.arange(len(mesh.vertices)))
     assert len(mesh.triangles) == (sizes - 2).sum()
     assert len(mesh.materials) == len(sizes)
-    sides, diagonals = _directed_edges(mesh)
-    assert len(np.unique(sides)) == len(sides)
-    assert len(np.unique(diagonals)) == len(diagonals)
-    assert np.isin(sides, diagonals).all()
-    diagonals = np.setdiff1d(diagonals, sides)
-    assert np.array_equal(diagonals, np.sort(_opposite(diagonals)))
+    sides, edges = _directed_edges(mesh)
+    assert np.isin(sides, edges).all()
+    is_diagonal = ~np.isin(edges, sides)
+    assert (twin[is_diagonal] >= 0).all() and is_diagonal[twin[is_diagonal]].all()
 
 
 def check_sheet(mesh):
@@ -113,22 +108,15 @@ def check_sheet(mesh):
 
 
 def check_solid(mesh, expected_volume, rel=1e-5):
-    """Every edge joins two faces of one winding, and one fan of faces lies round every vertex."""
-    check_faces(mesh)
-    sides = _directed_edges(mesh)[0]
-    order = sides.argsort()
-    assert np.array_equal(sides[order], np.sort(_opposite(sides)))
-    round_vertex = next_corners(mesh)[order[sides[order].searchsorted(_opposite(sides))]]
-    fan = np.arange(len(sides))
-    for _ in range(int(np.bincount(mesh.corners).max()).bit_length()):
-        fan, round_vertex = np.minimum(fan, fan[round_vertex]), round_vertex[round_vertex]
-    assert len(np.unique(fan)) == len(mesh.vertices)
+    """The mesh is a manifold, in an STL file too, and has this volume."""
+    check_faces(mesh, closed=True)
+    verify_as_stl(mesh.vertices, mesh.triangles)
     assert volume(mesh) == pytest.approx(expected_volume, rel=rel, abs=0)
 
 
 def check_uvs(mesh, rel=1e-5):
     """Every face is unmirrored and undistorted, at one scale. Returns that scale."""
-    onward = next_corners(mesh)
+    onward = next_corners(mesh.face_starts)
     lengths, uv_lengths = edge_lengths(mesh), np.linalg.norm(mesh.uvs[onward] - mesh.uvs, axis=1)
     scale = uv_lengths.sum() / lengths.sum()
     np.testing.assert_allclose(uv_lengths / scale, lengths, atol=rel * lengths.max(), rtol=rel)
@@ -138,10 +126,8 @@ def check_uvs(mesh, rel=1e-5):
 
 def check_seams(mesh):
     """An edge is a seam exactly where the UVs on its two sides may differ: nowhere else do they."""
-    onward = next_corners(mesh)
-    sides = _directed_edges(mesh)[0]
-    order = sides.argsort()
-    twin = order[sides[order].searchsorted(_opposite(sides))]
+    onward = next_corners(mesh.face_starts)
+    sides, twin = _directed_edges(mesh)[0], verify_topology(mesh.corners, mesh.face_starts, closed=True)
     torn = (np.abs(mesh.uvs - mesh.uvs[onward[twin]]) > 1e-9 * np.abs(mesh.uvs).max()).any(axis=1)
     seams = mesh.seams[:, 0] << 32 | mesh.seams[:, 1]
     assert np.isin(seams, sides).all()
@@ -151,6 +137,7 @@ def check_seams(mesh):
 def widest_facing_angles(mesh):
     """In degrees, the largest sum of the two angles that face an inner edge of one material."""
     points = in_space(mesh.vertices)
+    points = points - np.outer(points @ mesh.normal, mesh.normal)  # stored points lie a hair off the plane
     tails, heads, apexes = (np.roll(mesh.triangles, -k, axis=1).ravel() for k in range(3))
     u, v = points[tails] - points[apexes], points[heads] - points[apexes]
     angles = np.degrees(np.arctan2(np.linalg.norm(np.cross(u, v), axis=1), (u * v).sum(axis=1)))
@@ -166,7 +153,7 @@ def face_sizes(mesh):
 def _directed_edges(mesh):
     """Those of the faces, and those of the triangles."""
     tails, heads = mesh.triangles.ravel(), mesh.triangles[:, [1, 2, 0]].ravel()
-    return mesh.corners << 32 | mesh.corners[next_corners(mesh)], tails << 32 | heads
+    return mesh.corners << 32 | mesh.corners[next_corners(mesh.face_starts)], tails << 32 | heads
 
 
 def _opposite(edges):

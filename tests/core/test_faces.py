@@ -98,3 +98,22 @@ def test_borders_between_materials_stay(kind, max_edge):
     areas = np.bincount(mesh.materials, face_areas(mesh, mesh.vertices[mesh.corners])[:, 2])
     assert areas == pytest.approx([16 - 0.75 * disc, 0.75 * disc, 2])
     assert kind != "NGONS" or len(faces(mesh)) == 6
+
+
+@pytest.mark.parametrize("max_edge", [0, 0.3])
+def test_creased_ngons_are_convex(max_edge):
+    comb = [(0, 0), (5, 0), (5, 3), (4, 3), (4, 1), (3, 1), (2.5, 3), (2, 1), (1, 2), (1, 3), (0, 3)]
+    rings = [comb, circle(0.3, 9, (0.5, 0.5))]
+    mesh = fill(rings, faces="NGONS", crease=True, max_edge=max_edge)
+    check_sheet(mesh)
+    assert len(mesh.materials) < len(fill(rings).materials)
+    assert all(
+        shapely.Polygon(mesh.vertices[face])
+        .buffer(1e-5)
+        .covers(shapely.MultiPoint(mesh.vertices[face]).convex_hull)
+        for face in faces(mesh)
+    )
+
+
+def test_a_creased_disc_is_still_one_ngon():
+    assert face_sizes(fill([circle()], faces="NGONS", crease=True)) == {48: 1}

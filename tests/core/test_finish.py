@@ -9,8 +9,8 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from addon.core.errors import OutlineError
-from addon.core.options import Options
+from addon.core.model.errors import OutlineError
+from addon.core.model.options import Options
 from addon.core.pipeline import fill_outlines
 from tests import judge
 from tests.core.meshes import (

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from addon.core import point_in_triangle, signed_area
-from addon.core.geometry import normals_agree_by_cross, normals_agree_by_lagrange
-from addon.core.predicates import turn
+from addon.core.base.predicates import orient2d
+from addon.core.measures import normals_agree_by_cross, normals_agree_by_lagrange
 from tests.core.checks import rotation
 from tests.core.meshes import SQUARE
 
@@ -73,5 +73,5 @@ def test_a_tilt_stored_in_float32_changes_no_answer(points, seed):
 def test_turns_are_exact_where_float64_fails():
     steps = np.arange(-8, 9) * 2.0**-53
     x, y = (grid.ravel() for grid in np.meshgrid(0.75 + steps, 0.75 + steps))
-    signs = turn(x + 1j * y, np.full(len(x), 12 + 12j), np.full(len(x), 24 + 24j))
+    signs = orient2d(x + 1j * y, np.full(len(x), 12 + 12j), np.full(len(x), 24 + 24j))
     assert (signs == np.sign(y - x)).all()

@@ -8,9 +8,9 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from addon.core.errors import NoAreaError, OutlineError
 from addon.core.join import join
-from addon.core.join.nearby import pairs_within
+from addon.core.model.errors import NoAreaError, OutlineError
+from addon.core.search.nearby import pairs_within
 from tests.core.meshes import SQUARE, area, box, check_sheet, circle, fill, in_space, outline, region, tilted
 
 
@@ -176,7 +176,7 @@ def test_directions_are_kept_for_the_non_zero_rule():
 
 def test_materials_and_sides_reach_the_rings():
     pieces = cells((0, 0), (1, 0))
-    mesh = fill(loose(pieces, materials=[1] * 4 + [2] * 4, sides=[(0, 0, -1)] * 8))
+    mesh = fill(loose(pieces, materials=[1] * 4 + [2] * 4, fronts=[(0, 0, -1)] * 8))
     centres = mesh.vertices[mesh.triangles].mean(axis=1)
     assert mesh.materials.tolist() == np.where(centres[:, 0] < 1, 1, 2).tolist()
     assert mesh.normal.tolist() == [0, 0, -1]

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from addon.core import OutlineError, materials
-from addon.core.options import Options
-from addon.core.outline import Outline
+from addon.core import OutlineError
+from addon.core.arrangement import innermost
+from addon.core.model.options import Options
+from addon.core.model.outline import Outline
 from addon.core.pipeline import fill_outlines
 from tests.core.checks import rim_length
 from tests.core.meshes import SQUARE, triangle_areas
@@ -44,7 +45,7 @@ def test_a_shared_border_stays_an_edge_of_one_surface(fill_rule):
 
 
 def test_nesting_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(materials, "MAX_NESTING", 3)
+    monkeypatch.setattr(innermost, "MAX_NESTING", 3)
     result = fill([SQUARE * 2 * size - size for size in range(1, 6)], range(5))
     assert isinstance(result, OutlineError)
     assert "rings lie around" in result.cause

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from addon.core.errors import OutlineError
+from addon.core.model.errors import OutlineError
 from tests.core.meshes import (
     SQUARE,
     area,
@@ -37,7 +37,7 @@ def test_no_edge_is_longer(rings, quality, place):
     mesh = fill(shape, max_edge=0.1, quality=quality)
     check_sheet(mesh)
     assert edge_lengths(mesh).max() <= 0.1
-    assert widest_facing_angles(mesh) < 180.1
+    assert widest_facing_angles(mesh) < 180.00001
     assert area(mesh) == pytest.approx(area(fill(shape)), rel=1e-3)
     old = mesh.source >= 0
     assert np.array_equal(mesh.vertices[old][mesh.source[old].argsort()], shape.points)

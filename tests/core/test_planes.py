@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from addon.core import OutlineError, triangulate
-from tests.core.checks import circle, rim_length, rotation, tilted
-from tests.core.meshes import SQUARE, area, triangle_areas
+from tests.core.checks import rim_length, rotation
+from tests.core.meshes import SQUARE, area, circle, tilted, triangle_areas
 
 WASHER = [SQUARE * 4 - 2, SQUARE * 2 - 1]
 
@@ -20,7 +20,7 @@ def normals(result):
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize(("offset", "dtype"), [(0, np.float32), (1e4, np.float32), (1e7, np.float64)])
 def test_any_tilt_and_offset_gives_the_points_back(seed, offset, dtype):
-    rings = tilted(WASHER, seed, offset, dtype)
+    rings = [tilted(ring, seed, offset).astype(dtype) for ring in WASHER]
     result = triangulate(rings)
     assert result.vertices.tobytes() == np.concatenate(rings).tobytes()
     assert area(result) == pytest.approx(12, rel=1e-3)
@@ -39,14 +39,16 @@ def test_the_side_does_not_depend_on_direction(axes, front, step):
 @pytest.mark.parametrize("quality", ["DELAUNAY", "FAST"])
 def test_abutting_rectangles_hold_together_at_any_tilt(quality):
     for seed in range(60):
-        result = triangulate(tilted([SQUARE * (1, 3), SQUARE + 1], seed, 5), quality=quality)
+        result = triangulate(
+            np.float32([tilted(ring, seed, 5) for ring in [SQUARE * (1, 3), SQUARE + 1]]), quality=quality
+        )
         assert rim_length(result) == pytest.approx(10, abs=1e-4)
         assert np.linalg.norm(triangle_areas(result), axis=1).min() > 0.01
 
 
 def test_corners_a_step_apart_on_a_tilted_plane_are_one():
     for seed in range(20):
-        left, right = tilted([SQUARE, SQUARE + np.array([1, 0])], seed, 5)
+        left, right = np.float32([tilted(ring, seed, 5) for ring in [SQUARE, SQUARE + np.array([1, 0])]])
         assert rim_length(triangulate([left, np.nextafter(right, np.float32(9))])) == pytest.approx(
             6, abs=1e-4
         )
@@ -73,7 +75,7 @@ def test_a_shallow_fold_is_kept():
 
 @pytest.mark.parametrize("turn", [np.eye(3), rotation(4)])
 def test_a_wavy_washer_keeps_its_hole_and_its_points(turn):
-    rings = [lifted(ring, 0.05 * np.sin(5 * ring[:, 0])) @ turn for ring in (circle(40), circle(30, 0.5))]
+    rings = [lifted(ring, 0.05 * np.sin(5 * ring[:, 0])) @ turn for ring in (circle(1, 40), circle(0.5, 30))]
     result = triangulate(rings)
     assert np.array_equal(result.vertices, np.concatenate(rings))
     assert abs(triangle_areas(result).sum(axis=0) @ turn[2]) == pytest.approx(0.75 * np.pi, rel=0.01)
@@ -110,24 +112,28 @@ def test_far_from_flat_is_refused_with_the_place():
 @pytest.mark.parametrize("seed", range(10))
 def test_points_in_line_at_a_tilt_have_no_area(seed):
     with pytest.raises(OutlineError, match="no area"):
-        triangulate(tilted([[(0, 0), (0.3, 0), (1, 0), (2.1, 0), (1.7, 0)]], seed, 3))
+        triangulate(
+            np.float32([tilted(ring, seed, 3) for ring in [[(0, 0), (0.3, 0), (1, 0), (2.1, 0), (1.7, 0)]]])
+        )
 
 
 def test_flat_rings_that_lean_on_each_other_in_a_chain_keep_their_own_planes():
     turns = [(np.cos(angle), np.sin(angle)) for angle in np.arange(5) * 0.5]
     rings = [
-        lifted(circle(8, 1 - 0.01 * k)) @ [(1, 0, 0), (0, c, s), (0, 0, 0)] for k, (c, s) in enumerate(turns)
+        lifted(circle(1 - 0.01 * k, 8)) @ [(1, 0, 0), (0, c, s), (0, 0, 0)] for k, (c, s) in enumerate(turns)
     ]
     assert len(triangulate(rings).triangles) == 5 * 6
 
 
 def test_a_hole_in_the_top_of_a_low_dome_is_a_hole():
-    rings = [lifted(ring, -0.1 * (ring**2).sum(axis=1)) for ring in (circle(40) * (1, 0.9), circle(12, 0.2))]
+    rings = [
+        lifted(ring, -0.1 * (ring**2).sum(axis=1)) for ring in (circle(1, 40) * (1, 0.9), circle(0.2, 12))
+    ]
     assert len(triangulate(rings).triangles) == 52
 
 
 def test_the_uneven_ends_of_a_short_tube_stay_separate():
-    ring = circle(40)
+    ring = circle(1, 40)
     assert (
         len(triangulate([lifted(ring, z + 0.01 * np.sin(7 * ring[:, 0])) for z in (0, 0.15)]).triangles) == 76
     )
@@ -138,7 +144,7 @@ def test_the_uneven_ends_of_a_short_tube_stay_separate():
 @pytest.mark.parametrize(("height", "slant"), [(0.05, 0.02), (0.15, 0.1), (0.3, 0.2), (0.3, 0.02)])
 @pytest.mark.parametrize("radii", [(1,), (1, 0.6)])
 def test_the_square_and_slanted_ends_of_a_short_tube_stay_separate(radii, height, slant, unevenness, turn):
-    rims = [circle(40, radius) for radius in radii]
+    rims = [circle(radius, 40) for radius in radii]
     rings = [
         lifted(rim, top * (height + slant * rim[:, 0]) + unevenness * np.sin(7 * rim[:, 1])) @ turn
         for rim in rims

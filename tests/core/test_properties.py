@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from addon.core import triangulate
 from tests import judge
-from tests.core.checks import circle, fault_in, rim_length, rotation, tilted
-from tests.core.meshes import area, triangle_areas
+from tests.core.checks import fault_in, rim_length, rotation
+from tests.core.meshes import area, circle, tilted, triangle_areas
 
 point = st.tuples(st.integers(1, 7), st.integers(1, 7))
 grid_rings = st.lists(st.lists(point, min_size=3, max_size=9), min_size=1, max_size=3)
@@ -45,7 +45,9 @@ def test_rings_nudged_by_one_float32_step(rings, rule, quality, seed):
 def test_rings_on_a_tilted_plane(rings, rule, quality, seed, offset):
     region = judge.Shape("", [np.array(ring, float) for ring in rings], rule).region
     assume(region.area > 0.01)
-    result = triangulate(tilted(rings, seed, offset), fill_rule=rule, quality=quality)
+    result = triangulate(
+        [np.float32(tilted(ring, seed, offset)) for ring in rings], fill_rule=rule, quality=quality
+    )
     assert area(result) == pytest.approx(region.area, abs=1e-3)
     assert rim_length(result) == pytest.approx(region.length, abs=1e-2)
     facing = triangle_areas(result) @ rotation(seed)[2]
@@ -65,7 +67,8 @@ def test_jagged_washers(seed, quality):
     """Their dents cut through many triangles, and their long spikes crowd upright boxes."""
     noise = np.random.default_rng(seed).random((2, 1500, 1)) * 0.2 * (seed + 1)
     assert (
-        fault_in([circle(1500, 3) * (1 + noise[0]), circle(1500) * (1 + noise[1])], quality=quality) is None
+        fault_in([circle(3, 1500) * (1 + noise[0]), circle(1, 1500) * (1 + noise[1])], quality=quality)
+        is None
     )
 
 
@@ -88,8 +91,8 @@ def test_many_edges_at_one_vertex_with_some_lying_on_each_other():
 
 
 def test_detail_far_finer_than_the_grid_of_boxes():
-    speck = circle(600) * (1 + 0.01 * np.random.default_rng(0).random((600, 1)))
-    result = triangulate([circle(4, 1e10), speck, speck + 0.5])
+    speck = circle(1, 600) * (1 + 0.01 * np.random.default_rng(0).random((600, 1)))
+    result = triangulate([circle(1e10, 4), speck, speck + 0.5])
     hole = np.abs(result.vertices[result.triangles]).max(axis=(1, 2)) < 2
     assert (triangle_areas(result)[:, 2] > 0).all()
     assert hole.any()

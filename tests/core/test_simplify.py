@@ -53,6 +53,24 @@ def test_a_wall_thinner_than_the_tolerance_is_not_breached():
     assert len(mesh.vertices) < 150
 
 
+@pytest.mark.parametrize("place", [np.asarray, tilted])
+@pytest.mark.parametrize(
+    "holes",
+    [
+        [[(0, 0), (8, 7.8), (7.8, 8)]],
+        [[(5, 0), (5.1, 8), (4.9, 8)]],
+        [[(5, 0), (5.1, 5), (5, 10), (4.9, 5)]],
+        [[(0, 0), (5, 4.8), (5, 5)], [(5, 5), (8, 7.8), (7.8, 8)]],
+    ],
+    ids=["at a corner", "on a side", "on two sides", "in a chain"],
+)
+def test_a_narrow_hole_that_touches_the_rim_stays(holes, place):
+    mesh = fill([place(ring) for ring in (box(0, 0, 10, 10), *holes)], simplify=0.5)
+    check_sheet(mesh)
+    lost = sum(shapely.Polygon(hole).area for hole in holes)
+    assert lost / 2 - 1e-3 <= 100 - area(mesh) <= lost + 1e-3
+
+
 def test_a_hole_in_a_bulge_stays_inside():
     filled = region(fill([circle(1, 200), circle(0.01, 8, (0.9, 0.37))], simplify=0.4))
     assert len(filled.interiors) == 1

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from addon.core.errors import OutlineError
+from addon.core.model.errors import OutlineError
 from tests.core.meshes import (
     SQUARE,
     area,
@@ -34,6 +34,28 @@ PINCHED = {
 @pytest.mark.parametrize("rings", PINCHED.values(), ids=PINCHED)
 def test_rings_that_touch_give_a_manifold(rings, kind):
     check_solid(fill(rings, thickness=0.5, faces=kind), area(fill(rings)) / 2)
+
+
+@pytest.mark.parametrize("shift", [0, 5000])
+@pytest.mark.parametrize("seed", [None, 1, 2])
+def test_a_qr_code_is_manifold_as_stl_and_only_a_solid_is_parted(seed, shift):
+    cells = np.argwhere(np.random.default_rng(seed or 0).random((21, 21)) < 0.5)
+    rings = [SQUARE + cell + shift if seed is None else tilted(SQUARE + cell, seed, shift) for cell in cells]
+    sheet, solid = fill(rings), fill(rings, thickness=2)
+    assert (sheet.source >= 0).all()
+    check_solid(solid, 2 * len(cells), rel=1e-3)
+    offsets = solid.vertices[:, None].astype(float) - in_space(sheet.vertices)
+    moved = np.linalg.norm(np.cross(offsets, solid.normal), axis=2).min(axis=1)
+    assert moved.max() < 16 * np.spacing(np.float32(shift + 30))
+
+
+@pytest.mark.parametrize("place", [np.asarray, tilted])
+@pytest.mark.parametrize("seed", range(4))
+def test_terraces_that_touch_at_corners_are_manifold_as_stl(seed, place):
+    levels = np.random.default_rng(seed).integers(0, 4, (8, 8))
+    cells = np.argwhere(levels)
+    rings, labels = [place(SQUARE + cell) for cell in cells], (levels[levels > 0] - 1).tolist()
+    check_solid(fill(outline(rings, materials=labels, thicknesses=[1.0, 2.0, 3.0])), levels.sum(), rel=1e-4)
 
 
 @pytest.mark.parametrize(("flip", "heights"), [(False, [0, 0.25]), (True, [-0.25, 0])])

@@ -1,17 +1,19 @@
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from addon.core import OutlineError, noding, pipeline, triangulate, triangulate_many
-from addon.core.limits import MAX_POINTS
-from addon.core.options import Options
-from addon.core.outline import Outline
+from addon.core import OutlineError, pipeline, triangulate, triangulate_many
+from addon.core.arrangement import noding
+from addon.core.model.limits import MAX_POINTS
+from addon.core.model.options import Options
+from addon.core.model.outline import Outline
 from tests import judge
-from tests.core.checks import circle, fault_in
-from tests.core.meshes import SQUARE, area, triangle_areas
+from tests.core.checks import fault_in
+from tests.core.meshes import SQUARE, area, circle, triangle_areas
 from tools.workloads import WORKLOADS, workload
 
 CASES = judge.load("cases")
@@ -42,6 +44,31 @@ def test_a_sample_of_the_corpus(name):
         assert fault_in(shape.rings, shape.fill_rule) is None, shape.name
 
 
+@pytest.mark.parametrize("name", WORKLOADS)
+def test_the_judge_for_huge_meshes_passes_a_fill_and_fails_a_damaged_one(name):
+    shape = judge.Shape(name, workload(name, 2000))
+    result = triangulate([ring.astype(np.float32) for ring in shape.rings])
+    points, triangles = result.vertices, result.triangles
+    assert judge.verdict_without_geos(shape, points, triangles) is None
+    for damaged in (triangles[1:], triangles[:, ::-1], np.vstack([triangles, triangles[:1]])):
+        assert judge.verdict_without_geos(shape, points, damaged)
+    assert judge.verdict_without_geos(shape, points + np.float64([0, 0.3]), triangles)
+
+
+@pytest.mark.parametrize("name", WORKLOADS)
+def test_work_done_in_pieces_gives_the_same_mesh(name, monkeypatch):
+    rings = workload(name, 3000)
+    whole = triangulate(rings)
+    monkeypatch.setattr("addon.core.search.rays._SLAB", 16)
+    monkeypatch.setattr("addon.core.search.pairs._CHUNK", 256)
+    monkeypatch.setattr("addon.core.base.arrays._PIECE", 100)
+    monkeypatch.setattr("addon.core.cdt.restore._MOST_SLOTS", 30)
+    monkeypatch.setattr("addon.core.cdt.flip._CACHED", 30)
+    pieced = triangulate(rings)
+    assert np.array_equal(pieced.vertices, whole.vertices)
+    assert np.array_equal(pieced.triangles, whole.triangles)
+
+
 def test_rings_come_in_any_order_and_direction():
     island, hole, plate = SQUARE + 2, SQUARE * 3 + 1, SQUARE * 5
     assert area(triangulate([hole, island[::-1], plate])) == 17
@@ -50,7 +77,7 @@ def test_rings_come_in_any_order_and_direction():
 
 
 def test_a_radar_chart_with_two_axes_at_zero_is_filled_whole():
-    ring = circle(6) * np.array([1, 1, 0, 1, 1, 0])[:, None]
+    ring = circle(1, 6) * np.array([1, 1, 0, 1, 1, 0])[:, None]
     assert area(triangulate([ring])) == pytest.approx(np.sqrt(3) / 2)
 
 
@@ -85,7 +112,7 @@ def test_flip_normals_turns_the_triangles_over():
 
 @pytest.mark.parametrize("quality", ["DELAUNAY", "FAST"])
 def test_a_shape_gives_the_same_mesh_alone_and_in_a_batch(quality):
-    shapes = [workload(name, 700) for name in WORKLOADS] + [[circle(300)], [circle(9)], [SQUARE]]
+    shapes = [workload(name, 700) for name in WORKLOADS] + [[circle(1, 300)], [circle(1, 9)], [SQUARE]]
     for rings, batched in zip(shapes, triangulate_many(shapes, quality=quality), strict=True):
         alone = triangulate(rings, quality=quality)
         assert np.array_equal(alone.vertices, batched.vertices)
@@ -144,6 +171,20 @@ def test_too_many_points_are_refused():
 def test_a_scribble_is_refused():
     with pytest.raises(OutlineError, match="cross or touch more than"):
         triangulate([np.random.default_rng(0).random((20_000, 2))])
+
+
+def test_rectangles_on_one_baseline_fill_or_are_refused_in_little_memory():
+    def nested(count):
+        return [np.float32(SQUARE * (count - k, 100)) for k in range(count)]
+
+    assert area(triangulate(nested(300))) == 150 * 100
+    tracemalloc.start()
+    try:
+        with pytest.raises(OutlineError, match="which is the limit"):
+            triangulate(nested(4000))
+        assert tracemalloc.get_traced_memory()[1] < 500e6
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_fault_in_one_shape_spares_the_others_in_its_batch(monkeypatch):

@@ -6,17 +6,12 @@ import shapely
 from PIL import Image
 
 from addon import api
+from tests.scenes import add_spline, link
 
 SQUARE = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
 # The third corner's path: convex, larger, concave, crossing.
 CORNER_AT = {1: (1, 1), 2: (1.8, 1.5), 3: (-0.5, -0.5), 4: (-1.8, 0.2)}
 VIEW, PIXELS = 4.0, 48
-
-
-def link(name, data=None):
-    obj = bpy.data.objects.new(name, data)
-    bpy.context.scene.collection.objects.link(obj)
-    return obj
 
 
 def empties(points):
@@ -30,15 +25,6 @@ def curve(points=SQUARE, name="Outline"):
     data = bpy.data.curves.new(name, "CURVE")
     add_spline(data, points)
     return link(name, data)
-
-
-def add_spline(data, points, closed=True):
-    spline = data.splines.new("POLY")
-    spline.points.add(len(points) - 1)
-    for point, (x, y) in zip(spline.points, points, strict=True):
-        point.co = (x, y, 0, 1)
-    spline.use_cyclic_u = closed
-    return spline
 
 
 def key(owner, name, values):
@@ -98,13 +84,6 @@ def assert_covers(obj, shape, frame=None):
     faces = shapely.polygons(triangles(obj, frame)[:, :, :2])
     assert abs(shapely.area(faces).sum() - shape.area) < 1e-4
     assert shapely.union_all(faces).symmetric_difference(shape).area < 1e-4
-
-
-def select(*objects):
-    bpy.context.view_layer.update()
-    for obj in bpy.context.view_layer.objects:
-        obj.select_set(obj in objects)
-    bpy.context.view_layer.objects.active = objects[0] if objects else None
 
 
 def reopen(folder):

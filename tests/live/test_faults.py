@@ -5,7 +5,8 @@ import pytest
 
 from addon import api
 from addon.core import pipeline
-from tests.live.scenes import SQUARE, add_spline, area, curve, empties, key, link, reopen, select
+from tests.live.scenes import SQUARE, area, curve, empties, key, reopen
+from tests.scenes import add_spline, link, select
 
 
 def log_lines(capfd):

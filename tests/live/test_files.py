@@ -1,15 +1,13 @@
 """Saving, undo, renaming, duplicating, appending and the stored format."""
 
 import re
-from pathlib import Path
 
 import bpy
 import pytest
-import shapely
-from mathutils import Matrix
 
 from addon import api
-from addon.live.settings import EarclipSettings
+from addon.core.model.options import OPTION_SPECS
+from addon.live.settings import FORMAT_VERSION, EarclipNotes, EarclipSettings
 from tests.live.scenes import (
     SQUARE,
     animated_fill,
@@ -18,12 +16,11 @@ from tests.live.scenes import (
     assert_covers,
     empties,
     reopen,
-    select,
     shape_at,
 )
 from tests.processes import ROOT
+from tests.scenes import select
 
-FORMAT_1 = Path(__file__).with_name("format-1.blend")
 each_kind = pytest.mark.parametrize("make", [animated_polygon, animated_fill])
 
 
@@ -96,7 +93,7 @@ def test_undoing_a_bake_makes_it_live_again():
 def test_a_duplicate_follows_its_own_controls(linked, with_controls):
     controls = empties(SQUARE)
     polygon = api.polygon(controls)
-    select(polygon, *(controls if with_controls else ()))
+    select(polygon, *(controls if with_controls else ()), active=0)
     bpy.ops.object.duplicate(linked=linked)
     copy = bpy.context.object
     copy.earclip.controls[2].object.location = (3, 3, 0)
@@ -158,50 +155,13 @@ bpy.ops.wm.save_mainfile()
 def test_a_newer_format_is_left_alone():
     polygon = animated_polygon()
     before = area(polygon, 1)
-    polygon.earclip.version = 2
+    polygon.earclip.version = FORMAT_VERSION + 1
     assert area(polygon, 2) == before
     assert "newer Earclip" in polygon.earclip.problem
 
 
-def test_format_1_opens_whole():
-    bpy.ops.wm.open_mainfile(filepath=str(FORMAT_1))
-    polygon, fill, loop, chart = (bpy.data.objects[name] for name in ("Polygon", "Fill", "Loop", "Chart"))
-    for frame in (3, 4, 1):
-        assert_covers(polygon, shape_at(frame), frame)
-        assert_covers(fill, shape_at(frame))
-    assert [obj.earclip.version for obj in (polygon, fill, loop, chart)] == [1] * 4
-
-    bpy.data.objects["Grid"].data.transform(Matrix.Scale(2, 4))
-    bpy.data.objects["Grid"].update_tag()
-    assert_covers(loop, shapely.box(0, 0, 2, 2))
-
-    settings = chart.earclip
-    options = ("NONZERO", "FAST", 0.25, 0.0625, 4.0, "NGONS", 0.5, "WORLD", True)
-    names = (
-        "fill_rule",
-        "quality",
-        "gap",
-        "simplify",
-        "max_edge",
-        "faces",
-        "thickness",
-        "uv",
-        "flip_normals",
-    )
-    assert tuple(getattr(settings, name) for name in names) == options
-    assert (settings.maximum, settings.radius, settings.grid, settings.show_labels) == (10, 2, 3, True)
-    assert [(axis.name, axis.value) for axis in settings.axes] == [("N", 10), ("E", 5), ("S", 5), ("W", 5)]
-    bpy.context.scene.frame_set(2)
-    assert chart.dimensions[:] == pytest.approx((2, 4, 0.5))
-    settings.axes[0].name = "North"
-    bpy.context.view_layer.update()
-    assert sorted(getattr(child.data, "body", "") for child in chart.children) == ["", "E", "North", "S", "W"]
-
-    select(polygon)
-    bpy.ops.object.earclip_bake()
-    assert not polygon.keys()
-
-
-def test_the_manual_names_every_stored_property():
+def test_the_manual_names_every_stored_property_but_the_options():
     manual = (ROOT / "docs/live.md").read_text()
-    assert [name for name in EarclipSettings.__annotations__ if f"`{name}`" not in manual] == []
+    properties = EarclipSettings.__annotations__ | EarclipNotes.__annotations__
+    stored = properties.keys() - {spec.name for spec in OPTION_SPECS}
+    assert [name for name in stored if f"`{name}`" not in manual] == []

@@ -9,7 +9,6 @@ import shapely
 from addon import api
 from tests.live.scenes import (
     SQUARE,
-    add_spline,
     animated_fill,
     area,
     area_vectors,
@@ -18,11 +17,10 @@ from tests.live.scenes import (
     empties,
     hide,
     key,
-    link,
-    select,
     shape_at,
     triangles,
 )
+from tests.scenes import add_spline, link, select
 
 
 def live_fill(source, **options):

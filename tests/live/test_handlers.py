@@ -5,7 +5,8 @@ import shapely
 import addon
 from addon import api
 from addon.live import handlers, registry
-from tests.live.scenes import SQUARE, animated_fill, area, assert_covers, curve, empties, key, link, select
+from tests.live.scenes import SQUARE, animated_fill, area, assert_covers, curve, empties, key
+from tests.scenes import link, select
 
 
 def own_handlers():

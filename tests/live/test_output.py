@@ -14,14 +14,16 @@ from tests.live.scenes import (
     area,
     assert_covers,
     assert_picture,
+    curve,
     hide,
     key,
-    link,
     reopen,
     set_up_render,
     shape_at,
 )
 from tests.processes import ROOT
+from tests.scenes import area as area_of_mesh
+from tests.scenes import link
 
 
 def chained():
@@ -105,6 +107,36 @@ def test_a_curves_render_only_modifier_reaches_the_render(tmp_path):
     assert_picture(tmp_path / "frame.png", shape_at(1).union(copy))
 
 
+def add_letter():
+    bpy.ops.object.text_add()
+    bpy.context.object.data.body = "o"
+
+
+@pytest.mark.parametrize("modifier", [None, "SIMPLE_DEFORM"])
+@pytest.mark.parametrize(
+    "add", [bpy.ops.curve.primitive_bezier_circle_add, bpy.ops.curve.primitive_nurbs_circle_add, add_letter]
+)
+def test_a_render_uses_the_curves_render_resolution(add, modifier, tmp_path):
+    add()
+    source = bpy.context.object
+    if modifier:
+        source.modifiers.new("Deform", modifier).angle = 0
+    source.data.resolution_u = 8
+    (fine,) = api.fill([source])
+    source.data.resolution_u, source.data.render_resolution_u = 1, 8
+    (result,) = api.fill([source], live=True)
+    hide(source, fine)
+    coarse = area(result)
+    assert coarse != pytest.approx(area_of_mesh(fine), rel=0.02)
+
+    set_up_render(tmp_path)
+    rendered = []
+    bpy.app.handlers.render_post.append(lambda *_: rendered.append(area_of_mesh(result)))
+    bpy.ops.render.render()
+    assert rendered == pytest.approx([area_of_mesh(fine)], rel=0.005)
+    assert area(result) == coarse
+
+
 def test_vertices_keep_their_order_from_frame_to_frame():
     chart = api.radar_chart([1, 2, 1, 2, 1, 2, 1])
     before = np.array([vertex.co.normalized() for vertex in chart.data.vertices])
@@ -156,3 +188,13 @@ def test_the_example_renders_an_animated_chart(tmp_path, run_script):
     orange = [np.count_nonzero(picture[:, :, 0] - picture[:, :, 2] > 100) for picture in pictures]
     assert orange[0] == 0 < orange[1] != orange[2] > 0
     assert (tmp_path / "radar_chart.blend").exists()
+
+
+def test_a_fill_follows_the_source_that_it_hid(tmp_path):
+    source = curve()
+    key(source.data.splines[0].points[2], "co", {frame: (*point, 0, 1) for frame, point in CORNER_AT.items()})
+    (result,) = api.fill([source], live=True, hide_source=True)
+    assert_covers(result, shape_at(3), 3)
+    set_up_render(tmp_path).frame_end = 2
+    bpy.ops.render.render(animation=True)
+    assert_picture(tmp_path / "frame0002.png", shape_at(2))

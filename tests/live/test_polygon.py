@@ -8,7 +8,8 @@ import shapely
 from mathutils import Matrix, Vector
 
 from addon import api
-from addon.core.errors import OutlineError
+from addon.core.model.errors import OutlineError
+from addon.live.spline import closed_spline
 from tests.live.scenes import (
     SQUARE,
     animated_polygon,
@@ -18,10 +19,10 @@ from tests.live.scenes import (
     empties,
     hide,
     key,
-    link,
     shape_at,
     triangles,
 )
+from tests.scenes import link, positions
 
 QUAD = [(0, 0), (3, 0), (2, 2), (0, 1)]
 
@@ -198,3 +199,92 @@ def test_bad_input_leaves_nothing(spoil, options, error, message):
     with pytest.raises(error, match=message):
         api.polygon(controls, **options)
     assert (len(bpy.data.objects), len(bpy.data.meshes)) == (4, 0)
+
+
+UNEVEN = [(0, 0), (4, 0), (4.1, 0.1), (4, 3), (0, 0.2)]
+
+
+@pytest.mark.parametrize("smooth", [1, 2, 16])
+def test_a_smooth_curve_runs_through_the_controls_without_a_loop(smooth):
+    polygon = api.polygon(empties(UNEVEN), smooth=smooth, faces="NGONS")
+    (face,) = polygon.data.polygons
+    ring = positions(polygon.data)[list(face.vertices), :2]
+    ring = np.roll(ring, -np.abs(ring).sum(axis=1).argmin(), axis=0)
+    assert ring[::smooth] == pytest.approx(np.array(UNEVEN))
+    assert len(ring) == smooth * len(UNEVEN)
+
+
+def test_a_smooth_curve_has_no_corner_but_at_a_doubled_control():
+    def sharp_turns(points):
+        steps = np.diff(closed_spline(np.array(points, float), 200) @ (1, 1j, 0))
+        steps = steps[np.abs(steps) > 1e-12]
+        return np.count_nonzero(np.abs(np.angle(steps / np.roll(steps, 1))) > 0.2)
+
+    corners = [(x, y, 0) for x, y in QUAD]
+    assert (sharp_turns(corners), sharp_turns([corners[0], *corners])) == (0, 1)
+
+
+def test_a_smooth_polygon_follows_on_a_tilted_plane_and_can_be_keyframed():
+    ring = [(math.cos(angle), math.sin(angle), 0) for angle in np.arange(12) * math.tau / 12]
+    controls, rig = empties(ring), link("Rig")
+    polygon = api.polygon(controls, smooth=8)
+    for control in controls:
+        control.parent = rig
+    rig.rotation_euler, rig.scale = (1, 0.5, 0), (2, 2, 2)
+    key(polygon.earclip, "smooth", {1: 8, 2: 0})
+    assert [area(polygon, frame) for frame in (1, 2)] == pytest.approx([4 * math.pi, 12], rel=0.005)
+
+
+@pytest.mark.parametrize("smooth", [-1, 1.5, True, "4", 10**9])
+def test_a_bad_smooth_is_refused(smooth):
+    with pytest.raises(ValueError, match="smooth must be a whole number"):
+        api.polygon(empties(SQUARE), smooth=smooth)
+    assert not bpy.data.meshes
+
+
+def parented(controls):
+    parent = link("Parent")
+    parent.parent = link("Grandparent")
+    parent.location, parent.parent.rotation_euler, parent.parent.scale = (1, 2, 3), (1, 0, 1), (1, 2, 3)
+    for control in controls:
+        control.parent, control.matrix_parent_inverse = parent, Matrix.Rotation(1, 4, "Y")
+
+
+def keyed(controls):
+    key(controls[2], "location", {1: (2, 2, 0), 9: (5, 5, 0)})
+    controls[0].delta_location.x = -1
+
+
+def keyed_and_hidden(controls):
+    keyed(controls)
+    hide(*controls)
+
+
+def on_a_keyed_parent(controls):
+    parented(controls)
+    key(controls[0].parent, "rotation_euler", {1: (0, 0, 0), 9: (1, 1, 1)})
+
+
+def constrained(controls):
+    controls[2].constraints.new("COPY_LOCATION").target = empties([(3, 3)])[0]
+
+
+@pytest.mark.parametrize(
+    ("rig", "evaluates"),
+    [
+        (len, False),
+        (parented, False),
+        (keyed, False),
+        (on_a_keyed_parent, False),
+        (keyed_and_hidden, True),
+        (constrained, True),
+    ],
+)
+def test_a_new_polygon_is_right_at_once_and_evaluates_the_scene_only_if_it_must(rig, evaluates):
+    controls, updates = empties(SQUARE), []
+    rig(controls)
+    bpy.app.handlers.depsgraph_update_post.append(lambda *_: updates.append(1))
+    at_once = positions(api.polygon(controls).data)
+    assert bool(updates) == evaluates
+    bpy.context.view_layer.update()
+    assert at_once == pytest.approx(np.array([c.matrix_world.translation for c in controls]), abs=1e-5)

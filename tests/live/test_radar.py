@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from addon import api
-from addon.core.errors import OutlineError
-from tests.live.scenes import area, area_vectors, assert_covers, key, link, select
+from addon.core.model.errors import OutlineError
+from addon.live.keyframes import keyed_curves
+from tests.live.scenes import area, area_vectors, assert_covers, key
+from tests.scenes import link, select
 
 
 def chart_area(values):
@@ -76,12 +78,25 @@ def test_bad_arguments_are_refused_by_name(arguments, error, message):
     assert not bpy.data.meshes
 
 
-@pytest.mark.parametrize(("value", "fault"), [(-1, "negative"), (math.nan, "NaN")])
-def test_a_value_that_turns_bad_is_named_and_the_mesh_stays(value, fault):
+def test_a_value_that_turns_bad_is_named_from_one_and_the_mesh_stays():
     chart = api.radar_chart({"A": 1, "Speed": 1, "C": 1, "D": 1})
-    chart.earclip.axes["Speed"].value = value
+    chart.earclip.axes["Speed"].value = math.nan
     assert area(chart) == pytest.approx(2)
-    assert f'"Speed", is {fault}' in chart.earclip.problem
+    assert chart.earclip.problem == 'axis 2, "Speed", is NaN'
+
+
+def test_what_an_easing_curve_takes_below_zero_counts_as_zero():
+    chart = api.radar_chart([1, 1, 1, 1])
+    key(chart.earclip.axes[0], "value", {1: 1, 11: 0})
+    key(chart.earclip, "thickness", {1: 1, 11: 0})
+    for curve in keyed_curves(chart):
+        curve.keyframe_points[0].interpolation = "BACK"
+    assert (area(chart, 7), chart.earclip.problem) == (pytest.approx(1), "")
+    assert max(chart.earclip.axes[0].value, chart.earclip.thickness) < 0
+
+    key(chart.earclip, "thickness", {7: -1})
+    bpy.context.scene.frame_set(7)
+    assert "thickness must be" in chart.earclip.problem
 
 
 def test_labels_and_grid_follow_the_settings():
@@ -94,7 +109,7 @@ def test_labels_and_grid_follow_the_settings():
     select(chart)
     bpy.ops.object.earclip_axis_add()
     settings.axes[0].name, settings.grid = "Size", 2
-    assert labels_of(chart) == ["Axis 3", "Size", 'a "b"', "c"]
+    assert labels_of(chart) == ["Axis 4", "Size", 'a "b"', "c"]
     assert len(settings.grid_object.data.splines) == 2 + 4
     assert len(chart.data.vertices) == 4
 
@@ -130,7 +145,7 @@ def test_a_moved_label_stays_while_values_change():
 @pytest.mark.parametrize("linked", [True, False])
 def test_a_duplicate_has_values_and_labels_of_its_own(with_guides, linked):
     chart = api.radar_chart({"A": 1, "B": 1, "C": 1}, grid=2)
-    select(chart, *(chart.children if with_guides else ()))
+    select(chart, *(chart.children if with_guides else ()), active=0)
     bpy.ops.object.duplicate(linked=linked)
     copy = bpy.context.object
     copy.earclip.axes[0].name, copy.earclip.axes[0].value = "Z", 2

@@ -3,6 +3,7 @@ import itertools
 import bpy
 import numpy as np
 import pytest
+import shapely
 from mathutils import Euler
 
 from addon.api import OutlineError, fill
@@ -15,7 +16,7 @@ from tests.scenes import (
     curve_object,
     datablocks,
     grid,
-    linked,
+    link,
     normals,
     positions,
     select,
@@ -142,7 +143,7 @@ def with_shape_key(obj):
 
 def with_hook(obj):
     hook = obj.modifiers.new("Hook", "HOOK")
-    hook.object = linked("Handle", None)
+    hook.object = link("Handle", None)
     hook.vertex_indices_set([1, 2])
     hook.object.location.x = 3
     return 10
@@ -272,3 +273,97 @@ def test_a_resolution_past_the_point_limit_is_refused():
     spline.resolution_u = 1024
     with pytest.raises(OutlineError, match=r"Dense.*limit"):
         fill([obj])
+
+
+def shown_region(obj):
+    """What the faces that Blender shows cover, seen from above."""
+    mesh = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).to_mesh()
+    corners = positions(mesh)[[triangle.vertices[:] for triangle in mesh.loop_triangles]]
+    return shapely.union_all(shapely.polygons(corners[:, :, :2]), grid_size=1e-7)
+
+
+def assert_same_region(result, shown):
+    assert shown_region(result).symmetric_difference(shown).area < 1e-4 * shown.area
+
+
+def add_taper(obj):
+    taper = obj.modifiers.new("Taper", "SIMPLE_DEFORM")
+    taper.deform_method, taper.factor = "TAPER", 0.4
+
+
+def add_hook(obj):
+    hook = obj.modifiers.new("Hook", "HOOK")
+    hook.object = link("Handle")
+    hook.vertex_indices_set([3, 4, 5])
+    hook.object.location = (0.04, -0.03, 0)
+
+
+def add_cage(obj):
+    bpy.ops.mesh.primitive_cube_add(size=30)
+    cage = obj.modifiers.new("Cage", "MESH_DEFORM")
+    cage.object, cage.precision = bpy.context.object, 2
+    select(obj)
+    bpy.ops.object.meshdeform_bind(modifier=cage.name)
+    bpy.context.view_layer.update()
+    for vertex in cage.object.data.vertices:
+        vertex.co.x *= 1.5
+
+
+STEPS = {
+    "taper": add_taper,
+    "hook": add_hook,
+    "cage": add_cage,
+    "array": with_array,
+    "idle hook": lambda obj: obj.modifiers.new("Idle", "HOOK"),
+    "triangulate": lambda obj: obj.modifiers.new("Triangulate", "TRIANGULATE"),
+}
+
+
+@pytest.mark.parametrize("steps", list(itertools.permutations(STEPS, 3))[::3], ids=", ".join)
+def test_hook_and_mesh_deform_count_anywhere_in_the_stack(steps):
+    obj = curve_object(square(), square(0.7), kind="BEZIER", dimensions="2D")
+    obj.data.fill_mode, obj.data.resolution_u = "BOTH", 3
+    for step in steps:
+        STEPS[step](obj)
+    shown = shown_region(obj)
+    assert_same_region(fill([obj])[0], shown)
+    obj.modifiers.new("Solidify", "SOLIDIFY")
+    obj.hide_viewport = True
+    assert_same_region(fill([obj])[0], shown)
+
+
+def test_a_cage_bound_to_the_body_of_a_curve_is_refused():
+    obj = curve_object(square(), dimensions="2D")
+    obj.data.extrude = 0.2
+    with_array(obj)
+    add_cage(obj)
+    with pytest.raises(OutlineError, match="take the body off"):
+        fill([obj])
+
+
+@pytest.mark.parametrize("change", [None, with_array, add_taper, "offset"])
+@pytest.mark.parametrize("font", [None, "Inter.woff2"])
+def test_an_underline_unites_with_descenders(font, change):
+    text = text_object("gy pq")
+    if font:
+        text.data.font = bpy.data.fonts.load(f"{bpy.utils.system_resource('DATAFILES')}/fonts/{font}")
+    text.data.resolution_u, text.data.underline_position = 3, -0.02
+    if change == "offset":
+        text.data.offset = 0.004
+    elif change:
+        change(text)
+    letters = shown_region(fill([text])[0])  # Blender's own fill fails on this font's overlapping strokes
+    for letter in text.data.body_format:
+        letter.use_underline = True
+    shown = shown_region(text)
+    for live in (False, True):
+        found = shown_region(fill([text], live=live)[0])
+        assert shown.difference(found).area < 0.005 * shown.area
+        assert found.difference(shown | letters).area < 0.005 * shown.area
+
+
+def test_overlapping_letters_of_two_fonts_unite():
+    text = text_object("HH")
+    text.data.font_bold = bpy.data.fonts.load(f"{bpy.utils.system_resource('DATAFILES')}/fonts/Inter.woff2")
+    text.data.body_format[1].use_bold, text.data.space_character = True, 0.1
+    assert_same_region(fill([text])[0], shown_region(text))

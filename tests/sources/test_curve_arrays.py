@@ -9,7 +9,7 @@ from tests.scenes import (
     area,
     area_by_material,
     curve_object,
-    linked,
+    link,
     positions,
     select,
     square,
@@ -21,7 +21,7 @@ def curves_object(*rings, kind="POLY", closed=True):
         select(curve_object(*rings, kind=kind, closed=closed, name="Curves"))
         bpy.ops.object.convert(target="CURVES")
         return bpy.context.object
-    obj = linked("Curves", bpy.data.hair_curves.new("Curves"))
+    obj = link("Curves", bpy.data.hair_curves.new("Curves"))
     obj.data.add_curves([len(ring) for ring in rings])
     obj.data.attributes["position"].data.foreach_set("vector", np.vstack(rings).ravel())
     if closed:
@@ -39,7 +39,7 @@ def drawn(obj):
     info.inputs["Object"].default_value = obj
     tree.links.new(info.outputs["Geometry"], wire.inputs[0])
     tree.links.new(wire.outputs[0], end.inputs[0])
-    holder = linked("Wire", bpy.data.meshes.new("Wire"))
+    holder = link("Wire", bpy.data.meshes.new("Wire"))
     holder.modifiers.new("Wire", "NODES").node_group = tree
     return positions(holder.evaluated_get(bpy.context.evaluated_depsgraph_get()).data)
 
@@ -69,4 +69,4 @@ def test_open_curves_close_only_across_the_gap():
 
 def test_no_curves_at_all():
     with pytest.raises(OutlineError, match="Bald"):
-        fill([linked("Bald", bpy.data.hair_curves.new("Bald"))])
+        fill([link("Bald", bpy.data.hair_curves.new("Bald"))])

@@ -4,15 +4,19 @@ from pathlib import Path
 
 import numpy as np
 
-from addon.core.options import Options
-from addon.placement import Placement
-from addon.svg.fill import fill_svg
-from tools.compare_icons import Solid
+from addon.core.model.options import Options
+from addon.formats.placement import Placement
+from addon.formats.settings import SETTING_SPECS, Host
+from addon.formats.table import format_of
+from addon.importing import Importer
+from tools.compare_icons import THICKNESS, Solid, compare, is_watertight
 
 SAMPLES = Path(__file__).parent / "samples"
 PAGE = 'viewBox="0 0 100 100"'
 SQUARE = '<rect x="10" y="10" width="40" height="40"/>'
 NESTED = "M10 10H90V90H10Z M30 30H70V70H30Z"  # both clockwise: a frame by even-odd, else a square
+BLACK, RED = "#000000ff", "#ff0000ff"
+PIXELS = 100
 ON_THE_PAGE = Placement(origin="TOP_LEFT", bounds="PAGE")
 
 
@@ -24,14 +28,26 @@ def write_svg(path, body=SQUARE, root=PAGE):
 
 
 def filled(path, placement=ON_THE_PAGE, **options):
-    return fill_svg(path, Options(**options), placement)
+    """Takes fill options and import settings."""
+    settings = {spec.name: options.pop(spec.name) for spec in SETTING_SPECS if spec.name in options}
+    size = {"size": placement.size} if placement.size else {"keep_size": True}
+    settings = {"origin": placement.origin, "bounds": placement.bounds, **size, **settings}
+    return Importer(Options(**options), settings, Host()).fill(path, format_of(path))
 
 
 def solid_of(artwork):
     """Of an artwork whose faces are triangles."""
-    fill = artwork.fill
+    (part,) = artwork.parts
+    fill = part.fill
     vertices = np.pad(fill.vertices.astype(float), ((0, 0), (0, 3 - fill.vertices.shape[1])))
-    return Solid(vertices[fill.corners.reshape(-1, 3)], np.array(artwork.colors)[fill.materials])
+    return Solid(vertices[fill.corners.reshape(-1, 3)], np.array(part.colors)[fill.materials])
+
+
+def assert_looks_right(path):
+    solid = solid_of(filled(path, Placement(None, "KEEP"), thickness=THICKNESS))
+    wrong, _ = compare(path, solid, PIXELS, true_size=True)
+    assert wrong == 0
+    assert is_watertight(solid)
 
 
 def areas(artwork):

@@ -2,9 +2,11 @@
 
 import bpy
 import pytest
+from mathutils import Color
 from pytest import approx
 
-from addon.core.options import OPTION_SPECS
+from addon.core.model.options import OPTION_SPECS
+from tests.scenes import area
 from tests.svg.drawings import SAMPLES, SQUARE, write_svg
 
 
@@ -68,3 +70,31 @@ def test_an_error_leaves_nothing_behind(tmp_path, body, options, message):
     with pytest.raises(RuntimeError, match=message):
         import_svg(write_svg(tmp_path / "a.svg", body), **options)
     assert not (bpy.data.objects or bpy.data.meshes or bpy.data.materials)
+
+
+@pytest.mark.parametrize(("system", "side"), [("METRIC", 40), ("NONE", 0.04)])
+def test_true_size_follows_the_unit_scale(tmp_path, system, side):
+    bpy.context.scene.unit_settings.system, bpy.context.scene.unit_settings.scale_length = system, 0.001
+    path = write_svg(tmp_path / "a.svg", root='width="100mm" height="100mm" viewBox="0 0 100 100"')
+    assert area(import_svg(path, keep_size=True)) == approx(side**2, rel=1e-5)
+
+
+@pytest.mark.skipif(bpy.app.version < (5, 0), reason="has one working colour space")
+def test_colours_are_right_in_another_working_space(tmp_path):
+    bpy.ops.wm.set_working_color_space(working_space="ACEScg")
+    obj = import_svg(write_svg(tmp_path / "a.svg", '<rect width="9" height="9" fill="#cc6633"/>'))
+    color = Color(obj.active_material.diffuse_color[:3]).from_scene_linear_to_srgb()
+    assert color[:] == approx((0.8, 0.4, 0.2), abs=1e-3)
+
+
+def test_an_overridden_collection_that_is_active_does_not_break_an_import(tmp_path):
+    scene, layer = bpy.context.scene, bpy.context.view_layer
+    library = str(tmp_path / "library.blend")
+    bpy.data.libraries.write(library, {bpy.data.collections.new("Rig")})
+    with bpy.data.libraries.load(library, link=True) as (_, wanted):
+        wanted.collections = ["Rig"]
+    scene.collection.children.link(wanted.collections[0])
+    wanted.collections[0].override_hierarchy_create(scene, layer)
+    layer.active_layer_collection = layer.layer_collection.children[-1]
+    assert bpy.context.collection.override_library
+    assert import_svg(write_svg(tmp_path / "a.svg")).users_collection == (scene.collection,)

@@ -1,13 +1,24 @@
 """Each file fills to the picture that resvg, an independent renderer, draws of it."""
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.svg.drawings import NESTED, PAGE, SAMPLES, SQUARE, filled, solid_of, write_svg
-from tools.compare_icons import THICKNESS, compare, is_watertight
+from addon.formats.placement import Placement
+from tests.svg.drawings import (
+    NESTED,
+    PAGE,
+    PIXELS,
+    SAMPLES,
+    SQUARE,
+    assert_looks_right,
+    filled,
+    solid_of,
+    write_svg,
+)
+from tools.compare_icons import THICKNESS, Solid, compare, is_watertight
 
-PIXELS = 200
 FLAG = '<path id="flag" d="M0 0H30V10H10V30H0Z"/>'  # shows any turn or mirroring
 STAR = "50,5 76,90 7,36 93,36 24,90"
 
@@ -96,13 +107,6 @@ PAGES = {
 BODIES = GEOMETRY | TRANSFORMS | STYLES | STACKS
 
 
-def assert_looks_right(path):
-    solid = solid_of(filled(path, thickness=THICKNESS))
-    wrong, _ = compare(path, solid, PIXELS)
-    assert wrong == 0
-    assert is_watertight(solid)
-
-
 @pytest.mark.parametrize("name", BODIES)
 def test_feature(name, tmp_path):
     assert_looks_right(write_svg(tmp_path / "a.svg", BODIES[name]))
@@ -149,6 +153,18 @@ def test_the_comparison_sees_a_difference(other, tmp_path):
     assert compare(write_svg(tmp_path / "b.svg", FLAG), solid, PIXELS)[0] > 0.05
 
 
+def test_the_comparison_sees_a_missing_hairline(tmp_path):
+    solid = solid_of(filled(write_svg(tmp_path / "a.svg")))
+    hairline = '<path d="M0 70.5H99" stroke="black" stroke-width=".4"/>'
+    assert compare(write_svg(tmp_path / "b.svg", SQUARE + hairline), solid, PIXELS)[0] > 0.05
+
+
+def test_the_comparison_sees_faces_on_top_of_each_other(tmp_path):
+    path = write_svg(tmp_path / "a.svg")
+    solid = solid_of(filled(path))
+    assert compare(path, Solid(solid.corners.repeat(2, 0), solid.colors.repeat(2, 0)), PIXELS)[0] > 0.9
+
+
 def test_the_comparison_ends_at_the_edge_of_a_page_of_any_shape(tmp_path):
     assert_looks_right(write_svg(tmp_path / "a.svg", '<circle r="999"/>', 'viewBox="0 0 576 512"'))
 
@@ -157,3 +173,10 @@ def test_the_comparison_sees_a_leak(tmp_path):
     solid = solid_of(filled(write_svg(tmp_path / "a.svg"), thickness=THICKNESS))
     solid.corners = solid.corners[1:]
     assert not is_watertight(solid)
+
+
+def test_the_comparison_sees_an_edge_with_four_faces(tmp_path):
+    box = solid_of(filled(write_svg(tmp_path / "a.svg"), Placement(1, "BOTTOM_LEFT"), thickness=THICKNESS))
+    for shift, expected in [((2, 2, 0), True), ((1, 1, 0), False)]:
+        corners = np.concatenate([box.corners.round(3), box.corners.round(3) + shift])
+        assert is_watertight(Solid(corners, np.tile(box.colors, (2, 1)))) == expected

@@ -6,20 +6,18 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from addon.placement import Placement
-from tests.svg.drawings import NESTED, SAMPLES, SQUARE, areas, filled, write_svg
+from addon.formats.placement import Placement
+from tests.svg.drawings import BLACK, NESTED, RED, SAMPLES, SQUARE, areas, filled, write_svg
 
-BLACK, RED = "#000000ff", "#ff0000ff"
 WIDE = '<rect x="10" y="20" width="40" height="20"/>'
-
-
-@pytest.fixture
-def svg(tmp_path):
-    return lambda *parts: write_svg(tmp_path / "a.svg", *parts)
+COLOR_FILTER = (  # takes the row for red
+    '<filter id="f"><feColorMatrix values="{} 0 1 0 0 0 0 0 1 0 0 0 0 0 1 0"/></filter>'
+    f'<g filter="url(#f)">{SQUARE}</g>'
+)
 
 
 def box(artwork):
-    vertices = artwork.fill.vertices
+    vertices = artwork.parts[0].fill.vertices
     return [*vertices.min(axis=0), *vertices.max(axis=0)]
 
 
@@ -86,7 +84,7 @@ def test_circles_are_round(svg, radius, error):
 
 def test_what_is_covered_leaves_no_vertex_or_colour(svg):
     artwork = filled(svg(f'<circle cx="30" cy="30" r="9" fill="red"/>{SQUARE}'))
-    assert (len(artwork.fill.vertices), list(areas(artwork))) == (4, [BLACK])
+    assert (len(artwork.parts[0].fill.vertices), list(areas(artwork))) == (4, [BLACK])
 
 
 def test_a_deep_stack_shows_its_top(svg):
@@ -95,7 +93,7 @@ def test_a_deep_stack_shows_its_top(svg):
 
 def test_a_path_that_returns_to_its_start_by_rounded_steps_has_no_double_vertex(svg):
     path = svg('<path d="m0 0 .1 0 .2 .7 -.1 .1 -.2 -.8z"/>')
-    assert len(filled(path, Placement(origin="KEEP")).fill.vertices) == 4
+    assert len(filled(path, Placement(origin="KEEP")).parts[0].fill.vertices) == 4
 
 
 @pytest.mark.parametrize(
@@ -104,6 +102,8 @@ def test_a_path_that_returns_to_its_start_by_rounded_steps_has_no_double_vertex(
         f'<style>svg {{ --a: red; --b: var(--a) }}</style><g style="fill: var(--b)">{SQUARE}</g>',
         f'<g style="fill:#F00;fill:color(display-p3 0.92 0.2 0.14);">{SQUARE}</g>',  # as Figma writes it
         f'<g fill="var(--missing, rgb(255 0 0))">{SQUARE}</g>',
+        f'<g style="--r: 255; --none: 0, 0; fill: rgb(var(--r), var(--none))">{SQUARE}</g>',
+        f'<g fill="red"><g style="--a: var(--a) var(--a); fill: var(--a)">{SQUARE}</g></g>',
         "<style>@media screen { rect {fill: red} } @media print { rect {fill: blue} }</style>" + SQUARE,
         f'<g style="FILL: /* brand */ #F00 icc-color(print, 0, 1, 1, 0)">{SQUARE}</g>',
         '<rect style="width: 20px; height: 40px; transform: scaleX(2)" fill=" RED "/>',
@@ -128,10 +128,10 @@ def test_css_that_browsers_know_and_resvg_does_not(svg, body):
 def test_encodings_and_line_ends(tmp_path, declared, codec, newline):
     sample, path = SAMPLES / "inkscape.svg", tmp_path / "a.svg"
     path.write_text(sample.read_text("utf-8").replace("UTF-8", declared), codec, newline=newline)
-    np.testing.assert_array_equal(filled(path).fill.vertices, filled(sample).fill.vertices)
+    np.testing.assert_array_equal(filled(path).parts[0].fill.vertices, filled(sample).parts[0].fill.vertices)
 
 
-@pytest.mark.parametrize("editor", ["inkscape", "illustrator"])
+@pytest.mark.parametrize("editor", ["inkscape", "illustrator", "figma"])
 def test_an_editors_own_data_gives_no_warning(editor):
     assert filled(SAMPLES / f"{editor}.svg").warnings == []
 
@@ -139,19 +139,24 @@ def test_an_editors_own_data_gives_no_warning(editor):
 @pytest.mark.parametrize(
     ("extra", "named"),
     [
-        ('<path d="M0 0H9" fill="none" stroke="red"/><line x2="5" style="stroke: red"/>', "strokes"),
         ("<text>Hi</text>", "text"),
+        ('<text fill="none"><tspan stroke="red">Hi</tspan></text>', "text"),
+        ("<script>paint()</script>", "scripts"),
+        (COLOR_FILTER.format("-1 0 0 0 1"), "filters"),
         ('<image href="photo.png" width="9" height="9"/>', "images"),
-        (f'<g clip-path="url(#c)">{SQUARE}</g>', "clip paths"),
-        (f'<g style="mask: url(#m)">{SQUARE}</g>', "masks"),
+        ('<marker id="m"><circle r="1"/></marker><path d="M20 20H30" marker-end="url(#m)"/>', "markers"),
+        (f'<g style="clip-path: inset(1px)">{SQUARE}</g>', "inset(1px)"),
+        (f'<clipPath id="c"><text>Hi</text></clipPath><g clip-path="url(#c)">{SQUARE}</g>', "text"),
+        (f'<mask id="m"><image href="a.png"/></mask><g mask="url(#m)">{SQUARE}</g>', "images"),
+        ('<path d="M0 70H99" stroke="red" stroke-width="1e-5"/>', "too thin"),
+        ("<style>rect { animation: spin 1s } @keyframes spin { to { rotate: 1turn } }</style>", "animation"),
+        ("<style>svg { rect { fill: red } }</style>", "nested CSS"),
+        ("<style>@supports (fill: red) { rect { fill: red } }</style>", "@supports"),
+        ('<g display="none"><set attributeName="display" to="inline"/></g>', "animation"),
         (f'<g filter="url(#f)">{SQUARE}</g>', "filters"),
-        (f'<g marker-end="url(#m)">{SQUARE}</g>', "markers"),
-        (f'<linearGradient id="g"><stop/></linearGradient><g fill="url(#g)">{SQUARE}</g>', "gradients"),
-        ('<pattern id="p"/><rect x="20" y="20" width="9" height="9" fill="url(#p)"/>', "patterns"),
         ('<rect width="99" height="99" fill="url(#lost)"/>', "#lost"),
         ('<g><animateTransform attributeName="transform"/></g>', "animation"),
         ('<use href="#lost"/>', "#lost"),
-        ('<rect x="200" width="9" height="9"/>', "outside the page"),
         (f'<g fill="bleu">{SQUARE}</g>', "bleu"),
         ("<style>@media (prefers-color-scheme: dark) { rect { fill: white } }</style>", "media query"),
         ("<style>rect:nonsense { fill: red }</style>", "rect:nonsense"),
@@ -167,9 +172,68 @@ def test_what_is_not_supported_gets_one_warning(svg, extra, named):
     assert areas(artwork) == approx({BLACK: 1600}, rel=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("last", "shown"),
+    [("", RED), ('<feMerge><feMergeNode/><feMergeNode in="SourceGraphic"/></feMerge>', BLACK)],
+)
+def test_a_copy_that_only_casts_a_shadow_covers_nothing(svg, last, shown):
+    shadow = f'<filter id="f"><feOffset dy="1" in="SourceAlpha"/><feGaussianBlur/>{last}</filter>'
+    artwork = filled(svg(f'{shadow}<g fill="red">{SQUARE}</g><g filter="url(#f)">{SQUARE}</g>'))
+    assert areas(artwork) == approx({shown: 1600}, rel=1e-5)
+    assert ["filters" in warning for warning in artwork.warnings] == [True]
+
+
+def test_a_shape_outside_the_page_gets_a_note(svg):
+    artwork = filled(svg('<rect x="200" width="9" height="9"/>' * 2 + SQUARE))
+    assert (artwork.warnings, ["outside the page" in note for note in artwork.notes]) == ([], [True])
+
+
+@pytest.mark.parametrize(("x", "warnings"), [(-40, 0), (-20, 1), (40, 1), (60, 0)])
+def test_an_image_gets_a_warning_only_on_the_page(svg, x, warnings):
+    image = f'<image href="sketch.png" x="{x}" width="30" height="30" transform="scale(2)"/>'
+    assert len(filled(svg(image + SQUARE)).warnings) == warnings
+
+
 def test_what_a_browser_would_not_show_gets_no_warning(svg):
     hidden = '<g display="none"><text>Hi</text></g><defs><image/><linearGradient id="g"/></defs>'
     assert filled(svg(f'{hidden}<g stroke="red" stroke-width="0.0px">{SQUARE}</g>')).warnings == []
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        '<text x="9" y="9"><tspan> </tspan></text><flowRoot/>',
+        '<text fill="none">Hi</text><text fill-opacity="0"><tspan fill="red">Hi</tspan></text>',
+        "<script/>",
+        COLOR_FILTER.format("1 0 0 0 0"),
+        f'<g style="mix-blend-mode: passthrough">{SQUARE}</g>',
+        '<filter id="f"><feGaussianBlur stdDeviation="9"/></filter><g filter="url(#f)"/>',
+        '<mask id="m"><image href="a.png"/></mask><clipPath id="c"><text>Hi</text></clipPath>',
+        '<path d="M20 20H30" marker-end="url(#lost)"/>',
+        f'<marker id="m"><circle r="1"/></marker><g marker-end="url(#m)">{SQUARE}</g>',
+        f'<g clip-path="url(#lost)" mask="url(#lost)">{SQUARE}</g>',
+        f'<linearGradient id="g"><stop/><stop offset="1"/></linearGradient><g fill="url(#g)">{SQUARE}</g>',
+        '<pattern id="p"/><rect x="20" y="20" width="9" height="9" fill="url(#p)"/>',
+        "<style>@media (min-width: 9px) { .other { fill: red } } .other { a { fill: red } }</style>",
+        "<style>@keyframes unused { to { fill: red } } @font-face { font-family: A }</style>",
+    ],
+)
+def test_what_does_not_change_the_picture_gets_no_warning(svg, extra):
+    artwork = filled(svg(extra + SQUARE))
+    assert (artwork.warnings, areas(artwork)) == ([], approx({BLACK: 1600}, rel=1e-5))
+
+
+@pytest.mark.parametrize(
+    ("server", "named"),
+    [
+        ('<linearGradient id="s"><stop/><stop offset="1" stop-color="red"/></linearGradient>', "gradients"),
+        ('<pattern id="s"/>', "patterns"),
+    ],
+)
+@pytest.mark.parametrize("painted", ["fill", "stroke"])
+def test_a_gradient_or_pattern_that_is_seen_gets_a_warning(svg, server, named, painted):
+    artwork = filled(svg(f'{server}<g {painted}="url(#s)">{SQUARE}</g>'))
+    assert [named in warning for warning in artwork.warnings] == [True]
 
 
 def test_a_clear_background_gets_no_warning(svg):

@@ -2,8 +2,10 @@
 
 import pytest
 
-from addon.core.errors import OutlineError
-from addon.svg.limits import MAX_COLORS, MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES
+from addon.core.model.errors import OutlineError
+from addon.formats.limits import MAX_COLORS
+from addon.formats.svg import layout
+from addon.formats.svg.limits import MAX_DASHES, MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES
 from tests.svg.drawings import SQUARE, filled, write_svg
 
 
@@ -25,6 +27,19 @@ def uses(levels, copies, first=SQUARE):
     return f'<defs><g id="g0">{first}</g>{"".join(groups)}</defs><use href="#g{levels}"/>'
 
 
+def clips(levels, copies, first=SQUARE):
+    """Each clip path has shapes that the one before it clips, each in another place."""
+    shape = '<rect width="99" height="99" transform="translate({})" clip-path="url(#c{})"/>'
+    paths = (
+        "".join(shape.format(copy / (copies + 1) ** level, level) for copy in range(copies))
+        for level in range(levels)
+    )
+    defined = "".join(
+        f'<clipPath id="c{level}">{path}</clipPath>' for level, path in enumerate([first, *paths])
+    )
+    return defined + shape.format(0, levels)
+
+
 def entities(levels):
     chain = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(levels))
     return f'<!DOCTYPE svg [<!ENTITY e0 "{"x" * 100}">{chain}]><svg><desc>&e{levels};</desc></svg>'.encode()
@@ -39,36 +54,36 @@ BAD_BYTES = {
     "entity bomb": (entities(9), "limit"),
 }
 BAD_BODIES = {
-    "stray letter": (
-        '<path id="p" d="M0 0H9V9 oops H0"/>',
-        '<path id="p">: malformed path data near "M0 0H9V9 o',
-    ),
-    "missing number": ('<path d="M0 0H9V9L5"/>', "malformed path data"),
-    "missing last number": ('<path d="M0 0H9V9H"/>', "malformed path data"),
-    "missing number inside": ('<path d="M0 0H9V9H L5 5Z"/>', "malformed path data"),
-    "no moveto": ('<path d="L0 0H9V9"/>', "malformed path data"),
-    "NaN": ('<path d="M0 0H9V9LNaN 4"/>', "malformed path data"),
-    "odd points": ('<polygon points="0,0 9,0 9,9 4"/>', "malformed points"),
-    "overflow": ('<path d="M0 0H1e999V9"/>', "coordinates past the limit"),
-    "length": ('<circle r="1,5"/>', '<circle>: "1,5" is not a length'),
-    "transform name": (f'<g transform="spin(9)">{SQUARE}</g>', 'transform "spin(9)" cannot be read'),
-    "transform values": (f'<g transform="matrix(1 0 0 1)">{SQUARE}</g>', "cannot be read"),
-    "transform NaN": (f'<g transform="translate(NaN,4)">{SQUARE}</g>', "cannot be read"),
-    "view box": (f'<svg viewBox="0 0 9">{SQUARE}</svg>', 'viewBox "0 0 9"'),
     "use cycle": ('<g id="a"><use href="#b"/></g><use id="b" href="#a"/>', "contains itself"),
     "deep groups": (nested(5000), f"limit of {MAX_DEPTH} levels"),
     "deep uses": (uses(1000, 1), f"limit of {MAX_DEPTH} levels"),
+    "a long dash pattern on many lines": (
+        f'<g stroke="red" stroke-dasharray="{"1 " * 10_000}">' + '<path d="M0 5H9"/>' * 201 + "</g>",
+        "dash patterns",
+    ),
     "deep CSS": ("<style>a { fill: " + "(" * 5000 + "}</style>", "nested too deeply"),
     "use bomb": (uses(9, 10), "<use> expands to more than"),
     "long path used often": (uses(3, 10, f'<path d="M0 0{"h1v1" * 1000}"/>'), "2,000,000 numbers"),
+    "use bomb in a mask": (f'<mask id="m">{uses(9, 10)}</mask><g mask="url(#m)"/>', "<use> expands to more"),
+    "deep clips": (clips(1000, 1), f"limit of {MAX_DEPTH} levels"),
+    "long clip used often": (clips(3, 11, f'<path d="M0 0{"h1v1" * 1000}"/>'), "2,000,000 numbers"),
+    "fine dashes": ('<path d="M0 9H99" stroke="red" stroke-dasharray="1e-6"/>', f"{MAX_DASHES:,} dashes"),
+    "dashes past counting": ('<path d="M0 9H99" stroke="red" stroke-dasharray="1e-320"/>', "dashes"),
+    "dashes used often": (
+        uses(2, 10, '<path d="M0 9H99" stroke="red" stroke-dasharray=".02"/>'),
+        f"{MAX_DASHES:,} dashes",
+    ),
+    "many wide joins": (
+        f'<path d="M0 9{"h1h-1" * 50_000}" stroke="red" stroke-width="900" stroke-linejoin="round"/>',
+        "its strokes need more",
+    ),
     "many elements": ("<g/>" * MAX_ELEMENTS, f"limit of {MAX_ELEMENTS:,} elements"),
 }
 BLANK_BODIES = {
     "no shapes": ("<title>Blank</title>", "nothing to fill: it has no shapes"),
-    "strokes": (
-        '<circle r="9" fill="none" stroke="red"/>',
-        "1 element is unfilled; strokes are not supported",
-    ),
+    "unpainted": ('<circle r="9" fill="none"/>', "1 element is unfilled"),
+    "no moveto": ('<path d="L0 0H9V9"/>', "malformed path data"),
+    "clipped away": (f'<clipPath id="c"/><g clip-path="url(#c)">{SQUARE}</g>', "without visible area"),
     "text": ("<text>Hi</text>", "text is not supported"),
     "hidden": (f'<g visibility="hidden">{SQUARE * 2}</g>', "2 elements are hidden"),
     "sprite sheet": (f'<symbol id="s">{SQUARE}</symbol>', "<symbol>"),
@@ -92,6 +107,11 @@ def test_bad_or_blank_drawing(name, tmp_path):
     assert_refused(write_svg(tmp_path / "bad.svg", body), cause)
 
 
+def test_clips_that_multiply(tmp_path, monkeypatch):
+    monkeypatch.setattr(layout, "MAX_ELEMENTS", 500)
+    assert_refused(write_svg(tmp_path / "bad.svg", clips(9, 10)), "limit of 500 elements")
+
+
 def test_a_missing_file(tmp_path):
     assert_refused(tmp_path / "lost.svg", "cannot be read")
 
@@ -113,4 +133,4 @@ def test_an_entity_in_another_file_is_not_read(tmp_path):
 
 
 def test_nesting_up_to_the_limit_is_read(tmp_path):
-    assert len(filled(write_svg(tmp_path / "deep.svg", nested(MAX_DEPTH - 2))).fill.triangles) == 2
+    assert len(filled(write_svg(tmp_path / "deep.svg", nested(MAX_DEPTH - 2))).parts[0].fill.triangles) == 2

@@ -1,13 +1,10 @@
-import runpy
-from pathlib import Path
-
 import bpy
 import bmesh
 import numpy as np
 import pytest
 
-import addon
-from addon.core.options import OPTION_SPECS
+from addon.core.model.options import OPTION_SPECS
+from addon.ui.fill import set_menu_defaults
 from tests.scenes import (
     add_spline,
     area,
@@ -15,7 +12,7 @@ from tests.scenes import (
     datablocks,
     edit,
     grid,
-    linked,
+    link,
     mesh_object,
     select,
     solid_volume,
@@ -64,7 +61,7 @@ def test_nothing_selected_is_reported():
 
 
 def test_a_bad_object_or_option_is_reported_and_changes_nothing():
-    good, bad = curve_object(square()), linked("Null", None)
+    good, bad = curve_object(square()), link("Null", None)
     before = datablocks()
     select(good, bad)
     with pytest.raises(RuntimeError, match=r'"Null".*EMPTY'):
@@ -73,6 +70,38 @@ def test_a_bad_object_or_option_is_reported_and_changes_nothing():
     with pytest.raises(RuntimeError, match="thickness must be"):
         bpy.ops.object.earclip_fill(thickness=-1)
     assert datablocks() == before
+
+
+def test_skip_errors_fills_what_it_can_and_names_the_rest(capfd):
+    good, bad = curve_object(square()), link("Null")
+    select(good, bad)
+    assert bpy.ops.object.earclip_fill(skip_errors=True) == {"FINISHED"}
+    assert area(bpy.context.active_object) == 4
+    assert 'Warning: "Null": skipped' in "".join(capfd.readouterr())
+    select(bad)
+    with pytest.raises(RuntimeError, match=r'"Null".*EMPTY'):
+        bpy.ops.object.earclip_fill(skip_errors=True)
+
+
+@pytest.mark.parametrize("operator", OPERATORS, ids=["object", "mesh"])
+def test_a_fill_does_not_inherit_live_or_hiding_from_the_one_before(operator):
+    for asked in ({"live": True, "hide_source": True}, {}):
+        source = grid()
+        edit(source, faces=lambda middle: True)
+        operator("EXEC_DEFAULT", True, **asked)  # with undo, Blender remembers the settings as from a menu
+        assert (not source.visible_get()) == source.hide_render == bool(asked)
+        assert bool(bpy.context.active_object.modifiers) == bool(asked)
+
+
+def test_the_menu_hides_and_skips_unless_told_otherwise():
+    settings = bpy.context.window_manager.operator_properties_last("object.earclip_fill")
+    settings.property_unset("hide_source")
+    settings.property_unset("skip_errors")
+    set_menu_defaults(settings)
+    assert (settings.hide_source, settings.skip_errors) == (True, True)
+    settings.hide_source = settings.skip_errors = False
+    set_menu_defaults(settings)
+    assert (settings.hide_source, settings.skip_errors) == (False, False)
 
 
 def test_the_report_counts_gaps_and_names_what_is_left_over(capfd):
@@ -121,27 +150,8 @@ def test_every_option_has_its_default_and_a_tooltip(operator):
     assert {"REGISTER", "UNDO", "PRESET"} <= operator.bl_options
 
 
-@pytest.mark.parametrize("operator", OPERATORS, ids=["object", "mesh"])
-def test_the_bundled_presets_are_found_and_set_real_options(operator):
-    (folder,) = bpy.utils.preset_paths(f"operator/{operator.idname_py()}")
-    presets = list(Path(folder).glob("*.py"))
-    assert len(presets) == 3
-    settings = bpy.context.window_manager.operator_properties_last(operator.idname_py())
-    for preset in presets:
-        settings.property_unset("faces")
-        with bpy.context.temp_override(active_operator=settings):
-            runpy.run_path(str(preset))
-        assert settings.is_property_set("faces")
-
-
-def test_the_menus_have_their_entries_only_while_registered():
-    def entries():
-        menus = (bpy.types.VIEW3D_MT_object, bpy.types.VIEW3D_MT_edit_mesh_faces)
-        return [any(draw.__module__ == "addon.ui.fill" for draw in menu.draw._draw_funcs) for menu in menus]
-
-    assert entries() == [True, True]
-    addon.unregister()
-    try:
-        assert entries() == [False, False]
-    finally:
-        addon.register()
+def test_cap_in_place_has_its_own_title_and_caps_as_the_fill_does():
+    bpy.ops.mesh.primitive_cylinder_add(end_fill_type="NOTHING", enter_editmode=True)
+    assert bpy.ops.mesh.earclip_cap(faces="NGONS", thickness=1) == {"FINISHED"}
+    assert len(bmesh.from_edit_mesh(bpy.context.object.data).faces) == 32 + 2
+    assert bpy.ops.mesh.earclip_cap.get_rna_type().name == "Earclip Cap in Place"

@@ -1,35 +1,20 @@
-"""The meshes of a whole batch in one set of arrays, and their split into one per shape."""
+"""The finished mesh of a whole batch, split into one per shape."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import XY, Bools, Floats, Ints, changes, inverse, ranges, starts_of, where
-from ..outline import Fill
-from ..surface import Planes
+from ..base.arrays import Ints, changes, inverse, ranges, starts_of, where
+from ..model.meshes import NO_MARKS, PolyMesh
+from ..model.outline import Fill
+from ..model.planes import Planes
 
 
-@dataclass
-class Batch:
-    """The fields of `Fill`, with vertex numbers that run through the batch."""
-
-    points: Floats
-    patch: Ints  # (v,)
-    source: Ints
-    triangles: Ints
-    corners: Ints
-    face_starts: Ints
-    materials: Ints
-    uvs: XY | None
-    smooth: Bools | None = None
-    sharp_edges: Ints | None = None
-    seams: Ints | None = None
-
-
-def sorted_by_shape(batch: Batch, planes: Planes) -> Batch:
+def sorted_by_shape(batch: PolyMesh, planes: Planes) -> PolyMesh:
+    """The same mesh, with its vertices, triangles, faces and marked edges shape after shape."""
     shape = planes.shape[batch.patch]
     if (shape == shape[0]).all():
         return batch
@@ -56,10 +41,12 @@ def sorted_by_shape(batch: Batch, planes: Planes) -> Batch:
         smooth=None if batch.smooth is None else batch.smooth[faces],
         sharp_edges=None if batch.sharp_edges is None else regrouped(batch.sharp_edges),
         seams=None if batch.seams is None else regrouped(batch.seams),
+        normals=None if batch.normals is None else batch.normals.take(corners, axis=0),
+        parts=None if batch.parts is None else batch.parts[faces],
     )
 
 
-def split(batch: Batch, planes: Planes) -> dict[int, Fill]:
+def split(batch: PolyMesh, planes: Planes) -> dict[int, Fill]:
     """A mesh per shape, from a batch that is sorted by shape."""
     shape = planes.shape[batch.patch]
     firsts = where(changes(shape))
@@ -74,7 +61,7 @@ def split(batch: Batch, planes: Planes) -> dict[int, Fill]:
     uvs = None if batch.uvs is None else batch.uvs.view(np.float64).reshape(-1, 2)
     normals = planes.normal.take(batch.patch[firsts], axis=0)
     sharp_edges, seams = per_shape(batch.sharp_edges), per_shape(batch.seams)
-    fills = {}
+    creases, fills = per_shape(batch.creases), {}
     spans = zip(shape[firsts].tolist(), pairwise(bounds.tolist()), faces, strict=True)
     for place, (key, (first_vertex, end_vertex), (first_face, end_face)) in enumerate(spans):
         first_corner, end_corner = corner_bounds[place], corner_bounds[place + 1]
@@ -90,6 +77,10 @@ def split(batch: Batch, planes: Planes) -> dict[int, Fill]:
             smooth=None if batch.smooth is None else batch.smooth[first_face:end_face],
             sharp_edges=sharp_edges[place],
             seams=seams[place],
+            creases=creases[place],
+            marks=NO_MARKS if batch.marks is NO_MARKS else batch.marks.between(first_vertex, end_vertex),
+            normals=None if batch.normals is None else batch.normals[first_corner:end_corner],
+            parts=None if batch.parts is None else batch.parts[first_face:end_face],
         )
     return fills
 

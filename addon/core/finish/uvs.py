@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import XY, Floats, changes, where
-from ..surface import Surface
+from ..base.arrays import XY, Floats, changes, where
+from ..model.vertices import Vertices
 
 
 class Layout(NamedTuple):
@@ -15,22 +15,18 @@ class Layout(NamedTuple):
     tile: Floats  # (v,) the length that one texture tile covers
     width: Floats  # (v,) the back cap mirrors u about half of this
 
-    def back(self) -> XY:
-        """Read from behind, the back cap is upright and not mirrored."""
-        mirrored: XY = self.width - self.front.conj()
-        return mirrored
 
-
-def lay_out(surface: Surface, mode: str) -> Layout | None:
-    xy, planes = surface.xy, surface.planes
+def lay_out(vertices: Vertices, mode: str) -> Layout | None:
+    """The UVs of the front, for a value of the `uv` option."""
+    xy, planes = vertices.xy, vertices.planes
     if mode == "NONE":
         return None
     if mode == "WORLD":
         # Tiles count from the object's origin, so that they line up between shapes in one plane.
         origin = (planes.origin * (planes.right + 1j * planes.up)).sum(axis=1)
-        return Layout(xy + origin[surface.patch], np.ones(len(xy)), np.zeros(len(xy)))
+        return Layout(xy + origin[vertices.patch], np.ones(len(xy)), np.zeros(len(xy)))
 
-    firsts = where(changes(surface.patch))
+    firsts = where(changes(vertices.patch))
     counts = np.append(firsts[1:], len(xy)) - firsts
     front = np.empty_like(xy)
     front.real = xy.real - np.minimum.reduceat(xy.real, firsts).repeat(counts)

@@ -1,104 +1,125 @@
-"""Decide which loose ends meet across a gap."""
+"""Close the gaps at loose ends: from end to end, or from an end to the line that it stops short of."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, where
-from ..connectivity import components
-from .nearby import pairs_within, uncrowded_radius
-from .pieces import Pieces, Walks, chains_of, distances
+from ..base.arrays import Floats, Ints, changes, where
+from ..base.vectors import dots
+from ..search.segments import close_segments
+from .ends import LooseEnds, Pairs, pair_ends
+from .linework import SMALL, LineGraph, Linework, norms
+from .splitting import nearest_on, split_lines
 
-# A chain's length over the distance between its own two ends.
-_BENT = 1.2  # from here on it is a ring with a gap; below, it first looks for other pieces
-_NOT_STRAIGHT = 1 + 1e-6
-
-_SMALL = 1 / 20  # of the lines beside it: a gap this narrow is plainly an inaccuracy
-_SCATTER = 8  # ends meant for one junction lie within this many median gaps
-
-
-def close_gaps(pieces: Pieces, gap: float, step: float) -> Pieces:
-    """The pieces, with ends that meet across a gap given one node. `step` is that of their rounding."""
-    # A gap drawn exactly as wide as the setting still closes once both have been rounded.
-    reach = gap * (1 + 1e-6) + step
-    if (pieces.degree > 1).all():
-        return pieces
-    pairs = pair_loose_ends(pieces, chains_of(pieces), reach)
-    pieces = _linked(pieces, pairs)
-    if len(pairs) > 1:
-        pieces = _linked(pieces, _scattered_junctions(pieces, pairs, reach, step))
-    if (pieces.degree == 1).any():
-        pieces = _linked(pieces, _odd_ends_out(pieces, reach))
-    return pieces
+_ROUNDS = 3  # closing a gap lengthens a chain, which may then reach further
+_PLAINLY = 4  # a line wins over another end if it is this many times nearer
+_NOISE = 1 / 200  # of its segments: a corner with so narrow a gap also meets a line that is about as near
+_DETOUR = 4  # an end meets its own chain only where the way along it is this many gaps long
+_AHEAD = 0.3  # the least cosine between a stub's heading and the way to a line
 
 
-def pair_loose_ends(pieces: Pieces, chains: Walks, reach: float) -> Ints:
-    """(k, 2) loose ends that are each other's nearest once nearer pairs are taken."""
-    loose = where(pieces.degree == 1)
-    if len(loose) < 2:
-        return np.empty((0, 2), np.int64)
-    far_ends, lengths = np.zeros(len(pieces.node), np.int64), np.zeros(len(pieces.node))
-    far_ends[chains.ends], lengths[chains.ends] = chains.ends[:, ::-1], chains.lengths(pieces)[:, None]
-    far, length = far_ends.tolist(), lengths.tolist()
-    free = bytearray(pieces.degree == 1)
-    pairs = []
+class Landings(NamedTuple):
+    """Loose ends, each with the nearest point of another line."""
 
-    # The radius doubles as ends are used up, so no end ever has many candidates.
-    reach = min(reach, 2 * float(np.ptp(pieces.tips, axis=0).max()))
-    radius = uncrowded_radius(pieces.tips[loose], reach)
-    while len(loose) > 1:
-        ones, others, widths = pairs_within(pieces.tips[loose], np.arange(len(loose)), radius)
-        once = where(ones < others)
-        found = loose[ones[once]].tolist(), loose[others[once]].tolist(), widths[once].tolist()
-        for bend in (_BENT,) if radius < reach else (_BENT, _NOT_STRAIGHT):
-            for one, other, width in zip(*found, strict=True):
-                if free[one] and free[other] and (far[one] != other or length[one] > bend * width):
-                    free[one] = free[other] = False
-                    pairs.append((one, other))
-                    first, last = far[one], far[other]
-                    far[first], far[last] = last, first
-                    length[first] = length[last] = length[one] + length[other] + width
-        if radius >= reach:
+    end: Ints  # (k,) of the loose ends
+    edge: Ints
+    share: Floats  # how far along the edge, from 0 to 1
+    width: Floats
+
+    def points(self, graph: LineGraph) -> Floats:
+        tails, heads = graph.points[graph.tails[self.edge]], graph.points[graph.heads[self.edge]]
+        return tails + (heads - tails) * self.share[:, None]
+
+
+def close_gaps(lines: Linework) -> Linework:
+    """Split line work with its gaps closed, and split again where that made new contacts."""
+    for _ in range(_ROUNDS):
+        if not (lines.graph.degree == 1).any():
             break
-        loose, radius = where(np.frombuffer(free, np.bool_)), min(2 * radius, reach)
-    return np.array(pairs, np.int64).reshape(-1, 2)
+        ends = LooseEnds.of(lines.graph)
+        pairs, landings = find_gaps(lines, ends, lines.lengths.reach)
+        if not len(pairs.width) and not len(landings.width):
+            break
+        lines = split_lines(_closed(lines, ends, pairs, landings), lines)
+    return lines
 
 
-def _scattered_junctions(pieces: Pieces, pairs: Ints, reach: float, step: float) -> Ints:
-    """Links between pairs that lie about as close together as the ends within a pair typically do."""
-    typical = float(np.median(distances(pieces.tips[pairs[:, 0]], pieces.tips[pairs[:, 1]])))
-    radius = min(reach, _SCATTER * typical)
-    # Ends that scatter by a few rounding steps also coincide by chance, and then are in no pair.
-    ends = np.unique(pieces.node, return_index=True)[1] if typical <= _SCATTER * step else pairs[:, 0]
-    tips = pieces.tips[ends]
-    # In a hub with thousands of spokes, the full radius would pair each with each.
-    radius = min(radius, 8 * uncrowded_radius(tips, radius))
-    one, other, widths = pairs_within(tips, np.arange(len(tips)), radius)
-    shortest = np.full(pieces.node.max() + 1, np.inf)
-    np.minimum.at(shortest, pieces.node, pieces.lengths.repeat(2))
-    links = ends[np.stack([one, other], axis=1)]
-    return links.take(where(widths < shortest[pieces.node[links]].min(axis=1) * _SMALL), axis=0)
+def find_gaps(lines: Linework, ends: LooseEnds, reach: float) -> tuple[Pairs, Landings]:
+    """The gaps up to `reach` wide that would be closed. No end is in two."""
+    pairs = pair_ends(ends, reach)
+    limit, partner = np.minimum(reach, ends.length / 2), np.full(len(ends.dart), -1)
+    width = pairs.width[:, None]
+    is_noise = width < _NOISE * lines.graph.lengths[ends.dart[pairs.ends] >> 1]
+    limit[pairs.ends] = np.minimum(limit[pairs.ends], np.where(is_noise, 2 * width, width / _PLAINLY))
+    partner[pairs.ends] = ends.chain[pairs.ends[:, ::-1]]
+    landings = _landings(lines, ends, limit, partner)
+    kept = ~np.isin(pairs.ends, landings.end).any(axis=1)
+    return Pairs(pairs.ends[kept], pairs.width[kept], pairs.length[kept]), landings
 
 
-def _odd_ends_out(pieces: Pieces, reach: float) -> Ints:
-    """Links from ends that found no partner to the nearest node, as where three pieces meet."""
-    chains = chains_of(pieces)
-    lengths = pieces.lengths[chains.darts >> 1]
-    chain, mileage = np.empty(len(pieces.node), np.int64), np.empty(len(pieces.node))
-    chain[chains.darts] = chain[chains.darts ^ 1] = chains.owner
-    mileage[chains.darts ^ 1] = lengths.cumsum()
-    mileage[chains.darts] = mileage[chains.darts ^ 1] - lengths
-
-    loose, other, widths = pairs_within(pieces.tips, where(pieces.degree == 1), reach)
-    own = chain[loose] == chain[other]
-    beside = np.where(own, np.abs(mileage[loose] - mileage[other]), chains.lengths(pieces)[chain[loose]])
-    allowed = where(widths < beside * _SMALL)
-    nearest = allowed[np.unique(loose[allowed], return_index=True)[1]]
-    return np.stack([loose[nearest], other[nearest]], axis=1)
+def bridged(lines: Linework, ends: LooseEnds, pairs: Pairs) -> Linework:
+    """With a straight segment between each pair of ends."""
+    one, other = pairs.ends.T
+    segment = lines.graph.segment[ends.dart[one] >> 1]
+    return lines.extended(segment, ends.vertex[one], ends.vertex[other]).marked(ends.vertex[one])
 
 
-def _linked(pieces: Pieces, links: Ints) -> Pieces:
-    one, other = pieces.node[links.T]
-    return replace(pieces, node=components(int(pieces.node.max()) + 1, one, other)[pieces.node])
+def _closed(lines: Linework, ends: LooseEnds, pairs: Pairs, landings: Landings) -> Linework:
+    """An end moves onto its line if that hardly changes its segment. Otherwise it gets a bridge."""
+    graph = lines.graph
+    end, own = ends.vertex[landings.end], ends.dart[landings.end] >> 1
+    corner = np.where(landings.share < 0.5, graph.tails[landings.edge], graph.heads[landings.edge])
+    to_corner = norms(lines.points[corner] - lines.points[end])
+    inside = where(to_corner > np.minimum(2 * landings.width, lines.lengths.reach))
+    target = corner.copy()
+    lines, target[inside] = lines.with_points(landings.points(graph)[inside])
+    moves = (landings.width < SMALL * graph.lengths[own]) & ~np.isin(target, end)
+    stand_in = np.arange(len(lines.points))
+    stand_in[end[moves]] = target[moves]
+
+    # Edges keep their numbers while segments are only added, so the split can come last.
+    lines = bridged(lines, ends, pairs).extended(graph.segment[own[~moves]], end[~moves], target[~moves])
+    return lines.marked(end).split(landings.edge[inside], target[inside]).merged(stand_in)
+
+
+def _landings(lines: Linework, ends: LooseEnds, limit: Floats, partner: Ints) -> Landings:
+    """For each end, the nearest point within its `limit` on any line but the chain `partner`."""
+    graph = lines.graph
+    edges, chains = len(graph.tails), graph.chains
+    chain, mileage = np.empty(edges, np.int64), np.empty(2 * edges)
+    chain[chains.darts >> 1] = chains.owner
+    mileage[chains.darts ^ 1] = graph.lengths[chains.darts >> 1].cumsum()
+    mileage[chains.darts] = mileage[chains.darts ^ 1] - graph.lengths[chains.darts >> 1]
+
+    def allowed(end: Ints, edge: Ints, radius: Floats) -> Landings:
+        tails, heads = graph.points[graph.tails[edge]], graph.points[graph.heads[edge]]
+        share, width = nearest_on(ends.points[end], tails, heads)
+        along = mileage[2 * edge] * (1 - share) + mileage[2 * edge + 1] * share - mileage[ends.dart[end]]
+        ahead = dots(tails + (heads - tails) * share[:, None] - ends.points[end], ends.heading[end])
+        kept = (width <= radius[end]) & (chain[edge] != partner[end]) & (edge != ends.dart[end] >> 1)
+        kept &= (chain[edge] != ends.chain[end]) | (np.abs(along) > _DETOUR * width + lines.lengths.ulp)
+        kept &= ~ends.is_stub[end] | (ahead > _AHEAD * width) | (width < SMALL * ends.length[end])
+        return Landings(end[kept], edge[kept], share[kept], width[kept])
+
+    # The radius grows while ends are used up, so that few have many candidates.
+    found = [allowed(partner[:0], partner[:0], limit)]
+    seeking, step = np.arange(len(limit)), 8 * lines.lengths.size / edges
+    while len(seeking):
+        radius = np.minimum(limit, step)
+        tails, heads = (np.append(side, ends.vertex[seeking]) for side in (graph.tails, graph.heads))
+        margin, is_end = np.append(np.zeros(edges), radius[seeking]), np.arange(len(tails)) >= edges
+        for one, other in close_segments(graph.points, tails, heads, margin, is_end):
+            edge, probe = np.minimum(one, other), np.maximum(one, other) - edges
+            found.append(_nearest([allowed(seeking[probe[edge < edges]], edge[edge < edges], radius)]))
+        found = [_nearest(found)]
+        seeking, step = seeking[(limit[seeking] > step) & ~np.isin(seeking, found[0].end)], 8 * step
+    return found[0]
+
+
+def _nearest(found: list[Landings]) -> Landings:
+    end, edge, share, width = (np.concatenate(column) for column in zip(*found, strict=True))
+    order = np.lexsort((edge, width, end))
+    best = order[changes(end[order])]
+    return Landings(end[best], edge[best], share[best], width[best])

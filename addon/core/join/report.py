@@ -3,84 +3,141 @@
 from __future__ import annotations
 
 import math
-from decimal import ROUND_CEILING, Context
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import OutlineError, place
-from .gaps import pair_loose_ends
-from .pieces import Pieces, Walks, distances
+from ..base.arrays import Bools, Floats, Ints, where
+from ..base.keys import unpack
+from ..model.errors import OutlineError, format_point
+from ..model.wording import format_at_least, format_length, option_name
+from ..search.segments import spread_out
+from .ends import LooseEnds
+from .gaps import find_gaps
+from .linework import SMALL, Linework
+from .splitting import find_contacts
 
 _NAMED = 5  # places spelled out; the rest are counted
+_NARROW = 1 / 4  # of the lines on both sides: a wider space between two ends was hardly meant to be closed
 
 
-def open_outline_error(pieces: Pieces, chains: Walks, gap: float) -> OutlineError:
-    """The error for pieces that form no ring at all."""
-    pairs, widths = _open_gaps(pieces, chains)
-    if not len(pairs):
-        count = len(chains.ends)
-        first = "a line" if count == 1 else f"{count:,} lines, the first"
-        cause = f"{first} {_course(pieces, chains.ends[0])}, with nothing enclosed; draw the missing edges"
-    elif len(pairs) == 1:
-        cause = f"a gap {_span(pieces, pairs[0], widths[0])}; {_advice(widths[0], gap, 'it')}"
-    else:
-        cause = (
-            f"{len(pairs):,} gaps, the narrowest {_span(pieces, pairs[0], widths[0])} and the widest "
-            f"{_span(pieces, pairs[-1], widths[-1])}; {_advice(widths[-1], gap, 'them')}"
-        )
-    return OutlineError(f"its outline is open: it has {cause}", points=pieces.tips[pieces.degree == 1])
+class _Gaps(NamedTuple):
+    """What a wider setting would close, narrowest first."""
+
+    ends: Ints  # (k, 2) vertices of `lines`
+    width: Floats  # in the outline's units
+    narrow: Bools  # beside the lines that it parts
+    cuts: Bools  # its bridge would cross a line
+    free: Bools  # it lies between pieces that hang from no junction
+    lines: Linework  # with a vertex where an end would land on a line
 
 
-def leftover_warnings(pieces: Pieces, chains: Walks, leftover: Ints) -> tuple[str, ...]:
-    """Name the chains that are in no ring, the longest first."""
-    if not len(leftover):
-        return ()
-    pairs, widths = _open_gaps(pieces, chains)
-    gap_at = np.zeros(len(pieces.node))
-    gap_at[pairs] = widths[:, None]
-    longest = leftover[(-chains.lengths(pieces)[leftover]).argsort(kind="stable")[:_NAMED]]
-    warnings = []
-    for ends in chains.ends[longest]:
-        warning = f"an open piece {_course(pieces, ends)} was left unfilled"
-        if width := gap_at[ends].max():
-            warning += f": it ends at a gap {width:.4g} wide; set gap to {_enough(width)} to close that"
-        warnings.append(warning)
-    return (*warnings, *_and_more(len(leftover), "open pieces were left unfilled"))
+class JoinMessages(NamedTuple):
+    """Messages about split line work, in the outline's own coordinates."""
+
+    lines: Linework
+    dimensions: int
+
+    def open_outline(self) -> OutlineError:
+        """The error for lines that enclose nothing at all."""
+        graph, gaps = self.lines.graph, _open_gaps(self.lines)
+        safe = where(gaps.width * 1.01 < gaps.width[gaps.cuts].min(initial=math.inf))
+        if gaps.narrow[safe].any():  # then a wide space between two spurs is none of its gaps
+            safe = safe[(gaps.narrow | gaps.free)[safe]]
+        spans = [
+            f"{format_length(gaps.width[k], 4)} wide {self._course(gaps.ends[k], gaps.lines)}"
+            for k in (*safe[:1], *safe[-1:])
+        ]
+        if not len(safe):
+            count = len(graph.chains.ends)
+            first = "a line" if count == 1 else f"{count:,} lines, the first"
+            course = self._course(graph.vertex[graph.chains.ends[0]], self.lines)
+            cause = f"{first} {course}, with nothing enclosed; draw the missing edges"
+        else:
+            several = f"{len(safe):,} gaps, the narrowest {spans[0]} and the widest {spans[1]}; close them"
+            cause = several if len(safe) > 1 else f"a gap {spans[0]}; close it"
+            gap = self.lines.lengths.gap * self.lines.lengths.unit
+            enough = format_at_least(gaps.width[safe[-1]])
+            cause += f", or raise {option_name('gap')} from {format_length(gap, 4)} to {enough}"
+        places = self._places(where(graph.degree == 1), self.lines)
+        return OutlineError(f"its outline is open: it has {cause}", points=places)
+
+    def dangling(self, edges: Ints, rim_edges: Ints) -> tuple[str, ...]:
+        """Name the chains of these edges, the longest first."""
+        if not len(edges):
+            return ()
+        graph = self.lines.graph
+        chains = graph.chains_among(edges)
+        ends, lengths = graph.vertex[chains.ends], chains.lengths(graph)
+        gaps = _open_gaps(self.lines)
+        harmful = gaps.width[gaps.cuts | ~gaps.narrow].min(initial=math.inf)
+        warnings = []
+        for chain in (-lengths).argsort(kind="stable")[:_NAMED]:
+            warning = f"an open piece {self._course(ends[chain], self.lines)} was left unfilled"
+            own = where(np.isin(gaps.ends, ends[chain]).any(axis=1) & gaps.narrow & ~gaps.cuts)
+            if shown := [gap for gap in own[-2:] if gaps.free[gap] or not _is_within(gaps, gap, rim_edges)]:
+                width = gaps.width[shown[-1]]
+                warning += f": it ends at a gap {format_length(width, 4)} wide"
+                if width * 1.01 < harmful:
+                    warning += f"; set {option_name('gap')} to {format_at_least(width)} to close that"
+            warnings.append(warning)
+        return (*warnings, *_and_more(len(lengths), "open pieces were left unfilled"))
+
+    def branches(self, vertices: Ints) -> tuple[str, ...]:
+        """Say that the networks at these vertices had all their cells filled."""
+        warnings = [
+            f"its outline branches at {format_point(place)}, so its inner lines were taken for "
+            "borders between filled cells; delete the extra lines if that is wrong"
+            for place in self._places(vertices[:_NAMED], self.lines)
+        ]
+        return (*warnings, *_and_more(len(vertices), "outlines branch"))
+
+    def _places(self, vertices: Ints, lines: Linework) -> Floats:
+        return lines.points[vertices, : self.dimensions] * lines.lengths.unit
+
+    def _course(self, ends: Ints, lines: Linework) -> str:
+        return "from {} to {}".format(*map(format_point, self._places(ends, lines)))
 
 
-def junction_warnings(pieces: Pieces, odd_ends: list[int]) -> tuple[str, ...]:
-    warnings = [
-        f"its outline branches at {place(pieces.tips[end])}, so its inner lines were taken for borders "
-        "between filled cells; delete the extra lines if that is wrong"
-        for end in odd_ends[:_NAMED]
-    ]
-    return (*warnings, *_and_more(len(odd_ends), "outlines branch"))
+def _open_gaps(lines: Linework) -> _Gaps:
+    graph = lines.graph
+    loose = LooseEnds.of(graph)
+    pairs, landings = find_gaps(lines, loose, math.inf)
+    lines, feet = lines.with_points(landings.points(graph))
+    end, target = np.append(pairs.ends[:, 0], landings.end), np.append(loose.vertex[pairs.ends[:, 1]], feet)
+    width = np.append(pairs.width, landings.width)
+    narrow = width <= np.append(_NARROW * pairs.length, SMALL * loose.length[landings.end])
+    free = np.append((loose.far[pairs.ends] >= 0).all(axis=1), np.zeros(len(feet), np.bool_))
+
+    # A line is landed on at its nearest point, so only bridges between two ends can cross anything.
+    count = len(pairs.width)
+    bridged = lines.extended(
+        graph.segment[loose.dart[end[:count]] >> 1], loose.vertex[end[:count]], target[:count]
+    )
+    cuts = np.zeros(len(width), np.bool_)
+    if count:
+        bridge = bridged.graph.edge[-count:]
+        try:
+            contacts = find_contacts(bridged, np.isin(np.arange(len(bridged.graph.tails)), bridge))
+            cuts[:count] = np.isin(
+                bridge, np.concatenate([unpack(contacts.touches)[0], *unpack(contacts.crossings)])
+            )
+        except OutlineError:  # too many crossings to count
+            cuts[:] = True
+    order = width.argsort(kind="stable")
+    ends = np.stack([loose.vertex[end], target], axis=1)
+    return _Gaps(
+        ends[order], width[order] * lines.lengths.unit, narrow[order], cuts[order], free[order], lines
+    )
 
 
-def _open_gaps(pieces: Pieces, chains: Walks) -> tuple[Ints, Floats]:
-    """The ends that a wider setting would pair, and their distances, narrowest first."""
-    pairs = pair_loose_ends(pieces, chains, math.inf)
-    widths = distances(pieces.tips[pairs[:, 0]], pieces.tips[pairs[:, 1]])
-    order = widths.argsort(kind="stable")
-    return pairs[order], widths[order]
-
-
-def _course(pieces: Pieces, ends: Ints) -> str:
-    return f"from {place(pieces.tips[ends[0]])} to {place(pieces.tips[ends[1]])}"
-
-
-def _span(pieces: Pieces, ends: Ints, width: float) -> str:
-    return f"{width:.4g} wide {_course(pieces, ends)}"
-
-
-def _advice(width: float, gap: float, gaps: str) -> str:
-    return f"close {gaps}, or raise gap from {gap:.4g} to {_enough(width)}"
-
-
-def _enough(width: float) -> str:
-    """A short number that, typed in, closes the gap."""
-    return f"{float(Context(3, ROUND_CEILING).create_decimal(f'{width:.7g}')):g}"
+def _is_within(gaps: _Gaps, gap: int, rim_edges: Ints) -> bool:
+    """Whether the middle of a gap lies within the rims, by the crossing number of a ray."""
+    graph, xy = gaps.lines.graph, spread_out(gaps.lines.points)
+    middle = xy[gaps.ends[gap]].mean()
+    tails, heads = xy[graph.tails[rim_edges]] - middle, xy[graph.heads[rim_edges]] - middle
+    passes = (tails.imag > 0) != (heads.imag > 0)
+    return bool((passes & (((tails.conj() * heads).imag > 0) == (heads.imag > 0))).sum() % 2)
 
 
 def _and_more(count: int, what: str) -> tuple[str, ...]:

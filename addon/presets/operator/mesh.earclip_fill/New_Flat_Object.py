@@ -3,4 +3,4 @@ from typing import Any
 import bpy
 
 op: Any = bpy.context.active_operator
-op.in_place, op.faces, op.max_edge, op.thickness = False, "TRIANGLES", 0.0, 0.0
+op.in_place = False

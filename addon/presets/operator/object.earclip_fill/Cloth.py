@@ -3,4 +3,7 @@ from typing import Any
 import bpy
 
 op: Any = bpy.context.active_operator
-op.faces, op.thickness, op.max_edge, op.uv = "TRIANGLES", 0.0, 0.05, "WORLD"
+op.max_edge = 0.05
+op.min_angle = 25.0
+op.keep_lines = True
+op.uv = "WORLD"

@@ -3,4 +3,5 @@ from typing import Any
 import bpy
 
 op: Any = bpy.context.active_operator
-op.faces, op.thickness, op.max_edge, op.uv = "NGONS", 0.1, 0.0, "FIT"
+op.faces = "NGONS"
+op.thickness = 0.1

@@ -1,0 +1,53 @@
+"""The normals at the corners of a bevelled solid, in float32 and in the frame of its plane."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, where
+from ..base.halfedges import following
+from ..model.caps import Slopes
+from ..model.meshes import TriMesh
+from ..model.planes import Planes
+
+_ASTRAY = math.cos(math.radians(35))  # no wall is shaded further than this from the way it faces
+
+
+def cap_normals(slopes: Slopes | None, corners: Ints) -> Floats:
+    """(n, 3) at these corners of a cap's mesh. Without slopes the cap is flat."""
+    normals = np.zeros((len(corners), 3), np.float32)
+    if slopes is None:
+        normals[:, 2] = 1
+        return normals
+    tilt = slopes.tilt[corners].astype(np.float32)
+    outward = slopes.facing[corners] * np.sin(tilt)
+    normals[:, 0], normals[:, 1], normals[:, 2] = outward.real, outward.imag, np.cos(tilt)
+    return normals
+
+
+def wall_normals(mesh: TriMesh, slopes: Slopes, edges: Ints, mates: Ints) -> Floats:
+    """(2k, 3) at the left posts of the walls under (k,) half-edges, then at the right ones.
+
+    A wall faces as the slope above it does, so that a round bevel runs into it with no line.
+    The riser under a flat top faces as the tread at its `mates` does.
+    """
+    ends = np.append(edges, following(edges))
+    facing = slopes.facing[ends]
+    facing = np.where(facing == 0, slopes.facing[np.append(following(mates), mates)], facing)
+    tail, head = mesh.vertices.xy[mesh.corners[ends]].reshape(2, -1)
+    own = np.tile(np.exp(1j * np.angle(head - tail)) * -1j, 2)
+    facing = np.where((facing * own.conj()).real > _ASTRAY, facing, own)
+    normals = np.zeros((len(ends), 3), np.float32)
+    normals[:, 0], normals[:, 1] = facing.real, facing.imag
+    return normals
+
+
+def in_space(normals: Floats, planes: Planes, patch: Ints) -> Floats:
+    """(n, 3) normals, from the frames of their (n,) patches."""
+    frames = np.stack([planes.right, planes.up, planes.normal], axis=1).astype(np.float32)
+    turned = where((frames != np.eye(3)).any(axis=(1, 2))[patch])
+    own, local = patch[turned], normals.take(turned, axis=0)
+    normals[turned] = sum(frames[:, k].take(own, axis=0) * local[:, [k]] for k in range(3))
+    return normals

@@ -1,0 +1,184 @@
+"""One half of a solid: a cap, and the walls that go down from it to the base or to a lower terrace."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import (
+    XY,
+    Floats,
+    Ints,
+    changes,
+    mirrored,
+    owners,
+    ranges,
+    ring_successors,
+    starts_of,
+    where,
+)
+from ..base.halfedges import following
+from ..model.caps import Cap, SolidPart
+from ..model.vertices import Vertices
+from .normals import cap_normals, wall_normals
+from .parting import parted_feet
+from .posts import BACK, Nodes, find_nodes
+from .uvs import Layout
+from .walls import build_walls, find_columns, unrolled, wall_edges, wall_faces
+
+
+class Surface(NamedTuple):
+    """Faces on the vertices of a shell."""
+
+    triangles: Ints  # (t, 3)
+    corners: Ints  # (c,)
+    sizes: Ints  # (faces,)
+    labels: Ints  # (faces,)
+    parts: Ints  # (faces,)
+    uvs: XY | None  # (c,)
+    normals: Floats | None  # (c, 3) in the plane's frame
+
+    def turned_over(self, vertex: Ints, width: Floats | None) -> Surface:
+        """The mirror image in the base, with each vertex replaced, and u mirrored in the (c,) `width`.
+
+        Each face keeps its first corner, so a quad keeps its diagonal. The texture reads right from behind.
+        """
+        starts = starts_of(self.sizes)
+        order = mirrored(starts) + 1
+        order[starts[:-1]] = starts[:-1]
+        return self._replace(
+            triangles=vertex[self.triangles[:, ::-1]],
+            corners=vertex[self.corners[order]],
+            parts=np.where(self.parts == SolidPart.FRONT, SolidPart.BACK, self.parts),
+            uvs=None if self.uvs is None or width is None else (width - self.uvs.conj())[order],
+            normals=None if self.normals is None else self.normals.take(order, axis=0) * _MIRROR,
+        )
+
+
+_MIRROR = np.array([1, 1, -1], np.float32)
+
+
+class Shell(NamedTuple):
+    """Its vertices are those on the base, those of the cap, then the rows between on the walls."""
+
+    feet: Vertices  # under each vertex, on the plane
+    height: Floats  # (v,) above the base
+    on_base: Ints  # (3t,) the vertex under each corner of the cap
+    cap: Surface
+    walls: Surface
+    sharp_edges: Ints | None  # (k, 2); None where the normals say which they are
+    seams: Ints | None
+
+
+class _Levels(NamedTuple):
+    node: Ints  # (v,) above whose foot each lies
+    height: Floats  # (v,)
+    below: Ints  # (v,) the next vertex down its post
+    front: Ints  # (nodes,) the vertex of each
+    back: Ints  # (nodes,) the vertex under each
+
+
+def shell_of(cap: Cap, heights: Floats, layout: Layout | None, rise: Floats | None, as_quads: bool) -> Shell:
+    """No row of faces on a wall is higher than its patch's `rise`. A rim of height 0 has no wall."""
+    mesh, across = cap.mesh, cap.mesh.neighbours()
+    nodes = find_nodes(mesh, across, heights)
+    columns = find_columns(mesh, across, nodes)
+    uppers = nodes.of_corner[np.append(columns.edges, following(columns.edges))]
+    mates = across[columns.edges]
+    on_rim = np.tile(mates < 0, 2)
+    levels = _levels(nodes, uppers[on_rim], None if rise is None else rise[mesh.vertices.patch[nodes.vertex]])
+    front = levels.front[nodes.of_corner]
+    bottoms = np.where(on_rim, levels.back[uppers], front[np.append(following(mates), mates)])
+    walls = build_walls(levels.front[uppers], bottoms, levels.below, levels.height)
+
+    stops, sizes = wall_faces(walls, as_quads)
+    above = columns.edges[walls.column[stops[starts_of(sizes)[:-1]]]]
+    labels, parts = mesh.labels[above // 3], np.full(len(sizes), SolidPart.WALL)
+    uvs = normals = sharp_edges = seams = None
+    if layout is not None:
+        tile = layout.tile[mesh.corners[columns.edges]][walls.column]
+        uvs = (unrolled(mesh, columns, walls, levels.height) / tile)[stops]
+    if cap.slopes is None:
+        sharp_edges = wall_edges(columns, walls, columns.is_corner)
+        seams = layout and wall_edges(columns, walls, changes(owners(np.diff(columns.starts))))
+    else:
+        at_posts = wall_normals(mesh, cap.slopes, columns.edges, mates)
+        normals = at_posts.take(owners(np.diff(walls.post_starts))[stops], axis=0)
+        parts[~cap.slopes.on_rim[above]] = SolidPart.BEVEL  # the risers of steps
+    return Shell(
+        feet=parted_feet(mesh, nodes).take(levels.node),
+        height=levels.height,
+        on_base=levels.back[nodes.of_corner],
+        cap=cap_surface(cap, front, layout, cap.slopes is not None),
+        walls=Surface(walls.vertex[walls.triangles], walls.vertex[stops], sizes, labels, parts, uvs, normals),
+        sharp_edges=sharp_edges,
+        seams=seams,
+    )
+
+
+def cap_surface(cap: Cap, vertex: Ints, layout: Layout | None, with_normals: bool) -> Surface:
+    """The cap's faces, given the (3t,) vertex at each corner of its mesh."""
+    mesh, (edges, starts), slopes = cap.mesh, cap.faces, cap.slopes
+    triangle = edges[starts[:-1]] // 3
+    uvs = None if layout is None else layout.front[mesh.corners[edges]]
+    if layout is not None and uvs is not None and slopes is not None:
+        tilted = where(~np.isnan(slopes.uvs.real[edges]))
+        laid = uvs.copy()
+        laid[tilted] = slopes.uvs[edges[tilted]] / layout.tile[mesh.corners[edges[tilted]]]
+        # A face that welding has levelled along a ridge unrolls to a line, so it is mapped from above.
+        uvs = np.where((_stored_areas(laid, starts) > 0).repeat(np.diff(starts)), laid, uvs)
+    return Surface(
+        triangles=vertex.reshape(-1, 3),
+        corners=vertex[edges],
+        sizes=np.diff(starts),
+        labels=mesh.labels[triangle],
+        parts=np.zeros_like(triangle) if slopes is None else slopes.is_bevel[triangle] * int(SolidPart.BEVEL),
+        uvs=uvs,
+        normals=cap_normals(slopes, edges) if with_normals else None,
+    )
+
+
+def _stored_areas(uvs: XY, starts: Ints) -> Floats:
+    """(faces,) twice the area of each face's (c,) UVs, once they are rounded to float32."""
+    stored = uvs.astype(np.complex64).astype(np.complex128)
+    stored -= stored[starts[:-1]].repeat(np.diff(starts))
+    areas: Floats = np.add.reduceat((stored.conj() * stored[ring_successors(starts)]).imag, starts[:-1])
+    return areas
+
+
+def _levels(nodes: Nodes, on_rim: Ints, rise: Floats | None) -> _Levels:
+    """`on_rim` are the nodes whose posts go down to the back, and `rise` is given per node."""
+    is_root = nodes.parent == BACK
+    roots = where(is_root)
+    root = nodes.nearest_marked(is_root)
+    back = (is_root.cumsum() - 1)[root]
+    raised = where(nodes.height > 0)
+    front = back.copy()
+    front[raised] = len(roots) + np.arange(len(raised))
+    floor = np.where(is_root, back, front[nodes.parent])
+    drop = nodes.height - np.where(is_root, 0, nodes.height[nodes.parent])
+
+    extra = np.zeros(len(front), np.int64)  # rows between a node and the one below
+    if rise is not None:
+        on_post = np.append(root[on_rim], where(~is_root))
+        extra[on_post] = np.ceil(drop[on_post] / rise[on_post] * (1 - 1e-12)).clip(min=1) - 1
+    owner, step = owners(extra), ranges(np.ones_like(extra), extra)
+    rows = len(roots) + len(raised) + np.arange(len(owner))
+    under_node = floor.copy()
+    under_node[owner] = rows  # the last one written, the highest, stays
+    return _Levels(
+        node=np.concatenate([roots, raised, owner]),
+        height=np.concatenate(
+            [
+                np.zeros(len(roots)),
+                nodes.height[raised],
+                nodes.height[owner] - drop[owner] * (1 - step / (extra[owner] + 1)),
+            ]
+        ),
+        below=np.concatenate(
+            [np.arange(len(roots)), under_node[raised], np.where(step == 1, floor[owner], rows - 1)]
+        ),
+        front=front,
+        back=back,
+    )

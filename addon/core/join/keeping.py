@@ -1,0 +1,113 @@
+"""Join an outline for `keep_lines`, which tells the lines inside an area from those that enclose it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..base.arrays import Bools, Floats, Ints, owners, ranges, ring_successors, starts_of, where
+from ..base.keys import pack, unpack
+from ..base.vectors import in_3d
+from ..model.errors import OutlineError
+from ..model.options import Options
+from ..model.outline import Outline
+from ..search.segments import close_segments, spread_out
+from .joining import Joined, chain_lines, join
+from .strokes import join_for_stroke, opened, with_rest
+
+
+def join_keeping_lines(outline: Outline, options: Options, around: Sequence[Outline] = ()) -> Joined:
+    """One outline of the rings and then, as open polylines, the other lines and the loose points.
+
+    Lines that cross inside an area, as in a #, cut no hole in it. Lines that meet end to end do.
+    That area may be one of the outlines `around`.
+    """
+    if options.stroke:
+        return _with_lone_points(join_for_stroke(outline, options), outline)
+    joined = join(outline, options.gap)
+    if len(inner := _inner_lines(outline, joined, options.gap, around)):
+        others = np.setdiff1d(np.arange(len(outline.starts) - 1), inner)
+        try:
+            joined = with_rest(_joined_part(outline, others, options.gap))
+        except OutlineError:
+            return join_as_lines(outline, options.gap)
+        part, source = _part(outline, inner)
+        lines = join_as_lines(part, options.gap)
+        joined = joined._replace(rest=Joined(lines.outline, np.append(source, -1)[lines.source]))
+    return with_rest(joined)._replace(warnings=())
+
+
+def join_as_lines(outline: Outline, gap: float) -> Joined:
+    """The lines and loose points of an outline that is to enclose nothing, as open polylines."""
+    return _with_lone_points(opened(chain_lines(outline, gap)), outline)
+
+
+def _with_lone_points(joined: Joined, outline: Outline) -> Joined:
+    lone = where(np.diff(outline.starts) == 1)
+    if not len(lone):
+        return joined
+    part, source = _part(outline, lone)
+    return with_rest(
+        joined._replace(rest=Joined(replace(part, closed=np.zeros(len(lone), np.bool_)), source))
+    )
+
+
+def _inner_lines(outline: Outline, joined: Joined, gap: float, around: Sequence[Outline]) -> Ints:
+    """If open lines have closed a ring, those that run on past it and lie inside what the others enclose."""
+    counts, none = np.diff(outline.starts), np.zeros(0, np.int64)
+    if joined.rest is None or outline.closed is None:
+        return none
+    polyline, on_rims = owners(counts), joined.source[joined.source >= 0]
+    if len(on_rims) == len(joined.source) and outline.closed[polyline[on_rims]].all():
+        return none
+    loose = np.unique(polyline[np.setdiff1d(joined.rest.source, np.append(on_rims, -1))])
+    loose = loose[(counts[loose] > 1) & ~outline.closed[loose]]
+    if not len(loose):
+        return none
+    whole = Outline.joined([outline, *around])
+    try:
+        others = _joined_part(whole, np.setdiff1d(np.arange(len(whole.starts) - 1), loose), gap).outline
+    except OutlineError:
+        return none
+    middle = outline.starts[loose] + (counts[loose] - 1) // 2
+    middles = (outline.points[middle].astype(np.float64) + outline.points[middle + 1]) / 2
+    return loose[_are_enclosed(in_3d(middles), others)]
+
+
+def _part(outline: Outline, polylines: Ints) -> tuple[Outline, Ints]:
+    """Some of the polylines, and the index of each of their points."""
+    counts = np.diff(outline.starts)[polylines]
+    source = ranges(outline.starts[polylines], counts)
+    columns = {name: getattr(outline, name) for name in ("closed", "materials", "fronts")}
+    taken = {name: column[polylines] for name, column in columns.items() if column is not None}
+    return replace(outline, points=outline.points[source], starts=starts_of(counts), **taken), source
+
+
+def _joined_part(outline: Outline, polylines: Ints, gap: float) -> Joined:
+    part, source = _part(outline, polylines)
+    joined, source = join(part, gap), np.append(source, -1)
+    rest = joined.rest and joined.rest._replace(source=source[joined.rest.source])
+    return joined._replace(source=source[joined.source], rest=rest)
+
+
+def _are_enclosed(points: Floats, rings: Outline) -> Bools:
+    """Whether a ray from each of (k, 3) points crosses some ring an odd number of times."""
+    count, ring = len(rings.points), owners(np.diff(rings.starts))
+    both = np.concatenate([in_3d(rings.points), points])
+    xy = spread_out(both / np.abs(both).max())
+    xy = np.append(xy, xy.real.max() + 1j * xy.imag[count:])
+    tails = np.arange(len(both))
+    heads = np.append(ring_successors(rings.starts), len(both) + np.arange(len(points)))
+    flat, crossings = np.stack([xy.real, xy.imag, 0 * xy.real], axis=1), [tails[:0]]
+    for one, other in close_segments(flat, tails, heads, np.zeros(len(tails)), tails >= count):
+        edge, ray = np.minimum(one, other), np.maximum(one, other)
+        a, b = xy[edge] - xy[ray], xy[heads[edge]] - xy[ray]
+        crosses = (
+            (edge < count) & ((a.imag > 0) != (b.imag > 0)) & (((a.conj() * b).imag > 0) == (b.imag > 0))
+        )
+        crossings.append(pack(ray - count, edge)[crosses])
+    ray, edge = unpack(np.unique(np.concatenate(crossings)))
+    pairs, times = np.unique(pack(ray, ring[edge]), return_counts=True)
+    return np.isin(np.arange(len(points)), unpack(pairs[where(times % 2 == 1)])[0])

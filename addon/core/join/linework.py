@@ -1,0 +1,241 @@
+"""Polylines as segments between shared vertices, and the graph that they form."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base import connectivity
+from ..base.arrays import Bools, Floats, Ints, changes, inverse, owners, ranges, starts_of, where
+from ..base.keys import edge_keys
+from ..base.vectors import dots, in_3d
+from ..model.outline import Outline
+
+_AUTOMATIC_GAP = 1e-3  # of the diagonal of the outline's bounding box
+_HAIR = 1e-5  # of that diagonal: points that are closer were meant to be one
+SMALL = 1 / 20  # of a segment's length: moving its end by less leaves its shape alone
+
+
+class Lengths(NamedTuple):
+    """The lengths that joining goes by. All but `unit` are in units of `unit`."""
+
+    unit: float  # a power of two near the largest coordinate, so that no product overflows
+    size: float  # the diagonal of the bounding box
+    gap: float
+    ulp: float  # a rounding step of the largest coordinate
+
+    @classmethod
+    def of(cls, points: Floats, gap: float) -> Lengths:
+        """For an outline's points and the option `gap`, where 0 is automatic."""
+        unit = float(np.ldexp(1.0, np.frexp(float(np.abs(points).max()))[1]))
+        low, high = (bound.astype(np.float64) / unit for bound in (points.min(axis=0), points.max(axis=0)))
+        size = float(np.linalg.norm(high - low))
+        ulp = float(np.maximum(high, -low)[high > low].max(initial=0)) * float(np.finfo(points.dtype).eps)
+        return cls(unit, size, min(gap / unit, 2 * size) if gap else _AUTOMATIC_GAP * size, ulp)
+
+    @property
+    def reach(self) -> float:
+        """The gap with a margin, so that one drawn exactly as wide still closes after rounding."""
+        return self.gap * (1 + 1e-6) + self.ulp
+
+    @property
+    def depth(self) -> float:
+        """How far one line may pass above another, and still cross it."""
+        return min(self.gap, _AUTOMATIC_GAP * self.size) + 2 * self.ulp
+
+    def tolerance(self, lengths: Floats) -> Floats:
+        """The snap tolerance of segments with these lengths. Short ones get less, so detail survives."""
+        hair = min(self.gap, _HAIR * self.size)
+        tolerance: Floats = np.maximum(
+            np.minimum(hair, SMALL * lengths), np.minimum(2 * self.ulp, lengths / 3)
+        )
+        return tolerance
+
+
+@dataclass
+class Linework:
+    """Segments in the order in which they were drawn, copies included. A vertex never moves."""
+
+    lengths: Lengths
+    dtype: np.dtype[np.floating]  # new points are rounded to it
+    points: Floats  # (v, 3) float64, in units of `lengths.unit`
+    source: Ints  # (v,) index into the outline's points, -1 for a new point
+    mended: Bools  # (v,) a gap was closed here
+    tails: Ints  # (segments,)
+    heads: Ints
+    polyline: Ints  # (segments,)
+    tolerance: Floats  # (segments,) a part of a segment keeps that of the whole
+
+    @classmethod
+    def of(cls, outline: Outline, polylines: Ints, closed: Bools, lengths: Lengths) -> Linework:
+        """Some of an outline's polylines, with one vertex for equal points. `closed` has a flag for each."""
+        firsts, counts = outline.starts[polylines], np.diff(outline.starts)[polylines]
+        source, starts = ranges(firsts, counts + closed), starts_of(counts + closed)
+        source[starts[1:][closed] - 1] = firsts[closed]
+        points = in_3d(outline.points.take(source, axis=0).astype(np.float64)) / lengths.unit
+        order = np.lexsort(points.T)
+        new = np.logical_or.reduce([changes(column[order]) for column in points.T])
+        vertex = order[where(new)][new.cumsum() - 1][inverse(order)]
+        polyline = polylines.repeat(counts + closed)
+        kept = where((polyline[1:] == polyline[:-1]) & (vertex[1:] != vertex[:-1]))
+        tails, heads = vertex[kept], vertex[kept + 1]
+        tolerance = lengths.tolerance(norms(points[heads] - points[tails]))
+        mended = np.zeros(len(points), np.bool_)
+        return cls(
+            lengths, outline.points.dtype, points, source, mended, tails, heads, polyline[kept], tolerance
+        )
+
+    @cached_property
+    def graph(self) -> LineGraph:
+        _, first, edge = np.unique(edge_keys(self.tails, self.heads), return_index=True, return_inverse=True)
+        order = first.argsort()
+        first = first[order]
+        vertex = np.stack([self.tails[first], self.heads[first]], axis=1).ravel()
+        return LineGraph(self.points, vertex, first, inverse(order)[edge])
+
+    def with_points(self, points: Floats) -> tuple[Linework, Ints]:
+        """With more vertices at (k, 3) points, rounded as they will be stored; and their numbers."""
+        more = replace(
+            self,
+            points=np.concatenate([self.points, points.astype(self.dtype)]),
+            source=np.append(self.source, np.full(len(points), -1)),
+            mended=np.append(self.mended, np.zeros(len(points), np.bool_)),
+        )
+        return more, np.arange(len(self.points), len(more.points))
+
+    def merged(self, stand_in: Ints) -> Linework:
+        """With each vertex replaced by its (v,) stand-in. Segments that shrink to a point go."""
+        mended = self.mended.copy()
+        mended[stand_in[self.mended]] = True
+        tails, heads = stand_in[self.tails], stand_in[self.heads]
+        kept = where(tails != heads)
+        return replace(self._copies(kept, tails[kept], heads[kept]), mended=mended)
+
+    def split(self, edge: Ints, stop: Ints) -> Linework:
+        """With all the segments along each `edge` of the graph led through the vertex `stop`."""
+        graph = self.graph
+        tail, head = self.points[graph.tails[edge]], self.points[graph.heads[edge]]
+        stop = stop[np.lexsort((stop, dots(self.points[stop] - tail, head - tail), edge))]
+        per_edge = np.bincount(edge, minlength=len(graph.tails))
+        parts = per_edge[graph.edge] + 1
+        parent = owners(parts)
+        step = np.arange(len(parent)) - starts_of(parts)[parent]
+        tails, heads = self.tails[parent], self.heads[parent]
+        later = where(step > 0)
+        cut = graph.edge[parent[later]]
+        place = np.where(tails[later] == graph.tails[cut], step[later] - 1, per_edge[cut] - step[later])
+        tails[later] = heads[later - 1] = stop[starts_of(per_edge)[cut] + place]
+        kept = where(tails != heads)
+        return self._copies(parent[kept], tails[kept], heads[kept])
+
+    def extended(self, segment: Ints, end: Ints, target: Ints) -> Linework:
+        """With each `segment` carried on from its vertex `end` to the vertex `target`."""
+        onward = self.heads[segment] == end
+        tails = np.append(self.tails, np.where(onward, end, target))
+        heads = np.append(self.heads, np.where(onward, target, end))
+        return self._copies(np.append(np.arange(len(self.tails)), segment), tails, heads)
+
+    def marked(self, vertices: Ints) -> Linework:
+        """With a closed gap counted at each of the vertices."""
+        mended = self.mended.copy()
+        mended[vertices] = True
+        return replace(self, mended=mended)
+
+    def _copies(self, parent: Ints, tails: Ints, heads: Ints) -> Linework:
+        polyline, tolerance = self.polyline[parent], self.tolerance[parent]
+        return replace(self, tails=tails, heads=heads, polyline=polyline, tolerance=tolerance)
+
+
+@dataclass
+class LineGraph:
+    """The distinct edges of line work.
+
+    Edge `e` has the darts (half-edges) `2e`, as it was first drawn, and `2e + 1`, the way back.
+    """
+
+    points: Floats  # (v, 3)
+    vertex: Ints  # (2 * edges,) the vertex that each dart leaves
+    segment: Ints  # (edges,) the first segment along each
+    edge: Ints  # (segments,) the edge that each lies along
+
+    @property
+    def tails(self) -> Ints:
+        return self.vertex[::2]
+
+    @property
+    def heads(self) -> Ints:
+        return self.vertex[1::2]
+
+    @cached_property
+    def degree(self) -> Ints:
+        """(v,) the number of edges at each vertex."""
+        return np.bincount(self.vertex, minlength=len(self.points))
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return norms(self.points[self.heads] - self.points[self.tails])
+
+    def headings(self, darts: Ints) -> Floats:
+        """(k, 3) the unit direction of each dart."""
+        steps = self.points[self.vertex[darts ^ 1]] - self.points[self.vertex[darts]]
+        headings: Floats = steps / np.maximum(self.lengths[darts >> 1], 1e-300)[:, None]
+        return headings
+
+    @cached_property
+    def chains(self) -> Walks:
+        """Every edge once, in the longest walks that pass only vertices of degree two."""
+        return Walks(*connectivity.chains(self.vertex))
+
+    def chains_among(self, edges: Ints) -> Walks:
+        """The chains of the subgraph that has only these edges."""
+        darts = darts_of(edges)
+        order, starts = connectivity.chains(self.vertex[darts])
+        return Walks(darts[order], starts)
+
+
+@dataclass
+class Walks:
+    """Runs of darts, each of which leaves from the vertex where the last one arrived."""
+
+    darts: Ints
+    starts: Ints  # (walks + 1,)
+
+    @classmethod
+    def of(cls, walks: list[list[int]]) -> Walks:
+        darts = np.array([dart for walk in walks for dart in walk], np.int64)
+        return cls(darts, starts_of(np.array([len(walk) for walk in walks], np.int64)))
+
+    @cached_property
+    def owner(self) -> Ints:
+        """The walk that each place in `darts` belongs to."""
+        return owners(np.diff(self.starts))
+
+    @cached_property
+    def ends(self) -> Ints:
+        """(walks, 2) the darts that lead into each walk from its two ends."""
+        return np.stack([self.darts[self.starts[:-1]], self.darts[self.starts[1:] - 1] ^ 1], axis=1)
+
+    def lengths(self, graph: LineGraph) -> Floats:
+        return np.bincount(self.owner, graph.lengths[self.darts >> 1], len(self.starts) - 1)
+
+    def as_drawn(self, graph: LineGraph, group: Ints) -> Walks:
+        """Each group of walks turned the way that most of its length was drawn. `group` is per walk."""
+        lengths = graph.lengths[self.darts >> 1]
+        backward = np.bincount(group[self.owner], np.where(self.darts & 1, lengths, -lengths)) > 0
+        turned, places = backward[group[self.owner]], np.arange(len(self.darts))
+        mirrored = (self.starts[:-1] + self.starts[1:] - 1)[self.owner] - places
+        return Walks(self.darts[np.where(turned, mirrored, places)] ^ turned, self.starts)
+
+
+def darts_of(edges: Ints) -> Ints:
+    """[3, 5] -> [6, 7, 10, 11]"""
+    return np.stack([2 * edges, 2 * edges + 1], axis=1).ravel()
+
+
+def norms(vectors: Floats) -> Floats:
+    """The lengths of (n, 3) vectors."""
+    lengths: Floats = np.sqrt(dots(vectors, vectors))
+    return lengths

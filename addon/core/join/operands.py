@@ -1,0 +1,148 @@
+"""Join the outlines that are to be combined. Some may be mere pieces of one operand, as when each line of a
+drawing is an object of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, changes, ranges, starts_of, where
+from ..base.connectivity import components
+from ..model.checks import listed
+from ..model.errors import NoAreaError, OutlineError
+from ..model.options import Options
+from ..model.outline import Outline
+from ..model.rings import Rings
+from ..search.nearby import pairs_within, uncrowded_radius
+from .joining import Joined, join
+from .keeping import join_as_lines, join_keeping_lines
+from .linework import Lengths
+from .strokes import join_for_stroke
+
+
+class Operands(NamedTuple):
+    rings: Rings  # a patch per operand. Their `source` counts the points of all the outlines
+    kept: Rings | None  # for `keep_lines`, the lines and loose points of all the outlines, as one shape
+    first: Ints  # (operands,) the first outline of each, which is its rings' `shape`
+    gaps_closed: int
+    warnings: tuple[str, ...]  # each with a name
+
+
+def join_operands(
+    outlines: Sequence[Outline], names: Sequence[str], levels: Floats, options: Options, unites: bool
+) -> Operands:
+    """Close each outline, with others at its level where it needs them.
+
+    If the operands are to be united, a stroke keeps their open lines too. With `keep_lines`, an outline
+    may be lines alone.
+    """
+    pools = _pools(outlines, levels, options.gap, first_apart=not unites)
+    sizes = np.array([len(outline.points) for outline in outlines])
+    starts, operands, sources, warnings = starts_of(sizes), [], [], []
+    inlays, unclosed = options.keep_lines and not options.stroke, []
+    for first, *others in pools:
+        pool = [first, *others]
+        outline = Outline.joined([outlines[index] for index in pool]) if others else outlines[first]
+        company = f"together with {listed([names[index] for index in others])}, " if others else ""
+        try:
+            if inlays and outline.closed is not None:
+                around = [each for index, each in enumerate(outlines) if index not in pool]
+                operand = join_keeping_lines(outline, options, around)
+            else:
+                operand = _joined(outline, options, keeps_lines=unites and options.stroke > 0)
+        except OutlineError as error:
+            unclosed.append(OutlineError(company + error.cause, points=error.points, index=first))
+            if not inlays or len(unclosed) == len(pools) or not (first or unites):
+                raise unclosed[0] from None
+            operand = join_as_lines(outline, options.gap)
+        operands.append(operand)
+        sources.append(np.append(ranges(starts[pool], sizes[pool]), -1)[operand.source])
+        warnings += [f'"{names[first]}": {company}{warning}' for warning in operand.warnings]
+    rings, firsts = Rings.of([each.outline for each in operands]), np.array([pool[0] for pool in pools])
+    rings = replace(rings, shape=firsts[rings.patch], source=np.concatenate(sources))
+    kept = replace(rings, shape=0 * rings.shape).without_area() if options.keep_lines else None
+    if inlays:
+        rings, firsts = _areas_only(rings, firsts, keeps_first=not unites)
+    return Operands(rings, kept, firsts, sum(each.gaps_closed for each in operands), tuple(warnings))
+
+
+def _areas_only(rings: Rings, firsts: Ints, keeps_first: bool) -> tuple[Rings, Ints]:
+    """Without the lines, and without the operands that are only lines, which would empty an intersection."""
+    stays = np.ones(len(firsts), np.bool_)
+    stays[rings.patch[rings.lines()]] = False
+    rings = rings.take(where(~rings.lines()))
+    stays[rings.patch] = True
+    stays[0] |= keeps_first or not stays.any()
+    return replace(rings, patch=(stays.cumsum() - 1)[rings.patch]), firsts[stays]
+
+
+def _joined(outline: Outline, options: Options, keeps_lines: bool) -> Joined:
+    if outline.closed is not None and not outline.closed.all():
+        with suppress(NoAreaError):  # lone points add nothing
+            return join_for_stroke(outline, options) if keeps_lines else join(outline, options.gap)
+    return Joined(replace(outline, closed=None), np.arange(len(outline.points)))
+
+
+def _pools(outlines: Sequence[Outline], levels: Floats, gap: float, first_apart: bool) -> list[list[int]]:
+    """The outlines that are joined together, in the order of each pool's first.
+
+    One that closes by itself stays alone. The others are pooled, level by level. With `first_apart`, the
+    first outline is pooled only with those that it meets end to end.
+    """
+    ends = [_open_ends(outline) for outline in outlines]
+    counts = np.array([len(each) for each in ends])
+    if np.count_nonzero(counts) < 2:
+        return [[index] for index in range(len(outlines))]
+    lengths = Lengths.of(np.concatenate([outlines[index].points for index in where(counts > 0)]), gap)
+    points, owner = np.concatenate(ends) / lengths.unit, np.arange(len(ends)).repeat(counts)
+    one, other = _meeting(points, lengths.reach)
+    is_own = owner[one] == owner[other]
+    is_loose = np.bincount(one[is_own], minlength=len(owner)) == 0
+    links = where(~is_own & is_loose[one] & (levels[owner[one]] == levels[owner[other]]))
+    linked = components(len(ends), owner[one[links]], owner[other[links]])
+
+    is_piece = np.bincount(owner[one[links]], minlength=len(ends)) > 0
+    for index in where(~is_piece & (counts > 0)).tolist():
+        is_piece[index] = not _closes(outlines[index], gap)
+    pools: dict[object, list[int]] = {}
+    for index, level in enumerate(levels.tolist()):
+        key = (level, first_apart and linked[index] == 0) if is_piece[index] else index
+        pools.setdefault(key, []).append(index)
+    return list(pools.values())
+
+
+def _open_ends(outline: Outline) -> Floats:
+    """(2k, 3) both ends of each polyline that is open."""
+    if outline.closed is None:
+        return np.zeros((0, 3))
+    lines = where(~outline.closed & (np.diff(outline.starts) > 1))
+    return outline.points[np.append(outline.starts[lines], outline.starts[lines + 1] - 1)].astype(np.float64)
+
+
+def _meeting(points: Floats, reach: float) -> tuple[Ints, Ints]:
+    """Pairs of ends within reach, both ways round. Where many meet, only enough pairs to link them."""
+    order = np.lexsort(points.T)
+    is_new = np.logical_or.reduce([changes(column[order]) for column in points.T])
+    places = order[is_new]
+    radius = min(reach, 16 * uncrowded_radius(points[places], reach))
+    one, other, _ = pairs_within(points[places], np.arange(len(places)), radius)
+    again = where(~is_new)  # equal points keep their order, so those of one outline are neighbours
+    return (
+        np.concatenate([places[one], order[again], order[again - 1]]),
+        np.concatenate([places[other], order[again - 1], order[again]]),
+    )
+
+
+def _closes(outline: Outline, gap: float) -> bool:
+    if len(outline.points) < 3:
+        return False
+    try:
+        join(outline, gap)
+    except OutlineError:
+        return False
+    return True

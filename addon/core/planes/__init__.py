@@ -1,0 +1,1 @@
+"""Rings into patches, each with the plane that it lies on."""

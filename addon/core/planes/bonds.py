@@ -1,0 +1,150 @@
+"""Whether two rings belong on one plane, judged from the rings alone.
+
+Seen edge on, with the larger ring drawn as = and the smaller as - or /:
+
+                       /                                       ------
+    ====------====     ====  /  ====      ====~~--~~====    ============
+       COPLANAR        LOOSE: a hole      FIRM: both are    APART: flat, on
+                       that is tipped     uneven            parallel planes
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Bools, Floats, Ints, chunks, ranges, where
+from ..base.vectors import dots
+from ..model.limits import MAX_BULGE
+from ..model.rings import Rings
+from .fit import Fits
+
+SIMILAR = 0.8  # cosine of the widest angle between rings of one nearly flat outline
+_FEWEST_PROBES = 16  # corners of a ring that are tried, to see whether it lies within another
+_PROBE_BUDGET = 1 << 14  # more are tried while their number times the other ring's corners is under this
+
+
+class Bond(IntEnum):
+    """What ties a pair of rings to one plane."""
+
+    APART = 0
+    LOOSE = 1  # together only as long as their group stays nearly flat
+    FIRM = 2  # together, even if the group then has to be refused as far from flat
+    COPLANAR = 3  # firm, and on one plane but for rounding
+
+
+class RingPairs(NamedTuple):
+    """Pairs of rings, as two (k,) arrays."""
+
+    large: Ints
+    small: Ints
+
+    def take(self, chosen: Ints | Bools) -> RingPairs:
+        return RingPairs(self.large[chosen], self.small[chosen])
+
+
+class Stacking(NamedTuple):
+    """Where the smaller ring of each pair lies, along the normal of the larger. All are (k,)."""
+
+    distance: Floats  # from the larger ring's plane to the middle of the smaller's box
+    thickness: Floats  # of the smaller ring's box
+    cosine: Floats  # of the angle between the two planes, not negative
+
+
+def nearby_pairs(rings: Rings, fits: Fits, margin: float) -> Iterator[RingPairs]:
+    """The pairs whose boxes meet, once each is thickened along its normal by `margin` times its size."""
+    size = fits.size
+    padding = np.abs(fits.normal) * (margin * size)[:, None] + fits.tolerance[:, None]
+    low = np.minimum.reduceat(rings.points, rings.starts[:-1]) - padding
+    high = np.maximum.reduceat(rings.points, rings.starts[:-1]) + padding
+    after = np.arange(1, len(low) + 1)
+    orders = low.argsort(axis=0).T
+    # Sweep and prune, along the axis that leaves the fewest candidates.
+    sweeps = [
+        (order, low[order, k].searchsorted(high[order, k], "right") - after) for k, order in enumerate(orders)
+    ]
+    order, counts = min(sweeps, key=lambda sweep: int(sweep[1].sum()))
+    for part in chunks(counts, 1 << 16):
+        one, other = order[part].repeat(counts[part]), order[ranges(after[part], counts[part])]
+        pairs = RingPairs(*np.where(size[one] >= size[other], [one, other], [other, one]))
+        yield pairs.take(((low[one] <= high[other]) & (low[other] <= high[one])).all(axis=1))
+
+
+def bonds_by_position(rings: Rings, fits: Fits, pairs: RingPairs) -> Ints:
+    """(k,) the `Bond` of each pair. `fits` has a plane for each ring."""
+    large, small = pairs
+    stacking = stacking_of(fits, pairs)
+    parallel, coplanar = _parallel_and_coplanar(fits, pairs, stacking)
+    both_flat = fits.flat[large] & fits.flat[small]
+    unevenness = fits.extent[:, 0]
+    clearance = stacking.distance - (stacking.thickness + unevenness[large]) / 2
+    as_large = fits.size[small] >= 0.9 * fits.size[large]
+
+    near = _near(fits, pairs, stacking, clearance, as_large) & ~parallel
+    # A ring that is plainly on another plane can only be a hole that is tipped or raised.
+    other_plane = both_flat | (clearance > unevenness[small] + unevenness[large])
+    doubtful = where(near & other_plane & (both_flat | as_large))
+    near[doubtful] = nested(rings, fits, pairs.take(doubtful))
+    bonds = np.select(
+        [coplanar, near & other_plane, near], [Bond.COPLANAR, Bond.LOOSE, Bond.FIRM], Bond.APART
+    )
+    return np.where(fits.has_plane[large], bonds, Bond.APART)
+
+
+def stacking_of(fits: Fits, pairs: RingPairs) -> Stacking:
+    large, small = pairs
+    normal = fits.normal[large]
+    rise = dots(fits.axes[small], normal[:, None])  # of each of the smaller ring's axes
+    middle = (
+        dots(fits.centre[small] - fits.centre[large], normal) + dots(rise, (fits.low + fits.high)[small]) / 2
+    )
+    return Stacking(np.abs(middle), dots(np.abs(rise), fits.extent[small]), np.abs(rise[:, 0]))
+
+
+def nested(rings: Rings, fits: Fits, pairs: RingPairs) -> Bools:
+    """(k,) whether one ring of each pair surrounds the other.
+
+    The smaller may be the outer one, since a square's size may have been measured along its diagonal.
+    """
+    return np.array(
+        [
+            share_within(rings, fits, large, small) == 1 or share_within(rings, fits, small, large) == 1
+            for large, small in zip(*pairs, strict=True)
+        ],
+        np.bool_,
+    )
+
+
+def share_within(rings: Rings, fits: Fits, outer: int, inner: int) -> float:
+    """The share of a sample of `inner`'s corners that the ring `outer` winds round, seen along its normal."""
+    view = fits.axes[outer, 1] + 1j * fits.axes[outer, 2]
+    around, within = (rings.points[rings.starts[k] : rings.starts[k + 1]] @ view for k in (outer, inner))
+    stride = 1 + len(within) // max(_FEWEST_PROBES, _PROBE_BUDGET // len(around))
+    # Just beside the corners, since a hole's corner may touch the ring around it.
+    probes = (0.99 * within + 0.01 * np.roll(within, 1))[::stride]
+    probes += 1e-4 * (probes - within.mean())  # so that a ring does not surround its own copy
+    seen = around - probes[:, None]
+    return float((np.abs(np.angle(np.roll(seen, 1, axis=1) * seen.conj()).sum(axis=1)) > np.pi).mean())
+
+
+def _parallel_and_coplanar(fits: Fits, pairs: RingPairs, stacking: Stacking) -> tuple[Bools, Bools]:
+    """Which pairs are two flat rings on parallel planes, and which on the same plane."""
+    large, small = pairs
+    tolerance = fits.tolerance[large]
+    # A plane fitted to a narrow ring is less sure away from it.
+    tolerance = tolerance * (1 + fits.extent[small, 2] / np.maximum(fits.extent[large, 1], tolerance))
+    parallel = fits.flat[large] & fits.flat[small] & (stacking.thickness <= 2 * tolerance)
+    return parallel, parallel & (stacking.distance <= tolerance)
+
+
+def _near(fits: Fits, pairs: RingPairs, stacking: Stacking, clearance: Floats, as_large: Bools) -> Bools:
+    """Which pairs are close and alike enough to be parts of one uneven outline."""
+    large, small = pairs
+    # A hole in a dome is further from the rim than the rim is uneven. The other end of a tube is as large.
+    leeway = np.where(as_large, 1, 8) * (stacking.thickness + fits.extent[large, 0])
+    close = (clearance <= leeway) & (stacking.distance <= 2 * MAX_BULGE * fits.size[large])
+    near: Bools = close & ((stacking.cosine >= SIMILAR) | ~fits.has_plane[small])
+    return near

@@ -1,0 +1,142 @@
+"""The outline and the options from which a live mesh is to be built, at the depsgraph's frame."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from bpy.types import Material
+from mathutils import Matrix
+
+from ..core.base.arrays import Floats
+from ..core.model.errors import NoAreaError, OutlineError
+from ..core.model.option_specs import OptionSpec
+from ..core.model.options import OPTION_SPECS, Options
+from ..core.model.outline import Outline
+from ..sources import Source, empty_if_no_area, read_objects, world_matrices
+from ..sources.operands import OperandSources, operands_of
+from ..sources.source import check_size
+from . import selection
+from .controls import Controls, evaluated_controls, present_controls
+from .keyframes import keyed_curves
+from .radar import radar_outline
+from .settings import FEWEST_CORNERS, PROPERTY, SMOOTH, marks_of
+from .side import facing
+from .spline import closed_spline
+
+_IDENTITY = np.eye(3)
+_OPTION_NAMES = [spec.name for spec in OPTION_SPECS]
+_option_values = attrgetter(*_OPTION_NAMES)
+
+
+@dataclass
+class Recipe:
+    obj: Any
+    outline: Outline | None  # None when it has shrunk to nothing
+    options: Options
+    materials: tuple[Material | None, ...] = ()
+    warnings: tuple[str, ...] = ()
+    combine: str = "NONE"
+    operands: OperandSources | None = None  # in place of the outline, where several are combined
+
+
+def read_recipe(obj: Any, inputs: list[Any], depsgraph: Any) -> Recipe:
+    """Raises ValueError for what cannot be filled. A new polygon or chart is read without a depsgraph."""
+    evaluated = obj.evaluated_get(depsgraph) if depsgraph else obj
+    settings = evaluated.earclip
+    recipe = Recipe(obj, None, _options(settings))
+    try:
+        if settings.kind == "RADAR":
+            values, labels = [axis.value for axis in settings.axes], [axis.name for axis in settings.axes]
+            recipe.outline = radar_outline(values, labels, settings.radius, settings.maximum)
+        elif settings.kind == "POLYGON":
+            controls = evaluated_controls(inputs, depsgraph) if depsgraph else present_controls(inputs)
+            recipe.outline = _through_controls(evaluated, controls, obj.data.earclip)
+        elif settings.combine == "NONE":
+            (source,) = _sources(obj, 1, recipe.options, depsgraph)
+            recipe = Recipe(obj, source.outline, recipe.options, source.materials, source.warnings)
+        else:
+            sources = _sources(obj, len(inputs), recipe.options, depsgraph)
+            found = operands_of([each.name for each in inputs], sources, world_matrices(inputs, depsgraph))
+            recipe = Recipe(
+                obj, None, recipe.options, found.materials, found.warnings, settings.combine, found
+            )
+    except NoAreaError:
+        pass
+    return recipe
+
+
+def _options(settings: Any) -> Options:
+    try:
+        return _checked_options(_option_values(settings))
+    except ValueError:
+        return _checked_options(tuple(_without_overshoot(settings, spec) for spec in OPTION_SPECS))
+
+
+@lru_cache(maxsize=64)  # they seldom change from frame to frame
+def _checked_options(values: tuple[Any, ...]) -> Options:
+    return Options(**dict(zip(_OPTION_NAMES, values, strict=True)))
+
+
+def _without_overshoot(settings: Any, spec: OptionSpec) -> Any:
+    """A setting's value, held at its limit where an easing curve between good keys takes it past that."""
+    value = getattr(settings, spec.name)
+    if spec.choices or spec.low <= value <= spec.high:
+        return value
+    path = f"{PROPERTY}.{spec.name}"
+    curves = [curve for curve in keyed_curves(settings.id_data.original) if curve.data_path == path]
+    if curves and all(spec.low <= key.co.y <= spec.high for key in curves[0].keyframe_points):
+        return type(value)(min(max(value, spec.low), spec.high))
+    return value
+
+
+def _through_controls(polygon: Any, controls: Controls, notes: Any) -> Outline:
+    points = controls.points
+    if len(points) < FEWEST_CORNERS:
+        raise OutlineError(f"a polygon needs {FEWEST_CORNERS} or more controls, not {len(points)}")
+    _check_finite(points, controls.objects)
+    if polygon.earclip.smooth:
+        segments = _without_overshoot(polygon.earclip, SMOOTH) or 1
+        SMOOTH.checked(segments)
+        check_size(len(points) * segments)
+        points = closed_spline(points, segments)
+    to_local = _IDENTITY
+    if polygon.matrix_world != Matrix():
+        matrix = np.array(polygon.matrix_world)
+        _check_finite(matrix.reshape(1, -1), [polygon])
+        to_local = np.linalg.pinv(matrix[:3, :3])  # an animation may scale the polygon to zero
+        points = (points - matrix[:3, 3]) @ to_local.T
+    outline = Outline(points.astype(np.float32), np.array([0, len(points)]), always_project=True)
+    rig = None if controls.rig is None else to_local @ np.array(controls.rig.to_3x3())
+    _keep_side(outline, facing(outline, notes, rig))
+    return outline
+
+
+def _check_finite(rows: Floats, objects: Any) -> None:
+    if not (finite := np.isfinite(rows)).all():
+        at_fault = objects[finite.all(axis=1).argmin()]
+        raise OutlineError(f'the position of "{at_fault.name}" is NaN or infinite')
+
+
+def _sources(obj: Any, count: int, options: Options, depsgraph: Any) -> list[Source]:
+    """The first `count` sources of a fill. The very first keeps the side that it had."""
+    marked = marks_of(obj.earclip)[:count]
+    whole = iter(read_objects([source for source, mark in marked if not mark], depsgraph))
+    sources = []
+    for source, mark in marked:
+        found = selection.read(source, mark, depsgraph) if mark else empty_if_no_area(source, next(whole))
+        if isinstance(found, OutlineError):
+            raise found
+        sources.append(found.for_options(options))
+    outline = sources[0].outline
+    if len(outline.points) and (outline.fronts is None or not outline.fronts.any()):  # faces bring their own
+        _keep_side(outline, facing(outline, obj.data.earclip))
+    return sources
+
+
+def _keep_side(outline: Outline, side: Floats | None) -> None:
+    if side is not None:
+        outline.fronts = side[None].repeat(len(outline.starts) - 1, axis=0)

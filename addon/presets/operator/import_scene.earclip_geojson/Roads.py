@@ -1,0 +1,8 @@
+from typing import Any
+
+import bpy
+
+op: Any = bpy.context.active_operator
+op.stroke = 6.0
+op.join = "ROUND"
+op.thickness = 0.2

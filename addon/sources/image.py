@@ -1,0 +1,38 @@
+"""Image Empties: the cut-out of the image, where the viewport shows it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..core.model.errors import OutlineError
+from ..core.model.outline import Outline
+from ..formats.png.mask import mask_of
+from ..formats.png.trace import trace
+from ..formats.settings import ImportSettings
+from ..scene.cutouts import Picture
+from ..scene.images import pixels_of
+from .source import Source
+
+_SETTINGS = {"threshold": "earclip_threshold", "max_points": "earclip_max_points"}  # as custom properties
+
+
+def read_evaluated(obj: Any, depsgraph: Any) -> Source:
+    """The image's longer side is the empty's display size, and its offset is in widths and heights."""
+    if obj.data is None:
+        raise OutlineError("the Image Empty has no image; open one in its Object Data properties")
+    own = obj.original  # setting a custom property from a script does not update the evaluated copy
+    try:
+        settings = ImportSettings(**{name: own[key] for name, key in _SETTINGS.items() if key in own})
+    except ValueError as error:
+        raise OutlineError(f"its custom property earclip_{error}") from None
+    image = obj.data.original
+    mask = mask_of(pixels_of(image), settings.threshold)
+    traced = trace(mask, settings.max_points)
+    pixels = np.array(mask.pixels.shape[::-1])
+    uvs, sides = traced.points / pixels, pixels * np.array(image.display_aspect)
+    points = np.zeros((len(uvs), 3), np.float32)
+    points[:, :2] = (uvs + np.array(obj.empty_image_offset)) * sides * (obj.empty_display_size / sides.max())
+    outline = Outline(points, traced.starts, fill_rule="NONZERO", uvs=uvs)
+    return Source(outline, (None,), traced.warnings, picture=Picture(image, has_alpha=not mask.is_scan))

@@ -1,0 +1,107 @@
+"""What Earclip's operators share: a reason for being greyed out, and reports in the panel's words."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+from ..core.model.outline import Fill
+from ..core.model.wording import FOR_SCRIPTS, current_wording, worded
+from ..scene.wording import panel_wording
+
+_MOST_REPORTS = 10  # more would bury the Info editor
+_LONGEST_LINE = 110  # characters; Blender cuts an error off at the window's edge
+
+
+class BaseOperator(bpy.types.Operator):
+    """Turns a `ValueError` from `run` into a report."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def wrong_mode(cls, context: Any) -> str:
+        """Why nobody can call it now, or nothing."""
+        return "" if context.mode == "OBJECT" else "Works in Object Mode"
+
+    @classmethod
+    def wrong_selection(cls, context: Any) -> str:
+        """Why its menu entry is greyed out, or nothing."""
+        return ""
+
+    @classmethod
+    def draw_entry(cls, menu: Any, context: Any, **looks: str) -> Any:
+        """Add it to a menu's layout, greyed out if the selection is wrong. Returns the entry's properties.
+
+        `poll` minds the selection only where this marks the context. A script gets the error that names the
+        object, and for the redo panel Blender polls again, in the entry's context, with the result selected.
+        """
+        if cls.wrong_selection(context):
+            menu.context_pointer_set(cls.__name__, context.scene)
+        return menu.operator(cls.bl_idname, **looks)
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        reason = cls.wrong_mode(context) or (hasattr(context, cls.__name__) and cls.wrong_selection(context))
+        if reason:
+            cls.poll_message_set(reason)
+        return not reason
+
+    def execute(self, context: Any) -> Any:
+        with run_for_caller(self, context):
+            try:
+                self.run(context)
+            except ValueError as error:
+                report_errors(self, [str(error)])
+                return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def run(self, context: Any) -> None:
+        raise NotImplementedError
+
+
+@contextmanager
+def run_for_caller(operator: Any, context: Any) -> Iterator[None]:
+    """Run from a menu, a key or its redo panel, an operator has the panel's wording and a wait cursor."""
+    how, window = operator.options, context.window
+    if not (how.is_invoke or how.is_repeat or how.is_repeat_last):
+        yield
+        return
+    if window:
+        window.cursor_set("WAIT")
+    try:
+        with worded(panel_wording(context.scene)):
+            yield
+    finally:
+        if window:
+            window.cursor_set("DEFAULT")
+
+
+def report_errors(operator: Any, errors: Sequence[str]) -> None:
+    """In a window, a long error is broken into lines, so that the remedy at its end can be read."""
+    if current_wording() is not FOR_SCRIPTS:
+        # The status bar drops line breaks, so each has a space before it.
+        errors = [" \n".join(textwrap.wrap(error, _LONGEST_LINE, break_on_hyphens=False)) for error in errors]
+    operator.report({"ERROR"}, "\n".join(errors))
+
+
+def report_result(
+    operator: Any, verb: str, fills: Sequence[Fill | None], warnings: Sequence[str], notes: Sequence[str] = ()
+) -> None:
+    """What was made, and then what matters more, since the status bar shows only the latest report."""
+    faces = sum(len(fill.materials) for fill in fills if fill)
+    gaps = sum(fill.gaps_closed for fill in fills if fill)
+    closed = f", closed {counted(gaps, 'gap')}" if gaps else ""
+    operator.report({"INFO"}, f"{verb} {counted(len(fills), 'object')} with {counted(faces, 'face')}{closed}")
+    for level, noun, messages in (("INFO", "note", notes), ("WARNING", "warning", warnings)):
+        for message in messages[:_MOST_REPORTS]:
+            operator.report({level}, message)
+        if rest := messages[_MOST_REPORTS:]:
+            operator.report({level}, f"{counted(len(rest), f'more {noun}')}:\n" + "\n".join(rest))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

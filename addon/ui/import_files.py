@@ -1,0 +1,176 @@
+"""File > Import, and dropping files on the 3D view or the Outliner: an operator for each format."""
+
+from __future__ import annotations
+
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, ClassVar
+
+import bpy
+from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
+
+from ..core.batching import span_of
+from ..core.model.errors import OutlineError
+from ..core.model.option_specs import Kind
+from ..formats.fill import Artwork
+from ..formats.table import FORMATS, Format
+from ..importing import Importer
+from ..scene.artwork import add_objects, host_of
+from ..scene.objects import select_only
+from ..scene.progress import progress_indicator
+from ..scene.properties import option_properties, options_of, spec_property
+from .base import report_errors, report_result, run_for_caller
+from .options import draw_options
+
+_props: Any = bpy.props  # the stubs say that these functions return nothing
+_UNSAVED = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
+_SHARE_OF_FILLING = 0.8
+
+_handed_over: list[list[tuple[str, Artwork]]] = []
+
+
+class _Import(ImportHelper):
+    bl_options = {"REGISTER", "UNDO", "PRESET"}
+    format: ClassVar[Format]
+    _from_browser = False
+
+    def invoke(self: Any, context: Any, event: Any) -> Any:
+        self._from_browser = not self.properties.is_property_set("filepath")
+        _forget_names(self.properties, self.format)
+        return self.invoke_popup(context)  # a dialog for dropped files, else the file browser
+
+    def draw(self: Any, context: Any) -> None:
+        draw_options(self.layout, self, self.format.job, self.format.specs)
+
+    def execute(self: Any, context: Any) -> Any:
+        with run_for_caller(self, context):
+            return self._import(context)
+
+    def _import(self: Any, context: Any) -> Any:
+        artworks = _handed_over.pop() if _handed_over else self._filled(context)
+        if not artworks:
+            return {"CANCELLED"}
+        if self._from_browser:
+            self._hand_over(artworks, context.window)
+            return {"CANCELLED"}
+        if context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+        collection = context.collection
+        if collection.library or collection.override_library:  # nothing can be linked into those
+            collection = context.scene.collection
+        with progress_indicator(_SHARE_OF_FILLING, 1) as show:
+            objects = add_objects(artworks, collection, show)
+        select_only(objects, objects[0])
+        return {"FINISHED"}
+
+    def _filled(self: Any, context: Any) -> list[tuple[str, Artwork]]:
+        """The files that can be filled, with their names. Reports on all of them."""
+        try:
+            importer = Importer(options_of(self), self._settings(), host_of(context.scene))
+        except ValueError as error:
+            report_errors(self, [str(error)])
+            return []
+        paths = self._paths()
+        artworks, errors, notes, warnings = [], [], [], []
+        with progress_indicator(0, _SHARE_OF_FILLING / len(paths)) as show:  # it counts files
+            for done, path in enumerate(paths):
+                try:
+                    artwork = importer.fill(path, self.format, span_of(show, done, done + 1))
+                except OutlineError as error:
+                    errors.append(str(error))
+                    continue
+                artworks.append((path.stem, artwork))
+                notes += [f'"{path.name}": {note}' for note in artwork.notes]
+                warnings += [f'"{path.name}": {warning}' for warning in artwork.warnings]
+        if artworks:
+            fills = [part.fill for _, artwork in artworks for part in artwork.parts]
+            report_result(self, "Imported", fills, warnings + errors, notes)
+        else:
+            report_errors(self, errors)
+        return artworks
+
+    def _hand_over(self: Any, artworks: list[tuple[str, Artwork]], window: Any) -> None:
+        """Blender gives no redo panel to what its file browser runs, so a second run adds the objects.
+
+        That run's reports would not be shown, which is why this one fills the files.
+        """
+        values = {name: getattr(self, name) for name in type(self).__annotations__ if name != "files"}
+        files = [{"name": file.name} for file in self.files]
+        operator = attrgetter(operator_id(self.format))(bpy.ops)
+
+        def run() -> None:
+            views = [area for area in window.screen.areas if area.type == "VIEW_3D"]
+            place = {"area": views[0], "region": views[0].regions[-1]} if views else {}
+            _handed_over.append(artworks)
+            try:
+                with bpy.context.temp_override(window=window, **place):
+                    operator("EXEC_DEFAULT", True, files=files, **values)
+            finally:
+                _handed_over.clear()
+
+        bpy.app.timers.register(run)
+
+    def _settings(self: Any) -> dict[str, Any]:
+        """Raises `ValueError` for a bad value. A size alone overrules a format's true size."""
+        if self.properties.is_property_set("size") and not self.properties.is_property_set("keep_size"):
+            self.keep_size = False
+        return dict(
+            vars(self.format.settings({spec.name: getattr(self, spec.name) for spec in self.format.specs}))
+        )
+
+    def _paths(self: Any) -> list[Path]:
+        """Several files come as a folder and names, and one may come as a path."""
+        names = [Path(self.directory, file.name) for file in self.files if file.name] or [self.filepath]
+        return [Path(bpy.path.abspath(str(name))) for name in names]
+
+
+def _forget_names(settings: Any, format: Format) -> None:
+    """Clear the layers and colours that Blender remembers from the last import: they were another file's."""
+    for spec in format.specs:
+        if spec.kind is Kind.NAMES and not settings.is_property_set(spec.name):
+            settings.property_unset(spec.name)
+
+
+class _Drop:
+    @classmethod
+    def poll_drop(cls, context: Any) -> bool:
+        return bool(poll_file_object_drop(context))
+
+
+def operator_id(format: Format) -> str:
+    return f"import_scene.earclip_{format.name}"
+
+
+def _operator(format: Format) -> type:
+    patterns = ";".join(f"*{extension}" for extension in format.extensions)
+    properties = {
+        "filepath": _props.StringProperty(subtype="FILE_PATH", options=_UNSAVED),
+        "directory": _props.StringProperty(subtype="DIR_PATH", options=_UNSAVED),
+        "files": _props.CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSAVED),
+        "filter_glob": _props.StringProperty(default=patterns, options=_UNSAVED),
+        **{spec.name: spec_property(spec) for spec in format.specs},
+        **option_properties(),
+    }
+    members = {
+        "bl_idname": operator_id(format),
+        "bl_label": f"Import {format.label}",  # any longer, and the file browser's button cuts it off
+        "bl_description": f"Import {format.label} files as filled meshes",
+        "format": format,
+        "__annotations__": properties,
+    }
+    return type(f"IMPORT_SCENE_OT_earclip_{format.name}", (_Import, bpy.types.Operator), members)
+
+
+def _file_handler(format: Format) -> type:
+    members = {
+        "bl_label": f"{format.label} as Mesh (Earclip)",
+        "bl_import_operator": operator_id(format),
+        "bl_file_extensions": ";".join(format.extensions),
+    }
+    return type(f"IO_FH_earclip_{format.name}", (_Drop, bpy.types.FileHandler), members)
+
+
+_CLASSES = [make(format) for format in FORMATS for make in (_operator, _file_handler)]
+
+
+register, unregister = bpy.utils.register_classes_factory(_CLASSES)  # type: ignore[misc]

@@ -1,0 +1,99 @@
+"""Image Empties as sources."""
+
+import bpy
+import numpy as np
+import pytest
+
+from addon.api import OutlineError, fill
+from tests.png.sprites import block, covers, footprint, leaf, texture_of, uvs_of, write_image
+from tests.scenes import area, curve_object, datablocks, link, positions, select, solid_volume, square
+
+BLOCK = block((5, 15), (10, 50))  # 40 x 10 pixels of 80 x 40, nearer the top left
+
+
+@pytest.fixture
+def image_empty(tmp_path):
+    def make(values):
+        obj = link("Sprite")
+        obj.empty_display_type, obj.empty_display_size = "IMAGE", 8
+        obj.data = bpy.data.images.load(str(write_image(tmp_path / "sprite.png", values)))
+        return obj
+
+    return make
+
+
+def box(obj):
+    points = positions(obj.data)[:, :2]
+    return [*points.min(axis=0), *points.max(axis=0)]
+
+
+def test_the_cutout_lies_where_the_viewport_shows_the_image(image_empty):
+    empty = image_empty(BLOCK)
+    empty.location, empty.rotation_euler = (5000, 2, 3), (1, 0.3, 0)
+    select(empty)
+    bpy.ops.object.earclip_fill()
+    result = bpy.context.object
+    assert box(result) == pytest.approx([-3, 0.5, 1, 1.5])
+    assert result.matrix_world == empty.matrix_world
+    assert footprint(result, BLOCK).bounds == pytest.approx((10, 25, 50, 35))
+    assert texture_of(result).image == empty.data
+    assert texture_of(result).outputs["Alpha"].links
+    empty.empty_image_offset = (0, 0)
+    assert box(*fill(empty)) == pytest.approx([1, 2.5, 5, 3.5])
+
+
+def test_options_apply_and_other_sources_of_the_batch_keep_their_own_uvs(image_empty):
+    cutout, other = fill([image_empty(BLOCK), curve_object(square())], thickness=0.5, offset=0.2, max_edge=1)
+    assert solid_volume(cutout) == pytest.approx(4.4 * 1.4 * 0.5)
+    corners = positions(cutout.data)[[loop.vertex_index for loop in cutout.data.loops], :2]
+    np.testing.assert_allclose(uvs_of(cutout), corners / (8, 4) + 0.5, atol=1e-5)
+    assert not other.data.materials
+
+
+def test_custom_properties_give_the_threshold_and_the_budget(image_empty):
+    values = leaf()
+    empty = image_empty(values)
+    empty["earclip_threshold"], empty["earclip_max_points"] = 0.5, 30
+    (result,) = fill(empty)
+    assert len(result.data.vertices) <= 30
+    assert covers(footprint(result, values), values[..., 3] > 127)
+    assert not covers(footprint(result, values), values[..., 3] > 0)
+    empty["earclip_max_points"] = 2
+    with pytest.raises(OutlineError, match=r"Sprite.*earclip_max_points must be"):
+        fill(empty)
+
+
+def test_a_live_cutout_follows_its_empty(image_empty):
+    empty = image_empty(BLOCK)
+    (result,) = fill(empty, live=True)
+    empty.empty_display_size = 16
+    bpy.context.view_layer.update()
+    assert area(result) == pytest.approx(16)
+    assert footprint(result, BLOCK).bounds == pytest.approx((10, 25, 50, 35))
+    assert texture_of(result).image == empty.data
+
+
+def test_an_empty_without_pixels_names_the_cause_and_leaves_nothing(image_empty, tmp_path):
+    missing, unset = image_empty(BLOCK), image_empty(BLOCK)
+    missing.data.filepath, unset.data = str(tmp_path / "gone.png"), None
+    sound, before = image_empty(BLOCK), datablocks()
+    for obj, cause in ((missing, "gone.png.* is missing"), (unset, "has no image")):
+        with pytest.raises(OutlineError, match=cause):
+            fill([sound, obj])
+    assert datablocks() == before
+
+
+def test_a_hole_cut_in_a_cutout_keeps_its_picture(image_empty):
+    empty = image_empty(BLOCK)
+    (result,) = fill([empty, curve_object(square(0.5, y=1))], combine="DIFFERENCE")
+    assert footprint(result, BLOCK).area == pytest.approx(400 - 25)
+    assert footprint(result, BLOCK).bounds == pytest.approx((10, 25, 50, 35))
+    assert texture_of(result).image == empty.data
+
+
+def test_unsaved_paint_is_traced_and_kept(image_empty):
+    empty = image_empty(BLOCK)
+    painted = (block((0, 10), (0, 10))[::-1].ravel() / 255).astype(np.float32)
+    empty.data.pixels.foreach_set(painted)
+    assert area(*fill(empty)) == pytest.approx(1)
+    np.testing.assert_allclose(empty.data.pixels[:], painted, atol=1e-6)
