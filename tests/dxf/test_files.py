@@ -1,0 +1,247 @@
+"""Layers, units, what is left out, files as people save them, and refusals."""
+
+import codecs
+import io
+
+import pytest
+from ezdxf.addons import r12writer
+
+from addon.core.model.errors import OutlineError
+from addon.formats.dxf import document as loading
+from addon.formats.settings import Host
+from tests.dxf.plans import add_box, add_lines, artwork_of, corners, new, region_of, saved
+
+
+def areas(artwork):
+    return {
+        part.name or part.suffix: round(region_of(artwork, k).area, 4) for k, part in enumerate(artwork.parts)
+    }
+
+
+@pytest.fixture
+def layered(tmp_path):
+    document, space = new()
+    document.layers.add("Off").off()
+    document.layers.add("Frozen").freeze()
+    document.layers.add("Floor", color=1)
+    add_box(space, 1, 1, 2, layer="Pillar", true_color=0x123456)
+    add_lines(space, corners(0, 0, 10), layer="FLOOR")
+    add_box(space, 20, 0, 3, layer="off")
+    add_box(space, 30, 0, 4, layer="Frozen")
+    add_box(space, 40, 0, 5, invisible=1)
+    add_box(document.paperspace(), 50, 0, 6)
+    return saved(document, tmp_path)
+
+
+def test_layers_join_and_hidden_ones_are_left_out(layered):
+    artwork = artwork_of(layered)
+    assert (areas(artwork), artwork.warnings) == ({"": 96}, [])
+    assert artwork.notes == ['layers that are off or frozen are left out: "Off", "Frozen"']
+
+
+def test_picked_layers_are_read_in_any_case_and_even_if_hidden(layered):
+    assert areas(artwork_of(layered, layer=("floor",))) == {"": 100}
+    assert areas(artwork_of(layered, layer="Off, frozen")) == {"": 25}
+
+
+def test_a_wrong_layer_name_lists_the_right_ones(layered):
+    message = 'it has nothing on the layer "Wall"; the layers in use are "Pillar", "Floor", "Off", "Frozen"'
+    assert artwork_of(layered, layer=("Floor", "Wall")).warnings == [message]
+    with pytest.raises(OutlineError, match=message):
+        artwork_of(layered, layer=("Wall",))
+
+
+def test_each_layer_or_colour_is_whole(layered):
+    assert areas(artwork_of(layered, parts="LAYER")) == {"Pillar": 4, "Floor": 100}
+    assert areas(artwork_of(layered, parts="COLOR")) == {"123456": 4, "FF0000": 100}
+
+
+@pytest.mark.parametrize(
+    ("layer", "expected"), [("On", {"On": 1, "Own": 4}), ("Off", {"Own": 4}), ("Frozen", {})]
+)
+def test_layer_0_in_a_block_is_the_layer_of_its_reference(tmp_path, layer, expected):
+    document, space = new()
+    document.layers.add("Off").off()
+    document.layers.add("Frozen").freeze()
+    inner = document.blocks.new("inner")
+    add_box(inner, 0, 0, 1)
+    add_box(inner, 2, 0, 2, layer="Own")
+    document.blocks.new("outer").add_blockref("inner", (0, 0))
+    space.add_blockref("outer", (0, 0), {"layer": layer})
+    add_box(space, 9, 0, 3)
+    assert areas(artwork_of(saved(document, tmp_path), parts="LAYER")) == {"0": 9} | expected
+
+
+@pytest.mark.parametrize(("units", "metres"), [(1, 0.0254), (2, 0.3048), (4, 0.001), (5, 0.01), (7, 1000)])
+def test_true_size_comes_from_the_units(tmp_path, units, metres):
+    document, space = new(units=units)
+    add_box(space, 0, 0, 40)
+    artwork = artwork_of(saved(document, tmp_path), host=Host(0.001))
+    assert (region_of(artwork).bounds[2], artwork.notes) == (pytest.approx(40_000 * metres), [])
+
+
+def test_a_file_without_units_is_in_the_unit_of_the_output(tmp_path):
+    document, space = new(units=0)
+    add_box(space, 0, 0, 40)
+    with r12writer(tmp_path / "bare.dxf") as bare:  # it has no header
+        bare.add_polyline_2d(corners(0, 0, 40), closed=True)
+    for path in saved(document, tmp_path), tmp_path / "bare.dxf":
+        artwork = artwork_of(path, host=Host(0.001))
+        assert areas(artwork) == {"": 1600}
+        assert artwork.notes == ["it states no units, so each is taken to be 1 mm"]
+
+
+def test_one_warning_counts_what_is_left_out(tmp_path):
+    document, space = new()
+    add_box(space, 0, 0, 1)
+    add_box(document.blocks.new("other"), 5, 5, 1)
+    saved(document, tmp_path, "other.dxf")
+    document.add_xref_def(str(tmp_path / "other.dxf"), "linked")
+    document.blocks.new("label").add_mtext("a")
+    space.add_blockref("label", (0, 0)).grid((1, 3), (1, 1))
+    space.add_text("b")
+    space.add_text("hidden", dxfattribs={"layer": "Off"})
+    document.layers.add("Off").off()
+    for _ in range(2):
+        space.add_linear_dim((0, 2), (0, 0), (1, 0)).render()
+    space.add_3dsolid().sat = ["700 0 1 0", "End-of-ACIS-data"]
+    space.add_blockref("linked", (0, 0))
+    space.add_blockref("lost", (0, 0))
+    space.add_point((9, 9))
+    artwork = artwork_of(saved(document, tmp_path))
+    assert areas(artwork) == {"": 1}
+    assert artwork.warnings == [
+        "left out: 4 texts, 2 dimensions, 1 3D solid, 1 external reference, 1 missing block"
+    ]
+
+
+def test_what_is_read_only_in_part_gets_a_warning(tmp_path):
+    document, space = new()
+    add_box(space, 0, 0, 1, const_width=0.1)
+    space.add_open_spline(corners(0, 0, 1), knots=[0, 0, 0, 5, 1, 1, 1, 1])
+    path = saved(document, tmp_path)
+    path.write_text(path.read_text().replace("ENTITIES\n", "ENTITIES\n0\nAEC_WALL\n8\n0\n"))
+    assert artwork_of(path).warnings == [
+        "left out: 1 AEC_WALL object, 1 damaged spline",
+        "width is ignored for 1 polyline; centre lines are used",
+    ]
+
+
+def test_a_file_with_nothing_to_fill_says_what_it_has(tmp_path):
+    document, space = new()
+    with pytest.raises(OutlineError, match="its model space is empty"):
+        artwork_of(saved(document, tmp_path))
+    space.add_text("a")
+    with pytest.raises(OutlineError, match="nothing to fill: left out: 1 text"):
+        artwork_of(saved(document, tmp_path))
+
+
+def plate(version, layer="Wände", encoding="cp1252"):
+    document, space = new(version, units=0)
+    document.encoding = encoding
+    add_lines(space, corners(0, 0, 10.5), layer=layer)
+    space.add_polyline2d(corners(1, 1, 2), close=True, dxfattribs={"layer": layer})
+    return document
+
+
+PLATE = 10.5**2 - 4
+
+
+@pytest.mark.parametrize("fmt", ["asc", "bin"])
+@pytest.mark.parametrize("version", ["R12", "R2000", "R2007", "R2018"])
+@pytest.mark.parametrize(("layer", "encoding"), [("Стены", "cp1251"), ("Wände 壁", "cp1252")])
+def test_versions_binary_files_and_code_pages(tmp_path, version, fmt, layer, encoding):
+    path = saved(plate(version, layer, encoding), tmp_path, "PLAN.DXF", fmt=fmt)
+    assert areas(artwork_of(path, parts="LAYER", layer=(layer,))) == {layer: PLATE}
+
+
+RESAVED = {
+    "CRLF": lambda data: data.replace(b"\n", b"\r\n"),
+    "CR": lambda data: data.replace(b"\n", b"\r"),
+    "BOM": lambda data: codecs.BOM_UTF8 + data.decode("cp1252").encode(),
+    "comment": lambda data: b"999\nmade by hand\n" + data,
+    "blank lines round it": lambda data: b"\n\n" + data + b"\n\n\x1a",
+    "trailing spaces": lambda data: data.replace(b"\n", b" \n"),
+    "no last line break": lambda data: data.rstrip(),
+    "no EOF": lambda data: data.removesuffix(b"  0\nEOF\n"),
+    "QCAD's extra ENDSEC": lambda data: data.replace(b"  9\n$INSBASE", b"  0\nENDSEC\n  9\n$INSBASE"),
+}
+
+
+@pytest.mark.parametrize("how", RESAVED)
+def test_a_resaved_file_gives_the_same_mesh(tmp_path, how):
+    path = saved(plate("R2000"), tmp_path)
+    clean = path.read_bytes().replace(b"\r", b"")
+    assert RESAVED[how](clean) != clean
+    path.write_bytes(RESAVED[how](clean))
+    artwork = artwork_of(path, parts="LAYER")
+    assert (areas(artwork), artwork.warnings) == ({"Wände": PLATE}, [])
+
+
+DAMAGED = [
+    (lambda data: b"", "the file is empty"),
+    (lambda data: b"<svg/>", "it is not a DXF file"),
+    (lambda data: b"AC1032\0\0\0", "it is a DWG file"),
+    (lambda data: data.decode("cp1252").encode("utf-16"), "UTF-16"),
+    (lambda data: data[: data.rindex(b"10.5")], "cut short"),
+    (lambda data: data[: data.index(b"  0\nPOLYLINE")], "cut short"),
+    (lambda data: data[: data.index(b"  0\nSECTION\n  2\nENTITIES")], "cut short"),
+    (lambda data: data.replace(b"10.5", b"10,5"), "near line.*10,5 need a decimal point"),
+    (lambda data: data.replace(b"10.5\n", b"", 1), "not valid DXF.* line"),
+    (lambda data: data.replace(b"10.5", b"nan", 1), "not numbers"),
+    (lambda data: data.replace(b"10.5", b"1e200", 1), "past the limit"),
+    (lambda data: data.replace(b"  0\nPOLYLINE", b"  0\nENDSEC\n  0\nPOLYLINE"), "outside"),
+]
+
+
+@pytest.mark.parametrize(("damage", "cause"), DAMAGED)
+def test_a_damaged_file_names_the_cause(tmp_path, damage, cause):
+    path = saved(plate("R2000"), tmp_path)
+    path.write_bytes(damage(path.read_bytes().replace(b"\r", b"")))
+    with pytest.raises(OutlineError, match=f'"plan.dxf": .*{cause}'):
+        artwork_of(path)
+
+
+def test_a_binary_file_that_is_cut_short_says_so(tmp_path):
+    stream = io.BytesIO()
+    plate("R2010").write(stream, fmt="bin")
+    for cut in range(2000, 2012):
+        (tmp_path / "plan.dxf").write_bytes(stream.getvalue()[:-cut])
+        with pytest.raises(OutlineError, match="cut short"):
+            artwork_of(tmp_path / "plan.dxf")
+
+
+@pytest.mark.parametrize("fmt", ["asc", "bin"])
+@pytest.mark.parametrize(("limit", "what"), [("MAX_TAGS", "group codes"), ("MAX_ENTITIES", "entities")])
+def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch, fmt, limit, what):
+    monkeypatch.setattr(loading, limit, 10)
+    with pytest.raises(OutlineError, match=f"limit of 10 {what}"):
+        artwork_of(saved(plate("R2010"), tmp_path, fmt=fmt))
+
+
+def test_blocks_that_expand_too_far_are_refused_before_they_do(tmp_path):
+    document, space = new()
+    add_box(document.blocks.new("0"), 0, 0, 1)
+    for level in range(60):
+        block = document.blocks.new(str(level + 1))
+        for x in range(2):
+            block.add_blockref(str(level), (x, 0))
+    top = space.add_blockref("60", (0, 0))
+    with pytest.raises(OutlineError, match="limit of 1,000,000 copies of blocks"):
+        artwork_of(saved(document, tmp_path))
+    top.dxf.name = "0"
+    top.grid((900, 900), (2, 2))
+    with pytest.raises(OutlineError, match="limit of 1,000,000 lines and curves"):
+        artwork_of(saved(document, tmp_path))
+    document.blocks["0"].add_blockref("2", (0, 0))
+    with pytest.raises(OutlineError, match=r'its block "\d" contains itself'):
+        artwork_of(saved(document, tmp_path))
+
+
+def test_blocks_nest_to_any_depth(tmp_path):
+    document, space = new()
+    add_box(document.blocks.new("0"), 0, 0, 1)
+    for level in range(1100):
+        document.blocks.new(str(level + 1)).add_blockref(str(level), (1, 0))
+    space.add_blockref("1100", (0, 0))
+    assert region_of(artwork_of(saved(document, tmp_path))).bounds == (1100, 0, 1101, 1)

@@ -1,0 +1,75 @@
+"""Small images for the tests, and how a mesh lies on its image."""
+
+import json
+import struct
+
+import bpy
+import numpy as np
+import shapely
+from PIL import Image
+
+
+def leaf(side=128):
+    """(rows from the top, columns, 4): toothed lobes with a soft edge, a hole, and a seed beside them."""
+    y, x = np.mgrid[1 : -1 : side * 1j, -1 : 1 : side * 1j]
+    angle = np.arctan2(x, y)
+    depth = 0.6 + 0.25 * np.cos(5 * angle) + 0.02 * np.sin(45 * angle) - np.hypot(x, y)
+    depth = np.minimum(depth, np.hypot(x, y - 0.05) - 0.2)
+    depth = np.maximum(depth, 0.1 - np.hypot(x - 0.8, y + 0.8))
+    channels = (x + 1) / 2, (y + 1) / 2, np.zeros_like(x), (depth * side / 3).clip(0, 1)
+    return (np.dstack(channels) * 255).round().astype(np.uint8)
+
+
+def block(rows, columns, size=(40, 80), color=(200, 30, 30, 255), ground=(0, 0, 0, 0)):
+    """A rectangle over two ranges of pixels."""
+    rgba = np.full((*size, 4), ground, np.uint8)
+    rgba[slice(*rows), slice(*columns)] = color
+    return rgba
+
+
+def write_image(path, values, **how):
+    Image.fromarray(values).save(path, "PNG", **how)
+    return path
+
+
+def imported_file(path, **properties):
+    bpy.ops.import_scene.earclip_png(filepath=str(path), **properties)
+    (obj,) = bpy.context.selected_objects
+    return obj
+
+
+def imported(folder, values, **properties):
+    return imported_file(write_image(folder / "sprite.png", values), **properties)
+
+
+def uvs_of(obj):
+    return np.array([corner.uv for corner in obj.data.uv_layers[0].data])
+
+
+def footprint(obj, values):
+    """What the mesh's UVs cover, in pixels from the image's bottom left corner."""
+    points = uvs_of(obj) * values.shape[1::-1]
+    return shapely.union_all(shapely.make_valid(shapely.polygons(points.reshape(-1, 3, 2))))
+
+
+def covers(region, mask):
+    """Whether the region holds all of every set pixel of a mask whose rows run from the top."""
+    y, x = np.nonzero(mask[::-1])
+    region = region.buffer(1e-3)
+    shapely.prepare(region)
+    return bool(shapely.covers(region, shapely.box(x, y, x + 1, y + 1)).all())
+
+
+def texture_of(obj):
+    (material,) = obj.data.materials
+    (node,) = [node for node in material.node_tree.nodes if node.type == "TEX_IMAGE"]
+    return node
+
+
+def read_glb(path):
+    """The glTF document, and the file of each image."""
+    data = path.read_bytes()
+    (length,) = struct.unpack_from("<I", data, 12)
+    document, binary = json.loads(data[20 : 20 + length]), data[28 + length :]
+    views = [document["bufferViews"][image["bufferView"]] for image in document["images"]]
+    return document, [binary[view.get("byteOffset", 0) :][: view["byteLength"]] for view in views]
