@@ -1,20 +1,20 @@
 """Time Earclip beside Blender's own fills and mapbox_earcut, and check every mesh that is timed.
 
-    python tools/run.py python tools/benchmark.py [WORK ...] [--points N] [--stages] [--alone] [--unchecked]
+    python tools/run.py python tools/benchmark.py [WORK ...] [--points N] [--stages] [--alone]
 
 Work is a generated outline, a set of real ones if the corpus is beside the project, "objects" (1,000
-and 10,000 of them), "small" (50 points, in the core) or "live". Exits 1 if an Earclip mesh is wrong.
+and 10,000 of them), "small" (50 points, in the core), "simplify", "growth" (100,000 against a million
+points) or "live". Exits 1 if an Earclip mesh is wrong.
 """
 
 from __future__ import annotations
 
 import argparse
-import pickle
 import subprocess
 import sys
-import tempfile
 import time
 import timeit
+from functools import partial
 from pathlib import Path
 
 import mapbox_earcut
@@ -27,12 +27,12 @@ from addon.core import triangulate
 from tests import judge
 from tools import benchmark_live
 from tools.peers import Triangles
-from tools.timing import STAGES, Timing
+from tools.timing import PEER_TIMEOUT, STAGES, Timing, head, row, time_in_blender, time_in_turns
 from tools.workloads import WORKLOADS, workload
 
 CORPUS_SETS = ["land", "counties", "icons", "glyphs"]
-EVERYTHING = [*CORPUS_SETS, *WORKLOADS, "objects", "small", "live"]
-PEER_TIMEOUT = 120
+EVERYTHING = [*CORPUS_SETS, *WORKLOADS, "objects", "small", "simplify", "growth", "live"]
+MOST_POINTS_FOR_GEOS = 500_000
 
 
 def shape_sets(work: str, points: int) -> dict[str, list[judge.Shape]]:
@@ -42,18 +42,6 @@ def shape_sets(work: str, points: int) -> dict[str, list[judge.Shape]]:
         washer = judge.Shape(work, workload("annulus", 32))
         return {f"{count:,} objects": [washer] * count for count in (1_000, 10_000)}
     return {work: shapes} if work in CORPUS_SETS and (shapes := judge.load(work)) else {}
-
-
-def time_in_blender(fill: str, shapes: list[judge.Shape], by_stage: bool = False) -> Timing:
-    with tempfile.TemporaryDirectory() as folder:
-        exchange = Path(folder) / "job"
-        exchange.write_bytes(
-            pickle.dumps((fill, [shape.rings for shape in shapes], shapes[0].fill_rule, by_stage))
-        )
-        command = [sys.executable, str(Path(__file__).with_name("timing.py")), str(exchange)]
-        timeout = None if fill == "Earclip" else PEER_TIMEOUT
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, timeout=timeout)
-        return Timing(*pickle.loads(exchange.read_bytes()))
 
 
 def time_earcut(shapes: list[judge.Shape]) -> Timing:
@@ -76,11 +64,18 @@ def time_earcut(shapes: list[judge.Shape]) -> Timing:
 
 
 def faults_in(shapes: list[judge.Shape], meshes: list[Triangles]) -> list[str]:
-    verdicts = (
-        judge.verdict(shape, *mesh) or (judge.non_delaunay_edges(*mesh) and "quality")
-        for shape, mesh in zip(shapes, meshes, strict=True)
-    )
-    return [verdict for verdict in verdicts if verdict]
+    faults = []
+    for shape, mesh in zip(shapes, meshes, strict=True):
+        is_huge = sum(map(len, shape.rings)) > MOST_POINTS_FOR_GEOS
+        verdict = judge.verdict_without_geos if is_huge else judge.verdict
+        faults.append(verdict(shape, *mesh) or (judge.non_delaunay_edges(*mesh) and "quality"))
+    return [fault for fault in faults if fault]
+
+
+def is_right(name: str, shapes: list[judge.Shape], ours: Timing) -> bool:
+    if faults := faults_in(shapes, ours.meshes):
+        print(f"{name}: {len(faults)} meshes of Earclip's are WRONG, first: {faults[0]}", file=sys.stderr)
+    return not faults
 
 
 def peer_cell(peer: str, shapes: list[judge.Shape], ours: Timing) -> str:
@@ -93,11 +88,10 @@ def peer_cell(peer: str, shapes: list[judge.Shape], ours: Timing) -> str:
     return f"{ours.seconds / theirs.seconds:.2f}" + (f" ({', '.join(notes)})" if notes else "")
 
 
-def compare(sets: dict[str, list[judge.Shape]], peers: list[str], by_stage: bool, checked: bool) -> bool:
+def compare(sets: dict[str, list[judge.Shape]], peers: list[str], by_stage: bool) -> bool:
     """Print the table. Returns whether every mesh of Earclip's was right, clean and Delaunay."""
     columns = [f"÷ {peer}" for peer in peers] + [*STAGES, "other"] * by_stage
-    print(_row("Work", "Points", "Earclip, s", "Peak MB", *columns))
-    print(_row("---", *["---:"] * (3 + len(columns))))
+    print(head("Work", "Points", "Earclip, s", "Peak MB", *columns))
     all_right = True
     for name, shapes in sets.items():
         ours = time_in_blender("Earclip", shapes, by_stage)
@@ -105,11 +99,30 @@ def compare(sets: dict[str, list[judge.Shape]], peers: list[str], by_stage: bool
             f"{share:.0%}" for share in ours.stages.values()
         ]
         points = sum(len(ring) for shape in shapes for ring in shape.rings)
-        print(_row(name, f"{points:,}", f"{ours.seconds:.2f}", f"{ours.megabytes:.0f}", *cells), flush=True)
-        if checked and (faults := faults_in(shapes, ours.meshes)):
-            print(f"{name}: {len(faults)} meshes of Earclip's are WRONG, first: {faults[0]}", file=sys.stderr)
-            all_right = False
+        print(row(name, f"{points:,}", f"{ours.seconds:.2f}", f"{ours.megabytes:.0f}", *cells), flush=True)
+        all_right &= is_right(name, shapes, ours)
     return all_right
+
+
+def time_growth() -> bool:
+    print(head("Work", "100,000 points, s", "A million, s", "Growth", "Peak MB"))
+    all_right = True
+    for work in WORKLOADS:
+        small, large = (shape_sets(work, points)[work] for points in (100_000, 1_000_000))
+        before, after = time_in_turns(small, large)
+        times = f"{before.seconds:.2f}", f"{after.seconds:.1f}", f"{after.seconds / before.seconds:.1f}"
+        print(row(work, *times, f"{after.megabytes:.0f}"), flush=True)
+        all_right &= is_right(work, large, after)
+    return all_right
+
+
+def time_simplify() -> None:
+    rings = [ring.astype(np.float32) for ring in workload("coast", 100_000)]
+    plain, simplified = (
+        min(timeit.repeat(partial(triangulate, rings, simplify=tolerance), number=1, repeat=5))
+        for tolerance in (0, 0.01)
+    )
+    print(f"The coast with simplify=0.01, in the core: {simplified / plain:.2f} times the plain fill")
 
 
 def time_small_ring() -> bool:
@@ -120,10 +133,6 @@ def time_small_ring() -> bool:
     return not faults_in([shape], [(result.vertices, result.triangles)])
 
 
-def _row(*cells: str) -> str:
-    return "| " + " | ".join(cells) + " |"
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -132,17 +141,19 @@ def main() -> int:
     parser.add_argument("--points", type=int, default=100_000, help="in each generated outline")
     parser.add_argument("--stages", action="store_true", help="break Earclip's time down by stage")
     parser.add_argument("--alone", action="store_true", help="leave the other fills out")
-    parser.add_argument("--unchecked", action="store_true", help="for outlines too large for GEOS to judge")
     args = parser.parse_args()
     if unknown := set(args.work) - set(EVERYTHING):
         parser.error(f"no such work: {', '.join(sorted(unknown))}")
     chosen = args.work or EVERYTHING
     sets = {name: shapes for work in chosen for name, shapes in shape_sets(work, args.points).items()}
-    all_right = not sets or compare(
-        sets, [] if args.alone else ["Delaunay", "default", "earcut"], args.stages, not args.unchecked
-    )
+    peers = [] if args.alone else ["Delaunay", "default", "earcut"]
+    all_right = not sets or compare(sets, peers, args.stages)
     if "small" in chosen:
         all_right &= time_small_ring()
+    if "simplify" in chosen:
+        time_simplify()
+    if "growth" in chosen:
+        all_right &= time_growth()
     if "live" in chosen:
         benchmark_live.main()
     return 0 if all_right else 1

@@ -10,7 +10,6 @@ from __future__ import annotations
 import argparse
 import io
 import json
-import math
 import shlex
 import struct
 import subprocess
@@ -24,15 +23,19 @@ from typing import Any
 
 import numpy as np
 import resvg_py
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image
 
 Array = NDArray[Any]
 
-PIXELS = 512
+PIXELS = 256
+SAMPLES = 8  # across a pixel
+PIXELS_PER_METRE = 96 / 0.0254
 THICKNESS = 0.05
 COLOR_SLACK = 4 / 255
-MOST_WRONG = 0.0001
+EDGE_SLACK = 0.3
+MOST_WRONG = 0.002
 """The share of an icon's painted pixels that may differ."""
 WORST_SHOWN = 8
 
@@ -72,11 +75,12 @@ def read_glb(path: Path) -> Solid:
 
 
 def is_watertight(solid: Solid) -> bool:
-    """Each edge is run along equally often in both directions, and the volume is area times thickness."""
+    """With equal points merged, each edge is run along once each way. The volume is area times thickness."""
     _, vertex = np.unique(solid.corners.reshape(-1, 3) + 0.0, axis=0, return_inverse=True)
     tails = vertex.reshape(-1, 3).astype(np.int64)
     heads = np.roll(tails, -1, axis=1)
-    closed = np.array_equal(np.sort(tails << 32 | heads, axis=None), np.sort(heads << 32 | tails, axis=None))
+    forward, backward = np.unique(tails << 32 | heads), np.sort(heads << 32 | tails, axis=None)
+    closed = np.array_equal(forward, backward) and (tails != heads).all()
     volume = np.linalg.det(solid.corners).sum() / 6
     area = _facing(solid.corners).clip(min=0).sum() / 2
     return bool(closed and np.isclose(volume, area * THICKNESS, rtol=1e-5, atol=0))
@@ -88,72 +92,77 @@ def _facing(corners: Array) -> Array:
     return areas
 
 
-def draw(solid: Solid, height: int, width: int) -> tuple[Array, Array]:
-    """From above, a page of size 1 that starts at the origin: RGBA, and how many faces lie on each pixel."""
-    picture, layers = np.zeros((height, width, 4)), np.zeros((height, width), np.int64)
+def draw(solid: Solid, scale: float, height: int, width: int) -> tuple[Array, Array]:
+    """From above, at `scale` pixels to a unit: RGBA bytes, and where a pixel lies under several faces."""
     front = _facing(solid.corners) > 0
     # Shifted a little, so that no pixel's centre lies exactly on an edge.
-    triangles = solid.corners[front, :, :2] * (1, -1) * max(height, width) - (0.500137, 0.500071)
-    for triangle, color in zip(triangles, solid.colors[front], strict=True):
-        left, top = np.maximum(np.ceil(triangle.min(axis=0)), 0).astype(int)
-        right, bottom = np.minimum(np.floor(triangle.max(axis=0)) + 1, (width, height)).astype(int)
-        if left >= right or top >= bottom:
-            continue
-        y, x = np.arange(top, bottom)[:, None], np.arange(left, right)
-        inside = np.ones((len(y), len(x)), bool)
-        for (ax, ay), (bx, by) in zip(triangle, triangle[[1, 2, 0]], strict=True):
-            inside &= (bx - ax) * (y - ay) < (by - ay) * (x - ax)
-        picture[top:bottom, left:right][inside] = color
-        layers[top:bottom, left:right] += inside
-    return picture, layers
+    tails = (solid.corners[front, :, :2] * (scale, -scale) - (0.500137, 0.500071)).astype(np.float64)
+    heads = np.roll(tails, -1, axis=1).reshape(-1, 2)
+    tails = tails.reshape(-1, 2)
+    colors, color = np.unique(solid.colors[front], axis=0, return_inverse=True)
+
+    # An edge that runs down opens its triangle in each row that it crosses, and one that runs up closes it.
+    is_down = heads[:, 1:] > tails[:, 1:]
+    top, bottom = np.where(is_down, tails, heads), np.where(is_down, heads, tails)
+    first, stop = (np.ceil(end[:, 1]).clip(0, height).astype(np.int64) for end in (top, bottom))
+    edge = np.arange(len(top)).repeat(stop - first)
+    row = np.arange(len(edge)) - ((stop - first).cumsum() - stop)[edge]
+    run, rise = (bottom - top)[edge].T
+    column = np.ceil(top[edge, 0] + (row - top[edge, 1]) * run / rise).clip(0, width).astype(np.int64)
+
+    def summed(values: Array) -> Array:
+        steps = np.bincount(row * (width + 1) + column, values, height * (width + 1))
+        return steps.astype(np.int32).reshape(height, -1).cumsum(axis=1, dtype=np.int32)[:, :-1]
+
+    sign = np.where(is_down[edge, 0], 1, -1)
+    palette = (np.vstack([np.zeros(4), colors]) * 255).round().astype(np.uint8)
+    return palette.take(summed(sign * (color.ravel()[edge // 3] + 1)), axis=0, mode="clip"), summed(sign) > 1
 
 
-def render(svg: Path, pixels: int = PIXELS) -> Array:
-    """resvg's RGBA picture, whose longest side is at least `pixels`."""
-    # Both sides must be whole pixels: resvg rounds a side up, and then paints past the page's edge.
-    sides = _resvg(svg).size
-    step = max(sides) // math.gcd(*sides)
-    longest = math.ceil(pixels / step) * step
-    picture: Array = np.asarray(_resvg(svg, width=longest, height=longest).convert("RGBA")) / 255
-    return picture
+def _resvg(svg: Path, zoom: float) -> Image.Image:
+    png = resvg_py.svg_to_bytes(svg_path=str(svg), dpi=96, skip_system_fonts=True, zoom=zoom)
+    return Image.open(io.BytesIO(bytes(png))).convert("RGBA")
 
 
-def _resvg(svg: Path, **size: Any) -> Image.Image:
-    png = resvg_py.svg_to_bytes(svg_path=str(svg), dpi=96, skip_system_fonts=True, **size)
-    return Image.open(io.BytesIO(bytes(png)))
+def _averaged(picture: Image.Image) -> Array:
+    """Premultiplied RGBA, from 0 to 1."""
+    return np.asarray(np.asarray(picture.convert("RGBa").reduce(SAMPLES)) / 255)
 
 
 def wrong_pixels(ours: Array, theirs: Array) -> Array:
-    """Where the colours differ. resvg's edges are soft, so the pixels beside one are not judged."""
-    ours, theirs = _premultiplied(ours), _premultiplied(theirs)
-    wrong: Array = (abs(ours - theirs) > COLOR_SLACK).any(axis=2)
-    y, x = wrong.nonzero()
-    padded = np.pad(theirs, ((1, 1), (1, 1), (0, 0)), mode="edge")
-    around = np.array([padded[y + down, x + right] for down in range(3) for right in range(3)])
-    wrong[y, x] = (around == theirs[y, x]).all(axis=(0, 2))
+    """Where the colours differ by much or, away from all edges, by a little."""
+    both = np.dstack([ours, theirs])
+    around = sliding_window_view(np.pad(both, ((1, 1), (1, 1), (0, 0)), mode="edge"), (3, 3), axis=(0, 1))
+    is_flat = (around == both[..., None, None]).all(axis=(2, 3, 4))
+    wrong: Array = abs(ours - theirs).max(axis=2) > np.where(is_flat, COLOR_SLACK, EDGE_SLACK)
     return wrong
 
 
-def _premultiplied(picture: Array) -> Array:
-    return np.dstack([picture[..., :3] * picture[..., 3:], picture[..., 3]]).astype(np.float32)
+def compare(svg: Path, solid: Solid, pixels: int = PIXELS, true_size: bool = False) -> tuple[float, Array]:
+    """The share of painted pixels that differ or lie under two faces, and a picture of both and those.
 
-
-def compare(svg: Path, solid: Solid, pixels: int = PIXELS) -> tuple[float, Array]:
-    """The share of painted pixels that differ or lie under two faces, and a picture of both and those."""
-    theirs = render(svg, pixels)
-    ours, layers = draw(solid, *theirs.shape[:2])
-    wrong = wrong_pixels(ours, theirs) | (layers > 1)
+    Both pictures are averaged down, so a missing hairline counts and a soft edge does not. The page's top
+    left corner is at the solid's origin. Without `true_size`, in metres, the page must be whole pixels,
+    and its longest side is 1.
+    """
+    side = max(_resvg(svg, 1).size)
+    zoom = pixels * SAMPLES // side or pixels * SAMPLES / side
+    page = _resvg(svg, zoom)
+    width, height = (int(length - zoom) for length in page.size)  # resvg rounds the page to whole pixels
+    picture, doubled = draw(solid, zoom * (PIXELS_PER_METRE if true_size else side), height, width)
+    ours, theirs = _averaged(Image.fromarray(picture)), _averaged(page.crop((0, 0, width, height)))
+    wrong = wrong_pixels(ours, theirs)
+    wrong[tuple(index // SAMPLES for index in doubled.nonzero())] = True
     marks = wrong[..., None] * np.array([1.0, 0.0, 0.0, 1.0])
     return int(wrong.sum()) / max(int(np.count_nonzero(theirs[..., 3])), 1), np.vstack([theirs, ours, marks])
 
 
 def _save_sheet(reports: list[dict[str, Any]], path: Path) -> None:
-    sheet = Image.new("RGBA", (PIXELS * len(reports), PIXELS * 3), "lightgrey")
+    sheet = Image.new("RGB", (PIXELS * len(reports), PIXELS * 3), "white")
     for column, report in enumerate(reports):
-        _, pictures = compare(Path(report["input"]), read_glb(Path(report["output"])))
-        image = Image.fromarray((pictures * 255).round().astype(np.uint8))
-        image.thumbnail((PIXELS, PIXELS * 3))
-        sheet.alpha_composite(image, (column * PIXELS, 0))
+        _, pictures = compare(Path(report["input"]), read_glb(Path(report["output"])), true_size=True)
+        on_grey = pictures[..., :3] + 0.8 * (1 - pictures[..., 3:])
+        sheet.paste(Image.fromarray((on_grey * 255).round().astype(np.uint8)), (column * PIXELS, 0))
     sheet.save(path)
 
 
@@ -164,7 +173,7 @@ def main() -> int:
     parser.add_argument("--worst", type=Path, help="a PNG of the worst icons: resvg, Earclip, the difference")
     given = parser.parse_args()
     with TemporaryDirectory() as meshes:
-        flags = ["--thickness", str(THICKNESS), "--bounds", "page", "--origin", "top-left", "--json"]
+        flags = ["--thickness", str(THICKNESS), "--size", "keep", "--origin", "keep", "--json"]
         started = time.perf_counter()
         command = [*shlex.split(given.command), given.folder, "-o", meshes, *flags]
         finished = subprocess.run(command, stdout=subprocess.PIPE, check=False)
@@ -176,7 +185,7 @@ def main() -> int:
         for report in filled:
             solid = read_glb(Path(report["output"]))
             report["watertight"] = is_watertight(solid)
-            report["wrong"], _ = compare(Path(report["input"]), solid)
+            report["wrong"], _ = compare(Path(report["input"]), solid, true_size=True)
             report["unexplained"] = report["wrong"] > MOST_WRONG and not report["warnings"]
         filled.sort(key=lambda report: (report["watertight"], not report["unexplained"], -report["wrong"]))
         if given.worst and filled:

@@ -37,8 +37,8 @@ def triangles_of(obj: Any) -> Triangles:
     return vertices, triangles
 
 
-def earclip_fill(objects: Objects, fill_rule: str) -> Objects:
-    return fill(objects, fill_rule=fill_rule)
+def earclip_fill(objects: Objects, fill_rule: str, **options: Any) -> Objects:
+    return fill(objects, fill_rule=fill_rule, **options)
 
 
 def default_fill(objects: list[Any], fill_rule: str) -> Objects:
@@ -65,7 +65,24 @@ def delaunay_fill(objects: list[Any], fill_rule: str) -> Objects:
     return _as_mesh_objects(objects)
 
 
-FILLS: dict[str, Callable[[Objects, str], Objects]] = {
+def curve_bevel(objects: list[Any], thickness: float, width: float) -> Objects:
+    """The curves' own extrusion and round bevel, set in so that the silhouette stays."""
+    for obj in objects:
+        curve = obj.data
+        curve.extrude, curve.bevel_depth, curve.offset = thickness / 2 - width, width, -width
+        curve.bevel_resolution = 3  # four segments
+    return default_fill(objects, "EVEN_ODD")
+
+
+def bevel_modifier(solids: list[Any], width: float) -> Objects:
+    """The Bevel modifier on solids. Its clamp is off, since that narrows the whole bevel."""
+    for obj in solids:
+        modifier = obj.modifiers.new("bevel", "BEVEL")
+        modifier.width, modifier.segments, modifier.use_clamp_overlap = width, 4, False
+    return _as_mesh_objects(solids)
+
+
+FILLS: dict[str, Callable[..., Objects]] = {
     "Earclip": earclip_fill,
     "Delaunay": delaunay_fill,
     "default": default_fill,

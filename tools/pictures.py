@@ -1,9 +1,9 @@
 """Make the pictures in docs/images anew.
 
-The renders and the drawing:
-    python tools/run.py python -m tools.pictures
+The renders and the drawing, or only the named ones:
+    python tools/run.py python -m tools.pictures [NAME ...]
 The screenshots, with a Blender executable on a virtual screen:
-    xvfb-run -s "-screen 0 1280x800x24" python tools/run.py python -m tools.pictures --window blender
+    xvfb-run -s "-screen 0 1280x880x24" python tools/run.py python -m tools.pictures --window blender
 """
 
 from __future__ import annotations
@@ -12,7 +12,9 @@ import argparse
 import os
 import shlex
 import subprocess
+import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 from subprocess import PIPE
 from typing import Any
@@ -20,14 +22,20 @@ from typing import Any
 import bpy
 from PIL import Image, ImageGrab
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "examples"))
+
+import earclip
+import studio
 from earclip.api import fill
-from examples import sign
-from tools import stage_drawing
+from tools import peers, stage_drawing
 from tools.build import ROOT, build
 
 IMAGES = ROOT / "docs" / "images"
-WINDOW_SIZE = (1280, 800)
-COLORS = {"Ink": sign.INK, "Paint": (0.25, 0.6, 1, 1), "Checker": (1, 0.3, 0.03, 1)}
+WINDOW_SIZE, EXAMPLE_SIZE, GUTTER = (1280, 880), (660, 440), 4
+TITLE_THICKNESS, TITLE_BEVEL = 0.14, 0.05
+JOBS = ["keychain", "cookie_cutter", "line_icon", "badge", "walls", "town", "cutout", "banner"]
+METALS = ["title", "bevel"]
+RENDERS = [*METALS, *JOBS, "leaf", "options"]
 OPTIONS: dict[str, dict[str, Any]] = {
     "Triangles": {},
     "Quads": {"faces": "QUADS"},
@@ -37,13 +45,12 @@ OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def render_options(picture: Path) -> None:
+def build_options() -> list[Any]:
     """One letter under each of `OPTIONS`, with its real edges."""
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    ink, paint, checker = (sign.plain(name, color) for name, color in COLORS.items())
+    ink, paint, checker = map(studio.material, (studio.INK, (0.25, 0.6, 1), studio.ORANGE))
     nodes, links = checker.node_tree.nodes, checker.node_tree.links
     squares, coordinates = nodes.new("ShaderNodeTexChecker"), nodes.new("ShaderNodeUVMap")
-    squares.inputs["Scale"].default_value, squares.inputs["Color2"].default_value = 12, COLORS["Checker"]
+    squares.inputs["Scale"].default_value, squares.inputs["Color2"].default_value = 12, (*studio.ORANGE, 1)
     links.new(coordinates.outputs[0], squares.inputs["Vector"])
     links.new(squares.outputs[0], nodes["Principled BSDF"].inputs["Base Color"])
 
@@ -55,17 +62,52 @@ def render_options(picture: Path) -> None:
         (result,) = fill([letter], **options)
         if "thickness" not in options:
             _draw_edges(result, ink)
-    scene: Any = bpy.context.scene
-    sign.light_and_frame(scene)
-    scene.render.filepath = str(picture)
+    return [obj for obj in bpy.data.objects if not obj.hide_render]
+
+
+def build_bevels() -> list[Any]:
+    """One title under Blender's curve bevel and under Earclip's, of the same width."""
+    gold, white = studio.metal(studio.GOLD), studio.material(studio.WHITE)
+    theirs, ours = (_text("Regal", 1, (x, 0, 0), gold) for x in (-1.25, 1.25))
+    for text, label in ((theirs, "Blender's curve bevel"), (ours, "Earclip, at the same width")):
+        text.data.resolution_u = 12
+        _text(label, 0.12, (text.location.x, -0.42, 0), white)
+    (folded,) = peers.curve_bevel([theirs], TITLE_THICKNESS, TITLE_BEVEL)
+    folded.location, theirs.hide_render = (theirs.location.x, 0, TITLE_THICKNESS / 2), True
+    fill([ours], thickness=TITLE_THICKNESS, bevel=TITLE_BEVEL, hide_source=True)
+    return [obj for obj in bpy.data.objects if not obj.hide_render]
+
+
+def render(name: str, picture: Path) -> None:
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    if name == "options":
+        studio.stage(build_options(), (1200, 340), tilt=24)
+    elif name == "bevel":
+        studio.stage(build_bevels(), (1400, 400), tilt=18)
+    else:
+        example = import_module(name)
+        studio.stage(studio.listed(example.build()), EXAMPLE_SIZE, **getattr(example, "VIEW", {}))
+    bpy.context.scene.render.filepath = str(picture)  # type: ignore[union-attr]
     bpy.ops.render.render(write_still=True)
+
+
+def tile_jobs(picture: Path, folder: Path) -> None:
+    """The README's jobs in two rows, each from `folder` if it was just rendered."""
+    columns, (width, height) = len(JOBS) // 2, (side // 2 for side in EXAMPLE_SIZE)
+    sheet = Image.new("RGB", (columns * (width + GUTTER) - GUTTER, 2 * height + GUTTER), "white")
+    for position, name in enumerate(JOBS):
+        row, column = divmod(position, columns)
+        path = next(path for each in (folder, IMAGES) if (path := each / f"{name}.png").exists())
+        tile = Image.open(path).convert("RGB").resize((width, height), Image.Resampling.LANCZOS)
+        sheet.paste(tile, (column * (width + GUTTER), row * (height + GUTTER)))
+    sheet.save(picture)
 
 
 def _text(body: str, size: float, location: tuple[float, float, float], material: Any) -> Any:
     text: Any = bpy.data.curves.new(body, "FONT")
     text.body, text.size, text.align_x, text.resolution_u = body, size, "CENTER", 4
     text.materials.append(material)
-    return sign.add_object(text, location)
+    return studio.add_object(text, location)
 
 
 def _draw_edges(obj: Any, material: Any) -> None:
@@ -77,7 +119,7 @@ def _draw_edges(obj: Any, material: Any) -> None:
         points.add(1)
         for point, index in zip(points, edge.vertices, strict=True):
             point.co = obj.data.vertices[index].co.to_4d()
-    sign.add_object(lines, obj.location)
+    studio.add_object(lines, obj.location)
 
 
 def take_screenshots(blender: list[str], folder: Path) -> None:
@@ -102,22 +144,38 @@ def take_screenshots(blender: list[str], folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*RENDERS, "jobs", "stages"]))
     parser.add_argument("--window", metavar="COMMAND", help="take the screenshots with this Blender instead")
-    window = parser.parse_args().window
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        if window:
-            take_screenshots(shlex.split(window), folder)
+        if arguments.window:
+            take_screenshots(shlex.split(arguments.window), folder)
         else:
-            stage_drawing.main()
-            sign.main(folder)
-            (folder / "sign.png").rename(folder / "hero.png")
-            render_options(folder / "options.png")
+            make(arguments.names or [*RENDERS, "jobs", "stages"], folder)
         for picture in folder.glob("*.png"):
             # A palette makes the files a third of the size.
-            small = Image.open(picture).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
+            full = Image.open(picture).convert("RGB")
+            method = Image.Quantize.MEDIANCUT if picture.stem in METALS else Image.Quantize.MAXCOVERAGE
+            small = full.quantize(256, method, kmeans=2)
+            if picture.stem in [*JOBS, *METALS, "jobs"]:  # dithered, or their soft shadows would show bands
+                small = full.quantize(palette=small)
             small.save(IMAGES / picture.name, optimize=True)
             print(IMAGES / picture.name)
+
+
+def make(names: list[str], folder: Path) -> None:
+    earclip.register()
+    try:
+        for name in names:
+            if name == "stages":
+                stage_drawing.main()
+            elif name == "jobs":
+                tile_jobs(folder / "jobs.png", folder)
+            else:
+                render(name, folder / f"{name}.png")
+    finally:
+        earclip.unregister()
 
 
 if __name__ == "__main__":

@@ -63,15 +63,16 @@ def start_afresh(distance: float) -> None:
 
 
 def fill_text() -> Steps:
-    start_afresh(distance=2.8)
-    bpy.ops.object.text_add(location=(-0.9, -0.2, 0))
+    start_afresh(distance=3.4)
+    bpy.ops.object.text_add(location=(-0.95, -0.2, 0))
     text = context.object.data
-    text.body, text.resolution_u, text.fill_mode = "Open", 4, "NONE"
+    text.body, view.spaces.active.overlay.show_wireframes = "Open", False
     bpy.ops.ed.undo_push()
     yield from choose("earclip fill")
     panel = next(region for region in view.regions if region.type == "HUD")
     yield from press("LEFTMOUSE", panel.x + 40, panel.y + panel.height // 2)
-    yield from redo(thickness=0.12, faces="QUADS")
+    window.event_simulate("MOUSEMOVE", "NOTHING", x=view.x + view.width // 2, y=panel.y)  # or a tooltip shows
+    yield from redo(thickness=0.15, bevel=0.025)
     yield from capture("redo-panel")
 
 
@@ -106,10 +107,6 @@ def show_a_gap() -> Steps:
     yield from choose("earclip cap")
     yield from capture("gap")
     yield from press("ESC", view.x + 100, view.y + 100)
-    bpy.ops.mesh.select_all(action="SELECT")
-    yield from choose("earclip fill with options")
-    yield from capture("options-dialog")
-    yield from press("ESC", view.x + 100, view.y + 100)
 
 
 def make_a_live_polygon() -> Steps:
@@ -118,7 +115,9 @@ def make_a_live_polygon() -> Steps:
         place = (2.4 if corner % 2 else 1.0) * 1j ** (corner / 1.5)
         bpy.ops.object.empty_add(type="SPHERE", radius=0.12, location=(place.real - 2.2, place.imag, 0))
     bpy.ops.object.select_all(action="SELECT")
+    bpy.ops.ed.undo_push()
     yield from choose("earclip live polygon")
+    yield from redo(smooth=8)
     view.spaces.active.show_region_hud, view.spaces.active.show_region_ui = False, True
     yield
     next(region for region in view.regions if region.type == "UI").active_panel_category = "Earclip"

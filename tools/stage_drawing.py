@@ -11,11 +11,11 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from addon.core import triangulate
-from addon.core.arrays import XY, Ints
-from addon.core.clip import triangulate_regions
-from addon.core.coarsen import coarsen
-from addon.core.halfedges import heads_of, twins
-from addon.core.sweep import sweep_ranks
+from addon.core.base.arrays import XY, Ints
+from addon.core.base.halfedges import heads_of, pair_up
+from addon.core.base.sweep import sweep_ranks
+from addon.core.cdt.coarsen import coarsen
+from addon.core.cdt.mountains import clip_mountains
 
 TARGET = Path(__file__).resolve().parents[1] / "docs" / "images" / "stages.svg"
 PANEL, SCALE = 220, 92
@@ -49,7 +49,7 @@ def panels() -> dict[str, str]:
     result = triangulate([np.column_stack([ring.real, ring.imag]) for ring in rings], fill_rule="NONZERO")
     xy = result.vertices @ np.array([1, 1j])
     patch = np.zeros(len(xy), np.int64)
-    rim = twins(result.corners) < 0
+    rim = pair_up(result.corners, heads_of(result.corners)) < 0
     tails, heads = result.corners[rim], heads_of(result.corners)[rim]
     order = tails.argsort()
     tails, heads = tails[order], heads[order]
@@ -59,7 +59,7 @@ def panels() -> dict[str, str]:
         return path(zip(xy[starts], xy[ends], strict=True), "none", 1.2)
 
     rank, _ = sweep_ranks(xy, patch)
-    coarse = triangulate_regions(xy, patch, rank, tails[edges], coarse_heads, delaunay=False)
+    coarse = clip_mountains(xy, rank, tails[edges], coarse_heads).reshape(-1, 3)
     return {
         "Rings": path(rings, "none", 1.2),
         "Arrange": lines(tails, heads) + dots(xy[result.source < 0], 3.5, ACCENT),
