@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from addon.core.options import OPTION_SPECS
+from addon.core.model.options import OPTION_SPECS
 from tests.processes import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
