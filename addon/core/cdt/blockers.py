@@ -31,6 +31,7 @@ class Blockers:
 
     def keep(self, alive: Bools) -> None:
         """Forget the other vertices. Call it before the first search."""
+        self._tree.clear()  # so that two trees are never held at once
         kept = where(alive[self._vertices])
         self._vertices, self._codes = self._vertices[kept], self._codes[kept]
         cells = self._cells.take(self._vertices, axis=0)

@@ -39,34 +39,40 @@ class Round(NamedTuple):
 
 def coarsen(xy: XY, patch: Ints, tails: Ints, heads: Ints) -> tuple[list[Round], Ints, Ints]:
     """The rounds, the edges that remain, and their heads. Edges come patch by patch."""
-    edge_patch = patch[tails]
-    sizes = np.bincount(edge_patch)
+    sizes = edge_counts = np.bincount(patch[tails])
     going_on = sizes > _SMALL
     if not going_on.any():
         return [], np.arange(len(tails)), heads
     loops, blockers = _Loops(tails, heads, len(xy)), Blockers(xy, patch)
     remains = np.ones(len(tails), np.bool_)
-    edges = np.arange(len(tails))
     rounds: list[Round] = []
     taken_before = sizes
-    while len(edges := edges[where(remains[edges] & going_on[edge_patch[edges]])]):
+    while going_on.any():
+        in_play = remains & going_on.repeat(edge_counts)
         alive = np.zeros(len(xy), np.bool_)
-        alive[tails[edges]] = True
+        alive[tails[where(in_play)]] = True
         blockers.keep(alive)
-        place_in_patch = np.arange(len(edges)) - starts_of(sizes * going_on)[edge_patch[edges]]
-        chosen = loops.independent(edges[where((place_in_patch + len(rounds)) & 1 == 0)])
+        chosen = loops.independent(_every_other(where(in_play), sizes * going_on, len(rounds)))
         kind = in_pieces(partial(_corner_kinds, xy, loops, blockers), chosen)
         chosen, kind = chosen[where(kind != _STAYS)], kind[kind != _STAYS]
         corners = TakenCorners(chosen, loops.after[chosen], loops.heads[chosen])
         rounds.append(Round(corners.take(where(kind == _EAR)), corners.take(where(kind == _DENT))))
         loops.skip(corners)
         remains[corners.lost_edge] = False
-        taken = np.bincount(edge_patch[corners.edge], minlength=len(sizes))
+        taken = np.bincount(patch[corners.vertex], minlength=len(sizes))
         sizes = sizes - taken
         going_on &= (sizes > _SMALL) & ((taken + taken_before) * _LITTLE > sizes)
         taken_before = taken
     edges = where(remains)
     return rounds, edges, loops.heads[edges]
+
+
+def _every_other(edges: Ints, sizes: Ints, phase: int) -> Ints:
+    """The even or, in an odd `phase`, the odd ones among each patch's edges, of which it has `sizes`."""
+    starts_odd = (starts_of(sizes)[:-1] + phase) % 2 == 1
+    keep = starts_odd.repeat(sizes)
+    keep[::2] ^= True
+    return edges[where(keep)]
 
 
 class _Loops:
@@ -84,7 +90,9 @@ class _Loops:
         """Those whose end corners can go together without laying two edges on each other."""
         offered = np.zeros(len(self.tails), np.bool_)
         offered[edges] = offered[-1] = True
-        edges = edges[where(~offered[self.after[edges]])]
+        return in_pieces(self._without_short_loops, edges[where(~offered[self.after[edges]])])
+
+    def _without_short_loops(self, edges: Ints) -> Ints:
         second = self.after[edges]
         third, previous = self.after[second], self.before[edges]
         start, end = self.tails[edges], self.heads[second]

@@ -7,6 +7,7 @@ edges round them. An edge is illegal only beyond doubt, so its quad is convex an
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from math import frexp
 from typing import Any
 
@@ -102,11 +103,19 @@ def _flip_independent_set(corners: Ints, twin: Ints, priorities: Ints, scratch: 
     """Flip each illegal edge that outranks those beside it. Returns the edges to look at again."""
     edges = priorities & LOW_BITS
     mates = twin[edges]
+    scratch[edges] = scratch[mates] = priorities
+    again = in_pieces(partial(_flip_winners, corners, twin, scratch), priorities, edges, mates)
+    scratch[edges] = scratch[mates] = 0
+    return again
+
+
+def _flip_winners(
+    corners: Ints, twin: Ints, scratch: Ints, priorities: Ints, edges: Ints, mates: Ints
+) -> Ints:
+    """Some of a round's flips. `scratch` keeps every priority where it stood when the round began."""
     both = np.concatenate([edges, mates])
     after, before = others(both)
-    scratch[edges] = scratch[mates] = priorities
     beside = np.maximum(scratch[after], scratch[before])
-    scratch[both] = 0
     wins = priorities >= np.maximum(beside[: len(edges)], beside[len(edges) :])
     chosen = where(np.concatenate([wins, wins]))
     changed = _flip(corners, twin, both[chosen], after[chosen], before[chosen])
