@@ -141,7 +141,7 @@ def export_stl(objects: Sequence[Any], path: Path, millimetres: float) -> None:
 
 
 def run(
-    build: Callable[[], Any], size: tuple[int, int] = (900, 600), millimetres: float = 0, **view: float
+    build: Callable[[], list[Any]], size: tuple[int, int] = (900, 600), millimetres: float = 0, **view: float
 ) -> None:
     """An example's main program: build in an empty file, and write <example>.blend and <example>.png.
 
@@ -157,7 +157,7 @@ def run(
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     earclip.register()
     try:
-        objects = listed(build())
+        objects = build()
         if millimetres:
             export_stl(objects, target.with_suffix(".stl"), millimetres)
         stage(objects, size, **view)
@@ -168,8 +168,3 @@ def run(
     finally:
         earclip.unregister()  # Blender 4 crashes at exit while a class is still registered
     print(f"Wrote {target}.blend and {target}.png")
-
-
-def listed(built: Any) -> list[Any]:
-    """The objects that a `build` returned, one or several."""
-    return [built] if isinstance(built, bpy.types.Object) else list(built)

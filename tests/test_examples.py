@@ -25,7 +25,7 @@ def build(monkeypatch):
 
     def built(name):
         example = runpy.run_path(str(FOLDER / f"{name}.py"))
-        objects = example["studio"].listed(example["build"]())
+        objects = example["build"]()
         bpy.context.view_layer.update()
         return objects
 

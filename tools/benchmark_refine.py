@@ -20,6 +20,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from addon.core import triangulate_many
 from tests import judge
+from tools.benchmark_offset import area_of
 from tools.peers import Triangles
 from tools.timing import head, row, time_in_blender, time_in_turns
 from tools.workloads import workload
@@ -60,8 +61,7 @@ def quality(meshes: list[Triangles], points: int) -> tuple[str, ...]:
 
 
 def covers(shape: judge.Shape, mesh: Triangles) -> bool:
-    area = shapely.area(shapely.polygons(mesh[0][:, :2].astype(float)[mesh[1]])).sum()
-    return bool(np.isclose(area, shape.region.area, rtol=1e-4))
+    return bool(np.isclose(area_of(mesh), shape.region.area, rtol=1e-4))
 
 
 def compare_angles(sets: dict[str, list[judge.Shape]]) -> bool:

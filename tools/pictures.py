@@ -86,7 +86,7 @@ def render(name: str, picture: Path) -> None:
         studio.stage(build_bevels(), (1400, 400), tilt=18)
     else:
         example = import_module(name)
-        studio.stage(studio.listed(example.build()), EXAMPLE_SIZE, **getattr(example, "VIEW", {}))
+        studio.stage(example.build(), EXAMPLE_SIZE, **getattr(example, "VIEW", {}))
     bpy.context.scene.render.filepath = str(picture)  # type: ignore[union-attr]
     bpy.ops.render.render(write_still=True)
 

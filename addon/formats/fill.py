@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..core.base.arrays import Floats
+from ..core.base.vectors import box_of
 from ..core.batching import Progress, no_progress
 from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.options import Options
@@ -110,10 +111,10 @@ def _whole_parts(
             warnings=[*drawing.warnings, *errors, *(text for each in artworks for text in each.warnings)],
             notes=drawing.notes,
             gaps_closed=sum(artwork.gaps_closed for artwork in artworks),
-            box=_box(np.concatenate([artwork.box for artwork in artworks])),
+            box=box_of(np.concatenate([artwork.box for artwork in artworks])),
         )
 
-    expected = _box(np.concatenate([shape.points for shape in drawing.shapes]))
+    expected = box_of(np.concatenate([shape.points for shape in drawing.shapes]))
     artwork = filled_within(expected)
     stays = settings.keep_size and settings.origin == "KEEP"
     if stays or abs(artwork.box - expected).max() <= _SAME_BOX * _size(expected):
@@ -131,7 +132,7 @@ def _whole_shapes(
 ) -> Artwork:
     """Fills each shape by itself, all in one batch: a map may have a hundred thousand."""
     anchor, scale = settings.placement.fit(frame, _true_scale(drawing, metres_per_unit))
-    box = _box(np.concatenate([shape.points for shape in drawing.shapes]))
+    box = box_of(np.concatenate([shape.points for shape in drawing.shapes]))
     size = _size(box) * scale
     outlines = [
         Outline(
@@ -177,7 +178,7 @@ def _artwork(drawing: Drawing, options: Options, settings: ImportSettings, metre
     painter = Painter(stack, options.fill_rule, owners_of(shapes, settings.parts), settings.cut_colors())
     if not len(stack.painted_points):
         raise NoAreaError("it has no points")
-    expected = _box(stack.painted_points)
+    expected = box_of(stack.painted_points)
     if drawing.page is not None:
         expected = expected.clip(*drawing.page)
 
@@ -196,7 +197,7 @@ def _artwork(drawing: Drawing, options: Options, settings: ImportSettings, metre
             raise OutlineError("; ".join(["nothing to fill", *joined.warnings])) from error
         raise
     # Only the regions tell which points are seen: spikes, cropped parts and rings that cancel are not.
-    seen = _box(figure.points()[:, :2]) / scale + anchor
+    seen = box_of(figure.points()[:, :2]) / scale + anchor
     if abs(seen - expected).max() > _SAME_BOX * _size(expected):
         right_anchor, right_scale = fitted(seen)
         if right_scale != scale or (right_anchor != anchor).any():
@@ -258,10 +259,6 @@ def _part(plan: Plan, fill: Fill, painter: Painter) -> Part:
 def _area(regions: Regions) -> float:
     xy, is_rim = regions.vertices.xy, regions.right == EMPTY
     return float((xy[regions.tails].conj() * xy[regions.heads]).imag[is_rim].sum()) / 2
-
-
-def _box(points: Floats) -> Floats:
-    return np.array([points.min(axis=0), points.max(axis=0)])
 
 
 def _size(points: Floats) -> float:

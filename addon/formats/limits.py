@@ -15,11 +15,12 @@ MAX_WHOLE_SHAPES = 100_000
 
 def read_within(path: Path, megabytes: int) -> bytes:
     """The bytes of a file that is neither empty nor larger than the limit."""
+    most = megabytes * 1_000_000
     try:
-        if path.stat().st_size > megabytes * 1_000_000:
-            raise OutlineError(f"the file is larger than the limit of {megabytes} MB")
         with path.open("rb") as file:
-            data = file.read(megabytes * 1_000_000)
+            # A pipe or a device has no size until it is read.
+            if path.stat().st_size > most or len(data := file.read(most + 1)) > most:
+                raise OutlineError(f"the file is larger than the limit of {megabytes} MB")
     except OSError as error:
         raise OutlineError(f"cannot be read: {error.strerror}") from error
     if not data:

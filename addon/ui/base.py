@@ -10,7 +10,7 @@ from typing import Any
 import bpy
 
 from ..core.model.outline import Fill
-from ..core.model.wording import FOR_SCRIPTS, current_wording, worded
+from ..core.model.wording import FOR_SCRIPTS, counted, current_wording, worded
 from ..scene.wording import panel_wording
 
 _MOST_REPORTS = 10  # more would bury the Info editor
@@ -101,7 +101,3 @@ def report_result(
             operator.report({level}, message)
         if rest := messages[_MOST_REPORTS:]:
             operator.report({level}, f"{counted(len(rest), f'more {noun}')}:\n" + "\n".join(rest))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -12,11 +12,12 @@ from ..combining import CombinedPlan, plan_combined
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Job
 from ..core.model.options import COMBINE, Options
+from ..core.model.wording import counted
 from ..filling import FillPlan, plan_fill, skip_warning
 from ..scene.objects import hide_objects, select_only
 from ..scene.properties import option_properties, options_of, spec_property, switch
 from ..sources import has_outline
-from .base import BaseOperator, counted, report_result
+from .base import BaseOperator, report_result
 from .faults import select_faults
 from .options import draw_options, draw_scale_note
 

@@ -20,18 +20,12 @@ from tests.live.scenes import (
     shape_at,
     triangles,
 )
-from tests.scenes import add_spline, link, select
+from tests.scenes import add_spline, link, select, text_object
 
 
 def live_fill(source, **options):
     (result,) = api.fill([source], live=True, **options)
     return result
-
-
-def text(body):
-    source = link("Text", bpy.data.curves.new("Text", "FONT"))
-    source.data.body = body
-    return source
 
 
 def test_follows_a_hidden_keyframed_curve():
@@ -51,7 +45,7 @@ def test_follows_the_modifiers_of_a_hidden_source():
 
 
 def test_follows_text_from_and_to_nothing():
-    source = text("")
+    source = text_object("")
     result = live_fill(source)
     source.data.body = "l"
     one = area(result)
@@ -73,7 +67,7 @@ def test_follows_a_curve_in_edit_mode():
 
 
 def test_follows_text_in_edit_mode():
-    source = text("l")
+    source = text_object("l")
     result = live_fill(source)
     one = area(result)
     select(source)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Ints, changes, starts_of, where
+from ..base.arrays import Ints, changes, split_segments, where
 from ..base.keys import edge_keys
 from ..base.sweep import sweep_ranks
 from ..model.vertices import Vertices
@@ -87,13 +87,8 @@ class Graph:
         Returns the edge that each segment now is, or is a part of.
         """
         counts = np.bincount(edge, minlength=len(edges.tails))
-        stops = counts[edges.of_segment]
-        parent: Ints = np.arange(len(stops)).repeat(stops + 1)
-        step = np.arange(len(parent)) - starts_of(stops + 1)[parent]
-        self.tails, self.heads, self.ring = self.tails[parent], self.heads[parent], self.ring[parent]
-        later = where(step > 0)
-        cut = edges.of_segment[parent[later]]
-        forward = self.tails[later] == edges.tails[cut]
-        stop = vertex[starts_of(counts)[cut] + np.where(forward, step[later] - 1, counts[cut] - step[later])]
-        self.tails[later] = self.heads[later - 1] = stop
+        self.tails, self.heads, parent = split_segments(
+            self.tails, self.heads, edges.of_segment, edges.tails, counts, vertex
+        )
+        self.ring = self.ring[parent]
         return edges.of_segment[parent]

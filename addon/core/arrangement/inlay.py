@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints, where
+from ..base.arrays import Bools, Ints, inverse, where
 from ..model.regions import EMPTY, Regions
 from ..model.vertices import Vertices
 from .graph import Graph
@@ -28,8 +28,7 @@ def inlay(vertices: Vertices, tails: Ints, heads: Ints, rim_count: int) -> Inlay
     Vertices may come in any order. Of equal ones the first stays.
     """
     order = vertices.patch.argsort(kind="stable")
-    number = np.empty_like(order)
-    number[order] = np.arange(len(order))
+    number = inverse(order)
     segments = where(tails != heads)
     graph = Graph(
         replace(vertices.take(order), source=order),

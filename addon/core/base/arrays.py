@@ -127,3 +127,21 @@ def first_extremes(values: NDArray[Any], firsts: Ints, extreme: np.ufunc) -> Int
     """The position of the `np.minimum` or `np.maximum` in each of the stretches that begin at `firsts`."""
     found = where(values == extreme.reduceat(values, firsts).repeat(np.diff(firsts, append=len(values))))
     return found[found.searchsorted(firsts)]
+
+
+def split_segments(
+    tails: Ints, heads: Ints, edge: Ints, edge_tails: Ints, counts: Ints, stops: Ints
+) -> tuple[Ints, Ints, Ints]:
+    """Lead each segment through the stops of the `edge` that it lies along, in either direction.
+
+    Each edge has its `counts` of the `stops`, in order from its tail. Returns the tails and heads of the
+    parts, and the segment that each is a part of.
+    """
+    parts = counts[edge] + 1
+    parent = owners(parts)
+    step = np.arange(len(parent)) - starts_of(parts)[parent]
+    tails, heads, later = tails[parent], heads[parent], where(step > 0)
+    cut = edge[parent[later]]
+    place = np.where(tails[later] == edge_tails[cut], step[later] - 1, counts[cut] - step[later])
+    tails[later] = heads[later - 1] = stops[starts_of(counts)[cut] + place]
+    return tails, heads, parent

@@ -39,6 +39,11 @@ def in_3d(points: Floats) -> Floats:
     return points if points.shape[1] == 3 else np.pad(points, ((0, 0), (0, 1)))
 
 
+def box_of(points: Floats) -> Floats:
+    """(2, k) the lowest and the highest corner of the box round (n, k) points."""
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
 def newell_normals(points: Floats, starts: Ints) -> Floats:
     """(rings, 3) the normal that each ring of (n, 3) points runs counter-clockwise round.
 

@@ -87,8 +87,6 @@ def _skeleton(
 
 def _in_space(vertices: Vertices, points: Points) -> Vertices:
     planes, new = vertices.planes, slice(len(vertices), None)
-    xy, lift, patch = points.xy[new], points.lift[new], points.patch[new]
-    placed = planes.origin.take(patch, axis=0)
-    for axis, amount in ((planes.right, xy.real), (planes.up, xy.imag), (planes.normal, lift)):
-        placed += axis.take(patch, axis=0) * amount[:, None]
+    patch = points.patch[new]
+    placed = planes.unproject(points.xy[new], points.lift[new], patch)
     return vertices.extended(Vertices.at(planes, placed, patch))

@@ -11,9 +11,9 @@ import math
 import numpy as np
 
 from ..base.arrays import XY, Bools, Floats, Ints, changes, where
+from ..model.limits import CORNER
 from .slabs import Slabs
 
-_CORNER = math.radians(30.01)  # as on plain walls
 _KINK = math.radians(8)  # a corner too, if the rim hardly turns before and after it
 _STRETCH = 0.1  # of a slab's length, by which UVs give at each end to stay in one piece
 
@@ -61,9 +61,9 @@ def _passed(slabs: Slabs) -> Floats:
 def _is_corner(slabs: Slabs) -> Bools:
     """Whether the rim has a corner at each slab's origin, as against a point of a curve."""
     turn = np.abs(slabs.turn)
-    gentle = np.where(turn > _CORNER, 0, turn)
+    gentle = np.where(turn > CORNER, 0, turn)
     beside = np.maximum(gentle[slabs.preceding], gentle[slabs.following])
-    is_corner: Bools = (turn > _CORNER) | (turn > _KINK) & (turn > 4 * beside)
+    is_corner: Bools = (turn > CORNER) | (turn > _KINK) & (turn > 4 * beside)
     return is_corner
 
 

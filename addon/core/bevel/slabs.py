@@ -17,7 +17,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Bools, Floats, Ints, changes, inverse, owners, ranges, ring_successors, where
+from ..base.arrays import (
+    XY,
+    Bools,
+    Floats,
+    Ints,
+    changes,
+    first_extremes,
+    inverse,
+    owners,
+    ranges,
+    ring_successors,
+    where,
+)
 
 NO_SLAB = -1
 
@@ -126,8 +138,7 @@ def _thinned(loops: RimLoops, is_short: Bools, tolerance: Floats) -> Bools:
         offset = loops.xy[inner] - loops.xy[first][run]
         share = (offset * chord.conj()).real / np.maximum(np.abs(chord) ** 2, 1e-300)
         away = np.abs(offset - chord * share.clip(0, 1))
-        farthest = where(away == np.maximum.reduceat(away, where(changes(run)))[run])
-        farthest = farthest[changes(run[farthest])]
+        farthest = first_extremes(away, where(changes(run)), np.maximum)
         split = where(away[farthest] > tolerance[first])
         middle = inner[farthest[split]]
         kept[middle] = True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,6 @@ from ..arrangement import loops_of
 from ..base.arrays import Bools, Floats, Ints, dense_ids, ranges, starts_of, where
 from ..base.keys import pack
 from ..model.meshes import Loops
-from ..model.planes import Planes
 from ..model.regions import EMPTY, Regions
 from ..model.thicknesses import Thicknesses
 
@@ -55,7 +54,7 @@ def terraces_of(regions: Regions, thicknesses: Thicknesses, bevel_feet: bool) ->
 
     ends = np.append(sides.tails[kept], sides.heads[kept])
     copy, first = dense_ids(pack(np.tile(terrace, 2), ends))
-    own_planes = Planes(*(getattr(planes, field.name)[patch[sample]] for field in fields(planes)))
+    own_planes = planes.take(patch[sample])
     copies = replace(vertices.take(ends[first]), planes=own_planes, patch=np.tile(terrace, 2)[first])
     rims = Regions(
         copies, copy[: len(kept)], copy[len(kept) :], np.zeros_like(kept), np.full(len(kept), EMPTY)

@@ -51,7 +51,7 @@ def parted_feet(mesh: TriMesh, nodes: Nodes) -> Vertices:
     waiting = order[~changes(siblings[order])]
     inward *= 1 / np.maximum(np.abs(inward), 1e-300)
     planes = vertices.planes
-    ulp = planes.ulps(vertices.largest(np.abs(vertices.points).max(axis=1)))[feet.patch]
+    ulp = planes.ulps(vertices.largest_coordinates())[feet.patch]
     ulp = np.maximum(ulp, planes.ulps(nodes.height, feet.patch) * (planes.tolerance > 0)[feet.patch])
     for ulps in _ULPS:
         patch = feet.patch[waiting]

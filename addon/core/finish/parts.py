@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 
 from ..base.arrays import Ints, dense_ids, where
-from ..model.planes import Planes
 from ..model.regions import EMPTY, Regions
 
 
@@ -33,8 +32,8 @@ def separate(regions: Regions, part_of: Ints, label_in_part: Ints) -> Regions | 
     vertex, firsts = dense_ids(end_part * len(old) + ends)
     vertices, vertex_part = old.take(ends[firsts]), end_part[firsts]
     patch, firsts = dense_ids(vertex_part * len(old.planes.shape) + vertices.patch)
-    frames = {each.name: getattr(old.planes, each.name)[vertices.patch[firsts]] for each in fields(Planes)}
-    vertices = replace(vertices, planes=replace(Planes(**frames), shape=vertex_part[firsts]), patch=patch)
+    planes = replace(old.planes.take(vertices.patch[firsts]), shape=vertex_part[firsts])
+    vertices = replace(vertices, planes=planes, patch=patch)
     right = np.where(left_part == right_part, regions.right, EMPTY)
     return Regions.of(
         vertices,

@@ -24,10 +24,10 @@ from ..base.arrays import (
 from ..base.connectivity import chains
 from ..base.halfedges import following
 from ..base.keys import pack
+from ..model.limits import CORNER
 from ..model.meshes import TriMesh
 from .posts import Nodes
 
-_CORNER = math.radians(30.01)  # a wall that turns by more is sharp; a regular 12-gon is still round
 _NARROWEST = 2.0**-22  # of its strip: a narrower face would have no width in a float32 UV map
 
 
@@ -70,7 +70,7 @@ def find_columns(mesh: TriMesh, across: Ints, nodes: Nodes) -> Columns:
     turn = np.abs((heading - before + math.pi) % math.tau - math.pi)
     turn[firsts[is_open]] = math.inf
     order = rotated(starts, first_extremes(turn, firsts, np.maximum))
-    return Columns(edges[order], starts, turn[order] > _CORNER)
+    return Columns(edges[order], starts, turn[order] > CORNER)
 
 
 def build_walls(tops: Ints, bottoms: Ints, below: Ints, height: Floats) -> Walls:

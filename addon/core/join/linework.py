@@ -9,7 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import connectivity
-from ..base.arrays import Bools, Floats, Ints, changes, inverse, owners, ranges, starts_of, where
+from ..base.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    changes,
+    inverse,
+    mirrored,
+    owners,
+    ranges,
+    split_segments,
+    starts_of,
+    where,
+)
 from ..base.keys import edge_keys
 from ..base.vectors import dots, in_3d
 from ..model.outline import Outline
@@ -120,14 +132,7 @@ class Linework:
         tail, head = self.points[graph.tails[edge]], self.points[graph.heads[edge]]
         stop = stop[np.lexsort((stop, dots(self.points[stop] - tail, head - tail), edge))]
         per_edge = np.bincount(edge, minlength=len(graph.tails))
-        parts = per_edge[graph.edge] + 1
-        parent = owners(parts)
-        step = np.arange(len(parent)) - starts_of(parts)[parent]
-        tails, heads = self.tails[parent], self.heads[parent]
-        later = where(step > 0)
-        cut = graph.edge[parent[later]]
-        place = np.where(tails[later] == graph.tails[cut], step[later] - 1, per_edge[cut] - step[later])
-        tails[later] = heads[later - 1] = stop[starts_of(per_edge)[cut] + place]
+        tails, heads, parent = split_segments(self.tails, self.heads, graph.edge, graph.tails, per_edge, stop)
         kept = where(tails != heads)
         return self._copies(parent[kept], tails[kept], heads[kept])
 
@@ -226,8 +231,7 @@ class Walks:
         lengths = graph.lengths[self.darts >> 1]
         backward = np.bincount(group[self.owner], np.where(self.darts & 1, lengths, -lengths)) > 0
         turned, places = backward[group[self.owner]], np.arange(len(self.darts))
-        mirrored = (self.starts[:-1] + self.starts[1:] - 1)[self.owner] - places
-        return Walks(self.darts[np.where(turned, mirrored, places)] ^ turned, self.starts)
+        return Walks(self.darts[np.where(turned, mirrored(self.starts), places)] ^ turned, self.starts)
 
 
 def darts_of(edges: Ints) -> Ints:

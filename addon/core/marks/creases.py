@@ -14,24 +14,22 @@ from ..base.arrays import Floats, Ints, distinct, owners, ring_successors, where
 from ..base.halfedges import pair_up
 from ..base.keys import edge_keys, unpack
 from ..base.vectors import dots, jumps
-from ..model.limits import SHARP
+from ..model.limits import CORNER, SHARP
 from ..model.meshes import PolyMesh
 from ..model.regions import EMPTY, Regions
 
-_CORNER = math.cos(math.radians(30.01))  # as on walls
 _MOST_CUT = 0.015  # of a patch's area, by all the corners that are rounded
 _MOST_SKEW = 0.75  # edge lengths, from an edge's middle to the line between its faces' centres
 
 
 def with_creases(mesh: PolyMesh, regions: Regions) -> PolyMesh:
     """The mesh of the regions with its rims, borders and sharp edges creased, and their corners."""
-    tails, heads = mesh.corners, mesh.corners[ring_successors(mesh.face_starts)]
+    onward = ring_successors(mesh.face_starts)
+    tails, heads = mesh.corners, mesh.corners[onward]
     mates, materials = pair_up(tails, heads), mesh.materials[owners(np.diff(mesh.face_starts))]
     is_creased = (mates < 0) | (materials != materials[mates])
     if mesh.normals is not None:
-        is_creased |= jumps(
-            mesh.normals, np.arange(len(mates)), mates, ring_successors(mesh.face_starts), SHARP
-        )
+        is_creased |= jumps(mesh.normals, np.arange(len(mates)), mates, onward, SHARP)
     keys = [edge_keys(tails[is_creased], heads[is_creased])]
     if mesh.sharp_edges is not None:
         keys.append(edge_keys(*mesh.sharp_edges.T))
@@ -50,7 +48,7 @@ def with_creases(mesh: PolyMesh, regions: Regions) -> PolyMesh:
     cut = np.linalg.norm(np.cross(back, on), axis=1) / 6
     allowed = _MOST_CUT * _area_per_length(regions, zoom)[patch] * (before + after) / 2
     is_corner = degree > 2
-    is_corner[vertex] = (-dots(back, on) < _CORNER * before * after) | (cut > allowed)
+    is_corner[vertex] = (-dots(back, on) < math.cos(CORNER) * before * after) | (cut > allowed)
     return replace(mesh, creases=edges, marks=mesh.marks._replace(is_creased=is_corner))
 
 

@@ -1,5 +1,7 @@
 """The sizes past which one outline is refused."""
 
+import math
+
 MAX_POINTS = 6_000_000
 """Points in an outline, and in its flat mesh once `max_edge` has added its own."""
 
@@ -17,6 +19,9 @@ MAX_NESTING = 1_000
 
 SHARP = 0.01
 """Radians by which the normals of a bevelled solid differ across an edge that counts as sharp."""
+
+CORNER = math.radians(30.01)
+"""A rim that turns by more has a corner, on walls, slopes and creases alike. A regular 12-gon has none."""
 
 CLIMB = 0.6
 """The most that one row of faces climbs on a solid with a bevel or a roof, as a share of `max_edge`."""

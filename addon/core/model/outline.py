@@ -77,7 +77,7 @@ class Result:
     face_starts: Ints  # (faces + 1,) where each face begins in `corners`, then their count
     uvs: Floats | None  # (c, 2); None when `uv` is "NONE"
     normals: Floats | None = field(default=None, kw_only=True)  # (c, 3) float32, with a bevel or a roof
-    parts: Ints | None = field(default=None, kw_only=True)  # (faces,) of `Part`, with `part_materials`
+    parts: Ints | None = field(default=None, kw_only=True)  # (faces,) of `SolidPart`, with `part_materials`
 
 
 @dataclass

@@ -47,3 +47,10 @@ class Planes:
         for part, axis in ((xy.real, self.right), (xy.imag, self.up)):
             part[:] = sum([offsets[:, k] * axis[:, k][patch] for k in axis.any(axis=0).nonzero()[0].tolist()])
         return xy
+
+    def unproject(self, xy: XY, heights: Floats, patch: Ints) -> Floats:
+        """The (n, 3) points at these heights above places in their patches' frames, not yet rounded."""
+        points = self.origin.take(patch, axis=0)
+        for offset, axis in ((xy.real, self.right), (xy.imag, self.up), (heights, self.normal)):
+            points += offset[:, None] * axis.take(patch, axis=0)
+        return points

@@ -67,3 +67,7 @@ class Vertices:
         largest = np.zeros(len(self.planes.shape))
         largest[self.patch[firsts]] = np.maximum.reduceat(values, firsts)
         return largest
+
+    def largest_coordinates(self) -> Floats:
+        """(patches,) the size of the largest coordinate in each patch, which sets its rounding step."""
+        return self.largest(np.abs(self.points).max(axis=1))

@@ -57,3 +57,8 @@ def format_at_least(length: float) -> str:
     wording = current_wording()
     rounded = Context(3, ROUND_CEILING).create_decimal(f"{length * wording.scale:.7g}")
     return f"{float(rounded):g}{wording.unit}"
+
+
+def counted(count: int, noun: str) -> str:
+    """A number with its noun, as in "1 face" and "2,000 faces"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

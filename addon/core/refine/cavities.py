@@ -6,7 +6,7 @@ import numpy as np
 
 from ..base.arrays import XY, Bools, Floats, Ints, where
 from ..base.halfedges import following, half_edges_of, others
-from ..base.keys import LOW_BITS
+from ..base.keys import LOW_BITS, pack
 from ..base.predicates import orient2d
 from ..cdt.flip import not_delaunay
 from .steiner import Fans, SteinerMesh
@@ -94,7 +94,7 @@ def together(one: Fans, other: Fans, count: int) -> Fans:
 
 def independent(triangles: Ints, owner: Ints, priority: Ints, triangle_count: int) -> Bools:
     """Which owners get all of their triangles, when the lowest of (owners,) 30-bit priorities goes first."""
-    rank = priority << 32 | np.arange(len(priority))
+    rank = pack(priority, np.arange(len(priority)))
     wins = np.zeros(len(priority), np.bool_)
     holder = np.empty(triangle_count, np.int64)
     for _ in range(_PASSES):

@@ -46,10 +46,10 @@ class _Frames:
         units: XY = pairs[:, 0] + 1j * pairs[:, 1]
         return units
 
-    def coordinates(self, row: Ints, column: Ints) -> Floats:
+    def coordinates(self, row: Ints, column: Ints) -> XY:
         patch, j = unpack(row)
         pairs: Floats = np.stack([column + self.shear * j, j], axis=1) * self._cell[patch] + self._low[patch]
-        return pairs
+        return pairs.view(np.complex128).ravel()
 
 
 class _Index:
@@ -97,10 +97,8 @@ def lattice(regions: Regions, loose: Vertices, sizes: Sizes) -> TriMesh:
         own = slice(*patch.searchsorted([warped, warped + 1]))
         height[own] = relaxed(height[own], clear[own], right[own] - own.start, above[own] - own.start)
 
-    patch, offsets = patch[used], (*frames.coordinates(row[used], column[used]).T, height[used])
-    points = planes.origin.take(patch, axis=0)
-    for offset, axis in zip(offsets, (planes.right, planes.up, planes.normal), strict=True):
-        points += offset[:, None] * axis.take(patch, axis=0)
+    patch = patch[used]
+    points = planes.unproject(frames.coordinates(row[used], column[used]), height[used], patch)
     corners = (is_used.cumsum() - 1)[triangles.ravel()]
     return TriMesh(
         Vertices.at(planes, points, patch),

@@ -99,7 +99,7 @@ def _on_planes(lines: Rings, vertices: Vertices) -> Vertices:
 def _hair(vertices: Vertices) -> Floats:
     """(patches,) how near to an edge a point must be to be moved onto it."""
     size = vertices.largest(np.abs(vertices.xy - vertices.xy[vertices.patch.searchsorted(vertices.patch)]))
-    ulp = vertices.planes.ulps(vertices.largest(np.abs(vertices.points).max(axis=1)))
+    ulp = vertices.planes.ulps(vertices.largest_coordinates())
     hair: Floats = np.maximum(_HAIR * size, np.minimum(SNAP_ULPS * ulp, size / 64))
     return hair
 

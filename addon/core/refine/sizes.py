@@ -47,7 +47,7 @@ def sizes_of(regions: Regions, thicknesses: Thicknesses, options: Options) -> Si
     with np.errstate(over="ignore"):
         rows = np.ceil(thickest / highest_row).clip(1, MAX_POINTS)
     rise = np.where(thinnest == thickest, thickest / rows, np.minimum(thickest, highest_row))
-    largest = vertices.largest(np.abs(vertices.points).max(axis=1)) + thickest
+    largest = vertices.largest_coordinates() + thickest
     ulp = np.maximum(planes.ulps(largest), largest * _FINEST / _MARGIN)
     longest = max_edge - _MARGIN * ulp
     sizes = Sizes(max_edge, ulp, longest, longest * (0.707 if squares else 0.8), squares, rise)

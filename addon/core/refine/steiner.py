@@ -72,11 +72,8 @@ class SteinerMesh:
 
     def placed(self, xy: XY, heights: Floats, patch: Ints) -> tuple[Floats, XY]:
         """The (n, 3) stored points nearest to places above the planes, and where those lie on the planes."""
-        planes, xy = self.planes, xy / self.zoom[patch]
-        points = planes.origin.take(patch, axis=0)
-        for offset, axis in ((xy.real, planes.right), (xy.imag, planes.up), (heights, planes.normal)):
-            points += offset[:, None] * axis.take(patch, axis=0)
-        points = planes.stored(points, patch)
+        planes = self.planes
+        points = planes.stored(planes.unproject(xy / self.zoom[patch], heights, patch), patch)
         return points, planes.project(points, patch) * self.zoom[patch]
 
     def insert(self, points: Floats, xy: XY, heights: Floats, patch: Ints, fans: Fans) -> Ints:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrangement import Labelling, Rule, rings_of
-from ..base.arrays import Floats, Ints, dense_ids, distinct, where
-from ..base.keys import pack, unpack
+from ..base.arrays import Floats, Ints, dense_ids, inverse, where
+from ..base.keys import pack
 from ..model.outline import Paint, Windings
 from ..model.planes import Planes
 from ..model.regions import EMPTY, Regions
@@ -40,11 +40,10 @@ def combined(operands: Figure, levels: Floats, combine: str, plane: Planes, nois
     if len(inner := where(regions.left == regions.right)):
         rings = Rings.joined([rings, as_lines(regions.take(inner))])
     rank, at_rank = dense_ids(levels)
-    tiles = distinct(pack(rank[rings.patch], rings.materials))
-    label = tiles.searchsorted(pack(rank[rings.patch], rings.materials))
-    ranks, materials = unpack(tiles)
+    label, example = dense_ids(pack(rank[rings.patch], rings.materials))
+    ranks, materials = rank[rings.patch[example]], rings.materials[example]
 
-    on_top = levels.argsort(kind="stable").argsort()  # each operand's place from the bottom
+    on_top = inverse(levels.argsort(kind="stable"))  # each operand's place from the bottom
     layer, sample = dense_ids(pack(on_top[rings.patch], label))
     paint = _paint(combine, rings.patch[sample].tolist(), label[sample].tolist(), len(levels))
     rings = replace(rings, shape=0 * rings.shape, patch=0 * rings.patch)

@@ -87,7 +87,7 @@ def _swept(contours: Contours, distance: float, join: Join, by_label: Bools) -> 
 
 def _ulps(vertices: Vertices, distance: float) -> Floats:
     """(patches,) the distance between stored numbers, once the vertices have moved by this much."""
-    return vertices.planes.ulps(vertices.largest(np.abs(vertices.points).max(axis=1)) + distance)
+    return vertices.planes.ulps(vertices.largest_coordinates() + distance)
 
 
 def _tolerance(vertices: Vertices, distance: float) -> Floats:
@@ -96,7 +96,7 @@ def _tolerance(vertices: Vertices, distance: float) -> Floats:
 
 
 def _check_range(vertices: Vertices, distance: float, what: str) -> None:
-    reach = vertices.largest(np.abs(vertices.points).max(axis=1)) + 1.01 * MITER_LIMIT * distance
+    reach = vertices.largest_coordinates() + 1.01 * MITER_LIMIT * distance
     if len(past := where(reach > np.where(vertices.planes.single, LARGEST_LENGTH, MAX_COORDINATE))):
         raise OutlineError(
             f"{what} takes it past the largest coordinate that can be stored",

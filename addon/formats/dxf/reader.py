@@ -12,6 +12,7 @@ from ...core.base.arrays import Bools, Floats, Ints, changes, ranges, starts_of,
 from ...core.base.vectors import in_3d
 from ...core.join.copies import repeated_rings
 from ...core.model.errors import NoAreaError, OutlineError
+from ...core.model.wording import counted
 from ..drawing import Drawing, Shape
 from ..settings import Host, ImportSettings
 from .blocks import Remark, expand
@@ -48,7 +49,7 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
     styles = [Style(style.layer if parts == "LAYER" else "", style.color) for style in styles]
     drawing.shapes, copies = _shapes(view.paths, styles)
     if copies:
-        drawing.notes.append(f"left out, as copies of others: {_counted(copies, 'closed outline')}")
+        drawing.notes.append(f"left out, as copies of others: {counted(copies, 'closed outline')}")
     return drawing
 
 
@@ -94,16 +95,16 @@ def _is_copy(points: Floats, starts: Ints, closed: Bools, shape: Ints) -> Bools:
 
 def _tell(drawing: Drawing, remarks: Counter[Remark], settings: ImportSettings) -> None:
     left_out = [
-        _counted(count, word)
+        counted(count, word)
         for (topic, word), count in remarks.most_common()
         if topic == "left out" and word != "point"  # a point has nothing to miss
     ]
     if left_out:
         drawing.warnings.append(f"left out: {', '.join(left_out)}")
     if count := remarks[Remark("clipped")]:
-        drawing.warnings.append(f"clipping is ignored for {_counted(count, 'block reference')}")
+        drawing.warnings.append(f"clipping is ignored for {counted(count, 'block reference')}")
     if count := remarks[Remark("wide")]:
-        drawing.warnings.append(f"width is ignored for {_counted(count, 'polyline')}; centre lines are used")
+        drawing.warnings.append(f"width is ignored for {counted(count, 'polyline')}; centre lines are used")
     if not settings.layer and (hidden := [name for topic, name in remarks if topic == "hidden"]):
         drawing.notes.append(f"layers that are off or frozen are left out: {listed(hidden)}")
 
@@ -113,7 +114,7 @@ def _tell_view(drawing: Drawing, view: View) -> None:
         normal = ", ".join(f"{value + 0.0:g}" for value in view.normal.round(4))
         drawing.notes.append(f"it lies on a plane facing ({normal}), and is laid flat")
     elif view.sloping:
-        sloping = _counted(view.sloping, "sloping outline")
+        sloping = counted(view.sloping, "sloping outline")
         drawing.warnings.append(f"it is not flat, and is seen from above, which shortens {sloping}")
     elif view.has_levels:
         drawing.notes.append("it lies at several heights, and is seen from above")
@@ -121,12 +122,8 @@ def _tell_view(drawing: Drawing, view: View) -> None:
 
 def _nothing_to_fill(drawing: Drawing, remarks: Counter[Remark]) -> OutlineError:
     points = remarks[Remark("left out", "point")]
-    reasons = [*drawing.warnings, *drawing.notes, *[f"it has {_counted(points, 'point')}"] * bool(points)]
+    reasons = [*drawing.warnings, *drawing.notes, *[f"it has {counted(points, 'point')}"] * bool(points)]
     return NoAreaError("nothing to fill: " + "; ".join(reasons or ["its model space is empty"]))
-
-
-def _counted(count: int, word: str) -> str:
-    return f"{count:,} {word}{'s' * (count != 1)}"
 
 
 def _length(metres: float) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.base.arrays import Floats, starts_of
+from ...core.base.vectors import principal_axes
 from .paths import Paths, axes_of
 
 _FLAT = 1e-5  # of the drawing's size
@@ -33,7 +34,7 @@ def laid_flat(paths: Paths) -> View:
     extents = np.maximum.reduceat(points, firsts) - np.minimum.reduceat(points, firsts)
     sloping = int((extents[:, 2] > _LEVEL * extents.max(axis=1)).sum())
     offsets = points - points.mean(axis=0)
-    normal = np.linalg.eigh(offsets.T @ offsets)[1][:, 0]
+    normal = principal_axes(offsets)[1][0, 0]
     if not sloping or np.ptp(offsets @ normal) > _FLAT * extent.max():
         return View(from_above, has_levels=True, sloping=sloping)
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.base.arrays import Bools, Floats, Ints, changes, owners, ranges, starts_of, where
+from ...core.base.arrays import Bools, Floats, Ints, changes, mirrored, ranges, starts_of, where
 from ...core.base.vectors import in_3d, newell_normals
-from ...core.model.wording import option_name
+from ...core.model.wording import counted, option_name
 from ..drawing import Drawing, Shape
 from ..settings import Host, ImportSettings
 from .document import load
@@ -24,10 +24,11 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
     drawing = Drawing([], metres_per_unit=1.0)
     lines = len(np.unique(found.feature[found.role == Role.LINE]))
     if found.point_features:
-        drawing.warnings.append(f"the points of {_features(found.point_features)} are left out")
+        drawing.warnings.append(f"the points of {counted(found.point_features, 'feature')} are left out")
     if lines and not (host.draws_lines or host.keeps_lines):
         drawing.warnings.append(
-            f"the lines of {_features(lines)} are left out; give a {option_name('stroke')} width to draw them"
+            f"the lines of {counted(lines, 'feature')} are left out; "
+            f"give a {option_name('stroke')} width to draw them"
         )
     if not len(found.points):
         drawing.skipped = +Counter({"without geometry": len(found.features) - found.point_features})
@@ -74,8 +75,7 @@ def _unclosed(found: Features) -> tuple[Floats, Ints, Bools]:
 def _oriented(points: Floats, starts: Ints, role: Ints) -> Floats:
     """Outer rings counter-clockwise and holes clockwise, whatever the file has, for the non-zero rule."""
     backward = (newell_normals(in_3d(points), starts)[:, 2] < 0) != (role == Role.HOLE)
-    ring, index = owners(np.diff(starts)), np.arange(len(points))
-    return points[np.where(backward[ring], starts[ring] + starts[ring + 1] - 1 - index, index)]
+    return points[np.where(backward.repeat(np.diff(starts)), mirrored(starts), np.arange(len(points)))]
 
 
 def _shapes(found: Features, points: Floats, starts: Ints, closed: Bools, drawn: Ints) -> list[Shape]:
@@ -127,7 +127,3 @@ def _networks(shapes: list[Shape]) -> list[Shape]:
             Shape(points, starts_of(np.concatenate(counts)), np.concatenate(closed), thickness=thickness)
         )
     return networks
-
-
-def _features(count: int) -> str:
-    return "1 feature" if count == 1 else f"{count:,} features"

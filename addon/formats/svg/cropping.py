@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from ...core.base.arrays import Floats, Ints
+from ...core.base.vectors import box_of
 from ..drawing import Clip, Shape
 
 _ROUNDING = 1e-9  # of the drawing's size
@@ -20,32 +21,28 @@ def crop(shapes: list[Shape], page: Floats | None, size: float) -> None:
     which would put every shape over every face.
     """
     frame = (Clip([Shape(*_ring(page))]),) if page is not None and np.isfinite(page).all() else ()
-    window_of, box_of = cache(_window), cache(_box_of_clip)
+    window_of, clip_box = cache(_window), cache(_box_of_clip)
     for shape in shapes:
         if shape.clips and (box := _rectangle(shape)) is not None:
-            boxes = np.array([box_of(clip) for clip in shape.clips])
+            boxes = np.array([clip_box(clip) for clip in shape.clips])
             low, high = boxes[:, 0].max(axis=0) - size * _MARGIN, boxes[:, 1].min(axis=0) + size * _MARGIN
             if (np.maximum(low, box[0]) < np.minimum(high, box[1])).all():
                 shape.points, shape.starts = _ring(box.clip(low, high))
-        box = _box(shape.points)
+        box = box_of(shape.points)
         shape.clips = tuple(clip for clip in (*frame, *shape.clips) if not _holds(window_of(clip), box, size))
 
 
 def may_cut(clip: Clip, points: Floats, size: float) -> bool:
     """False for a clip that is a rectangle round these (n, 2) points."""
-    return not _holds(_window(clip), _box(points), size)
+    return not _holds(_window(clip), box_of(points), size)
 
 
 def _holds(window: Floats | None, box: Floats, size: float) -> bool:
     return window is not None and bool(abs(box.clip(*window) - box).max() <= size * _ROUNDING)
 
 
-def _box(points: Floats) -> Floats:
-    return np.array([points.min(axis=0), points.max(axis=0)])
-
-
 def _box_of_clip(clip: Clip) -> Floats:
-    return _box(np.concatenate([shape.points for shape in clip.shapes] or [np.zeros((1, 2))]))
+    return box_of(np.concatenate([shape.points for shape in clip.shapes] or [np.zeros((1, 2))]))
 
 
 def _ring(box: Floats) -> tuple[Floats, Ints]:
@@ -64,7 +61,7 @@ def _rectangle(shape: Shape) -> Floats | None:
     """The box of a shape that is one upright rectangle."""
     if len(shape.starts) != 2 or len(shape.points) > 5:
         return None
-    box = _box(shape.points)
+    box = box_of(shape.points)
     x, y = (shape.points - box[0]).T
     # Five points cannot wind twice, so only the box itself has the box's area.
     area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2

@@ -13,6 +13,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from ...core.model.errors import OutlineError
+from ..limits import read_within
 from .limits import MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES, MAX_NUMBERS, TOO_DEEP
 
 GROUPS = frozenset({"a", "g", "svg", "switch", "symbol"})
@@ -101,15 +102,7 @@ class Document:
 
 
 def _parse(path: Path, builder: TreeBuilder) -> Element:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise OutlineError(f"cannot be read: {error.strerror}") from error
-    if len(data) > _MAX_BYTES:
-        raise OutlineError(f"the file is larger than the limit of {MAX_MEGABYTES} MB")
-    if not data:
-        raise OutlineError("the file is empty")
+    data = read_within(path, MAX_MEGABYTES)
     parser = XMLParser(target=builder)
     try:
         parser.feed(data)

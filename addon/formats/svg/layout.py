@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.base.arrays import Floats
+from ...core.base.vectors import box_of
 from ...core.model.errors import OutlineError
 from ..colors import BLACK, WHITE, Color, faded
 from ..drawing import Clip, GroupOpacity
@@ -111,9 +112,9 @@ class _Layout:
     def _add_figures(self, curves: Curves, inks: tuple[Ink, ...], place: Place) -> None:
         curves = curves._replace(controls=transformed(curves.controls, place.matrix))
         points = curves.controls.view(np.float64).reshape(-1, 2)
-        box = np.array([points.min(axis=0), points.max(axis=0)])
+        box = box_of(points)
         least, most = stretches(place.matrix)
-        if not max(abs(box).max(), *(ink.pen.width * most for ink in inks if ink.pen), 0) < _FARTHEST:
+        if not max(float(abs(box).max()), *(ink.pen.width * most for ink in inks if ink.pen), 0) < _FARTHEST:
             name = f'"{place.name}"' if place.name else "a shape"
             self._remarks.warn(f"{name} is left out: it has coordinates past the limit of {_FARTHEST:g}")
         elif not least > most * _FLATTEST:
