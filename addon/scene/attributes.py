@@ -9,12 +9,42 @@ from numpy.typing import DTypeLike, NDArray
 
 from ..core.base.arrays import Floats
 
+# For each type of attribute: the property that holds its value, the type of its numbers, and their count.
+LAYOUTS: dict[str, tuple[str, type, int]] = {
+    "BOOLEAN": ("value", np.bool_, 1),
+    "INT8": ("value", np.int8, 1),
+    "INT": ("value", np.int32, 1),
+    "INT16_2D": ("value", np.int16, 2),
+    "INT32_2D": ("value", np.int32, 2),
+    "FLOAT": ("value", np.float32, 1),
+    "FLOAT2": ("vector", np.float32, 2),
+    "FLOAT_VECTOR": ("vector", np.float32, 3),
+    "FLOAT4": ("vector", np.float32, 4),
+    "FLOAT_COLOR": ("color", np.float32, 4),
+    "BYTE_COLOR": ("color_srgb", np.float32, 4),
+    "QUATERNION": ("value", np.float32, 4),
+    "FLOAT4X4": ("value", np.float32, 16),
+}
+
 
 def column(items: Any, name: str, dtype: DTypeLike, width: int = 1) -> NDArray[Any]:
     """One property of every item in a Blender collection: (n,), or (n, width)."""
     values = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
     return values.reshape(-1, width) if width > 1 else values
+
+
+def read_attribute(found: Any) -> NDArray[Any]:
+    """Returns the values of an attribute whose type is in `LAYOUTS`."""
+    return column(found.data, *LAYOUTS[found.data_type])
+
+
+def write_attribute(mesh: Any, name: str, kind: str, domain: str, values: NDArray[Any]) -> None:
+    """Set the values of an attribute, which is added if the mesh lacks it."""
+    field, dtype, _ = LAYOUTS[kind]
+    found = mesh.attributes.get(name) or mesh.attributes.new(name, kind, domain)
+    # Blender copies a buffer of exactly its own type whole, and anything else item by item.
+    found.data.foreach_set(field, np.ascontiguousarray(values, dtype).ravel())
 
 
 def attribute(data: Any, name: str, count: int, default: float) -> NDArray[Any]:

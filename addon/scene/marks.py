@@ -10,7 +10,7 @@ import numpy as np
 from ..core.base.arrays import where
 from ..core.model.meshes import NO_MARKS
 from ..core.model.outline import Fill
-from .attributes import column
+from .attributes import column, write_attribute
 from .mesh import pair_keys
 
 GROUPS = ("Rim", "Lines")
@@ -28,7 +28,7 @@ def write_marks(obj: Any, fill: Fill | None, groups: Sequence[str] = GROUPS) -> 
             (EDGE_CREASE, "EDGE", on_edges),
             (VERTEX_CREASE, "POINT", marks.is_creased),
         ):
-            mesh.attributes.new(name, "FLOAT", domain).data.foreach_set("value", flags.astype(np.float32))
+            write_attribute(mesh, name, "FLOAT", domain, flags)
     for group, members in vertex_groups(obj, fill, groups):
         group.add(members, 1.0, "REPLACE")
 

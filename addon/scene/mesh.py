@@ -13,15 +13,10 @@ from ..core.base.keys import edge_keys
 from ..core.base.vectors import in_3d, jumps
 from ..core.model.limits import SHARP
 from ..core.model.outline import Fill
-from .attributes import column
+from .attributes import read_attribute, write_attribute
+from .normals import Corners, write_normals
 
 _SEAM = 1e-6  # of a texture tile
-_LAYOUTS = {
-    "BOOLEAN": ("value", np.bool_),
-    "FLOAT2": ("vector", np.float32),
-    "FLOAT_VECTOR": ("vector", np.float32),
-    "INT": ("value", np.int32),
-}
 
 
 def write_mesh(mesh: bpy.types.Mesh, fill: Fill) -> None:
@@ -47,9 +42,8 @@ def _allocate(mesh: Any, fill: Fill) -> None:
 
 
 def _write_faces(mesh: Any, fill: Fill) -> None:
-    attributes = mesh.attributes
-    _set(attributes["position"], "FLOAT_VECTOR", in_3d(fill.vertices))
-    _set(attributes[".corner_vert"], "INT", fill.corners)
+    write_attribute(mesh, "position", "FLOAT_VECTOR", "POINT", in_3d(fill.vertices))
+    write_attribute(mesh, ".corner_vert", "INT", "CORNER", fill.corners)
     mesh.polygons.foreach_set("loop_start", fill.face_starts[:-1].astype(np.int32))
 
 
@@ -58,13 +52,12 @@ def _derive_edges(mesh: Any, fill: Fill) -> None:
 
 
 def _write_attributes(mesh: Any, fill: Fill) -> None:
-    attributes = mesh.attributes
     flat = np.ones(len(fill.face_starts) - 1, bool) if fill.smooth is None else ~fill.smooth
-    _add(attributes, "sharp_face", "BOOLEAN", "FACE", flat)
+    write_attribute(mesh, "sharp_face", "BOOLEAN", "FACE", flat)
     if np.count_nonzero(fill.materials):
-        _add(attributes, "material_index", "INT", "FACE", fill.materials)
+        write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)
     if fill.uvs is not None:
-        _add(attributes, "UVMap", "FLOAT2", "CORNER", fill.uvs)
+        write_attribute(mesh, "UVMap", "FLOAT2", "CORNER", fill.uvs)
     _mark_edges(mesh, "use_edge_sharp", fill.sharp_edges)
     _mark_edges(mesh, "use_seam", fill.seams)
     if fill.normals is not None:
@@ -73,35 +66,21 @@ def _write_attributes(mesh: Any, fill: Fill) -> None:
 
 def _write_normals(mesh: Any, fill: Fill, normals: Floats) -> None:
     """Edges across which the normals jump become sharp, and those across which the UVs do become seams."""
-    edge = column(mesh.attributes[".corner_edge"].data, "value", np.int32).astype(np.int64)
+    edge = read_attribute(mesh.attributes[".corner_edge"]).astype(np.int64)
     one, other = np.empty((2, len(mesh.edges)), np.int64)
     corners = np.arange(len(edge))
     one[edge], other[edge[::-1]] = corners, corners[::-1]  # a closed solid has two corners along each edge
     onward = ring_successors(fill.face_starts)
-    _add(mesh.attributes, "sharp_edge", "BOOLEAN", "EDGE", jumps(normals, one, other, onward, SHARP))
     if fill.uvs is not None:
         mesh.edges.foreach_set("use_seam", jumps(fill.uvs, one, other, onward, _SEAM))
-    if bpy.app.version >= (4, 5):
-        _add(mesh.attributes, "custom_normal", "FLOAT_VECTOR", "CORNER", normals)
-    else:
-        mesh.normals_split_custom_set(normals.tolist())
-
-
-def _add(attributes: Any, name: str, kind: str, domain: str, values: np.ndarray[Any, Any]) -> None:
-    _set(attributes.new(name, kind, domain), kind, values)
-
-
-def _set(attribute: Any, kind: str, values: np.ndarray[Any, Any]) -> None:
-    # Blender copies a buffer of exactly its own type whole, and anything else item by item.
-    field, dtype = _LAYOUTS[kind]
-    attribute.data.foreach_set(field, np.ascontiguousarray(values, dtype).ravel())
+    mate = (one + other)[edge] - corners
+    write_normals(mesh, Corners(edge, onward, mate), normals, jumps(normals, one, other, onward, SHARP))
 
 
 def _mark_edges(mesh: Any, flag: str, pairs: Ints | None) -> None:
     if pairs is None or not len(pairs):
         return
-    edges = np.empty((len(mesh.edges), 2), np.int32)
-    mesh.attributes[".edge_verts"].data.foreach_get("value", edges.ravel())
+    edges = read_attribute(mesh.attributes[".edge_verts"])
     mesh.edges.foreach_set(flag, np.isin(pair_keys(edges), pair_keys(pairs)))
 
 
