@@ -110,3 +110,16 @@ def test_each_level_of_a_stack_has_its_bevel():
     sources = curve_object(square(8)), curve_object(square(4, z=2))
     (stack,) = fill(sources, combine="STACK", thickness=2, bevel=1, bevel_segments=1)
     assert solid_volume(stack) == pytest.approx(64 + (64 + 48 + 36) / 3 + 16 + (16 + 8 + 4) / 3)
+
+
+@pytest.mark.parametrize("faces", ["TRIANGLES", "QUADS", "NGONS"])
+@pytest.mark.parametrize("options", [{}, {"max_edge": 0.1}, {"both_sides": True}], ids=str)
+def test_subdivision_keeps_a_creased_front_flat(options, faces):
+    def front_area():
+        shown = title.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+        return sum(face.area for face in shown.polygons if face.center.z > 0.14999)
+
+    (title,) = fill([text_object("Ek8")], thickness=0.15, bevel=0.015, faces=faces, crease=True, **options)
+    before = front_area()
+    title.modifiers.new("Smooth", "SUBSURF").levels = 1
+    assert front_area() == pytest.approx(before, rel=0.03)

@@ -23,6 +23,7 @@ CORE_LAYERS = [
     {"__init__"},
     {"api", "measures"},
     {"pipeline"},
+    {"meshing"},
     {"batching", "join", "planes", "reshape", "refine", "marks", "bevel", "faces", "finish"},
     {"arrangement", "cdt"},
     {"search"},

@@ -16,9 +16,8 @@ import numpy as np
 from .arrangement import Labelling, Rule, arrange, rings_of
 from .base.arrays import Bools, Floats, Ints, inverse, owners, ranges, starts_of, where
 from .batching import Progress, around_faults, in_batches, no_progress, span_of
-from .bevel import Relief, least_thickness, regions_of
-from .cdt import triangulate_regions
-from .faces import faces_of, squared, with_convex_cuts, with_cuts_constrained
+from .bevel import Relief, least_thickness
+from .faces import faces_of
 from .finish.batch import split
 from .finish.parts import separate
 from .finish.picture import project_uvs
@@ -27,6 +26,8 @@ from .finish.solid import check_thicknesses, solid
 from .finish.uvs import lay_out
 from .join import cancelled_rings, join, join_for_stroke, join_keeping_lines, join_operands
 from .marks import with_creases, with_groups
+from .meshing.flat import flat_mesh
+from .meshing.sloped import flat_back, refined_front
 from .model.caps import Cap, Caps
 from .model.checks import (
     check_operands,
@@ -36,7 +37,7 @@ from .model.checks import (
     shrunk_away_error,
 )
 from .model.errors import OutlineError
-from .model.meshes import PolyMesh, TriMesh
+from .model.meshes import PolyMesh
 from .model.options import Options
 from .model.outline import Fill, Outline
 from .model.planes import Planes
@@ -46,15 +47,9 @@ from .model.thicknesses import Thicknesses
 from .model.vertices import Vertices
 from .planes.parallel import flattened
 from .planes.patches import find_planes
-from .refine.angles import grade, refine_angles
-from .refine.band import triangulate_around
-from .refine.bisect import bisect_long_edges
-from .refine.collar import with_collar
 from .refine.divide import divide_edges
-from .refine.lattice import lattice
 from .refine.lines import Kept, keep_lines
-from .refine.points import insert_points, with_points_anchored
-from .refine.sizes import Sizes, sizes_of, sizes_on_slopes
+from .refine.sizes import sizes_of, sizes_on_slopes
 from .reshape.combine import combined
 from .reshape.holes import fill_holes
 from .reshape.lines import Figure, as_lines, lines_of, stroked_edges
@@ -312,14 +307,14 @@ def _fills(
     meshed = _sloped if options.has_slopes else _level
     mesh = meshed(kept.regions, kept.loose(), thicknesses, options, span_of(progress, 0.4, 0.9))
     progress(0.9)
-    if not options.part_materials:
-        mesh.parts = None
-    elif mesh.parts is None:
-        mesh.parts = np.zeros_like(mesh.materials)
     if options.keep_lines:
         mesh = with_groups(mesh, kept.regions, kept.points)
     if options.crease:
         mesh = with_creases(mesh, kept.regions)
+    if not options.part_materials:
+        mesh.parts = None
+    elif mesh.parts is None:
+        mesh.parts = np.zeros_like(mesh.materials)
     fills = split(mesh, kept.regions.vertices.planes)
     for shape, warning in kept.warnings.items():
         fills[shape].warnings += (warning,)
@@ -332,7 +327,7 @@ def _level(
     if thicknesses.is_solid:
         check_thicknesses(regions, thicknesses)
     sizes = sizes_of(regions, thicknesses, options) if options.max_edge else None
-    mesh = _triangulated(regions, loose, sizes, options, span_of(progress, 0, 0.8))
+    mesh = flat_mesh(divide_edges(regions, sizes) if sizes else regions, loose, sizes, options)
     progress(0.8)
     faces = faces_of(mesh, options.faces)
     if not thicknesses.is_solid:
@@ -349,48 +344,18 @@ def _sloped(
     relief = Relief(regions, thicknesses, options)
     if relief.thicknesses.values.all():  # a roof alone needs none
         check_thicknesses(regions, relief.thicknesses)
-    is_refined = bool(sizes or options.min_angle or options.keep_lines)
-    mesh = relief.mesh
+    mesh, on_back = relief.mesh, loose
     progress(0.4)
-    if mesh is None or is_refined:
-        sloped = sizes and sizes_on_slopes(regions, sizes, relief.rows, options)
-        mesh = _triangulated(relief.regions(), loose, sloped, options, span_of(progress, 0.4, 0.8))
+    sizes = sizes and sizes_on_slopes(regions, sizes, relief.rows, options)
+    if sizes or options.min_angle or loose or (options.crease and options.faces == "NGONS"):
+        mesh, on_back = refined_front(relief.bands(), regions, loose, sizes, options)
     caps = relief.caps(mesh, partial(faces_of, kind=options.faces))
     progress(0.8)
-    if not (options.both_sides or is_refined):  # the flat back has no use for ridges and contours
-        bare, along = regions_of(mesh, inner_edges=False)
-        back = _triangulated(bare, loose, None, options, no_progress)
+    if not options.both_sides:
+        back, along = flat_back(mesh, regions, on_back, sizes, options)
         caps = caps._replace(back=Cap(back, faces_of(back, options.faces)), along=along)
     rise = np.full(len(regions.vertices.planes.shape), relief.rise) if sizes else None
     return solid(caps, options.uv, rise, options.faces != "TRIANGLES")
-
-
-def _triangulated(
-    regions: Regions, loose: Vertices, sizes: Sizes | None, options: Options, progress: Progress
-) -> TriMesh:
-    has_room = options.faces != "NGONS"  # for inner points
-    min_angle = options.min_angle * has_room
-    regions = divide_edges(regions, sizes) if sizes else regions
-    if sizes and has_room:
-        mesh = triangulate_around(regions, lattice(regions, loose, sizes))
-    else:
-        mesh = triangulate_regions(
-            regions, options.quality == "DELAUNAY" or bool(min_angle or sizes or loose)
-        )
-    progress(0.3)
-    if loose:
-        mesh = insert_points(mesh, loose) if has_room else with_points_anchored(insert_points(mesh, loose))
-    if options.crease and not has_room:
-        mesh = with_convex_cuts(mesh)
-    if not sizes:
-        return refine_angles(mesh, min_angle, None) if min_angle else mesh
-    if not has_room:
-        return bisect_long_edges(with_cuts_constrained(mesh), sizes, only_constrained=True)
-    mesh = bisect_long_edges(grade(with_collar(mesh, sizes), sizes) if sizes.squares else mesh, sizes)
-    progress(0.6)
-    if min_angle:
-        mesh = bisect_long_edges(refine_angles(mesh, min_angle, sizes), sizes)
-    return bisect_long_edges(squared(mesh, loose, sizes.longest, min_angle), sizes) if sizes.squares else mesh
 
 
 def _delivered(fill: Fill | None, shape: _Closed) -> Fill | OutlineError:

@@ -36,12 +36,27 @@ def check_unfolded(mesh, region, turn=None, noise=1e-4):
     return corners[seen > noise]
 
 
+def reflex_corners(region):
+    """The (k, 2) reflex corners of the region, and how many times the depth each one's mitre reaches."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(region)))
+    xy = [shapely.get_coordinates(ring) for ring in rings]
+    steps = [np.diff(ring @ [1, 1j]) for ring in xy]
+    turns = np.concatenate([np.angle(step / np.roll(step, 1)) for step in steps])
+    return np.concatenate([ring[:-1] for ring in xy])[turns < 0], 1 / np.cos(turns[turns < 0] / 2)
+
+
 def check_heights(front, region, profile, reach, noise=1e-3):
-    """Each triangle's middle is as high as its distance says. A mitre goes `reach` times as far."""
+    """Each triangle's middle is as high as its distance from the rim says.
+
+    Only from a reflex corner may it lie further, by as much as that corner's mitre, up to `reach` times.
+    """
     middles = front.mean(axis=1)
     distance = shapely.distance(shapely.points(middles[:, :2]), region.boundary)
+    tips, mitres = reflex_corners(region)
+    from_tips = np.abs((middles[:, :2] @ [1, 1j])[:, None] - tips @ [1, 1j]) / np.minimum(mitres, reach)
+    least = np.minimum(distance, from_tips.min(axis=1, initial=np.inf))
     assert (middles[:, 2] <= profile(distance * 1.01 + noise) + noise).all(), "too high"
-    assert (middles[:, 2] >= profile(distance / reach - noise) - noise).all(), "too low"
+    assert (middles[:, 2] >= profile(least * 0.99 - noise) - noise).all(), "too low"
 
 
 def check_normals(mesh):

@@ -5,7 +5,6 @@ the ridges and contours among their edges. `relief` then lifts each corner by th
 and UVs from `shading`. Any valid triangulation lifted so is a closed solid that cannot cross itself.
 """
 
-from .edges import regions_of
 from .relief import Relief, least_thickness
 
-__all__ = ["Relief", "least_thickness", "regions_of"]
+__all__ = ["Relief", "least_thickness"]

@@ -15,6 +15,10 @@ import numpy as np
 from ..base.arrays import Floats, Ints, owners, ranges
 from ..model.options import Options
 
+# A gentler band gets as many contours as one of this slope. Its edge along the mitre of a 60° corner is then
+# still short enough for `max_edge`.
+_GENTLEST = 1.5
+
 
 class Profile(NamedTuple):
     """Band `k` lies between the depths `levels[k]` and `levels[k + 1]`. The last one has no end."""
@@ -87,7 +91,7 @@ class Profile(NamedTuple):
 
     def contour_count(self, deepest: Floats, rise: float) -> Floats:
         """How many of `contours` there are, as far as each depth."""
-        count: Floats = self._rows(rise).sum() + np.maximum(deepest - self.width, 0) * self.pitch / rise
+        count: Floats = self._rows(rise).sum() + np.maximum(deepest - self.width, 0) / self._roof_run(rise)
         return count
 
     def contours(self, deepest: float, rise: float) -> Floats:
@@ -96,9 +100,14 @@ class Profile(NamedTuple):
         band = owners(rows)
         to_go = (rows[band] - ranges(np.ones_like(rows), rows)) / rows[band]
         on_bevel = self.levels[band + 1] - to_go * np.diff(self.levels)[band]
-        count = int(max(deepest - self.width, 0) * self.pitch / rise)
-        return np.append(on_bevel, self.width + np.arange(1, count + 1) * (rise / self.pitch if count else 0))
+        count = int(max(deepest - self.width, 0) / self._roof_run(rise))
+        return np.append(on_bevel, self.width + np.arange(1, count + 1) * self._roof_run(rise))
+
+    def _roof_run(self, rise: float) -> float:
+        return rise / max(self.pitch, _GENTLEST) if self.pitch else math.inf
 
     def _rows(self, rise: float) -> Floats:
-        rows: Floats = np.ceil(np.diff(self.ramp) / rise).clip(min=1)
+        rows: Floats = np.ceil(np.maximum(np.diff(self.ramp), np.diff(self.levels) * _GENTLEST) / rise).clip(
+            min=1
+        )
         return rows

@@ -11,8 +11,9 @@ import numpy as np
 
 from ..arrangement import rearrange
 from ..base.arrays import Floats, Ints, changes, where
-from ..base.halfedges import following
-from ..model.caps import Cap, Caps, Slopes
+from ..base.halfedges import following, heads_of
+from ..cdt import triangulate_regions
+from ..model.caps import Bands, Cap, Caps, Slopes
 from ..model.limits import CLIMB
 from ..model.meshes import Loops, TriMesh
 from ..model.options import Options
@@ -20,7 +21,6 @@ from ..model.regions import EMPTY, Regions
 from ..model.thicknesses import Thicknesses
 from .cells import Cells, cells_of
 from .depths import sampled_depths
-from .edges import regions_of
 from .faces import with_quads_on_slopes, with_weak_corners_cut
 from .meshing import Depths
 from .precision import check_count, check_fineness
@@ -61,37 +61,40 @@ class Relief:
         check_count(vertices.planes.shape[vertices.patch], rows, bool(options.max_edge))
         self._squash = self._squashes(thinnest)[vertices.planes.shape]
 
-        self.mesh: TriMesh | None = None
-        """The front's triangles, unless borders or inner edges cross them."""
-        self._regions, patch = regions, vertices.patch[regions.tails]
-        if (regions.right == EMPTY).all() and not (changes(regions.left) > changes(patch)).any():
+        patch = vertices.patch[regions.tails]
+        self._is_plain = (regions.right == EMPTY).all() and not (changes(regions.left) > changes(patch)).any()
+        if self._is_plain:  # no border or inner edge crosses the cells, so their own triangles serve
             self._front = self._back = self._side(whole_patches(regions, self.thicknesses))
             mesh = self._front.cells.mesh
-            self.mesh = replace(
-                mesh, labels=regions.left[patch.searchsorted(mesh.vertices.patch[mesh.corners[::3]])]
-            )
+            labels = regions.left[patch.searchsorted(mesh.vertices.patch[mesh.corners[::3]])]
+            self.mesh = replace(mesh, labels=labels)
             return
         self._front = self._back = self._side(terraces_of(regions, self.thicknesses, bool(profile.pitch)))
         if options.both_sides and not changes(self._front.terraces.patch).all():
             level = thicknesses._replace(values=np.zeros(len(thicknesses.values)))
             self._back = self._side(terraces_of(regions, level, True))
+        sides = [self._front] if self._back is self._front else [self._front, self._back]
+        self.mesh = triangulate_regions(_overlaid(regions, sides))
 
-    def regions(self) -> Regions:
-        """The regions, with the ridges and the contours as inner edges."""
-        if self.mesh:
-            return regions_of(self.mesh)[0]
-        return _overlaid(
-            self._regions, [self._front] if self._back is self._front else [self._front, self._back]
-        )
+    def bands(self) -> Bands:
+        """Return `mesh`, with the triangles that slope on the front or on the back."""
+        mesh, across = self.mesh, self.mesh.neighbours()
+        is_slope, on_contour = np.zeros(len(mesh.labels), np.bool_), np.zeros(len(across), np.bool_)
+        for side in (self._front, self._back)[: 1 + (self._back is not self._front)]:
+            depths = self._depths(side, mesh, across)
+            is_lowest = depths.depth == depths.floor.repeat(3)
+            on_contour |= is_lowest & heads_of(is_lowest) & (depths.slab != NO_SLAB).repeat(3)
+            is_slope |= depths.slab != NO_SLAB
+        return Bands(mesh, is_slope, on_contour)
 
     def caps(self, mesh: TriMesh, faces_of: Callable[[TriMesh], Loops]) -> Caps:
-        """For `mesh`, or for any triangulation of `regions`."""
+        """Return the caps on any triangles that have the constrained edges of `mesh` among theirs."""
         planes, patch = mesh.vertices.planes, mesh.vertices.patch[mesh.corners[::3]]
         height, terraces, across = self._profile.height, self._front.terraces, mesh.neighbours()
         thickness = self.thicknesses.at(planes.shape[patch], mesh.labels)
         terrace = terraces.holding(patch, thickness)
         squash = np.minimum(self._squash[terraces.patch], terraces.step / height if height else 1)[terrace]
-        depths = self._depths(self._front, mesh, across, terrace)
+        depths = self._depths(self._front, mesh, across)
         is_slope = depths.slab != NO_SLAB
         kind = self._options.faces
         cut = with_weak_corners_cut(mesh, is_slope) if kind == "NGONS" else mesh
@@ -103,7 +106,7 @@ class Relief:
         if self._sides == 2 and self._back is self._front:
             back = front
         elif self._sides == 2:
-            depths = self._depths(self._back, mesh, across, self._back.terraces.patch.searchsorted(patch))
+            depths = self._depths(self._back, mesh, across)
             back = self._cap(self._back.cells, back, depths, self._squash[patch])
 
         upward = np.abs(mesh.vertices.points) * (planes.normal != 0)[mesh.vertices.patch]
@@ -129,9 +132,12 @@ class Relief:
         round_joins = self._options.join == "ROUND"
         return _Side(terraces, cells_of(terraces.rims, terraces.loops, self._profile, round_joins, self.rise))
 
-    def _depths(self, side: _Side, mesh: TriMesh, across: Ints, terrace: Ints) -> Depths:
-        if mesh is self.mesh:
+    def _depths(self, side: _Side, mesh: TriMesh, across: Ints) -> Depths:
+        if mesh is self.mesh and self._is_plain:
             return side.cells.depths
+        patch = mesh.vertices.patch[mesh.corners[::3]]
+        thickness = self.thicknesses.at(mesh.vertices.planes.shape[patch], mesh.labels)
+        terrace = side.terraces.holding(patch, thickness * (side is self._front))
         edges = where(mesh.twin < 0)
         own, other = terrace[edges // 3], np.where(across[edges] < 0, -1, terrace[across[edges] // 3])
         # Terraces rise in number as in thickness, and only the foot of a higher one may lack a bevel.
@@ -168,7 +174,7 @@ def _overlaid(regions: Regions, sides: list[_Side]) -> Regions:
     """The regions with the inner edges of the sides' cells."""
     vertices, columns = regions.vertices, [(regions.tails, regions.heads, regions.left, regions.right)]
     for terraces, cells in sides:
-        laid = regions_of(cells.mesh)[0]
+        laid = cells.mesh.regions()[0]
         inner = where(laid.right != EMPTY)
         label = laid.left[inner]
         columns.append((laid.tails[inner] + len(vertices), laid.heads[inner] + len(vertices), label, label))

@@ -8,11 +8,13 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, where
 from ..base.halfedges import following
+from ..base.vectors import dots, newell_normals, unit
 from ..model.caps import Slopes
 from ..model.meshes import TriMesh
 from ..model.planes import Planes
 
 _ASTRAY = math.cos(math.radians(35))  # no wall is shaded further than this from the way it faces
+_GRAZING = math.cos(math.radians(75))  # a normal further than this from its face's own renders black
 
 
 def cap_normals(slopes: Slopes | None, corners: Ints) -> Floats:
@@ -50,4 +52,16 @@ def in_space(normals: Floats, planes: Planes, patch: Ints) -> Floats:
     turned = where((frames != np.eye(3)).any(axis=(1, 2))[patch])
     own, local = patch[turned], normals.take(turned, axis=0)
     normals[turned] = sum(frames[:, k].take(own, axis=0) * local[:, [k]] for k in range(3))
+    return normals
+
+
+def facing_outward(normals: Floats, corners: Floats, face_starts: Ints) -> Floats:
+    """Return the (c, 3) normals, with the face's own in place of any that looks into the solid or along it.
+
+    That happens on slivers, which rounding their (c, 3) corners has tipped over.
+    """
+    own = unit(newell_normals(corners, face_starts)).astype(np.float32).repeat(np.diff(face_starts), axis=0)
+    astray = where(dots(normals, own) < _GRAZING)
+    astray = astray[own[astray].any(axis=1)]
+    normals[astray] = own[astray]
     return normals

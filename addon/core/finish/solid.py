@@ -14,9 +14,10 @@ from ..model.errors import OutlineError
 from ..model.meshes import PolyMesh
 from ..model.regions import Regions
 from ..model.thicknesses import Thicknesses
+from ..model.vertices import Vertices
 from ..model.wording import format_length, option_name
 from .batch import sorted_by_shape
-from .normals import in_space
+from .normals import facing_outward, in_space
 from .parting import part_equal_points
 from .posts import find_nodes
 from .shell import Shell, Surface, cap_surface, shell_of
@@ -60,9 +61,11 @@ def solid(caps: Caps, uv: str, rise: Floats | None, as_quads: bool) -> PolyMesh:
     front = shell_of(caps.front, caps.front.heights, layout, rise, as_quads)
     feet, height = front.feet, front.height
     if caps.back.heights is None:
-        back = [
-            _flat_back(caps, front, layout if caps.along is None else lay_out(caps.back.mesh.vertices, uv))
-        ]
+        vertex, own = _back_vertices(caps, front)
+        feet, height = feet.extended(own), np.append(height, np.zeros(len(own)))
+        layout = layout if caps.along is None else lay_out(caps.back.mesh.vertices, uv)
+        surface = cap_surface(caps.back, vertex, layout, caps.front.slopes is not None)
+        back = [surface.turned_over(np.arange(len(feet)), _widths(caps.back, layout))]
     else:
         shell = shell_of(caps.back, caps.back.heights, layout, rise, as_quads)
         vertex = len(feet) + np.arange(len(shell.feet))
@@ -86,35 +89,41 @@ def solid(caps: Caps, uv: str, rise: Floats | None, as_quads: bool) -> PolyMesh:
     points = np.where(lift == 0, feet.points, planes.stored(feet.points + lift, feet.patch))
     part_equal_points(planes, points, feet.patch, inward)
     is_smooth = np.arange(len(whole.sizes)) >= len(whole.sizes) - len(front.walls.sizes)
+    normals, face_starts = whole.normals, starts_of(whole.sizes)
+    if normals is not None:
+        zoomed = points * mesh.vertices.zoom()[feet.patch, None]
+        normals = in_space(normals, planes, feet.patch[whole.corners])
+        normals = facing_outward(normals, zoomed.take(whole.corners, axis=0), face_starts)
     finished = PolyMesh(
         points=points,
         patch=feet.patch,
         source=np.where(height == 0, feet.source, -1),
         triangles=whole.triangles,
         corners=whole.corners,
-        face_starts=starts_of(whole.sizes),
+        face_starts=face_starts,
         materials=whole.labels,
         uvs=whole.uvs,
         smooth=is_smooth | (whole.normals is not None),
         sharp_edges=front.sharp_edges,
         seams=front.seams,
-        normals=None if whole.normals is None else in_space(whole.normals, planes, feet.patch[whole.corners]),
+        normals=normals,
         parts=whole.parts,
     )
     return sorted_by_shape(finished, planes)
 
 
-def _flat_back(caps: Caps, front: Shell, layout: Layout | None) -> Surface:
-    mesh, vertex = caps.back.mesh, front.on_base
-    if caps.along is not None:
-        # Each fan of corners round a vertex has an edge of the regions, which the front has too.
-        fan = find_nodes(mesh, mesh.neighbours(), np.zeros(len(mesh.corners))).of_corner
-        shared: Ints = where((mesh.twin < 0) & (~mesh.twin < len(caps.along)))  # cuts are numbered later
-        vertex = np.empty(len(fan), np.int64)
-        vertex[fan[shared]] = front.on_base[caps.along[~mesh.twin[shared]]]
-        vertex = vertex[fan]
-    surface = cap_surface(caps.back, vertex, layout, caps.front.slopes is not None)
-    return surface.turned_over(np.arange(len(front.feet)), _widths(caps.back, layout))
+def _back_vertices(caps: Caps, front: Shell) -> tuple[Ints, Vertices]:
+    """Return the solid's vertex at each corner of a flat back, and the new ones that only the back has."""
+    mesh = caps.back.mesh
+    if caps.along is None:
+        return front.on_base, mesh.vertices.take(mesh.corners[:0])
+    nodes = find_nodes(mesh, mesh.neighbours(), np.zeros(len(mesh.corners)))
+    shared: Ints = where((mesh.twin < 0) & (~mesh.twin < len(caps.along)))  # cuts are numbered later
+    vertex = np.full(len(nodes.vertex), -1)
+    vertex[nodes.of_corner[shared]] = front.on_base[caps.along[~mesh.twin[shared]]]
+    own = where(vertex < 0)
+    vertex[own] = len(front.feet) + np.arange(len(own))
+    return vertex[nodes.of_corner], mesh.vertices.take(nodes.vertex[own])
 
 
 def _widths(cap: Cap, layout: Layout | None) -> Floats | None:

@@ -26,8 +26,10 @@ def with_creases(mesh: PolyMesh, regions: Regions) -> PolyMesh:
     """The mesh of the regions with its rims, borders and sharp edges creased, and their corners."""
     onward = ring_successors(mesh.face_starts)
     tails, heads = mesh.corners, mesh.corners[onward]
-    mates, materials = pair_up(tails, heads), mesh.materials[owners(np.diff(mesh.face_starts))]
-    is_creased = (mates < 0) | (materials != materials[mates])
+    mates, face = pair_up(tails, heads), owners(np.diff(mesh.face_starts))
+    is_creased = (mates < 0) | (mesh.materials[face] != mesh.materials[face[mates]])
+    if mesh.parts is not None:  # a round bevel has no sharp edge to keep it out of the front and the wall
+        is_creased |= mesh.parts[face] != mesh.parts[face[mates]]
     if mesh.normals is not None:
         is_creased |= jumps(mesh.normals, np.arange(len(mates)), mates, onward, SHARP)
     keys = [edge_keys(tails[is_creased], heads[is_creased])]

@@ -18,6 +18,14 @@ class SolidPart(IntEnum):
     BACK = 3
 
 
+class Bands(NamedTuple):
+    """A front whose contours and ridges are constrained edges. A band lies between two contours."""
+
+    mesh: TriMesh
+    is_slope: Bools  # (t,) the triangle lies in a band, and not on the flat top
+    on_contour: Bools  # (3t,) the half-edge runs along the lower side of its band
+
+
 class Slopes(NamedTuple):
     """How a cap with a bevel or a roof is shaded and mapped."""
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import XY, Bools, Floats, Ints, inverse, where
-from ..base.halfedges import reordered
+from ..base.halfedges import following, others, reordered
+from .regions import EMPTY, Regions
 from .vertices import Vertices
 
 
@@ -39,6 +40,30 @@ class TriMesh:
         across = self.twin.copy()
         across[constrained] = half_edge_of[sides ^ 1]
         return across
+
+    def regions(self, inner_edges: bool = True) -> tuple[Regions, Ints]:
+        """Return the constrained edges as Regions, and the half-edge along each of their sides, or -1."""
+        edges = where(self.twin < 0)
+        mates = self.neighbours()[edges]
+        left, right = self.labels[edges // 3], np.where(mates < 0, EMPTY, self.labels[mates // 3])
+        kept = where((left > right) | (left == right) & (edges < mates) & inner_edges)
+        kept = kept[self.corners[edges[kept]].argsort()]
+        edges, mates = edges[kept], mates[kept]
+        regions = Regions.of(
+            self.vertices, self.corners[edges], self.corners[following(edges)], left[kept], right[kept]
+        )
+        return regions, np.stack([edges, mates], axis=1).ravel()
+
+    def lone_quads(self, is_wanted: Bools) -> tuple[Ints, Ints]:
+        """Return the (k,) diagonals and the (4, k) sides of quads that constrained edges enclose.
+
+        Only the (t,) wanted triangles are looked at.
+        """
+        twin, is_free = self.twin, self.twin >= 0
+        is_half = is_wanted & (is_free[::3].astype(np.int8) + is_free[1::3] + is_free[2::3] == 1)
+        diagonals = where(twin > np.arange(len(twin)))
+        diagonals = diagonals[where(is_half[diagonals // 3] & is_half[twin[diagonals] // 3])]
+        return diagonals, np.stack([*others(diagonals), *others(twin[diagonals])])
 
     def new_sides(self, count: int) -> Ints:
         """(count,) the left sides of as many edges that are to become constrained."""

@@ -66,7 +66,7 @@ def keep_lines(regions: Regions, lines: Rings) -> Kept:
     on_edge = labels != EMPTY
     regions = rearrange(split) if on_edge.any() else regions
     apart = where(~on_edge)
-    labels[apart] = _labels_at(regions, points.take(apart))
+    labels[apart] = labels_at(regions, points.take(apart))
     is_used[polyline[is_lone]] = labels != EMPTY
     kept = where(labels != EMPTY)
     return Kept(regions, points.take(kept), ~on_edge[kept], labels[kept], _warnings(lines, is_used))
@@ -161,7 +161,7 @@ def _with_edges(regions: Regions, stops: Vertices, tails: Ints) -> Regions:
     return rearrange(Regions.of(regions.vertices.extended(stops), *map(np.concatenate, columns)))
 
 
-def _labels_at(regions: Regions, points: Vertices) -> Ints:
+def labels_at(regions: Regions, points: Vertices) -> Ints:
     """For points that are on no edge, the label of the region round each, or `EMPTY`."""
     if not len(points):
         return np.zeros(0, np.int64)

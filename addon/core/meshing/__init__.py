@@ -1,0 +1,1 @@
+"""The meshing stage: Regions into triangles, as fine as the options ask."""

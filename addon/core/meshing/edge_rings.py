@@ -1,0 +1,147 @@
+r"""Loop cuts across the bands of a bevel or a roof, which divide them along their length only.
+
+    flat top
+    +---o-----+      An *edge ring* is a run of edges that face each other across quads, here from the rim
+   /    |      \     to the flat top. A cut divides all of them at the same share of their length, so that
+  +-----o-------+    every quad becomes two quads and every contour stays a loop.
+ /      |        \
++-------o---------+  rim
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrangement import rearrange
+from ..base.arrays import (
+    Floats,
+    Ints,
+    changes,
+    grouped_order,
+    owners,
+    ranges,
+    split_segments,
+    starts_of,
+)
+from ..base.connectivity import components
+from ..model.caps import Bands
+from ..model.limits import SNAP_ULPS
+from ..model.meshes import TriMesh
+from ..model.regions import Regions
+from ..model.vertices import Vertices
+from ..refine.sizes import Sizes
+from ..search.points import touches
+
+# An edge ring ends where its edges have shrunk by this factor, as toward the tip of a roof. Cuts that went
+# on would crowd together there.
+_MOST_TAPER = 8
+
+
+class Cuts(NamedTuple):
+    """Loop cuts: the edge ring of each, and how far along that ring's edges it lies, from 0 to 1."""
+
+    ring: Ints
+    share: Floats
+
+
+class EdgeRings:
+    """The constrained edges of a front, sorted into edge rings. One that faces no other is a ring alone."""
+
+    def __init__(self, bands: Bands) -> None:
+        mesh, is_slope, on_contour = bands
+        self.regions, half_edges = mesh.regions()
+        vertices, tails, heads = mesh.vertices, self.regions.tails, self.regions.heads
+        self._length = np.linalg.norm(vertices.points[heads] - vertices.points[tails], axis=1)
+        self._ulp = vertices.planes.ulps(vertices.largest_coordinates())
+        side = np.empty(len(mesh.corners) + 1, np.int64)
+        side[half_edges] = np.arange(len(half_edges))
+        self._is_level = np.append(on_contour, False)[half_edges].reshape(-1, 2).any(axis=1)
+
+        quads = mesh.lone_quads(is_slope)[1]
+        lower, quad = on_contour[quads].nonzero()
+        self._lower, self._upper = side[quads[lower, quad]], side[quads[(lower + 2) % 4, quad]]
+        self._link()
+        taper = np.log(self._of_ring(np.maximum, self._length)[self._ring] / self._length)
+        stretch = np.floor(taper / np.log(_MOST_TAPER))
+        alike = stretch[self._lower >> 1] == stretch[self._upper >> 1]
+        self._lower, self._upper = self._lower[alike], self._upper[alike]
+        self._link()
+
+    def _link(self) -> None:
+        """Number each edge's ring, and note the edges that run against their ring's direction."""
+        # Opposite sides of a quad run opposite ways, so each goes with the other's reverse.
+        one, other = np.append(self._lower, self._lower ^ 1), np.append(self._upper ^ 1, self._upper)
+        root = components(2 * len(self._length), one, other)[::2]
+        self._ring, self._is_reversed = root >> 1, (root & 1) == 1
+
+    def _of_ring(self, extreme: np.ufunc, values: Floats) -> Floats:
+        """Return the `np.minimum` or `np.maximum` of (edges,) values in each ring."""
+        found = values.copy()
+        extreme.at(found, self._ring, values)
+        return found
+
+    def even_cuts(self, sizes: Sizes | None) -> Cuts:
+        """Return the cuts that divide each ring evenly into edges that the sizes allow."""
+        if sizes is None:
+            return Cuts(self._ring[:0], np.zeros(0))
+        patch = self.regions.vertices.patch[self.regions.tails]
+        # Along a band, an edge must leave room for the diagonal of its quad.
+        is_long = self._length > np.where(self._is_level, sizes.spacing[patch], sizes.longest[patch])
+        parts = self._of_ring(np.maximum, np.where(is_long, np.ceil(self._length / sizes.spacing[patch]), 1))
+        counts = np.where(self._ring == np.arange(len(patch)), parts - 1, 0).astype(np.int64)
+        ring = owners(counts)
+        return Cuts(ring, ranges(np.ones_like(counts), counts) / parts[ring])
+
+    def with_cuts_of(self, cuts: Cuts, mesh: TriMesh) -> Cuts:
+        """Return the cuts, and one more wherever the mesh has a further vertex on one of the edges."""
+        vertices, tails, heads = self.regions.vertices, self.regions.tails, self.regions.heads
+        points, zoom = mesh.vertices.take(mesh.corners[mesh.twin < 0]), vertices.zoom()
+        xy, reach = vertices.xy * zoom[vertices.patch], SNAP_ULPS * self._ulp
+        _, edge, share = touches(
+            points.xy * zoom[points.patch],
+            points.patch,
+            xy[tails],
+            xy[heads],
+            vertices.patch[tails],
+            reach * zoom,
+        ).nearest()
+        share = np.where(self._is_reversed[edge], 1 - share, share)
+        ring, share = np.append(cuts.ring, self._ring[edge]), np.append(cuts.share, share)
+        order = grouped_order(ring, share)
+        ring, share = ring[order], share[order]
+        least = (2 * reach[vertices.patch[tails]] / self._of_ring(np.minimum, self._length))[ring]
+        is_apart = (changes(ring) | (np.diff(share, prepend=0) > least)) & (
+            np.minimum(share, 1 - share) > least
+        )
+        return Cuts(ring[is_apart], share[is_apart])
+
+    def cut(self, cuts: Cuts) -> Regions:
+        """Return the regions with their edges divided at the cuts, and with the cuts as inner edges."""
+        regions, vertices = self.regions, self.regions.vertices
+        if not len(cuts.ring):
+            return regions
+        per_ring = np.bincount(cuts.ring, minlength=len(self._ring))
+        counts, every = per_ring[self._ring], np.arange(len(self._ring))
+        start = np.where(self._is_reversed, regions.heads, regions.tails)
+        end, edge = regions.tails + regions.heads - start, owners(counts)
+        share = cuts.share[ranges(starts_of(per_ring)[self._ring], counts), None]
+        places = vertices.points[start[edge]] + share * (vertices.points[end] - vertices.points[start])[edge]
+        added = Vertices.at(vertices.planes, places, vertices.patch[start[edge]])
+        first = len(vertices) + starts_of(counts)
+        tails, heads, parent = split_segments(
+            regions.tails, regions.heads, every, start, counts, np.arange(first[0], first[-1])
+        )
+        lower, upper = self._lower >> 1, self._upper >> 1
+        label = np.where(self._lower & 1, regions.right[lower], regions.left[lower]).repeat(counts[lower])
+        # Rounding puts the new vertices a little off their edges, which can make those cross.
+        return rearrange(
+            Regions.of(
+                vertices.extended(added),
+                np.append(tails, ranges(first[lower], counts[lower])),
+                np.append(heads, ranges(first[upper], counts[lower])),
+                np.append(regions.left[parent], label),
+                np.append(regions.right[parent], label),
+            )
+        )
