@@ -46,7 +46,7 @@ def test_a_qr_code_is_manifold_as_stl_and_only_a_solid_is_parted(seed, shift):
     check_solid(solid, 2 * len(cells), rel=1e-3)
     offsets = solid.vertices[:, None].astype(float) - in_space(sheet.vertices)
     moved = np.linalg.norm(np.cross(offsets, solid.normal), axis=2).min(axis=1)
-    assert moved.max() < 16 * np.spacing(np.float32(shift + 30))
+    assert moved.max() < 5e-6 * np.ptp(sheet.vertices, axis=0).max() + 16 * np.spacing(np.float32(shift + 30))
 
 
 @pytest.mark.parametrize("place", [np.asarray, tilted])

@@ -1,10 +1,13 @@
-"""Part the vertices of a solid that coincide, by a few ulps.
+"""Parts the vertices of a solid that coincide, by enough to outlast an export.
 
 An STL file has no vertex numbers, so a slicer takes equal points for one vertex. Where rims or terraces
-touch, it would then find an edge with four faces.
+touch, it would then find an edge with four faces. The file holds float32 world coordinates, whose steps
+are far coarser than the mesh's own if the object stands away from the origin.
 """
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,12 +20,45 @@ from ..model.planes import Planes
 from ..model.vertices import Vertices
 from .posts import Nodes
 
-_ULPS = (2, 3, 5, 8)
+# Of a shape's size. Twenty sizes from the origin a float32 step is up to 2.5e-6 of it, and points must
+# lie the diagonal of such a cube apart, 4.3e-6. Much more would show in a solid's volume and UVs.
+_CLEARANCE = 5e-6
+_TALLEST = 4  # widths; more height does not count as size, or parting would show on a needle's outline
+_MOST_OF_HEIGHT = 1 / 64  # no vertex moves further along the normal, so a thin solid keeps its profile
+# Moves to try, as a share of the clearance plus ulps. Where the first turns a sliver over, a smaller may not.
+_TRIES = ((1, 2), (0.6, 2), (0.25, 2), (0, 2), (0, 3), (0, 5), (0, 8))
+# No simple ratios, so that the points of a grid differ along this direction.
 _SKEW = np.array([0.7548776662466927, 0.5698402909980532, 0.4301597090019468]) / 4
 
 
-def parted_feet(mesh: TriMesh, nodes: Nodes) -> Vertices:
-    r"""The point on the plane under each node. Of fans that touch, all but one draw back from their vertex.
+class Clearance(NamedTuple):
+    """Holds, for each patch, how far apart its vertices must be to stay distinct in an export."""
+
+    in_plane: Floats
+    along_normal: Floats
+
+
+def clearance_of(mesh: TriMesh, heights: Floats) -> Clearance:
+    """Returns the clearance of the solids that have these (3t,) heights over the mesh."""
+    shape, points = mesh.vertices.planes.shape, mesh.vertices.points
+    owner = shape[mesh.vertices.patch]
+    firsts, first_triangles = where(changes(owner)), where(changes(owner[mesh.corners[::3]]))
+    width, height = np.zeros((2, shape[-1] + 1))
+    extents = np.maximum.reduceat(points, firsts) - np.minimum.reduceat(points, firsts)
+    width[owner[firsts]] = extents.max(axis=1)
+    height[owner[mesh.corners[3 * first_triangles]]] = np.maximum.reduceat(heights, 3 * first_triangles)
+    distance = _CLEARANCE * height.clip(width, _TALLEST * width)
+    return Clearance(distance[shape], np.minimum(distance, _MOST_OF_HEIGHT * height)[shape])
+
+
+def clear_of_base(mesh: TriMesh, heights: Floats, clearance: Clearance) -> Floats:
+    """Returns the (3t,) heights of a slope, with those that are a hair above the base raised clear of it."""
+    least = clearance.along_normal[mesh.vertices.patch][mesh.corners]
+    return np.where(heights > 0, np.maximum(heights, least), heights)
+
+
+def parted_feet(mesh: TriMesh, nodes: Nodes, clearance: Clearance) -> Vertices:
+    r"""Returns the point on the plane under each node. Of fans that touch, all but one draw back.
 
     \###/        \###/
      \#/          \#/
@@ -53,9 +89,10 @@ def parted_feet(mesh: TriMesh, nodes: Nodes) -> Vertices:
     planes = vertices.planes
     ulp = planes.ulps(vertices.largest_coordinates())[feet.patch]
     ulp = np.maximum(ulp, planes.ulps(nodes.height, feet.patch) * (planes.tolerance > 0)[feet.patch])
-    for ulps in _ULPS:
+    for share, ulps in _TRIES:
         patch = feet.patch[waiting]
-        step = inward[waiting] * np.minimum(ulps * ulp[waiting], room[waiting] / zoom[waiting] / 4)
+        distance = share * clearance.in_plane[patch] + ulps * ulp[waiting]
+        step = inward[waiting] * np.minimum(distance, room[waiting] / zoom[waiting] / 4)
         shift = step.real[:, None] * planes.right[patch] + step.imag[:, None] * planes.up[patch]
         trial = Vertices.at(planes, feet.points[waiting] + shift, patch)
         moved = _move_where_sound(xy, triangles, waiting, trial.xy * zoom[waiting])
@@ -66,7 +103,7 @@ def parted_feet(mesh: TriMesh, nodes: Nodes) -> Vertices:
 
 
 def _ways_in(xy: XY, triangles: Ints) -> tuple[XY, Floats]:
-    """For the vertices in the first row of (3, k) triangles, their fan's bisector and its shortest edge."""
+    """Returns the bisector and the shortest edge of the fans round the first row of (3, k) triangles."""
     first, second = xy[triangles[1:]] - xy[triangles[0]]
     inward, room = np.zeros(len(xy), np.complex128), np.full(len(xy), np.inf)
     np.add.at(inward, triangles[0], 1j * (first / np.abs(first) - second / np.abs(second)))
@@ -87,7 +124,9 @@ def _move_where_sound(xy: XY, triangles: Ints, vertices: Ints, targets: XY) -> B
         moved &= ~is_spoilt[vertices]
 
 
-def part_equal_points(planes: Planes, points: Floats, patch: Ints, inward: Floats) -> None:
+def part_equal_points(
+    planes: Planes, points: Floats, patch: Ints, inward: Floats, clearance: Clearance
+) -> None:
     """Move each of (n, 3) points that still equals an earlier one of its shape, in place, along its normal.
 
     `inward` (n,) is 1 or -1. This is left for fans with no room, solids on two planes that meet, and
@@ -103,9 +142,11 @@ def part_equal_points(planes: Planes, points: Floats, patch: Ints, inward: Float
         is_first = np.logical_or.reduce([changes(key) for key in (*points[suspects].T, shape[suspects])])
         if is_first.all():
             return
-        copy = np.arange(len(suspects)) - where(is_first)[is_first.cumsum() - 1]
-        own = patch[suspects]
+        first = where(is_first)[is_first.cumsum() - 1]
+        copy, own = np.arange(len(suspects)) - first, patch[suspects]
         size = np.zeros(len(planes.shape))
         np.maximum.at(size, patch, np.abs(points).max(axis=1))
-        distance = _ULPS[0] * copy * inward[suspects] * planes.ulps(size)[own]
+        # Within one patch these are corners of slivers, which the whole clearance would stand on end.
+        step = 2 * planes.ulps(size)[own] + clearance.along_normal[own] * (own != own[first])
+        distance = copy * inward[suspects] * step
         points[suspects] = planes.stored(points[suspects] + planes.normal[own] * distance[:, None], own)

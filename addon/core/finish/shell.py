@@ -22,7 +22,7 @@ from ..base.halfedges import following
 from ..model.caps import Cap, SolidPart
 from ..model.vertices import Vertices
 from .normals import cap_normals, wall_normals
-from .parting import parted_feet
+from .parting import Clearance, clear_of_base, parted_feet
 from .posts import BACK, Nodes, find_nodes
 from .uvs import Layout
 from .walls import build_walls, find_columns, unrolled, wall_edges, wall_faces
@@ -79,10 +79,17 @@ class _Levels(NamedTuple):
     back: Ints  # (nodes,) the vertex under each
 
 
-def shell_of(cap: Cap, heights: Floats, layout: Layout | None, rise: Floats | None, as_quads: bool) -> Shell:
+def shell_of(
+    cap: Cap,
+    heights: Floats,
+    layout: Layout | None,
+    rise: Floats | None,
+    as_quads: bool,
+    clearance: Clearance,
+) -> Shell:
     """No row of faces on a wall is higher than its patch's `rise`. A rim of height 0 has no wall."""
     mesh, across = cap.mesh, cap.mesh.neighbours()
-    nodes = find_nodes(mesh, across, heights)
+    nodes = find_nodes(mesh, across, clear_of_base(mesh, heights, clearance) if cap.slopes else heights)
     columns = find_columns(mesh, across, nodes)
     uppers = nodes.of_corner[np.append(columns.edges, following(columns.edges))]
     mates = across[columns.edges]
@@ -91,6 +98,7 @@ def shell_of(cap: Cap, heights: Floats, layout: Layout | None, rise: Floats | No
     front = levels.front[nodes.of_corner]
     bottoms = np.where(on_rim, levels.back[uppers], front[np.append(following(mates), mates)])
     walls = build_walls(levels.front[uppers], bottoms, levels.below, levels.height)
+    feet = parted_feet(mesh, nodes, clearance).take(levels.node)
 
     stops, sizes = wall_faces(walls, as_quads)
     above = columns.edges[walls.column[stops[starts_of(sizes)[:-1]]]]
@@ -98,7 +106,7 @@ def shell_of(cap: Cap, heights: Floats, layout: Layout | None, rise: Floats | No
     uvs = normals = sharp_edges = seams = None
     if layout is not None:
         tile = layout.tile[mesh.corners[columns.edges]][walls.column]
-        uvs = (unrolled(mesh, columns, walls, levels.height) / tile)[stops]
+        uvs = (unrolled(mesh, columns, walls, feet.xy, levels.height) / tile)[stops]
     if cap.slopes is None:
         sharp_edges = wall_edges(columns, walls, columns.is_corner)
         seams = layout and wall_edges(columns, walls, changes(owners(np.diff(columns.starts))))
@@ -107,21 +115,24 @@ def shell_of(cap: Cap, heights: Floats, layout: Layout | None, rise: Floats | No
         normals = at_posts.take(owners(np.diff(walls.post_starts))[stops], axis=0)
         parts[~cap.slopes.on_rim[above]] = SolidPart.BEVEL  # the risers of steps
     return Shell(
-        feet=parted_feet(mesh, nodes).take(levels.node),
+        feet=feet,
         height=levels.height,
         on_base=levels.back[nodes.of_corner],
-        cap=cap_surface(cap, front, layout, cap.slopes is not None),
+        cap=cap_surface(cap, front, feet.xy, layout, cap.slopes is not None),
         walls=Surface(walls.vertex[walls.triangles], walls.vertex[stops], sizes, labels, parts, uvs, normals),
         sharp_edges=sharp_edges,
         seams=seams,
     )
 
 
-def cap_surface(cap: Cap, vertex: Ints, layout: Layout | None, with_normals: bool) -> Surface:
-    """The cap's faces, given the (3t,) vertex at each corner of its mesh."""
+def cap_surface(cap: Cap, vertex: Ints, feet: XY, layout: Layout | None, with_normals: bool) -> Surface:
+    """Returns the cap's faces, given the (3t,) vertex at each corner and the foot of each vertex."""
     mesh, (edges, starts), slopes = cap.mesh, cap.faces, cap.slopes
     triangle = edges[starts[:-1]] // 3
-    uvs = None if layout is None else layout.front[mesh.corners[edges]]
+    uvs = None
+    if layout is not None:  # a vertex that was parted takes its UV along
+        own = mesh.corners[edges]
+        uvs = layout.front[own] + (feet[vertex[edges]] - mesh.vertices.xy[own]) / layout.tile[own]
     if layout is not None and uvs is not None and slopes is not None:
         tilted = where(~np.isnan(slopes.uvs.real[edges]))
         laid = uvs.copy()

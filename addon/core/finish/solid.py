@@ -18,7 +18,7 @@ from ..model.vertices import Vertices
 from ..model.wording import format_length, option_name
 from .batch import sorted_by_shape
 from .normals import facing_outward, in_space
-from .parting import part_equal_points
+from .parting import clearance_of, part_equal_points
 from .posts import find_nodes
 from .shell import Shell, Surface, cap_surface, shell_of
 from .uvs import Layout, lay_out
@@ -58,16 +58,17 @@ def solid(caps: Caps, uv: str, rise: Floats | None, as_quads: bool) -> PolyMesh:
     assert caps.front.heights is not None
     mesh, planes = caps.front.mesh, caps.front.mesh.vertices.planes
     layout = lay_out(mesh.vertices, uv)
-    front = shell_of(caps.front, caps.front.heights, layout, rise, as_quads)
+    clearance = clearance_of(mesh, caps.front.heights)
+    front = shell_of(caps.front, caps.front.heights, layout, rise, as_quads, clearance)
     feet, height = front.feet, front.height
     if caps.back.heights is None:
         vertex, own = _back_vertices(caps, front)
         feet, height = feet.extended(own), np.append(height, np.zeros(len(own)))
         layout = layout if caps.along is None else lay_out(caps.back.mesh.vertices, uv)
-        surface = cap_surface(caps.back, vertex, layout, caps.front.slopes is not None)
+        surface = cap_surface(caps.back, vertex, feet.xy, layout, caps.front.slopes is not None)
         back = [surface.turned_over(np.arange(len(feet)), _widths(caps.back, layout))]
     else:
-        shell = shell_of(caps.back, caps.back.heights, layout, rise, as_quads)
+        shell = shell_of(caps.back, caps.back.heights, layout, rise, as_quads, clearance)
         vertex = len(feet) + np.arange(len(shell.feet))
         vertex[shell.on_base] = front.on_base
         feet, height = feet.extended(shell.feet), np.append(height, -shell.height)
@@ -87,7 +88,7 @@ def solid(caps: Caps, uv: str, rise: Floats | None, as_quads: bool) -> PolyMesh:
     height = height if caps.base is None else height + caps.base[feet.patch]
     lift = planes.normal.take(feet.patch, axis=0) * height[:, None]
     points = np.where(lift == 0, feet.points, planes.stored(feet.points + lift, feet.patch))
-    part_equal_points(planes, points, feet.patch, inward)
+    part_equal_points(planes, points, feet.patch, inward, clearance)
     is_smooth = np.arange(len(whole.sizes)) >= len(whole.sizes) - len(front.walls.sizes)
     normals, face_starts = whole.normals, starts_of(whole.sizes)
     if normals is not None:

@@ -125,11 +125,12 @@ def wall_faces(walls: Walls, as_quads: bool) -> tuple[Ints, Ints]:
     return walls.triangles[is_corner], 3 + np.append(walls.is_second_half[1:], False)[~walls.is_second_half]
 
 
-def unrolled(mesh: TriMesh, columns: Columns, walls: Walls, height: Floats) -> XY:
+def unrolled(mesh: TriMesh, columns: Columns, walls: Walls, feet: XY, height: Floats) -> XY:
     """(stops,) each strip laid flat: the way along it, and the height above its lowest point on the plane."""
     firsts, counts = columns.starts[:-1], np.diff(columns.starts)
     ends = mesh.corners[columns.edges], mesh.corners[following(columns.edges)]
-    lengths = np.abs(mesh.vertices.xy[ends[1]] - mesh.vertices.xy[ends[0]])
+    left, right = feet[walls.vertex[walls.post_starts[1:] - 1]].reshape(2, -1)
+    lengths = np.abs(right - left)
     # Summed as shares of their strip, a tiny shape's lengths are not lost behind a huge one's.
     perimeter = np.add.reduceat(lengths, firsts).repeat(counts)
     passed = np.append(0, np.maximum(lengths / perimeter, _NARROWEST).cumsum())
