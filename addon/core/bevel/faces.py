@@ -12,24 +12,32 @@ from ..base.halfedges import following, others, preceding
 from ..base.predicates import orient2d
 from ..model.meshes import Loops, TriMesh
 
-_STRAIGHT = 1e-2  # radians
+_STRAIGHT = 1e-2  # radians; the ear at a straighter corner may lose its area when it is rounded
 
 
 def with_weak_corners_cut(mesh: TriMesh, is_slope: Bools) -> TriMesh:
-    """The mesh with cuts, so that no n-gon on the (t,) slopes has a straight corner or one along the rim.
+    """Returns the mesh with cuts, so that the n-gons on the (t,) slopes are sound however they are cut again.
 
-    Blender triangulates an n-gon anew. It would clip a straight corner as an ear without area, and one
-    between two edges of the rim as a level ear, which lies on the back where the solid has no wall.
+    Blender triangulates an n-gon anew, in float32 and along its own normal. In a concave face it may
+    choose a diagonal that a neighbour has too, and at a straight corner an ear without area. A diagonal
+    from rim to rim lies on the back where the solid has no wall. So each face is left strictly convex,
+    and meets the rim at one vertex or along one edge.
     """
     twin, xy = mesh.twin, mesh.vertices.xy[mesh.corners]
     every, free = np.arange(len(twin)), where((twin >= 0) & is_slope.repeat(3))
-    wedge, before = components(len(twin), free, following(twin[free])), preceding(every)
-    angles = (np.angle(xy[before] - xy) - np.angle(xy[following(every)] - xy)) % (2 * np.pi)
+    wedge = components(len(twin), free, following(twin[free]))
+    angles = np.abs(np.angle((xy[preceding(every)] - xy) / (xy[following(every)] - xy)))
+    is_weak = (np.bincount(wedge, angles) > np.pi - _STRAIGHT)[wedge]
+
     on_rim = mesh.neighbours() < 0
-    is_weak = np.abs(np.bincount(wedge, angles) - np.pi) < _STRAIGHT
-    is_weak |= np.bincount(wedge, on_rim.astype(np.int8) + on_rim[before]) == 2
-    cuts = free[(twin[free] > free) & (is_weak[wedge[free]] | is_weak[wedge[twin[free]]])]
-    return mesh.with_constrained(cuts)
+    touches_rim = np.bincount(mesh.corners, on_rim)[mesh.corners] > 0
+    kept = free[~(is_weak[free] | is_weak[twin[free]])]
+    face = components(len(is_slope), kept // 3, twin[kept] // 3).repeat(3)
+    is_side = np.ones(len(twin), np.bool_)
+    is_side[kept] = False
+    rim_vertices, rim_edges = np.bincount(face, touches_rim & is_side), np.bincount(face, on_rim)
+    is_weak |= touches_rim & (rim_vertices > 1 + (rim_edges > 0))[face]
+    return mesh.with_constrained(free[(twin[free] > free) & (is_weak[free] | is_weak[twin[free]])])
 
 
 def with_quads_on_slopes(mesh: TriMesh, is_slope: Bools, faces_of: Callable[[TriMesh], Loops]) -> Loops:
