@@ -1,8 +1,7 @@
-"""Writes the open scene through Blender's own exporters, whole or not at all."""
+"""Writes the open scene to a file, whole or not at all."""
 
 from __future__ import annotations
 
-import struct
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,6 +13,7 @@ from mathutils import Matrix
 from ..scene.names import plain_name
 from .interrupt import interruptible
 from .plan import kind_of
+from .stl import write_stl
 from .units import Unit
 
 _EXPORTER_ADDONS = {"glb": "io_scene_gltf2", "fbx": "io_scene_fbx"}
@@ -31,11 +31,12 @@ def export_scene(output: Path, unit: Unit) -> None:
         raise OSError("a folder has that name")
     output.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".earclip-", dir=output.parent) as folder:
-        staged = Path(folder, f"{plain_name(output.stem)}.{format}").absolute()
+        stem = plain_name(output.stem.replace("\\", "?"))  # Blender takes a backslash for a folder's end
+        staged = Path(folder, f"{stem}.{format}").absolute()
         with interruptible():
             _apply_unit(unit, format)
             _run_exporter(format, str(staged))
-        if not staged.is_file() or _is_cut_short(staged):
+        if not staged.is_file() or (format == "obj" and _lacks_faces(staged)):
             raise OSError("Blender's exporter did not write the whole file")
         for companion in staged.parent.iterdir():  # an .obj's .mtl and images
             if companion != staged:
@@ -62,11 +63,12 @@ def _run_exporter(format: str, path: str) -> None:
         images: Any = {"path_mode": "COPY", "embed_textures": True} if _name_images(Path(path)) else {}
         bpy.ops.export_scene.fbx(filepath=path, mesh_smooth_type="FACE", bake_anim=False, **images)
     elif format == "obj":
+        _rename_materials()
         for image in (images := _name_images(Path(path))):
             Path(image.filepath_raw).write_bytes(image.packed_file.data)
         bpy.ops.wm.obj_export(filepath=path, path_mode="STRIP" if images else "AUTO")
     elif format == "stl":
-        bpy.ops.wm.stl_export(filepath=path)
+        write_stl(Path(path), list(bpy.data.scenes[0].objects))
     else:
         bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, relative_remap=False)
 
@@ -79,14 +81,17 @@ def _name_images(output: Path) -> list[Any]:
     return images
 
 
-def _is_cut_short(path: Path) -> bool:
-    """The OBJ and STL exporters do not notice a full disk."""
+def _rename_materials() -> None:
+    """Gives the materials names that fit a line of OBJ, and that still differ once it drops their spaces."""
+    materials: list[Any] = list(bpy.data.materials)
+    for material in materials:
+        if (name := plain_name(material.name).replace(" ", "_")) != material.name:
+            material.make_local().name = name
+
+
+def _lacks_faces(path: Path) -> bool:
+    """Returns whether an OBJ file is cut short. Its exporter does not notice a full disk."""
     meshes: list[Any] = [obj.data for obj in bpy.data.scenes[0].objects]
-    if kind_of(path) == "stl":
-        triangles = sum(len(mesh.loops) - 2 * len(mesh.polygons) for mesh in meshes)
-        return path.stat().st_size < struct.calcsize("<80sI") + triangles * struct.calcsize("<12fH")
-    if kind_of(path) == "obj":
-        with path.open("rb") as lines:
-            faces = sum(line.startswith(b"f ") and line.endswith(b"\n") for line in lines)
-        return faces < sum(len(mesh.polygons) for mesh in meshes)
-    return False
+    with path.open("rb") as lines:
+        faces = sum(line.startswith(b"f ") and line.endswith(b"\n") for line in lines)
+    return faces < sum(len(mesh.polygons) for mesh in meshes)

@@ -7,14 +7,21 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+import bpy
+
 _UNFIT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")  # control characters, and halves of surrogate pairs
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _LONGEST_KEY = 63  # bytes
+_LONGEST_NAME = 255 if bpy.app.version >= (5, 0) else 63  # bytes; Blender cuts off the rest
 
 
 def plain_name(name: str) -> str:
-    """Blender takes no bytes that are not UTF-8, and a line break in a name would start a line of OBJ."""
-    return _UNFIT.sub("?", name)
+    """Returns the name as Blender can store it and an OBJ file can hold it.
+
+    Blender takes only UTF-8. In OBJ a line break starts a line, and a last backslash joins the next.
+    """
+    name = _cut(_UNFIT.sub("?", name), _LONGEST_NAME)
+    return _cut(name, _LONGEST_NAME - 1) + "_" if name.endswith("\\") else name
 
 
 def set_properties(obj: Any, properties: Mapping[str, Any]) -> None:
@@ -24,7 +31,12 @@ def set_properties(obj: Any, properties: Mapping[str, Any]) -> None:
             name = (
                 "_" + key if key.startswith("earclip") or key == "cycles" else key
             )  # Blender 4's add-on settings
-            obj[plain_name(name).encode()[:_LONGEST_KEY].decode(errors="ignore")] = _storable(value)
+            obj[_cut(_UNFIT.sub("?", name), _LONGEST_KEY)] = _storable(value)
+
+
+def _cut(text: str, size: int) -> str:
+    """Returns the whole characters that fit in `size` bytes."""
+    return text.encode()[:size].decode(errors="ignore")
 
 
 def _storable(value: Any) -> Any:
