@@ -6,8 +6,7 @@ them cross others. So the changed edges are checked again, until nothing crosses
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from ..model.errors import OutlineError, format_point
 from ..model.limits import MAX_CROSSINGS, MAX_POINTS
 from ..search.boxes import Grid
 from ..search.hubs import find_spokes
-from ..search.pairs import CrowdedError, EdgeBoxes
+from ..search.pairs import EdgeBoxes
 from .contacts import NO_CONTACTS, Contacts, crossing_points, find_contacts, nearest_end
 from .graph import Edges, Graph
 
@@ -117,16 +116,14 @@ class _Noder:
         if len(active) < len(tails):
             tails, heads = tails[active], heads[active]
         boxes = EdgeBoxes(*self._on_grid(tails, heads), margin, fresh)
-        with suppress(CrowdedError):
-            return self._gather(edges, active, boxes.upright_pairs())
-        ring, spokes = graph.ring[edges.first_segment[active]], find_spokes(graph.xy, tails, heads)
-        return self._gather(edges, active, boxes.oriented_pairs(ring, spokes))
+        ring = graph.ring[edges.first_segment[active]]
+        return self._gather(edges, active, boxes.pairs(ring, lambda: find_spokes(graph.xy, tails, heads)))
 
     def _on_grid(self, tails: Ints, heads: Ints) -> tuple[XY, XY]:
         placed = in_pieces(self.grid.to_grid, self.graph.xy, self.graph.patch)
         return placed[tails], placed[heads]
 
-    def _gather(self, edges: Edges, active: Ints, pairs: Iterator[tuple[Ints, Ints]]) -> Contacts:
+    def _gather(self, edges: Edges, active: Ints, pairs: Iterable[tuple[Ints, Ints]]) -> Contacts:
         found, crossings = [NO_CONTACTS], self.crossings.copy()
         for one, other in pairs:
             contacts = find_contacts(self.graph, edges, active[one], active[other], self.tolerance)

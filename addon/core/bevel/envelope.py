@@ -8,12 +8,12 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, changes, where
 
-_NARROWEST = 1e-13  # a span that only rounding has left
+_NARROWEST = 1e-13  # a span that only rounding has left: a few hundred of float64's steps
 _PROBE = 0.4871  # off centre, where symmetric outlines have their ties
 
 
 class Ramps(NamedTuple):
-    """Graphs of linear functions, each over a range of u."""
+    """Holds graphs of linear functions, each over a range of u."""
 
     low: Floats
     high: Floats
@@ -29,10 +29,10 @@ class Ramps(NamedTuple):
 
 
 def lower_envelopes(segments: Ramps, span: Ints, low: Floats, high: Floats) -> tuple[Ints, Floats, Floats]:
-    """The pieces of each span's lower envelope, in no set order: their segments, and their ranges of u.
+    """Returns the parts of each span's lower envelope, in no set order: their segments and ranges of u.
 
     Span `s` runs from `low[s]` to `high[s]`. Segments come span by span, and one of each span covers
-    it whole. As in quickhull, a round finds the piece at each span's middle and leaves the two sides.
+    it whole. As in quickhull, a round finds the part at each span's middle and leaves the two sides.
     """
     member = np.arange(len(span))
     found = []
@@ -71,7 +71,7 @@ def lower_envelopes(segments: Ramps, span: Ints, low: Floats, high: Floats) -> t
 
 
 def _below(segments: Ramps, above: Floats, steeper: Floats, u: Floats) -> tuple[Floats, Floats]:
-    """The range in which each segment lies under a line, given how far above it is at `u`."""
+    """Returns the range in which each segment lies under a line, given how far above it is at `u`."""
     parallel = steeper == 0
     crossing = u - above / np.where(parallel, 1, steeper)
     begin = np.where(steeper < 0, np.maximum(segments.low, crossing), segments.low)

@@ -4,6 +4,10 @@ A slab's cell is where it is the nearest to the rim. In the slab's frame, the ce
 envelope of its bisectors with the other slabs, once every mitre is cut where it first runs into one
 (Eppstein and Erickson, 1999). The rim moves inward in growing steps. Each step pairs only the pieces
 that are still moving, which keeps the pairs near-linear in number.
+
+Pieces that slide sideways are paired only near where they are expected. Up to the first pair that this
+misses, the cells are right, so a miss shows as a cell that leaves its expected range. The step is then
+taken again with more slack.
 """
 
 from __future__ import annotations
@@ -12,19 +16,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, changes, grouped_order, where
+from ..base.arrays import Bools, Floats, Ints, changes, grouped_order, where
 from ..base.keys import pack
 from .envelope import Ramps, lower_envelopes
 from .slabs import Slabs
-from .wavefront import TIE, Wavefront, bisectors, end_mitres, next_step
+from .wavefront import SHORTEST_STEP, TIE, Wavefront, bisectors, end_mitres, next_step
 
-_GROWTH = 3.0
-_NOTHING = 100 * TIE
+_GROWTH = 3.0  # of a step over the last one: more makes more pairs, and less makes more steps
+_WIDER = 6.0  # of a slack that was outgrown: a further try costs more than a few pairs too many
+_CLOSING = 0.8131  # of the way to where the front would vanish: each piece then meets about five others
+_FEW_PIECES = 128  # that can all be paired with each other for the cost of a few more steps
+_OVERLAP = 5 * TIE  # the most by which ties let two bisectors overlap; a longer piece may carry a mitre
+_NOTHING = 100 * TIE  # covers the shortest bisectors, which are left out
+_SEAM = 1e-7  # two stretches of one arc lie closer than this, and float32 tells nothing finer apart
+_WIDEST_CRACK = 1e-4  # however steep the bisector beside it, a piece that can be seen is never dropped
 _STILL_MOVING, _LEFT_SIDE, _RIGHT_SIDE = -1, -2, -3
 
 
 class Arcs(NamedTuple):
-    """The sides of the cells, in the slab's frame, with the cell on the left. Most are there twice."""
+    """Holds the sides of the cells, in the slab's frame, with the cell on the left. Most are there twice."""
 
     slab: Ints
     other: Ints  # the slab on the right, or negative where two slabs lie in one plane
@@ -35,7 +45,7 @@ class Arcs(NamedTuple):
 
 
 def skeleton(slabs: Slabs, deepest: Floats) -> Arcs:
-    """The arcs of every cell, as far in as `deepest`, which is given per area."""
+    """Returns the arcs of every cell, as far in as `deepest`, which is given per area."""
     mitred = slabs.spread > 0
     mitre_end = np.where(mitred, np.inf, 0)
     front = Wavefront(
@@ -47,13 +57,13 @@ def skeleton(slabs: Slabs, deepest: Floats) -> Arcs:
     )
     found = []
     while len(front.slab):
-        front, one, other = next_step(slabs, front, mitre_end)
-        mitre_end = end_mitres(slabs, front, one, other, mitre_end)
-        arcs, moving = _advance(slabs, front, one, other, mitre_end)
+        front, arcs, moving, mitre_end = _step(slabs, front, mitre_end)
         found += arcs
         limit = deepest[slabs.area[moving.slab]]
         step = np.minimum((moving.far - moving.near) * _GROWTH, moving.far * (_GROWTH - 1))
-        moving = moving._replace(near=moving.far, far=_next_depth(moving.far, step, limit))
+        room = _CLOSING * _depth_left(slabs, front, moving, mitre_end)
+        far = np.minimum(_next_depth(moving.far, step, limit), moving.far + room)
+        moving = moving._replace(near=moving.far, far=far)
         moving = moving.take(where(moving.near < limit))
         stopped = np.isinf(mitre_end)
         stopped[moving.slab[np.isinf(moving.low)]] = False
@@ -64,27 +74,62 @@ def skeleton(slabs: Slabs, deepest: Floats) -> Arcs:
 
 
 def _first_step(slabs: Slabs) -> Floats:
-    """Per area, a depth that ends most cells of a thin stroke, and that few edges fit into."""
+    """Returns for each area a depth that ends most cells of a thin stroke, and that few edges fit into."""
     count = np.maximum(np.bincount(slabs.area, slabs.length > 0), 1)
     perimeter = np.maximum(np.bincount(slabs.area, slabs.length), TIE)
     size = np.bincount(slabs.area, (slabs.origin.conj() * slabs.along).imag * slabs.length) / 2
+    # Size over perimeter is half a stroke's width, and perimeter over count is the mean edge.
     # The odd factors keep a step from ending right on a node of a regular drawing.
     step: Floats = np.clip(1.4567 * size / perimeter, 1.234e-6 * perimeter / count, 7.891 * perimeter / count)
     return step
 
 
 def _next_depth(near: Floats | float, step: Floats, limit: Floats) -> Floats:
-    """A step further, or right to the limit if little would be left."""
+    """Returns the depth a step further, or the limit if less than most of a step would be left."""
     return np.where(near + 1.75 * step > limit, limit, near + step)
 
 
+def _depth_left(slabs: Slabs, before: Wavefront, after: Wavefront, mitre_end: Floats) -> Floats:
+    """Returns for each piece how much deeper its area's front would vanish, at the rate that it last shrank.
+
+    A gear's or a circle's edges all meet at that depth, so steps close in on it while the pieces are many.
+    """
+    area = slabs.area[after.slab]
+    is_many = np.bincount(area)[area] > _FEW_PIECES
+    if not is_many.any():
+        return np.full(len(area), np.inf)
+    was, now = (
+        np.bincount(slabs.area[front.slab], -np.subtract(*front.reach(slabs, mitre_end, depth)))[area]
+        for front, depth in ((before, before.near), (after, after.far))
+    )
+    # Thin parts that vanish all at once, as a gear's teeth do, say little of the rest.
+    steps = np.maximum(now / np.maximum(was - now, TIE), 1 - _CLOSING)
+    return np.where(is_many, np.maximum(steps * (after.far - after.near), SHORTEST_STEP), np.inf)
+
+
+def _step(
+    slabs: Slabs, front: Wavefront, mitre_end: Floats
+) -> tuple[Wavefront, list[Arcs], Wavefront, Floats]:
+    """Returns the front with the step that it took, its arcs, the pieces that last, and the mitres' ends."""
+    slack = front.slack(slabs, mitre_end)
+    while True:
+        front, one, other = next_step(slabs, front, mitre_end, slack)
+        ends = end_mitres(slabs, front, one, other, mitre_end)
+        arcs, moving, outgrown = _advance(slabs, front, one, other, ends, slack)
+        if not outgrown.any():
+            return front, arcs, moving, ends
+        slack = np.where(outgrown, _WIDER * slack, slack)
+        slack[outgrown & (slack > np.abs(front.drift(slabs)) * (front.far - front.near))] = np.inf
+
+
 def _advance(
-    slabs: Slabs, front: Wavefront, one: Ints, other: Ints, mitre_end: Floats
-) -> tuple[list[Arcs], Wavefront]:
-    """The arcs that one step traces, and the pieces that last through it."""
-    low, high = front.reach(slabs, mitre_end)
+    slabs: Slabs, front: Wavefront, one: Ints, other: Ints, mitre_end: Floats, slack: Floats
+) -> tuple[list[Arcs], Wavefront, Bools]:
+    """Returns the arcs that one step traces, the pieces that last, and which outgrew their `slack`."""
+    low, high = front.reach(slabs, mitre_end, front.far)
     piece, met, segments = bisectors(slabs, front, one, other, low, high)
     count = len(low)
+    # A level lid at the step's end is the lowest wherever a piece lasts through it.
     lids = Ramps(low - TIE, high + TIE, front.far + 2 * TIE, np.zeros(count))
     piece, met = np.append(piece, np.arange(count)), np.append(met, np.full(count, count))
     order = pack(piece, met).argsort()
@@ -92,8 +137,10 @@ def _advance(
     piece, met = piece[order], met[order]
 
     segment, left, right = lower_envelopes(segments, piece, low, high)
-    kept = where((right - left) * (1 + np.abs(segments.slope[segment])) > _NOTHING)
+    kept = where((right - left) * (1 + np.abs(segments.slope[segment])) > _OVERLAP)
     kept = kept[grouped_order(piece[segment[kept]], left[kept])]
+    each = segment[kept]
+    kept = kept[~_cracks(segments.take(each), piece[each], met[each] == count, left[kept], right[kept])]
     segment, left, right = segment[kept], left[kept], right[kept]
     piece, tops = piece[segment], segments.take(segment)
     slab, neighbour = front.slab[piece], np.append(front.slab, _STILL_MOVING)[met[segment]]
@@ -115,13 +162,37 @@ def _advance(
     moving = Wavefront(slab, low, high, front.near[piece], front.far[piece])
     traced = [
         _take(arcs, where(neighbour >= 0)),
-        _take(left_sides, where(left_sides.tail_depth > floors[0] + 100 * _NOTHING)),
-        _take(right_sides, where(right_sides.head_depth > floors[1] + 100 * _NOTHING)),
+        _take(left_sides, where(left_sides.tail_depth > floors[0] + _SEAM)),
+        _take(right_sides, where(right_sides.head_depth > floors[1] + _SEAM)),
     ]
-    return traced, moving.take(where(neighbour < 0))
+    outgrown = np.zeros(count, np.bool_)
+    if len(sliding := where(np.isfinite(slack)[piece])):
+        own = piece[sliding]
+        for u, depth in (arcs[2:4], arcs[4:]):
+            least, most = front.take(own).expected(slabs, mitre_end, slack[own], depth[sliding])
+            outgrown[own[np.where(np.isinf(front.low[own]), u[sliding] > most, u[sliding] < least)]] = True
+    return traced, moving.take(where(neighbour < 0)), outgrown
+
+
+def _cracks(tops: Ramps, piece: Ints, is_lid: Bools, left: Floats, right: Floats) -> Bools:
+    """Returns which parts of the envelopes, given in order, are only cracks between bisectors.
+
+    Where two slabs are all but parallel, a tie moves their bisector by the tie times its slope, and it may
+    end short of the next. The crack would go on as a piece, through every cell in its way. It differs from
+    a true piece in that the bisector beside it has not come up to the step's end.
+    """
+    is_crack = np.zeros(len(piece), np.bool_)
+    narrow = where(is_lid & (right - left < _WIDEST_CRACK))
+    for beside, end in (((narrow - 1).clip(0), right), ((narrow + 1).clip(max=len(piece) - 1), left)):
+        drop = tops.start[narrow] - tops.take(beside).at(end[beside])
+        steepness = 1 + np.abs(tops.slope[beside])
+        is_low = (drop > 10 * _NOTHING + TIE * steepness) & (piece[beside] == piece[narrow])
+        is_crack[narrow] |= is_low & ((right - left)[narrow] < 4 * _NOTHING * steepness)
+    return is_crack
 
 
 def _mitres(slabs: Slabs, mitre_end: Floats) -> list[Arcs]:
+    """Returns the arc along each mitre, once for the cell on either side."""
     slab = where(slabs.spread > 0)
     before, depth, zero = slabs.preceding[slab], mitre_end[slab], np.zeros(len(slab))
     shift, length = slabs.spread[slab] * depth, slabs.length[before]
@@ -136,7 +207,7 @@ def _take(arcs: Arcs, index: Ints) -> Arcs:
 
 
 def _joined(parts: list[Arcs]) -> Arcs:
-    """One arc for the stretches of it that successive steps have traced."""
+    """Returns the arcs, each in one piece, from the stretches that successive steps have traced."""
     arcs = Arcs(*map(np.concatenate, zip(*parts, strict=True)))
     pair = pack(arcs.slab, arcs.other - _RIGHT_SIDE)
     climb = np.where(arcs.other == _RIGHT_SIDE, 1, np.where(arcs.other == _LEFT_SIDE, -1, 0))
@@ -144,7 +215,7 @@ def _joined(parts: list[Arcs]) -> Arcs:
     arcs = _take(arcs, order)
     gap = np.hypot(arcs.tail_u[1:] - arcs.head_u[:-1], arcs.tail_depth[1:] - arcs.head_depth[:-1])
     begins = changes(pair[order])
-    begins[1:] |= gap > 100 * _NOTHING
+    begins[1:] |= gap > _SEAM
     first = where(begins)
     last = np.append(first[1:], len(order))[: len(first)] - 1
     return _take(arcs, first)._replace(head_u=arcs.head_u[last], head_depth=arcs.head_depth[last])

@@ -7,22 +7,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, where
+from ..base.arrays import Bools, Floats, Ints, changes, where
 from ..search.boxes import Grid
-from ..search.pairs import CrowdedError, EdgeBoxes
+from ..search.moving import moving_pairs
+from ..search.pairs import EdgeBoxes
 from .envelope import Ramps
 from .slabs import PARALLEL, Slabs
 
 TIE = 1e-11
 """Lengths that differ by less are equal. It is far under float32's steps, and far over float64's."""
 
-_MOST_PASSES = 64
-_PAIRS_A_PIECE, _FREE_PAIRS = 16, 50_000  # in one step of one area
-_SHORTER, _SHORTEST_STEP = 0.3141, 1e-8
+_MOST_PASSES = 64  # mitres that each wait on the one before; ties could keep the passes from settling
+_PAIRS_A_PIECE = 16  # in one step of one area; with more, two shorter steps cost less
+_FREE_PAIRS = 20_000  # cost about as much as the NumPy calls of the steps that would avoid them
+_SHORTER = 0.3141  # about undoes one step's growth, and is no round share of a regular drawing
+SHORTEST_STEP = 1e-8  # under float32's steps, so that only edges which truly meet in one point get there
+_SLACK = 2.0  # widths: a step at most trebles the depth, and so the width of a piece that grew from nothing
+_MANY_SLIDING = 64  # fewer sliding pieces in an area make too few pairs to repay a second try
 
 
 class Wavefront(NamedTuple):
-    """Pieces of slabs, in order, that move from the depth `near` to the depth `far`.
+    """Holds pieces of slabs, in order, that move from the depth `near` to the depth `far`.
 
     A piece spans the range of u from `low` to `high`. An end is infinite while it follows a mitre.
     """
@@ -36,37 +41,93 @@ class Wavefront(NamedTuple):
     def take(self, index: Ints) -> Wavefront:
         return Wavefront(self.slab[index], *(values[index] for values in self[1:]))
 
-    def reach(self, slabs: Slabs, mitre_end: Floats) -> tuple[Floats, Floats]:
-        """The range of u that each piece sweeps, given the depth at which each mitre ends."""
+    def reach(self, slabs: Slabs, mitre_end: Floats, depth: Floats) -> tuple[Floats, Floats]:
+        """Returns the range of u that each piece's slab spans at `depth`, given where each mitre ends."""
         slab, onward = self.slab, slabs.following[self.slab]
-        low = -slabs.spread[slab] * np.minimum(mitre_end[slab], self.far)
-        high = slabs.length[slab] + slabs.spread[onward] * np.minimum(mitre_end[onward], self.far)
+        low = -slabs.spread[slab] * np.minimum(mitre_end[slab], depth)
+        high = slabs.length[slab] + slabs.spread[onward] * np.minimum(mitre_end[onward], depth)
         return np.maximum(self.low, low), np.minimum(self.high, high)
+
+    def slack(self, slabs: Slabs, mitre_end: Floats) -> Floats:
+        """Returns by how much each piece is expected to widen at most in this step, or infinity.
+
+        A piece with a mitre at just one end, such as a tread of a staircase, slides sideways. Its slab
+        widens all the way and crosses those of all the other treads, yet the piece itself stays narrow.
+        """
+        low, high = self.reach(slabs, mitre_end, self.near)
+        width, area = high - low, slabs.area[self.slab]
+        beside = np.where(changes(area)[1:], 0, np.maximum(width[1:], width[:-1]))
+        slack = _SLACK * np.maximum(np.append(beside, 0), np.append(0, beside)) + 100 * TIE
+        slides = np.isinf(self.low) != np.isinf(self.high)
+        # A piece that slides little costs no more when it is taken as wide as its slab.
+        slides &= np.abs(self.drift(slabs)) * (self.far - self.near) > 2 * slack
+        return np.where(slides & (np.bincount(area, slides) >= _MANY_SLIDING)[area], slack, np.inf)
+
+    def drift(self, slabs: Slabs) -> Floats:
+        """Returns how far in u, per depth, each piece moves if it slides along with its one mitre."""
+        drift: Floats = np.where(
+            np.isinf(self.low), -slabs.spread[self.slab], slabs.spread[slabs.following[self.slab]]
+        )
+        return drift
+
+    def expected(
+        self, slabs: Slabs, mitre_end: Floats, slack: Floats, depth: Floats
+    ) -> tuple[Floats, Floats]:
+        """Returns the range of u that each piece keeps to at `depth`, unless it outgrows its `slack`."""
+        low, high = self.reach(slabs, mitre_end, depth)
+        shift = self.drift(slabs) * (depth - self.near)
+        first, last = self.low + shift - slack, self.high + shift + slack
+        return np.where(np.isinf(first), low, first), np.where(np.isinf(last), high, last)
 
 
 class _LongStepError(Exception):
-    """Too many pairs meet within this step, in the (areas,) that are flagged in the argument."""
+    """Too many pairs meet within this step. The argument flags the areas in which they do."""
 
 
-def next_step(slabs: Slabs, front: Wavefront, mitre_end: Floats) -> tuple[Wavefront, Ints, Ints]:
-    """The front with a step that is short enough, and the pairs of its pieces that meet within it.
+def next_step(
+    slabs: Slabs, front: Wavefront, mitre_end: Floats, slack: Floats
+) -> tuple[Wavefront, Ints, Ints]:
+    """Returns the front with a step that is short enough, and the pairs of its pieces that meet within it.
 
     Where many edges close in on one point, as in a gear, all would meet all in a step that reached it.
     """
     area = slabs.area[front.slab]
     while True:
         most = _PAIRS_A_PIECE * np.bincount(area) + float(_FREE_PAIRS)
-        most[area[front.far - front.near < _SHORTEST_STEP]] = np.inf
+        most[area[front.far - front.near < SHORTEST_STEP]] = np.inf
         try:
-            return front, *_meeting_pairs(slabs, front, mitre_end, most)
+            return front, *_meeting_pairs(slabs, front, mitre_end, slack, most)
         except _LongStepError as error:
             shorter = front.near + (front.far - front.near) * _SHORTER
             front = front._replace(far=np.where(error.args[0][area], shorter, front.far))
 
 
-def _meeting_pairs(slabs: Slabs, front: Wavefront, mitre_end: Floats, most: Floats) -> tuple[Ints, Ints]:
-    """The pairs that reach some point at the same time, if no mitre ends on the way. `most` is per area."""
-    low, high = front.reach(slabs, mitre_end)
+def _meeting_pairs(
+    slabs: Slabs, front: Wavefront, mitre_end: Floats, slack: Floats, most: Floats
+) -> tuple[Ints, Ints]:
+    """Returns the pairs that reach some point at the same time, if no mitre ends. `most` is per area."""
+    low, high = front.reach(slabs, mitre_end, front.far)
+    area = slabs.area[front.slab]
+    found, counts = [np.zeros((2, 0), np.int64)], np.zeros(len(most), np.int64)
+    slides: Bools = (np.bincount(area, np.isfinite(slack)) > 0)[area]
+    plain, sliding = where(~slides), where(slides)
+    for some, pairs in (
+        (plain, _swept_pairs(slabs, front.take(plain), low[plain], high[plain])),
+        (sliding, _sliding_pairs(slabs, front.take(sliding), mitre_end, slack[sliding])),
+    ):
+        for pair in pairs if len(some) else ():
+            one, other = some[np.minimum(*pair)], some[np.maximum(*pair)]
+            met = _Bisectors(slabs, front, one, other, low, high).pair
+            found.append(np.stack([one[met], other[met]]))
+            counts += np.bincount(area[one[met]], minlength=len(most))
+            if (counts > most).any():
+                raise _LongStepError(counts > most)
+    one, other = np.concatenate(found, axis=1)
+    return one, other
+
+
+def _swept_pairs(slabs: Slabs, front: Wavefront, low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:
+    """Yields the pairs of pieces whose slabs sweep over the same place, at whatever depth."""
     width, advance = (high - low) / 2, (front.far - front.near) / 2
     centre = slabs.place(front.slab, low + width, front.near + advance)
     half = slabs.along[front.slab] * np.where(width > advance, width, 1j * advance)
@@ -76,27 +137,23 @@ def _meeting_pairs(slabs: Slabs, front: Wavefront, mitre_end: Floats, most: Floa
     grid = Grid(centre, area, room)
     cells = (margin * grid.scale[area]).astype(np.int64) + 2
     boxes = EdgeBoxes(grid.to_grid(centre - half, area), grid.to_grid(centre + half, area), cells, None)
+    yield from boxes.pairs(slabs.loop[front.slab])
 
-    def meeting(pairs: Iterator[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
-        found, counts = [np.zeros((2, 0), np.int64)], np.zeros(len(most), np.int64)
-        for pair in pairs:
-            one, other = np.minimum(*pair), np.maximum(*pair)
-            met = _Bisectors(slabs, front, one, other, low, high).pair
-            found.append(np.stack([one[met], other[met]]))
-            counts += np.bincount(area[one[met]], minlength=len(most))
-            if (counts > most).any():
-                raise _LongStepError(counts > most)
-        one, other = np.concatenate(found, axis=1)
-        return one, other
 
-    try:
-        return meeting(boxes.upright_pairs())
-    except CrowdedError:
-        return meeting(boxes.oriented_pairs(slabs.loop[front.slab]))
+def _sliding_pairs(
+    slabs: Slabs, front: Wavefront, mitre_end: Floats, slack: Floats
+) -> Iterator[tuple[Ints, Ints]]:
+    """Yields the pairs of pieces that are expected in the same place at the same depth."""
+    ends = [
+        slabs.place(front.slab, u, depth)
+        for depth in (front.near, front.far)
+        for u in front.expected(slabs, mitre_end, slack, depth)
+    ]
+    yield from moving_pairs(np.stack(ends, axis=1), slabs.area[front.slab])
 
 
 def end_mitres(slabs: Slabs, front: Wavefront, one: Ints, other: Ints, mitre_end: Floats) -> Floats:
-    """`mitre_end`, with the depths at which mitres run into another piece during this step."""
+    """Returns `mitre_end`, with the depths at which mitres run into another piece during this step."""
     mitred, hit = np.concatenate([one, other]), np.concatenate([other, one])
     # A mitre is asked from both of its slabs, since a tie may hide the pair from either.
     leading, trailing = where(np.isinf(front.low[mitred])), where(np.isinf(front.high[mitred]))
@@ -135,7 +192,7 @@ def end_mitres(slabs: Slabs, front: Wavefront, one: Ints, other: Ints, mitre_end
 def bisectors(
     slabs: Slabs, front: Wavefront, one: Ints, other: Ints, low: Floats, high: Floats
 ) -> tuple[Ints, Ints, Ramps]:
-    """Where pairs of pieces meet, from either side: the piece, the one it meets, and depth against u."""
+    """Returns each pair from either side: the piece, the one that it meets, and their bisector over u."""
     found = _Bisectors(slabs, front, one, other, low, high)
     one, other = one[found.pair], other[found.pair]
     ends = found.low, found.high
@@ -151,7 +208,7 @@ def bisectors(
 
 
 class _Bisectors:
-    """The pairs whose bisector passes through both pieces, and that stretch in the first one's frame.
+    """Holds the pairs whose bisector passes through both pieces, and that stretch in the first one's frame.
 
     There the bisector is `depth + slope * u`, and the second piece's u is `mirror - u`.
     """
@@ -186,6 +243,7 @@ class _Bisectors:
             first = np.where(rate >= 0, np.maximum(first, bound), first)
             last = np.where(rate < 0, np.minimum(last, bound), last)
         share_mitre = (my_head == theirs) & (spreads[1] > 0) | (their_head == mine) & (spreads[0] > 0)
+        # Pieces that only touch share a stretch of a few ties.
         kept = where(((last - first) * (1 + np.abs(slope)) > 100 * TIE) & ~share_mitre)
         self.pair, self.low, self.high = pair[kept], first[kept], last[kept]
         self.depth, self.slope, self.mirror = depth[kept], slope[kept], mirror[kept]

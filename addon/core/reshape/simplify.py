@@ -7,7 +7,6 @@ while its shortcut would change the topology.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -32,7 +31,7 @@ from ..base.connectivity import chains
 from ..base.keys import edge_keys
 from ..model.regions import Regions
 from ..search.boxes import Grid
-from ..search.pairs import CrowdedError, EdgeBoxes
+from ..search.pairs import EdgeBoxes
 
 _FREE_ROUNDS = 12  # after these, long spans split near their middle: a comb would lose one tooth a round
 _LONG = 64
@@ -192,18 +191,11 @@ def _sweeping(stops: _Chains, spans: _Spans, tails: Ints, fresh: Bools) -> Ints:
     margin = np.ceil(width * grid.scale[patch]).astype(np.int64)
     boxes = EdgeBoxes(grid.to_grid(start, patch), grid.to_grid(end, patch), margin, fresh)
     length, heading = _polar(end - start)
-
-    def swept(pairs: Iterator[tuple[Ints, Ints]]) -> Ints:
-        found = np.zeros(len(tails), np.bool_)
-        for one, other in pairs:
-            span, near = np.concatenate([one, other]), np.concatenate([other, one])
-            for point in (start[near], end[near]):
-                offset = (point - start[span]) * heading[span].conj()
-                beside = (offset.real > 0) & (offset.real < length[span]) & (point != end[span])
-                found[span[beside & (offset.imag <= left[span]) & (offset.imag >= right[span])]] = True
-        return tails[found & (width > _STRAIGHT)]
-
-    try:
-        return swept(boxes.upright_pairs())
-    except CrowdedError:
-        return swept(boxes.oriented_pairs((stops.entry < 0).cumsum()[tails]))
+    found = np.zeros(len(tails), np.bool_)
+    for one, other in boxes.pairs((stops.entry < 0).cumsum()[tails]):
+        span, near = np.concatenate([one, other]), np.concatenate([other, one])
+        for point in (start[near], end[near]):
+            offset = (point - start[span]) * heading[span].conj()
+            beside = (offset.real > 0) & (offset.real < length[span]) & (point != end[span])
+            found[span[beside & (offset.imag <= left[span]) & (offset.imag >= right[span])]] = True
+    return tails[found & (width > _STRAIGHT)]

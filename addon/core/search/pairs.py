@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -16,15 +16,15 @@ from .oriented import OrientedBoxes
 
 Values = NDArray[Any]
 
-_CHUNK = 1 << 14
+CHUNK = 1 << 14  # pairs whose temporaries fit in the processor's cache
 _TOP = 128  # up to this many nodes, trying all pairs costs less than another level
-_HIGH = 7  # levels above the leaves
+_HIGH = 7  # levels above the leaves from which a row is small enough to be searched whole
 _ROUNDING = 1e-4  # cells: above what float64 loses on the grid
-_CROWD = 12  # pairs per node past which upright boxes are not doing their job
+_CROWD = 12  # pairs per node past which oriented boxes repay their higher cost
 
 
-class CrowdedError(Exception):
-    """Upright boxes give far too many pairs. Start again with `oriented_pairs`."""
+class _CrowdedError(Exception):
+    """Upright boxes give far too many pairs."""
 
 
 class EdgeBoxes:
@@ -39,11 +39,20 @@ class EdgeBoxes:
         if len(tails) > _TOP:
             self._by_place = in_pieces(_places, tails, heads).argsort(kind="stable")
 
-    def upright_pairs(self) -> Iterator[tuple[Ints, Ints]]:
-        return self._join(self._by_place, None, None)
+    def pairs(
+        self, ring: Ints, spokes: Callable[[], Spokes] = lambda: NO_SPOKES
+    ) -> Iterable[tuple[Ints, Ints]]:
+        """Returns chunks of pairs of edges, among them all that meet. It can be called only once.
 
-    def oriented_pairs(self, ring: Ints, spokes: Spokes = NO_SPOKES) -> Iterator[tuple[Ints, Ints]]:
-        """The last resort, after which the edges cannot be searched again."""
+        Where upright boxes give too many pairs, oriented ones take over. They are grouped by each
+        edge's `ring`, and leave out the pairs of `spokes` of one hub.
+        """
+        try:
+            return list(self._join(self._by_place, None, None))  # `_CROWD` bounds its size
+        except _CrowdedError:
+            return self._oriented_pairs(ring, spokes())
+
+    def _oriented_pairs(self, ring: Ints, spokes: Spokes) -> Iterator[tuple[Ints, Ints]]:
         order, rows = self._tightest_tree(ring, spokes)
         del self._tails, self._heads, self._by_place  # the join is the peak of a fill's memory
         hub = None
@@ -85,7 +94,7 @@ class EdgeBoxes:
         work.append((len(rows) - 1, *_all_pairs(len(rows[-1]))))
         while work:
             level, one, other = work.pop()
-            while work and work[-1][0] == level and len(one) < _CHUNK:
+            while work and work[-1][0] == level and len(one) < CHUNK:
                 one, other = (np.concatenate(both) for both in zip((one, other), work.pop()[1:], strict=True))
             met = meet(rows[level].take(one, axis=0), as_probes(rows[level].take(other, axis=0)))
             if fresh:
@@ -99,12 +108,12 @@ class EdgeBoxes:
                 ]
             allowance[level] -= len(kept)
             if allowance[level] < 0 and not oriented:
-                raise CrowdedError
+                raise _CrowdedError
             one, other = one[kept], other[kept]
             if level:
                 # High rows go whole, so that a crowd shows before any leaf is reached.
-                chunk = _CHUNK if level < _HIGH or oriented else len(one) + 1
-                work.extend((level - 1, *pairs) for pairs in _children(one, other, chunk))
+                chunk = CHUNK if level < _HIGH or oriented else len(one) + 1
+                work.extend((level - 1, *pairs) for pairs in children(one, other, chunk))
             else:
                 yield order[one], order[other]
 
@@ -121,12 +130,12 @@ def _places(tails: XY, heads: XY) -> Ints:
 
 def _sample(order: Ints) -> Ints:
     """Some stretches of a long order, which show how well it packs. A short one stays whole."""
-    return order[where(np.arange(len(order)) // _CHUNK % (len(order) // (4 * _CHUNK) + 1) == 0)]
+    return order[where(np.arange(len(order)) // CHUNK % (len(order) // (4 * CHUNK) + 1) == 0)]
 
 
 def _row(boxes_of: Callable[[slice], OrientedBoxes], count: int) -> OrientedBoxes:
     """The boxes of `count` items, made a chunk at a time."""
-    chunks = [boxes_of(slice(begin, begin + _CHUNK)) for begin in range(0, count, _CHUNK)]
+    chunks = [boxes_of(slice(begin, begin + CHUNK)) for begin in range(0, count, CHUNK)]
     return OrientedBoxes(*map(np.concatenate, zip(*chunks, strict=True)))
 
 
@@ -148,12 +157,13 @@ def _all_pairs(count: int) -> tuple[Ints, Ints]:
 
 
 def _siblings(count: int) -> Iterator[tuple[Ints, Ints]]:
-    for begin in range(0, count, 4 * _CHUNK):
-        first = np.arange(begin, min(begin + 4 * _CHUNK, count), 2)
+    for begin in range(0, count, 4 * CHUNK):
+        first = np.arange(begin, min(begin + 4 * CHUNK, count), 2)
         yield first, first + 1
 
 
-def _children(one: Ints, other: Ints, chunk: int) -> Iterator[tuple[Ints, Ints]]:
+def children(one: Ints, other: Ints, chunk: int) -> Iterator[tuple[Ints, Ints]]:
+    """Yields the four pairs of children of each pair of nodes, for `chunk` pairs at a time."""
     for begin in range(0, len(one), chunk):
         a, b = 2 * one[begin : begin + chunk], 2 * other[begin : begin + chunk]
         yield np.concatenate([a, a, a + 1, a + 1]), np.concatenate([b, b + 1, b, b + 1])

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.arrays import XY, Floats, Ints, changes, inverse, where
 from ..base.sweep import sweep_ranks
 from .boxes import Grid
-from .pairs import CrowdedError, EdgeBoxes
+from .pairs import EdgeBoxes
 from .rays import SweptEdges, nearest_edges
 
 
@@ -26,7 +26,7 @@ class Touches(NamedTuple):
 
 
 def touches(points: XY, point_patch: Ints, tails: XY, heads: XY, edge_patch: Ints, radius: Floats) -> Touches:
-    """The edges that pass within the (patches,) radius of points. Coordinates are about 1 in size or less."""
+    """Returns the edges within the (patches,) radius of each point. Coordinates are at most about 1."""
     count = len(points)
     if not count or not len(tails):
         return Touches(edge_patch[:0], edge_patch[:0], np.zeros(0))
@@ -51,21 +51,17 @@ def touches(points: XY, point_patch: Ints, tails: XY, heads: XY, edge_patch: Int
         close = where(distance <= radius[patch[point]])
         return point[close], edge[close], share[close], distance[close]
 
-    try:
-        found = [near(*pairs) for pairs in boxes.upright_pairs()]
-    except CrowdedError:
-        found = [
-            near(*pairs) for pairs in boxes.oriented_pairs(np.append(0, starts[1:] != ends[:-1]).cumsum())
-        ]
+    found = [near(*pairs) for pairs in boxes.pairs(np.append(0, starts[1:] != ends[:-1]).cumsum())]
     point, edge, share, distance = map(np.concatenate, zip(near(patch[:0], patch[:0]), *found, strict=True))
     order = np.lexsort((edge, distance, point))
     return Touches(point[order], edge[order], share[order])
 
 
 def edges_below(xy: XY, patch: Ints, tails: Ints, heads: Ints, points: Ints) -> tuple[Ints, Ints]:
-    """For some vertices, which differ from all the others, the edge below each or -1, and its left end.
+    """Returns the edge below each of the vertices `points`, or -1, and that edge's left end.
 
-    The edges do not cross. One that passes through a point counts as above it.
+    No other vertex lies on one of the points, and the edges do not cross.
+    An edge that passes through a point counts as above it.
     """
     rank = sweep_ranks(xy, patch)[0]
     left = np.where(rank[tails] < rank[heads], tails, heads)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -10,15 +10,15 @@ from ..base.arrays import XY, Bools, Floats, Ints
 from ..base.vectors import principal_axes
 from .boxes import Grid
 from .hubs import find_spokes
-from .pairs import CrowdedError, EdgeBoxes
+from .pairs import EdgeBoxes
 
-_FLAT = 1e-2  # thickness over width
+_FLAT = 1e-2  # thickness over width, under which a square view hides few segments behind others
 # Right and up of a view that sees no plane that people draw on from its edge, and no storeys in line.
 _OBLIQUE = np.linalg.qr([[0.8191, 0.3713], [-0.5749, 0.5857], [0.0535, 0.7205]])[0].T
 
 
 def spread_out(points: Floats) -> XY:
-    """(n, 3) points in an orthographic view: square on if they lie on one plane, else oblique."""
+    """Returns (n, 3) points in an orthographic view: square on if they lie on one plane, else oblique."""
     offsets = points - points[0]
     extent = np.ptp(offsets, axis=0)
     if extent.min() <= _FLAT * np.median(extent):
@@ -32,18 +32,14 @@ def spread_out(points: Floats) -> XY:
 
 def close_segments(
     points: Floats, tails: Ints, heads: Ints, margin: Floats, fresh: Bools
-) -> Iterator[tuple[Ints, Ints]]:
-    """Chunks of pairs of segments, among them all that come within the sum of their margins.
+) -> Iterable[tuple[Ints, Ints]]:
+    """Returns chunks of pairs of segments, among them all that come within the sum of their margins.
 
-    Segments run between (n, 3) points, and may have no length. Only pairs with a `fresh` segment are
-    given, and a pair may be given twice.
+    Segments run between (n, 3) points, and may have no length. Each pair has a `fresh` segment.
     """
     xy, patch = spread_out(points), np.zeros(len(points), np.int64)
     grid = Grid(xy, patch, margin.max(keepdims=True))
     placed = grid.to_grid(xy, patch)
     boxes = EdgeBoxes(placed[tails], placed[heads], np.ceil(margin * grid.scale).astype(np.int64), fresh)
-    try:
-        yield from boxes.upright_pairs()
-    except CrowdedError:
-        polyline = np.append(0, tails[1:] != heads[:-1]).cumsum()
-        yield from boxes.oriented_pairs(polyline, find_spokes(xy, tails, heads))
+    polyline = np.append(0, tails[1:] != heads[:-1]).cumsum()
+    return boxes.pairs(polyline, lambda: find_spokes(xy, tails, heads))
