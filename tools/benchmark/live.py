@@ -1,0 +1,99 @@
+"""The tables of live meshes: what a step costs with one, and in a scene without any."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+import numpy as np
+
+from addon.api import fill, polygon
+
+from .measure import Bench, Rows, empty_scene
+
+_CONTROLS = 100
+
+
+def steps(bench: Bench) -> Rows:
+    yield "Step", "Earclip's handlers, ms", "In all, ms"
+    count = bench.size(100)
+    times = {f"{_CONTROLS}-point polygon, frame change": _polygon(count)}
+    scene, (mover, *_) = _empties(bench.size(10_000))
+    times["10,000 objects, none live, frame change"] = _medians(scene.frame_set, count)
+    times["10,000 objects, none live, edit"] = _medians(_drag(mover.location, "x"), count)
+    for step, (own, total) in times.items():
+        yield step, f"{own:.3f}", f"{total:.2f}"
+
+
+def title(bench: Bench) -> Rows:
+    yield "Live title, bevel", "ms", "÷ no bevel"
+    times = {}
+    for bevel in (0, 0.01, 0.025, 0.06):
+        empty_scene()
+        bpy.ops.object.text_add()
+        text: Any = bpy.context.object
+        text.data.body = "Bevelworks"
+        made: Any = fill([text], live=True, thickness=0.15, bevel=bevel)[0]
+        times[bevel] = _medians(_drag(made.earclip, "thickness"), bench.size(40))[1]
+        assert np.isclose(made.dimensions.z, made.earclip.thickness), "the title did not follow"
+        if bevel:
+            yield str(bevel), f"{times[bevel]:.0f}", f"{times[bevel] / times[0]:.1f}"
+
+
+def _polygon(count: int) -> tuple[float, float]:
+    scene, controls = _empties(_CONTROLS)
+    angles = np.linspace(0, 2 * np.pi, _CONTROLS, endpoint=False)
+    for frame, lobes in ((0, 5), (count, 8)):
+        ring = (1 + 0.4 * np.sin(lobes * angles)) * np.exp(1j * angles)
+        for control, point in zip(controls, ring, strict=True):
+            control.location = (point.real, point.imag, 0)
+            control.keyframe_insert("location", frame=frame)
+    made: Any = polygon(controls)
+    times = _medians(scene.frame_set, count)
+    x, y, _ = np.array([control.location for control in controls]).T
+    area = (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
+    assert np.isclose(sum(face.area for face in made.data.polygons), area), "the polygon did not follow"
+    return times
+
+
+def _empties(count: int) -> tuple[Any, list[Any]]:
+    scene = empty_scene()
+    empties = [bpy.data.objects.new(f"Empty {number:05}", None) for number in range(count)]
+    for empty in empties:
+        scene.collection.objects.link(empty)
+    bpy.context.evaluated_depsgraph_get()
+    return scene, empties
+
+
+def _drag(owner: Any, name: str) -> Callable[[int], None]:
+    """Returns a step that raises a property a little, as a slider does."""
+
+    def step(_: int) -> None:
+        setattr(owner, name, getattr(owner, name) + 0.001)
+        bpy.context.evaluated_depsgraph_get()
+
+    return step
+
+
+def _medians(step: Callable[[int], None], count: int) -> tuple[float, float]:
+    """Returns the median milliseconds of processor time for a step, within the handlers and in all."""
+    marks: list[float] = []
+    lists: list[Any] = [bpy.app.handlers.frame_change_post, bpy.app.handlers.depsgraph_update_post]
+
+    def mark(*_: Any) -> None:
+        marks.append(time.thread_time())
+
+    for handlers in lists:
+        handlers[:] = [mark, *handlers, mark]
+    times = []
+    for number in range(count):
+        marks.clear()
+        start = time.process_time()
+        step(number)
+        times.append((max(marks, default=0) - min(marks, default=0), time.process_time() - start))
+    for handlers in lists:
+        handlers[:] = handlers[1:-1]
+    own, total = np.median(times, axis=0) * 1e3
+    return own, total
