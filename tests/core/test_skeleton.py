@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from addon.core import triangulate
 from addon.core.bevel import skeleton as stage
 from addon.core.bevel import wavefront
+from addon.core.bevel.apexes import merged_apexes
 from addon.core.bevel.slabs import Slabs
 from addon.core.search.moving import moving_pairs
 
@@ -218,3 +219,12 @@ def test_moving_segments_are_paired_if_and_only_if_their_boxes_meet_at_some_time
     gap[(patch[:, None] != patch) | np.tri(count, dtype=bool)] = 1
     assert (found[gap <= 0] == 1).all()
     assert not found[gap > 0.02].any()
+
+
+def test_a_crowd_of_nodes_merges_into_its_deepest_and_other_nodes_stay():
+    crowd = 0.3 + 1e-5 * np.random.default_rng(0).random(400).view(complex)
+    ridge = np.linspace(0.31, 0.9, 300)
+    xy = np.append(crowd, ridge).repeat(6)
+    depth = 0.5 - np.abs(xy - crowd[7]) / 2
+    number, kept = merged_apexes(xy, depth, np.zeros(3000, int), np.arange(3000) // 6, np.arange(0, 3000, 6))
+    assert np.array_equal(xy[kept][number][::6], np.append(np.full(200, crowd[7]), ridge))

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base.arrays import XY, Floats, Ints, where
 from ..model.vertices import Vertices
+from .apexes import merged_apexes
 from .skeleton import Arcs
 from .slabs import Slabs
 from .weld import snapped, weld
@@ -42,7 +43,7 @@ def net_of(
     node = origin[np.where(at_head, slabs.following[slab], slab)]
     inner = where(np.abs(u - length * at_head) + np.abs(depth) > radius[patch])
     xy = slabs.place(slab[inner], u[inner], depth[inner])
-    number, kept = weld(xy, patch[inner], radius)
+    number, kept = merged_apexes(xy, depth[inner], patch[inner], *weld(xy, patch[inner], radius))
     node[inner] = len(vertices) + number
 
     xy, kept, lift = xy[kept], inner[kept], vertices.heights()
