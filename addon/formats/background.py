@@ -6,7 +6,8 @@ import math
 
 import numpy as np
 
-from ..core.base.arrays import Floats, ring_successors
+from ..core.base.arrays import Floats
+from ..core.base.vectors import ring_areas
 from ..core.model.wording import how_to_set
 from .colors import Color
 from .drawing import Shape
@@ -46,5 +47,4 @@ def _nearest(colors: list[Color], wanted: Color) -> Color:
 def _area_on(page: Floats, shape: Shape) -> float:
     """Roughly, as points off the page are only moved to its edge."""
     x, y = (shape.points.clip(*page) - page[0]).T
-    after = ring_successors(np.unique(shape.starts))
-    return abs(float((x * y[after] - y * x[after]).sum())) / 2
+    return abs(float(ring_areas(x + 1j * y, np.unique(shape.starts)).sum()))

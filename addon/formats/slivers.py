@@ -12,6 +12,7 @@ import numpy as np
 
 from ..core.arrangement import loops_of, rings_of
 from ..core.base.arrays import XY, Floats, Ints, first_extremes, owners, ring_successors, where
+from ..core.base.vectors import ring_areas
 from ..core.model.regions import EMPTY, Regions
 from ..core.reshape.overlay import overlay
 from .drawing import Shape
@@ -67,7 +68,6 @@ def _is_thin(shape: Shape, width: float) -> bool:
 
 
 def _measures(xy: XY, starts: Ints) -> tuple[Floats, Floats]:
-    """Each ring's signed area, and the length of the edge that leaves each point."""
+    """Returns each ring's signed area, and the length of the edge that leaves each point."""
     xy = xy - xy[starts[:-1]].repeat(np.diff(starts))
-    after = xy[ring_successors(starts)]
-    return np.add.reduceat((xy.conj() * after).imag, starts[:-1]) / 2, abs(after - xy)
+    return ring_areas(xy, starts), abs(xy[ring_successors(starts)] - xy)

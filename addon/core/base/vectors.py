@@ -44,6 +44,22 @@ def box_of(points: Floats) -> Floats:
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
+def ring_areas(xy: XY, starts: Ints) -> Floats:
+    """Returns the area of each ring, negative if it runs clockwise. No ring may be empty.
+
+    Small rings lose their digits far from the origin, so move such rings there first.
+    """
+    areas: Floats = np.add.reduceat((xy.conj() * xy[ring_successors(starts)]).imag, starts[:-1]) / 2
+    return areas
+
+
+def crosses_ray(tails: XY, heads: XY) -> Bools:
+    """Returns whether each edge crosses the ray from the origin along +x, for a crossing-number test."""
+    is_above = heads.imag > 0
+    crosses: Bools = ((tails.imag > 0) != is_above) & (((tails.conj() * heads).imag > 0) == is_above)
+    return crosses
+
+
 def newell_normals(points: Floats, starts: Ints) -> Floats:
     """(rings, 3) the normal that each ring of (n, 3) points runs counter-clockwise round.
 

@@ -8,14 +8,14 @@ from ..base.arrays import Bools, Floats, Ints, changes, ring_successors, where
 from ..base.vectors import dots, newell_normals
 from ..model.errors import format_point
 from ..model.rings import Rings
+from ..model.tolerances import RING_COPY
 from .linework import norms
 
-_HAIR = 2e-4  # of a ring's own size
 _SLANT = np.array([0.7548776662466927, 0.5698402909980532, 0.4301597090019468]) / 4  # along nothing drawn
 _VIEWS = np.array([(1, 0, 0), (0, 1, 0), (0, 0, 1), (0.6, 0.6, 0.5), (0.6, -0.6, 0.5), (0.6, 0.6, -0.5)])
 
 
-def find_copies(rings: Rings, hair: float = _HAIR, most: float = np.inf) -> tuple[Ints, Ints, Floats]:
+def find_copies(rings: Rings, hair: float = RING_COPY, most: float = np.inf) -> tuple[Ints, Ints, Floats]:
     """The rings that have a copy in their shape, with the same material, set after set.
 
     Copies differ by at most `hair` of their size, and by `most`. Returns the rings, the number of each
@@ -52,7 +52,7 @@ def find_copies(rings: Rings, hair: float = _HAIR, most: float = np.inf) -> tupl
 
 
 def repeated_rings(
-    points: Floats, starts: Ints, group: Ints, hair: float = _HAIR, most: float = np.inf
+    points: Floats, starts: Ints, group: Ints, hair: float = RING_COPY, most: float = np.inf
 ) -> Bools:
     """(rings,) whether each ring of (n, 3) points is a copy of an earlier one in its `group`."""
     repeats = np.zeros(len(group), np.bool_)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, owners, ranges, ring_successors, starts_of, where
 from ..base.keys import pack, unpack
-from ..base.vectors import in_3d
+from ..base.vectors import crosses_ray, in_3d
 from ..model.errors import OutlineError
 from ..model.options import Options
 from ..model.outline import Outline
@@ -103,10 +103,7 @@ def _are_enclosed(points: Floats, rings: Outline) -> Bools:
     flat, crossings = np.stack([xy.real, xy.imag, 0 * xy.real], axis=1), [tails[:0]]
     for one, other in close_segments(flat, tails, heads, np.zeros(len(tails)), tails >= count):
         edge, ray = np.minimum(one, other), np.maximum(one, other)
-        a, b = xy[edge] - xy[ray], xy[heads[edge]] - xy[ray]
-        crosses = (
-            (edge < count) & ((a.imag > 0) != (b.imag > 0)) & (((a.conj() * b).imag > 0) == (b.imag > 0))
-        )
+        crosses = (edge < count) & crosses_ray(xy[edge] - xy[ray], xy[heads[edge]] - xy[ray])
         crossings.append(pack(ray - count, edge)[crosses])
     ray, edge = unpack(np.unique(np.concatenate(crossings)))
     pairs, times = np.unique(pack(ray, ring[edge]), return_counts=True)

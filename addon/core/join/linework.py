@@ -25,9 +25,9 @@ from ..base.arrays import (
 from ..base.keys import edge_keys
 from ..base.vectors import dots, in_3d
 from ..model.outline import Outline
+from ..model.tolerances import POINT_WELD
 
 _AUTOMATIC_GAP = 1e-3  # of the diagonal of the outline's bounding box
-_HAIR = 1e-5  # of that diagonal: points that are closer were meant to be one
 SMALL = 1 / 20  # of a segment's length: moving its end by less leaves its shape alone
 
 
@@ -60,7 +60,7 @@ class Lengths(NamedTuple):
 
     def tolerance(self, lengths: Floats) -> Floats:
         """The snap tolerance of segments with these lengths. Short ones get less, so detail survives."""
-        hair = min(self.gap, _HAIR * self.size)
+        hair = min(self.gap, POINT_WELD * self.size)
         tolerance: Floats = np.maximum(
             np.minimum(hair, SMALL * lengths), np.minimum(2 * self.ulp, lengths / 3)
         )

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, where
 from ..base.keys import unpack
+from ..base.vectors import crosses_ray
 from ..model.errors import OutlineError, format_point
 from ..model.wording import format_at_least, format_length, option_name
 from ..search.segments import spread_out
@@ -136,8 +137,7 @@ def _is_within(gaps: _Gaps, gap: int, rim_edges: Ints) -> bool:
     graph, xy = gaps.lines.graph, spread_out(gaps.lines.points)
     middle = xy[gaps.ends[gap]].mean()
     tails, heads = xy[graph.tails[rim_edges]] - middle, xy[graph.heads[rim_edges]] - middle
-    passes = (tails.imag > 0) != (heads.imag > 0)
-    return bool((passes & (((tails.conj() * heads).imag > 0) == (heads.imag > 0))).sum() % 2)
+    return bool(crosses_ray(tails, heads).sum() % 2)
 
 
 def _and_more(count: int, what: str) -> tuple[str, ...]:

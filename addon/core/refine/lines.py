@@ -15,10 +15,9 @@ from ..model.errors import format_point
 from ..model.limits import SNAP_ULPS
 from ..model.regions import EMPTY, Regions
 from ..model.rings import Rings
+from ..model.tolerances import POINT_ON_EDGE
 from ..model.vertices import Vertices
 from ..search.points import Touches, edges_below, touches
-
-_HAIR = 2e-5  # of a patch's size: a point this near to an edge was meant to be on it
 
 
 class Kept(NamedTuple):
@@ -100,7 +99,7 @@ def _hair(vertices: Vertices) -> Floats:
     """(patches,) how near to an edge a point must be to be moved onto it."""
     size = vertices.largest(np.abs(vertices.xy - vertices.xy[vertices.patch.searchsorted(vertices.patch)]))
     ulp = vertices.planes.ulps(vertices.largest_coordinates())
-    hair: Floats = np.maximum(_HAIR * size, np.minimum(SNAP_ULPS * ulp, size / 64))
+    hair: Floats = np.maximum(POINT_ON_EDGE * size, np.minimum(SNAP_ULPS * ulp, size / 64))
     return hair
 
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..arrangement import loops_of
 from ..base.arrays import Bools, Floats, Ints, inverse, mirrored, ranges, ring_successors, starts_of, where
+from ..base.vectors import ring_areas
 from ..model.regions import EMPTY, Regions
 from ..model.rings import Rings
 from ..model.vertices import Vertices
@@ -63,7 +64,7 @@ class Contours:
         firsts, zoom = self.starts[:-1], self.vertices.zoom()[self.patch]
         xy = self.vertices.xy[self.vertex]
         rays = (xy - xy[firsts].repeat(self.counts)) * zoom.repeat(self.counts)
-        areas = np.add.reduceat((rays.conj() * rays[ring_successors(self.starts)]).imag, firsts) / 2
+        areas = ring_areas(rays, self.starts)
         width, height = (
             np.maximum.reduceat(part, firsts) - np.minimum.reduceat(part, firsts)
             for part in (rays.real, rays.imag)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.base.arrays import XY, Bools, Floats, Ints, ring_successors, starts_of, where
+from ...core.base.arrays import XY, Bools, Floats, Ints, starts_of, where
 from ...core.base.connectivity import cycles
 from ...core.base.keys import pack
+from ...core.base.vectors import ring_areas
 
 
 class PixelRings(NamedTuple):
@@ -18,10 +19,8 @@ class PixelRings(NamedTuple):
     starts: Ints  # (rings + 1,)
 
     def areas(self) -> Floats:
-        """(rings,) negative for a hole."""
-        swept = (self.xy.conj() * self.xy[ring_successors(self.starts)]).imag
-        areas: Floats = np.add.reduceat(swept, self.starts[:-1]) / 2
-        return areas
+        """Returns the area of each ring, negative for a hole."""
+        return ring_areas(self.xy, self.starts)
 
     def keep(self, kept: Bools) -> PixelRings:
         """Only the points that are set in `kept` (n,), and the rings that still have one."""
