@@ -85,7 +85,7 @@ def nearest_end(xy: XY, edges: Edges, one: Ints, other: Ints) -> tuple[Ints, Int
 
 
 def _without_plain_corners(xy: XY, edges: Edges, one: Ints, other: Ints) -> tuple[Ints, Ints]:
-    """Most pairs are neighbours in a ring, which can only overlap if they double back."""
+    """Returns the pairs less most neighbours in a ring, which can only overlap if they double back."""
     a, b, c, d = edges.tails[one], edges.heads[one], edges.tails[other], edges.heads[other]
     onward: Bools = ((xy[b] - xy[a]).conj() * (xy[d] - xy[c])).real >= 0
     kept = where(~(onward & ((b == c) | (a == d))))

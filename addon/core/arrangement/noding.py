@@ -20,8 +20,8 @@ from ..search.pairs import EdgeBoxes
 from .contacts import NO_CONTACTS, Contacts, crossing_points, find_contacts, nearest_end
 from .graph import Edges, Graph
 
-_GENTLE_PASSES = 6
-_MOST_PASSES = 64
+_GENTLE_PASSES = 6  # ordinary crossings settle sooner, and so never get a wider snap
+_MOST_PASSES = 64  # long after the snap radius has stopped growing
 
 
 def split_at_contacts(graph: Graph, vertex_ring: Ints | None) -> Edges:

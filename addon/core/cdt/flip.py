@@ -22,8 +22,8 @@ _Quad = tuple[int, int, int, int, int, int, int]  # an edge's priority, then ab,
 
 _FEW = 28  # edges in a round that plain Python looks at faster than NumPy can
 _CACHED = 1 << 19  # half-edges that fit in the processor's cache
-_SLANT_X, _SLANT_Y = 0.7548776662466927, 0.5698402909980532
-_MIXER = 0x2545F4914F6CDD1D
+_SLANT_X, _SLANT_Y = 0.7548776662466927, 0.5698402909980532  # a direction that no drawing runs along
+_MIXER = 0x2545F4914F6CDD1D  # odd, with well mixed bits
 _CLEARLY = 1e-10  # radians past a half turn: far above rounding, far below what anyone sees
 
 

@@ -18,13 +18,13 @@ from ..base.keys import LOW_BITS, pack, unpack
 from ..base.predicates import orient2d
 from ..search.rays import SweptEdges, nearest_edges
 
-_PLAIN_JUMPS = 8
+_PLAIN_JUMPS = 8  # settle all but the slots on long slopes, for which a tree is then built
 
 
 def clip_mountains(
     xy: XY, rank: Ints, tails: Ints, heads: Ints, part: Ints | None = None, *, has_inner_edges: bool = False
 ) -> Ints:
-    """(3t,) the corners of triangles that tile the region to the left of (edges,) directed edges.
+    """Returns the (3t,) corners of triangles that tile the region to the left of (edges,) directed edges.
 
     Saying which separate `part` of the region each edge bounds makes the search shorter. An inner edge is
     given in both directions.
@@ -94,7 +94,7 @@ def _exact_height_ranks(tail: XY, head: XY, peak: XY) -> Floats:
 
 
 def _nearest_lower(heights: Floats, slot: Ints) -> tuple[Ints, Ints]:
-    """The nearest lower slot before each slot, and after it. Of equal heights the later is lower."""
+    """Returns the nearest lower slot before and after each slot. Of equal heights the later is lower."""
     # Looking back is looking ahead in the mirror image, so one search serves both.
     mirror = 2 * len(heights) - 1
     slots = np.concatenate([slot, mirror - slot])
@@ -104,7 +104,7 @@ def _nearest_lower(heights: Floats, slot: Ints) -> tuple[Ints, Ints]:
 
 
 def _next_at_most(heights: Floats, slots: Ints, ceilings: Floats) -> Ints:
-    """For each slot, the next one that is no higher than its ceiling."""
+    """Returns for each slot the next one that is no higher than its ceiling."""
     ahead = np.arange(1, len(heights) + 1)
     waiting = slots
     for _ in range(_PLAIN_JUMPS):
@@ -118,10 +118,11 @@ def _next_at_most(heights: Floats, slots: Ints, ceilings: Floats) -> Ints:
 
 
 def _search_minima(heights: Floats, node: Ints, ceilings: Floats) -> Ints:
-    """The first slot from `node` on that is low enough, through a tree of minima: long slopes need it."""
+    """Returns the first slot from `node` on that is low enough, found through a tree of minima."""
     rows = [heights]
     while len(rows[-1]) > 1:
-        rows.append(np.minimum.reduceat(rows[-1], np.arange(0, len(rows[-1]), 2)))
+        row = np.append(rows[-1], np.inf)
+        rows.append(np.minimum(row[:-1:2], row[1::2]))
     tree, row_start = np.concatenate(rows), starts_of(np.array([len(row) for row in rows]))
     level = np.zeros_like(node)
     climbing = np.arange(len(node))

@@ -28,7 +28,7 @@ from .fit import Fits
 # The sine of the angle at which faces must leave a loop's plane to make it a cut. A low dome with a hole
 # is filled like a sheet, but a cap that spanned both its loops would close nothing.
 _STEEP = 0.25
-_NOT_LEVEL = 0.01
+_NOT_LEVEL = 0.01  # the same sine for faces that leave the plane at all: about half a degree, above rounding
 _ALL_ROUND = 0.8  # the share of a loop's length that must do so
 _SHEET = 0.5  # cosine of the mean slope at which a sheet may leave its rim
 _FLANK = 0.3  # cosine of the steepest flank on which a hole can be projected

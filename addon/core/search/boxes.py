@@ -14,14 +14,14 @@ from ..base.arrays import XY, Bools, Floats, Ints, changes, in_pieces, where
 Boxes = NDArray[np.int32]  # (n, 4): min x, min y, -max x, -max y, so that a union is a minimum
 GridCells = NDArray[np.int32]  # (n, 2)
 
-_GRID_BITS = 30
+_GRID_BITS = 30  # so that the sum of two cells fits in int32
 _NOWHERE = np.full((1, 4), 2**31 - 1, np.int32)
 _FOUR_TRUES = 0x01010101
 _SPREAD = sum((np.arange(1 << 15) >> bit & 1) << 2 * bit for bit in range(15)) + np.zeros(1, np.int64)
 
 
 class Grid:
-    """Fitted round points that come patch by patch, with room for a margin per patch."""
+    """Holds a grid that is fitted round points, which come patch by patch, with a margin per patch."""
 
     def __init__(self, xy: XY, patch: Ints, margin: Floats | None = None) -> None:
         firsts = where(changes(patch))
@@ -45,7 +45,7 @@ class Grid:
         self._corner[present] = (column + 0.0625 + 1j * (row + 0.0625)) * cell
 
     def to_grid(self, xy: XY, patch: Ints) -> XY:
-        """(n,) points in grid units, not yet rounded."""
+        """Returns (n,) points in grid units, not yet rounded."""
         placed: XY = (xy - self._low[patch]) * self.scale[patch] + self._corner[patch]
         return placed
 
@@ -55,7 +55,7 @@ def cells_of(placed: XY) -> GridCells:
 
 
 def z_order(cells: GridCells) -> Ints:
-    """Morton codes. Near cells mostly get near codes, and a box's lie between those of its corners."""
+    """Returns the cells' Morton codes. Those in a box lie between the codes of its corners."""
     return in_pieces(_interleaved, cells)
 
 
@@ -72,7 +72,7 @@ def boxes_between(low: GridCells, high: GridCells) -> Boxes:
 
 
 def as_probes(boxes: Boxes) -> Boxes:
-    """Boxes in the form that `meet` takes second: max x, max y, -min x, -min y."""
+    """Returns boxes in the form that `meet` takes second: max x, max y, -min x, -min y."""
     return -boxes.view(np.int64).take([1, 0], axis=1).view(np.int32)
 
 
@@ -82,7 +82,7 @@ def meet(boxes: Boxes, probes: Boxes) -> Bools:
 
 
 def box_tree(boxes: Boxes, top: int = 2) -> list[Boxes]:
-    """Rows from the leaves up to one of at most `top` nodes. Node `i` covers `2i` and `2i + 1` below."""
+    """Returns rows from the leaves up to one of at most `top` nodes. Node `i` covers `2i` and `2i + 1`."""
     rows = []
     while True:
         rows.append(boxes := np.concatenate([boxes, _NOWHERE]) if len(boxes) % 2 else boxes)

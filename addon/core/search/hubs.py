@@ -12,8 +12,8 @@ import numpy as np
 
 from ..base.arrays import XY, Ints, changes, chunks, ranges, where
 
-_CHUNK = 1 << 14
-_HUB_EDGES = 32
+_CHUNK = 1 << 14  # pairs whose temporaries fit in the processor's cache
+_HUB_EDGES = 32  # with fewer, trying all their pairs costs less than sorting them by angle
 _SAME_WAY = 1e-9  # radians, far above rounding
 
 

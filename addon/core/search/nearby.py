@@ -13,9 +13,9 @@ import numpy as np
 from ..base.arrays import Floats, Ints, distinct, owners, ranges, where
 from ..base.keys import pack, unpack
 
-_MIX = np.array([0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F])
+_MIX = np.array([0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F])  # odd, and unrelated
 _FINEST = 2.0**-50  # of the points' extent; keeps cell numbers exact
-_CROWD = 6
+_CROWD = 6  # points in a cell, past which their pairs cost more than a smaller radius does
 
 
 def _cells(points: Floats, radius: float) -> Iterator[Ints]:

@@ -28,7 +28,7 @@ class _CrowdedError(Exception):
 
 
 class EdgeBoxes:
-    """Edges on the grid, each with a margin. Only pairs with a `fresh` edge are of interest."""
+    """Holds edges on the grid, each with a margin. Only pairs with a `fresh` edge are of interest."""
 
     def __init__(self, tails: XY, heads: XY, margin: Ints | None, fresh: Bools | None) -> None:
         self._tails, self._heads, self._margin, self._fresh = tails, heads, margin, fresh
@@ -62,7 +62,7 @@ class EdgeBoxes:
         yield from self._join(order, rows, hub)
 
     def _tightest_tree(self, ring: Ints, spokes: Spokes) -> tuple[Ints, list[OrientedBoxes]]:
-        """An order of the edges, with the spokes last, and its tree."""
+        """Returns an order of the edges, with the spokes last, and its tree."""
         # Nested rings pack best by place, and long spikes in the order they were drawn.
         begins, is_spoke = changes(ring), np.zeros(len(ring), np.bool_)
         is_spoke[spokes.edges] = True
@@ -124,17 +124,17 @@ def _boxes_round(tails: XY, heads: XY) -> Boxes:
 
 
 def _places(tails: XY, heads: XY) -> Ints:
-    """The Morton code of each edge's middle."""
+    """Returns the Morton code of each edge's middle."""
     return z_order(cells_of(tails) + cells_of(heads) >> 1)
 
 
 def _sample(order: Ints) -> Ints:
-    """Some stretches of a long order, which show how well it packs. A short one stays whole."""
+    """Returns stretches of a long order that show how well it packs, or the whole of a short one."""
     return order[where(np.arange(len(order)) // CHUNK % (len(order) // (4 * CHUNK) + 1) == 0)]
 
 
 def _row(boxes_of: Callable[[slice], OrientedBoxes], count: int) -> OrientedBoxes:
-    """The boxes of `count` items, made a chunk at a time."""
+    """Returns the boxes of `count` items, made a chunk at a time."""
     chunks = [boxes_of(slice(begin, begin + CHUNK)) for begin in range(0, count, CHUNK)]
     return OrientedBoxes(*map(np.concatenate, zip(*chunks, strict=True)))
 
@@ -142,7 +142,7 @@ def _row(boxes_of: Callable[[slice], OrientedBoxes], count: int) -> OrientedBoxe
 def _summaries(
     values: Values, rows: list[Boxes], combine: Callable[[Values, Values], Values]
 ) -> list[Values]:
-    """A value per node of each row, from a value per leaf."""
+    """Returns a value per node of each row, from a value per leaf."""
     found = []
     for row in rows:
         found.append(np.append(values, values[-1])[: len(row)])

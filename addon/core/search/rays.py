@@ -28,11 +28,11 @@ from ..base.arrays import (
 from ..base.predicates import orient2d
 from ..base.sweep import sweep_position
 
-_FIRST_BLOCK_BITS = 4
-_BLOCK_BITS = 2
+_FIRST_BLOCK_BITS = 4  # under 16 points, trying each costs less than sorting a block of edges
+_BLOCK_BITS = 2  # blocks grow fourfold, which halves the levels for a few more blocks in each
 _SHORT_SPAN = 24  # points per edge, on average, up to which blocks cost more than they save
-_CHUNK = 1 << 14
-_SLAB = 1 << 14  # edges
+_CHUNK = 1 << 14  # pairs whose temporaries fit in the processor's cache
+_SLAB = 1 << 14  # edges whose search fits in the processor's cache
 
 
 class SweptEdges:
