@@ -109,7 +109,7 @@ def test_drawings_side_by_side_stay_manifold_however_far_they_are_laid(written, 
     assert np.unique(corners[..., 2]).tolist() == [0, 1]
 
 
-def write_town(path, seed, blocks=20):
+def write_town(path, seed, blocks=40):
     """Writes rows of houses with shared walls and several heights."""
     random, houses = np.random.default_rng(seed), []
     for block in range(blocks):
@@ -117,7 +117,7 @@ def write_town(path, seed, blocks=20):
         for _ in range(5):
             width, depth = random.uniform(6, 10), random.choice([10, 10, random.uniform(8, 14)])
             ring = (x + np.array([0, width, width + 1j * depth, 1j * depth, 0])) * turn
-            ring += 70 * complex(*divmod(block, 5))
+            ring += 70 * complex(*divmod(block, 7))
             degrees = np.round(np.c_[ring.real, ring.imag] / (67800, 111270) + (13.4, 52.5), 7)
             geometry = {"type": "Polygon", "coordinates": [degrees.tolist()]}
             height, x = float(random.choice([6, 9, 9, 12, random.uniform(5, 20)])), x + width
@@ -139,7 +139,7 @@ def test_a_mirrored_object_faces_outward(written, tmp_path):
 
 @pytest.mark.parametrize("both_sides", [False, True])
 @pytest.mark.parametrize("faces", ["NGONS", "QUADS"])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, 4, 7])
 def test_the_roofs_of_a_town_stay_manifold_when_blender_cuts_them(
     seed, faces, both_sides, exported, tmp_path
 ):

@@ -89,9 +89,13 @@ def parted_feet(mesh: TriMesh, nodes: Nodes, clearance: Clearance) -> Vertices:
     planes = vertices.planes
     ulp = planes.ulps(vertices.largest_coordinates())[feet.patch]
     ulp = np.maximum(ulp, planes.ulps(nodes.height, feet.patch) * (planes.tolerance > 0)[feet.patch])
+    # A fan that is smaller than the clearance would not outlast the export itself, so it gets no more room.
+    smallest = np.full(len(feet), np.inf)
+    np.minimum.at(smallest, siblings[order], room[order] / zoom[order])
+    wanted = np.minimum(clearance.in_plane[feet.patch], smallest[siblings])
     for share, ulps in _TRIES:
         patch = feet.patch[waiting]
-        distance = share * clearance.in_plane[patch] + ulps * ulp[waiting]
+        distance = share * wanted[waiting] + ulps * ulp[waiting]
         step = inward[waiting] * np.minimum(distance, room[waiting] / zoom[waiting] / 4)
         shift = step.real[:, None] * planes.right[patch] + step.imag[:, None] * planes.up[patch]
         trial = Vertices.at(planes, feet.points[waiting] + shift, patch)
