@@ -13,7 +13,7 @@ from .core.model.options import Options
 from .core.model.outline import Fill
 from .core.pipeline import fill_combined, fill_outlines
 from .filling import check_any, skip_warning
-from .live import follow
+from .live import Recipe, follow
 from .scene.cutouts import Picture, show_pictures
 from .scene.objects import create_objects, remove_objects
 from .scene.progress import progress_indicator
@@ -44,14 +44,14 @@ class CombinedPlan:
         """The new mesh object, in the place and the collections of the first source."""
         if not self.objects:
             return []
-        first, *others = self.objects
         (fill,) = self.fills
         used = int(fill.materials.max()) + 1 if fill else 1  # a cutter's materials are not wanted
-        results = create_objects([first], [self.operands.materials[:used]], [fill], no_progress)
+        results = create_objects(self.objects[:1], [self.operands.materials[:used]], [fill], no_progress)
         try:
             show_pictures(results, [self.picture], self.fills)
             if self.live:
-                follow(results[0], first, self.options, self.selection, self.combine, others)
+                recipe = Recipe(results[0], None, self.options, self.operands.materials, combine=self.combine)
+                follow(recipe, fill, self.objects, self.selection)
         except BaseException:
             remove_objects(results)
             raise

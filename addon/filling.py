@@ -13,7 +13,7 @@ from .core.model.errors import NoAreaError, OutlineError, format_point
 from .core.model.options import Options
 from .core.model.outline import Fill, Outline
 from .core.pipeline import fill_outlines
-from .live import follow
+from .live import Recipe, follow
 from .scene.cutouts import show_pictures
 from .scene.objects import create_objects, remove_objects
 from .scene.progress import progress_indicator
@@ -52,8 +52,15 @@ class FillPlan:
         try:
             show_pictures(results, [source.picture for source in self.sources], self.fills)
             if self.live:
-                for result, obj in zip(results, self.objects, strict=True):
-                    follow(result, obj, self.options, selection=self.selection)
+                for result, obj, source, fill in zip(
+                    results, self.objects, self.sources, self.fills, strict=True
+                ):
+                    follow(
+                        Recipe(result, source.outline, self.options, source.materials),
+                        fill,
+                        [obj],
+                        self.selection,
+                    )
         except BaseException:
             remove_objects(results)
             raise

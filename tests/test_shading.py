@@ -58,11 +58,9 @@ def test_blender_reads_back_the_normals_of_the_core(options, tilted):
 def test_a_fan_whose_faces_cancel_is_split():
     """A card has a face on each side, and no normal in between."""
     card = mesh_object([(0, 0, 0), (1, 0, 0), (0, 1, 0)], faces=[(0, 1, 2), (0, 2, 1)])
-    card.data.attributes["sharp_face"].data.foreach_set("value", [False, False])
-    edge = column(card.data.loops, "edge_index", np.int32)
-    corners = Corners(edge, np.array([1, 2, 0, 4, 5, 3]), np.array([5, 4, 3, 2, 1, 0]))
+    card.data.shade_smooth()
     wanted = np.repeat(np.array([(0.6, 0, 0.8), (0, 0.6, -0.8)], np.float32), 3, axis=0)
-    write_normals(card.data, corners, wanted, np.zeros(3, bool))
+    write_normals(card.data, Corners.of(card.data), wanted, np.zeros(3, bool))
     assert corner_normals(card) == pytest.approx(wanted, abs=1e-3)
 
 

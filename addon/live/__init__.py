@@ -4,9 +4,11 @@
     settings   what the .blend stores
     handlers   hears of each edit and change of frame
     refresh    decides which meshes to rebuild, and in what order
-    edits      tells whether the user has changed a mesh, which is then baked
-    recipes    reads a live object's outline and options
-    rebuild    recipes, through the core, into meshes
+    migration  brings older files up to the present format
+    edits      tells whether the user has changed a mesh's shape, which is then baked
+    kinds      what each kind follows, and its recipe: an outline and options
+    rebuild    recipes, through the core, into fills
+    writing    fills into meshes, with the user's `work` carried over and faces in their `slots`
 
 Originals stand still during a render, so whatever can be animated is read from the evaluated copy
 in the depsgraph that Blender hands to the handler.
@@ -15,5 +17,6 @@ in the depsgraph that Blender hands to the handler.
 from .bake import bake
 from .create import follow, polygon, radar_chart
 from .handlers import register, unregister
+from .kinds import Recipe
 
-__all__ = ["bake", "follow", "polygon", "radar_chart", "register", "unregister"]
+__all__ = ["Recipe", "bake", "follow", "polygon", "radar_chart", "register", "unregister"]

@@ -14,16 +14,21 @@ from bpy.types import Object
 
 from ..core.model.errors import OutlineError
 from ..core.model.options import Options
+from ..core.model.outline import Fill
 from ..scene.objects import remove_objects
-from . import edits, guides, radar, registry, surface, wiring
+from ..scene.slots import PARTS
+from . import edits, guides, radar, registry, wiring
 from . import selection as marks
 from .dependencies import upstream
 from .groups import note_groups
 from .handlers import ensure_registered
+from .kinds import Recipe, read_recipe
+from .layers import read_layers
+from .lock import lock_interface
 from .rebuild import rebuild
-from .recipes import read_recipe
-from .refresh import lock_interface
-from .settings import GRID_RINGS, MOST_GRID_RINGS, SMOOTH, raise_version
+from .settings import FORMAT_VERSION, GRID_RINGS, MOST_GRID_RINGS, SMOOTH
+from .slots import note_new_slots
+from .work import Basis, note_built
 
 
 def polygon(controls: Iterable[Object], *, smooth: int = 0, **options: Any) -> Object:
@@ -87,33 +92,35 @@ def radar_chart(
     return obj
 
 
-def follow(
-    result: Any,
-    source: Object,
-    options: Options,
-    selection: bool = False,
-    combine: str = "NONE",
-    others: Sequence[Object] = (),
-) -> None:
-    """Make a fill keep following `source`, and the `others` that it combines with it.
+def follow(recipe: Recipe, fill: Fill | None, sources: Sequence[Object], selection: bool) -> None:
+    """Make the recipe's object, which has just been given this fill, keep following its sources.
 
     With `selection` it follows the loops that are now selected in them.
     """
     ensure_registered()
-    upstream(result, "FILL", [source, *others])
-    _store(result, "FILL", options)
+    result, (source, *others) = recipe.obj, sources
+    upstream(result, "FILL", sources)
+    _store(result, "FILL", recipe.options)
     result.earclip.source.object = source
     if selection:
         result.earclip.selection = marks.mark(source)
-    result.earclip.combine = combine
+    result.earclip.combine = recipe.combine
     for other in others:
         operand = result.earclip.operands.add()
         operand.object, operand.selection = other, marks.mark(other) if selection else ""
-    wiring.connect(result, [source, *others])
-    surface.note_built(result.data, result.data.earclip)
-    note_groups(result)
-    edits.note_mesh(result)
-    _go_live(result, options)
+    wiring.connect(result, sources)
+    _note_new(recipe, len(result.data.materials) - len(PARTS) if fill and fill.parts is not None else 0)
+    _go_live(result)
+
+
+def _note_new(recipe: Recipe, front_slots: int) -> None:
+    """Note all that the mesh has as Earclip's own. Its first update rebuilds it."""
+    obj, layers = recipe.obj, read_layers(recipe.obj)
+    obj.data.earclip.built_without_uvs = not obj.data.uv_layers
+    note_groups(obj)
+    note_new_slots(obj, recipe.materials, front_slots)
+    note_built(obj, Basis.of(recipe.outline, recipe.options.thickness), layers, layers, {})
+    edits.note_mesh(obj)
 
 
 def _checked(options: dict[str, Any]) -> Options:
@@ -155,7 +162,7 @@ def _new_object(name: str, kind: str, options: Options) -> Iterator[Any]:
     except BaseException:
         remove_objects([obj])
         raise
-    _go_live(obj, options)
+    _go_live(obj)
 
 
 def _store(obj: Any, kind: str, options: Options) -> None:
@@ -166,13 +173,15 @@ def _store(obj: Any, kind: str, options: Options) -> None:
 
 
 def _build(obj: Any, inputs: list[Object]) -> None:
-    for _, error in rebuild([read_recipe(obj, inputs, None)]):
+    recipe = read_recipe(obj, inputs, None)
+    _note_new(recipe, 0)
+    for _, error in rebuild([recipe]):
         if error:
             error.name = obj.name
             raise error
 
 
-def _go_live(obj: Any, options: Options) -> None:
-    raise_version(obj.earclip, options)
+def _go_live(obj: Any) -> None:
+    obj.earclip.version = FORMAT_VERSION
     registry.add(obj)
     lock_interface(bpy.context.scene)

@@ -13,7 +13,8 @@ from bpy.types import Collection, NodeTree, Object
 
 from ..core.model.errors import OutlineError
 from . import wiring
-from .settings import is_live, links_of
+from .kinds import KINDS, links_of
+from .settings import is_live
 
 PLACE, SHAPE = "place", "shape"
 Part = tuple[Any, str]
@@ -43,7 +44,7 @@ def upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[Part]:
     for followed in inputs:
         for part in _followed_parts(kind, followed):
             # A fill also takes its source's place, so the source may not hang on the fill's.
-            walk(part, (PLACE,) if kind == "FILL" else ())
+            walk(part, (PLACE,) if KINDS[kind].follows_shape else ())
     for part in _driver_needs(obj, ("earclip",)):
         walk(part, ())
     return seen
@@ -55,7 +56,7 @@ def meshes_in(parts: set[Part]) -> set[int]:
 
 
 def _followed_parts(kind: str, followed: Object) -> list[Part]:
-    return [(followed, PLACE), (followed, SHAPE)] if kind == "FILL" else [(followed, PLACE)]
+    return [(followed, PLACE), (followed, SHAPE)] if KINDS[kind].follows_shape else [(followed, PLACE)]
 
 
 def _place_needs(obj: Any) -> Iterator[Part]:

@@ -7,33 +7,23 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import fields, is_dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.base.arrays import Floats
-from ..core.model.options import Options
+from ..core.model.options import OPTION_SPECS, Options
 from ..core.model.outline import Outline
 from ..scene.attributes import column, vectors
-from .settings import FORMAT_1_OPTIONS, newer_options
 
 _LENGTH = 40
 NO_RECIPE = "0" * _LENGTH  # equals no recipe's digest, so the mesh is rebuilt
-_FORMAT_1_FIELDS = (
-    "points",
-    "starts",
-    "closed",
-    "materials",
-    "fronts",
-    "fill_rule",
-    "always_project",
-    "paint",
-)
+# Any other option counts only away from its default, so that a new one changes no stored digest.
+_ALWAYS = ("fill_rule", "quality", "gap", "simplify", "max_edge", "faces", "thickness", "uv", "flip_normals")
 
 
 class Digests(NamedTuple):
-    """Each is "" where the mesh has no note of it. The first release noted no topology."""
+    """Each is "" where the mesh has no note of it."""
 
     recipe: str
     vertices: str
@@ -56,34 +46,35 @@ def mesh_digests(mesh: Any, recipe: str) -> tuple[Digests, Floats]:
 
 
 def recipe_digest(outline: Outline | None, options: Options) -> str:
-    """What format 1 lacks counts only where it is used, so that an older file opens without a rebuild."""
-    values = {name: getattr(options, name) for name in FORMAT_1_OPTIONS} | newer_options(options)
-    parts = [f"Options({', '.join(f'{name}={value!r}' for name, value in values.items())})".encode()]
+    """Returns the digest that files store. If its bytes change, every saved live mesh is rebuilt."""
+    others = [spec.name for spec in OPTION_SPECS if getattr(options, spec.name) != spec.default]
+    names = dict.fromkeys([*_ALWAYS, *others])
+    parts = [f"Options({', '.join(f'{name}={getattr(options, name)!r}' for name in names)})".encode()]
     if outline:
-        for name in _FORMAT_1_FIELDS:
-            parts += _bytes_of(getattr(outline, name))
-        for field in fields(outline):
-            if (
-                field.name not in _FORMAT_1_FIELDS
-                and (value := getattr(outline, field.name)) is not field.default
-            ):
-                parts += [field.name.encode(), *_bytes_of(value)]
+        parts += map(_bytes_of, _values_of(outline))
     return _sha1(b"".join(parts))
+
+
+def _values_of(outline: Outline) -> Iterator[Any]:
+    """Yields what is digested of an outline. The order and the labels are part of the stored format."""
+    yield from (outline.points, outline.starts, outline.closed, outline.materials, outline.fronts)
+    yield from (outline.fill_rule, outline.always_project, None)
+    if (beside := outline.beside) is not None:
+        yield from (b"beside", beside.shell, beside.normal, beside.inward, beside.capping)
+    if outline.noise:
+        yield from (b"noise", outline.noise)
+    if outline.uvs is not None:
+        yield from (b"uvs", outline.uvs)
 
 
 def combined_digest(combine: str, outlines: Sequence[Outline], options: Options) -> str:
     return _sha1("".join([combine, *(recipe_digest(outline, options) for outline in outlines)]).encode())
 
 
-def _bytes_of(value: Any) -> Iterator[bytes]:
-    """The repr of an array would leave out its middle, so containers are opened."""
+def _bytes_of(value: Any) -> bytes:
     if isinstance(value, np.ndarray):
-        yield value.tobytes()
-    elif value is not None and (isinstance(value, list | tuple) or is_dataclass(value)):
-        for part in vars(value).values() if is_dataclass(value) else value:
-            yield from _bytes_of(part)
-    else:
-        yield repr(value).encode()
+        return value.tobytes()
+    return value if isinstance(value, bytes) else repr(value).encode()
 
 
 def _sha1(data: bytes) -> str:

@@ -1,4 +1,4 @@
-"""Whether someone else has changed a live mesh since it was built. A rebuild would discard their work."""
+"""Whether someone else has changed the shape of a live mesh since it was built, which no rebuild can keep."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core.base.arrays import Floats
-from . import surface, wiring
+from . import wiring
 from .digest import NO_RECIPE, mesh_digests, noted_digests
 
 
@@ -28,20 +28,16 @@ def is_in_use(obj: Any) -> bool:
 def was_edited(obj: Any) -> bool:
     """Whether the topology or the shape differs from the notes. If not, they are brought up to date."""
     noted = noted_digests(obj.data)
-    if not noted.vertices and obj.earclip.has_notes:
+    if not noted.topology:
         return True  # it was given another mesh
     now, positions = mesh_digests(obj.data, noted.recipe)
-    if not noted.topology:
-        # Saved by the first release, which noted just the vertices, and those only once it had built them.
-        if noted.vertices not in ("", now.vertices):
-            return True
-        surface.note_first_release(obj)
-        note_mesh(obj, noted.recipe or NO_RECIPE)
-    elif noted == now:
+    if noted == now:
         if _was_converted(obj):
             return True
         _note_surroundings(obj)
     elif _transform_was_applied(obj, positions, noted.topology == now.topology):
+        if noted.topology != now.topology:
+            obj.data.flip_normals()  # back, so that each corner has the values that it was built with
         note_mesh(obj)
     else:
         return True
@@ -66,11 +62,15 @@ def _was_converted(obj: Any) -> bool:
     return bool(faces.active < 0 and faces and wiring.MODIFIER not in obj.modifiers)
 
 
+def note_basis(obj: Any) -> None:
+    if obj.data.earclip.basis != obj.matrix_basis:
+        obj.data.earclip.basis = obj.matrix_basis
+
+
 def _note_surroundings(obj: Any) -> None:
     """What the two tests above compare with."""
     mesh = obj.data
-    if mesh.earclip.basis != obj.matrix_basis:
-        mesh.earclip.basis = obj.matrix_basis
+    note_basis(obj)
     if mesh.polygons.active < 0 and mesh.polygons:
         mesh.polygons.active = 0
     if not obj.earclip.has_notes:

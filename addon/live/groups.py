@@ -8,15 +8,20 @@ from typing import Any
 from ..scene.marks import GROUPS
 
 
+def present_names(noted: list[str], now: list[str]) -> list[str]:
+    """Returns the present name for each noted one. It was renamed if a new name stands in its place."""
+    return [
+        now[index] if name not in now and index < len(now) and now[index] not in noted else name
+        for index, name in enumerate(noted)
+    ]
+
+
 def marked_groups(obj: Any) -> list[str]:
-    """The present name for each of `GROUPS`. A group was renamed if a new name stands in its place."""
-    noted, now = obj.data.earclip.vertex_groups, obj.vertex_groups.keys()
-    names = {mark: mark for mark in GROUPS}
-    for index, each in enumerate(noted):
-        if each.mark:
-            is_renamed = each.name not in now and index < len(now) and now[index] not in noted
-            names[each.mark] = now[index] if is_renamed else each.name
-    return list(names.values())
+    """Returns the present name for each of `GROUPS`."""
+    noted = obj.data.earclip.vertex_groups
+    now = present_names([each.name for each in noted], obj.vertex_groups.keys())
+    names = {each.mark: name for each, name in zip(noted, now, strict=True)}
+    return [names.get(mark, mark) for mark in GROUPS]
 
 
 def note_groups(obj: Any, marked: Sequence[str] = GROUPS) -> None:

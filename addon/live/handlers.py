@@ -12,6 +12,7 @@ from bpy.app.handlers import persistent
 from ..core.model.wording import FOR_SCRIPTS, worded
 from ..scene.wording import panel_wording
 from . import registry, settings, status
+from .lock import release_interface
 from .refresh import refresh
 
 _busy = False
@@ -30,6 +31,8 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
         if watches := registry.watches():
             with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)):
                 refresh(watches, scene, depsgraph)
+        if depsgraph.mode == "VIEWPORT":
+            release_interface([watch.obj for watch in watches.values()], depsgraph)
     finally:
         _busy = False
 

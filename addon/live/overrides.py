@@ -1,4 +1,4 @@
-"""Library overrides that were saved without their links, by the first release or without the add-on."""
+"""Library overrides that were saved without their links, as they are without the add-on."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from .settings import links_of
+from .kinds import links_of
 
 
 def relink(obj: Any) -> None:

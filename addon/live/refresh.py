@@ -10,13 +10,14 @@ from typing import Any
 from ..core.batching import no_progress
 from ..core.model.errors import OutlineError
 from ..scene.progress import progress_indicator
-from . import edits, guides, reveal, status, wiring
+from . import edits, migration, reveal, status, wiring
 from .bake import bake
 from .dependencies import meshes_in, upstream
+from .kinds import KINDS, kind_of, links_of, read_recipe
+from .lock import lock_interface
 from .rebuild import rebuild
-from .recipes import read_recipe
 from .registry import Watch
-from .settings import FORMAT_VERSION, is_from_library, is_live, links_of, raise_version
+from .settings import FORMAT_VERSION, is_from_library, is_live
 
 
 def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
@@ -50,12 +51,6 @@ def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
             pending |= _prepare_all(followers, watches, depsgraph)
 
 
-def lock_interface(scene: Any) -> None:
-    """A render from the window runs the handlers in a thread, and crashes if the viewport draws meanwhile."""
-    if not scene.render.use_lock_interface:
-        scene.render.use_lock_interface = True
-
-
 def _is_in(depsgraph: Any, watch: Watch) -> bool:
     return bool(watch.obj.evaluated_get(depsgraph).is_evaluated) and is_live(watch.obj)
 
@@ -73,9 +68,9 @@ def _prepare_all(touched: list[Watch], watches: dict[int, Watch], depsgraph: Any
             if inputs != watch.inputs:
                 _check_links(obj.earclip)
                 outdated |= _wire(watch, inputs)
-            wiring.keep_placement(obj)
-            if obj.earclip.kind == "RADAR":
-                guides.lay_out(obj)
+            if wiring.keep_placement(obj):
+                edits.note_basis(obj)
+            kind_of(obj).lay_out(obj)
             prepared[watch] = inputs
     if outdated:
         depsgraph.update()  # a new input may be hidden, and so not evaluated yet
@@ -92,6 +87,8 @@ def _bake_edited(touched: list[Watch], depsgraph: Any) -> list[Watch]:
         with _reporting([obj]):
             if obj.earclip.version > FORMAT_VERSION:
                 raise OutlineError(f"it was saved by a newer Earclip, in format {obj.earclip.version}")
+            if obj.type == "MESH" and not edits.is_in_use(obj):
+                migration.upgrade(obj)
             if obj.type == "MESH" and (edits.is_in_use(obj) or not edits.was_edited(obj)):
                 unedited.append(watch)
             elif is_from_library(obj):
@@ -119,8 +116,8 @@ def _check_links(settings: Any) -> None:
     for position, link in enumerate(links_of(settings), start=1):
         followed = link.object
         if not followed or link.deleted:
-            role = f"source {position}" if settings.operands else "the source"
-            role = role if settings.kind == "FILL" else f"control {position}"
+            noun = KINDS[settings.kind].role
+            role = f"{noun} {position}" if len(links_of(settings)) > 1 else f"the {noun}"
             raise OutlineError(f'{role}, "{link.name}", was deleted' if link.name else f"{role} is not set")
         if link.name != (name := followed.name):
             link.name = name
@@ -149,7 +146,6 @@ def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[int]:
         with _reporting([obj]):
             _check_replaceable(obj)
             recipes.append(read_recipe(obj, inputs, depsgraph))
-            raise_version(obj.earclip, recipes[-1].options)
             status.clear(obj)
     rebuilt = set()
     # A render runs in a thread that must not touch the window.
@@ -169,8 +165,8 @@ def _check_replaceable(obj: Any) -> None:
     """Raise `OutlineError` while the mesh holds work that a rebuild would discard."""
     if edits.is_in_use(obj):
         raise OutlineError("it waits until it is back in Object Mode")
-    if obj.data.shape_keys:
-        raise OutlineError("a rebuild would lose its shape keys; put them on what it follows")
+    if obj.data.shape_keys and (obj.data.library or obj.data.override_library):
+        raise OutlineError("its shape keys are a library's and cannot follow a rebuild; make it local")
     if any(modifier.type == "MULTIRES" and modifier.total_levels for modifier in obj.modifiers):
         raise OutlineError("a rebuild would lose its Multires levels; bake it, or remove that modifier")
 

@@ -9,8 +9,9 @@ import bpy
 import numpy as np
 
 from ..core.base.arrays import Ints
+from .kinds import links_of
 from .overrides import relink
-from .settings import is_live, links_of
+from .settings import is_live
 
 
 @dataclass(eq=False)

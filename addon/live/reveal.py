@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .settings import links_of
+from .kinds import kind_of, links_of
 
 
 @contextmanager
@@ -35,7 +35,7 @@ def update(obj: Any, view_layer: Any) -> None:
         )
         if is_unseen and any(link.object == active for link in links_of(settings)):
             settings.shown, settings.hidden_by = active, _show(active, view_layer)
-    elif settings.kind == "POLYGON":
+    elif not kind_of(obj).follows_shape:
         if not shown.select_get(view_layer=view_layer):
             hide_again(settings, view_layer)
     elif shown.mode == "OBJECT":

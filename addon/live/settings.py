@@ -1,7 +1,7 @@
 """What a .blend stores about a live object. docs/live.md states the format.
 
-Every later release must read this, so no property is renamed or given a new meaning, and new enum
-items go last.
+Every later release must read this, so a property is renamed or given a new meaning only through
+`migration.py`, and new enum items go last.
 """
 
 from typing import Any
@@ -17,29 +17,18 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Object, PropertyGroup
+from bpy.types import Material, Object, PropertyGroup
 
-from ..core.model.option_specs import Group, Kind, OptionSpec, Value
-from ..core.model.options import COMBINE, OPTION_SPECS, Options
+from ..core.model.option_specs import Group, Kind, OptionSpec
+from ..core.model.options import COMBINE
 from ..scene.properties import option_properties, spec_property
 from .callbacks import changed, is_another_object, problem, relinked
 
-FORMAT_VERSION = 2
-# In the order in which format 1 digests them.
-FORMAT_1_OPTIONS = (
-    "fill_rule",
-    "quality",
-    "gap",
-    "simplify",
-    "max_edge",
-    "faces",
-    "thickness",
-    "uv",
-    "flip_normals",
-)
+FORMAT_VERSION = 3
 FEWEST_CORNERS = 3
 GRID_RINGS, MOST_GRID_RINGS = 4, 100
 PROPERTY = "earclip"
+LOCKED = "earclip_locked"  # on a scene whose Lock Interface Earclip has switched on
 
 SMOOTH = OptionSpec(
     name="smooth",
@@ -50,8 +39,6 @@ SMOOTH = OptionSpec(
     label="Smooth",
     description="Draw a curve through the controls, with this many segments between each two; 0 is off",
 )
-
-_NEWER_SPECS = [spec for spec in OPTION_SPECS if spec.name not in FORMAT_1_OPTIONS]
 
 
 def _overridable(properties: dict[str, Any], but: tuple[str, ...] = ()) -> dict[str, Any]:
@@ -186,6 +173,23 @@ class EarclipGroup(PropertyGroup):
     __annotations__ = {"mark": StringProperty()}
 
 
+class EarclipSlot(PropertyGroup):
+    """What a material slot held at the last rebuild."""
+
+    __annotations__ = {"material": PointerProperty(type=Material)}
+
+
+class EarclipUse(PropertyGroup):
+    """A `part` of a solid, or a `material` at a `position` among those of the sources, and its `slot`."""
+
+    __annotations__ = {
+        "part": IntProperty(),
+        "material": PointerProperty(type=Material),
+        "position": IntProperty(),
+        "slot": IntProperty(),
+    }
+
+
 class EarclipNotes(PropertyGroup):
     """`Mesh.earclip`: notes on the last rebuild. On the mesh, undo and reload keep them true of it."""
 
@@ -197,10 +201,12 @@ class EarclipNotes(PropertyGroup):
         "first_roundness": FloatProperty(),
         "basis": FloatVectorProperty(size=(4, 4), subtype="MATRIX"),
         "centre": FloatVectorProperty(),
-        "built_shading": StringProperty(),
-        "user_shading": StringProperty(),
+        "built": StringProperty(subtype="BYTE_STRING"),
+        "checksum": StringProperty(),
+        "work": StringProperty(subtype="BYTE_STRING"),
         "built_without_uvs": BoolProperty(),
-        "front_slots": IntProperty(),  # 0 until it has slots for its parts
+        "slots": CollectionProperty(type=EarclipSlot),
+        "uses": CollectionProperty(type=EarclipUse),
         "uv_maps": CollectionProperty(type=EarclipUVMap),
         "vertex_groups": CollectionProperty(type=EarclipGroup),
     }
@@ -213,6 +219,8 @@ _CLASSES = (
     EarclipSettings,
     EarclipUVMap,
     EarclipGroup,
+    EarclipSlot,
+    EarclipUse,
     EarclipNotes,
 )
 
@@ -224,30 +232,6 @@ def is_live(obj: Any) -> bool:
 
 def is_from_library(obj: Any) -> bool:
     return bool(obj.library or obj.override_library)
-
-
-def newer_options(options: Options) -> dict[str, Value]:
-    """The options that format 1 lacks and that are not at their defaults."""
-    return {s.name: value for s in _NEWER_SPECS if (value := getattr(options, s.name)) != s.default}
-
-
-def raise_version(settings: Any, options: Options) -> None:
-    """Mark an object with the oldest format that holds its settings.
-
-    The first release then goes on following what it can, and leaves alone what it would build wrongly.
-    """
-    combines = settings.combine != "NONE" or settings.operands
-    needed = 2 if settings.smooth or combines or newer_options(options) else 1
-    if settings.version < needed:
-        settings.version = needed
-
-
-def links_of(settings: Any) -> list[Any]:
-    """The links to the objects that a live object follows."""
-    kind = settings.kind
-    if kind == "FILL":
-        return [settings.source, *settings.operands]
-    return list(settings.controls) if kind == "POLYGON" else []
 
 
 def marks_of(settings: Any) -> list[tuple[Any, str]]:
@@ -271,9 +255,11 @@ def register() -> None:
         bpy.utils.register_class(cls)
     setattr(Object, PROPERTY, PointerProperty(type=EarclipSettings, override={"LIBRARY_OVERRIDABLE"}))
     setattr(bpy.types.Mesh, PROPERTY, PointerProperty(type=EarclipNotes))
+    setattr(bpy.types.Scene, LOCKED, BoolProperty(options={"HIDDEN"}))
 
 
 def unregister() -> None:
+    delattr(bpy.types.Scene, LOCKED)
     delattr(bpy.types.Mesh, PROPERTY)
     delattr(Object, PROPERTY)
     for cls in reversed(_CLASSES):

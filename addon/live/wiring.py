@@ -9,6 +9,7 @@ from bpy.types import Object
 
 from ..scene.objects import copy_placement
 from .keyframes import curve_lists
+from .kinds import kind_of
 from .settings import is_from_library
 
 # Blender does not evaluate a hidden object unless something visible depends on it. A driver says so
@@ -24,7 +25,7 @@ CONSTRAINT = "Earclip Source"
 def connect(obj: Any, inputs: Sequence[Object]) -> bool:
     """Make `obj` depend on just these. Returns whether that changed, and the depsgraph is out of date."""
     _add_modifier(obj)
-    follows_shape = obj.earclip.kind == "FILL"
+    follows_shape = kind_of(obj).follows_shape
     if _driver_inputs(obj) == list(inputs):
         return False
     _remove_driver(obj)
@@ -86,11 +87,16 @@ def followed_transform(obj: Any) -> Object | None:
     return constraint.target if constraint and constraint.enabled and constraint.influence == 1 else None
 
 
-def keep_placement(obj: Any) -> None:
-    """Take the source's parent and local transform too, for when the constraint or the source is gone."""
+def keep_placement(obj: Any) -> bool:
+    """Take the source's parent and local transform too, for when the constraint or the source is gone.
+
+    Returns whether they had changed.
+    """
     source = followed_transform(obj)
     if source and _placement(obj) != _placement(source):
         copy_placement(obj, source)
+        return True
+    return False
 
 
 def _placement(obj: Any) -> tuple[Any, ...]:

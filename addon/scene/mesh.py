@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.base.arrays import Floats, Ints, ring_successors
+from ..core.base.arrays import Floats, Ints
 from ..core.base.keys import edge_keys
 from ..core.base.vectors import in_3d, jumps
 from ..core.model.limits import SHARP
@@ -20,9 +20,7 @@ _SEAM = 1e-6  # of a texture tile
 
 
 def write_mesh(mesh: bpy.types.Mesh, fill: Fill) -> None:
-    """Replace the mesh's geometry. Its materials stay."""
-    if mesh.vertices:
-        mesh.clear_geometry()
+    """Give an empty mesh the geometry of the fill."""
     write_meshes([mesh], [fill])
 
 
@@ -66,15 +64,12 @@ def _write_attributes(mesh: Any, fill: Fill) -> None:
 
 def _write_normals(mesh: Any, fill: Fill, normals: Floats) -> None:
     """Edges across which the normals jump become sharp, and those across which the UVs do become seams."""
-    edge = read_attribute(mesh.attributes[".corner_edge"]).astype(np.int64)
-    one, other = np.empty((2, len(mesh.edges)), np.int64)
-    corners = np.arange(len(edge))
-    one[edge], other[edge[::-1]] = corners, corners[::-1]  # a closed solid has two corners along each edge
-    onward = ring_successors(fill.face_starts)
+    corners, one = Corners.of(mesh), np.empty(len(mesh.edges), np.int64)
+    one[corners.edge] = np.arange(len(corners.edge))
+    sides = one, corners.mate[one], corners.onward
     if fill.uvs is not None:
-        mesh.edges.foreach_set("use_seam", jumps(fill.uvs, one, other, onward, _SEAM))
-    mate = (one + other)[edge] - corners
-    write_normals(mesh, Corners(edge, onward, mate), normals, jumps(normals, one, other, onward, SHARP))
+        mesh.edges.foreach_set("use_seam", jumps(fill.uvs, *sides, _SEAM))
+    write_normals(mesh, corners, normals, jumps(normals, *sides, SHARP))
 
 
 def _mark_edges(mesh: Any, flag: str, pairs: Ints | None) -> None:

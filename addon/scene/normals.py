@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ..core.base.arrays import Bools, Floats, Ints, where
+from ..core.base.arrays import Bools, Floats, Ints, ring_successors, where
 from ..core.base.vectors import dots
-from .attributes import column, read_attribute, vectors, write_attribute
+from .attributes import attribute, column, read_attribute, vectors, write_attribute
 
 CUSTOM_NORMAL = "custom_normal"
 _PARALLEL = np.float32(1 - 1e-4)  # the cosine from which Blender takes two directions for one
@@ -33,6 +33,13 @@ class Corners(NamedTuple):
     onward: Ints  # the next corner of the face
     mate: Ints  # the corner that begins the same edge in the other face
 
+    @staticmethod
+    def of(mesh: Any) -> Corners:
+        edge = read_attribute(mesh.attributes[".corner_edge"]).astype(np.int64)
+        every, starts = np.arange(len(edge)), column(mesh.polygons, "loop_start", np.int32)
+        both = np.bincount(edge, every).astype(np.int64)  # each edge has two corners
+        return Corners(edge, ring_successors(np.append(starts, len(edge))), both[edge] - every)
+
 
 class _Fans(NamedTuple):
     """The fans of a mesh and their frames. All but `of_corner` have a row for each fan."""
@@ -48,7 +55,7 @@ class _Fans(NamedTuple):
 def write_normals(mesh: Any, corners: Corners, normals: Floats, sharp: Bools) -> None:
     """Give a closed mesh these (corners, 3) normals, which may jump only across the `sharp` edges.
 
-    The edges of a fan that could not hold its normal become sharp too.
+    A zero normal stands for Blender's own. The edges of a fan that has no frame become sharp too.
     """
     while True:
         fans = _fans(mesh, corners, sharp)
@@ -60,6 +67,7 @@ def write_normals(mesh: Any, corners: Corners, normals: Floats, sharp: Bools) ->
         sharp[edges] = True
     write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", sharp)
     wanted = normals.take(fans.first, axis=0)
+    wanted = np.where(dots(wanted, wanted)[:, None] > 0, wanted, fans.normal)
     if bpy.app.version >= (4, 5):
         angles = _angles(fans, wanted).take(fans.of_corner, axis=0)
         write_attribute(mesh, CUSTOM_NORMAL, "INT16_2D", "CORNER", angles)
@@ -74,7 +82,7 @@ def _fans(mesh: Any, corners: Corners, sharp: Bools) -> _Fans:
     back = np.empty_like(onward)
     back[onward] = every
     face = np.cumsum(back > every) - 1
-    is_flat = read_attribute(mesh.attributes["sharp_face"])[face]
+    is_flat = attribute(mesh, "sharp_face", len(mesh.polygons), False)[face]
     begins = sharp[edge] | is_flat | is_flat[mate]
     first_of = _first_corners(np.where(begins, every, onward[mate]), begins)
     first = where(first_of == every)

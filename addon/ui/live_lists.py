@@ -7,8 +7,9 @@ from bpy.props import EnumProperty
 
 from ..live import selection
 from ..live.dependencies import upstream
+from ..live.kinds import links_of
 from ..live.ordering import cheapest_gap
-from ..live.settings import FEWEST_CORNERS, is_from_library, links_of
+from ..live.settings import FEWEST_CORNERS, is_from_library
 from ..sources import has_outline
 from .base import BaseOperator
 from .live_operators import FIRST_VALUE, axis_name, live_object, places_of

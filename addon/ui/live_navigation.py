@@ -6,7 +6,8 @@ import bpy
 from bpy.props import IntProperty
 
 from ..live import registry, reveal
-from ..live.settings import is_from_library, links_of
+from ..live.kinds import links_of
+from ..live.settings import is_from_library
 from ..scene.objects import select_only
 from .base import BaseOperator
 from .live_operators import live_object

@@ -7,7 +7,8 @@ import bpy
 
 from ..core.model.option_specs import Job
 from ..live import registry, status, wiring
-from ..live.settings import FORMAT_VERSION, is_live, links_of
+from ..live.kinds import links_of
+from ..live.settings import FORMAT_VERSION, is_live
 from .live_operators import live_object
 from .options import draw_options, draw_scale_note
 

@@ -1,6 +1,7 @@
 import pytest
 
 from addon.core import pipeline
+from addon.live import rebuild
 
 
 @pytest.fixture
@@ -15,6 +16,20 @@ def batches(monkeypatch):
 
     monkeypatch.setattr(pipeline, "fill_outlines", counting)
     return sizes
+
+
+@pytest.fixture
+def rebuilds(monkeypatch):
+    """The name of each object whose mesh is replaced."""
+    names = []
+    write = rebuild.write
+
+    def noting(recipe, fill):
+        names.append(recipe.obj.name)
+        write(recipe, fill)
+
+    monkeypatch.setattr(rebuild, "write", noting)
+    return names
 
 
 @pytest.fixture(autouse=True)

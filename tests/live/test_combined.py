@@ -50,7 +50,6 @@ def test_an_animated_cutter_is_followed_after_a_reload_and_in_a_render(tmp_path)
     result, plate, cutter = plate_and_cutter()
     key(cutter, "location", {1: (1, 0, 0), 2: (0, 0, 0), 3: (0, 1, 0)})
     hide(plate, cutter)
-    assert result.earclip.version == 2  # the first release would fill the first source alone
     reopen(tmp_path)
     result = bpy.data.objects["Plate_fill"]
     assert [area(result, frame) for frame in (2, 3, 1)] == [0, 2, 2]
@@ -113,7 +112,7 @@ def test_the_last_good_mesh_stays_while_a_source_is_tipped_or_gone():
 
 def test_the_panel_lists_adds_and_edits_sources():
     (result,) = api.fill([curve()], live=True)
-    assert (area(result), result.earclip.version) == (4, 1)
+    assert area(result) == 4
     assert "combine" in drawn(result).properties
     with pytest.raises(RuntimeError, match="Select the outlines"):
         bpy.ops.object.earclip_source_add()
@@ -121,7 +120,7 @@ def test_the_panel_lists_adds_and_edits_sources():
     other.location.x = 1
     select(other, result)
     bpy.ops.object.earclip_source_add()
-    assert (area(result), result.earclip.version) == (6, 2)
+    assert area(result) == 6
     assert {"Select Live Mesh", "Add Source", "Remove Source"} <= set(drawn(other).operators)
     select(result)
     hide(other)

@@ -7,7 +7,7 @@ import pytest
 import shapely
 from mathutils import Matrix
 
-from addon.live.settings import is_live
+from addon.live.settings import FORMAT_VERSION, is_live
 from tests.live.scenes import area, assert_covers, shape_at
 from tests.scenes import datablocks, select
 
@@ -24,7 +24,7 @@ def test_format_1_opens_whole():
     for frame in (3, 4, 1):
         assert_covers(polygon, shape_at(frame), frame)
         assert_covers(fill, shape_at(frame))
-    assert [obj.earclip.version for obj in (polygon, fill, loop, chart)] == [1] * 4
+    assert [obj.earclip.version for obj in (polygon, fill, loop, chart)] == [FORMAT_VERSION] * 4
 
     bpy.data.objects["Grid"].data.transform(Matrix.Scale(2, 4))
     bpy.data.objects["Grid"].update_tag()
@@ -58,9 +58,9 @@ def test_format_1_opens_whole():
 
 
 @pytest.mark.parametrize("name", ["plain.blend", "used.blend"])
-def test_opening_rebuilds_nothing(name, batches):
+def test_opening_rebuilds_nothing(name, rebuilds):
     open_file(name)
-    assert batches == []
+    assert rebuilds == []
 
 
 def test_the_users_work_is_there_and_the_meshes_go_on_following():
@@ -71,13 +71,14 @@ def test_the_users_work_is_there_and_the_meshes_go_on_following():
     for name in ("Painted", "Solid", "Never Updated"):
         objects[name].earclip.thickness = 1
         assert area(objects[name]) == pytest.approx(16)
+    assert painted.vertex_groups["Pinned"].weight(0) == 0.5
     assert {face.use_smooth for face in painted.data.polygons} == {True}
     assert {face.use_smooth for face in solid.data.polygons} == {True, False}
     assert painted.data.uv_layers.keys() == ["Print"]
     for axis in objects["Empty"].earclip.axes:
         axis.value = 1
     assert area(objects["Empty"]) > 1
-    assert {obj.earclip.version for obj in objects if is_live(obj)} == {1}
+    assert {obj.earclip.version for obj in objects if is_live(obj)} == {FORMAT_VERSION}
 
 
 def test_a_mesh_that_was_edited_without_the_add_on_is_baked():
@@ -92,11 +93,11 @@ def test_the_placeholder_goes_last_but_not_after_subdivision():
     assert objects["Subdivided"].modifiers.keys() == ["Earclip Live", "Mine"]
 
 
-def test_the_format_rises_with_the_first_newer_setting():
+def test_a_newer_setting_works():
     polygon = open_file("plain.blend")["Polygon"]
     polygon.earclip.smooth = 4
     bpy.context.view_layer.update()
-    assert (polygon.earclip.version, len(polygon.data.vertices)) == (2, 16)
+    assert len(polygon.data.vertices) == 16
 
 
 def test_a_shots_overrides_follow_their_own_controls():

@@ -67,15 +67,6 @@ def test_vertices_that_were_moved_go_back_to_the_outline(move_vertices, batches)
     assert batches == [1]
 
 
-def test_shape_keys_on_a_live_mesh_are_not_lost():
-    controls = empties(SQUARE)
-    polygon = api.polygon(controls)
-    polygon.shape_key_add()
-    controls[2].location = (3, 3, 0)
-    assert area(polygon) == pytest.approx(4)
-    assert "shape keys" in polygon.earclip.problem
-
-
 def test_what_is_cleared_away_is_wired_again():
     controls = empties(SQUARE)
     polygon = api.polygon(controls)

@@ -1,11 +1,13 @@
-"""The outline and the options from which a live mesh is to be built, at the depsgraph's frame."""
+"""The kinds of live mesh: what each follows, and its recipe at the depsgraph's frame."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Material
@@ -19,7 +21,7 @@ from ..core.model.outline import Outline
 from ..sources import Source, empty_if_no_area, read_objects, world_matrices
 from ..sources.operands import OperandSources, operands_of
 from ..sources.source import check_size
-from . import selection
+from . import guides, selection
 from .controls import Controls, evaluated_controls, present_controls
 from .keyframes import keyed_curves
 from .radar import radar_outline
@@ -34,6 +36,8 @@ _option_values = attrgetter(*_OPTION_NAMES)
 
 @dataclass
 class Recipe:
+    """The outline and the options from which a live mesh is to be built."""
+
     obj: Any
     outline: Outline | None  # None when it has shrunk to nothing
     options: Options
@@ -43,30 +47,62 @@ class Recipe:
     operands: OperandSources | None = None  # in place of the outline, where several are combined
 
 
+class Kind(NamedTuple):
+    """What one kind of live mesh follows, and how its recipe is read."""
+
+    links: Callable[[Any], list[Any]]  # from its settings
+    role: str  # what messages call a followed object
+    follows_shape: bool  # of those objects, and the place of the first; else only their places
+    read: Callable[[Recipe, Any, list[Any], Any], None]  # completes a recipe: see `_read_fill`
+    lay_out: Callable[[Any], None] = lambda obj: None  # the objects that go with it
+
+
+def kind_of(obj: Any) -> Kind:
+    return KINDS[obj.earclip.kind]
+
+
+def links_of(settings: Any) -> list[Any]:
+    """Returns the links to the objects that a live object follows."""
+    return KINDS[settings.kind].links(settings)
+
+
 def read_recipe(obj: Any, inputs: list[Any], depsgraph: Any) -> Recipe:
     """Raises ValueError for what cannot be filled. A new polygon or chart is read without a depsgraph."""
     evaluated = obj.evaluated_get(depsgraph) if depsgraph else obj
-    settings = evaluated.earclip
-    recipe = Recipe(obj, None, _options(settings))
-    try:
-        if settings.kind == "RADAR":
-            values, labels = [axis.value for axis in settings.axes], [axis.name for axis in settings.axes]
-            recipe.outline = radar_outline(values, labels, settings.radius, settings.maximum)
-        elif settings.kind == "POLYGON":
-            controls = evaluated_controls(inputs, depsgraph) if depsgraph else present_controls(inputs)
-            recipe.outline = _through_controls(evaluated, controls, obj.data.earclip)
-        elif settings.combine == "NONE":
-            (source,) = _sources(obj, 1, recipe.options, depsgraph)
-            recipe = Recipe(obj, source.outline, recipe.options, source.materials, source.warnings)
-        else:
-            sources = _sources(obj, len(inputs), recipe.options, depsgraph)
-            found = operands_of([each.name for each in inputs], sources, world_matrices(inputs, depsgraph))
-            recipe = Recipe(
-                obj, None, recipe.options, found.materials, found.warnings, settings.combine, found
-            )
-    except NoAreaError:
-        pass
+    recipe = Recipe(obj, None, _options(evaluated.earclip))
+    with suppress(NoAreaError):
+        kind_of(obj).read(recipe, evaluated, inputs, depsgraph)
     return recipe
+
+
+def _read_fill(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any) -> None:
+    combine = evaluated.earclip.combine
+    sources = _sources(recipe.obj, 1 if combine == "NONE" else len(inputs), recipe.options, depsgraph)
+    if combine == "NONE":
+        (source,) = sources
+        recipe.outline, recipe.materials, recipe.warnings = source.outline, source.materials, source.warnings
+    else:
+        found = operands_of([each.name for each in inputs], sources, world_matrices(inputs, depsgraph))
+        recipe.operands, recipe.materials, recipe.warnings = found, found.materials, found.warnings
+        recipe.combine = combine
+
+
+def _read_polygon(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any) -> None:
+    controls = evaluated_controls(inputs, depsgraph) if depsgraph else present_controls(inputs)
+    recipe.outline = _through_controls(evaluated, controls, recipe.obj.data.earclip)
+
+
+def _read_chart(recipe: Recipe, evaluated: Any, _inputs: list[Any], _depsgraph: Any) -> None:
+    settings = evaluated.earclip
+    values, labels = [axis.value for axis in settings.axes], [axis.name for axis in settings.axes]
+    recipe.outline = radar_outline(values, labels, settings.radius, settings.maximum)
+
+
+KINDS = {
+    "FILL": Kind(lambda settings: [settings.source, *settings.operands], "source", True, _read_fill),
+    "POLYGON": Kind(lambda settings: list(settings.controls), "control", False, _read_polygon),
+    "RADAR": Kind(lambda settings: [], "", False, _read_chart, guides.lay_out),
+}
 
 
 def _options(settings: Any) -> Options:
