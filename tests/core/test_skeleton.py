@@ -228,3 +228,9 @@ def test_a_crowd_of_nodes_merges_into_its_deepest_and_other_nodes_stay():
     depth = 0.5 - np.abs(xy - crowd[7]) / 2
     number, kept = merged_apexes(xy, depth, np.zeros(3000, int), np.arange(3000) // 6, np.arange(0, 3000, 6))
     assert np.array_equal(xy[kept][number][::6], np.append(np.full(200, crowd[7]), ridge))
+
+
+def test_nodes_on_one_side_of_the_deepest_are_no_apex():
+    xy = (0.3 + np.linspace(0, 1e-3, 200) + 0j).repeat(6)
+    number, kept = np.arange(1200) // 6, np.arange(0, 1200, 6)
+    assert np.array_equal(merged_apexes(xy, 0.6 - xy.real, 0 * number, number, kept)[1], kept)

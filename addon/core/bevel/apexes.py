@@ -11,8 +11,9 @@ import numpy as np
 from ..base.arrays import XY, Floats, Ints, changes, grouped_order, where
 from .weld import weld
 
-_WIDTH = 1e-3  # of the greatest depth: it tilts a face that reaches the apex by under a tenth of a degree
+_WIDTH = 4e-3  # of the greatest depth: it tilts a face that reaches the apex by under a quarter of a degree
 _CELL = 16  # widths: an apex is sought in each cell of a grid, whose lines should seldom cut a crowd
+_LOPSIDED = 0.2  # widths off centre; a crowd that is only the flank of an apex in the next cell has 0.4
 _CROWD = 600  # ends of arcs, or about 100 nodes; fewer cannot cross often enough to cost much
 
 
@@ -24,8 +25,12 @@ def merged_apexes(xy: XY, depth: Floats, patch: Ints, number: Ints, kept: Ints) 
     cell = weld(xy, patch, np.maximum(_CELL * width, 1e-300))[0]
     order = grouped_order(cell, -depth[kept])
     apex = order[where(changes(cell[order]))][cell]
-    is_near = np.abs(xy - xy[apex]) < width[patch]
-    is_crowded = np.bincount(cell[number], is_near[number]) >= _CROWD
+    offset = (xy - xy[apex]) / np.maximum(width[patch], 1e-300)
+    is_near = np.abs(offset) < 1
+    count, x, y = (
+        np.bincount(cell[number], (each * is_near)[number]) for each in (1, offset.real, offset.imag)
+    )
+    is_crowded = (count >= _CROWD) & (np.hypot(x, y) < _LOPSIDED * count)
     stand_in = np.where(is_near & is_crowded[cell], apex, np.arange(len(kept)))
     stays = stand_in == np.arange(len(kept))
     return (stays.cumsum() - 1)[stand_in[number]], kept[stays]
