@@ -25,10 +25,13 @@ from .net import Points, net_of
 from .precision import Precision, check_count, precision_of
 from .profile import Profile
 from .skeleton import Arcs, skeleton
-from .slabs import NO_SLAB, RimLoops, Slabs, slabs_of
+from .slabs import NO_SLAB, Slabs, slabs_of
+from .thinning import ThinnedRims, thinned
 
 
 class Cells(NamedTuple):
+    """Holds the triangles of a front, their depths, and what they were made from."""
+
     mesh: TriMesh  # all of label 0
     depths: Depths
     slabs: Slabs  # in the planes' own coordinates
@@ -38,10 +41,12 @@ class Cells(NamedTuple):
 
 
 def cells_of(rims: Regions, loops: Loops, profile: Profile, round_joins: bool, rise: float) -> Cells:
-    """The cells inside those `loops` of the rims. No band climbs more than `rise`."""
+    """Returns the cells inside those `loops` of the rims. No band climbs more than `rise`."""
     vertices, corners = rims.vertices, rims.tails[loops.edges]
     precision = precision_of(vertices, corners, loops.starts, profile)
-    slabs, arcs = _skeleton(vertices, corners, loops.starts, precision, profile, round_joins)
+    thin, order = thinned(vertices.xy[corners], loops.starts, vertices.patch[corners], precision)
+    corners, heads = corners[order], rims.heads[loops.edges[order]]
+    slabs, arcs = _skeleton(vertices, corners, thin, precision.size, profile, round_joins)
     shape = vertices.planes.shape[slabs.area[arcs.slab]]
     climbs = np.abs(
         np.diff(profile.contour_count(np.stack([arcs.tail_depth, arcs.head_depth]), rise), axis=0)
@@ -50,11 +55,11 @@ def cells_of(rims: Regions, loops: Loops, profile: Profile, round_joins: bool, r
     contours = profile.contours(float(arcs.tail_depth.max(initial=0)), rise)
 
     net = net_of(vertices, corners[slabs.point], slabs, arcs, contours, precision.weld)
-    net = without_ledges(net, slabs, arcs, profile.deepest)
+    net = without_ledges(net, slabs, arcs, profile.deepest, precision)
     points, lines = sliced(net, slabs, contours, precision.weld, len(vertices))
     owner = np.searchsorted(slabs.point, np.arange(len(corners)), "right") - 1
     row = np.zeros_like(owner)
-    along_rims = FaceEdges(corners, rims.heads[loops.edges], owner, row + NO_SLAB, row, row)
+    along_rims = FaceEdges(corners, heads, owner, row + NO_SLAB, row, row)
     segments = FaceEdges(*map(np.concatenate, zip(along_rims, *lines, strict=True)))
     mesh, depths = meshed(
         _in_space(vertices, points),
@@ -69,13 +74,10 @@ def cells_of(rims: Regions, loops: Loops, profile: Profile, round_joins: bool, r
 
 
 def _skeleton(
-    vertices: Vertices, corners: Ints, starts: Ints, precision: Precision, profile: Profile, round_joins: bool
+    vertices: Vertices, corners: Ints, rims: ThinnedRims, size: Floats, profile: Profile, round_joins: bool
 ) -> tuple[Slabs, Arcs]:
-    """Worked out with each patch scaled to size 1, and scaled back."""
-    centre, size, patch = precision.centre, precision.size, vertices.patch[corners]
-    rims = RimLoops((vertices.xy[corners] - centre[patch]) / size[patch], starts, patch[starts[:-1]])
-    short, tolerance = (precision.short / size)[rims.area], (precision.tolerance / size)[rims.area]
-    slabs = slabs_of(rims, short, tolerance, round_joins)
+    """Returns the slabs and their skeleton, scaled back from the rims' size of 1 to each patch's `size`."""
+    slabs = slabs_of(rims, round_joins)
     check_count(vertices.planes.shape[slabs.area], np.full(len(slabs.area), float(len(profile.levels))))
     arcs = skeleton(slabs, np.minimum(profile.deepest, size) / size)
     scale = size[slabs.area]
@@ -86,6 +88,7 @@ def _skeleton(
 
 
 def _in_space(vertices: Vertices, points: Points) -> Vertices:
+    """Returns the rims' vertices, followed by the new points placed on their planes."""
     planes, new = vertices.planes, slice(len(vertices), None)
     patch = points.patch[new]
     placed = planes.unproject(points.xy[new], points.lift[new], patch)

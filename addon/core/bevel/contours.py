@@ -25,7 +25,7 @@ from .weld import weld
 
 
 class FaceEdges(NamedTuple):
-    """Each has a slab on either side, or `NO_SLAB`, and is above as many contours as its row there."""
+    """Holds edges, with the slab (or `NO_SLAB`) and the row on each side. A row counts the contours below."""
 
     tails: Ints
     heads: Ints
@@ -38,7 +38,7 @@ class FaceEdges(NamedTuple):
 def sliced(
     net: Net, slabs: Slabs, contours: Floats, radius: Floats, rim_points: int
 ) -> tuple[Points, list[FaceEdges]]:
-    """The arcs cut at every contour, and the contours from cut to cut."""
+    """Returns the points with the cuts added, the contours from cut to cut, and the pieces of the arcs."""
     points, tails, heads, cell = net
     rises = (points.depth[tails] < points.depth[heads]) | (points.depth[tails] == points.depth[heads]) & (
         tails < heads
@@ -88,7 +88,7 @@ def sliced(
 
 
 def _contours(points: Points, cut: Ints, level: Ints, slab: Ints, rises: Bools, slabs: Slabs) -> FaceEdges:
-    """In each cell and at each level, a segment from where its side comes down to where it next goes up."""
+    """Returns the contours across each cell, from where its side comes down to where it next goes up."""
     group = dense_ids(pack(level, slab))[0]
     order = group.argsort(kind="stable")
     if len(crowded := where((np.bincount(group) > 2)[group[order]])):
@@ -103,6 +103,6 @@ def _contours(points: Points, cut: Ints, level: Ints, slab: Ints, rises: Bools, 
 
 
 def _ranked(group: Ints) -> Ints:
-    """For sorted groups, a key of each member's group and its place in it."""
+    """Returns a key made of each member's group and its place in that group. The groups are sorted."""
     begins = changes(group)
     return pack(group, np.arange(len(group)) - where(begins)[begins.cumsum() - 1])

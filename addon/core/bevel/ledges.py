@@ -8,6 +8,9 @@ ledge's far side. A is cut from its corner, so that only the wedge past its end 
            //                       |  /
      ____ /  \ ____    ->       ____| / \ ____
           |  |                       |  |
+
+Only letters and other curved outlines may be bent so. A junction of straight edges keeps its true skeleton,
+unless the ledge is too narrow to see. Under a roof, the slope of a straight wall or a tower keeps its pitch.
 """
 
 from __future__ import annotations
@@ -18,6 +21,7 @@ import numpy as np
 
 from ..base.arrays import (
     Bools,
+    Floats,
     Ints,
     changes,
     dense_ids,
@@ -28,20 +32,30 @@ from ..base.arrays import (
     where,
 )
 from ..base.keys import edge_keys, pack
+from ..base.shortcuts import polar
+from ..model.limits import CORNER
 from .net import Net
+from .precision import Precision
 from .skeleton import Arcs
 from .slabs import Slabs
 
-_LEAN = 0.1  # of the cut, from square toward the mitre
-_BEND = 0.22  # the most that the wedge turns in plan; up to this it stays between mitred and round
-_IN_LINE = math.cos(math.radians(12))
+_LEAN = 0.1  # of the cut, from square toward the mitre, to keep off the nodes right above the corner
+_BEND = 0.2  # the most that the wedge turns in plan; up to this it stays between mitred and round
+_TILT = 0.015  # the share by which the wedge's slope may change on a roof, which is under half a degree
+_IN_LINE = math.cos(math.radians(12))  # slopes that differ by more meet in a ridge, and the ledge is short
 _GENTLEST = math.tan(math.radians(10))  # the spread of a corner of 20 degrees; under it no ledge shows
-_NEAR = 0.02  # of the depth: a cut may lean by this to end on a node that is there
+_NEAR = 0.02  # of the depth: a cut ends on a node this near, rather than leave a sliver beside it
+_STRAIGHT = math.radians(0.01)  # a smaller turn is the rounding of points along a straight edge
+_ALIKE = 3  # times its neighbour's length, past which an edge is a straight run beside a curve
+_TOWER = 2  # times the depth; a tighter curve is a tower or a bay, whose roof is a cone, and not a stroke
 
 
-def without_ledges(net: Net, slabs: Slabs, arcs: Arcs, deepest: float) -> Net:
-    """The net of the arcs with its ledges closed. The skeleton ends at the depth `deepest`."""
-    mitre, ahead, node, beside = _ledge_nodes(net, slabs, arcs)
+def without_ledges(net: Net, slabs: Slabs, arcs: Arcs, deepest: float, precision: Precision) -> Net:
+    """Returns the net of the arcs with its ledges closed.
+
+    The skeleton ends at the depth `deepest`, which is infinite for a roof.
+    """
+    mitre, ahead, node, beside, gap = _ledge_nodes(net, slabs, arcs, math.isinf(deepest), precision)
     if not len(node):
         return net
     depth = net.points.depth
@@ -59,7 +73,7 @@ def without_ledges(net: Net, slabs: Slabs, arcs: Arcs, deepest: float) -> Net:
     keys = edge_keys(net.tails, net.heads)
     closes = np.isin(edge_keys(*ends), np.setdiff1d(keys[np.isin(net.tails, ends[1])], keys[beside]))
     closes &= np.bincount(net.tails)[ends[1]] == 3
-    closes &= np.abs(net.points.xy[ends[0]] - net.points.xy[ends[1]]) < 2 * _BEND * depth[ends[1]]
+    closes &= np.abs(net.points.xy[ends[0]] - net.points.xy[ends[1]]) < 2 * gap[last]
     closes = np.where(depth[ends[1]] < deepest, closes, depth[ends[0]] >= deepest)
     closes &= ~np.isin(ends[1], np.append(top, node))
     stand_in = np.arange(len(grown.points.xy))
@@ -71,11 +85,13 @@ def without_ledges(net: Net, slabs: Slabs, arcs: Arcs, deepest: float) -> Net:
     return Net(grown.points, stand_in[tails], stand_in[heads], np.concatenate([grown.cell, cell, cell + 1]))
 
 
-def _ledge_nodes(net: Net, slabs: Slabs, arcs: Arcs) -> tuple[Ints, Ints, Ints, Ints]:
-    """The nodes along the far sides of ledges, mitre by mitre and from the rim inward.
+def _ledge_nodes(
+    net: Net, slabs: Slabs, arcs: Arcs, is_roof: bool, precision: Precision
+) -> tuple[Ints, Ints, Ints, Ints, Floats]:
+    """Returns the nodes along the far sides of ledges, mitre by mitre and from the rim inward.
 
-    Returns for each the arc that comes down its mitre, the slab that is ahead, and the node.
-    Last come the arcs along those sides.
+    For each there is the arc that comes down its mitre, the slab that is ahead, and the node. Then come the
+    arcs along those sides, and for each node the widest gap that may be closed there.
     """
     down = where((arcs.head_depth == 0) & (arcs.other == slabs.preceding[arcs.slab]))
     down = down[(slabs.spread[arcs.slab[down]] > _GENTLEST) & (net.tails != net.heads)[down]]
@@ -97,26 +113,54 @@ def _ledge_nodes(net: Net, slabs: Slabs, arcs: Arcs) -> tuple[Ints, Ints, Ints, 
 
     mitre, depth = mitre_of[corner], net.points.depth[node]
     local = slabs.frame(ahead, net.points.xy[node])
-    height = depth - local.imag
-    is_low = np.abs(height) < _BEND * (np.minimum(slabs.spread[corner], 1) - _LEAN) * np.minimum(
-        depth, local.imag
-    )
+    height = np.abs(depth - local.imag)
+    is_low = height < _BEND * (np.minimum(slabs.spread[corner], 1) - _LEAN) * np.minimum(depth, local.imag)
     is_beside = (depth < (1 + _BEND) * arcs.tail_depth[mitre]) & (node != net.tails[mitre])
-    found = where(is_low & is_beside)
+
+    top, area, radii = arcs.tail_depth[mitre], slabs.area[corner], _radii(slabs)
+    has_curve = radii[corner] + radii[slabs.preceding[corner]] + radii[np.tile(arcs.other[beside], 2)] > 0
+    may_bend = (radii[ahead] > _TOWER * top) if is_roof else has_curve
+    unseen = np.where(has_curve, np.inf, precision.speck[area])
+    flat = np.minimum(_TILT * _room(net, arcs, mitre, ahead), unseen)
+    gap = np.minimum(_BEND * depth, np.where(may_bend, np.inf, flat))
+    found = where(is_low & is_beside & (height < gap) & (height > precision.weld[area]))
     # A mitre with a ledge on either side can follow only one, and takes the lowest.
-    by_height = found[np.argsort(-np.abs(height[found]))]
+    by_height = found[np.argsort(-height[found])]
     side = np.empty(len(arcs.slab), np.int64)
     side[mitre[by_height]] = ahead[by_height]  # the last one written stays
     found = found[side[mitre[found]] == ahead[found]]
     found = found[dense_ids(pack(mitre[found], node[found]))[1]]
     found = found[grouped_order(mitre[found], depth[found])]
-    mitre, ahead, node = mitre[found], ahead[found], node[found]
-    found = where(_is_clear(net, arcs, mitre, ahead, node))
-    return mitre[found], ahead[found], node[found], beside
+    found = found[_is_clear(net, arcs, mitre[found], ahead[found], node[found])]
+    return mitre[found], ahead[found], node[found], beside, gap[found]
+
+
+def _room(net: Net, arcs: Arcs, mitre: Ints, slab: Ints) -> Floats:
+    """Returns how far the nearest other node of each slab's cell lies from the line of its mitre."""
+    each, arc = _arcs_round(arcs, slab)
+    node, corner, end, xy = net.tails[arc], net.heads[mitre][each], net.tails[mitre][each], net.points.xy
+    away = np.abs(((xy[node] - xy[corner]) * polar(xy[end] - xy[corner])[1].conj()).imag)
+    room = arcs.tail_depth[mitre]
+    np.minimum.at(room, each, np.where((node == corner) | (node == end), np.inf, away))
+    return room
+
+
+def _radii(slabs: Slabs) -> Floats:
+    """Returns the radius of the curve that each slab is part of, or 0 for a straight edge.
+
+    A curve has three gentle turns of one sense in a row, between edges of like lengths.
+    """
+    before, after, turn = slabs.preceding, slabs.following, np.abs(slabs.turn)
+    shorter, longer = np.sort([slabs.length, slabs.length[before]], axis=0)
+    sense = np.sign(slabs.turn) * ((turn > _STRAIGHT) & (turn <= CORNER) & (longer < _ALIKE * shorter))
+    is_middle = np.abs(sense[before] + sense + sense[after]) == 3
+    radius = np.divide(longer, turn, out=np.zeros(len(turn)), where=is_middle)
+    radii: Floats = np.maximum.reduce([radius[before], radius, radius[after], radius[after[after]]])
+    return radii
 
 
 def _is_clear(net: Net, arcs: Arcs, mitre: Ints, ahead: Ints, node: Ints) -> Bools:
-    """For each node, whether its mitre can be led through all of its own without leaving the ledge's cell."""
+    """Returns for each node whether its mitre, led through all its nodes, stays within the ledge's cell."""
     ledge = np.where(ahead == arcs.slab[mitre], arcs.other[mitre], arcs.slab[mitre])
     before = np.where(changes(mitre), net.heads[mitre], np.roll(node, 1))
     step, arc = _arcs_round(arcs, ledge)
@@ -130,7 +174,7 @@ def _is_clear(net: Net, arcs: Arcs, mitre: Ints, ahead: Ints, node: Ints) -> Boo
 
 
 def _arcs_round(arcs: Arcs, slab: Ints) -> tuple[Ints, Ints]:
-    """The arcs of each slab's cell: the position in `slab`, and the arc."""
+    """Returns the arcs of each slab's cell, as positions in `slab` and as arcs."""
     first = arcs.slab.searchsorted(slab)
     counts = arcs.slab.searchsorted(slab, "right") - first
     return owners(counts), ranges(first, counts)
@@ -139,9 +183,8 @@ def _arcs_round(arcs: Arcs, slab: Ints) -> tuple[Ints, Ints]:
 def _cut_tops(
     net: Net, slabs: Slabs, arcs: Arcs, slab: Ints, at_origin: Bools, corner: Ints, deepest: float
 ) -> tuple[Net, Ints, Ints]:
-    """Where a cut from each slab's `corner` leaves its cell.
+    """Returns the net with a point where a cut from each `corner` leaves its cell, that point, and its arc.
 
-    Returns the net with the new points, the point of each cut, and the arc that it lies on.
     The arc is -1 on the last contour, and the point too if there is none.
     """
     u, lean = np.where(at_origin, 0, slabs.length[slab]), np.where(at_origin, -_LEAN, _LEAN)
@@ -168,7 +211,7 @@ def _cut_tops(
 
 
 def _led_through(net: Net, tails: Ints, heads: Ints, node: Ints) -> Net:
-    """The net with its arcs between each tail and head, either way, led through their nodes in turn."""
+    """Returns the net with its arcs between each tail and head, either way, led through their nodes."""
     keys, xy = edge_keys(tails, heads), net.points.xy
     low, high = xy[np.minimum(tails, heads)], xy[np.maximum(tails, heads)]
     order = np.lexsort((((xy[node] - low) * (high - low).conj()).real, keys))

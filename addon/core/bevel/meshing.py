@@ -1,4 +1,4 @@
-"""The rims, ridges and contours of a bevel into a valid triangle mesh, however they were rounded.
+"""Turn the rims, ridges and contours of a bevel into a valid triangle mesh, however they were rounded.
 
 Small faces become `tiles`. What they leave, such as the flat top, is noded and triangulated like any
 outline. Where that shows tiles to overlap something, they are handed over to it.
@@ -24,17 +24,19 @@ from .slabs import NO_SLAB
 from .tiles import Tiles, find_tiles
 from .weld import snapped
 
-_LOCAL_TRIES = 3  # then a patch gives up all its tiles
+_LOCAL_TRIES = 3  # each try lays the rest anew, so after these a patch gives up all its tiles at once
 
 
 class Depths(NamedTuple):
+    """Holds how far each corner of a mesh lies from the rim, and the slab that each triangle lies in."""
+
     depth: Floats  # (3t,)
     slab: Ints  # (t,) or `NO_SLAB`
     floor: Floats  # (t,) the least depth in its face, which says what band it is in
 
 
 class _Rest(NamedTuple):
-    """What the tiles leave uncovered."""
+    """Holds the regions that the tiles leave uncovered."""
 
     laid: Inlay
     vertex: Ints  # (v,) the given vertex that each is, or -1
@@ -50,7 +52,10 @@ def meshed(
     deepest: float,
     radius: Floats,
 ) -> tuple[TriMesh, Depths]:
-    """The first `rim_count` segments are rims. `depth` is per vertex, and the weld `radius` per patch."""
+    """Returns the triangles between the segments, and their depths.
+
+    The first `rim_count` segments are rims. `depth` is per vertex, and the weld `radius` per patch.
+    """
     segments = FaceEdges(*np.stack(segments).take(where(segments.tails != segments.heads), axis=1))
     ends, slab, row = (np.stack(segments[at : at + 2], axis=1).ravel() for at in (0, 2, 4))
     floors = np.append(0, contours)
@@ -94,7 +99,7 @@ def meshed(
 
 
 def _settled(vertices: Vertices, tiles: Tiles, rim_count: int) -> tuple[Tiles, _Rest | None]:
-    """The tiles that the rest fits round without a change to their sides, and that rest."""
+    """Returns the tiles whose sides stay whole when the uncovered rest is noded, and that rest."""
     ends, tries = tiles.ends, 0
     while True:
         is_open = np.ones(len(ends), np.bool_)
@@ -124,6 +129,7 @@ def _settled(vertices: Vertices, tiles: Tiles, rim_count: int) -> tuple[Tiles, _
 
 
 def _rest(vertices: Vertices, ends: Ints, sides: Ints, rim_count: int) -> _Rest:
+    """Returns the regions that these sides bound and divide. The first `rim_count` of them bound."""
     both = ends[np.append(sides, sides ^ 1)]
     used = where(np.bincount(both, minlength=len(vertices)) > 0)
     tails, heads = inverse(used, len(vertices))[both].reshape(2, -1)
@@ -136,7 +142,7 @@ def _rest(vertices: Vertices, ends: Ints, sides: Ints, rim_count: int) -> _Rest:
 def _depths_in(
     rest: _Rest, given: Vertices, depth: Floats, ends: Ints, contours: Floats, radius: Floats
 ) -> Floats:
-    """(v,) of the rest's vertices. Where segments crossed, it is read along one of them."""
+    """Returns the depth of each of the rest's vertices. At a crossing, it is read along one segment."""
     regions, found = rest.laid.regions, depth[rest.vertex]
     for own in (regions.tails, regions.heads):
         cut = where(rest.vertex[own] < 0)
@@ -150,7 +156,7 @@ def _depths_in(
 
 
 def _voted(mesh: TriMesh, depth: Floats, side_slab: Ints, deepest: float) -> Depths:
-    """From the (3t,) depths, and from the slab on each side of the constrained edges."""
+    """Returns the (3t,) depths with each face's floor and slab, which is the one that its sides name."""
     face = faces_between_edges(mesh)
     floor = np.full(len(face), np.inf)
     np.minimum.at(floor, face, np.minimum(np.minimum(depth[::3], depth[1::3]), depth[2::3]))
@@ -175,6 +181,6 @@ def _voted(mesh: TriMesh, depth: Floats, side_slab: Ints, deepest: float) -> Dep
 
 
 def faces_between_edges(mesh: TriMesh) -> Ints:
-    """(t,) a number shared by the triangles that no constrained edge parts."""
+    """Returns a number for each triangle, shared by those that no constrained edge parts."""
     edges = where(mesh.twin > np.arange(len(mesh.twin)))
     return components(len(mesh.labels), edges // 3, mesh.twin[edges] // 3)

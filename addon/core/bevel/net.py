@@ -15,7 +15,7 @@ from .weld import snapped, weld
 
 
 class Points(NamedTuple):
-    """The rims' vertices, then new points."""
+    """Holds the rims' vertices, then the new points."""
 
     xy: XY
     depth: Floats
@@ -23,10 +23,13 @@ class Points(NamedTuple):
     patch: Ints
 
     def extended(self, xy: XY, depth: Floats, lift: Floats, patch: Ints) -> Points:
+        """Returns these points followed by the given ones."""
         return Points._make(map(np.append, self, (xy, depth, lift, patch)))
 
 
 class Net(NamedTuple):
+    """Holds the sides of the cells, as arcs between points."""
+
     points: Points
     tails: Ints  # (arcs,)
     heads: Ints
@@ -36,7 +39,7 @@ class Net(NamedTuple):
 def net_of(
     vertices: Vertices, origin: Ints, slabs: Slabs, arcs: Arcs, contours: Floats, radius: Floats
 ) -> Net:
-    """The arcs in their given order. `origin` is each slab's vertex, and `radius` is each patch's weld."""
+    """Returns the arcs, in order, with welded ends. `origin` is each slab's vertex; `radius` is per patch."""
     slab, u = np.tile(arcs.slab, 2), np.append(arcs.tail_u, arcs.head_u)
     depth, patch, length = np.append(arcs.tail_depth, arcs.head_depth), slabs.area[slab], slabs.length[slab]
     at_head = u > length / 2

@@ -14,25 +14,35 @@ from ..model.wording import format_length, option_name
 from .profile import Profile
 
 _FINEST = 2.0**-32  # of the coordinates; under it, the skeleton's own rounding would show
-_FEWEST_ULPS = 4  # across the narrowest band, and in the bevel's height
-_WELD = 1e-5  # of the size
-_THIN = 5e-5  # of the size
-_SHORT = 1 / 400  # of the depth
-_STROKES = 20  # a long title is as large as this many widths of its strokes
+_FEWEST_ULPS = 4  # across the narrowest band, and in the bevel's height; with fewer, rounding folds a band
+_STROKES = (
+    20  # the typical size is at most this many widths of a stroke, so a long title is as fine as a letter
+)
+
+# Shares of the typical size, which is about the radius of a letter or an icon.
+_WELD = 1e-5  # far over the skeleton's rounding, and far under a pixel
+_THIN = 8e-5  # the third decimal of an icon 24 wide; it leaves a circle a point every 1.5 degrees
+_SPECK = 1e-3  # half a pixel where the shape is 1,000 across
+_SPECK_SHIFT = 2e-4  # over twice `_THIN`, as the two ends of a step may be rounded opposite ways
+
+_SHORT = 1 / 400  # of the depth; a shorter edge sweeps a needle of a face
+_SPECKS_A_BEVEL = 16  # detail that is a larger share of a bevel's width shows wherever the bevel does
 
 
 class Precision(NamedTuple):
-    """Lengths, per patch."""
+    """Holds the lengths that a bevel is worked out to, per patch."""
 
     centre: XY
     size: Floats  # the distance from the centre to the farthest point
     weld: Floats  # nodes this close are one
+    speck: Floats  # detail this small cannot be seen, and is taken for a point
+    speck_shift: Floats  # if that moves the rim no further than this
     short: Floats  # an edge under this length may share its slab,
     tolerance: Floats  # if that stays this close to it
 
 
 def ulps_of(vertices: Vertices) -> Floats:
-    """(patches,) the rounding step of the largest coordinate along the plane."""
+    """Returns, per patch, the rounding step of the largest coordinate along the plane."""
     planes = vertices.planes
     along_plane = np.abs(planes.normal) < 1
     largest = vertices.largest((np.abs(vertices.points) * along_plane[vertices.patch]).max(axis=1))
@@ -41,7 +51,7 @@ def ulps_of(vertices: Vertices) -> Floats:
 
 
 def precision_of(vertices: Vertices, corners: Ints, starts: Ints, profile: Profile) -> Precision:
-    """For the loops of (n,) `corners` that begin at `starts`, patch by patch."""
+    """Returns the precision for the loops of (n,) `corners` that begin at `starts`, patch by patch."""
     xy, patch, count = vertices.xy[corners], vertices.patch[corners], len(vertices.planes.shape)
     points = np.maximum(np.bincount(patch, minlength=count), 1)
     total = np.bincount(patch, xy.real, count) + 1j * np.bincount(patch, xy.imag, count)
@@ -55,14 +65,18 @@ def precision_of(vertices: Vertices, corners: Ints, starts: Ints, profile: Profi
 
     ulp = ulps_of(vertices)
     narrowest = np.diff(profile.levels).min(initial=np.inf)
+    # A point may move by a quarter of a band and stay clear of the next contour.
     weld = np.minimum(np.maximum(_WELD * typical, 2 * ulp), narrowest / 4)
     tolerance = np.minimum(np.maximum(_THIN * typical, 2 * ulp), narrowest / 4)
+    # Under 64 rounding steps, or 8 tolerances, an edge's direction is not known well.
     short = np.maximum(_SHORT * np.minimum(profile.deepest, 2 * typical), np.maximum(64 * ulp, 8 * tolerance))
-    return Precision(centre, size, weld, np.minimum(short, profile.deepest), tolerance)
+    speck = np.minimum(_SPECK * typical, profile.deepest / _SPECKS_A_BEVEL)
+    shift = np.maximum(_SPECK_SHIFT * typical, tolerance)
+    return Precision(centre, size, weld, speck, shift, np.minimum(short, profile.deepest), tolerance)
 
 
 def check_fineness(vertices: Vertices, profile: Profile, thickest: Floats) -> None:
-    """Refuse the first shape whose coordinates cannot hold the bevel. `thickest` is given per shape."""
+    """Refuses the first shape whose coordinates cannot hold the bevel. `thickest` is given per shape."""
     if not profile.width:
         return
     planes = vertices.planes

@@ -14,31 +14,38 @@ from ..base.arrays import XY, Bools, Floats, Ints, changes, where
 from ..model.limits import CORNER
 from .slabs import Slabs
 
-_KINK = math.radians(8)  # a corner too, if the rim hardly turns before and after it
+_KINK = math.radians(8)  # over a step of a quarter circle in 12; a corner too, if the turn is abrupt
+_ABRUPT = 4  # times the turns beside it; from point to point of a curve, they change less
+_TIP = 0.05  # of a slab's length; where its bisectors are closer, rounding would pick the side
 _STRETCH = 0.1  # of a slab's length, by which UVs give at each end to stay in one piece
 
 
 def facings(slabs: Slabs, slab: Ints, local: XY) -> XY:
-    """(n,) the direction in the plane that the slope faces at points given in their slabs' frames."""
+    """Returns the direction in the plane that the slope faces, at points given in their slabs' frames."""
     is_smooth = ~_is_corner(slabs)
     before = _share_before(slabs)
-    # A squared or round corner stays a corner on the wall, so the edges beside it keep their directions.
+    # A rounded corner stays a corner on the wall, so the edges beside it keep their directions.
     start = (-slabs.turn * (1 - before) * is_smooth)[slab]
     end = (slabs.turn * before * is_smooth)[slabs.following][slab]
-    share = _share_along(slabs, slab, local, np.tan(slabs.turn / 2) * is_smooth)
+    # A slab of no length blends all the way to the mitre beside it, so that no facet shows.
+    is_join = slabs.length == 0
+    lean = np.tan(slabs.turn / 2) * (is_smooth | is_join | is_join[slabs.preceding])
+    # At its tip it agrees with the neighbour that it joins smoothly.
+    at_tip = 0.5 + 0.5 * is_join * (1.0 * is_smooth[slabs.following] - is_smooth)
+    share = _share_along(slabs, slab, local, lean, at_tip)
     angle = start + share * (end - start)
     facing: XY = (-1j * slabs.along)[slab] * (np.cos(angle) + 1j * np.sin(angle))
     return facing
 
 
 def unrolled(slabs: Slabs, slab: Ints, local: XY) -> Floats:
-    """(n,) the way along the rim to points given in their slabs' frames.
+    """Returns the distance along the rim to points given in their slabs' frames.
 
     Slabs are laid side by side. They part where joining them would stretch the texture.
     """
     deepest = np.zeros(len(slabs.length))
     np.maximum.at(deepest, slab, local.imag)
-    lean = np.tan(slabs.turn.clip(-3, 3) / 2)
+    lean = np.tan(slabs.turn.clip(-3, 3) / 2)  # finite at a spike too
     room = np.minimum(slabs.length, slabs.length[slabs.preceding])
     lean *= np.abs(lean) * np.maximum(deepest, deepest[slabs.preceding]) < _STRETCH * room
     left, right = lean[slab] * local.imag, lean[slabs.following][slab] * local.imag
@@ -48,7 +55,7 @@ def unrolled(slabs: Slabs, slab: Ints, local: XY) -> Floats:
 
 
 def _passed(slabs: Slabs) -> Floats:
-    """The way round its loop to each slab's origin."""
+    """Returns the distance round its loop to each slab's origin."""
     begins = changes(slabs.loop)
     loop = begins.cumsum() - 1
     # Summed as shares of their loop, a tiny shape's lengths are not lost behind a huge one's.
@@ -59,29 +66,32 @@ def _passed(slabs: Slabs) -> Floats:
 
 
 def _is_corner(slabs: Slabs) -> Bools:
-    """Whether the rim has a corner at each slab's origin, as against a point of a curve."""
+    """Returns whether the rim has a corner at each slab's origin, as against a point of a curve."""
     turn = np.abs(slabs.turn)
     gentle = np.where(turn > CORNER, 0, turn)
     beside = np.maximum(gentle[slabs.preceding], gentle[slabs.following])
-    is_corner: Bools = (turn > CORNER) | (turn > _KINK) & (turn > 4 * beside)
+    is_between_edges = (slabs.length > 0) & (slabs.length[slabs.preceding] > 0)
+    is_corner: Bools = (turn > CORNER) | (turn > _KINK) & (turn > _ABRUPT * beside) & is_between_edges
     return is_corner
 
 
 def _share_before(slabs: Slabs) -> Floats:
-    """How much of the turn at each slab's origin falls to the slab before it.
+    """Returns how much of the turn at each slab's origin falls to the slab before it.
 
     On a curve it is half. An edge far longer than its neighbour is straight, and takes none.
     """
     ratio = (
         np.log2(np.maximum(slabs.length, 1e-300)) - np.log2(np.maximum(slabs.length, 1e-300))[slabs.preceding]
     )
+    # Edges of one curve differ in length by up to 2 times, and hardly by 2**2.5.
     share: Floats = np.interp(ratio, [-2.5, -1, 1, 2.5], [0, 0.5, 0.5, 1])
     return share
 
 
-def _share_along(slabs: Slabs, slab: Ints, local: XY, lean: Floats) -> Floats:
-    """From 0 on the bisector at each slab's origin to 1 on the one at its end."""
+def _share_along(slabs: Slabs, slab: Ints, local: XY, lean: Floats, at_tip: Floats) -> Floats:
+    """Returns where each point lies between the bisectors at its slab's two ends, from 0 to 1."""
     left = lean[slab] * local.imag
     width = slabs.length[slab] - lean[slabs.following][slab] * local.imag - left
-    share: Floats = np.where(width > 0, (local.real - left) / np.where(width > 0, width, 1), 0.5).clip(0, 1)
+    is_wide = width > _TIP * slabs.length[slab]
+    share: Floats = np.divide(local.real - left, width, out=at_tip[slab], where=is_wide).clip(0, 1)
     return share

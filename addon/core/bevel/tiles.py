@@ -17,17 +17,17 @@ from ..base.predicates import orient2d
 from ..cdt.flip import flip_edges
 from ..model.meshes import Loops
 
-_MOST_SIDES = 8
+_MOST_SIDES = 8  # each side is a round of the walk, and a fan seldom fills a larger face
 
 
 class Tiles(NamedTuple):
-    """Side `2s` runs with segment `s` and side `2s + 1` against it. `ends` has the first vertex of each."""
+    """Holds small faces as loops of sides. Side `2s` runs with segment `s`, and side `2s + 1` against it."""
 
-    ends: Ints  # (2 * segments,)
+    ends: Ints  # (2 * segments,) the first vertex of each side
     loops: Loops  # of sides
 
     def without(self, is_dropped: Bools) -> Tiles:
-        """Less those tiles that have a side among the (k,) dropped ones of `loops.edges`."""
+        """Returns the tiles that have no dropped side. `is_dropped` runs along `loops.edges`."""
         sides, starts = self.loops
         if not is_dropped.any():
             return self
@@ -35,12 +35,12 @@ class Tiles(NamedTuple):
         return Tiles(self.ends, Loops(sides[is_kept.repeat(sizes)], starts_of(sizes[is_kept])))
 
     def fans(self) -> tuple[Ints, Ints]:
-        """(t,) for each triangle, the tile that it is in, and the position of its outer side in the loops."""
+        """Returns for each triangle its tile, and the position of its outer side in the loops."""
         tile = owners(np.diff(self.loops.starts) - 2)
         return tile, np.arange(len(tile)) + 2 * tile + 1
 
     def triangles(self, xy: XY, number: Ints) -> tuple[Ints, Ints]:
-        """Corners and twins, tile by tile and Delaunay within each. `number` renames the sides."""
+        """Returns corners and twins, tile by tile and Delaunay within each. `number` renames the sides."""
         sides, starts = self.loops
         tile, outer = self.fans()
         first, here = starts[tile], 3 * np.arange(len(tile))
@@ -54,7 +54,7 @@ class Tiles(NamedTuple):
 
 
 def find_tiles(xy: XY, ends: Ints, face: Ints) -> Tiles:
-    """The faces whose few sides form one loop that a fan fills. `face` is given per side, or is -1."""
+    """Returns the faces whose few sides form one loop that a fan fills. `face` is per side, or is -1."""
     counts = np.bincount(face + 1)
     counts[0] = 0
     sides = where(((counts >= 3) & (counts <= _MOST_SIDES))[face + 1])

@@ -1,4 +1,4 @@
-"""Make one of values that differ only by rounding: the same node comes out of several arcs, a hair apart."""
+"""Merge values that differ only by rounding: the same node comes out of several arcs, a hair apart."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ import numpy as np
 from ..base.arrays import XY, Floats, Ints, changes, where
 
 _SHIFTS = (0.1372 + 0.2191j, 0.6372 + 0.7191j)  # off the round numbers that drawings are made of
-_MIX = np.array([0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F])
+_MIX = np.array([0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F])  # large and odd, for a hash
 
 
 def weld(xy: XY, patch: Ints, radius: Floats) -> tuple[Ints, Ints]:
-    """The number of each point's cluster, and the first point of each. `radius` is given per patch.
+    """Returns the number of each point's cluster, and the first point of each. `radius` is given per patch.
 
     Clusters are cells of two grids in turn, so that a dense row of points cannot merge into one.
     """
@@ -30,7 +30,7 @@ def weld(xy: XY, patch: Ints, radius: Floats) -> tuple[Ints, Ints]:
 
 
 def snapped(depth: Floats, contours: Floats, radius: Floats) -> Floats:
-    """(n,) depths, with those within their `radius` of a contour exactly on it."""
+    """Returns the (n,) depths, with those within their `radius` of a contour exactly on it."""
     if not len(contours):
         return depth
     nearest = contours[((contours[1:] + contours[:-1]) / 2).searchsorted(depth)]
