@@ -15,6 +15,7 @@ from ..flatten import flatten
 from .values import NUMBER, SEPARATOR
 
 _WIDEST_ARC = math.pi / 4  # a cubic follows this much of a circle to 4 millionths of its radius
+_NEAR_MISS = 1.5e-4  # of an arc's chord; a few steps of the third decimal in an icon 24 wide
 
 _Cubic = tuple[complex, complex, complex, complex]
 _VALUE, _FLAG = f"({NUMBER}){SEPARATOR}", f"([01]){SEPARATOR}"
@@ -86,6 +87,10 @@ class PathBuilder:
             self.line(end)
             return
         growth = max(abs(chord) / 2, 1)  # radii that cannot span the chord grow until they do
+        # A half circle that misses its subpath's start by a rounding step would lose 100 times as much width.
+        miss = abs(self._cubics[self._starts[-1]][0] - end) if self.is_drawing else math.inf
+        if 0 < miss < _NEAR_MISS * abs(end - start) and abs(chord) / 2 > 1 - _NEAR_MISS:
+            growth = abs(chord) / 2
         sweep = 2 * math.asin(abs(chord) / 2 / growth)
         sweep = math.tau - sweep if large else sweep
         turn = 1 if clockwise else -1
