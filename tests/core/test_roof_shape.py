@@ -138,17 +138,18 @@ def test_a_speck_that_must_be_kept_leaves_no_shard(detail):
     assert volume(mesh) == pytest.approx(volume(fill([ring], roof_pitch=45)), rel=2e-3)
 
 
-def branch(degrees):
+def branch(degrees, length):
     """A stem 4 wide with its right side at x = 0, and a thin stroke that leaves it upward at this angle."""
     heading = np.array([np.sin(np.radians(degrees)), np.cos(np.radians(degrees))])
-    stroke = shapely.LineString([-heading, 5 * heading]).buffer(0.2, cap_style="flat")
+    stroke = shapely.LineString([-heading, length * heading]).buffer(0.2, cap_style="flat")
     return shapely.box(-4, -20, 0, 20) | stroke
 
 
 @pytest.mark.parametrize("mirror", [1, -1])
 @pytest.mark.parametrize("degrees", [12, 25, 45])
-def test_a_stroke_that_joins_at_a_sharp_angle_leaves_the_stem_flat(degrees, mirror):
-    region = shapely.transform(branch(degrees), lambda xy: xy * [1, mirror])
+@pytest.mark.parametrize("length", [5, 60])
+def test_a_stroke_that_joins_at_a_sharp_angle_leaves_the_stem_flat(degrees, length, mirror):
+    region = shapely.transform(branch(degrees, length), lambda xy: xy * [1, mirror])
     mesh = fill(rings_of(region), thickness=1, roof_pitch=45)
     check_heights(check_unfolded(mesh, region), region, roof_profile(1, 45), 2)
     check_normals(mesh)

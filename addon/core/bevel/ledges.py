@@ -47,6 +47,7 @@ _GENTLEST = math.tan(math.radians(10))  # the spread of a corner of 20 degrees; 
 _NEAR = 0.02  # of the depth: a cut ends on a node this near, rather than leave a sliver beside it
 _STRAIGHT = math.radians(0.01)  # a smaller turn is the rounding of points along a straight edge
 _ALIKE = 3  # times its neighbour's length, past which an edge is a straight run beside a curve
+_LETTERING = 0.6  # of the rim's length in curves; a building with bays and towers has less
 _TOWER = 2  # times the depth; a tighter curve is a tower or a bay, whose roof is a cone, and not a stroke
 
 
@@ -117,13 +118,10 @@ def _ledge_nodes(
     is_low = height < _BEND * (np.minimum(slabs.spread[corner], 1) - _LEAN) * np.minimum(depth, local.imag)
     is_beside = (depth < (1 + _BEND) * arcs.tail_depth[mitre]) & (node != net.tails[mitre])
 
-    top, area, radii = arcs.tail_depth[mitre], slabs.area[corner], _radii(slabs)
-    has_curve = radii[corner] + radii[slabs.preceding[corner]] + radii[np.tile(arcs.other[beside], 2)] > 0
-    may_bend = (radii[ahead] > _TOWER * top) if is_roof else has_curve
-    unseen = np.where(has_curve, np.inf, precision.speck[area])
-    flat = np.minimum(_TILT * _room(net, arcs, mitre, ahead), unseen)
-    gap = np.minimum(_BEND * depth, np.where(may_bend, np.inf, flat))
-    found = where(is_low & is_beside & (height < gap) & (height > precision.weld[area]))
+    gap = np.minimum(
+        _BEND * depth, _highest(net, slabs, arcs, mitre, ahead, np.tile(beside, 2), is_roof, precision)
+    )
+    found = where(is_low & is_beside & (height < gap) & (height > precision.weld[slabs.area[corner]]))
     # A mitre with a ledge on either side can follow only one, and takes the lowest.
     by_height = found[np.argsort(-height[found])]
     side = np.empty(len(arcs.slab), np.int64)
@@ -133,6 +131,29 @@ def _ledge_nodes(
     found = found[grouped_order(mitre[found], depth[found])]
     found = found[_is_clear(net, arcs, mitre[found], ahead[found], node[found])]
     return mitre[found], ahead[found], node[found], beside, gap[found]
+
+
+def _highest(
+    net: Net,
+    slabs: Slabs,
+    arcs: Arcs,
+    mitre: Ints,
+    ahead: Ints,
+    far: Ints,
+    is_roof: bool,
+    precision: Precision,
+) -> Floats:
+    """Returns the height up to which each ledge may be closed, or infinity where its stem may bend.
+
+    A ledge lies between the arcs `mitre` and `far`, and `ahead` is the slab that closing it would bend.
+    """
+    radii, area = _radii(slabs), slabs.area[ahead]
+    has_curve = radii[ahead] + radii[arcs.slab[far]] + radii[arcs.other[far]] > 0
+    is_lettering = np.bincount(slabs.area, slabs.length * ((radii > 0) - _LETTERING))[area] > 0
+    is_stroke = np.where(radii[ahead] > 0, radii[ahead] > _TOWER * arcs.tail_depth[mitre], is_lettering)
+    unseen = np.where(has_curve, np.inf, precision.speck[area])
+    stays_flat = np.minimum(_TILT * _room(net, arcs, mitre, ahead), unseen)
+    return np.where(is_stroke if is_roof else has_curve | is_lettering, np.inf, stays_flat)
 
 
 def _room(net: Net, arcs: Arcs, mitre: Ints, slab: Ints) -> Floats:

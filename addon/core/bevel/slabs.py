@@ -7,9 +7,6 @@ ends square at a convex corner, and along the bisector, its mitre, at a reflex o
    mitre \\       |            depth
           \\______|              |
           |   edge               +-- u
-
-A mitre turns by 120 degrees at most. At a sharper corner, slabs of no length round off the rest of the turn
-beside it, so that a single valley still runs out of the corner.
 """
 
 from __future__ import annotations
@@ -19,9 +16,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import XY, Floats, Ints, inverse, owners, ranges, ring_successors
+from ..base.arrays import XY, Floats, Ints, inverse, ring_successors
 from ..base.shortcuts import polar
-from ..model.limits import CORNER
+from .joins import SHARPEST, Chords, joins
 from .thinning import ThinnedRims
 
 NO_SLAB = -1
@@ -29,11 +26,7 @@ NO_SLAB = -1
 PARALLEL = 1e-9
 """Radians. Slabs whose directions differ by less have no bisector and no mitre."""
 
-_SHARPEST = math.radians(120)  # past this turn a mitre is over twice the width
-_ROUND_STEP = math.radians(15.001)  # a mitre of this turn strays from the circle by under 1%
-_ROUNDING = math.radians(0.001)  # by which a corner that was drawn at a limit may pass it
 _SWING = 0.01  # radians that thinning may add to a mitre, which then reaches under 1% further
-_STEM = 2  # times the length of the other edge; the two sides of a fork differ by less
 
 
 @dataclass
@@ -77,12 +70,14 @@ def slabs_of(rims: ThinnedRims, round_joins: bool) -> Slabs:
         dropped[point] = -np.inf
         sharpest = np.maximum.reduceat(dropped, point)
         mitre = np.maximum.reduce([mitre, sharpest, sharpest[preceding]])
-    mitre = np.minimum(mitre + _SWING, 0 if round_joins else _SHARPEST)
+    mitre = np.minimum(mitre + _SWING, 0 if round_joins else SHARPEST)
 
-    edge, turn, to_turn = _joins(turn, mitre, length[preceding], length)
-    point = point[edge]
-    following = ring_successors(point.searchsorted(rims.starts))
     loop = rims.starts.searchsorted(point, "right") - 1
+    edge, turn, to_turn = joins(
+        Chords(rims.xy[point], along, length, turn, preceding, rims.area[loop]), mitre
+    )
+    point, loop = point[edge], loop[edge]
+    following = ring_successors(point.searchsorted(rims.starts))
     return Slabs(
         origin=rims.xy[point],
         along=along[edge] * np.exp(-1j * to_turn),
@@ -95,26 +90,6 @@ def slabs_of(rims: ThinnedRims, round_joins: bool) -> Slabs:
         loop=loop,
         area=rims.area[loop],
     )
-
-
-def _joins(turn: Floats, mitre: Floats, before: Floats, after: Floats) -> tuple[Ints, Floats, Floats]:
-    """Returns for each slab its corner, its part of the corner's `turn`, and the part that comes after it.
-
-    A reflex corner is mitred by up to `mitre`, and rounded for the rest. `before` and `after` are the lengths
-    of its edges. The longer is taken for the stem that a stroke joins, and its slope stays flat.
-    """
-    is_split = -turn > np.maximum(mitre + _ROUNDING, _ROUND_STEP)
-    is_round = is_split & (mitre <= _ROUND_STEP)
-    middle = np.where(is_split & ~is_round, -mitre, turn)
-    share = np.where(before > _STEM * after, 0, np.where(after > _STEM * before, 1, 0.5))
-    first, last = (turn - middle) * share, (turn - middle) * (1 - share)
-    turns = np.stack([first, middle, last], axis=1).ravel()
-    later = np.stack([middle + last, last, np.zeros(len(turn))], axis=1).ravel()
-    counts = np.ceil(-turns / mitre.clip(_ROUND_STEP, CORNER).repeat(3)).astype(np.int64)
-    counts[1::3] = np.where(is_round, counts[1::3], 1)
-    part = owners(counts)
-    each = turns[part] / counts[part]
-    return part // 3, each, later[part] - each * ranges(1 - counts, counts)
 
 
 def _turns_as_drawn(rims: ThinnedRims, preceding: Ints) -> Floats:
