@@ -121,8 +121,8 @@ def _search_minima(heights: Floats, node: Ints, ceilings: Floats) -> Ints:
     """Returns the first slot from `node` on that is low enough, found through a tree of minima."""
     rows = [heights]
     while len(rows[-1]) > 1:
-        row = np.append(rows[-1], np.inf)
-        rows.append(np.minimum(row[:-1:2], row[1::2]))
+        padded = np.append(rows[-1], np.inf)
+        rows.append(np.minimum(padded[:-1:2], padded[1::2]))
     tree, row_start = np.concatenate(rows), starts_of(np.array([len(row) for row in rows]))
     level = np.zeros_like(node)
     climbing = np.arange(len(node))
