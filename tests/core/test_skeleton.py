@@ -234,3 +234,12 @@ def test_nodes_on_one_side_of_the_deepest_are_no_apex():
     xy = (0.3 + np.linspace(0, 1e-3, 200) + 0j).repeat(6)
     number, kept = np.arange(1200) // 6, np.arange(0, 1200, 6)
     assert np.array_equal(merged_apexes(xy, 0.6 - xy.real, 0 * number, number, kept)[1], kept)
+
+
+def test_a_fine_star_s_roof_lies_at_its_pitch():
+    ring = wheel(2400, [0.47, 0.5])
+    roof = triangulate([np.stack([ring.real, ring.imag], axis=1).astype(np.float32)], roof_pitch=45)
+    a, b, c = roof.vertices.astype(float)[roof.triangles].swapaxes(0, 1)
+    x, y, z = np.cross(b - a, c - a).T
+    is_off = np.abs(np.degrees(np.arctan2(np.hypot(x, y), z)) - 45) > 1
+    assert z[is_off & (z > 0)].sum() < 1e-3 * z[z > 0].sum()

@@ -26,8 +26,8 @@ _GROWTH = 3.0  # of a step over the last one: more makes more pairs, and less ma
 _WIDER = 6.0  # of a slack that was outgrown: a further try costs more than a few pairs too many
 _CLOSING = 0.8131  # of the way to where the front would vanish: each piece then meets about five others
 _FEW_PIECES = 128  # that can all be paired with each other for the cost of a few more steps
-_OVERLAP = 5 * TIE  # the most by which ties let two bisectors overlap; a longer piece may carry a mitre
-_NOTHING = 100 * TIE  # covers the shortest bisectors, which are left out
+_NARROWEST_PIECE = 5 * TIE  # more than ties leave; dropping a wider one could stop its mitre too soon
+_NOTHING = 100 * TIE  # an arc this short may come of ties alone, and is left out
 _SEAM = 1e-7  # two stretches of one arc lie closer than this, and float32 tells nothing finer apart
 _WIDEST_CRACK = 1e-4  # however steep the bisector beside it, a piece that can be seen is never dropped
 _STILL_MOVING, _LEFT_SIDE, _RIGHT_SIDE = -1, -2, -3
@@ -137,7 +137,8 @@ def _advance(
     piece, met = piece[order], met[order]
 
     segment, left, right = lower_envelopes(segments, piece, low, high)
-    kept = where((right - left) * (1 + np.abs(segments.slope[segment])) > _OVERLAP)
+    least = np.where(met[segment] == count, _NARROWEST_PIECE, _NOTHING)
+    kept = where((right - left) * (1 + np.abs(segments.slope[segment])) > least)
     kept = kept[grouped_order(piece[segment[kept]], left[kept])]
     each = segment[kept]
     kept = kept[~_cracks(segments.take(each), piece[each], met[each] == count, left[kept], right[kept])]
