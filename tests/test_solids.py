@@ -34,6 +34,7 @@ def uv_areas(mesh):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.filterwarnings("ignore:.*is drawn twice")  # as one of the cases is
 def test_every_case_is_a_valid_solid(kind):
     shapes = [shape for shape in judge.load("cases") if shape.fill_rule == "NONZERO" and shape.region.area]
     for shape in shapes:

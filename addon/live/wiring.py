@@ -26,11 +26,12 @@ def connect(obj: Any, inputs: Sequence[Object]) -> bool:
     """Make `obj` depend on just these. Returns whether that changed, and the depsgraph is out of date."""
     _add_modifier(obj)
     follows_shape = kind_of(obj).follows_shape
-    if _driver_inputs(obj) == list(inputs):
+    targets = [(each, path) for each in inputs for path in _paths(each, follows_shape)]
+    if _driver_targets(obj) == targets:
         return False
     _remove_driver(obj)
-    if inputs:
-        _add_driver(obj, inputs, follows_shape)
+    if targets:
+        _add_driver(obj, targets)
     if follows_shape:
         constraint = obj.constraints.get(CONSTRAINT)
         if constraint is None:
@@ -119,22 +120,29 @@ def _remove_animation_of_settings(obj: Any) -> None:
             curves.remove(curve)
 
 
-def _driver_inputs(obj: Any) -> list[Object | None]:
+def _paths(followed: Object, follows_shape: bool) -> tuple[str, ...]:
+    """Returns the properties through which to depend on an object, of which "" is its transform."""
+    if not follows_shape:
+        return ("",)
+    # Dimensions are known only once the geometry and the transform are. An Empty has no geometry to wait for.
+    return ("", "empty_display_size") if followed.type == "EMPTY" else ("dimensions[0]",)
+
+
+def _driver_targets(obj: Any) -> list[tuple[Object | None, str]]:
     curve = obj.animation_data and _DRIVEN in obj and obj.animation_data.drivers.find(_DRIVEN_PATH)
-    return [variable.targets[0].id for variable in curve.driver.variables] if curve else []
+    targets = [variable.targets[0] for variable in curve.driver.variables] if curve else []
+    return [(target.id, target.data_path) for target in targets]
 
 
-def _add_driver(obj: Any, inputs: Sequence[Object], follows_shape: bool) -> None:
+def _add_driver(obj: Any, targets: Sequence[tuple[Object, str]]) -> None:
     obj[_DRIVEN] = 0.0
     driver = obj.driver_add(_DRIVEN_PATH).driver
     driver.type = "SUM"  # needs no Python, so it also runs in a file that is not trusted
-    for position, followed in enumerate(inputs):
+    for position, (followed, path) in enumerate(targets):
         variable = driver.variables.new()
         variable.name = f"input{position}"
-        variable.type = "SINGLE_PROP" if follows_shape else "TRANSFORMS"
-        variable.targets[0].id = followed
-        if follows_shape:
-            variable.targets[0].data_path = "dimensions[0]"  # known only once the geometry is
+        variable.type = "SINGLE_PROP" if path else "TRANSFORMS"
+        variable.targets[0].id, variable.targets[0].data_path = followed, path
 
 
 def _remove_driver(obj: Any) -> None:

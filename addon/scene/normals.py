@@ -36,7 +36,7 @@ class Corners(NamedTuple):
     @staticmethod
     def of(mesh: Any) -> Corners:
         edge = read_attribute(mesh.attributes[".corner_edge"]).astype(np.int64)
-        every, starts = np.arange(len(edge)), column(mesh.polygons, "loop_start", np.int32)
+        every, starts = np.arange(len(edge)), column(mesh.polygons, "loop_start", np.int32).astype(np.int64)
         both = np.bincount(edge, every).astype(np.int64)  # each edge has two corners
         return Corners(edge, ring_successors(np.append(starts, len(edge))), both[edge] - every)
 

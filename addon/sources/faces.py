@@ -28,7 +28,7 @@ def corners_of(mesh: Any) -> FaceCorners:
     vertex, edge = (
         column(mesh.loops, name, np.int32).astype(np.int64) for name in ("vertex_index", "edge_index")
     )
-    starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(vertex)).astype(np.int64)
+    starts = np.append(column(mesh.polygons, "loop_start", np.int32).astype(np.int64), len(vertex))
     return FaceCorners(vertex, edge, owners(np.diff(starts)), ring_successors(starts))
 
 

@@ -73,6 +73,20 @@ def test_a_live_cutout_follows_its_empty(image_empty):
     assert texture_of(result).image == empty.data
 
 
+def test_a_live_cutout_follows_a_hidden_animated_empty_quietly(image_empty, capfd):
+    empty = image_empty(BLOCK)
+    for frame, size in ((2, 16), (1, 8)):
+        empty.empty_display_size, empty.location.x = size, frame
+        empty.keyframe_insert("empty_display_size", frame=frame)
+        empty.keyframe_insert("location", frame=frame)
+    (result,) = fill(empty, live=True)
+    empty.hide_viewport = True
+    for frame, expected in ((1, 4), (2, 16)):
+        bpy.context.scene.frame_set(frame)
+        assert (area(result), result.matrix_world.translation.x) == pytest.approx((expected, frame))
+    assert "relation" not in "".join(capfd.readouterr())
+
+
 def test_an_empty_without_pixels_names_the_cause_and_leaves_nothing(image_empty, tmp_path):
     missing, unset = image_empty(BLOCK), image_empty(BLOCK)
     missing.data.filepath, unset.data = str(tmp_path / "gone.png"), None
