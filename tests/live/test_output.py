@@ -86,6 +86,21 @@ def test_a_rebuild_in_a_render_keeps_the_objects_own_animation(tmp_path):
     assert_picture(tmp_path / "frame0002.png", shapely.Polygon([(1, 0.5), (1.5, 0), (1, -0.5), (0.5, 0)]))
 
 
+def test_a_shape_key_and_its_weights_reach_every_frame_of_a_render(tmp_path):
+    polygon = animated_polygon(max_edge=1.5)
+    polygon.vertex_groups.new(name="Half").add(range(len(polygon.data.vertices)), 0.5, "REPLACE")
+    polygon.shape_key_add()
+    slide = polygon.shape_key_add()
+    for point in slide.data:
+        point.co.y -= 1
+    slide.value, slide.vertex_group = 1, "Half"
+    set_up_render(tmp_path)
+    bpy.ops.render.render(animation=True)
+    for frame in CORNER_AT:
+        expected = shapely.transform(shape_at(frame), lambda xy: np.add(xy, (0, -0.5)))
+        assert_picture(tmp_path / f"frame{frame:04}.png", expected)
+
+
 def test_a_moving_source_renders_in_place(tmp_path):
     source = animated_fill().earclip.source.object
     key(source, "location", {1: (0, 0, 0), 3: (0.5, -0.5, 0)})
