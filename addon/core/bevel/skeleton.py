@@ -23,7 +23,7 @@ from .slabs import Slabs
 from .wavefront import SHORTEST_STEP, TIE, Wavefront, bisectors, end_mitres, next_step
 
 _GROWTH = 3.0  # of a step over the last one: more makes more pairs, and less makes more steps
-_WIDER = 6.0  # of a slack that was outgrown: a further try costs more than a few pairs too many
+_WIDER = 40.0  # of a slack that was outgrown: a further try costs more than a few pairs too many
 _CLOSING = 0.8131  # of the way to where the front would vanish: each piece then meets about five others
 _FEW_PIECES = 128  # that can all be paired with each other for the cost of a few more steps
 _NARROWEST_PIECE = 5 * TIE  # more than ties leave; dropping a wider one could stop its mitre too soon
