@@ -11,10 +11,10 @@ import bpy
 
 from ..core.model.errors import OutlineError
 from ..core.model.outline import Fill
-from ..formats.fill import Artwork
+from ..drawings.fill import Artwork
+from ..drawings.importing import Importer
 from ..formats.settings import Host
 from ..formats.table import Format, format_of
-from ..importing import Importer
 from ..scene.artwork import add_objects
 from ..scene.images import decode_image
 from .arguments import Arguments

@@ -14,19 +14,22 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrangement import Labelling, Rule, arrange, rings_of
+from .arrangement.lines import Figure, as_lines, lines_of, stroked_edges
 from .base.arrays import Bools, Floats, Ints, inverse, owners, ranges, starts_of, where
 from .batching import Progress, around_faults, in_batches, no_progress, span_of
-from .bevel import Relief, least_thickness
-from .faces import faces_of
 from .finish.batch import split
-from .finish.parts import separate
+from .finish.creases import with_creases
+from .finish.groups import with_groups
 from .finish.picture import project_uvs
 from .finish.sheet import sheet
 from .finish.solid import check_thicknesses, solid
 from .finish.uvs import lay_out
+from .heights.bevel import Relief, least_thickness
 from .join import cancelled_rings, join, join_for_stroke, join_keeping_lines, join_operands
-from .marks import with_creases, with_groups
+from .meshing.faces import faces_of
 from .meshing.flat import flat_mesh
+from .meshing.refine.divide import divide_edges
+from .meshing.sizes import sizes_of, sizes_on_slopes
 from .meshing.sloped import flat_back, refined_front
 from .model.caps import Cap, Caps
 from .model.checks import (
@@ -37,22 +40,20 @@ from .model.checks import (
     shrunk_away_error,
 )
 from .model.errors import OutlineError
-from .model.meshes import PolyMesh
+from .model.labels import Thicknesses
 from .model.options import Options
 from .model.outline import Fill, Outline
 from .model.planes import Planes
 from .model.regions import EMPTY, Regions
 from .model.rings import Rings
-from .model.thicknesses import Thicknesses
+from .model.triangles import PolyMesh
 from .model.vertices import Vertices
 from .planes.parallel import flattened
 from .planes.patches import find_planes
-from .refine.divide import divide_edges
-from .refine.lines import Kept, keep_lines
-from .refine.sizes import sizes_of, sizes_on_slopes
 from .reshape.combine import combined
 from .reshape.holes import fill_holes
-from .reshape.lines import Figure, as_lines, lines_of, stroked_edges
+from .reshape.keep import Kept, keep_lines
+from .reshape.objects import separate
 from .reshape.offset import offset, stroke
 from .reshape.simplify import simplify, simplify_edges
 

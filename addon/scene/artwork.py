@@ -10,8 +10,8 @@ import bpy
 import numpy as np
 
 from ..core.batching import Progress, no_progress, span_of
+from ..drawings.fill import Artwork
 from ..formats.drawing import Texture
-from ..formats.fill import Artwork
 from ..formats.settings import Host
 from .cutouts import Picture, show_pictures
 from .images import decode_image, packed_image

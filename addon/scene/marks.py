@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..core.base.arrays import where
-from ..core.model.meshes import NO_MARKS
 from ..core.model.outline import Fill
+from ..core.model.triangles import NO_MARKS
 from .attributes import column, write_attribute
 from .mesh import pair_keys
 

@@ -12,9 +12,9 @@ from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 from ..core.batching import span_of
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Kind
-from ..formats.fill import Artwork
+from ..drawings.fill import Artwork
+from ..drawings.importing import Importer
 from ..formats.table import FORMATS, Format
-from ..importing import Importer
 from ..scene.artwork import add_objects, host_of
 from ..scene.objects import select_only
 from ..scene.progress import progress_indicator

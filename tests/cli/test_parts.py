@@ -10,8 +10,8 @@ import pytest
 from pytest import approx
 
 from addon.core.model.options import Options
+from addon.drawings.fill import fill_drawing
 from addon.formats.drawing import Drawing, Shape
-from addon.formats.fill import fill_drawing
 from addon.formats.settings import ImportSettings
 from tests.cli.scenes import load
 from tests.core.meshes import box

@@ -8,7 +8,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from addon.core.reshape.pen import Join, LineCap, stroke_rings
+from addon.core.pen.stroke import Join, LineCap, stroke_rings
 
 PROBES = np.random.default_rng(0).uniform(-12, 18, (3000, 2)) @ [1, 1j]
 TOLERANCE = 0.002

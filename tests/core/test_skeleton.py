@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from addon.core import triangulate
-from addon.core.bevel import skeleton as stage
-from addon.core.bevel import wavefront
-from addon.core.bevel.apexes import merged_apexes
-from addon.core.bevel.slabs import Slabs
+from addon.core.heights.bevel import skeleton as stage
+from addon.core.heights.bevel.apexes import merged_apexes
 from addon.core.search.moving import moving_pairs
+from addon.core.skeleton import wavefront
+from addon.core.skeleton.slabs import Slabs
 
 seeded = settings(max_examples=25, derandomize=True, deadline=None)
 seeds = st.integers(0, 2**32)

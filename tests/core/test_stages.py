@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from addon.core.arrangement import Labelling, Rule, arrange
 from addon.core.cdt import triangulate_regions
-from addon.core.faces import faces_of
 from addon.core.join import join
+from addon.core.meshing.faces import faces_of
+from addon.core.meshing.refine.angles import refine_angles
 from addon.core.model.errors import OutlineError
 from addon.core.model.options import Options
 from addon.core.model.regions import EMPTY
@@ -20,7 +21,6 @@ from addon.core.model.rings import Rings
 from addon.core.model.wording import Wording, worded
 from addon.core.pipeline import fill_outlines
 from addon.core.planes.patches import find_planes
-from addon.core.refine.angles import refine_angles
 from addon.core.reshape.holes import fill_holes
 from addon.core.reshape.offset import offset
 from addon.core.reshape.simplify import simplify

@@ -4,9 +4,9 @@ import ezdxf
 import shapely
 
 from addon.core.model.options import Options
+from addon.drawings.importing import Importer
 from addon.formats.settings import Host
 from addon.formats.table import format_of
-from addon.importing import Importer
 
 
 def new(version="R2010", units=6):

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 
-from addon.formats import fill
+from addon.drawings import fill
 from tests.geojson.maps import collection, feature, geometry, imported, plot, polygon
 from tests.scenes import area, solid_volume
 

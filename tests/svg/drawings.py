@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from addon.core.model.options import Options
+from addon.drawings.importing import Importer
 from addon.formats.placement import Placement
 from addon.formats.settings import SETTING_SPECS, Host
 from addon.formats.table import format_of
-from addon.importing import Importer
 from tools.compare_icons import THICKNESS, Solid, compare, is_watertight
 
 SAMPLES = Path(__file__).parent / "samples"

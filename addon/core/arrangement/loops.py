@@ -6,9 +6,9 @@ import numpy as np
 
 from ..base.arrays import Ints, changes, inverse, ring_successors, where
 from ..base.connectivity import cycles
-from ..model.meshes import Loops
 from ..model.regions import Regions
 from ..model.rings import Rings
+from ..model.triangles import Loops
 from ..search.rays import SweptEdges
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from ..base.arrays import XY, Bools, Ints, changes, dense_ids, inverse, where
 from ..base.halfedges import link, reordered
 from ..base.keys import pack
-from ..model.meshes import TriMesh
 from ..model.regions import Regions
+from ..model.triangles import TriMesh
 from .coarsen import coarsen
 from .flip import faces_a_sliver, flip_edges
 from .mountains import clip_mountains

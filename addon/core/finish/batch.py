@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..base.arrays import Ints, changes, inverse, ranges, starts_of, where
-from ..model.meshes import NO_MARKS, PolyMesh
 from ..model.outline import Fill
 from ..model.planes import Planes
+from ..model.triangles import NO_MARKS, PolyMesh
 
 
 def sorted_by_shape(batch: PolyMesh, planes: Planes) -> PolyMesh:

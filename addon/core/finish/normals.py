@@ -10,8 +10,8 @@ from ..base.arrays import Floats, Ints, where
 from ..base.halfedges import following
 from ..base.vectors import dots, newell_normals, unit
 from ..model.caps import Slopes
-from ..model.meshes import TriMesh
 from ..model.planes import Planes
+from ..model.triangles import TriMesh
 
 _ASTRAY = math.cos(math.radians(35))  # no wall is shaded further than this from the way it faces
 _GRAZING = math.cos(math.radians(75))  # a normal further than this from its face's own renders black

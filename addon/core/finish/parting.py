@@ -15,8 +15,8 @@ from ..base.arrays import XY, Bools, Floats, Ints, changes, dense_ids, where
 from ..base.halfedges import others
 from ..base.keys import pack
 from ..base.predicates import orient2d
-from ..model.meshes import TriMesh
 from ..model.planes import Planes
+from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
 from .posts import Nodes
 

@@ -18,7 +18,7 @@ import numpy as np
 from ..base.arrays import Bools, Floats, Ints, changes, inverse, where
 from ..base.connectivity import components
 from ..base.halfedges import following, preceding
-from ..model.meshes import TriMesh
+from ..model.triangles import TriMesh
 
 BACK = -1
 

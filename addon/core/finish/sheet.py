@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.meshes import Loops, PolyMesh, TriMesh
+from ..model.triangles import Loops, PolyMesh, TriMesh
 from .uvs import Layout
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from ..base.arrays import Floats, Ints, inverse, starts_of, where
 from ..model.caps import Cap, Caps
 from ..model.errors import OutlineError
-from ..model.meshes import PolyMesh
+from ..model.labels import Thicknesses
 from ..model.regions import Regions
-from ..model.thicknesses import Thicknesses
+from ..model.triangles import PolyMesh
 from ..model.vertices import Vertices
 from ..model.wording import format_length, option_name
 from .batch import sorted_by_shape

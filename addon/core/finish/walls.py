@@ -25,7 +25,7 @@ from ..base.connectivity import chains
 from ..base.halfedges import following
 from ..base.keys import pack
 from ..model.limits import CORNER
-from ..model.meshes import TriMesh
+from ..model.triangles import TriMesh
 from .posts import Nodes
 
 _NARROWEST = 2.0**-22  # of its strip: a narrower face would have no width in a float32 UV map

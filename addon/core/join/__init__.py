@@ -1,6 +1,6 @@
 """Loose lines into rings, or into polylines that are chained end to end."""
 
-from .copies import cancelled_rings
+from ..search.copies import cancelled_rings
 from .joining import Joined, chain_lines, join
 from .keeping import join_as_lines, join_keeping_lines
 from .operands import join_operands

@@ -15,8 +15,8 @@ from ..base.arrays import Bools, Floats, Ints, ranges, starts_of, where
 from ..base.vectors import in_3d
 from ..model.errors import NoAreaError
 from ..model.outline import Outline
+from ..search.copies import repeated_rings
 from .cells import main_edges
-from .copies import repeated_rings
 from .ends import LooseEnds, gather_ends, pair_ends
 from .gaps import bridged, close_gaps
 from .linework import Lengths, LineGraph, Linework, Walks, darts_of

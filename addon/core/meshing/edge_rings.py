@@ -28,11 +28,11 @@ from ..base.arrays import (
 from ..base.connectivity import components
 from ..model.caps import Bands
 from ..model.limits import SNAP_ULPS
-from ..model.meshes import TriMesh
 from ..model.regions import Regions
+from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
-from ..refine.sizes import Sizes
 from ..search.points import touches
+from .sizes import Sizes
 
 # An edge ring ends where its edges have shrunk by this factor, as toward the tip of a roof. Cuts that went
 # on would crowd together there.

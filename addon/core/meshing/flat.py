@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from ..cdt import triangulate_regions
-from ..faces import squared, with_convex_cuts, with_cuts_constrained
-from ..model.meshes import TriMesh
 from ..model.options import Options
 from ..model.regions import Regions
+from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
-from ..refine.angles import grade, refine_angles
-from ..refine.band import triangulate_around
-from ..refine.bisect import bisect_long_edges
-from ..refine.collar import with_collar
-from ..refine.lattice import lattice
-from ..refine.points import insert_points, with_points_anchored
-from ..refine.sizes import Sizes
+from .faces import squared, with_convex_cuts, with_cuts_constrained
+from .refine.angles import grade, refine_angles
+from .refine.around import triangulate_around
+from .refine.bisect import bisect_long_edges
+from .refine.collar import with_collar
+from .refine.lattice import lattice
+from .refine.points import insert_points, with_points_anchored
+from .sizes import Sizes
 
 
 def flat_mesh(regions: Regions, loose: Vertices, sizes: Sizes | None, options: Options) -> TriMesh:

@@ -14,17 +14,17 @@ from ..base.arrays import Bools, Ints, where
 from ..cdt import triangulate_regions
 from ..model.caps import Bands
 from ..model.limits import SNAP_ULPS
-from ..model.meshes import TriMesh
 from ..model.options import Options
 from ..model.regions import EMPTY, Regions
+from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
-from ..refine.bisect import bisect_long_edges
-from ..refine.lines import labels_at
-from ..refine.points import insert_points
-from ..refine.sizes import Sizes
+from ..reshape.keep import labels_at
 from ..search.points import touches
 from .edge_rings import EdgeRings
 from .flat import flat_mesh
+from .refine.bisect import bisect_long_edges
+from .refine.points import insert_points
+from .sizes import Sizes
 
 # Cuts for the flat top leave thin triangles on the back, and the other way round. On glyphs, three rounds of
 # refining both leave about one in a thousand.

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ..base.arrays import XY, Bools, Floats, Ints
-from .meshes import Loops, TriMesh
+from .triangles import Loops, TriMesh
 
 
 class SolidPart(IntEnum):

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..base.arrays import Bools, Floats, Ints, starts_of
 from .beside import FacesBeside
-from .meshes import NO_MARKS, Marks
+from .triangles import NO_MARKS, Marks
 
 Windings = dict[int, int]
 """How often the rings of each material wind round a face. Those that do not are left out."""

@@ -14,9 +14,9 @@ from ..base.arrays import Bools, Floats, Ints, owners, ranges, ring_successors, 
 from ..model.errors import OutlineError
 from ..model.limits import MAX_POINTS
 from ..model.rings import Rings
+from ..pen.raw import raw_offset
+from ..pen.stroke import Join, LineCap, joins_of, set_caps
 from .contours import Contours, CornerRole
-from .pen import Join, LineCap, joins_of, set_caps
-from .raw import raw_offset
 
 ROUND_STEP = 2 * np.pi / 48
 """The angle between the sides of a round join. They stray from the circle by 0.2% of its radius."""

@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrangement import Labelling, Rule, rings_of
+from ..arrangement.lines import Figure, as_lines, lines_of
+from ..arrangement.overlay import arrange_snapping
 from ..base.arrays import Floats, Ints, dense_ids, inverse, where
 from ..base.keys import pack
 from ..model.outline import Paint, Windings
 from ..model.planes import Planes
 from ..model.regions import EMPTY, Regions
 from ..model.rings import Rings
-from .lines import Figure, as_lines, lines_of
-from .overlay import arrange_snapping
 
 
 class Combined(NamedTuple):

@@ -18,7 +18,7 @@ from ..base.vectors import ring_areas
 from ..model.regions import EMPTY, Regions
 from ..model.rings import Rings
 from ..model.vertices import Vertices
-from .raw import Corners
+from ..pen.raw import Corners
 
 _DOUBLES_BACK = np.pi - 1e-3
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..arrangement.overlay import mixed_patches, overlay, reversed_rings
 from ..base.arrays import Ints, dense_ids, first_extremes, owners, ring_successors, where
 from ..base.keys import pack
 from ..model.regions import EMPTY, Regions
 from .contours import Contours, rim_contours
-from .overlay import mixed_patches, overlay, reversed_rings
 
 
 def fill_holes(regions: Regions) -> Regions:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..arrangement.overlay import mixed_patches, old_or_new, old_within_new, overlay, reversed_rings
 from ..base.arrays import Bools, Floats, where
 from ..model.errors import OutlineError
 from ..model.limits import MAX_COORDINATE, SNAP_ULPS
@@ -12,11 +13,10 @@ from ..model.regions import Regions
 from ..model.rings import Rings
 from ..model.vertices import Vertices
 from ..model.wording import format_length, option_name
+from ..pen.stroke import MITER_LIMIT, Join
 from .bands import Stretches, Sweep
 from .cascade import crowded_patches, united_bands
 from .contours import Contours, line_contours, rim_contours
-from .overlay import mixed_patches, old_or_new, old_within_new, overlay, reversed_rings
-from .pen import MITER_LIMIT, Join
 from .thinning import thinned
 
 _JOINS = {"MITER": Join.SQUARED_MITER, "ROUND": Join.ROUND}

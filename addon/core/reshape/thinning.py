@@ -15,8 +15,8 @@ from __future__ import annotations
 import numpy as np
 
 from ..base.arrays import Bools, Ints, changes, inverse, owners, ring_successors, where
+from ..pen.raw import Corners
 from .contours import Contours, CornerRole
-from .raw import Corners
 
 _LONGEST_CHORD = 0.2  # in offset distances; it moves the offset outward by 0.5% of the distance at most
 _CROWD = 6  # spokes within one offset distance. Fewer are left alone, and their offset stays exact

@@ -10,9 +10,9 @@ import numpy as np
 
 from ...core.base.arrays import Bools, Floats, Ints, changes, ranges, starts_of, where
 from ...core.base.vectors import in_3d
-from ...core.join.copies import repeated_rings
 from ...core.model.errors import NoAreaError, OutlineError
 from ...core.model.wording import counted
+from ...core.search.copies import repeated_rings
 from ..drawing import Drawing, Shape
 from ..settings import Host, ImportSettings
 from .blocks import Remark, expand

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from xml.etree.ElementTree import Element
 
 from ...core.model.errors import OutlineError
-from ...core.reshape.pen import Join, LineCap
+from ...core.pen.stroke import Join, LineCap
 from ..colors import BLACK, CLEAR, Color, faded, mixed
 from .colors import PaintValue, parse_opacity, parse_paint
 from .document import Document, href_of, tag_of

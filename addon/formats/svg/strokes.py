@@ -23,7 +23,7 @@ from ...core.base.arrays import (
 )
 from ...core.model.errors import OutlineError
 from ...core.model.limits import MAX_POINTS
-from ...core.reshape.pen import Join, LineCap, stroke_rings
+from ...core.pen.stroke import Join, LineCap, stroke_rings
 from ..flatten import TOLERANCE
 from .dashes import Lines, dashed, lengths_of
 from .layout import Graphic

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.base.arrays import Floats
-from ...core.reshape.pen import Join, LineCap
+from ...core.pen.stroke import Join, LineCap
 from ..colors import WHITE, Color
 from .geometry import NO_BOX, Box, bounding_box, rectangle
 from .paths import Curves

@@ -1,0 +1,79 @@
+"""The lines that a stroke follows: edges with one label on both sides, which may cross and overlap."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Bools, Floats, Ints, owners, ring_successors, where
+from ..model.planes import Planes
+from ..model.regions import EMPTY, Regions
+from ..model.rings import Rings
+from ..model.vertices import Vertices
+from . import Labelling
+from .graph import Graph
+
+
+class Figure(NamedTuple):
+    """Regions, and what a stroke follows besides their rims. Either may have no edges."""
+
+    regions: Regions
+    lines: Regions
+    with_borders: Bools  # (patches,) it follows the borders between labels too
+    kept: Rings | None = None  # what `keep_lines` lays in. Their patches are not known yet
+
+    def points(self) -> Floats:
+        """(n, 3) the vertices of both."""
+        return np.concatenate([self.regions.vertices.points, self.lines.vertices.points])
+
+
+def lines_of(rings: Rings, planes: Planes, labelling: Labelling) -> Regions:
+    """The edges of rings and lines as they are drawn, each with the label that its inside would get."""
+    if not len(rings.patch):
+        return Regions.empty(planes)
+    labels = rings.materials.copy()
+    for ring in where(np.isin(rings.patch, list(labelling.paints))).tolist():
+        labels[ring] = labelling.paints[rings.patch.item(ring)]({rings.materials.item(ring): 1})
+    ring = owners(rings.counts)
+    patch = rings.patch[ring]
+    vertices = Vertices(planes, rings.points, planes.project(rings.points, patch), patch, rings.source)
+    tails, heads = np.arange(len(ring)), ring_successors(rings.starts)
+    is_drawn = labels[ring] != EMPTY
+    if rings.is_line is not None:
+        is_drawn &= (heads > tails) | ~rings.is_line[ring]
+    return _distinct(vertices, tails[is_drawn], heads[is_drawn], labels[ring[is_drawn]])
+
+
+def stroked_edges(figure: Figure) -> Regions:
+    """The figure's lines, its rims, and its borders where it asks for them."""
+    regions, lines, with_borders, _ = figure
+    is_border = (regions.left != regions.right) & with_borders[regions.vertices.patch[regions.tails]]
+    rims = regions.take(where((regions.right == EMPTY) | is_border))
+    if not len(lines.tails):
+        return Regions(rims.vertices, rims.tails, rims.heads, rims.left, rims.left)
+    first = len(rims.vertices)
+    tails, heads = np.append(rims.tails, lines.tails + first), np.append(rims.heads, lines.heads + first)
+    labels = np.append(rims.left, lines.left)
+    both = Regions.of(rims.vertices.extended(lines.vertices), tails, heads, labels, labels)
+    return _distinct(both.vertices, both.tails, both.heads, both.left)
+
+
+def as_lines(edges: Regions) -> Rings:
+    """Each edge as a line of two points, with its left label."""
+    vertices, ends = edges.vertices, np.stack([edges.tails, edges.heads], axis=1).ravel()
+    starts, patch = np.arange(0, len(ends) + 1, 2), vertices.patch[edges.tails]
+    points = vertices.points.take(ends, axis=0)
+    lines = Rings.on_planes(vertices.planes, points, starts, patch, edges.left, vertices.source[ends])
+    return replace(lines, is_line=np.ones(len(patch), np.bool_))
+
+
+def _distinct(vertices: Vertices, tails: Ints, heads: Ints, labels: Ints) -> Regions:
+    """With one vertex for equal points, and one edge for copies."""
+    if not len(tails):
+        return Regions.empty(vertices.planes)
+    graph = Graph(vertices, tails, heads, labels)
+    edges = graph.distinct_edges()
+    labels = graph.ring[edges.first_segment]
+    return Regions.of(graph.vertices(), edges.tails, edges.heads, labels, labels)

@@ -1,0 +1,92 @@
+"""Choose the edges and vertices to crease, so that Catmull-Clark subdivision keeps a mesh's shape.
+
+A chain of creased edges becomes a cubic B-spline, which cuts each corner that is not creased itself.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, distinct, owners, ring_successors, where
+from ..base.halfedges import pair_up
+from ..base.keys import edge_keys, unpack
+from ..base.vectors import dots, jumps
+from ..model.limits import CORNER, SHARP
+from ..model.regions import EMPTY, Regions
+from ..model.triangles import PolyMesh
+
+_MOST_CUT = 0.015  # of a patch's area, by all the corners that are rounded
+_MOST_SKEW = 0.75  # edge lengths, from an edge's middle to the line between its faces' centres
+
+
+def with_creases(mesh: PolyMesh, regions: Regions) -> PolyMesh:
+    """The mesh of the regions with its rims, borders and sharp edges creased, and their corners."""
+    onward = ring_successors(mesh.face_starts)
+    tails, heads = mesh.corners, mesh.corners[onward]
+    mates, face = pair_up(tails, heads), owners(np.diff(mesh.face_starts))
+    is_creased = (mates < 0) | (mesh.materials[face] != mesh.materials[face[mates]])
+    if mesh.parts is not None:  # a round bevel has no sharp edge to keep it out of the front and the wall
+        is_creased |= mesh.parts[face] != mesh.parts[face[mates]]
+    if mesh.normals is not None:
+        is_creased |= jumps(mesh.normals, np.arange(len(mates)), mates, onward, SHARP)
+    keys = [edge_keys(tails[is_creased], heads[is_creased])]
+    if mesh.sharp_edges is not None:
+        keys.append(edge_keys(*mesh.sharp_edges.T))
+    keys.append(_folding_edges(mesh, mates, np.concatenate(keys)))
+    edges = np.stack(unpack(distinct(np.concatenate(keys))), axis=1)
+
+    ends = edges.ravel()
+    order = ends.argsort(kind="stable")
+    degree = np.bincount(ends, minlength=len(mesh.points))
+    pairs = order[degree[ends[order]] == 2].reshape(-1, 2)
+    vertex = ends[pairs[:, 0]]
+    zoom = regions.vertices.zoom()
+    patch = mesh.patch[vertex]
+    back, on = ((mesh.points[ends[end ^ 1]] - mesh.points[vertex]) * zoom[patch, None] for end in pairs.T)
+    before, after = np.linalg.norm(back, axis=1), np.linalg.norm(on, axis=1)
+    cut = np.linalg.norm(np.cross(back, on), axis=1) / 6
+    allowed = _MOST_CUT * _area_per_length(regions, zoom)[patch] * (before + after) / 2
+    is_corner = degree > 2
+    is_corner[vertex] = (-dots(back, on) < math.cos(CORNER) * before * after) | (cut > allowed)
+    return replace(mesh, creases=edges, marks=mesh.marks._replace(is_creased=is_corner))
+
+
+def _folding_edges(mesh: PolyMesh, mates: Ints, creases: Ints) -> Ints:
+    """The keys of the edges that subdivision would drag past an end that is on one of the `creases`.
+
+    An edge's middle is drawn towards the centres of its two faces. At the inner corner of a narrow band,
+    the line between these runs outside the band.
+    """
+    sizes, tails = np.diff(mesh.face_starts), mesh.corners
+    heads, face = tails[ring_successors(mesh.face_starts)], owners(sizes)
+    inner = where(mates > np.arange(len(mates)))
+    inner = inner[~np.isin(edge_keys(tails[inner], heads[inner]), creases)]
+    tails, heads = tails[inner], heads[inner]
+    centres = np.add.reduceat(mesh.points[mesh.corners], mesh.face_starts[:-1]) / sizes[:, None]
+    middles, along = (mesh.points[tails] + mesh.points[heads]) / 2, mesh.points[heads] - mesh.points[tails]
+    scale = np.abs(along).max(axis=1, keepdims=True)
+    along, one, other = (
+        each / scale for each in (along, *(centres[face[np.stack([inner, mates[inner]])]] - middles))
+    )
+    near, far = (np.linalg.norm(np.cross(along, centre), axis=1) for centre in (one, other))
+    skew = dots(one, along) * far + dots(other, along) * near
+    is_held = np.bincount(np.concatenate(unpack(creases)), minlength=len(mesh.points)) > 0
+    folds = np.abs(skew) > _MOST_SKEW * (near + far) * dots(along, along)
+    folds &= is_held[np.where(skew > 0, heads, tails)]
+    return edge_keys(tails[folds], heads[folds])
+
+
+def _area_per_length(regions: Regions, zoom: Floats) -> Floats:
+    """(patches,) the area over the length of the rims, in zoomed units."""
+    vertices, rims = regions.vertices, where(regions.right == EMPTY)
+    patch: Ints = vertices.patch[regions.tails[rims]]
+    origin = vertices.xy[vertices.patch.searchsorted(patch)]
+    tails, heads = (
+        (vertices.xy[ends[rims]] - origin) * zoom[patch] for ends in (regions.tails, regions.heads)
+    )
+    areas = np.bincount(patch, (tails.conj() * heads).imag / 2, len(zoom))
+    ratios: Floats = areas / np.maximum(np.bincount(patch, np.abs(heads - tails), len(zoom)), 1e-300)
+    return ratios

@@ -1,0 +1,95 @@
+r"""The skeleton and the profile's contours, laid into the rims as inner edges.
+
++-----------+
+|\_________/|     Each face then lies in one slab's cell and in one band, where the front is flat.
+||>-------<||     An error in these lines costs a little shape, and never the topology.
+|/---------\|
++-----------+
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.arrays import Floats, Ints
+from ...model.regions import Regions
+from ...model.triangles import Loops, TriMesh
+from ...model.vertices import Vertices
+from ...skeleton.skeleton import Arcs, skeleton
+from ...skeleton.slabs import NO_SLAB, Slabs, slabs_of
+from ...skeleton.thinning import ThinnedRims, thinned
+from .contours import FaceEdges, sliced
+from .ledges import without_ledges
+from .meshing import Depths, meshed
+from .net import Points, net_of
+from .precision import Precision, check_count, precision_of
+from .profile import Profile
+
+
+class Cells(NamedTuple):
+    """Holds the triangles of a front, their depths, and what they were made from."""
+
+    mesh: TriMesh  # all of label 0
+    depths: Depths
+    slabs: Slabs  # in the planes' own coordinates
+    contours: Floats
+    deepest: float  # past this depth the front is flat
+    precision: Precision
+
+
+def cells_of(rims: Regions, loops: Loops, profile: Profile, round_joins: bool, rise: float) -> Cells:
+    """Returns the cells inside those `loops` of the rims. No band climbs more than `rise`."""
+    vertices, corners = rims.vertices, rims.tails[loops.edges]
+    precision = precision_of(vertices, corners, loops.starts, profile)
+    thin, order = thinned(vertices.xy[corners], loops.starts, vertices.patch[corners], precision)
+    corners, heads = corners[order], rims.heads[loops.edges[order]]
+    slabs, arcs = _skeleton(vertices, corners, thin, precision.size, profile, round_joins)
+    shape = vertices.planes.shape[slabs.area[arcs.slab]]
+    climbs = np.abs(
+        np.diff(profile.contour_count(np.stack([arcs.tail_depth, arcs.head_depth]), rise), axis=0)
+    )
+    check_count(shape, climbs[0] / 2, has_max_edge=True)
+    contours = profile.contours(float(arcs.tail_depth.max(initial=0)), rise)
+
+    net = net_of(vertices, corners[slabs.point], slabs, arcs, contours, precision.weld)
+    net = without_ledges(net, slabs, arcs, profile.deepest, precision)
+    points, lines = sliced(net, slabs, contours, precision.weld, len(vertices))
+    owner = np.searchsorted(slabs.point, np.arange(len(corners)), "right") - 1
+    row = np.zeros_like(owner)
+    along_rims = FaceEdges(corners, heads, owner, row + NO_SLAB, row, row)
+    segments = FaceEdges(*map(np.concatenate, zip(along_rims, *lines, strict=True)))
+    mesh, depths = meshed(
+        _in_space(vertices, points),
+        points.depth,
+        segments,
+        len(corners),
+        contours,
+        profile.deepest,
+        precision.weld,
+    )
+    return Cells(mesh, depths, slabs, contours, profile.deepest, precision)
+
+
+def _skeleton(
+    vertices: Vertices, corners: Ints, rims: ThinnedRims, size: Floats, profile: Profile, round_joins: bool
+) -> tuple[Slabs, Arcs]:
+    """Returns the slabs and their skeleton, scaled back from the rims' size of 1 to each patch's `size`."""
+    slabs = slabs_of(rims, round_joins)
+    check_count(vertices.planes.shape[slabs.area], np.full(len(slabs.area), float(len(profile.levels))))
+    arcs = skeleton(slabs, np.minimum(profile.deepest, size) / size)
+    scale = size[slabs.area]
+    return (
+        replace(slabs, origin=vertices.xy[corners[slabs.point]], length=slabs.length * scale),
+        Arcs(arcs.slab, arcs.other, *(values * scale[arcs.slab] for values in arcs[2:])),
+    )
+
+
+def _in_space(vertices: Vertices, points: Points) -> Vertices:
+    """Returns the rims' vertices, followed by the new points placed on their planes."""
+    planes, new = vertices.planes, slice(len(vertices), None)
+    patch = points.patch[new]
+    placed = planes.unproject(points.xy[new], points.lift[new], patch)
+    return vertices.extended(Vertices.at(planes, placed, patch))

@@ -1,0 +1,186 @@
+"""Turn the rims, ridges and contours of a bevel into a valid triangle mesh, however they were rounded.
+
+Small faces become `tiles`. What they leave, such as the flat top, is noded and triangulated like any
+outline. Where that shows tiles to overlap something, they are handed over to it.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrangement.inlay import Inlay, inlay
+from ...base.arrays import Bools, Floats, Ints, dense_ids, inverse, where
+from ...base.connectivity import components
+from ...base.halfedges import following, half_edges_of, reordered
+from ...base.keys import pack
+from ...cdt import triangulate_regions
+from ...model.regions import EMPTY
+from ...model.triangles import TriMesh
+from ...model.vertices import Vertices
+from ...skeleton.slabs import NO_SLAB
+from .contours import FaceEdges
+from .tiles import Tiles, find_tiles
+from .weld import snapped
+
+_LOCAL_TRIES = 3  # each try lays the rest anew, so after these a patch gives up all its tiles at once
+
+
+class Depths(NamedTuple):
+    """Holds how far each corner of a mesh lies from the rim, and the slab that each triangle lies in."""
+
+    depth: Floats  # (3t,)
+    slab: Ints  # (t,) or `NO_SLAB`
+    floor: Floats  # (t,) the least depth in its face, which says what band it is in
+
+
+class _Rest(NamedTuple):
+    """Holds the regions that the tiles leave uncovered."""
+
+    laid: Inlay
+    vertex: Ints  # (v,) the given vertex that each is, or -1
+    side: Ints  # (edges,) the given side that runs with each
+
+
+def meshed(
+    vertices: Vertices,
+    depth: Floats,
+    segments: FaceEdges,
+    rim_count: int,
+    contours: Floats,
+    deepest: float,
+    radius: Floats,
+) -> tuple[TriMesh, Depths]:
+    """Returns the triangles between the segments, and their depths.
+
+    The first `rim_count` segments are rims. `depth` is per vertex, and the weld `radius` per patch.
+    """
+    segments = FaceEdges(*np.stack(segments).take(where(segments.tails != segments.heads), axis=1))
+    ends, slab, row = (np.stack(segments[at : at + 2], axis=1).ravel() for at in (0, 2, 4))
+    floors = np.append(0, contours)
+    by_patch = vertices.patch.argsort(kind="stable")
+    xy = vertices.xy * vertices.take(by_patch).zoom()[vertices.patch]
+    tiles = find_tiles(
+        xy, ends, np.where((slab == NO_SLAB) | (floors[row] >= deepest), -1, slab * len(floors) + row)
+    )
+    tiles, rest = _settled(vertices, tiles, rim_count)
+
+    number, parts = np.arange(len(ends)), []
+    if rest is not None:
+        regions, crossings = rest.laid.regions, where(rest.vertex < 0)
+        own_depth = _depths_in(rest, vertices, depth, ends, contours, radius)
+        depth[rest.vertex[rest.vertex >= 0]] = own_depth[rest.vertex >= 0]
+        mesh = triangulate_regions(regions)
+        sides = np.stack([rest.side, rest.side ^ 1], axis=1).ravel()
+        found = _voted(mesh, own_depth[mesh.corners], slab[sides], deepest)
+        number += len(sides)
+        rims = where(regions.right == EMPTY)
+        number[rest.side[rims] ^ 1] = 2 * rims + 1
+        vertex = rest.vertex.copy()
+        vertex[crossings] = len(vertices) + np.arange(len(crossings))
+        vertices = vertices.extended(regions.vertices.take(crossings))
+        by_patch = vertices.patch.argsort(kind="stable")
+        parts.append((vertex[mesh.corners], mesh.twin, *found))
+    corners, twin = tiles.triangles(xy, number)
+    side = tiles.loops.edges[tiles.fans()[1]]
+    twin[twin >= 0] += sum(len(part[0]) for part in parts)
+    parts.append((corners, twin, depth[corners], slab[side], floors[row[side]]))
+
+    corners, twin, depth, slab, floor = map(np.concatenate, zip(*parts, strict=True))
+    patch = vertices.patch[corners[::3]]
+    if (patch[1:] < patch[:-1]).any():
+        order = patch.argsort(kind="stable")
+        corners, twin = reordered(corners, twin, order)
+        depth, slab, floor = depth[half_edges_of(order)], slab[order], floor[order]
+    used = by_patch[where(np.bincount(corners, minlength=len(vertices))[by_patch] > 0)]
+    mesh = TriMesh(vertices.take(used), inverse(used, len(vertices))[corners], twin, np.zeros_like(slab))
+    return mesh, Depths(depth, slab, floor)
+
+
+def _settled(vertices: Vertices, tiles: Tiles, rim_count: int) -> tuple[Tiles, _Rest | None]:
+    """Returns the tiles whose sides stay whole when the uncovered rest is noded, and that rest."""
+    ends, tries = tiles.ends, 0
+    while True:
+        is_open = np.ones(len(ends), np.bool_)
+        is_open[1 : 2 * rim_count : 2] = False
+        is_open[tiles.loops.edges] = False
+        is_across_open = is_open.reshape(-1, 2)[:, ::-1].ravel()
+        rims = where(is_open & ~is_across_open)
+        if not len(rims):
+            return tiles, None
+        rest = _rest(vertices, ends, np.append(rims, 2 * where(is_open[::2] & is_open[1::2])), len(rims))
+        regions = rest.laid.regions
+        is_whole = (rest.vertex[regions.tails] == ends[rest.side]) & (
+            rest.vertex[regions.heads] == ends[rest.side ^ 1]
+        )
+        is_lost = np.zeros(len(ends), np.bool_)
+        is_lost[tiles.loops.edges ^ 1] = True
+        is_lost &= is_open
+        is_lost[rest.side[is_whole & (regions.right == EMPTY)]] = False
+        if not is_lost.any():
+            return tiles, rest
+        tries += 1
+        at_fault: Bools = np.zeros(len(vertices), np.bool_)
+        at_fault[ends[is_lost]] = at_fault[ends[where(is_lost) ^ 1]] = True
+        if tries > _LOCAL_TRIES:
+            at_fault = np.isin(vertices.patch, vertices.patch[at_fault])
+        tiles = tiles.without(at_fault[ends[tiles.loops.edges]])
+
+
+def _rest(vertices: Vertices, ends: Ints, sides: Ints, rim_count: int) -> _Rest:
+    """Returns the regions that these sides bound and divide. The first `rim_count` of them bound."""
+    both = ends[np.append(sides, sides ^ 1)]
+    used = where(np.bincount(both, minlength=len(vertices)) > 0)
+    tails, heads = inverse(used, len(vertices))[both].reshape(2, -1)
+    laid = inlay(vertices.take(used), tails, heads, rim_count)
+    return _Rest(
+        laid, np.where(laid.vertex < 0, -1, used[laid.vertex]), sides[laid.segment] ^ laid.is_reversed
+    )
+
+
+def _depths_in(
+    rest: _Rest, given: Vertices, depth: Floats, ends: Ints, contours: Floats, radius: Floats
+) -> Floats:
+    """Returns the depth of each of the rest's vertices. At a crossing, it is read along one segment."""
+    regions, found = rest.laid.regions, depth[rest.vertex]
+    for own in (regions.tails, regions.heads):
+        cut = where(rest.vertex[own] < 0)
+        tails, heads, vertex = ends[rest.side[cut]], ends[rest.side[cut] ^ 1], own[cut]
+        share = (regions.vertices.xy[vertex] - given.xy[tails]) / (given.xy[heads] - given.xy[tails])
+        between = depth[tails] + share.real.clip(0, 1) * (depth[heads] - depth[tails])
+        found[vertex] = snapped(between, contours, radius[given.patch[tails]])
+    on_rim = (depth[ends[rest.side]] == 0) & (depth[ends[rest.side ^ 1]] == 0)
+    found[regions.tails[on_rim]] = found[regions.heads[on_rim]] = 0
+    return found
+
+
+def _voted(mesh: TriMesh, depth: Floats, side_slab: Ints, deepest: float) -> Depths:
+    """Returns the (3t,) depths with each face's floor and slab, which is the one that its sides name."""
+    face = faces_between_edges(mesh)
+    floor = np.full(len(face), np.inf)
+    np.minimum.at(floor, face, np.minimum(np.minimum(depth[::3], depth[1::3]), depth[2::3]))
+
+    edges = where(mesh.twin < 0)
+    edges = edges[where(side_slab[~mesh.twin[edges]] != NO_SLAB)]
+    voter, vote = face[edges // 3], side_slab[~mesh.twin[edges]]
+    slab = np.full(len(face), NO_SLAB)
+    slab[voter] = vote
+    # Where rounding has merged lines, a face's sides disagree, and the longest stretch decides.
+    is_disputed = np.zeros(len(face), np.bool_)
+    is_disputed[voter[slab[voter] != vote]] = True
+    is_disputed &= floor < deepest
+    if len(asked := where(is_disputed[voter])):
+        xy, edges = mesh.vertices.xy, edges[asked]
+        party, sample = dense_ids(pack(voter[asked], vote[asked]))
+        lengths = np.abs(xy[mesh.corners[following(edges)]] - xy[mesh.corners[edges]])
+        winners = asked[sample[np.bincount(party, lengths).argsort(kind="stable")]]
+        slab[voter[winners]] = vote[winners]  # the last one written, the longest, stays
+    slab[floor >= deepest] = NO_SLAB
+    return Depths(depth, slab[face], floor[face])
+
+
+def faces_between_edges(mesh: TriMesh) -> Ints:
+    """Returns a number for each triangle, shared by those that no constrained edge parts."""
+    edges = where(mesh.twin > np.arange(len(mesh.twin)))
+    return components(len(mesh.labels), edges // 3, mesh.twin[edges] // 3)

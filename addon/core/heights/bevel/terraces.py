@@ -1,0 +1,72 @@
+"""The parts of a shape that get a bevel each: all that has one thickness in a patch, of any label."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrangement import loops_of
+from ...base.arrays import Bools, Floats, Ints, dense_ids, ranges, starts_of, where
+from ...base.keys import pack
+from ...model.labels import Thicknesses
+from ...model.regions import EMPTY, Regions
+from ...model.triangles import Loops
+
+
+class Terraces(NamedTuple):
+    """A higher terrace *stands on* a lower one that surrounds it. The lower has no bevel round its foot."""
+
+    rims: Regions  # with a patch for each terrace
+    loops: Loops  # those of the rims that are bevelled
+    patch: Ints  # (terraces,) in the given regions
+    thickness: Floats  # (terraces,)
+    step: Floats  # (terraces,) its height above the highest that it stands on; else infinite
+
+    def holding(self, patch: Ints, thickness: Floats) -> Ints:
+        """The terrace of each patch and thickness."""
+        values = np.unique(self.thickness)
+        keys = pack(self.patch, values.searchsorted(self.thickness))
+        return keys.searchsorted(pack(patch, values.searchsorted(thickness))).clip(max=len(keys) - 1)
+
+
+def whole_patches(regions: Regions, thicknesses: Thicknesses) -> Terraces:
+    """The terraces of regions that are all rims, with one label in each patch."""
+    planes = regions.vertices.planes
+    label = np.zeros(len(planes.shape), np.int64)
+    label[regions.vertices.patch[regions.tails]] = regions.left
+    thickness = thicknesses.at(planes.shape, label)
+    return Terraces(regions, loops_of(regions), np.arange(len(label)), thickness, np.full(len(label), np.inf))
+
+
+def terraces_of(regions: Regions, thicknesses: Thicknesses, bevel_feet: bool) -> Terraces:
+    """With `bevel_feet`, no terrace counts as standing on another."""
+    vertices, sides = regions.vertices, regions.sides()
+    planes, patch = vertices.planes, vertices.patch[sides.tails]
+    beyond = np.where(sides.ids & 1, regions.left[sides.ids >> 1], regions.right[sides.ids >> 1])
+    thickness = thicknesses.at(planes.shape[patch], sides.labels)
+    facing = np.where(beyond == EMPTY, -1, thicknesses.at(planes.shape[patch], beyond.clip(0)))
+    kept = where(thickness != facing)
+    terrace, sample = dense_ids(pack(patch[kept], np.unique(thickness[kept], return_inverse=True)[1]))
+    order = terrace.argsort(kind="stable")
+    sample, kept, terrace = kept[sample], kept[order], terrace[order]
+
+    ends = np.append(sides.tails[kept], sides.heads[kept])
+    copy, first = dense_ids(pack(np.tile(terrace, 2), ends))
+    own_planes = planes.take(patch[sample])
+    copies = replace(vertices.take(ends[first]), planes=own_planes, patch=np.tile(terrace, 2)[first])
+    rims = Regions(
+        copies, copy[: len(kept)], copy[len(kept) :], np.zeros_like(kept), np.full(len(kept), EMPTY)
+    )
+    found = Terraces(rims, loops_of(rims), patch[sample], thickness[sample], np.full(len(sample), np.inf))
+    if bevel_feet:
+        return found
+
+    edges, starts = found.loops
+    is_foot: Bools = np.logical_and.reduceat((facing > thickness)[kept[edges]], starts[:-1])
+    counts = np.diff(starts)
+    feet = kept[edges[is_foot.repeat(counts)]]
+    np.minimum.at(found.step, found.holding(patch[feet], facing[feet]), facing[feet] - thickness[feet])
+    counts = counts[~is_foot]
+    return found._replace(loops=Loops(edges[ranges(starts[:-1][~is_foot], counts)], starts_of(counts)))

@@ -1,0 +1,102 @@
+"""Rings that were drawn twice, exactly or a hair apart, from any point and in either direction."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..base.arrays import Bools, Floats, Ints, changes, ring_successors, where
+from ..base.vectors import dots, newell_normals
+from ..join.linework import norms
+from ..model.errors import format_point
+from ..model.rings import Rings
+from ..model.tolerances import RING_COPY
+
+_SLANT = np.array([0.7548776662466927, 0.5698402909980532, 0.4301597090019468]) / 4  # along nothing drawn
+_VIEWS = np.array([(1, 0, 0), (0, 1, 0), (0, 0, 1), (0.6, 0.6, 0.5), (0.6, -0.6, 0.5), (0.6, 0.6, -0.5)])
+
+
+def find_copies(rings: Rings, hair: float = RING_COPY, most: float = np.inf) -> tuple[Ints, Ints, Floats]:
+    """The rings that have a copy in their shape, with the same material, set after set.
+
+    Copies differ by at most `hair` of their size, and by `most`. Returns the rings, the number of each
+    one's set, and 1 or -1 for the way that it runs, against the first of the set.
+    """
+    # Two numbers for each ring rule out nearly all, at the cost of one pass over the points.
+    along = dots(rings.points, _SLANT)
+    low, high = np.minimum.reduceat(along, rings.starts[:-1]), np.maximum.reduceat(along, rings.starts[:-1])
+    order = np.lexsort((low + 0.618 * high, rings.materials, rings.shape))
+    low, high = low[order], high[order]
+    alike = np.maximum(np.abs(np.diff(low)), np.abs(np.diff(high))) < 4 * hair * (high - low)[1:]
+    alike &= ~(changes(rings.shape[order]) | changes(rings.materials[order]))[1:]
+    if not alike.any():
+        return order[:0], order[:0], low[:0]
+
+    pairs = where(alike)
+    one, other = (_measures(rings.take(order[pairs + k]), rings.take(order[pairs])) for k in (0, 1))
+    scale, bounds, perimeter, area = one
+    apart = np.abs(bounds - other[1]).max(axis=1)
+    same_way = np.where(dots(area, other[3]) < 0, -1.0, 1.0)
+    alike[pairs] = (
+        (apart <= hair)
+        & (apart * scale <= most)
+        & (np.abs(perimeter - other[2]) <= 16 * hair * perimeter)
+        & (norms(area - other[3] * same_way[:, None]) <= 4 * hair * perimeter)
+        & (norms(area) > 16 * hair * perimeter)
+    )
+    turns = np.ones(len(order))
+    turns[pairs + 1] = same_way
+    members = where(np.append(alike, False) | np.append(False, alike))
+    begins, way = ~np.append(False, alike)[members], turns.cumprod()[members]
+    sets = begins.cumsum() - 1
+    return order[members], sets, way * way[begins][sets]
+
+
+def repeated_rings(
+    points: Floats, starts: Ints, group: Ints, hair: float = RING_COPY, most: float = np.inf
+) -> Bools:
+    """(rings,) whether each ring of (n, 3) points is a copy of an earlier one in its `group`."""
+    repeats = np.zeros(len(group), np.bool_)
+    if len(group) > 1:
+        shape, source = np.zeros_like(group), np.arange(len(points))
+        rings = Rings(points, source, starts, shape, shape, group, np.zeros((len(group), 3)))
+        ring, sets, _ = find_copies(rings, hair, most)
+        repeats[ring[np.lexsort((ring, sets))][~changes(sets)]] = True
+    return repeats
+
+
+def _measures(rings: Rings, frames: Rings) -> tuple[Floats, Floats, Floats, Floats]:
+    """The size of each ring of `frames`, and in that unit each ring's bounds, perimeter and vector area.
+
+    The bounds include the centre of the rim, which tells a ring from its mirror image.
+    """
+    low, high = (bound.reduceat(frames.points, frames.starts[:-1]) for bound in (np.minimum, np.maximum))
+    size = (high - low).max(axis=1)
+    points = (rings.points - low.repeat(rings.counts, axis=0)) / size.repeat(rings.counts)[:, None]
+    firsts, onward = rings.starts[:-1], points[ring_successors(rings.starts)]
+    steps = norms(onward - points)
+    perimeter = np.add.reduceat(steps, firsts)
+    centre = np.add.reduceat((points + onward) * steps[:, None], firsts) / (2 * perimeter[:, None])
+    bounds = [bound.reduceat(points @ _VIEWS.T, firsts) for bound in (np.minimum, np.maximum)]
+    return size, np.hstack([*bounds, centre]), perimeter, newell_normals(points, rings.starts)
+
+
+def cancelled_rings(rings: Rings, even_odd: Bools) -> dict[int, str]:
+    """A warning for each shape in which a ring and its copies cancel. `even_odd` is given per shape."""
+    if len(rings.shape) < 2:
+        return {}
+    ring, sets, way = find_copies(rings)
+    if not len(ring):
+        return {}
+    first = ring[changes(sets)]
+    winding = np.bincount(sets, way)
+    first = first[np.where(even_odd[rings.shape[first]], winding % 2, winding) == 0]
+    warnings = {}
+    for shape, place, count in zip(
+        *np.unique(rings.shape[first], return_index=True, return_counts=True), strict=True
+    ):
+        more = f" (as do {count - 1:,} more)" if count > 1 else ""
+        warnings[int(shape)] = (
+            f"the ring at {format_point(rings.points[rings.starts[first[place]]])} is drawn twice, and "
+            f"cancels itself under the fill rule{more}; delete the copy"
+        )
+    return warnings

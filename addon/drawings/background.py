@@ -1,0 +1,50 @@
+"""Advice on `cut_color`: a background that wants cutting, and a colour that cut nothing."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ..core.base.arrays import Floats
+from ..core.base.vectors import ring_areas
+from ..core.model.wording import how_to_set
+from ..formats.colors import Color
+from ..formats.drawing import Shape
+from .mosaic import Painter
+
+_MOST_OF_THE_PAGE = 0.95  # which allows for rounded corners, and for a border
+
+
+def background_notes(painter: Painter, page: Floats | None, filled_area: float) -> list[str]:
+    """A note if the lowest shape that shows fills the page, under other colours. Units are the drawing's."""
+    if page is None or len({tile.color for tile in painter.tiles}) < 2:
+        return []
+    lowest = painter.seen_shapes()[0]
+    least = _MOST_OF_THE_PAGE * float(np.ptp(page, axis=0).prod())
+    if lowest.color is None or filled_area < least or _area_on(page, lowest) < least:
+        return []
+    color = lowest.color._replace(alpha=1.0).hex()
+    advice = how_to_set("cut_color", color)
+    return [f"a background fills the page, so the result is a slab; {advice} to empty it"]
+
+
+def uncut_warnings(painter: Painter, wanted: list[Color]) -> list[str]:
+    """For each colour that was to be cut, but does not show."""
+    shown = [tile.color for tile in painter.tiles if tile.color]
+    warnings = []
+    for color in dict.fromkeys(wanted):
+        if color not in painter.colors_cut:
+            nearest = [f"; the nearest is {_nearest(shown, color).hex()}"] if shown else []
+            warnings.append("".join([f"nothing shows in the cut color {color.hex()}", *nearest]))
+    return warnings
+
+
+def _nearest(colors: list[Color], wanted: Color) -> Color:
+    return min(colors, key=lambda color: math.dist(color[:3], wanted[:3]))._replace(alpha=1.0)
+
+
+def _area_on(page: Floats, shape: Shape) -> float:
+    """Roughly, as points off the page are only moved to its edge."""
+    x, y = (shape.points.clip(*page) - page[0]).T
+    return abs(float(ring_areas(x + 1j * y, np.unique(shape.starts)).sum()))

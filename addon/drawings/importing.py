@@ -1,0 +1,46 @@
+"""Reads and fills files one after another, for the command and for File > Import."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..core.batching import Progress, no_progress, span_of
+from ..core.model.errors import OutlineError
+from ..core.model.option_specs import Value
+from ..core.model.options import Options
+from ..formats.settings import Host
+from ..formats.table import Format
+from .fill import Artwork, fill_drawing
+
+_SHARE_OF_READING = 0.4
+
+
+@dataclass
+class Importer:
+    """For the files that go into one scene. Each map lines up with the first one near it."""
+
+    options: Options
+    settings: Mapping[str, Value]  # the import settings that were given; each format has its defaults
+    host: Host
+
+    def fill(self, path: Path, format: Format, progress: Progress = no_progress) -> Artwork:
+        """Errors carry the file's name."""
+        settings = format.settings(self.settings)
+        host = replace(self.host, draws_lines=bool(self.options.stroke), keeps_lines=self.options.keep_lines)
+        try:
+            drawing = format.read(path, settings, host)
+            progress(_SHARE_OF_READING)
+            rest = span_of(progress, _SHARE_OF_READING, 1)
+            artwork = fill_drawing(drawing, self.options, settings, self.host.metres_per_unit, rest)
+        except OutlineError as error:
+            error.name = path.name
+            raise
+        except MemoryError:
+            raise OutlineError(
+                "there is not enough memory to fill it; import it in parts", name=path.name
+            ) from None
+        if artwork.map_origin and artwork.map_origin not in self.host.map_origins:
+            self.host = replace(self.host, map_origins=(*self.host.map_origins, artwork.map_origin))
+        return artwork
