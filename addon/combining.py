@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 
 import bpy
 
-from .core.batching import no_progress
+from .core.base.progress import no_progress
 from .core.model.errors import NoAreaError, OutlineError
+from .core.model.mesh import Mesh
 from .core.model.options import Options
-from .core.model.outline import Fill
 from .core.pipeline import fill_combined, fill_outlines
 from .filling import check_any, skip_warning
 from .live import Recipe, follow
@@ -31,7 +31,7 @@ class CombinedPlan:
     selection: bool
     objects: list[bpy.types.Object] = field(default_factory=list)  # none if there is to be no result
     operands: OperandSources = field(default_factory=lambda: OperandSources([], [], (), ()))
-    fills: list[Fill | None] = field(default_factory=list)  # one at most; None for an empty mesh
+    fills: list[Mesh | None] = field(default_factory=list)  # one at most; None for an empty mesh
     skipped: list[OutlineError] = field(default_factory=list)
     picture: Picture | None = None  # the first source's, if the result lies within it
 
@@ -107,7 +107,7 @@ def plan_combined(
     return plan
 
 
-def _filled(operands: OperandSources, combine: str, options: Options) -> Fill:
+def _filled(operands: OperandSources, combine: str, options: Options) -> Mesh:
     with progress_indicator(0, 1) as progress:
         fill = fill_combined(operands.outlines, operands.names, combine, options, progress)
     if isinstance(fill, OutlineError):

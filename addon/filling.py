@@ -10,8 +10,9 @@ import bpy
 import numpy as np
 
 from .core.model.errors import NoAreaError, OutlineError, format_point
+from .core.model.mesh import Mesh
 from .core.model.options import Options
-from .core.model.outline import Fill, Outline
+from .core.model.outline import Outline
 from .core.pipeline import fill_outlines
 from .live import Recipe, follow
 from .scene.cutouts import show_pictures
@@ -33,7 +34,7 @@ class FillPlan:
     live: bool
     selection: bool
     sources: list[Source]
-    fills: list[Fill | None]  # None for an empty mesh
+    fills: list[Mesh | None]  # None for an empty mesh
     skipped: list[OutlineError] = field(default_factory=list)  # of objects that are not in `objects`
 
     def warnings(self) -> list[str]:
@@ -83,10 +84,10 @@ def plan_fill(
     sources = {
         index: each.for_options(options) for index, each in enumerate(read) if isinstance(each, Source)
     }
-    fills: Sequence[Fill | OutlineError | None] = _filled([s.outline for s in sources.values()], options)
+    fills: Sequence[Mesh | OutlineError | None] = _filled([s.outline for s in sources.values()], options)
     if live:
         fills = [None if isinstance(fill, NoAreaError) else fill for fill in fills]
-    elif not skip_errors and any(isinstance(fill, Fill) for fill in fills):
+    elif not skip_errors and any(isinstance(fill, Mesh) for fill in fills):
         fills = [_unless_speck(source, fill) for source, fill in zip(sources.values(), fills, strict=True)]
 
     plan = FillPlan([], options, live, selection, [], [])
@@ -110,7 +111,7 @@ def check_any(objects: _Objects) -> None:
         raise OutlineError("nothing is selected; choose a curve, text, mesh or Grease Pencil object to fill")
 
 
-def fill_or_raise(obj: bpy.types.Object, outline: Outline, options: Options) -> Fill:
+def fill_or_raise(obj: bpy.types.Object, outline: Outline, options: Options) -> Mesh:
     """The mesh of one outline. An error carries the name of `obj`."""
     return without_errors([obj], _filled([outline], options))[0]
 
@@ -131,12 +132,12 @@ def without_errors(objects: _Objects, found: Sequence[_T | OutlineError]) -> lis
     return sound
 
 
-def _filled(outlines: Sequence[Outline], options: Options) -> list[Fill | OutlineError]:
+def _filled(outlines: Sequence[Outline], options: Options) -> list[Mesh | OutlineError]:
     with progress_indicator(0, _SHARE_BEFORE_CREATING) as progress:
         return fill_outlines(outlines, options, progress)
 
 
-def _unless_speck(source: Source, fill: Fill | OutlineError | None) -> Fill | OutlineError | None:
+def _unless_speck(source: Source, fill: Mesh | OutlineError | None) -> Mesh | OutlineError | None:
     """None and a warning in place of the error, if every ring has fewer than three distinct points.
 
     Simplified maps shrink their smallest regions to that, and these must not stop the others.

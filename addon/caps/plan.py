@@ -10,9 +10,10 @@ import numpy as np
 
 from ..core.base.arrays import Bools, Floats, Ints, ring_successors, where
 from ..core.model.errors import OutlineError, format_point
+from ..core.model.mesh import Mesh
 from ..core.model.option_specs import Job
 from ..core.model.options import Options
-from ..core.model.outline import Fill, Outline
+from ..core.model.outline import Outline
 from ..filling import fill_or_raise
 from ..scene.attributes import column
 from ..scene.mesh import pair_keys
@@ -26,7 +27,7 @@ _FOLDED_BACK = -0.99999  # the cosine between a cap and a neighbour that it lies
 @dataclass
 class CapPlan:
     obj: Any
-    fill: Fill
+    fill: Mesh
     vertices: Ints  # the mesh's vertex for each of the fill's, -1 for a new one
     scaffold: Ints  # (t, 3) triangles of mesh vertices, over which new vertices blend their data
     wires: Ints  # (k, 2) mesh vertices: the loose edges that `keep_lines` has laid into the fill
@@ -76,7 +77,7 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
     # A plain fill first: it shows whether the loops fit, and which way each cap has to face.
     plain = Options(fill_rule=options.fill_rule, gap=options.gap, uv="NONE")
     draft = fill_or_raise(obj, outline, replace(plain, keep_lines=options.keep_lines))
-    is_new = (draft.source < 0) & (True if draft.marks.on_rim is None else draft.marks.on_rim)
+    is_new = (draft.source < 0) & (True if draft.on_rim is None else draft.on_rim)
     refuse("the loops cross", draft.vertices[is_new], "untangle them, or fill into a new object")
     scaffold = vertex_of[draft.source][draft.triangles]
     sides = half_edges(draft.corners, draft.face_starts)
@@ -113,7 +114,7 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
     if against.any() and not options.flip_normals:
         place = format_point(positions[loops.ends[has_face][against][0, 0]])
         warnings += (f"the faces around the cap disagree on their side at {place}; try Recalculate Normals",)
-    on_lines = vertices[:0] if fill.marks.on_line is None else vertices[fill.marks.on_line]
+    on_lines = vertices[:0] if fill.on_line is None else vertices[fill.on_line]
     wires = loops.ends[~on_rim & (loops.index >= 0) & np.isin(loops.ends, on_lines).all(axis=1)]
     return CapPlan(obj, fill, vertices, scaffold, wires, warnings)
 

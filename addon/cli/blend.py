@@ -15,7 +15,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ..core.model.errors import OutlineError
-from ..core.model.outline import Fill
+from ..core.model.mesh import Mesh
 from ..core.pipeline import fill_outlines
 from ..filling import FillPlan, without_errors
 from ..formats.placement import Placement
@@ -28,7 +28,7 @@ _CARRIER = "Earclip results"
 _NAMES_SHOWN = 10
 
 
-def fill_blend(path: Path, arguments: Arguments, library: Path) -> tuple[list[Fill], list[str], list[str]]:
+def fill_blend(path: Path, arguments: Arguments, library: Path) -> tuple[list[Mesh], list[str], list[str]]:
     """Writes an object per outline to `library`, named as its source. Gives the fills, warnings and notes."""
     bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
     objects, warnings = _chosen(arguments.choice)

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 import bpy
 
 from ..core.model.errors import OutlineError
-from ..core.model.outline import Fill
-from ..drawings.fill import Artwork
+from ..core.model.mesh import Mesh
 from ..drawings.importing import Importer
+from ..formats.model import Artwork
 from ..formats.settings import Host
 from ..formats.table import Format, format_of
 from ..scene.artwork import add_objects
@@ -79,7 +79,7 @@ def _size_notes(format: Format, arguments: Arguments, job: Conversion) -> list[s
     return []
 
 
-def _count(report: Report, fills: list[Fill], warnings: list[str], notes: list[str]) -> None:
+def _count(report: Report, fills: list[Mesh], warnings: list[str], notes: list[str]) -> None:
     report.warnings, report.notes = warnings, notes
     report.objects = len(fills)
     report.vertices = sum(len(fill.vertices) for fill in fills)

@@ -1,8 +1,7 @@
 """Earclip's triangulator. It needs NumPy alone, and works without Blender."""
 
-from .api import triangulate, triangulate_many
+from .api import Result, triangulate, triangulate_many
 from .measures import point_in_triangle, signed_area
 from .model.errors import OutlineError
-from .model.outline import Result
 
 __all__ = ["OutlineError", "Result", "point_in_triangle", "signed_area", "triangulate", "triangulate_many"]

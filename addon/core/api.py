@@ -3,16 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.arrays import Floats, starts_of
+from .base.arrays import Floats, Ints, starts_of
 from .model.errors import OutlineError
+from .model.mesh import Mesh
 from .model.options import Options
-from .model.outline import Outline, Result
+from .model.outline import Outline
 from .pipeline import fill_outlines
+
+
+@dataclass
+class Result:
+    """Holds the mesh of one shape."""
+
+    vertices: Floats  # (v, 2), or (v, 3) for 3D input or thickness; in the input's dtype
+    triangles: Ints  # (t, 3), counter-clockwise from the front
+    source: Ints  # (v,) index into the input points, -1 for a new point
+    corners: Ints  # (c,) the vertex at each face corner
+    face_starts: Ints  # (faces + 1,) where each face begins in `corners`, then their count
+    uvs: Floats | None  # (c, 2); None when `uv` is "NONE"
+    normals: Floats | None = field(default=None, kw_only=True)  # (c, 3) float32, with a bevel or a roof
+    parts: Ints | None = field(default=None, kw_only=True)  # (faces,) of `SolidPart`, with `part_materials`
 
 
 def triangulate(rings: Iterable[ArrayLike], **options: Any) -> Result:
@@ -36,8 +52,25 @@ def triangulate_many(shapes: Iterable[Iterable[ArrayLike]], **options: Any) -> l
         if isinstance(result, OutlineError):
             result.name = f"shape {result.index}" if len(outlines) > 1 else ""
             raise result
-        results.append(result)
+        results.append(_result(result))
     return results
+
+
+def _result(mesh: Mesh) -> Result:
+    indices = [
+        each.astype(np.int64, copy=False)
+        for each in (mesh.triangles, mesh.source, mesh.corners, mesh.face_starts)
+    ]
+    return Result(
+        mesh.vertices,
+        indices[0],
+        indices[1],
+        indices[2],
+        indices[3],
+        mesh.uvs,
+        normals=mesh.normals,
+        parts=mesh.parts,
+    )
 
 
 def _outline(rings: Iterable[ArrayLike], index: int) -> Outline:

@@ -1,112 +1,105 @@
-"""Run many shapes through the pipeline together, and keep the fault of one from stopping the others.
+"""How work is cut into batches, and how the fault of one shape is kept from stopping the others.
 
 A batch spreads NumPy's cost per call. What a shape gives does not depend on the others in its batch.
 """
 
 from __future__ import annotations
 
-import math
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from itertools import pairwise
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
-from .base.arrays import Ints, changes, chunks, starts_of, where
+from .base.arrays import Bools, Floats, Ints, changes, chunks, dense_ids, where
+from .base.keys import pack
 from .model.errors import OutlineError
+from .model.figure import Figure
+from .model.memory import check_size, check_sloped, vertex_counts
+from .model.options import Options
 from .model.outline import Outline
+from .model.regions import EMPTY, Regions
+from .search.regions import islands_of, labels_at
 
-Progress = Callable[[float], None]
-"""Is told the share of the work that is done."""
-
-_Shape = TypeVar("_Shape")
-_Mesh = TypeVar("_Mesh")
-
-THREADS = min(os.cpu_count() or 1, 2)  # more would only wait for the interpreter
-_BATCH_POINTS = 1 << 17  # in smaller batches, threads spend too much of their time between NumPy's calls
-_FEW_POINTS = 1 << 15  # that are quicker in one batch
+_BATCH_POINTS = 1 << 17  # a larger batch gains nothing, as its arrays no longer fit the processor's cache
+_SLOPED_VERTICES = 150_000  # in a batch of bevelled solids, which then takes about 250 MB to make
 
 
-def no_progress(share: float) -> None:
-    """The `Progress` of work that nobody watches."""
+class _Shapes(Protocol):
+    def __len__(self) -> int: ...
+    def __getitem__(self, shapes: slice, /) -> Self: ...
 
 
-def span_of(progress: Progress, start: float, stop: float) -> Progress:
-    """The `Progress` of a step that takes the whole work from the share `start` to `stop`."""
-    return lambda share: progress(float(start + share * (stop - start)))
+_Batch = TypeVar("_Batch", bound=_Shapes)
+_Result = TypeVar("_Result")
 
 
-def in_batches(
-    run: Callable[[list[Outline], Progress], list[_Mesh]],
-    outlines: Sequence[Outline],
-    point_factor: int,
-    progress: Progress,
-) -> list[_Mesh]:
-    """What `run` gives for the outlines, a batch at a time. Batches shrink by its `point_factor`.
-
-    NumPy lets go of the interpreter while it works, so two batches run at once, unless one is huge.
-    """
-    if len(outlines) == 1:  # as for a live mesh on each frame
-        only = run(list(outlines), progress)
-        progress(1.0)
-        return only
-    sizes = np.array([len(outline.points) + 1 for outline in outlines], np.int64)
-    parts = _parts(outlines, sizes, _BATCH_POINTS // point_factor)
-    done = starts_of(sizes) / max(int(sizes.sum()), 1)
-    meshes: list[_Mesh] = []
-    if len(parts) < 2 or sizes.max() > _BATCH_POINTS or THREADS == 1:
-        for part in parts:
-            meshes += run(list(outlines[part]), span_of(progress, done[part.start], done[part.stop]))
-            progress(float(done[part.stop]))
-        return meshes
-    context = copy_context()  # holds the wording of messages
-
-    def in_thread(part: slice) -> list[_Mesh]:
-        # Only the calling thread reports, since progress may reach Blender.
-        return context.copy().run(run, list(outlines[part]), no_progress)
-
-    with ThreadPoolExecutor(THREADS) as pool:
-        for part, some in zip(parts, pool.map(in_thread, parts), strict=True):
-            meshes += some
-            progress(float(done[part.stop]))
-    return meshes
+def outline_batches(outlines: Sequence[Outline], options: Options) -> list[slice]:
+    """Returns runs of the outlines that each make about one batch of work."""
+    adds_points = options.offset or options.stroke or options.max_edge or options.min_angle
+    work = 8 if options.has_slopes else 4 if adds_points else 1  # about so many points for each given one
+    return chunks(np.array([len(each.points) + 1 for each in outlines], np.int64), _BATCH_POINTS // work)
 
 
-def _parts(outlines: Sequence[Outline], sizes: Ints, most_points: int) -> list[slice]:
-    """Even shares for the threads. In each, all outlines have thicknesses of their own, or none has."""
-    total = max(int(sizes.sum()), 1)
-    count = 1 if total < _FEW_POINTS else THREADS * math.ceil(total / most_points / THREADS)
-    cuts = {part.start for part in chunks(sizes, math.ceil(total / count))}
-    cuts.update(where(changes(np.array([outline.thicknesses is None for outline in outlines]))).tolist())
-    return [slice(*ends) for ends in pairwise(sorted({*cuts, len(outlines)}))]
-
-
-def around_faults(
-    run: Callable[[list[_Shape], Progress], Sequence[_Mesh | OutlineError]],
-    shapes: Sequence[_Shape | OutlineError],
-    progress: Progress,
-) -> list[_Mesh | OutlineError]:
-    """What `run` gives for each shape, or the error that it raised with that shape's index.
-
-    A shape that is an error already stays one.
-    """
-    sound = [shape for shape in shapes if not isinstance(shape, OutlineError)]
-    results: Sequence[_Mesh | OutlineError]
+def around_faults(run: Callable[[_Batch], _Result], shapes: _Batch) -> Iterator[_Result | OutlineError]:
+    """Yields what `run` gives for runs of the shapes, in order, and the error in place of each at fault."""
+    if not len(shapes):
+        return
     try:
-        results = run(sound, progress) if sound else []
+        result = run(shapes)
     except OutlineError as error:
-        # The shapes on each side go again in halves, so many faults do not cost many whole batches.
-        before, after = _in_halves(run, sound[: error.index]), _in_halves(run, sound[error.index + 1 :])
-        results = [*before, error.with_traceback(None), *after]
-    found = iter(results)
-    return [shape if isinstance(shape, OutlineError) else next(found) for shape in shapes]
+        fault, index = error.with_traceback(None), error.index
+    else:
+        yield result
+        return
+    # The shapes on each side go again in halves, so many faults do not cost many whole batches.
+    middle = (index + 1 + len(shapes)) // 2
+    yield from around_faults(run, shapes[: index // 2])
+    yield from around_faults(run, shapes[index // 2 : index])
+    yield fault
+    yield from around_faults(run, shapes[index + 1 : middle])
+    yield from around_faults(run, shapes[middle:])
 
 
-def _in_halves(
-    run: Callable[[list[_Shape], Progress], Sequence[_Mesh | OutlineError]], shapes: list[_Shape]
-) -> list[_Mesh | OutlineError]:
-    halves = shapes[: len(shapes) // 2], shapes[len(shapes) // 2 :]
-    return [result for half in halves for result in around_faults(run, half, no_progress)]
+def mesh_batches(figure: Figure, options: Options) -> Iterator[tuple[Figure, Bools]]:
+    """Yields the parts of a reshaped figure to mesh together, each with which (shapes,) were cut up.
+
+    Solids and sheets go apart, and a large shape with slopes goes some islands at a time. Before the first
+    part, it raises `OutlineError` for a shape that would not fit in memory.
+    """
+    regions, is_solid = figure.regions, figure.labels.thickness_range()[1] > 0
+    shape, is_cut = figure.planes.shape[regions.vertices.patch[regions.tails]], np.zeros_like(is_solid)
+    batch = is_solid[shape].astype(np.int64)
+    if is_solid.any() or options.has_slopes or options.max_edge:
+        counts = vertex_counts(regions, figure.labels, options)
+        totals = np.bincount(shape, counts, len(figure))
+        check_size(totals, options)
+        if options.has_slopes and totals.sum() > _SLOPED_VERTICES:
+            (batch, at_once), is_cut = (
+                _island_batches(regions, shape, counts, len(figure)),
+                totals > _SLOPED_VERTICES,
+            )
+            if options.max_edge:  # else the bevel counts for itself, once it has thinned out the rims
+                check_sloped(at_once, options.max_edge)
+    if (batch == batch[0]).all():
+        yield figure, is_cut
+        return
+    order, points = batch.argsort(kind="stable"), figure.points.vertices
+    for edges in np.split(order, where(changes(batch[order]))[1:]):
+        own = regions.take(edges)
+        is_vertex = np.isin(points.xy, own.vertices.xy) & np.isin(points.patch, own.vertices.patch)
+        is_own = np.where(figure.points.is_inner, labels_at(own, points)[0] != EMPTY, is_vertex)
+        yield replace(figure, regions=own, points=figure.points.take(where(is_own))), is_cut
+
+
+def _island_batches(regions: Regions, shape: Ints, counts: Floats, shapes: int) -> tuple[Ints, Floats]:
+    """Returns a batch for each edge, and the most of the (edges,) counts that each shape has in one batch."""
+    island, sample = dense_ids(islands_of(regions)[regions.tails])
+    weight, owner = np.bincount(island, counts), shape[sample]
+    before = weight.cumsum() - weight
+    # Counted from its own first island, a shape is cut in the same places whatever else is in the figure.
+    within = before - before[owner.searchsorted(owner)]
+    piece, first = dense_ids(pack(owner, (within // _SLOPED_VERTICES).astype(np.int64)))
+    weight, largest = np.bincount(piece, weight), np.zeros(shapes)
+    np.maximum.at(largest, owner[first], weight)
+    return dense_ids((weight.cumsum() - weight) // _SLOPED_VERTICES)[0][piece[island]], largest

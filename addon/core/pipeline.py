@@ -1,37 +1,29 @@
-"""Outlines in, meshes out. This is the only place that orders the stages.
+"""The one route through the core, and the only place that orders its stages.
 
-join -> planes -> arrange -> reshape -> bevel -> triangulate -> refine -> faces -> finish
-Outline   Rings    Regions    Regions   Regions    TriMesh      TriMesh    Loops   PolyMesh
+    figures_of:  outlines -> join -> planes -> arrange -> Figure
+    meshes_of:   Figure -> reshape -> heights, meshing -> caps -> finish -> place -> Mesh
+
+Between the two halves a caller may change the Figure, as combining does, or say what its labels stand for.
+Each stage is given only the options that it reads.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
-from .arrangement import Labelling, Rule, arrange, rings_of
-from .arrangement.lines import Figure, as_lines, lines_of, stroked_edges
-from .base.arrays import Bools, Floats, Ints, inverse, owners, ranges, starts_of, where
-from .batching import Progress, around_faults, in_batches, no_progress, span_of
-from .finish.batch import split
-from .finish.creases import with_creases
-from .finish.groups import with_groups
-from .finish.picture import project_uvs
-from .finish.sheet import sheet
-from .finish.solid import check_thicknesses, solid
-from .finish.uvs import lay_out
-from .heights.bevel import Relief, least_thickness
-from .join import cancelled_rings, join, join_for_stroke, join_keeping_lines, join_operands
-from .meshing.faces import faces_of
-from .meshing.flat import flat_mesh
-from .meshing.refine.divide import divide_edges
-from .meshing.sizes import sizes_of, sizes_on_slopes
-from .meshing.sloped import flat_back, refined_front
-from .model.caps import Cap, Caps
+from .arrangement import are_even_odd, arranged_figure, drawn_rings
+from .base.arrays import where
+from .base.progress import Progress, no_progress, span_of
+from .batching import around_faults, mesh_batches, outline_batches
+from .finish import FinishOptions, finished, placed
+from .heights import HeightOptions, height_field, with_thicknesses
+from .join import join_layer, join_lines, join_operands
+from .meshing import MeshOptions, triangulated, with_faces
 from .model.checks import (
     check_operands,
     check_points,
@@ -40,91 +32,37 @@ from .model.checks import (
     shrunk_away_error,
 )
 from .model.errors import OutlineError
-from .model.labels import Thicknesses
+from .model.figure import Figure
+from .model.memory import check_outline_size
+from .model.mesh import Mesh
 from .model.options import Options
-from .model.outline import Fill, Outline
-from .model.planes import Planes
-from .model.regions import EMPTY, Regions
+from .model.outline import Joined, LineUse, Outline
 from .model.rings import Rings
-from .model.triangles import PolyMesh
 from .model.vertices import Vertices
 from .planes.parallel import flattened
 from .planes.patches import find_planes
-from .reshape.combine import combined
-from .reshape.holes import fill_holes
-from .reshape.keep import Kept, keep_lines
-from .reshape.objects import separate
-from .reshape.offset import offset, stroke
-from .reshape.simplify import simplify, simplify_edges
+from .reshape import ReshapeOptions, by_object, combined, reshaped
+from .search.copies import cancelled_rings
 
+Meshes = dict[int, Mesh]
+"""The meshes of one shape, by the object of its labels. One that is reshaped away is missing."""
 
-class _Closed(NamedTuple):
-    """An outline of rings, whose open polylines are lines to stroke or keep, and what joining did to it."""
-
-    outline: Outline
-    source: Ints | None = None
-    gaps_closed: int = 0
-    warnings: tuple[str, ...] = ()
+_FIRST_HALF = 0.2  # about its share of the time, for reports of progress
 
 
 def fill_outlines(
     outlines: Sequence[Outline], options: Options, progress: Progress = no_progress
-) -> list[Fill | OutlineError]:
-    """A mesh or an error for each outline."""
-
-    def run(batch: list[Outline], report: Progress) -> list[Fill | OutlineError]:
-        closed = [_closed(outline, options) for outline in batch]
-        return around_faults(partial(_fill_batch, options), closed, report)
-
-    results = in_batches(run, outlines, options.point_factor, progress)
-    for index, result in enumerate(results):
-        if isinstance(result, OutlineError):
-            result.index = index
+) -> list[Mesh | OutlineError]:
+    """Returns a mesh or an error for each outline."""
+    results: list[Mesh | OutlineError] = []
+    for figure in figures_of(outlines, options):
+        report = span_of(progress, len(results) / len(outlines), (len(results) + len(figure)) / len(outlines))
+        report(_FIRST_HALF)
+        for found in meshes_of(figure, options, span_of(report, _FIRST_HALF, 1)):
+            if isinstance(found, OutlineError):
+                found.index = len(results)
+            results.append(found if isinstance(found, OutlineError) else found[0])
     return results
-
-
-def find_regions(outline: Outline, options: Options) -> Figure:
-    """The first half of the work on one joined outline, for a caller that sorts its labels into parts."""
-    check_points(outline.points)
-    if (figure := _arranged([outline], options)) is None:
-        raise no_area_error(outline.points, ())
-    return figure
-
-
-def fill_regions(figure: Figure, parts: Sequence[Mapping[int, float]], options: Options) -> list[Fill | None]:
-    """The second half: a mesh for each part of a float32 drawing in XY, or None if it is reshaped away.
-
-    A part gives the thickness of each of its labels, all 0 or none. Its materials count those labels.
-    The regions are reshaped as a whole, so parts never overlap and share every point of their borders.
-    """
-    kept = _inlaid(figure, options)
-    fills: dict[int, Fill] = {}
-    counts = np.array([len(part) for part in parts])
-    labels, starts = np.array([label for part in parts for label in part]), starts_of(counts)
-    values = np.array([thickness for part in parts for thickness in part.values()])
-    order = inverse(labels)
-    for is_solid in {bool(value) for value in values[starts[:-1]]}:
-        part_of = np.where((values > 0) == is_solid, owners(counts), EMPTY)
-        if some := separate(kept.regions, part_of[order], ranges(0 * counts, counts)[order]):
-            thicknesses = Thicknesses(values, starts, is_solid)
-            fills |= _fills(kept.in_parts(some, part_of[order]), thicknesses, options)
-    if fills:
-        fills[min(fills)].warnings += tuple(kept.warnings.values())
-    for fill in fills.values():
-        fill.vertices = fill.vertices[:, : 2 if fill.smooth is None else 3].astype(np.float32)
-    return [fills.get(index) for index in range(len(parts))]
-
-
-def find_filled_rims(outlines: Sequence[Outline]) -> list[list[Floats]]:
-    """For each outline of rings, the (n, 3) rims of what it fills: counter-clockwise, and holes clockwise."""
-    for outline in outlines:
-        check_points(outline.points)
-    rims: list[list[Floats]] = [[] for _ in outlines]
-    if outlines and (figure := _arranged(list(outlines), Options())):
-        rings = rings_of(figure.regions)
-        for shape, points in zip(rings.shape, np.split(rings.points, rings.starts[1:-1]), strict=True):
-            rims[shape].append(points)
-    return rims
 
 
 def fill_combined(
@@ -133,241 +71,153 @@ def fill_combined(
     combine: str,
     options: Options,
     progress: Progress = no_progress,
-) -> Fill | OutlineError:
-    """One mesh of (n, 3) outlines that share a space and their material numbers, combined as `COMBINE` says.
+) -> Mesh | OutlineError:
+    """Returns one mesh of (n, 3) outlines that share a space and their material numbers.
 
     An error has the index and the name of the outline at fault, or else the first's.
-    `Fill.source` counts the outlines' points end to end.
+    `Mesh.source` counts the outlines' points end to end.
     """
     try:
-        return _fill_combined(outlines, names, combine, options, progress)
+        (found,) = meshes_of(_combined_figure(outlines, names, combine, options), options, progress)
     except OutlineError as error:
-        error.name = names[error.index]
-        return error
+        found = error
+    if isinstance(found, OutlineError):
+        found.name = names[found.index]
+        return found
+    return found[0]
 
 
-def _fill_combined(
-    outlines: Sequence[Outline], names: Sequence[str], combine: str, options: Options, progress: Progress
-) -> Fill:
-    check_operands(outlines, names, combine, options.thickness or options.bevel)
-    is_stack, unites = combine == "STACK", combine in ("UNION", "STACK")
-    flat, plane, levels = flattened(outlines, names, options.flip_normals, onto_lowest=is_stack)
-    operands = join_operands(flat, names, levels * is_stack, options, unites)
-    planes = replace(plane.take(0 * operands.first), shape=operands.first)
-    rings = _drawn(operands.rings, options)
-    labelling, everywhere = _labelling(outlines, planes, options), np.ones(len(planes.shape), np.bool_)
-    apart = _figure(rings, planes, labelling, ~everywhere, everywhere & is_stack, options)
-    noise = max(outline.noise for outline in outlines)
-    figure, materials, levels = combined(apart, levels[operands.first] * is_stack, combine, plane, noise)
-    kept = _inlaid(figure._replace(kept=operands.kept), options)
-    if not len(kept.regions.tails):
-        if len(figure.regions.tails):
-            raise shrunk_away_error(options.offset)
-        raise nothing_combined_error(names, combine, operands.warnings)
-    heights = max(options.thickness, least_thickness(options)) + levels
-    thicknesses = Thicknesses(heights, np.array([0, len(levels)]), options.thickness > 0)
-    fill = _fills(kept, thicknesses, options, progress)[0]
-    fill.vertices, fill.materials = fill.vertices.astype(flat[0].points.dtype), materials[fill.materials]
-    fill.gaps_closed, fill.warnings = operands.gaps_closed, operands.warnings + fill.warnings
-    fill.warnings += tuple(
-        f'"{names[index]}": {text}' for index, text in _cancelled(outlines, options).items()
-    )
-    if not unites:  # it lies within the first outline
-        project_uvs(fill, outlines[0])
-    return fill
+def figures_of(outlines: Sequence[Outline], options: Options) -> Iterator[Figure]:
+    """Yields the outlines as figures, in order and a batch at a time. One that is at fault is left empty."""
+    for batch in outline_batches(outlines, options):
+        shapes = [_joined(outline, options) for outline in outlines[batch]]
+        for figure in around_faults(partial(_figure, options), shapes):
+            yield Figure.empty([Joined.failed(figure)]) if isinstance(figure, OutlineError) else figure
 
 
-def _closed(outline: Outline, options: Options) -> _Closed | OutlineError:
+def joined_layer(layer: Outline, options: Options, is_alone: bool) -> Joined:
+    """Returns a layer of a painted outline with its lines joined, as each must be before it is stacked."""
+    return join_layer(layer, LineUse.of(options), is_alone, options.fill_rule != "NONZERO")
+
+
+def meshes_of(
+    figure: Figure, options: Options, progress: Progress = no_progress
+) -> list[Meshes | OutlineError]:
+    """Returns the meshes of each of the figure's shapes, or the reason why it has none."""
+    results: list[Meshes | OutlineError] = []
+    for found in around_faults(partial(_meshes, options, progress), figure):
+        results += [found] if isinstance(found, OutlineError) else found
+    progress(1.0)
+    return results
+
+
+def _joined(outline: Outline, options: Options) -> Joined:
+    use = LineUse.of(options)
+    outline, warnings = outline.for_use(use)
     try:
         check_points(outline.points)
-        if outline.closed is None or outline.closed.all():
-            return _Closed(outline)
-        if options.keep_lines:
-            joined = join_keeping_lines(outline, options)
-        else:
-            joined = join_for_stroke(outline, options) if options.stroke else join(outline, options.gap)
+        if not outline.paint:  # which may hide most of its points
+            check_outline_size(len(outline.points), options)
+        if outline.paint or outline.closed is None or outline.closed.all():
+            return Joined(outline, notes=warnings)
+        joined = join_lines(outline, use)
     except OutlineError as error:
-        return error
+        return Joined.failed(error)
     joined.outline.beside = outline.beside and outline.beside.take(joined.source)
-    return _Closed(joined.outline, joined.source, joined.gaps_closed, tuple(joined.warnings))
+    return joined._replace(notes=warnings)
 
 
-def _fill_batch(options: Options, shapes: list[_Closed], progress: Progress) -> list[Fill | OutlineError]:
-    outlines = [shape.outline for shape in shapes]
-    fills: dict[int, Fill] = {}
-    figure = _arranged(outlines, options)
-    progress(0.2)
-    if figure is not None and len((kept := _inlaid(figure, options)).regions.tails):
-        fills = _fills(kept, Thicknesses.of(outlines, options.thickness), options, progress)
-    for index, warning in _cancelled(outlines, options).items():
-        if index in fills:
-            fills[index].warnings += (warning,)
-    shrunk = set(figure.regions.shapes().tolist()) - set(fills) if figure and options.offset < 0 else ()
-    return [
-        shrunk_away_error(options.offset) if index in shrunk else _delivered(fills.get(index), shape)
-        for index, shape in enumerate(shapes)
-    ]
-
-
-def _arranged(outlines: list[Outline], options: Options) -> Figure | None:
-    """None when nothing is filled or stroked."""
+def _figure(options: Options, shapes: list[Joined]) -> Figure:
+    outlines, use = [shape.outline for shape in shapes], LineUse.of(options)
     given = Rings.of(outlines)
-    if not len((rings := _drawn(given, options)).shape):
-        return None
+    if not len((rings := drawn_rings(given, use)).shape):
+        return Figure.empty(shapes)
     single = np.array([outline.points.dtype == np.float32 for outline in outlines])
     always_project = np.array([outline.always_project for outline in outlines])
     beside = {shape: outline.beside for shape, outline in enumerate(outlines) if outline.beside}
     rings, patch, planes = find_planes(rings, single, always_project, options.flip_normals, beside)
-    rings, labelling = replace(rings, patch=patch), _labelling(outlines, planes, options)
-    is_painted = np.zeros(len(planes.shape), np.bool_)
-    is_painted[list(labelling.paints)] = True
-    # Even-odd has no inside and outside to unite by, so there a stroke follows each ring as it is drawn.
-    as_drawn = (labelling.rule == Rule.EVEN_ODD) & ~is_painted & (not (options.offset or options.fill_holes))
-    figure = _figure(rings, planes, labelling, as_drawn, is_painted, options)
-    if options.keep_lines:
-        figure = figure._replace(kept=given.without_area())
-    return figure if len(figure.regions.tails) or len(figure.lines.tails) else None
+    even_odd = are_even_odd(outlines, options.fill_rule)
+    figure = arranged_figure(shapes, replace(rings, patch=patch), planes, even_odd, use, use.strokes_as_drawn)
+    labels = figure.labels
+    for shape, outline in enumerate(outlines):
+        if outline.uvs is not None:
+            labels = labels.with_uv_map(shape, outline.points, outline.uvs)
+    figure = replace(figure, labels=labels, kept=given.without_area() if use.keep else None)
+    return figure if use.stroke else figure.warned(cancelled_rings(rings, outlines, even_odd))
 
 
-def _cancelled(outlines: Sequence[Outline], options: Options) -> dict[int, str]:
-    """A warning for each outline in which a ring and its copy cancel under the fill rule."""
-    several = [index for index, each in enumerate(outlines) if len(each.starts) > 2 and not each.paint]
-    if not several or options.stroke:
-        return {}
-    rings = Rings.of([outlines[index] for index in several])
-    rings = rings.take(where((rings.counts >= 3) & ~rings.lines()))
-    rings.materials[:] = 0  # the fill rule takes no notice of them
-    even_odd = np.array([_rule(outlines[index], options) == Rule.EVEN_ODD for index in several])
-    return {several[shape]: warning for shape, warning in cancelled_rings(rings, even_odd).items()}
-
-
-def _rule(outline: Outline, options: Options) -> Rule:
-    return Rule[outline.fill_rule if options.fill_rule == "AUTO" else options.fill_rule]
-
-
-def _drawn(rings: Rings, options: Options) -> Rings:
-    """Without the rings that have too few points to matter, and without lines unless they are stroked."""
-    is_drawn = rings.counts >= 2 if options.stroke else (rings.counts >= 3) & ~rings.lines()
-    if not is_drawn.all():
-        rings = rings.take(where(is_drawn))
-    return rings
-
-
-def _labelling(outlines: Sequence[Outline], planes: Planes, options: Options) -> Labelling:
-    rules = [_rule(outline, options) for outline in outlines]
-    paints = {
-        patch: paint for patch, shape in enumerate(planes.shape.tolist()) if (paint := outlines[shape].paint)
-    }
-    return Labelling(np.array(rules)[planes.shape], paints)
-
-
-def _figure(
-    rings: Rings, planes: Planes, labelling: Labelling, as_drawn: Bools, with_borders: Bools, options: Options
+def _combined_figure(
+    outlines: Sequence[Outline], names: Sequence[str], combine: str, options: Options
 ) -> Figure:
-    """A stroke takes the lines, and the rings of the (patches,) `as_drawn`. The others are arranged."""
-    lines = Regions.empty(planes)
-    if options.stroke:
-        is_line = rings.lines() | as_drawn[rings.patch]
-        lines, rings = lines_of(rings.take(where(is_line)), planes, labelling), rings.take(where(~is_line))
-    regions = arrange(rings, planes, labelling) if len(rings.patch) else Regions.empty(planes)
-    return Figure(regions, lines, with_borders & (not options.fill_holes))
+    """Returns the figure of one shape. Its operands are joined and arranged on one plane, a patch each."""
+    use, unites = LineUse.of(options), combine in ("UNION", "STACK")
+    outlines, notes = zip(*(outline.for_use(use) for outline in outlines), strict=True)
+    check_operands(outlines, names, combine, options.thickness or options.bevel)
+    flat, plane, levels = flattened(outlines, names, options.flip_normals, onto_lowest=combine == "STACK")
+    operands = join_operands(flat, names, levels * (combine == "STACK"), use, unites)
+    planes, even_odd = (
+        replace(plane.take(0 * operands.first), shape=operands.first),
+        are_even_odd(outlines, options.fill_rule),
+    )
+    each = [Joined(outline) for outline in outlines]
+    apart = arranged_figure(each, drawn_rings(operands.rings, use), planes, even_odd, use, as_drawn=False)
+    heights = options.read(HeightOptions)
+    tops = max(heights.thickness, heights.least_thickness) + levels[operands.first] * (combine == "STACK")
+    figure = combined(replace(apart, kept=operands.kept), operands.whole, tops, combine, plane)
+    if figure.is_empty:
+        raise nothing_combined_error(names, combine, operands.whole.warnings)
+    cancelled = {} if use.stroke else cancelled_rings(Rings.of(outlines), outlines, even_odd)
+    told = [*((index, text) for index, own in enumerate(notes) for text in own), *cancelled.items()]
+    return replace(figure, warnings={0: tuple(f'"{names[index]}": {text}' for index, text in told)})
 
 
-def _inlaid(figure: Figure, options: Options) -> Kept:
-    """The reshaped regions, with the lines that they keep. A stroke keeps those that it follows."""
-    regions, stroked = _reshaped(figure, options)
-    lines = figure.kept
-    if lines is None or not len(regions.tails):
-        return Kept.nothing(regions)
-    if options.stroke:
-        lines = Rings.joined([as_lines(stroked), lines.take(where(lines.counts == 1))])
-    return keep_lines(regions, lines)
+def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes | OutlineError]:
+    figure = reshaped(given, options.read(ReshapeOptions))
+    meshes: defaultdict[int, Meshes] = defaultdict(dict)
+    if len(figure.regions.tails):
+        objects, owner = by_object(figure)
+        number = objects.labels.object[objects.labels.starts[:-1]].tolist()
+        try:
+            for index, mesh in _object_meshes(objects, options, progress).items():
+                shape = owner.item(index)
+                meshes[shape][number[index]] = given.shapes[shape].delivered(
+                    mesh, figure.warnings.get(shape, ())
+                )
+        except OutlineError as error:
+            error.index = owner.item(error.index)
+            raise
+    had_area = set(given.regions.shapes().tolist()) if options.offset < 0 else set()
+    return [
+        meshes.get(index)
+        or shape.error
+        or (shrunk_away_error(options.offset) if index in had_area else no_area_error(shape))
+        for index, shape in enumerate(given.shapes)
+    ]
 
 
-def _reshaped(figure: Figure, options: Options) -> tuple[Regions, Regions]:
-    """The regions, and the lines that a stroke has followed."""
-    regions, lines = figure.regions, figure.lines
-    if options.simplify and len(regions.tails):
-        regions = simplify(regions, options.simplify)
-    if options.simplify and len(lines.tails):
-        lines = simplify_edges(lines, options.simplify)
-    if options.offset and len(regions.tails):
-        regions = offset(regions, options.offset, options.join)
-    if options.fill_holes and len(regions.tails):
-        regions = fill_holes(regions)
-    if options.stroke and len((lines := stroked_edges(Figure(regions, lines, figure.with_borders))).tails):
-        regions = stroke(lines, options.stroke, options.join)
-    return regions, lines
+def _object_meshes(figure: Figure, options: Options, progress: Progress) -> dict[int, Mesh]:
+    """Returns the mesh of each shape of a reshaped figure, whose shapes are one object each."""
+    figure = replace(figure, labels=with_thicknesses(figure.labels, options.read(HeightOptions)))
+    whole, pieces, done = figure.regions.vertices, defaultdict(list), 0.0
+    for batch, is_cut in mesh_batches(figure, options):
+        share = len(batch.regions.tails) / len(figure.regions.tails)
+        for shape, mesh in _batch_meshes(
+            batch, whole, options, span_of(progress, done, done + share)
+        ).items():
+            pieces[shape].append(
+                mesh.compact(figure.shapes[shape].outline.points.dtype) if is_cut[shape] else mesh
+            )
+        done = min(done + share, 1)
+    return {shape: Mesh.joined(pieces.pop(shape)) for shape in sorted(pieces)}
 
 
-def _fills(
-    kept: Kept, thicknesses: Thicknesses, options: Options, progress: Progress = no_progress
-) -> dict[int, Fill]:
-    """The mesh of each shape."""
-    progress(0.4)
-    meshed = _sloped if options.has_slopes else _level
-    mesh = meshed(kept.regions, kept.loose(), thicknesses, options, span_of(progress, 0.4, 0.9))
-    progress(0.9)
-    if options.keep_lines:
-        mesh = with_groups(mesh, kept.regions, kept.points)
-    if options.crease:
-        mesh = with_creases(mesh, kept.regions)
-    if not options.part_materials:
-        mesh.parts = None
-    elif mesh.parts is None:
-        mesh.parts = np.zeros_like(mesh.materials)
-    fills = split(mesh, kept.regions.vertices.planes)
-    for shape, warning in kept.warnings.items():
-        fills[shape].warnings += (warning,)
-    return fills
-
-
-def _level(
-    regions: Regions, loose: Vertices, thicknesses: Thicknesses, options: Options, progress: Progress
-) -> PolyMesh:
-    if thicknesses.is_solid:
-        check_thicknesses(regions, thicknesses)
-    sizes = sizes_of(regions, thicknesses, options) if options.max_edge else None
-    mesh = flat_mesh(divide_edges(regions, sizes) if sizes else regions, loose, sizes, options)
+def _batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> dict[int, Mesh]:
+    regions, labels, points = figure.regions, figure.labels, figure.points
+    heights = height_field(regions, labels, options.read(HeightOptions))
+    progress(0.3)
+    loose = points.vertices.take(where(points.is_inner))
+    triangles = triangulated(regions, heights.edges, loose, labels, options.read(MeshOptions))
+    progress(0.6)
+    caps = with_faces(heights.lift(triangles.front), triangles, options.faces)
     progress(0.8)
-    faces = faces_of(mesh, options.faces)
-    if not thicknesses.is_solid:
-        return sheet(mesh, faces, lay_out(mesh.vertices, options.uv))
-    shape = mesh.vertices.planes.shape[mesh.vertices.patch[mesh.corners[::3]]]
-    caps = Caps(Cap(mesh, faces, thicknesses.at(shape, mesh.labels).repeat(3)), Cap(mesh, faces))
-    return solid(caps, options.uv, sizes.rise if sizes else None, options.faces != "TRIANGLES")
-
-
-def _sloped(
-    regions: Regions, loose: Vertices, thicknesses: Thicknesses, options: Options, progress: Progress
-) -> PolyMesh:
-    sizes = sizes_of(regions, thicknesses, options) if options.max_edge else None
-    relief = Relief(regions, thicknesses, options)
-    if relief.thicknesses.values.all():  # a roof alone needs none
-        check_thicknesses(regions, relief.thicknesses)
-    mesh, on_back = relief.mesh, loose
-    progress(0.4)
-    sizes = sizes and sizes_on_slopes(regions, sizes, relief.rows, options)
-    if sizes or options.min_angle or loose or (options.crease and options.faces == "NGONS"):
-        mesh, on_back = refined_front(relief.bands(), regions, loose, sizes, options)
-    caps = relief.caps(mesh, partial(faces_of, kind=options.faces))
-    progress(0.8)
-    if not options.both_sides:
-        back, along = flat_back(mesh, regions, on_back, sizes, options)
-        caps = caps._replace(back=Cap(back, faces_of(back, options.faces)), along=along)
-    rise = np.full(len(regions.vertices.planes.shape), relief.rise) if sizes else None
-    return solid(caps, options.uv, rise, options.faces != "TRIANGLES")
-
-
-def _delivered(fill: Fill | None, shape: _Closed) -> Fill | OutlineError:
-    """The mesh in terms of the caller's points, or the error for a shape that has none."""
-    points = shape.outline.points
-    if fill is None:
-        return no_area_error(points, shape.warnings)
-    is_solid = fill.smooth is not None
-    fill.vertices = fill.vertices[:, : 3 if is_solid else points.shape[1]].astype(points.dtype)
-    project_uvs(fill, shape.outline)
-    if shape.source is not None:
-        fill.source = np.where(fill.source < 0, -1, shape.source[fill.source])
-        fill.gaps_closed, fill.warnings = shape.gaps_closed, shape.warnings + fill.warnings
-    return fill
+    return placed(finished(caps, figure, whole, options.read(FinishOptions)), labels)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.base.arrays import Floats
 from ..core.base.vectors import ring_areas
+from ..core.model.regions import EMPTY, Regions
 from ..core.model.wording import how_to_set
 from ..formats.colors import Color
 from ..formats.drawing import Shape
@@ -16,10 +17,12 @@ from .mosaic import Painter
 _MOST_OF_THE_PAGE = 0.95  # which allows for rounded corners, and for a border
 
 
-def background_notes(painter: Painter, page: Floats | None, filled_area: float) -> list[str]:
-    """A note if the lowest shape that shows fills the page, under other colours. Units are the drawing's."""
+def background_notes(painter: Painter, page: Floats | None, regions: Regions, scale: float) -> list[str]:
+    """Returns a note if the lowest shape that shows fills the page, under other colours."""
     if page is None or len({tile.color for tile in painter.tiles}) < 2:
         return []
+    xy, is_rim = regions.vertices.xy / scale, regions.right == EMPTY
+    filled_area = float((xy[regions.tails].conj() * xy[regions.heads]).imag[is_rim].sum()) / 2
     lowest = painter.seen_shapes()[0]
     least = _MOST_OF_THE_PAGE * float(np.ptp(page, axis=0).prod())
     if lowest.color is None or filled_area < least or _area_on(page, lowest) < least:

@@ -2,62 +2,34 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrangement.lines import Figure
-from ..core.base.arrays import Floats
+from ..core.base.arrays import Floats, distinct, starts_of
+from ..core.base.keys import pack, unpack
+from ..core.base.progress import Progress, no_progress, span_of
 from ..core.base.vectors import box_of
-from ..core.batching import Progress, no_progress
 from ..core.model.errors import NoAreaError, OutlineError
+from ..core.model.figure import Figure
+from ..core.model.labels import Labels
+from ..core.model.mesh import Mesh
 from ..core.model.options import Options
-from ..core.model.outline import Fill, Outline
-from ..core.model.regions import EMPTY, Regions
-from ..core.model.wording import how_to_set, option_name
-from ..core.pipeline import fill_outlines, fill_regions, find_regions
-from ..formats.colors import Color
-from ..formats.drawing import Drawing, MapOrigin, Texture
+from ..core.model.wording import how_to_set
+from ..core.pipeline import figures_of, meshes_of
+from ..formats.drawing import Drawing
 from ..formats.flatten import TOLERANCE
 from ..formats.limits import MAX_WHOLE_SHAPES
+from ..formats.model import Artwork, Part
 from ..formats.settings import ImportSettings
-from .background import background_notes, uncut_warnings
-from .mosaic import Painter
-from .parts import Plan, owners_of, plan_parts, shapes_by_part
+from .background import background_notes
+from .groups import Painted, Unpainted, grouped, size_of
+from .parts import Plan
 from .slivers import without_slivers
-from .stack import join_line_work, stack_of
 
-_GRID_BITS = 22  # two short of float32's
 _ERRORS_SHOWN = 5
-_SAME_BOX = 1e-6  # a few steps of that grid
-
-
-@dataclass
-class Part:
-    """What becomes one object."""
-
-    fill: Fill
-    colors: list[Color | None]  # per material
-    name: str = ""  # its own, if it has one
-    suffix: str = ""  # else it is named as the file, with this after it
-    properties: Mapping[str, Any] = field(default_factory=dict)
-
-
-@dataclass
-class Artwork:
-    """A filled drawing."""
-
-    parts: list[Part]
-    warnings: list[str]
-    notes: list[str]
-    gaps_closed: int
-    map_origin: MapOrigin | None
-    texture: Texture | None
-    box: Floats  # (2, 2) round what is filled before reshaping, in the drawing's units
+_SAME_BOX = 1e-6  # of its size: a few steps of the grid that points are snapped to
 
 
 def fill_drawing(
@@ -67,7 +39,10 @@ def fill_drawing(
     metres_per_unit: float = 1.0,
     progress: Progress = no_progress,
 ) -> Artwork:
-    """The lengths in `options` and `settings` are in the output's units, each `metres_per_unit` long."""
+    """Returns the filled drawing. Lengths are in the output's units, each `metres_per_unit` long.
+
+    Where the drawing is several groups of shapes, one that cannot be filled is left out with a warning.
+    """
     if not drawing.shapes:
         raise _nothing_to_fill(drawing, drawing.skipped)
     if drawing.parts_overlap and settings.parts == "SHAPE" and len(drawing.shapes) > MAX_WHOLE_SHAPES:
@@ -75,202 +50,158 @@ def fill_drawing(
             f"it would be {len(drawing.shapes):,} objects, and the limit is {MAX_WHOLE_SHAPES:,}; "
             + how_to_set("parts", "one")
         )
-    try:
+    filling = _Filling(drawing, options, settings, metres_per_unit)
+    groups, done = filling.groups(), 0
+    for figure in filling.figures([group for _, group in groups]) if groups else ():
+        report = span_of(progress, done / len(groups), (done + len(figure)) / len(groups))
+        filling.add_meshes(figure, groups[done : done + len(figure)], report)
+        done += len(figure)
+    return filling.finished()
+
+
+class _Filling:
+    """Holds the work on one drawing: where it is placed, and what has come of it so far."""
+
+    def __init__(
+        self, drawing: Drawing, options: Options, settings: ImportSettings, metres_per_unit: float
+    ) -> None:
+        self._drawing, self._options, self._settings = drawing, options, settings
+        self._true_scale = drawing.metres_per_unit / metres_per_unit if drawing.metres_per_unit else 1.0
+        self._result = Artwork([], [], [*drawing.notes], 0, drawing.map_origin, drawing.texture)
+        self._errors: list[tuple[str, OutlineError]] = []
+        self._box = box_of(np.concatenate([shape.points for shape in drawing.shapes]))
+        self._anchor, self._scale = self._fitted(self._box)
+
+    def _fitted(self, box: Floats) -> tuple[Floats, float]:
+        """Returns the anchor and the scale that place the drawing, if it fills this box."""
+        drawing, placement = self._drawing, self._settings.placement
+        frame = drawing.page if placement.bounds == "PAGE" and drawing.page is not None else drawing.frame
+        return placement.fit(box if frame is None else frame, self._true_scale)
+
+    def groups(self) -> list[tuple[str, Painted | Unpainted]]:
+        """Returns each group whose lines could be joined, with what a message calls it."""
+        drawing, settings = self._drawing, self._settings
         if drawing.parts_overlap and settings.parts == "SHAPE" and drawing.frame is not None:
-            return _whole_shapes(drawing, drawing.frame, options, settings, metres_per_unit, progress)
-        if drawing.parts_overlap and settings.parts != "ONE":
-            return _whole_parts(drawing, options, settings, metres_per_unit)
-        return _artwork(drawing, options, settings, metres_per_unit)
-    except NoAreaError as error:
-        unseen = Counter({"without visible area": len(drawing.shapes)})
-        raise _nothing_to_fill(drawing, drawing.skipped + unseen) from error
-
-
-def _whole_parts(
-    drawing: Drawing, options: Options, settings: ImportSettings, metres_per_unit: float
-) -> Artwork:
-    """Fills each part by itself, all at one scale. One that cannot be filled gets a warning."""
-    groups = shapes_by_part(drawing.shapes, settings.parts)
-
-    def filled_within(frame: Floats) -> Artwork:
-        artworks, errors = [], {}
-        for label, shapes in groups:
-            alone = replace(drawing, shapes=shapes, frame=frame, warnings=[], notes=[])
+            return [(f'"{shape.name}"', Unpainted(shape, self._box)) for shape in drawing.shapes]
+        groups: list[tuple[str, Painted | Unpainted]] = []
+        for name, shapes in grouped(drawing, settings.parts):
             try:
-                artworks.append(_artwork(alone, options, settings, metres_per_unit))
+                groups.append((name, Painted(shapes, drawing, self._scale, self._options, settings)))
             except OutlineError as error:
-                errors[f"{label} is left out: {error.cause}"] = error
-        if not artworks:
-            raise next(iter(errors.values()))
-        parts = [part for artwork in artworks for part in artwork.parts]
-        if settings.parts == "SHAPE":
-            parts = [replace(part, suffix=str(number)) for number, part in enumerate(parts, 1)]
-        return replace(
-            artworks[0],
-            parts=parts,
-            warnings=[*drawing.warnings, *errors, *(text for each in artworks for text in each.warnings)],
-            notes=drawing.notes,
-            gaps_closed=sum(artwork.gaps_closed for artwork in artworks),
-            box=box_of(np.concatenate([artwork.box for artwork in artworks])),
+                self._errors.append((name, error))
+        return groups
+
+    def figures(self, groups: list[Painted | Unpainted]) -> list[Figure]:
+        """Returns the groups arranged where they are to lie.
+
+        Size and origin refer to what is seen, which only the figures tell: spikes, cropped parts and rings
+        that cancel are not. Crossings are rounded where they are stored, so a figure cannot be moved, and a
+        drawing that shows less than it draws is arranged anew.
+        """
+        self._box = box_of(np.concatenate([group.box for group in groups]))
+        anchor, scale = self._anchor, self._scale = self._fitted(self._box)
+        figures = list(figures_of([group.outline(anchor, scale) for group in groups], self._options))
+        if len(points := np.concatenate([figure.visible_points()[:, :2] for figure in figures])):
+            drawn, self._box = self._box, box_of(points) / scale + anchor
+            if abs(self._box - drawn).max() > _SAME_BOX * size_of(drawn):
+                self._anchor, self._scale = self._fitted(self._box)
+        if self._scale == scale and (self._anchor == anchor).all():
+            return figures
+        return list(figures_of([group.outline(self._anchor, self._scale) for group in groups], self._options))
+
+    def add_meshes(
+        self, figure: Figure, groups: list[tuple[str, Painted | Unpainted]], progress: Progress
+    ) -> None:
+        """Adds the objects of the groups that are the figure's shapes."""
+        if (
+            not self._drawing.parts_overlap
+            and isinstance(painted := groups[0][1], Painted)
+            and not figure.is_empty
+        ):
+            figure = self._tidied(figure, painted)
+        shown = _shown_labels(figure)
+        plans = [group.plans(labels, self._scale) for (_, group), labels in zip(groups, shown, strict=True)]
+        found = meshes_of(replace(figure, labels=self._labels(plans)), self._options, progress)
+        for (name, group), labels, own, meshes in zip(groups, shown, plans, found, strict=True):
+            if isinstance(meshes, OutlineError):
+                self._errors.append((name, group.explained(meshes, labels)))
+                continue
+            first = next(iter(meshes.values()))
+            self._result.parts += [_part(own[number], mesh) for number, mesh in meshes.items()]
+            self._result.warnings += group.warnings(list(first.warnings))
+            self._result.gaps_closed += group.gaps_closed + first.gaps_closed
+
+    def _tidied(self, figure: Figure, group: Painted) -> Figure:
+        """Returns the figure of a whole painted drawing, without slivers if they would show."""
+        painter, settings, regions = group.painter, self._settings, figure.regions
+        has_borders = len(regions.tails) and (len(painter.tiles) > 1 or painter.colors_cut)
+        if has_borders and (self._options.thickness or settings.step or settings.parts != "ONE"):
+            regions = without_slivers(regions, painter, TOLERANCE * size_of(self._box), self._scale)
+        if not settings.step:
+            self._result.notes += background_notes(painter, self._drawing.page, regions, self._scale)
+        return replace(figure, regions=regions)
+
+    def _labels(self, plans: list[list[Plan]]) -> Labels:
+        """Returns the labels of groups that have these objects, each with a material of its own."""
+        counts = np.array([max(sum(len(plan.labels) for plan in own), 1) for own in plans])
+        rows = np.array([
+            (first + label, number, material, thickness)
+            for first, own in zip(starts_of(counts).tolist(), plans, strict=False)
+            for number, plan in enumerate(own)
+            for material, (label, _, thickness) in enumerate(plan.labels)
+        ]).reshape(-1, 4)  # fmt: skip
+        columns = np.zeros((3, counts.sum()))
+        columns[:, rows[:, 0].astype(np.int64)] = rows[:, 1:].T
+        number, material = columns[:2].astype(np.int64)
+        labels = Labels.plain(counts)._replace(object=number, material=material, thickness=columns[2])
+        if self._drawing.texture and (page := self._drawing.page) is not None:
+            uvs = np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)])
+            return labels.with_uv_map(
+                0, (page[0] + uvs * (page[1] - page[0]) - self._anchor) * self._scale, uvs
+            )
+        return labels
+
+    def finished(self) -> Artwork:
+        """Returns all that was added. Raises the first group's error if that is nothing."""
+        drawing, result, errors = self._drawing, self._result, self._errors
+        if not result.parts:
+            if isinstance(errors[0][1], NoAreaError):
+                unseen = Counter({"without visible area": len(drawing.shapes)})
+                raise _nothing_to_fill(drawing, drawing.skipped + unseen) from errors[0][1]
+            raise errors[0][1]
+        left_out = [f"{name} is left out: {error.cause}" for name, error in errors[:_ERRORS_SHOWN]]
+        if len(errors) > _ERRORS_SHOWN:
+            left_out.append(
+                f"{len(errors):,} of {len(errors) + len(result.parts):,} shapes are left out in all"
+            )
+        if drawing.parts_overlap and self._settings.parts == "SHAPE":
+            for number, part in enumerate(result.parts, 1):
+                part.suffix = part.suffix and str(number)
+        return replace(result, warnings=[*drawing.warnings, *left_out, *result.warnings])
+
+
+def _shown_labels(figure: Figure) -> list[set[int]]:
+    """Returns the labels that each shape has on some edge."""
+    shown: list[set[int]] = [set() for _ in figure.shapes]
+    for edges in (figure.regions, figure.stroked):
+        sides = edges.sides()
+        shapes, labels = unpack(
+            distinct(pack(figure.planes.shape[edges.vertices.patch[sides.tails]], sides.labels))
         )
-
-    expected = box_of(np.concatenate([shape.points for shape in drawing.shapes]))
-    artwork = filled_within(expected)
-    stays = settings.keep_size and settings.origin == "KEEP"
-    if stays or abs(artwork.box - expected).max() <= _SAME_BOX * _size(expected):
-        return artwork
-    return filled_within(artwork.box)
+        for shape, label in zip(shapes.tolist(), labels.tolist(), strict=True):
+            shown[shape].add(label)
+    return shown
 
 
-def _whole_shapes(
-    drawing: Drawing,
-    frame: Floats,
-    options: Options,
-    settings: ImportSettings,
-    metres_per_unit: float,
-    progress: Progress,
-) -> Artwork:
-    """Fills each shape by itself, all in one batch: a map may have a hundred thousand."""
-    anchor, scale = settings.placement.fit(frame, _true_scale(drawing, metres_per_unit))
-    box = box_of(np.concatenate([shape.points for shape in drawing.shapes]))
-    size = _size(box) * scale
-    outlines = [
-        Outline(
-            _snapped((shape.points - anchor) * scale, size),
-            shape.starts,
-            shape.closed,
-            fill_rule=shape.fill_rule if shape.closed is None else "EVEN_ODD",  # lines are stroked as drawn
-            thicknesses=[shape.thickness * scale] if shape.thickness else None,
-        )
-        for shape in drawing.shapes
-    ]
-    parts, errors = [], []
-    for shape, fill in zip(drawing.shapes, fill_outlines(outlines, options, progress), strict=True):
-        if isinstance(fill, OutlineError):
-            errors.append((shape.name, fill))
-        else:
-            parts.append(Part(fill, [shape.color], shape.name, properties=shape.properties or {}))
-    if not parts:
-        raise errors[0][1]
-    warnings = [f'"{name}" is left out: {error.cause}' for name, error in errors[:_ERRORS_SHOWN]]
-    if len(errors) > _ERRORS_SHOWN:
-        warnings.append(f"{len(errors):,} of {len(outlines):,} shapes are left out in all")
-    warnings += [f'"{part.name}": {text}' for part in parts for text in part.fill.warnings]
-    gaps_closed = sum(part.fill.gaps_closed for part in parts)
-    return Artwork(
-        parts, drawing.warnings + warnings, drawing.notes, gaps_closed, drawing.map_origin, None, box
-    )
-
-
-def _artwork(drawing: Drawing, options: Options, settings: ImportSettings, metres_per_unit: float) -> Artwork:
-    placement = settings.placement
-    true_scale = _true_scale(drawing, metres_per_unit)
-    frame = drawing.page if placement.bounds == "PAGE" and drawing.page is not None else drawing.frame
-
-    def fitted(points: Floats) -> tuple[Floats, float]:
-        return placement.fit(points if frame is None else frame, true_scale)
-
-    # Solids that overlap are as high as the highest, so that one goes on top.
-    shapes = sorted(drawing.shapes, key=lambda shape: shape.thickness or 0.0)
-    _, scale = fitted(np.concatenate([shape.points for shape in shapes]))
-    joined = join_line_work(shapes, scale, options)
-    stack = stack_of(shapes, joined.rings_of)
-    painter = Painter(stack, options.fill_rule, owners_of(shapes, settings.parts), settings.cut_colors())
-    if not len(stack.painted_points):
-        raise NoAreaError("it has no points")
-    expected = box_of(stack.painted_points)
-    if drawing.page is not None:
-        expected = expected.clip(*drawing.page)
-
-    def arranged(anchor: Floats, scale: float) -> Figure:
-        points = _snapped((stack.points - anchor) * scale, _size(expected) * scale)
-        outline = Outline(points, stack.starts, stack.closed, materials=stack.ring_layer, paint=painter.paint)
-        return find_regions(outline, options)
-
-    anchor, scale = fitted(expected)
-    try:
-        figure = arranged(anchor, scale)
-    except NoAreaError as error:
-        if painter.colors_cut:
-            raise OutlineError("nothing to fill: all that it shows is in a cut color") from error
-        if joined.warnings:
-            raise OutlineError("; ".join(["nothing to fill", *joined.warnings])) from error
-        raise
-    # Only the regions tell which points are seen: spikes, cropped parts and rings that cancel are not.
-    seen = box_of(figure.points()[:, :2]) / scale + anchor
-    if abs(seen - expected).max() > _SAME_BOX * _size(expected):
-        right_anchor, right_scale = fitted(seen)
-        if right_scale != scale or (right_anchor != anchor).any():
-            anchor, scale = right_anchor, right_scale
-            figure = arranged(anchor, scale)
-
-    is_mosaic = not drawing.parts_overlap and (len(painter.tiles) > 1 or painter.colors_cut)
-    if (
-        is_mosaic
-        and len(figure.regions.tails)
-        and (options.thickness or settings.step or settings.parts != "ONE")
-    ):
-        figure = figure._replace(
-            regions=without_slivers(figure.regions, painter, TOLERANCE * _size(seen), scale)
-        )
-    shown = {*figure.regions.sides().labels.tolist(), *figure.lines.left.tolist()}
-    plans = plan_parts(painter, shown, settings.parts, options.thickness, settings.step, scale)
-    fills = fill_regions(figure, [plan.thicknesses for plan in plans], options)
-    parts = [_part(plan, fill, painter) for plan, fill in zip(plans, fills, strict=True) if fill]
-    if not parts:
-        raise OutlineError(f"nothing is left of it after the {option_name('offset')}; bring that closer to 0")
-    for fill in (part.fill for part in parts):
-        if drawing.texture and drawing.page is not None and fill.uvs is not None:
-            points = fill.vertices[:, :2].astype(np.float64) / scale + anchor
-            fill.uvs = ((points - drawing.page[0]) / np.ptp(drawing.page, axis=0))[fill.corners]
-    slab = [] if settings.step else background_notes(painter, drawing.page, _area(figure.regions) / scale**2)
-    return Artwork(
-        parts=parts,
-        warnings=[
-            *drawing.warnings,
-            *dict.fromkeys(text for shape in painter.seen_shapes() for text in shape.warnings),
-            *uncut_warnings(painter, settings.cut_colors()),
-            *joined.warnings,
-            *dict.fromkeys(text for part in parts for text in part.fill.warnings),
-        ],
-        notes=[*drawing.notes, *slab],
-        gaps_closed=joined.gaps_closed,
-        map_origin=drawing.map_origin,
-        texture=drawing.texture,
-        box=seen,
-    )
-
-
-def _true_scale(drawing: Drawing, metres_per_unit: float) -> float:
-    return drawing.metres_per_unit / metres_per_unit if drawing.metres_per_unit else 1.0
-
-
-def _part(plan: Plan, fill: Fill, painter: Painter) -> Part:
-    """The fill's materials are the plan's tiles. They become one per colour that is left."""
-    colors = [painter.tiles[label].color for label in plan.thicknesses]
+def _part(plan: Plan, mesh: Mesh) -> Part:
+    """Returns the object, with one material for each colour that its mesh still has."""
+    colors = [color for _, color, _ in plan.labels]
     if len(colors) > 1:
-        used = dict.fromkeys(colors[tile] for tile in np.unique(fill.materials).tolist())
+        used = dict.fromkeys(colors[material] for material in np.unique(mesh.materials).tolist())
         slots = {color: slot for slot, color in enumerate(used)}
-        fill.materials = np.array([slots.get(color, 0) for color in colors])[fill.materials]
+        mesh.materials = np.array([slots.get(color, 0) for color in colors])[mesh.materials]
         colors = list(used)
-    return Part(fill, colors, plan.name, plan.suffix, plan.properties)
-
-
-def _area(regions: Regions) -> float:
-    xy, is_rim = regions.vertices.xy, regions.right == EMPTY
-    return float((xy[regions.tails].conj() * xy[regions.heads]).imag[is_rim].sum()) / 2
-
-
-def _size(points: Floats) -> float:
-    return float(np.ptp(points, axis=0).max())
-
-
-def _snapped(points: Floats, size: float) -> Floats:
-    """On an even grid, so that points which differ only by rounding merge, near the origin too."""
-    step = math.ldexp(1.0, math.frexp(size)[1] - _GRID_BITS)
-    with np.errstate(over="ignore"):  # the core refuses what is not finite
-        snapped: Floats = (np.round(points / step) * step).astype(np.float32)
-    return snapped
+    return Part(mesh, colors, plan.name, plan.suffix, plan.properties)
 
 
 def _nothing_to_fill(drawing: Drawing, skipped: Counter[str]) -> OutlineError:

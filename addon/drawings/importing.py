@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..core.batching import Progress, no_progress, span_of
+from ..core.base.progress import Progress, no_progress, span_of
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Value
 from ..core.model.options import Options
+from ..formats.model import Artwork
 from ..formats.settings import Host
 from ..formats.table import Format
-from .fill import Artwork, fill_drawing
+from .fill import fill_drawing
 
 _SHARE_OF_READING = 0.4
 

@@ -18,7 +18,7 @@ class Plan:
     name: str = ""  # its own, if it has one
     suffix: str = ""  # else it is named as the file, with this after it
     properties: Mapping[str, Any] = field(default_factory=dict)
-    thicknesses: dict[int, float] = field(default_factory=dict)  # by the label of each of its tiles
+    labels: list[tuple[int, Color | None, float]] = field(default_factory=list)  # with colour and thickness
 
 
 def owners_of(shapes: list[Shape], parts: str) -> list[Hashable]:
@@ -26,19 +26,6 @@ def owners_of(shapes: list[Shape], parts: str) -> list[Hashable]:
     if parts == "SHAPE":
         return [shape if shape.element is None else shape.element for shape in shapes]
     return [shape.layer if parts == "LAYER" else None for shape in shapes]
-
-
-def shapes_by_part(shapes: list[Shape], parts: str) -> list[tuple[str, list[Shape]]]:
-    """The shapes of each part where none covers another, with what a message calls that part."""
-    keys = [shape.color for shape in shapes] if parts == "COLOR" else owners_of(shapes, parts)
-    groups: dict[Hashable, list[Shape]] = {}
-    for key, shape in zip(keys, shapes, strict=True):
-        groups.setdefault(key, []).append(shape)
-    named = []
-    for number, group in enumerate(groups.values(), 1):
-        plan = _named(group[0].color, group[0], parts, number)
-        named.append((f'the {parts.lower()} "{plan.name or plan.suffix}"', group))
-    return named
 
 
 def plan_parts(
@@ -60,15 +47,15 @@ def plan_parts(
         )
         key = (tile.color if parts == "COLOR" else tile.owner, height > 0)
         if key not in plans:
-            plans[key] = _named(tile.color, painter.top_shapes(label)[0], parts, len(plans) + 1)
-        plans[key].thicknesses[label] = height
+            plans[key] = named_plan(tile.color, painter.top_shapes(label)[0], parts, len(plans) + 1)
+        plans[key].labels.append((label, tile.color, height))
     for (owner, is_solid), plan in plans.items():
         if not is_solid and (owner, True) in plans:
             plan.name, plan.suffix = plan.name and f"{plan.name} flat", f"{plan.suffix} flat".strip()
     return list(plans.values())
 
 
-def _named(color: Color | None, shape: Shape, parts: str, number: int) -> Plan:
+def named_plan(color: Color | None, shape: Shape, parts: str, number: int) -> Plan:
     if parts == "COLOR":
         return Plan(suffix=color.hex() if color else "")
     if parts == "LAYER":

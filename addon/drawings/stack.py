@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.base.arrays import Bools, Floats, Ints, owners, starts_of
-from ..core.join import Joined, join, join_as_lines, join_for_stroke, join_keeping_lines, opened
 from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.options import Options
 from ..core.model.outline import Outline
 from ..core.model.wording import option_name
+from ..core.pipeline import joined_layer
 from ..formats.drawing import Clip, Shape
 
 
@@ -70,7 +70,7 @@ def join_line_work(shapes: list[Shape], scale: float, options: Options) -> Joine
     for shape in (shape for shape in shapes if shape.closed is not None and shape.encloses):
         label = f'"{shape.name or shape.layer}": ' if shape.name or shape.layer else ""
         try:
-            joined = _joined(
+            joined = joined_layer(
                 Outline(shape.points * scale, shape.starts, shape.closed), options, len(shapes) == 1
             )
         except OutlineError as error:
@@ -93,20 +93,3 @@ def join_line_work(shapes: list[Shape], scale: float, options: Options) -> Joine
             f"{errors[0].cause}; to draw the lines themselves, give a {option_name('stroke')} width"
         )
     return result
-
-
-def _joined(lines: Outline, options: Options, is_alone: bool) -> Joined:
-    """Rings, and the open polylines that `stroke` follows or `keep_lines` keeps, whatever covers them."""
-    if not options.stroke:
-        if not options.keep_lines:
-            return join(lines, options.gap)
-        try:
-            return join_keeping_lines(lines, options)
-        except OutlineError:
-            if is_alone:
-                raise
-            return join_as_lines(lines, options.gap)  # they may lie in another shape
-    joined = (join_keeping_lines if options.keep_lines else join_for_stroke)(lines, options)
-    return (
-        joined if options.offset or options.fill_holes or options.fill_rule == "NONZERO" else opened(joined)
-    )

@@ -13,8 +13,8 @@ import numpy as np
 from bpy.types import Object
 
 from ..core.model.errors import OutlineError
+from ..core.model.mesh import Mesh
 from ..core.model.options import Options
-from ..core.model.outline import Fill
 from ..scene.objects import remove_objects
 from ..scene.slots import PARTS
 from . import edits, guides, radar, registry, wiring
@@ -92,7 +92,7 @@ def radar_chart(
     return obj
 
 
-def follow(recipe: Recipe, fill: Fill | None, sources: Sequence[Object], selection: bool) -> None:
+def follow(recipe: Recipe, fill: Mesh | None, sources: Sequence[Object], selection: bool) -> None:
     """Make the recipe's object, which has just been given this fill, keep following its sources.
 
     With `selection` it follows the loops that are now selected in them.

@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.model.outline import Fill
+from ..core.model.mesh import Mesh
 from ..scene.attributes import column, vectors
 from ..scene.marks import write_marks
 from ..scene.mesh import write_mesh
@@ -50,7 +50,7 @@ def is_due(obj: Any) -> bool:
     return not obj.data.earclip.checksum
 
 
-def note_work(recipe: Recipe, fill: Fill | None) -> None:
+def note_work(recipe: Recipe, fill: Mesh | None) -> None:
     """Make those notes, by comparing the mesh with a `fill` of its recipe."""
     obj, mesh, notes = recipe.obj, recipe.obj.data, recipe.obj.data.earclip
     front_slots = notes.pop("front_slots", 0)
@@ -76,7 +76,7 @@ def note_work(recipe: Recipe, fill: Fill | None) -> None:
     notes.checksum = "unknown"  # so that the next rebuild looks for work
 
 
-def _free_normals(mesh: Any, fill: Fill | None) -> None:
+def _free_normals(mesh: Any, fill: Mesh | None) -> None:
     """Make the normals of a bevel follow its surface. Format 2 fixed them in object space."""
     found = mesh.attributes.get(CUSTOM_NORMAL)
     is_earclips = found and found.data_type == "FLOAT_VECTOR" and fill and fill.normals is not None
@@ -86,7 +86,7 @@ def _free_normals(mesh: Any, fill: Fill | None) -> None:
         mesh.normals_split_custom_set(normals.tolist())
 
 
-def _as_generated(obj: Any, fill: Fill, assumed: Layers, own_uvs: list[str]) -> Layers:
+def _as_generated(obj: Any, fill: Mesh, assumed: Layers, own_uvs: list[str]) -> Layers:
     """Returns the layers of the fill for the elements of the mesh, or those `assumed` if the two differ."""
     fresh: Any = bpy.data.objects.new("Earclip", bpy.data.meshes.new("Earclip"))
     try:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..core import pipeline
-from ..core.batching import Progress, no_progress
+from ..core.base.progress import Progress, no_progress
 from ..core.model.errors import NoAreaError, OutlineError, TooFineError
+from ..core.model.mesh import Mesh
 from ..core.model.options import Options
-from ..core.model.outline import Fill
 from . import edits, migration
 from .digest import combined_digest, noted_digests, recipe_digest
 from .kinds import Recipe
@@ -60,7 +60,7 @@ def _is_current(recipe: Recipe, digest: str) -> bool:
 
 def _filled(
     recipes: list[Recipe], options: Options, progress: Progress
-) -> Iterator[Fill | OutlineError | None]:
+) -> Iterator[Mesh | OutlineError | None]:
     """Yields the fill of each recipe, or None if it has no area."""
     single = {id(each): each.outline for each in recipes if each.outline and len(each.outline.points)}
     fills = dict(
@@ -79,8 +79,8 @@ def _filled(
         yield None if isinstance(fill, NoAreaError) else fill
 
 
-def _without_bevel(recipe: Recipe, cause: str) -> Fill | OutlineError | None:
+def _without_bevel(recipe: Recipe, cause: str) -> Mesh | OutlineError | None:
     (fill,) = _filled([recipe], replace(recipe.options, bevel=0.0), no_progress)
-    if isinstance(fill, Fill):
+    if isinstance(fill, Mesh):
         fill.warnings += (f"the bevel is left out: {cause}",)
     return fill

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from ..core.batching import no_progress
+from ..core.base.progress import no_progress
 from ..core.model.errors import OutlineError
 from ..scene.progress import progress_indicator
 from . import edits, migration, reveal, status, wiring

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..core.base.arrays import Ints
 from ..core.model.caps import SolidPart
-from ..core.model.outline import Fill
+from ..core.model.mesh import Mesh
 from ..scene.slots import PARTS, Slots
 
 _NONE = -1  # for a use's slot, or its position among the sources' materials
@@ -64,7 +64,7 @@ def follow_slots(obj: Any, before: Ints, now: Ints) -> Ints:
     return np.array(moved, np.int32)
 
 
-def fit_slots(obj: Any, fill: Fill, materials: Slots, is_combined: bool) -> Fill:
+def fit_slots(obj: Any, fill: Mesh, materials: Slots, is_combined: bool) -> Mesh:
     """Returns the fill with each face in the slot of its use. Slots are added for the uses that need one."""
     notes = obj.data.earclip
     if materials_changed(obj, materials):

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 import bmesh
 
-from ..core.model.outline import Fill
+from ..core.model.mesh import Mesh
 from ..scene.attributes import vectors
 from ..scene.marks import write_marks
 from ..scene.mesh import write_mesh
@@ -22,7 +22,7 @@ from .slots import fit_slots
 from .work import Basis, carry, collect, note_built, restore_colors
 
 
-def write(recipe: Recipe, fill: Fill | None) -> None:
+def write(recipe: Recipe, fill: Mesh | None) -> None:
     """Replace the mesh of the recipe's object with the fill, or with nothing."""
     obj, mesh, basis = recipe.obj, recipe.obj.data, Basis.of(recipe.outline, recipe.options.thickness)
     work, marked = collect(obj), marked_groups(obj)

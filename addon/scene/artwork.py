@@ -9,9 +9,9 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.batching import Progress, no_progress, span_of
-from ..drawings.fill import Artwork
+from ..core.base.progress import Progress, no_progress, span_of
 from ..formats.drawing import Texture
+from ..formats.model import Artwork
 from ..formats.settings import Host
 from .cutouts import Picture, show_pictures
 from .images import decode_image, packed_image

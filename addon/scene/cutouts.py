@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ..core.model.outline import Fill
+from ..core.model.mesh import Mesh
 from ..formats.png.backing import backed_png, touches_border
 from .images import packed_image, pixels_of
 from .materials import new_material
@@ -22,13 +22,13 @@ class Picture(NamedTuple):
 
 
 def show_pictures(
-    objects: Sequence[Any], pictures: Sequence[Picture | None], fills: Sequence[Fill | None]
+    objects: Sequence[Any], pictures: Sequence[Picture | None], fills: Sequence[Mesh | None]
 ) -> None:
     """Puts a material in the first slot of each new object that has a picture. Those alike share one."""
     material_for = cache(_material)
     for obj, picture, fill in zip(objects, pictures, fills, strict=True):
         if picture:
-            is_solid = fill is not None and fill.smooth is not None
+            is_solid = fill is not None and fill.is_solid
             has_margin = fill is not None and fill.uvs is not None and abs(fill.uvs - 0.5).max() > _EDGE
             obj.data.materials[0] = material_for(picture, is_solid, has_margin)
 

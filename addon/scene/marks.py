@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.base.arrays import where
-from ..core.model.outline import Fill
-from ..core.model.triangles import NO_MARKS
+from ..core.model.mesh import Mesh
 from .attributes import column, write_attribute
 from .mesh import pair_keys
 
@@ -17,26 +16,26 @@ GROUPS = ("Rim", "Lines")
 EDGE_CREASE, VERTEX_CREASE = "crease_edge", "crease_vert"
 
 
-def write_marks(obj: Any, fill: Fill | None, groups: Sequence[str] = GROUPS) -> None:
+def write_marks(obj: Any, fill: Mesh | None, groups: Sequence[str] = GROUPS) -> None:
     """Mark the object's newly written mesh. A vertex group that it has already keeps its place."""
-    if fill is None or fill.marks is NO_MARKS:
+    if fill is None:
         return
-    mesh, marks = obj.data, fill.marks
-    if fill.creases is not None and marks.is_creased is not None:
+    mesh = obj.data
+    if fill.creases is not None and fill.is_creased is not None:
         on_edges = np.isin(pair_keys(column(mesh.edges, "vertices", np.int32, 2)), pair_keys(fill.creases))
         for name, domain, flags in (
             (EDGE_CREASE, "EDGE", on_edges),
-            (VERTEX_CREASE, "POINT", marks.is_creased),
+            (VERTEX_CREASE, "POINT", fill.is_creased),
         ):
             write_attribute(mesh, name, "FLOAT", domain, flags)
     for group, members in vertex_groups(obj, fill, groups):
         group.add(members, 1.0, "REPLACE")
 
 
-def vertex_groups(obj: Any, fill: Fill, names: Sequence[str] = GROUPS) -> list[tuple[Any, list[int]]]:
+def vertex_groups(obj: Any, fill: Mesh, names: Sequence[str] = GROUPS) -> list[tuple[Any, list[int]]]:
     """The object's groups that the fill marks, made if need be, each with its vertices in the fill."""
     return [
         (obj.vertex_groups.get(name) or obj.vertex_groups.new(name=name), where(members).tolist())
-        for name, members in zip(names, (fill.marks.on_rim, fill.marks.on_line), strict=True)
+        for name, members in zip(names, (fill.on_rim, fill.on_line), strict=True)
         if members is not None
     ]

@@ -12,19 +12,19 @@ from ..core.base.arrays import Floats, Ints
 from ..core.base.keys import edge_keys
 from ..core.base.vectors import in_3d, jumps
 from ..core.model.limits import SHARP
-from ..core.model.outline import Fill
+from ..core.model.mesh import Mesh
 from .attributes import read_attribute, write_attribute
 from .normals import Corners, write_normals
 
 _SEAM = 1e-6  # of a texture tile
 
 
-def write_mesh(mesh: bpy.types.Mesh, fill: Fill) -> None:
+def write_mesh(mesh: bpy.types.Mesh, fill: Mesh) -> None:
     """Give an empty mesh the geometry of the fill."""
     write_meshes([mesh], [fill])
 
 
-def write_meshes(meshes: Sequence[bpy.types.Mesh], fills: Sequence[Fill | None]) -> None:
+def write_meshes(meshes: Sequence[bpy.types.Mesh], fills: Sequence[Mesh | None]) -> None:
     """Give each empty mesh the geometry of its fill, if it has one."""
     pairs = [(mesh, fill) for mesh, fill in zip(meshes, fills, strict=True) if fill and len(fill.corners)]
     # Step by step, not mesh by mesh: the code that Blender runs for one step stays in the processor's cache.
@@ -33,23 +33,23 @@ def write_meshes(meshes: Sequence[bpy.types.Mesh], fills: Sequence[Fill | None])
             step(mesh, fill)
 
 
-def _allocate(mesh: Any, fill: Fill) -> None:
+def _allocate(mesh: Any, fill: Mesh) -> None:
     mesh.vertices.add(len(fill.vertices))
     mesh.loops.add(len(fill.corners))
     mesh.polygons.add(len(fill.face_starts) - 1)
 
 
-def _write_faces(mesh: Any, fill: Fill) -> None:
+def _write_faces(mesh: Any, fill: Mesh) -> None:
     write_attribute(mesh, "position", "FLOAT_VECTOR", "POINT", in_3d(fill.vertices))
     write_attribute(mesh, ".corner_vert", "INT", "CORNER", fill.corners)
     mesh.polygons.foreach_set("loop_start", fill.face_starts[:-1].astype(np.int32))
 
 
-def _derive_edges(mesh: Any, fill: Fill) -> None:
+def _derive_edges(mesh: Any, fill: Mesh) -> None:
     mesh.update(calc_edges=True)
 
 
-def _write_attributes(mesh: Any, fill: Fill) -> None:
+def _write_attributes(mesh: Any, fill: Mesh) -> None:
     flat = np.ones(len(fill.face_starts) - 1, bool) if fill.smooth is None else ~fill.smooth
     write_attribute(mesh, "sharp_face", "BOOLEAN", "FACE", flat)
     if np.count_nonzero(fill.materials):
@@ -62,7 +62,7 @@ def _write_attributes(mesh: Any, fill: Fill) -> None:
         _write_normals(mesh, fill, fill.normals)
 
 
-def _write_normals(mesh: Any, fill: Fill, normals: Floats) -> None:
+def _write_normals(mesh: Any, fill: Mesh, normals: Floats) -> None:
     """Edges across which the normals jump become sharp, and those across which the UVs do become seams."""
     corners, one = Corners.of(mesh), np.empty(len(mesh.edges), np.int64)
     one[corners.edge] = np.arange(len(corners.edge))

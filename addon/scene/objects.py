@@ -10,7 +10,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from ..core.model.outline import Fill
+from ..core.model.mesh import Mesh
 from .marks import write_marks
 from .mesh import write_meshes
 from .slots import with_part_slots
@@ -29,7 +29,7 @@ _LOCAL_TRANSFORM = (
 def create_objects(
     originals: Sequence[Any],
     materials: Sequence[Sequence[bpy.types.Material | None]],
-    fills: Sequence[Fill | None],
+    fills: Sequence[Mesh | None],
     progress: Callable[[float], None],
 ) -> list[bpy.types.Object]:
     """One per original, in their order. If any cannot be made, none is left."""
@@ -54,7 +54,7 @@ def create_objects(
 def new_mesh_objects(
     names: list[str],
     materials: Sequence[Sequence[bpy.types.Material | None]],
-    fills: Sequence[Fill | None],
+    fills: Sequence[Mesh | None],
     progress: Callable[[float], None] = lambda share: None,
 ) -> list[bpy.types.Object]:
     """One per name, in no collection yet. If any cannot be made, none is left."""

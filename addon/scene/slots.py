@@ -9,18 +9,18 @@ import bpy
 import numpy as np
 
 from ..core.model.caps import SolidPart
-from ..core.model.outline import Fill
+from ..core.model.mesh import Mesh
 
 Slots = Sequence[bpy.types.Material | None]
 PARTS = (SolidPart.BEVEL, SolidPart.WALL, SolidPart.BACK)
 
 
-def front_slot_count(fill: Fill, materials: Slots) -> int:
+def front_slot_count(fill: Mesh, materials: Slots) -> int:
     """How many slots the front has, given those of its source."""
     return max(len(materials), int(fill.materials.max(initial=0)) + 1)
 
 
-def in_part_slots(fill: Fill, front_slots: int) -> Fill:
+def in_part_slots(fill: Mesh, front_slots: int) -> Mesh:
     """The fill with each face that is not of the front in the slot of its part."""
     if fill.parts is None:
         return fill
@@ -28,7 +28,7 @@ def in_part_slots(fill: Fill, front_slots: int) -> Fill:
     return replace(fill, materials=materials)
 
 
-def with_part_slots(fill: Fill | None, materials: Slots) -> tuple[Fill | None, Slots]:
+def with_part_slots(fill: Mesh | None, materials: Slots) -> tuple[Mesh | None, Slots]:
     """A new mesh's fill and slots. The parts begin with the front's first material."""
     if fill is None or fill.parts is None:
         return fill, materials

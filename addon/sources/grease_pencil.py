@@ -15,10 +15,12 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..core.arrangement import rings_of
 from ..core.model.errors import format_point
+from ..core.model.options import Options
 from ..core.model.outline import Outline, Windings
 from ..core.model.regions import EMPTY
-from ..core.pipeline import find_filled_rims
+from ..core.pipeline import figures_of
 from .pencil_strokes import has_masks, shown_strokes, style
 from .source import Polyline, Source, check_size, outline_of, source_of
 
@@ -65,11 +67,17 @@ def _painted_rims(fills: list[list[Polyline]], holdouts: list[bool]) -> list[Pol
         meets = (low[erasers] <= high[index] + margin[index]) & (high[erasers] >= low[index] - margin[index])
         above = erasers[(erasers > index) & meets.all(axis=1)]
         outlines.append(_erased([fills[each] for each in (index, *above)]))
-    return [
-        Polyline(rim, True, fills[index][0].material)
-        for index, rims in zip(painted, find_filled_rims(outlines), strict=True)
-        for rim in rims
-    ]
+    rims, materials = [], [fills[index][0].material for index in painted]
+    for figure in figures_of(outlines, Options()):
+        for shape in figure.shapes:
+            if shape.error:
+                raise shape.error
+        if not figure.is_empty:
+            rings = rings_of(figure.regions)
+            each = zip(np.split(rings.points, rings.starts[1:-1]), rings.shape.tolist(), strict=True)
+            rims += [Polyline(points, True, materials[shape]) for points, shape in each]
+        materials = materials[len(figure) :]
+    return rims
 
 
 def _erased(fills: list[list[Polyline]]) -> Outline:

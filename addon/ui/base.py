@@ -9,7 +9,7 @@ from typing import Any
 
 import bpy
 
-from ..core.model.outline import Fill
+from ..core.model.mesh import Mesh
 from ..core.model.wording import FOR_SCRIPTS, counted, current_wording, worded
 from ..scene.wording import panel_wording
 
@@ -89,7 +89,7 @@ def report_errors(operator: Any, errors: Sequence[str]) -> None:
 
 
 def report_result(
-    operator: Any, verb: str, fills: Sequence[Fill | None], warnings: Sequence[str], notes: Sequence[str] = ()
+    operator: Any, verb: str, fills: Sequence[Mesh | None], warnings: Sequence[str], notes: Sequence[str] = ()
 ) -> None:
     """What was made, and then what matters more, since the status bar shows only the latest report."""
     faces = sum(len(fill.materials) for fill in fills if fill)

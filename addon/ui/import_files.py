@@ -9,11 +9,11 @@ from typing import Any, ClassVar
 import bpy
 from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
-from ..core.batching import span_of
+from ..core.base.progress import span_of
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Kind
-from ..drawings.fill import Artwork
 from ..drawings.importing import Importer
+from ..formats.model import Artwork
 from ..formats.table import FORMATS, Format
 from ..scene.artwork import add_objects, host_of
 from ..scene.objects import select_only

@@ -1,15 +1,17 @@
 """Checks of a finished mesh, which share no code with the stages that make it."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import shapely
 
 from addon.core.model.errors import OutlineError
+from addon.core.model.labels import Labels
 from addon.core.model.options import Options
 from addon.core.model.outline import Outline
-from addon.core.pipeline import fill_outlines
+from addon.core.pipeline import figures_of, fill_outlines, meshes_of
 from tests.core.checks import rotation
 from tests.core.topology import next_corners, verify_as_stl, verify_topology
 
@@ -49,6 +51,14 @@ def fill(shape, **options):
     if isinstance(result, OutlineError):
         raise result
     return result
+
+
+def terraced(shape, thicknesses, **options):
+    """The mesh of an outline whose materials have these thicknesses."""
+    (figure,) = figures_of([shape], Options(**options))
+    labels = Labels.plain(np.array([len(thicknesses)]))._replace(thickness=np.array(thicknesses))
+    (meshes,) = meshes_of(replace(figure, labels=labels), Options(**options))
+    return meshes[0]
 
 
 def faces(mesh):

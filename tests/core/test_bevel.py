@@ -257,7 +257,7 @@ def test_a_bevel_finer_than_the_coordinates_is_refused():
 
 
 def test_a_bevel_past_the_point_limit_is_refused():
-    with pytest.raises(OutlineError, match=r"bevel or roof would make about 10,100,000 points"):
+    with pytest.raises(OutlineError, match=r"bevel or roof would make about 10,200,000 points"):
         triangulate([circle(1, 100_000)], bevel=0.1, bevel_segments=100)
     with pytest.raises(OutlineError, match=r"a max_edge of 0\.001 would make about"):
         triangulate([box(0, 0, 40, 0.03)], bevel=0.01, bevel_segments=100, max_edge=0.001)

@@ -8,7 +8,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from addon.core.join import join
+from addon.core.join.joining import join
 from addon.core.model.errors import NoAreaError, OutlineError
 from addon.core.search.nearby import pairs_within
 from tests.core.meshes import SQUARE, area, box, check_sheet, circle, fill, in_space, outline, region, tilted

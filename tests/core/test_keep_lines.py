@@ -19,6 +19,7 @@ from tests.core.meshes import (
     edge_lengths,
     fill,
     in_space,
+    outline,
     tilted,
 )
 from tests.core.refined import drawing, face_edges, least_angles, length_along
@@ -52,9 +53,9 @@ def check_kept(mesh, region, lines, points=(), xy=None):
     dots = shapely.MultiPoint([point for (point,) in points])
     assert all(np.abs(xy - point).max(axis=1).min() < 1e-5 for point in points)
     on_rim = shapely.dwithin(region.boundary, shapely.points(xy), 1e-5)
-    assert np.array_equal(mesh.marks.on_rim, on_rim)
+    assert np.array_equal(mesh.on_rim, on_rim)
     on_line = shapely.dwithin(inside.union(dots), shapely.points(xy), 1e-5)
-    assert np.array_equal(mesh.marks.on_line[~on_rim], on_line[~on_rim])
+    assert np.array_equal(mesh.on_line[~on_rim], on_line[~on_rim])
 
 
 @pytest.mark.parametrize("options", MESHES, ids=str)
@@ -81,7 +82,7 @@ def test_a_solid_has_them_on_both_caps_and_its_walls_are_rim():
     check_solid(mesh, 0.3 * PANEL.area)
     line = shapely.LineString(LINES[0])
     assert length_along(mesh, line) == pytest.approx(2 * line.length)
-    assert mesh.marks.on_rim[(mesh.vertices[:, 2] > 0) & (mesh.vertices[:, 2] < 0.29)].all()
+    assert mesh.on_rim[(mesh.vertices[:, 2] > 0) & (mesh.vertices[:, 2] < 0.29)].all()
 
 
 def test_given_points_keep_their_source():
@@ -92,14 +93,16 @@ def test_given_points_keep_their_source():
 
 
 def test_the_core_takes_rings_of_one_and_two_points():
-    mesh = triangulate([SQUARE, LINES[1], POINTS[0]], keep_lines=True)
+    rings = [SQUARE, LINES[1], POINTS[0]]
+    mesh = fill(outline(rings, float), keep_lines=True)
+    assert np.array_equal(triangulate(rings, keep_lines=True).vertices, mesh.vertices)
     check_kept(mesh, shapely.Polygon(SQUARE), LINES[1:2], POINTS[:1])
 
 
 def test_without_the_option_nothing_is_kept_or_marked():
     mesh = fill(drawing([SQUARE], LINES[:1] + POINTS[:1]))
     assert len(mesh.vertices) == 4
-    assert mesh.marks.on_rim is None
+    assert mesh.on_rim is None
 
 
 CROSSING = [[(0.1, at), (0.9, at)] for at in (0.3, 0.6)] + [[(at, 0.1), (at, 0.9)] for at in (0.3, 0.6)]
@@ -165,7 +168,7 @@ def test_each_plane_of_a_shape_gets_its_own_lines():
     upright = [(0, 2, 0), (1, 2, 0), (1, 2, 1), (0, 2, 1)]
     lines = [[(0.2, 2, 0.5), (0.8, 2, 0.5)], [(0.5, 0.5, 0)]]
     mesh = fill(drawing([in_space(SQUARE), upright], lines), keep_lines=True)
-    assert sorted(mesh.source[mesh.marks.on_line]) == [8, 9, 10]
+    assert sorted(mesh.source[mesh.on_line]) == [8, 9, 10]
 
 
 @pytest.mark.parametrize("options", [MESHES[4], MESHES[6], {"thickness": 0.1, "crease": True}], ids=str)
@@ -175,7 +178,7 @@ def test_a_batch_gives_each_shape_what_it_gets_alone(options):
         alone = fill(shape, keep_lines=True, **options)
         assert np.array_equal(mesh.vertices, alone.vertices)
         assert np.array_equal(face_edges(mesh)[0], face_edges(alone)[0])
-        assert np.array_equal(mesh.marks.on_line, alone.marks.on_line)
+        assert np.array_equal(mesh.on_line, alone.on_line)
 
 
 _PLACE = st.tuples(*[st.integers(1, 19).map(lambda step: step / 20)] * 2)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import shapely
 
-from addon.core.join import chain_lines, join
+from addon.core.join.joining import chain_lines, join
 from addon.core.model.errors import OutlineError
 from tests.core.meshes import area, box, check_sheet, circle, fill, in_space, region, tilted
 from tests.core.test_join import edges_of, loose, scrambled

@@ -87,7 +87,7 @@ def test_any_scale(scale):
     "options", [{"max_edge": 1e-4}, {"max_edge": 1e-300}, {"max_edge": 0.01, "thickness": 1e4}]
 )
 def test_too_many_points_are_refused(options):
-    with pytest.raises(OutlineError, match=r"max_edge of .* limit is 6,000,000"):
+    with pytest.raises(OutlineError, match=r"max_edge of .* limit is 2,800,000"):
         fill([SQUARE], **options)
 
 

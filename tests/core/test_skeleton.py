@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from addon.core import triangulate
-from addon.core.heights.bevel import skeleton as stage
 from addon.core.heights.bevel.apexes import merged_apexes
 from addon.core.search.moving import moving_pairs
+from addon.core.skeleton import skeleton as stage
 from addon.core.skeleton import wavefront
 from addon.core.skeleton.slabs import Slabs
 

@@ -18,6 +18,7 @@ from tests.core.meshes import (
     fill,
     in_space,
     outline,
+    terraced,
     tilted,
 )
 
@@ -55,7 +56,7 @@ def test_terraces_that_touch_at_corners_are_manifold_as_stl(seed, place):
     levels = np.random.default_rng(seed).integers(0, 4, (8, 8))
     cells = np.argwhere(levels)
     rings, labels = [place(SQUARE + cell) for cell in cells], (levels[levels > 0] - 1).tolist()
-    check_solid(fill(outline(rings, materials=labels, thicknesses=[1.0, 2.0, 3.0])), levels.sum(), rel=1e-4)
+    check_solid(terraced(outline(rings, materials=labels), [1.0, 2.0, 3.0]), levels.sum(), rel=1e-4)
 
 
 @pytest.mark.parametrize(("flip", "heights"), [(False, [0, 0.25]), (True, [-0.25, 0])])

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from addon.core.arrangement import Labelling, Rule, arrange
 from addon.core.cdt import triangulate_regions
-from addon.core.join import join
+from addon.core.join.joining import join
 from addon.core.meshing.faces import faces_of
 from addon.core.meshing.refine.angles import refine_angles
+from addon.core.model.caps import Cap
 from addon.core.model.errors import OutlineError
 from addon.core.model.options import Options
 from addon.core.model.regions import EMPTY
@@ -165,7 +166,7 @@ def test_refine_keeps_the_mesh_whole_and_its_vertices(rings, rule, labels):
 @given(grid_rings, rules, label_counts)
 def test_faces_span_no_constrained_edge(kind, rings, rule, labels):
     mesh = triangulate_regions(arranged(rings, rule, labels))
-    faces = faces_of(mesh, kind)
+    faces = faces_of(Cap(mesh), kind)
     verify_topology(mesh.corners[faces.edges], faces.starts, len(mesh.vertices))
     assert np.isin(np.flatnonzero(mesh.twin < 0), faces.edges).all()
     assert (np.diff(faces.starts) - 2).sum() == len(mesh.triangles)

@@ -234,7 +234,7 @@ def test_keep_lines_lays_lines_and_points_into_the_mesh(tmp_path, as_hatch):
     artwork = artwork_of(saved(document, tmp_path), Options(keep_lines=True))
     fill = artwork.parts[0].fill
     assert region_of(artwork).area == pytest.approx(100)
-    assert sorted(fill.vertices[fill.marks.on_line].tolist()) == [[2, 3], [5, 8], [7, 4]]
+    assert sorted(fill.vertices[fill.on_line].tolist()) == [[2, 3], [5, 8], [7, 4]]
     assert artwork.warnings == ["the point at (15, 8, 0) lies outside the filled area, and is left out"]
 
 

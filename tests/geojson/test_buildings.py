@@ -112,6 +112,6 @@ def test_too_many_objects_are_refused(tmp_path, monkeypatch):
 
 
 def test_running_out_of_memory_is_an_error_of_that_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(fill, "fill_regions", lambda *_: np.empty(2**60, np.uint8))
+    monkeypatch.setattr(fill, "meshes_of", lambda *_: np.empty(2**60, np.uint8))
     with pytest.raises(RuntimeError, match=r'"map\.geojson": there is not enough memory'):
         imported(tmp_path, STREET)

@@ -9,7 +9,7 @@ from ..base.keys import pack
 from ..base.predicates import orient2d
 from ..model.errors import OutlineError
 from ..model.planes import Planes
-from ..model.regions import EMPTY, Regions
+from ..model.regions import EMPTY, Edges, Regions
 from ..model.rings import Rings
 from ..model.vertices import Vertices
 from ..model.wording import option_name
@@ -34,8 +34,20 @@ def arrange(rings: Rings, planes: Planes, labelling: Labelling) -> Regions:
     return Regions.of(graph.vertices(), *labelled)
 
 
-def rearrange(regions: Regions) -> Regions:
-    """Regions made clean again, after a step that moved their edges a little and may have crossed some."""
+def rearrange(edges: Edges) -> Regions:
+    """Returns `uncrossed` edges, and refuses the first shape that this leaves without area."""
+    regions = uncrossed(edges)
+    if len(lost := np.setdiff1d(edges.shapes(), regions.shapes())):
+        raise OutlineError(
+            "it is so thin that nothing is left once its outline's points change; "
+            f"turn {option_name('max_edge')} and {option_name('simplify')} off",
+            index=int(lost[0]),
+        )
+    return regions
+
+
+def uncrossed(regions: Edges) -> Regions:
+    """Returns clean regions again, after a step that moved their edges a little and may have crossed some."""
     vertices, sides = regions.vertices, regions.sides()
     is_inner = (regions.left == regions.right)[sides.ids >> 1]
     # All sides of one label count as one ring, and all its inner edges as one line.
@@ -45,17 +57,7 @@ def rearrange(regions: Regions) -> Regions:
     edges = split_at_contacts(graph, None)
     labelling = Labelling.by_rule(Rule.NONZERO, vertices.planes)
     labelled = label_edges(graph, edges, labelling, sides.labels[sample], is_inner[sample])
-    cleaned = Regions.of(graph.vertices(), *labelled)
-    before, after = (
-        vertices.planes.shape[each.patch[changes(each.patch)]] for each in (vertices, cleaned.vertices)
-    )
-    if len(lost := np.setdiff1d(before, after)):
-        raise OutlineError(
-            "it is so thin that nothing is left once its outline's points change; "
-            f"turn {option_name('max_edge')} and {option_name('simplify')} off",
-            index=int(lost[0]),
-        )
-    return cleaned
+    return Regions.of(graph.vertices(), *labelled)
 
 
 def _graph_of(rings: Rings, planes: Planes, ring: Ints) -> Graph:

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.arrays import XY, Bools, Floats, Ints, where
 from ..base.predicates import orient2d
 from ..model.vertices import Vertices
-from .graph import Edges, Graph
+from .graph import DistinctEdges, Graph
 
 
 class Contacts(NamedTuple):
@@ -24,7 +24,9 @@ class Contacts(NamedTuple):
 NO_CONTACTS = Contacts(*[np.zeros(0, np.int64)] * 6)
 
 
-def find_contacts(graph: Graph, edges: Edges, one: Ints, other: Ints, tolerance: Floats | None) -> Contacts:
+def find_contacts(
+    graph: Graph, edges: DistinctEdges, one: Ints, other: Ints, tolerance: Floats | None
+) -> Contacts:
     """The contacts among (k,) pairs of edges. A vertex within the snap `tolerance` of an edge is on it."""
     one, other = _without_plain_corners(graph.xy, edges, one, other)
     if not len(one):
@@ -57,7 +59,7 @@ def find_contacts(graph: Graph, edges: Edges, one: Ints, other: Ints, tolerance:
     return Contacts(edge[touching], vertex[touching], one[crosses], other[crosses], close, close_to)
 
 
-def crossing_points(graph: Graph, edges: Edges, one: Ints, other: Ints) -> Vertices:
+def crossing_points(graph: Graph, edges: DistinctEdges, one: Ints, other: Ints) -> Vertices:
     """Where pairs of edges cross, rounded as stored. A point stays exactly on an edge along an axis."""
     length = np.abs(graph.xy[edges.heads] - graph.xy[edges.tails])
     swap = (length[other] < length[one]) | ((length[other] == length[one]) & (other < one))
@@ -76,7 +78,7 @@ def crossing_points(graph: Graph, edges: Edges, one: Ints, other: Ints) -> Verti
     return Vertices.at(graph.planes, np.where(along_axis, long_start, points), patch)
 
 
-def nearest_end(xy: XY, edges: Edges, one: Ints, other: Ints) -> tuple[Ints, Ints, Floats]:
+def nearest_end(xy: XY, edges: DistinctEdges, one: Ints, other: Ints) -> tuple[Ints, Ints, Floats]:
     """For crossing edges, the smallest detour that parts them: an edge, a vertex to visit, its distance."""
     edge, vertex = _ends_against_edges(edges, np.minimum(one, other), np.maximum(one, other))
     distance = _distance_beside(xy[edges.tails[edge]], xy[edges.heads[edge]], xy[vertex])
@@ -84,7 +86,7 @@ def nearest_end(xy: XY, edges: Edges, one: Ints, other: Ints) -> tuple[Ints, Int
     return edge[best], vertex[best], distance[best]
 
 
-def _without_plain_corners(xy: XY, edges: Edges, one: Ints, other: Ints) -> tuple[Ints, Ints]:
+def _without_plain_corners(xy: XY, edges: DistinctEdges, one: Ints, other: Ints) -> tuple[Ints, Ints]:
     """Returns the pairs less most neighbours in a ring, which can only overlap if they double back."""
     a, b, c, d = edges.tails[one], edges.heads[one], edges.tails[other], edges.heads[other]
     onward: Bools = ((xy[b] - xy[a]).conj() * (xy[d] - xy[c])).real >= 0
@@ -92,7 +94,7 @@ def _without_plain_corners(xy: XY, edges: Edges, one: Ints, other: Ints) -> tupl
     return one[kept], other[kept]
 
 
-def _ends_against_edges(edges: Edges, one: Ints, other: Ints) -> tuple[Ints, Ints]:
+def _ends_against_edges(edges: DistinctEdges, one: Ints, other: Ints) -> tuple[Ints, Ints]:
     ends = [edges.tails[other], edges.heads[other], edges.tails[one], edges.heads[one]]
     return np.concatenate([one, one, other, other]), np.concatenate(ends)
 

@@ -12,7 +12,7 @@ from ..base.sweep import sweep_ranks
 from ..model.vertices import Vertices
 
 
-class Edges(NamedTuple):
+class DistinctEdges(NamedTuple):
     """The distinct edges of a graph. Each runs as the first segment along it does."""
 
     tails: Ints  # (edges,)
@@ -63,7 +63,7 @@ class Graph:
         kept = where(tails != heads)
         self.tails, self.heads, self.ring = tails[kept], heads[kept], self.ring[kept]
 
-    def distinct_edges(self) -> Edges:
+    def distinct_edges(self) -> DistinctEdges:
         segments = np.arange(len(self.tails))
         # A segment can have a double only where an end is left twice, or the next one leads straight back.
         busy = np.bincount(self.tails, minlength=len(self.xy)) > 1
@@ -71,7 +71,7 @@ class Graph:
         onward[self.tails] = self.heads
         suspects = where(busy[self.tails] | busy[self.heads] | (onward[self.heads] == self.tails))
         if not len(suspects):
-            return Edges(self.tails, self.heads, segments, segments)
+            return DistinctEdges(self.tails, self.heads, segments, segments)
         keys = edge_keys(self.tails[suspects], self.heads[suspects])
         order = keys.argsort(kind="stable")
         begins, suspects = changes(keys[order]), suspects[order]
@@ -79,9 +79,9 @@ class Graph:
         original[suspects] = suspects[where(begins)][begins.cumsum() - 1]
         is_first = original == segments
         first = where(is_first)
-        return Edges(self.tails[first], self.heads[first], first, (is_first.cumsum() - 1)[original])
+        return DistinctEdges(self.tails[first], self.heads[first], first, (is_first.cumsum() - 1)[original])
 
-    def split(self, edges: Edges, edge: Ints, vertex: Ints) -> Ints:
+    def split(self, edges: DistinctEdges, edge: Ints, vertex: Ints) -> Ints:
         """Lead every segment along each `edge` through its vertices, given in order from tail to head.
 
         Returns the edge that each segment now is, or is a part of.

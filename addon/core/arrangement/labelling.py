@@ -19,7 +19,7 @@ from ..model.outline import Paint, Windings
 from ..model.planes import Planes
 from ..model.regions import EMPTY
 from .faces import FaceTree
-from .graph import Edges, Graph
+from .graph import DistinctEdges, Graph
 from .innermost import Nesting, NestingError
 from .winding import Runs, find_runs, winding_on_left
 
@@ -53,7 +53,7 @@ class LabelledEdges(NamedTuple):
 
 
 def label_edges(
-    graph: Graph, edges: Edges, labelling: Labelling, ring_label: Ints, ring_is_line: Bools | None
+    graph: Graph, edges: DistinctEdges, labelling: Labelling, ring_label: Ints, ring_is_line: Bools | None
 ) -> LabelledEdges:
     """The edges that part two labels, and those of lines that lie inside a region."""
     direction = 2 * (graph.tails == edges.tails[edges.of_segment]) - 1
@@ -109,7 +109,7 @@ def _labels_by_patch(graph: Graph, ring_label: Ints, direction: Ints, patches: i
 
 def _sides_by_tree(
     graph: Graph,
-    edges: Edges,
+    edges: DistinctEdges,
     kept: Ints,
     runs: Runs,
     direction: Ints,

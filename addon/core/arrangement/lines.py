@@ -3,36 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, owners, ring_successors, where
+from ..base.arrays import Bools, Ints, owners, ring_successors, where
 from ..model.planes import Planes
-from ..model.regions import EMPTY, Regions
+from ..model.regions import EMPTY, Edges, Regions
 from ..model.rings import Rings
 from ..model.vertices import Vertices
-from . import Labelling
 from .graph import Graph
+from .labelling import Labelling
 
 
-class Figure(NamedTuple):
-    """Regions, and what a stroke follows besides their rims. Either may have no edges."""
-
-    regions: Regions
-    lines: Regions
-    with_borders: Bools  # (patches,) it follows the borders between labels too
-    kept: Rings | None = None  # what `keep_lines` lays in. Their patches are not known yet
-
-    def points(self) -> Floats:
-        """(n, 3) the vertices of both."""
-        return np.concatenate([self.regions.vertices.points, self.lines.vertices.points])
-
-
-def lines_of(rings: Rings, planes: Planes, labelling: Labelling) -> Regions:
+def lines_of(rings: Rings, planes: Planes, labelling: Labelling) -> Edges:
     """The edges of rings and lines as they are drawn, each with the label that its inside would get."""
     if not len(rings.patch):
-        return Regions.empty(planes)
+        return Edges.empty(planes)
     labels = rings.materials.copy()
     for ring in where(np.isin(rings.patch, list(labelling.paints))).tolist():
         labels[ring] = labelling.paints[rings.patch.item(ring)]({rings.materials.item(ring): 1})
@@ -46,21 +32,20 @@ def lines_of(rings: Rings, planes: Planes, labelling: Labelling) -> Regions:
     return _distinct(vertices, tails[is_drawn], heads[is_drawn], labels[ring[is_drawn]])
 
 
-def stroked_edges(figure: Figure) -> Regions:
-    """The figure's lines, its rims, and its borders where it asks for them."""
-    regions, lines, with_borders, _ = figure
+def stroked_edges(regions: Regions, lines: Edges, with_borders: Bools) -> Edges:
+    """Returns the lines, the regions' rims, and their borders in the (patches,) that are asked for."""
     is_border = (regions.left != regions.right) & with_borders[regions.vertices.patch[regions.tails]]
     rims = regions.take(where((regions.right == EMPTY) | is_border))
     if not len(lines.tails):
-        return Regions(rims.vertices, rims.tails, rims.heads, rims.left, rims.left)
+        return Edges(rims.vertices, rims.tails, rims.heads, rims.left, rims.left)
     first = len(rims.vertices)
     tails, heads = np.append(rims.tails, lines.tails + first), np.append(rims.heads, lines.heads + first)
     labels = np.append(rims.left, lines.left)
-    both = Regions.of(rims.vertices.extended(lines.vertices), tails, heads, labels, labels)
+    both = Edges.of(rims.vertices.extended(lines.vertices), tails, heads, labels, labels)
     return _distinct(both.vertices, both.tails, both.heads, both.left)
 
 
-def as_lines(edges: Regions) -> Rings:
+def as_lines(edges: Edges) -> Rings:
     """Each edge as a line of two points, with its left label."""
     vertices, ends = edges.vertices, np.stack([edges.tails, edges.heads], axis=1).ravel()
     starts, patch = np.arange(0, len(ends) + 1, 2), vertices.patch[edges.tails]
@@ -69,11 +54,11 @@ def as_lines(edges: Regions) -> Rings:
     return replace(lines, is_line=np.ones(len(patch), np.bool_))
 
 
-def _distinct(vertices: Vertices, tails: Ints, heads: Ints, labels: Ints) -> Regions:
+def _distinct(vertices: Vertices, tails: Ints, heads: Ints, labels: Ints) -> Edges:
     """With one vertex for equal points, and one edge for copies."""
     if not len(tails):
-        return Regions.empty(vertices.planes)
+        return Edges.empty(vertices.planes)
     graph = Graph(vertices, tails, heads, labels)
     edges = graph.distinct_edges()
     labels = graph.ring[edges.first_segment]
-    return Regions.of(graph.vertices(), edges.tails, edges.heads, labels, labels)
+    return Edges.of(graph.vertices(), edges.tails, edges.heads, labels, labels)

@@ -6,13 +6,13 @@ import numpy as np
 
 from ..base.arrays import Ints, changes, inverse, ring_successors, where
 from ..base.connectivity import cycles
-from ..model.regions import Regions
+from ..model.regions import Edges, Regions
 from ..model.rings import Rings
 from ..model.triangles import Loops
 from ..search.rays import SweptEdges
 
 
-def loops_of(regions: Regions) -> Loops:
+def loops_of(regions: Edges) -> Loops:
     """Loops of positions in `regions.sides()`: counter-clockwise round a region, clockwise round a hole.
 
     Where several edges meet, a loop keeps to its own wedge. So a hole that touches a rim is part of the
@@ -41,7 +41,7 @@ def rings_of(regions: Regions) -> Rings:
     return rings.take(patch.argsort(kind="stable"))
 
 
-def _fans(regions: Regions, sides: Ints) -> Ints:
+def _fans(regions: Edges, sides: Ints) -> Ints:
     """The given sides by the vertex that they leave, and exactly counter-clockwise round each."""
     vertices = regions.vertices
     xy, rank = vertices.xy * vertices.zoom()[vertices.patch], vertices.sweep_ranks()

@@ -18,13 +18,13 @@ from ..search.boxes import Grid
 from ..search.hubs import find_spokes
 from ..search.pairs import EdgeBoxes
 from .contacts import NO_CONTACTS, Contacts, crossing_points, find_contacts, nearest_end
-from .graph import Edges, Graph
+from .graph import DistinctEdges, Graph
 
 _GENTLE_PASSES = 6  # ordinary crossings settle sooner, and so never get a wider snap
 _MOST_PASSES = 64  # long after the snap radius has stopped growing
 
 
-def split_at_contacts(graph: Graph, vertex_ring: Ints | None) -> Edges:
+def split_at_contacts(graph: Graph, vertex_ring: Ints | None) -> DistinctEdges:
     """Split the graph's segments in place, and return its distinct edges.
 
     Given the (v,) ring of each vertex, corners of two rings merge if they are within the snap tolerance.
@@ -98,7 +98,7 @@ class _Noder:
         self.grid = Grid(graph.xy, graph.patch, self.tolerance)
         self.crossings = np.zeros(planes.shape[-1] + 1)  # per shape, so far
 
-    def contacts(self, edges: Edges, fresh: Bools | None) -> Contacts:
+    def contacts(self, edges: DistinctEdges, fresh: Bools | None) -> Contacts:
         """The contacts that involve a `fresh` edge, or all of them."""
         graph = self.graph
         patch = graph.patch[edges.tails]
@@ -123,7 +123,7 @@ class _Noder:
         placed = in_pieces(self.grid.to_grid, self.graph.xy, self.graph.patch)
         return placed[tails], placed[heads]
 
-    def _gather(self, edges: Edges, active: Ints, pairs: Iterable[tuple[Ints, Ints]]) -> Contacts:
+    def _gather(self, edges: DistinctEdges, active: Ints, pairs: Iterable[tuple[Ints, Ints]]) -> Contacts:
         found, crossings = [NO_CONTACTS], self.crossings.copy()
         for one, other in pairs:
             contacts = find_contacts(self.graph, edges, active[one], active[other], self.tolerance)
@@ -136,16 +136,16 @@ class _Noder:
         self.crossings = crossings
         return Contacts(*map(np.concatenate, zip(*found, strict=True))) if found[1:] else NO_CONTACTS
 
-    def check_segments(self, edges: Edges, edge: Ints) -> None:
+    def check_segments(self, edges: DistinctEdges, edge: Ints) -> None:
         """Refuse stops on edges that so many rings share that the split ones would not fit in memory."""
         _check_crossings(self._per_shape(edges, edge, np.bincount(edges.of_segment)[edge]), MAX_POINTS)
 
-    def _per_shape(self, edges: Edges, edge: Ints, weights: Ints | None = None) -> Floats:
+    def _per_shape(self, edges: DistinctEdges, edge: Ints, weights: Ints | None = None) -> Floats:
         shape = self.graph.planes.shape[self.graph.patch[edges.tails[edge]]]
         return np.bincount(shape, weights, len(self.crossings)).astype(np.float64)
 
-    def stops(self, edges: Edges, contacts: Contacts, passes_done: int) -> tuple[Ints, Ints]:
-        """Edges, and the vertices that they must pass through, in order along each."""
+    def stops(self, edges: DistinctEdges, contacts: Contacts, passes_done: int) -> tuple[Ints, Ints]:
+        """DistinctEdges, and the vertices that they must pass through, in order along each."""
         graph = self.graph
         edge, vertex = contacts.touched, contacts.toucher
         one, other = contacts.one, contacts.other
@@ -168,7 +168,7 @@ class _Noder:
             order = np.lexsort((graph.rank[vertex] * heading, along, edge))
         return edge, vertex[order]
 
-    def _part(self, edges: Edges, one: Ints, other: Ints, passes_done: int) -> tuple[Ints, Ints]:
+    def _part(self, edges: DistinctEdges, one: Ints, other: Ints, passes_done: int) -> tuple[Ints, Ints]:
         """Stops that part crossing edges: a new point, or an end that is within rounding of the other."""
         graph = self.graph
         crossings = crossing_points(graph, edges, one, other)

@@ -14,16 +14,18 @@ import numpy as np
 from ..base.arrays import Bools, Floats, mirrored, where
 from ..model.outline import Windings
 from ..model.planes import Planes
-from ..model.regions import EMPTY, Regions
+from ..model.regions import EMPTY, Edges, Regions
 from ..model.rings import Rings
-from . import Labelling, Rule, arrange, rings_of
+from .arrange import arrange
+from .labelling import Labelling, Rule
 from .lines import as_lines
+from .loops import rings_of
 
 Choose = Callable[[int, int], int]
 """A face's label from its old one and the highest material of the new rings round it. Either may be EMPTY."""
 
 
-def mixed_patches(regions: Regions) -> Bools:
+def mixed_patches(regions: Edges) -> Bools:
     """(patches,) which have more than one label."""
     is_mixed = np.zeros(len(regions.vertices.planes.shape), np.bool_)
     if regions.left.any() or (regions.right > 0).any():

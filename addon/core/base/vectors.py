@@ -17,9 +17,15 @@ def dots(a: Floats, b: Floats) -> Floats:
     return np.asarray(a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2])
 
 
+def norms(vectors: Floats) -> Floats:
+    """Returns the lengths of (n, 3) vectors."""
+    lengths: Floats = np.sqrt(dots(vectors, vectors))
+    return lengths
+
+
 def unit(vectors: Floats) -> Floats:
     """(n, 3) vectors scaled to length 1. A zero vector stays zero."""
-    scaled: Floats = vectors / np.maximum(np.sqrt(dots(vectors, vectors)), 1e-300)[:, None]
+    scaled: Floats = vectors / np.maximum(norms(vectors), 1e-300)[:, None]
     return scaled
 
 

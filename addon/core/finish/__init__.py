@@ -1,1 +1,53 @@
-"""From a triangle mesh and its faces to the finished mesh of each shape: UVs, and a sheet or a solid."""
+"""The finishing stage: caps into a mesh with walls, UVs, normals and marks, which is then placed in space."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.caps import Caps
+from ..model.figure import Figure
+from ..model.vertices import Vertices
+from .creases import with_creases
+from .groups import with_groups
+from .place import Unplaced, placed
+from .sheet import sheet
+from .solid import solid
+from .uvs import uv_frames
+
+__all__ = ["FinishOptions", "finished", "placed"]
+
+
+class FinishOptions(NamedTuple):
+    """Holds the options that this stage reads."""
+
+    faces: str
+    uv: str
+    keep_lines: bool
+    crease: bool
+    part_materials: bool
+
+
+def finished(caps: Caps, figure: Figure, whole: Vertices, options: FinishOptions) -> Unplaced:
+    """Returns the sheets or the solids of a figure's caps, in the frames of their planes.
+
+    The figure may be only some islands of the shapes that have the `whole` vertices.
+    """
+    frames = uv_frames(whole, options.uv)
+    built = (
+        sheet(caps.front, frames)
+        if caps.back is None
+        else solid(caps, whole, frames, options.faces != "TRIANGLES")
+    )
+    mesh = built.mesh
+    if options.keep_lines:
+        mesh = with_groups(mesh, built, figure.regions, figure.points.vertices)
+    if options.crease:
+        mesh = with_creases(mesh, built, figure.regions)
+    if not options.part_materials:
+        mesh = replace(mesh, parts=None)
+    elif mesh.parts is None:
+        mesh = replace(mesh, parts=np.zeros_like(mesh.materials))
+    return built._replace(mesh=mesh)

@@ -15,16 +15,17 @@ from ..base.halfedges import pair_up
 from ..base.keys import edge_keys, unpack
 from ..base.vectors import dots, jumps
 from ..model.limits import CORNER, SHARP
+from ..model.mesh import Mesh
 from ..model.regions import EMPTY, Regions
-from ..model.triangles import PolyMesh
+from .place import Unplaced
 
 _MOST_CUT = 0.015  # of a patch's area, by all the corners that are rounded
 _MOST_SKEW = 0.75  # edge lengths, from an edge's middle to the line between its faces' centres
 
 
-def with_creases(mesh: PolyMesh, regions: Regions) -> PolyMesh:
+def with_creases(mesh: Mesh, built: Unplaced, regions: Regions) -> Mesh:
     """The mesh of the regions with its rims, borders and sharp edges creased, and their corners."""
-    onward = ring_successors(mesh.face_starts)
+    points, onward = built.coordinates(), ring_successors(mesh.face_starts)
     tails, heads = mesh.corners, mesh.corners[onward]
     mates, face = pair_up(tails, heads), owners(np.diff(mesh.face_starts))
     is_creased = (mates < 0) | (mesh.materials[face] != mesh.materials[face[mates]])
@@ -35,26 +36,26 @@ def with_creases(mesh: PolyMesh, regions: Regions) -> PolyMesh:
     keys = [edge_keys(tails[is_creased], heads[is_creased])]
     if mesh.sharp_edges is not None:
         keys.append(edge_keys(*mesh.sharp_edges.T))
-    keys.append(_folding_edges(mesh, mates, np.concatenate(keys)))
+    keys.append(_folding_edges(mesh, points, mates, np.concatenate(keys)))
     edges = np.stack(unpack(distinct(np.concatenate(keys))), axis=1)
 
     ends = edges.ravel()
     order = ends.argsort(kind="stable")
-    degree = np.bincount(ends, minlength=len(mesh.points))
+    degree = np.bincount(ends, minlength=len(points))
     pairs = order[degree[ends[order]] == 2].reshape(-1, 2)
     vertex = ends[pairs[:, 0]]
     zoom = regions.vertices.zoom()
-    patch = mesh.patch[vertex]
-    back, on = ((mesh.points[ends[end ^ 1]] - mesh.points[vertex]) * zoom[patch, None] for end in pairs.T)
+    patch = built.feet.patch[vertex]
+    back, on = ((points[ends[end ^ 1]] - points[vertex]) * zoom[patch, None] for end in pairs.T)
     before, after = np.linalg.norm(back, axis=1), np.linalg.norm(on, axis=1)
     cut = np.linalg.norm(np.cross(back, on), axis=1) / 6
     allowed = _MOST_CUT * _area_per_length(regions, zoom)[patch] * (before + after) / 2
     is_corner = degree > 2
     is_corner[vertex] = (-dots(back, on) < math.cos(CORNER) * before * after) | (cut > allowed)
-    return replace(mesh, creases=edges, marks=mesh.marks._replace(is_creased=is_corner))
+    return replace(mesh, creases=edges, is_creased=is_corner)
 
 
-def _folding_edges(mesh: PolyMesh, mates: Ints, creases: Ints) -> Ints:
+def _folding_edges(mesh: Mesh, points: Floats, mates: Ints, creases: Ints) -> Ints:
     """The keys of the edges that subdivision would drag past an end that is on one of the `creases`.
 
     An edge's middle is drawn towards the centres of its two faces. At the inner corner of a narrow band,
@@ -65,15 +66,15 @@ def _folding_edges(mesh: PolyMesh, mates: Ints, creases: Ints) -> Ints:
     inner = where(mates > np.arange(len(mates)))
     inner = inner[~np.isin(edge_keys(tails[inner], heads[inner]), creases)]
     tails, heads = tails[inner], heads[inner]
-    centres = np.add.reduceat(mesh.points[mesh.corners], mesh.face_starts[:-1]) / sizes[:, None]
-    middles, along = (mesh.points[tails] + mesh.points[heads]) / 2, mesh.points[heads] - mesh.points[tails]
+    centres = np.add.reduceat(points[mesh.corners], mesh.face_starts[:-1]) / sizes[:, None]
+    middles, along = (points[tails] + points[heads]) / 2, points[heads] - points[tails]
     scale = np.abs(along).max(axis=1, keepdims=True)
     along, one, other = (
         each / scale for each in (along, *(centres[face[np.stack([inner, mates[inner]])]] - middles))
     )
     near, far = (np.linalg.norm(np.cross(along, centre), axis=1) for centre in (one, other))
     skew = dots(one, along) * far + dots(other, along) * near
-    is_held = np.bincount(np.concatenate(unpack(creases)), minlength=len(mesh.points)) > 0
+    is_held = np.bincount(np.concatenate(unpack(creases)), minlength=len(points)) > 0
     folds = np.abs(skew) > _MOST_SKEW * (near + far) * dots(along, along)
     folds &= is_held[np.where(skew > 0, heads, tails)]
     return edge_keys(tails[folds], heads[folds])

@@ -8,27 +8,30 @@ import numpy as np
 
 from ..base.arrays import where
 from ..model.limits import SNAP_ULPS
+from ..model.mesh import Mesh
 from ..model.regions import EMPTY, Regions
-from ..model.triangles import PolyMesh
 from ..model.vertices import Vertices
 from ..search.points import touches
+from .place import Unplaced
 
 
-def with_groups(mesh: PolyMesh, regions: Regions, points: Vertices) -> PolyMesh:
+def with_groups(mesh: Mesh, built: Unplaced, regions: Regions, points: Vertices) -> Mesh:
     """The mesh of the regions with `on_rim`, and with `on_line` for their inner edges and the points."""
-    planes, zoom = regions.vertices.planes, regions.vertices.zoom()
-    largest = np.zeros(len(zoom))
-    np.maximum.at(largest, mesh.patch, np.abs(mesh.points).max(axis=1))
-    radius = np.maximum(SNAP_ULPS * planes.ulps(largest) * zoom, 2.0**-46)
+    zoom, feet = regions.vertices.zoom(), built.feet
+    largest = regions.vertices.largest_coordinates()
+    parted = 0 if built.clearance is None else 2 * built.clearance.in_plane
+    radius = np.maximum((SNAP_ULPS * feet.planes.ulps(largest) + parted) * zoom, 2.0**-46)
     edges = where((regions.right == EMPTY) | (regions.right == regions.left))
     ends = regions.vertices.extended(points)
     tails, heads = (
         np.append(each[edges], np.arange(len(regions.vertices), len(ends)))
         for each in (regions.tails, regions.heads)
     )
-    xy, feet = ends.xy * zoom[ends.patch], planes.project(mesh.points, mesh.patch) * zoom[mesh.patch]
-    vertex, edge, _ = touches(feet, mesh.patch, xy[tails], xy[heads], ends.patch[tails], radius)
+    xy = ends.xy * zoom[ends.patch]
+    vertex, edge, _ = touches(
+        feet.xy * zoom[feet.patch], feet.patch, xy[tails], xy[heads], ends.patch[tails], radius
+    )
     is_rim = np.append(regions.right[edges] == EMPTY, np.zeros(len(points), np.bool_))[edge]
     on_rim, on_line = np.zeros((2, len(feet)), np.bool_)
     on_rim[vertex[is_rim]] = on_line[vertex[~is_rim]] = True
-    return replace(mesh, marks=mesh.marks._replace(on_rim=on_rim, on_line=on_line))
+    return replace(mesh, on_rim=on_rim, on_line=on_line)

@@ -38,15 +38,15 @@ class Clearance(NamedTuple):
     along_normal: Floats
 
 
-def clearance_of(mesh: TriMesh, heights: Floats) -> Clearance:
-    """Returns the clearance of the solids that have these (3t,) heights over the mesh."""
-    shape, points = mesh.vertices.planes.shape, mesh.vertices.points
-    owner = shape[mesh.vertices.patch]
-    firsts, first_triangles = where(changes(owner)), where(changes(owner[mesh.corners[::3]]))
+def clearance_of(whole: Vertices, mesh: TriMesh, heights: Floats) -> Clearance:
+    """Returns the clearance of solids that span the `whole` vertices and have these (3t,) heights."""
+    shape = whole.planes.shape
     width, height = np.zeros((2, shape[-1] + 1))
-    extents = np.maximum.reduceat(points, firsts) - np.minimum.reduceat(points, firsts)
+    firsts = where(changes(owner := shape[whole.patch]))
+    extents = np.maximum.reduceat(whole.points, firsts) - np.minimum.reduceat(whole.points, firsts)
     width[owner[firsts]] = extents.max(axis=1)
-    height[owner[mesh.corners[3 * first_triangles]]] = np.maximum.reduceat(heights, 3 * first_triangles)
+    firsts = where(changes(owner := shape[mesh.vertices.patch[mesh.corners[::3]]]))
+    height[owner[firsts]] = np.maximum.reduceat(heights, 3 * firsts)
     distance = _CLEARANCE * height.clip(width, _TALLEST * width)
     return Clearance(distance[shape], np.minimum(distance, _MOST_OF_HEIGHT * height)[shape])
 

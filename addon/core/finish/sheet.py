@@ -1,17 +1,26 @@
-"""The finished mesh of shapes that have no thickness."""
+"""The mesh of shapes that have no thickness."""
 
 from __future__ import annotations
 
-from ..model.triangles import Loops, PolyMesh, TriMesh
-from .uvs import Layout
+from ..model.caps import Cap
+from ..model.mesh import Mesh
+from .place import Unplaced
+from .uvs import UVFrames, as_pairs
 
 
-def sheet(mesh: TriMesh, faces: Loops, layout: Layout | None) -> PolyMesh:
-    """The faces as they lie on their planes."""
-    corners, labels, vertices = mesh.corners, mesh.labels, mesh.vertices
-    if len(faces.edges) < len(corners):  # some triangles were merged
-        corners, labels = corners[faces.edges], labels[faces.edges[faces.starts[:-1]] // 3]
-    uvs = None if layout is None else layout.front[corners]
-    return PolyMesh(
-        vertices.points, vertices.patch, vertices.source, mesh.triangles, corners, faces.starts, labels, uvs
+def sheet(cap: Cap, frames: UVFrames | None) -> Unplaced:
+    """Returns the cap's faces as they lie on their planes."""
+    (edges, starts), vertices = cap.faces, cap.mesh.vertices
+    corners, labels = cap.mesh.corners, cap.mesh.labels
+    if len(edges) < len(corners):  # some triangles were merged
+        corners, labels = corners[edges], labels[edges[starts[:-1]] // 3]
+    mesh = Mesh(
+        vertices=vertices.points,
+        triangles=cap.mesh.triangles,
+        corners=corners,
+        face_starts=starts,
+        source=vertices.source,
+        materials=labels,
+        uvs=None if frames is None else as_pairs(frames.front(vertices)[corners]),
     )
+    return Unplaced(mesh, vertices)

@@ -24,7 +24,7 @@ from ..model.vertices import Vertices
 from .normals import cap_normals, wall_normals
 from .parting import Clearance, clear_of_base, parted_feet
 from .posts import BACK, Nodes, find_nodes
-from .uvs import Layout
+from .uvs import UVFrames
 from .walls import build_walls, find_columns, unrolled, wall_edges, wall_faces
 
 
@@ -82,7 +82,7 @@ class _Levels(NamedTuple):
 def shell_of(
     cap: Cap,
     heights: Floats,
-    layout: Layout | None,
+    frames: UVFrames | None,
     rise: Floats | None,
     as_quads: bool,
     clearance: Clearance,
@@ -104,12 +104,12 @@ def shell_of(
     above = columns.edges[walls.column[stops[starts_of(sizes)[:-1]]]]
     labels, parts = mesh.labels[above // 3], np.full(len(sizes), SolidPart.WALL)
     uvs = normals = sharp_edges = seams = None
-    if layout is not None:
-        tile = layout.tile[mesh.corners[columns.edges]][walls.column]
-        uvs = (unrolled(mesh, columns, walls, feet.xy, levels.height) / tile)[stops]
+    if frames is not None:
+        scale = frames.scale[mesh.vertices.patch[mesh.corners[columns.edges]]][walls.column]
+        uvs = (unrolled(mesh, columns, walls, feet.xy, levels.height) / scale)[stops]
     if cap.slopes is None:
         sharp_edges = wall_edges(columns, walls, columns.is_corner)
-        seams = layout and wall_edges(columns, walls, changes(owners(np.diff(columns.starts))))
+        seams = frames and wall_edges(columns, walls, changes(owners(np.diff(columns.starts))))
     else:
         at_posts = wall_normals(mesh, cap.slopes, columns.edges, mates)
         normals = at_posts.take(owners(np.diff(walls.post_starts))[stops], axis=0)
@@ -118,25 +118,26 @@ def shell_of(
         feet=feet,
         height=levels.height,
         on_base=levels.back[nodes.of_corner],
-        cap=cap_surface(cap, front, feet.xy, layout, cap.slopes is not None),
+        cap=cap_surface(cap, front, feet.xy, frames, cap.slopes is not None),
         walls=Surface(walls.vertex[walls.triangles], walls.vertex[stops], sizes, labels, parts, uvs, normals),
         sharp_edges=sharp_edges,
         seams=seams,
     )
 
 
-def cap_surface(cap: Cap, vertex: Ints, feet: XY, layout: Layout | None, with_normals: bool) -> Surface:
+def cap_surface(cap: Cap, vertex: Ints, feet: XY, frames: UVFrames | None, with_normals: bool) -> Surface:
     """Returns the cap's faces, given the (3t,) vertex at each corner and the foot of each vertex."""
     mesh, (edges, starts), slopes = cap.mesh, cap.faces, cap.slopes
     triangle = edges[starts[:-1]] // 3
     uvs = None
-    if layout is not None:  # a vertex that was parted takes its UV along
+    if frames is not None:  # a vertex that was parted takes its UV along
         own = mesh.corners[edges]
-        uvs = layout.front[own] + (feet[vertex[edges]] - mesh.vertices.xy[own]) / layout.tile[own]
-    if layout is not None and uvs is not None and slopes is not None:
+        scale = frames.scale[mesh.vertices.patch[own]]
+        uvs = frames.front(mesh.vertices)[own] + (feet[vertex[edges]] - mesh.vertices.xy[own]) / scale
+    if uvs is not None and slopes is not None:
         tilted = where(~np.isnan(slopes.uvs.real[edges]))
         laid = uvs.copy()
-        laid[tilted] = slopes.uvs[edges[tilted]] / layout.tile[mesh.corners[edges[tilted]]]
+        laid[tilted] = slopes.uvs[edges[tilted]] / scale[tilted]
         # A face that welding has levelled along a ridge unrolls to a line, so it is mapped from above.
         uvs = np.where((_stored_areas(laid, starts) > 0).repeat(np.diff(starts)), laid, uvs)
     return Surface(

@@ -1,1 +1,42 @@
-"""The heights stage."""
+"""The heights stage: how high the front of a solid stands over each point of its regions.
+
+A `HeightField` says which edges the triangles must have, and then lifts any mesh that has them. Such a
+solid cannot cross itself. A new kind of front is a class here, and a line in `height_field`.
+"""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+import numpy as np
+
+from ..model.caps import Bands, Caps
+from ..model.labels import Labels
+from ..model.regions import Regions
+from ..model.triangles import TriMesh
+from .bevel import Bevel
+from .options import HeightOptions
+from .prism import Prism, check_thicknesses
+
+__all__ = ["HeightOptions", "height_field", "with_thicknesses"]
+
+
+class HeightField(Protocol):
+    @property
+    def edges(self) -> Regions | Bands:
+        """Returns the regions to triangulate, or finished triangles whose slopes are to stay as they are."""
+
+    def lift(self, mesh: TriMesh) -> Caps:
+        """Returns the front and the back on triangles that have `edges` among their constrained ones."""
+
+
+def with_thicknesses(labels: Labels, options: HeightOptions) -> Labels:
+    """Returns the labels with the option's thickness where they have none, and with room for the bevel."""
+    thickness = np.where(np.isnan(labels.thickness), options.thickness, labels.thickness)
+    return labels._replace(thickness=np.maximum(thickness, options.least_thickness))
+
+
+def height_field(regions: Regions, labels: Labels, options: HeightOptions) -> HeightField:
+    """Returns the heights of a batch. Raises `OutlineError` for the first shape that cannot have them."""
+    check_thicknesses(regions, labels)
+    return Bevel(regions, labels, options) if options.bevel or options.roof_pitch else Prism(regions, labels)

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, where
 from ..base.connectivity import components
+from ..base.vectors import norms
 from ..search.nearby import pairs_within, uncrowded_radius
-from .linework import LineGraph, Linework, norms
+from .linework import LineGraph, Linework
 
 # A chain's length over the distance between its own two ends.
 _BENT = 1.2  # from here on it is a ring with a gap; below, it first looks for other pieces

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Floats, Ints, changes, where
-from ..base.vectors import dots
+from ..base.vectors import dots, norms
 from ..search.segments import close_segments
 from .ends import LooseEnds, Pairs, pair_ends
-from .linework import SMALL, LineGraph, Linework, norms
+from .linework import SMALL, LineGraph, Linework
 from .splitting import nearest_on, split_lines
 
 _ROUNDS = 3  # closing a gap lengthens a chain, which may then reach further

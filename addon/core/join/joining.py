@@ -14,7 +14,7 @@ import numpy as np
 from ..base.arrays import Bools, Floats, Ints, ranges, starts_of, where
 from ..base.vectors import in_3d
 from ..model.errors import NoAreaError
-from ..model.outline import Outline
+from ..model.outline import Joined, Outline
 from ..search.copies import repeated_rings
 from .cells import main_edges
 from .ends import LooseEnds, gather_ends, pair_ends
@@ -25,14 +25,6 @@ from .rims import Rims, find_loops, find_rims
 from .splitting import split_lines
 
 _COPY = 5e-4  # of its size: a ring of loose lines that is this close to another is its copy
-
-
-class Joined(NamedTuple):
-    outline: Outline
-    source: Ints  # (n,) for each of its points, an index into the input's, or -1 for a new point
-    gaps_closed: int = 0
-    warnings: tuple[str, ...] = ()
-    rest: Joined | None = None  # the lines that are no rims, and lone points; None if there are none
 
 
 class _Polylines(NamedTuple):
@@ -96,6 +88,25 @@ def chain_lines(outline: Outline, gap: float) -> Joined:
     walks = lines.graph.chains
     chained = _assembled(outline, own, _traced_lines(outline, lines, walks))
     return chained._replace(gaps_closed=_gaps_along(lines, walks))
+
+
+def with_rest(joined: Joined) -> Joined:
+    """Returns one outline of the rings and then, as open polylines, the lines that are no rims."""
+    if joined.rest is None:
+        return joined
+    rest = opened(joined.rest)
+    outline = Outline.joined([joined.outline, rest.outline])
+    return joined._replace(outline=outline, source=np.append(joined.source, rest.source), rest=None)
+
+
+def opened(joined: Joined) -> Joined:
+    """Returns the same lines, with each ring as an open polyline that ends where it begins."""
+    outline, starts = joined.outline, joined.outline.starts
+    closed = np.ones(len(starts) - 1, np.bool_) if outline.closed is None else outline.closed
+    order = np.insert(np.arange(starts[-1]), starts[1:][closed], starts[:-1][closed])
+    starts = starts + np.append(0, closed.cumsum())
+    lines = replace(outline, points=outline.points[order], starts=starts, closed=np.zeros_like(closed))
+    return joined._replace(outline=lines, source=joined.source[order])
 
 
 def _kinds(outline: Outline) -> tuple[Ints, Ints, Ints]:

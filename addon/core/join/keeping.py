@@ -7,48 +7,44 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, owners, ranges, ring_successors, starts_of, where
+from ..base.arrays import Bools, Floats, Ints, owners, ring_successors, where
 from ..base.keys import pack, unpack
 from ..base.vectors import crosses_ray, in_3d
 from ..model.errors import OutlineError
-from ..model.options import Options
-from ..model.outline import Outline
+from ..model.outline import Joined, Outline
 from ..search.segments import close_segments, spread_out
-from .joining import Joined, chain_lines, join
-from .strokes import join_for_stroke, opened, with_rest
+from .joining import chain_lines, join, opened, with_rest
 
 
-def join_keeping_lines(outline: Outline, options: Options, around: Sequence[Outline] = ()) -> Joined:
+def join_keeping_lines(outline: Outline, gap: float, around: Sequence[Outline]) -> Joined:
     """One outline of the rings and then, as open polylines, the other lines and the loose points.
 
     Lines that cross inside an area, as in a #, cut no hole in it. Lines that meet end to end do.
     That area may be one of the outlines `around`.
     """
-    if options.stroke:
-        return _with_lone_points(join_for_stroke(outline, options), outline)
-    joined = join(outline, options.gap)
-    if len(inner := _inner_lines(outline, joined, options.gap, around)):
+    joined = join(outline, gap)
+    if len(inner := _inner_lines(outline, joined, gap, around)):
         others = np.setdiff1d(np.arange(len(outline.starts) - 1), inner)
         try:
-            joined = with_rest(_joined_part(outline, others, options.gap))
+            joined = with_rest(_joined_part(outline, others, gap))
         except OutlineError:
-            return join_as_lines(outline, options.gap)
-        part, source = _part(outline, inner)
-        lines = join_as_lines(part, options.gap)
+            return join_as_lines(outline, gap)
+        part, source = outline.part(inner)
+        lines = join_as_lines(part, gap)
         joined = joined._replace(rest=Joined(lines.outline, np.append(source, -1)[lines.source]))
     return with_rest(joined)._replace(warnings=())
 
 
 def join_as_lines(outline: Outline, gap: float) -> Joined:
     """The lines and loose points of an outline that is to enclose nothing, as open polylines."""
-    return _with_lone_points(opened(chain_lines(outline, gap)), outline)
+    return with_lone_points(opened(chain_lines(outline, gap)), outline)
 
 
-def _with_lone_points(joined: Joined, outline: Outline) -> Joined:
+def with_lone_points(joined: Joined, outline: Outline) -> Joined:
     lone = where(np.diff(outline.starts) == 1)
     if not len(lone):
         return joined
-    part, source = _part(outline, lone)
+    part, source = outline.part(lone)
     return with_rest(
         joined._replace(rest=Joined(replace(part, closed=np.zeros(len(lone), np.bool_)), source))
     )
@@ -76,17 +72,8 @@ def _inner_lines(outline: Outline, joined: Joined, gap: float, around: Sequence[
     return loose[_are_enclosed(in_3d(middles), others)]
 
 
-def _part(outline: Outline, polylines: Ints) -> tuple[Outline, Ints]:
-    """Some of the polylines, and the index of each of their points."""
-    counts = np.diff(outline.starts)[polylines]
-    source = ranges(outline.starts[polylines], counts)
-    columns = {name: getattr(outline, name) for name in ("closed", "materials", "fronts")}
-    taken = {name: column[polylines] for name, column in columns.items() if column is not None}
-    return replace(outline, points=outline.points[source], starts=starts_of(counts), **taken), source
-
-
 def _joined_part(outline: Outline, polylines: Ints, gap: float) -> Joined:
-    part, source = _part(outline, polylines)
+    part, source = outline.part(polylines)
     joined, source = join(part, gap), np.append(source, -1)
     rest = joined.rest and joined.rest._replace(source=source[joined.rest.source])
     return joined._replace(source=source[joined.source], rest=rest)

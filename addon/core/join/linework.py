@@ -23,7 +23,7 @@ from ..base.arrays import (
     where,
 )
 from ..base.keys import edge_keys
-from ..base.vectors import dots, in_3d
+from ..base.vectors import dots, in_3d, norms
 from ..model.outline import Outline
 from ..model.tolerances import POINT_WELD
 
@@ -237,9 +237,3 @@ class Walks:
 def darts_of(edges: Ints) -> Ints:
     """[3, 5] -> [6, 7, 10, 11]"""
     return np.stack([2 * edges, 2 * edges + 1], axis=1).ravel()
-
-
-def norms(vectors: Floats) -> Floats:
-    """The lengths of (n, 3) vectors."""
-    lengths: Floats = np.sqrt(dots(vectors, vectors))
-    return lengths

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, changes, dense_ids, starts_of, where
 from ..base.keys import pack
-from ..base.vectors import dots, principal_axes
-from .linework import LineGraph, Linework, Walks, darts_of, norms
+from ..base.vectors import dots, norms, principal_axes
+from .linework import LineGraph, Linework, Walks, darts_of
 
 _FLAT = 1e-3  # of a network's size
 _MOST_PLANES = 32

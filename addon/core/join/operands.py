@@ -15,60 +15,59 @@ from ..base.arrays import Floats, Ints, changes, ranges, starts_of, where
 from ..base.connectivity import components
 from ..model.checks import listed
 from ..model.errors import NoAreaError, OutlineError
-from ..model.options import Options
-from ..model.outline import Outline
+from ..model.outline import Joined, LineUse, Outline
 from ..model.rings import Rings
 from ..search.nearby import pairs_within, uncrowded_radius
-from .joining import Joined, join
-from .keeping import join_as_lines, join_keeping_lines
+from .joining import join
+from .keeping import join_as_lines
 from .linework import Lengths
-from .strokes import join_for_stroke
+from .uses import join_lines
 
 
 class Operands(NamedTuple):
     rings: Rings  # a patch per operand. Their `source` counts the points of all the outlines
     kept: Rings | None  # for `keep_lines`, the lines and loose points of all the outlines, as one shape
     first: Ints  # (operands,) the first outline of each, which is its rings' `shape`
-    gaps_closed: int
-    warnings: tuple[str, ...]  # each with a name
+    whole: Joined  # stands for the result: the first outline, with the gaps and the warnings of all
 
 
 def join_operands(
-    outlines: Sequence[Outline], names: Sequence[str], levels: Floats, options: Options, unites: bool
+    outlines: Sequence[Outline], names: Sequence[str], levels: Floats, use: LineUse, unites: bool
 ) -> Operands:
     """Close each outline, with others at its level where it needs them.
 
     If the operands are to be united, a stroke keeps their open lines too. With `keep_lines`, an outline
     may be lines alone.
     """
-    pools = _pools(outlines, levels, options.gap, first_apart=not unites)
+    pools = _pools(outlines, levels, use.gap, first_apart=not unites)
     sizes = np.array([len(outline.points) for outline in outlines])
     starts, operands, sources, warnings = starts_of(sizes), [], [], []
-    inlays, unclosed = options.keep_lines and not options.stroke, []
+    inlays, unclosed = use.keep and not use.stroke, []
+    own_use = use if inlays or unites else LineUse(use.gap)
     for first, *others in pools:
         pool = [first, *others]
         outline = Outline.joined([outlines[index] for index in pool]) if others else outlines[first]
         company = f"together with {listed([names[index] for index in others])}, " if others else ""
         try:
-            if inlays and outline.closed is not None:
-                around = [each for index, each in enumerate(outlines) if index not in pool]
-                operand = join_keeping_lines(outline, options, around)
-            else:
-                operand = _joined(outline, options, keeps_lines=unites and options.stroke > 0)
+            around = [each for index, each in enumerate(outlines) if index not in pool] if inlays else []
+            operand = _joined(outline, own_use, around)
         except OutlineError as error:
             unclosed.append(OutlineError(company + error.cause, points=error.points, index=first))
             if not inlays or len(unclosed) == len(pools) or not (first or unites):
                 raise unclosed[0] from None
-            operand = join_as_lines(outline, options.gap)
+            operand = join_as_lines(outline, use.gap)
         operands.append(operand)
         sources.append(np.append(ranges(starts[pool], sizes[pool]), -1)[operand.source])
         warnings += [f'"{names[first]}": {company}{warning}' for warning in operand.warnings]
     rings, firsts = Rings.of([each.outline for each in operands]), np.array([pool[0] for pool in pools])
     rings = replace(rings, shape=firsts[rings.patch], source=np.concatenate(sources))
-    kept = replace(rings, shape=0 * rings.shape).without_area() if options.keep_lines else None
+    kept = replace(rings, shape=0 * rings.shape).without_area() if use.keep else None
     if inlays:
         rings, firsts = _areas_only(rings, firsts, keeps_first=not unites)
-    return Operands(rings, kept, firsts, sum(each.gaps_closed for each in operands), tuple(warnings))
+    whole = Joined(
+        outlines[0], gaps_closed=sum(each.gaps_closed for each in operands), warnings=tuple(warnings)
+    )
+    return Operands(rings, kept, firsts, whole)
 
 
 def _areas_only(rings: Rings, firsts: Ints, keeps_first: bool) -> tuple[Rings, Ints]:
@@ -81,10 +80,12 @@ def _areas_only(rings: Rings, firsts: Ints, keeps_first: bool) -> tuple[Rings, I
     return replace(rings, patch=(stays.cumsum() - 1)[rings.patch]), firsts[stays]
 
 
-def _joined(outline: Outline, options: Options, keeps_lines: bool) -> Joined:
+def _joined(outline: Outline, use: LineUse, around: Sequence[Outline]) -> Joined:
+    if outline.closed is not None and use.keep and not use.stroke:
+        return join_lines(outline, use, around)
     if outline.closed is not None and not outline.closed.all():
         with suppress(NoAreaError):  # lone points add nothing
-            return join_for_stroke(outline, options) if keeps_lines else join(outline, options.gap)
+            return join_lines(outline, use)
     return Joined(replace(outline, closed=None), np.arange(len(outline.points)))
 
 

@@ -17,11 +17,11 @@ import numpy as np
 from ..base.arrays import Bools, Floats, Ints, distinct, where
 from ..base.connectivity import components
 from ..base.keys import edge_keys, pack, unpack
-from ..base.vectors import dots
+from ..base.vectors import dots, norms
 from ..model.errors import OutlineError
 from ..model.limits import MAX_CROSSINGS
 from ..search.segments import close_segments
-from .linework import SMALL, Linework, norms
+from .linework import SMALL, Linework
 
 _MOST_PASSES = 12  # what still crosses then is within a few tolerances, and is left to the arrangement
 

@@ -1,1 +1,38 @@
-"""The meshing stage: Regions into triangles, as fine as the options ask."""
+"""The meshing stage: Regions into triangles as fine as the options ask, and triangles into faces."""
+
+from __future__ import annotations
+
+from ..model.caps import Bands, Caps, Triangles
+from ..model.labels import Labels
+from ..model.regions import Regions
+from ..model.vertices import Vertices
+from .faces import faces_of
+from .flat import flat_mesh
+from .options import MeshOptions
+from .refine.divide import divide_edges
+from .sizes import sizes_of
+from .sloped import sloped_meshes
+
+__all__ = ["MeshOptions", "triangulated", "with_faces"]
+
+
+def triangulated(
+    regions: Regions, edges: Regions | Bands, loose: Vertices, labels: Labels, options: MeshOptions
+) -> Triangles:
+    """Returns triangles on the regions that have a height field's edges, and a vertex at each loose point."""
+    sizes = sizes_of(regions, labels, options) if options.max_edge else None
+    if isinstance(edges, Bands):
+        return sloped_meshes(edges, regions, loose, sizes and sizes.on_slopes(), options)
+    front = flat_mesh(divide_edges(edges, sizes) if sizes else edges, loose, sizes, options)
+    return Triangles(front, wall_rise=sizes.rise if sizes else None)
+
+
+def with_faces(caps: Caps, triangles: Triangles, kind: str) -> Caps:
+    """Returns the lifted caps with faces of this kind, and with any triangles of the back's own."""
+    front, back = caps.front._replace(faces=faces_of(caps.front, kind)), caps.back
+    if back is not None and triangles.back is not None:
+        back = back._replace(mesh=triangles.back)
+        back = back._replace(faces=faces_of(back, kind))
+    elif back is not None:
+        back = back._replace(faces=front.faces)
+    return caps._replace(front=front, back=back, along=triangles.along, wall_rise=triangles.wall_rise)

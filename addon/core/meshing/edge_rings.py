@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrangement import rearrange
 from ..base.arrays import (
     Floats,
     Ints,
@@ -28,7 +27,7 @@ from ..base.arrays import (
 from ..base.connectivity import components
 from ..model.caps import Bands
 from ..model.limits import SNAP_ULPS
-from ..model.regions import Regions
+from ..model.regions import Edges
 from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
 from ..search.points import touches
@@ -50,7 +49,7 @@ class EdgeRings:
     """The constrained edges of a front, sorted into edge rings. One that faces no other is a ring alone."""
 
     def __init__(self, bands: Bands) -> None:
-        mesh, is_slope, on_contour = bands
+        mesh, is_slope, on_contour, _ = bands
         self.regions, half_edges = mesh.regions()
         vertices, tails, heads = mesh.vertices, self.regions.tails, self.regions.heads
         self._length = np.linalg.norm(vertices.points[heads] - vertices.points[tails], axis=1)
@@ -77,13 +76,13 @@ class EdgeRings:
         self._ring, self._is_reversed = root >> 1, (root & 1) == 1
 
     def _of_ring(self, extreme: np.ufunc, values: Floats) -> Floats:
-        """Return the `np.minimum` or `np.maximum` of (edges,) values in each ring."""
+        """Returns the `np.minimum` or `np.maximum` of (edges,) values in each ring."""
         found = values.copy()
         extreme.at(found, self._ring, values)
         return found
 
     def even_cuts(self, sizes: Sizes | None) -> Cuts:
-        """Return the cuts that divide each ring evenly into edges that the sizes allow."""
+        """Returns the cuts that divide each ring evenly into edges that the sizes allow."""
         if sizes is None:
             return Cuts(self._ring[:0], np.zeros(0))
         patch = self.regions.vertices.patch[self.regions.tails]
@@ -95,7 +94,7 @@ class EdgeRings:
         return Cuts(ring, ranges(np.ones_like(counts), counts) / parts[ring])
 
     def with_cuts_of(self, cuts: Cuts, mesh: TriMesh) -> Cuts:
-        """Return the cuts, and one more wherever the mesh has a further vertex on one of the edges."""
+        """Returns the cuts, and one more wherever the mesh has a further vertex on one of the edges."""
         vertices, tails, heads = self.regions.vertices, self.regions.tails, self.regions.heads
         points, zoom = mesh.vertices.take(mesh.corners[mesh.twin < 0]), vertices.zoom()
         xy, reach = vertices.xy * zoom[vertices.patch], SNAP_ULPS * self._ulp
@@ -117,8 +116,8 @@ class EdgeRings:
         )
         return Cuts(ring[is_apart], share[is_apart])
 
-    def cut(self, cuts: Cuts) -> Regions:
-        """Return the regions with their edges divided at the cuts, and with the cuts as inner edges."""
+    def cut(self, cuts: Cuts) -> Edges:
+        """Returns the edges divided at the cuts, and the cuts as inner edges. Rounding may cross them."""
         regions, vertices = self.regions, self.regions.vertices
         if not len(cuts.ring):
             return regions
@@ -135,13 +134,10 @@ class EdgeRings:
         )
         lower, upper = self._lower >> 1, self._upper >> 1
         label = np.where(self._lower & 1, regions.right[lower], regions.left[lower]).repeat(counts[lower])
-        # Rounding puts the new vertices a little off their edges, which can make those cross.
-        return rearrange(
-            Regions.of(
-                vertices.extended(added),
-                np.append(tails, ranges(first[lower], counts[lower])),
-                np.append(heads, ranges(first[upper], counts[lower])),
-                np.append(regions.left[parent], label),
-                np.append(regions.right[parent], label),
-            )
+        return Edges.of(
+            vertices.extended(added),
+            np.append(tails, ranges(first[lower], counts[lower])),
+            np.append(heads, ranges(first[upper], counts[lower])),
+            np.append(regions.left[parent], label),
+            np.append(regions.right[parent], label),
         )

@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from ..base.arrays import XY, Bools, Floats, Ints
 from .triangles import Loops, TriMesh
 
@@ -24,6 +26,7 @@ class Bands(NamedTuple):
     mesh: TriMesh
     is_slope: Bools  # (t,) the triangle lies in a band, and not on the flat top
     on_contour: Bools  # (3t,) the half-edge runs along the lower side of its band
+    has_flat_back: bool
 
 
 class Slopes(NamedTuple):
@@ -32,22 +35,32 @@ class Slopes(NamedTuple):
     facing: XY  # (3t,) the direction in the plane that each corner faces, of length 1; 0 on a flat top
     tilt: Floats  # (3t,) radians by which its normal leans that way
     uvs: XY  # (3t,) in lengths; NaN where the cap is level, and mapped as it lies
+    is_slope: Bools  # (t,) it lies in a band
     is_bevel: Bools  # (t,)
     on_rim: Bools  # (3t,) the half-edge lies where the bevel begins
 
 
+class Triangles(NamedTuple):
+    """Holds the triangles of a front and, where they differ, those of the flat back under it."""
+
+    front: TriMesh
+    back: TriMesh | None = None
+    along: Ints | None = None  # the front's half-edge along each side of the back's constrained edges
+    wall_rise: Floats | None = None  # (patches,) the most that one row of faces may rise up a wall
+
+
 class Cap(NamedTuple):
     mesh: TriMesh
-    faces: Loops
     heights: Floats | None = None  # (3t,) away from the base, and free to jump at constrained edges
     slopes: Slopes | None = None
+    faces: Loops = Loops(np.zeros(0, np.int64), np.zeros(1, np.int64))  # chosen once it is lifted
 
 
 class Caps(NamedTuple):
-    """The base is where the back has its rim. A back without heights lies flat on it."""
+    """Holds a front and a back. The back has its rim on the base, and without heights lies flat there."""
 
     front: Cap
-    back: Cap
+    back: Cap | None  # None for sheets
     base: Floats | None = None  # (patches,) how far it is in front of the plane; None is 0
-    # For a flat back with a mesh of its own: the front's half-edge along each of its sides.
-    along: Ints | None = None
+    along: Ints | None = None  # these two are as in `Triangles`
+    wall_rise: Floats | None = None

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.arrays import Floats
 from .errors import NoAreaError, OutlineError, format_point
 from .limits import MAX_COORDINATE, MAX_POINTS
-from .outline import Outline
+from .outline import Joined, Outline
 from .wording import format_length, option_name
 
 _NAMED = 5  # objects that a message names; the rest are counted
@@ -33,8 +33,9 @@ def check_points(points: Floats) -> None:
     )
 
 
-def no_area_error(points: Floats, warnings: tuple[str, ...]) -> OutlineError:
+def no_area_error(shape: Joined) -> OutlineError:
     """The error for rings of which nothing is filled. With warnings, it is broken, not just empty."""
+    points, warnings = shape.outline.points, shape.warnings
     if not len(points):
         return NoAreaError("it has no points, and so no area")
     cause = (

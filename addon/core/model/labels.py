@@ -1,37 +1,59 @@
-"""How thick each label of each shape in a batch is made."""
+"""What the labels of Regions stand for."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, starts_of
-from .outline import Outline
+from ..base.arrays import Floats, Ints, owners, ranges, starts_of
+
+_FLAT = 1e-5  # of the points' size: a spread below this is rounding, across their plane
 
 
-class Thicknesses(NamedTuple):
-    values: Floats  # shape after shape
+class Labels(NamedTuple):
+    """Holds a row for each label, shape after shape. Every shape has one at least."""
+
     starts: Ints  # (shapes + 1,)
-    is_solid: bool  # else the whole batch stays flat
+    material: Ints
+    thickness: Floats  # NaN where the option decides
+    object: Ints  # which of its shape's objects it goes into, counted from 0
+    uv_map: Floats  # (rows, 4, 2) takes (x, y, z, 1) to a place on a picture; NaN where the option decides
 
     @classmethod
-    def of(cls, outlines: Sequence[Outline], default: float) -> Thicknesses:
-        """The outlines' own thicknesses, and the default for every label of the others."""
-        given = (outline.thicknesses for outline in outlines)
-        own = [[default] if each is None or not len(each) else each for each in given]
-        values = np.concatenate(own, dtype=np.float64)
-        is_solid = bool(default) or outlines[0].thicknesses is not None
-        return cls(values, starts_of(np.array([len(each) for each in own])), is_solid)
+    def plain(cls, counts: Ints) -> Labels:
+        """Returns so many labels for each shape, each the number of a material and all of one object."""
+        material = ranges(np.zeros_like(counts), counts)
+        unset = np.broadcast_to(np.nan, (len(material), 4, 2))
+        return cls(starts_of(counts), material, unset[:, 0, 0], np.zeros_like(material), unset)
 
-    def at(self, shape: Ints, labels: Ints) -> Floats:
-        """(n,) the thickness of each label of its shape. A label past the last is as thick as the last."""
-        index: Ints = np.minimum(self.starts[shape] + labels, self.starts[shape + 1] - 1)
-        return self.values[index]
+    @property
+    def shape(self) -> Ints:
+        """Returns the shape of each row."""
+        return owners(np.diff(self.starts))
 
-    def extremes(self) -> tuple[Floats, Floats]:
-        """(shapes,) the least and the greatest."""
-        return np.minimum.reduceat(self.values, self.starts[:-1]), np.maximum.reduceat(
-            self.values, self.starts[:-1]
+    def take(self, rows: Ints, counts: Ints) -> Labels:
+        """Returns these rows, as shapes that have `counts` of them."""
+        return Labels._make([starts_of(counts), *(column[rows] for column in self[1:])])
+
+    def thickness_at(self, shape: Ints, label: Ints) -> Floats:
+        """Returns the thickness of each label of its shape."""
+        thickness: Floats = self.thickness[self.starts[shape] + label]
+        return thickness
+
+    def thickness_range(self) -> tuple[Floats, Floats]:
+        """Returns the least and the greatest thickness of each shape."""
+        least, greatest = (
+            each.reduceat(self.thickness, self.starts[:-1]) for each in (np.minimum, np.maximum)
         )
+        return least, greatest
+
+    def with_uv_map(self, shape: int, points: Floats, uvs: Floats) -> Labels:
+        """Returns the labels with one shape mapped as these (n, 2 or 3) points are, along its normal."""
+        points = points.astype(np.float64)
+        centre, uv_centre, uv_map = points.mean(axis=0), uvs.mean(axis=0), np.zeros((4, 2))
+        uv_map[: len(centre)] = np.linalg.lstsq(points - centre, uvs - uv_centre, rcond=_FLAT)[0]
+        uv_map[3] = uv_centre - centre @ uv_map[: len(centre)]
+        uv_maps = self.uv_map.copy()
+        uv_maps[self.starts[shape] : self.starts[shape + 1]] = uv_map
+        return self._replace(uv_map=uv_maps)

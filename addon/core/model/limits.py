@@ -2,8 +2,18 @@
 
 import math
 
+# Each of these is what can be made in the 2.7 GB that Blender leaves of 4, at the measured bytes a point.
 MAX_POINTS = 6_000_000
-"""Points in an outline, and in its flat mesh once `max_edge` has added its own."""
+"""Points in an outline, and so in its plain fill."""
+
+MAX_VERTICES = 2_800_000
+"""Vertices of a prism, or of a sheet that `max_edge` or `min_angle` refines. Quads may have two thirds."""
+
+MAX_SLOPED_VERTICES = 4_000_000
+"""Vertices of a solid with a bevel or a roof."""
+
+MAX_ISLAND_VERTICES = 1_200_000
+"""Vertices of one island of such a solid, which has to be made all at once."""
 
 MAX_CROSSINGS = 1_000_000
 """Pairs of edges that cross, and corners that touch an edge."""

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, TypeVar
 
+from .limits import MAX_ISLAND_VERTICES, MAX_VERTICES
 from .option_specs import LARGEST_LENGTH, Choice, Group, Job, Kind, OptionSpec, Value
+
+_Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
 
 
 def _option(kind: Kind, group: Group, default: Value, label: str, description: str, **more: Any) -> Any:
@@ -259,11 +262,15 @@ class Options:
         return bool(self.bevel or self.roof_pitch)
 
     @property
-    def point_factor(self) -> int:
-        """About how many points the work takes for each point of the outline."""
-        if self.has_slopes:
-            return 8
-        return 4 if self.offset or self.stroke or self.max_edge or self.min_angle else 1
+    def most_refined_points(self) -> int:
+        """Returns the limit on the points of one refined cap, which are not known beforehand."""
+        return MAX_ISLAND_VERTICES // 2 if self.has_slopes else MAX_VERTICES // (2 if self.thickness else 1)
+
+    def read(self, wanted: type[_Tuple]) -> _Tuple:
+        """Returns the values that a stage reads, as its named tuple of options."""
+        make: Any = wanted
+        values: _Tuple = make(*[getattr(self, name) for name in make._fields])
+        return values
 
     def for_job(self, job: Job) -> Options:
         """These options, with those that cannot apply to the job at their defaults."""

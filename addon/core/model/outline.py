@@ -1,23 +1,50 @@
-"""What goes into the pipeline, and what comes out."""
+"""What goes into the pipeline: outlines, as they are given and once their lines are joined."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..base.arrays import Bools, Floats, Ints, starts_of
+from ..base.arrays import Bools, Floats, Ints, ranges, starts_of
 from .beside import FacesBeside
-from .triangles import NO_MARKS, Marks
+from .errors import OutlineError
+from .mesh import Mesh
+from .options import Options
 
 Windings = dict[int, int]
 """How often the rings of each material wind round a face. Those that do not are left out."""
 
 Paint = Callable[[Windings], int]
 """A face's label from its winding numbers, or -1 to leave it empty. It must not keep or change them."""
+
+
+class LineUse(NamedTuple):
+    """Says what an outline's loose lines are for: to enclose areas, to be stroked or kept, or a mix."""
+
+    gap: float
+    stroke: bool = False
+    keep: bool = False
+    offset: bool = False
+    fill_holes: bool = False
+
+    @classmethod
+    def of(cls, options: Options) -> LineUse:
+        return cls(
+            options.gap, options.stroke > 0, options.keep_lines, options.offset != 0, options.fill_holes
+        )
+
+    @property
+    def needs_areas(self) -> bool:
+        """Returns whether a step before the stroke acts on areas, for which lines enclose what they can."""
+        return self.offset or self.fill_holes
+
+    @property
+    def strokes_as_drawn(self) -> bool:
+        return self.stroke and not self.needs_areas
 
 
 @dataclass
@@ -35,13 +62,30 @@ class Outline:
     fill_rule: str = "EVEN_ODD"  # what "AUTO" means for this shape
     always_project: bool = False  # fill on one plane, however far from flat
     paint: Paint | None = None  # decides in place of the fill rule and the innermost ring
-    # By label, in place of the option. It is read after painting, so a paint may add to it as it goes.
-    thicknesses: Sequence[float] | Floats | None = None
     beside: FacesBeside | None = None  # for the loops of a mesh that may need several planes
     noise: float = 0.0  # how far rounding may have moved it against the outlines that it is combined with
-    uvs: Floats | None = (
-        None  # (n, 2) where the points lie on a picture, in place of the `uv` option's layout
-    )
+    uvs: Floats | None = None  # (n, 2) where the points lie on a picture, in place of the `uv` option
+    extra_lines: int = 0  # how many of the last polylines are only for a stroke, or to be kept
+    if_left_out: str = ""  # the warning for a fill that has no use for these
+
+    def for_use(self, use: LineUse) -> tuple[Outline, tuple[str, ...]]:
+        """Returns the outline with its extra lines only if they are of use, and the warnings about that."""
+        if not self.extra_lines or use.stroke or use.keep:
+            return self, ()
+        own = self.part(np.arange(len(self.starts) - 1 - self.extra_lines))[0]
+        own.closed = None if own.closed is None or own.closed.all() else own.closed
+        own.beside = self.beside and self.beside.take(np.arange(len(own.points)))
+        return own, (self.if_left_out,) * bool(self.if_left_out)
+
+    def part(self, polylines: Ints) -> tuple[Outline, Ints]:
+        """Returns some of the polylines, and the index of each of their points."""
+        counts = np.diff(self.starts)[polylines]
+        source = ranges(self.starts[polylines], counts)
+        columns = {name: getattr(self, name) for name in ("closed", "materials", "fronts")}
+        taken = {name: column[polylines] for name, column in columns.items() if column is not None}
+        return replace(
+            self, points=self.points[source], starts=starts_of(counts), extra_lines=0, **taken
+        ), source
 
     @staticmethod
     def joined(outlines: Sequence[Outline]) -> Outline:
@@ -66,30 +110,30 @@ class Outline:
         )
 
 
-@dataclass
-class Result:
-    """The mesh of one shape."""
+class Joined(NamedTuple):
+    """Holds an outline whose loose lines are joined, and what its mesh is to tell of that."""
 
-    vertices: Floats  # (v, 2), or (v, 3) for 3D input or thickness; in the input's dtype
-    triangles: Ints  # (t, 3), counter-clockwise from the front
-    source: Ints  # (v,) index into the input points, -1 for a new point
-    corners: Ints  # (c,) the vertex at each face corner
-    face_starts: Ints  # (faces + 1,) where each face begins in `corners`, then their count
-    uvs: Floats | None  # (c, 2); None when `uv` is "NONE"
-    normals: Floats | None = field(default=None, kw_only=True)  # (c, 3) float32, with a bevel or a roof
-    parts: Ints | None = field(default=None, kw_only=True)  # (faces,) of `SolidPart`, with `part_materials`
-
-
-@dataclass
-class Fill(Result):
-    """A result with what only Blender has a use for. Not public."""
-
-    normal: Floats  # (3,) of the first plane
-    materials: Ints  # (faces,)
-    smooth: Bools | None = None  # (faces,); None when all shade flat
-    sharp_edges: Ints | None = None  # (k, 2) vertex pairs
-    seams: Ints | None = None  # (k, 2) vertex pairs
-    creases: Ints | None = None  # (k, 2) vertex pairs
-    marks: Marks = NO_MARKS
+    outline: Outline
+    source: Ints = np.zeros(
+        0, np.int64
+    )  # each point's index in the given outline, or -1; none if they are as given
     gaps_closed: int = 0
-    warnings: tuple[str, ...] = ()  # what was left unfilled, and where
+    warnings: tuple[str, ...] = ()  # about lines that do not close
+    rest: Joined | None = None  # the lines that are no rims, and lone points; None if there are none
+    notes: tuple[str, ...] = ()  # warnings that do not make an outline without area a broken one
+    error: OutlineError | None = None  # why the outline is empty
+
+    @classmethod
+    def failed(cls, error: OutlineError) -> Joined:
+        return cls(Outline(np.zeros((0, 3)), np.zeros(1, np.int64)), error=error)
+
+    def delivered(self, mesh: Mesh, warnings: tuple[str, ...]) -> Mesh:
+        """Returns the mesh, changed in place to count the given points and to have their type."""
+        points = self.outline.points
+        mesh.vertices = mesh.vertices[:, : 3 if mesh.is_solid else points.shape[1]].astype(
+            points.dtype, copy=False
+        )
+        if len(self.source):
+            mesh.source = np.append(self.source, -1)[mesh.source]
+        mesh.gaps_closed, mesh.warnings = self.gaps_closed, self.notes + self.warnings + warnings
+        return mesh

@@ -23,6 +23,11 @@ class Planes:
         Floats  # (patches,) the snap tolerance: how far storage moves points off a tilted plane; else 0
     )
 
+    @classmethod
+    def none(cls) -> Planes:
+        axis = np.zeros((0, 3))
+        return cls(np.zeros(0, np.int64), axis, axis, axis, axis, np.zeros(0, np.bool_), np.zeros(0))
+
     def take(self, patches: Ints) -> Planes:
         return Planes(*(getattr(self, field.name)[patches] for field in fields(self)))
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -28,12 +28,10 @@ class Sides(NamedTuple):
 
 
 @dataclass
-class Regions:
-    """Edges that meet only at their ends, patch by patch, with a label on either side of each.
+class Edges:
+    """Holds directed edges, patch by patch, with a label on either side of each. They may cross and overlap.
 
-    A label is a material, or whatever else a paint has chosen. An edge is a *rim* if its right is `EMPTY`,
-    a *border* if it has two labels, and an *inner edge* if it has the same one on both sides. No vertex
-    is loose, and no two of a patch are equal. Stages are quicker where each edge follows on from the last.
+    No vertex is loose. Stages are quicker where each edge follows on from the last.
     """
 
     vertices: Vertices
@@ -43,8 +41,8 @@ class Regions:
     right: Ints
 
     @classmethod
-    def of(cls, vertices: Vertices, tails: Ints, heads: Ints, left: Ints, right: Ints) -> Regions:
-        """Regions from vertices and edges in any order. Vertices that no edge uses are dropped."""
+    def of(cls, vertices: Vertices, tails: Ints, heads: Ints, left: Ints, right: Ints) -> Self:
+        """Returns edges that are given in any order. Vertices that no edge uses are dropped."""
         is_used = np.zeros(len(vertices), np.bool_)
         is_used[tails] = is_used[heads] = True
         if not (is_used.all() and _is_sorted(vertices.patch)):
@@ -60,17 +58,21 @@ class Regions:
         return cls(vertices, tails, heads, left, right)
 
     @classmethod
-    def empty(cls, planes: Planes) -> Regions:
+    def empty(cls, planes: Planes) -> Self:
         none = np.zeros(0, np.int64)
-        return cls(
-            Vertices(planes, np.zeros((0, 3)), np.zeros(0, np.complex128), none, none), none, none, none, none
-        )
+        return cls(Vertices.none(planes), none, none, none, none)
 
-    def take(self, edges: Ints) -> Regions:
+    def take(self, edges: Ints) -> Self:
         """Only these edges, and their vertices."""
-        return Regions.of(
+        return self.of(
             self.vertices, self.tails[edges], self.heads[edges], self.left[edges], self.right[edges]
         )
+
+    def on_patches(self, patches: Ints, planes: Planes) -> Self:
+        """Returns the edges of a run of patches, which become those of the given planes."""
+        own = self.take(where(np.isin(self.vertices.patch[self.tails], patches)))
+        patch = patches.searchsorted(own.vertices.patch)
+        return replace(own, vertices=replace(own.vertices, planes=planes, patch=patch))
 
     def shapes(self) -> Ints:
         """The shapes that have edges, each once."""
@@ -84,6 +86,14 @@ class Regions:
             return lefts
         rights = 2 * shared + 1, self.heads[shared], self.tails[shared], self.right[shared]
         return Sides(*map(np.concatenate, zip(lefts, rights, strict=True)))
+
+
+class Regions(Edges):
+    """Holds edges that meet only at their ends, and of whose vertices no two in a patch are equal.
+
+    An edge is a *rim* if its right is `EMPTY`, a *border* if it has two labels, and an *inner edge* if it
+    has the same one on both sides. `Labels` says what the labels stand for.
+    """
 
 
 def _is_sorted(values: Ints) -> bool:

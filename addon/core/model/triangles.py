@@ -1,4 +1,4 @@
-"""The meshes of a batch: triangles while they are being shaped, and polygons once they are finished."""
+"""The triangles of a batch, while they are being shaped."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Bools, Floats, Ints, inverse, where
+from ..base.arrays import Bools, Ints, inverse, where
 from ..base.halfedges import following, others, reordered
 from .regions import EMPTY, Regions
 from .vertices import Vertices
@@ -89,39 +89,3 @@ class Loops(NamedTuple):
 
     edges: Ints
     starts: Ints  # (loops + 1,)
-
-
-class Marks(NamedTuple):
-    """(v,) flags for the vertices of a finished mesh. Each is None unless an option asks for it."""
-
-    on_rim: Bools | None = None
-    on_line: Bools | None = None
-    is_creased: Bools | None = None
-
-    def between(self, first: int, end: int) -> Marks:
-        """The flags of a stretch of the vertices."""
-        return Marks(*(None if flags is None else flags[first:end] for flags in self))
-
-
-NO_MARKS = Marks()
-
-
-@dataclass
-class PolyMesh:
-    """The fields of `Fill` for a whole batch, with vertex numbers that run through it."""
-
-    points: Floats  # (v, 3)
-    patch: Ints  # (v,)
-    source: Ints  # (v,)
-    triangles: Ints  # (t, 3)
-    corners: Ints  # (c,)
-    face_starts: Ints  # (faces + 1,)
-    materials: Ints  # (faces,)
-    uvs: XY | None  # (c,)
-    smooth: Bools | None = None  # (faces,)
-    sharp_edges: Ints | None = None  # (k, 2)
-    seams: Ints | None = None  # (k, 2)
-    creases: Ints | None = None  # (k, 2); these two are added once the mesh is sorted by shape
-    marks: Marks = NO_MARKS
-    normals: Floats | None = None  # (c, 3)
-    parts: Ints | None = None  # (faces,)

@@ -29,6 +29,11 @@ class Vertices:
         points = planes.stored(points, patch)
         return cls(planes, points, planes.project(points, patch), patch, np.full(len(patch), -1))
 
+    @classmethod
+    def none(cls, planes: Planes) -> Vertices:
+        index = np.zeros(0, np.int64)
+        return cls(planes, np.zeros((0, 3)), np.zeros(0, np.complex128), index, index)
+
     def __len__(self) -> int:
         return len(self.xy)
 

@@ -15,7 +15,7 @@ import numpy as np
 from ..arrangement import loops_of
 from ..base.arrays import Bools, Floats, Ints, inverse, mirrored, ranges, ring_successors, starts_of, where
 from ..base.vectors import ring_areas
-from ..model.regions import EMPTY, Regions
+from ..model.regions import EMPTY, Edges, Regions
 from ..model.rings import Rings
 from ..model.vertices import Vertices
 from ..pen.raw import Corners
@@ -105,10 +105,10 @@ def rim_contours(regions: Regions, outward: bool) -> Contours:
     tails, heads, labels = regions.tails[rims], regions.heads[rims], regions.left[rims]
     if outward:
         tails, heads, labels = heads[::-1], tails[::-1], labels[::-1]
-    return _against_loops(Regions(regions.vertices, tails, heads, labels, np.full(len(rims), EMPTY)))
+    return _against_loops(Edges(regions.vertices, tails, heads, labels, np.full(len(rims), EMPTY)))
 
 
-def line_contours(lines: Regions) -> Contours:
+def line_contours(lines: Edges) -> Contours:
     """Both sides of edges that have their label on either side. They may cross and overlap."""
     contours = _against_loops(lines)
     degree = np.bincount(contours.vertex)[contours.vertex]
@@ -122,7 +122,7 @@ def line_contours(lines: Regions) -> Contours:
     )
 
 
-def _against_loops(edges: Regions) -> Contours:
+def _against_loops(edges: Edges) -> Contours:
     sides, (members, starts) = edges.sides(), loops_of(edges)
     members = members[mirrored(starts)]
     role = np.full(len(members), CornerRole.JOIN)

@@ -3,52 +3,29 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from ..arrangement import rearrange
 from ..base.arrays import Bools, Floats, Ints, changes, grouped_order, owners, ranges, starts_of, where
-from ..base.sweep import sweep_ranks
 from ..base.vectors import dots
 from ..model.errors import format_point
+from ..model.figure import Figure, Points
 from ..model.limits import SNAP_ULPS
 from ..model.regions import EMPTY, Regions
 from ..model.rings import Rings
 from ..model.tolerances import POINT_ON_EDGE
 from ..model.vertices import Vertices
-from ..search.points import Touches, edges_below, touches
+from ..search.points import Touches, touches
+from ..search.regions import labels_at
 
 
-class Kept(NamedTuple):
-    regions: Regions  # with the lines as inner edges
-    points: Vertices  # the loose points that lie in a region or on an edge
-    is_loose: Bools  # (points,) it is not yet a vertex of the regions
-    labels: Ints  # (points,) of the region that each lies in or on
-    warnings: dict[int, str]  # by shape
-
-    @classmethod
-    def nothing(cls, regions: Regions) -> Kept:
-        none = regions.tails[:0]
-        return cls(regions, regions.vertices.take(none), np.zeros(0, np.bool_), none, {})
-
-    def loose(self) -> Vertices:
-        return self.points.take(where(self.is_loose))
-
-    def in_parts(self, parts: Regions, part_of: Ints) -> Kept:
-        """For the `parts` into which these regions were separated. `part_of` is (labels,), or `EMPTY`."""
-        part = part_of[self.labels]
-        own = part.argsort(kind="stable")[np.count_nonzero(part == EMPTY) :]
-        points, zeros = self.points.take(own), 0 * own
-        starts, fronts = np.arange(len(own) + 1), np.zeros((len(own), 3))
-        return keep_lines(parts, Rings(points.points, points.source, starts, part[own], zeros, zeros, fronts))
-
-
-def keep_lines(regions: Regions, lines: Rings) -> Kept:
-    """The regions with those parts of the open polylines that lie inside them."""
+def with_kept_lines(figure: Figure, lines: Rings) -> Figure:
+    """Returns the figure with those parts of the open polylines that lie inside its regions."""
+    regions = figure.regions
     present = np.isin(lines.shape, regions.shapes())
     if not present.any():
-        return Kept.nothing(regions)
+        return figure
     lines = lines.take(where(present))
     polyline, drawn = owners(lines.counts), _on_planes(lines, regions.vertices)
     is_lone, is_used = lines.counts[polyline] == 1, np.zeros(len(lines.shape), np.bool_)
@@ -65,10 +42,11 @@ def keep_lines(regions: Regions, lines: Rings) -> Kept:
     on_edge = labels != EMPTY
     regions = rearrange(split) if on_edge.any() else regions
     apart = where(~on_edge)
-    labels[apart] = labels_at(regions, points.take(apart))
+    labels[apart] = labels_at(regions, points.take(apart))[0]
     is_used[polyline[is_lone]] = labels != EMPTY
     kept = where(labels != EMPTY)
-    return Kept(regions, points.take(kept), ~on_edge[kept], labels[kept], _warnings(lines, is_used))
+    inside = Points(points, labels, ~on_edge).take(kept)
+    return replace(figure, regions=regions, points=inside).warned(_warnings(lines, is_used))
 
 
 def _on_planes(lines: Rings, vertices: Vertices) -> Vertices:
@@ -158,22 +136,6 @@ def _with_edges(regions: Regions, stops: Vertices, tails: Ints) -> Regions:
         (regions.right, labels),
     )
     return rearrange(Regions.of(regions.vertices.extended(stops), *map(np.concatenate, columns)))
-
-
-def labels_at(regions: Regions, points: Vertices) -> Ints:
-    """For points that are on no edge, the label of the region round each, or `EMPTY`."""
-    if not len(points):
-        return np.zeros(0, np.int64)
-    both = regions.vertices.extended(points)
-    xy, asking = (
-        both.xy * _zoom(regions.vertices, points)[both.patch],
-        np.arange(len(regions.vertices), len(both)),
-    )
-    rank, firsts = sweep_ranks(xy, both.patch)
-    distinct, copy = np.unique(firsts[rank[asking]], return_inverse=True)
-    below, left_end = edges_below(xy, both.patch, regions.tails, regions.heads, distinct)
-    above = np.where(regions.tails[below] == left_end, regions.left[below], regions.right[below])
-    return np.where(below >= 0, above, EMPTY)[copy]
 
 
 def _warnings(lines: Rings, is_used: Bools) -> dict[int, str]:

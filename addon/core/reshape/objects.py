@@ -1,4 +1,4 @@
-"""Regions taken apart by label, so that each part is meshed as a shape of its own."""
+"""A figure taken apart by its labels' objects, so that each object is meshed as a shape of its own."""
 
 from __future__ import annotations
 
@@ -6,39 +6,56 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Ints, dense_ids, where
+from ..base.arrays import Ints, dense_ids, inverse, where
+from ..base.keys import pack
+from ..model.figure import Figure, Points
 from ..model.regions import EMPTY, Regions
+from ..model.rings import Rings
+from .keep import with_kept_lines
 
 
-def separate(regions: Regions, part_of: Ints, label_in_part: Ints) -> Regions | None:
-    """The regions of one shape, as a shape per part. None if no part has any.
+def by_object(figure: Figure) -> tuple[Figure, Ints]:
+    """Returns a reshaped figure with a shape for each object, and the given shape that each comes from.
 
-    Both arrays are (labels,). A label whose part is `EMPTY` is left out. A border between two parts
-    becomes a rim of each, through the same points.
+    A border between two objects becomes a rim of each, through the same points.
     """
-    part_of, label_in_part = np.append(part_of, EMPTY), np.append(label_in_part, EMPTY)  # for `EMPTY`, -1
-    left_part, right_part = part_of[regions.left], part_of[regions.right]
-    forward = where(left_part != EMPTY)
-    backward = where((right_part != EMPTY) & (right_part != left_part))[::-1]
-
-    def both(own: Ints, turned: Ints) -> Ints:
-        return np.concatenate([own[forward], turned[backward]])
-
-    part, old = both(left_part, right_part), regions.vertices
-    if not len(part):
-        return None
-    ends = np.concatenate([both(regions.tails, regions.heads), both(regions.heads, regions.tails)])
-    end_part = np.tile(part, 2)
-    vertex, firsts = dense_ids(end_part * len(old) + ends)
-    vertices, vertex_part = old.take(ends[firsts]), end_part[firsts]
-    patch, firsts = dense_ids(vertex_part * len(old.planes.shape) + vertices.patch)
-    planes = replace(old.planes.take(vertices.patch[firsts]), shape=vertex_part[firsts])
-    vertices = replace(vertices, planes=planes, patch=patch)
-    right = np.where(left_part == right_part, regions.right, EMPTY)
-    return Regions.of(
-        vertices,
-        vertex[: len(part)],
-        vertex[len(part) :],
-        label_in_part[both(regions.left, regions.right)],
-        label_in_part[both(right, np.full_like(right, EMPTY))],
+    labels, planes = figure.labels, figure.planes
+    if not labels.object.any():
+        return figure, np.arange(len(figure))
+    target, sample = dense_ids(pack(labels.shape, labels.object))
+    order = target.argsort(kind="stable")
+    owner, own_labels = labels.shape[sample], labels.take(order, np.bincount(target))
+    label = inverse(order) - own_labels.starts[target]
+    regions = _separated(figure.regions, labels.starts[planes.shape], target, label)
+    points, row = figure.points.vertices, labels.starts[planes.shape[figure.points.vertices.patch]]
+    apart = replace(
+        figure,
+        shapes=[figure.shapes[shape] for shape in owner.tolist()],
+        regions=regions,
+        points=Points.none(regions.vertices.planes),
+        labels=own_labels,
     )
+    own = (shape := target[row + figure.points.labels]).argsort(kind="stable")
+    starts, zeros, fronts = np.arange(len(own) + 1), 0 * own, np.zeros((len(own), 3))
+    lone = Rings(points.points[own], points.source[own], starts, shape[own], zeros, zeros, fronts)
+    return with_kept_lines(apart, lone), owner
+
+
+def _separated(regions: Regions, first_row: Ints, target: Ints, label: Ints) -> Regions:
+    """Returns the regions with each row of labels as this label of this target shape.
+
+    `first_row` is given per patch.
+    """
+    old = regions.vertices
+    left, right = (first_row[old.patch[regions.tails]] + side for side in (regions.left, regions.right))
+    is_shared = (regions.right != EMPTY) & (target[left] == target[right])
+    turned = where((regions.right != EMPTY) & ~is_shared)[::-1]
+    rows = np.append(left, right[turned])
+    ends = np.concatenate([regions.tails, regions.heads[turned], regions.heads, regions.tails[turned]])
+    vertex, firsts = dense_ids(pack(np.tile(target[rows], 2), ends))
+    vertices, shape = old.take(ends[firsts]), np.tile(target[rows], 2)[firsts]
+    patch, firsts = dense_ids(pack(shape, vertices.patch))
+    planes = replace(old.planes.take(vertices.patch[firsts]), shape=shape[firsts])
+    beyond = np.append(np.where(is_shared, label[right], EMPTY), np.full(len(turned), EMPTY))
+    vertices = replace(vertices, planes=planes, patch=patch)
+    return Regions.of(vertices, vertex[: len(rows)], vertex[len(rows) :], label[rows], beyond)

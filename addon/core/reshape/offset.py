@@ -9,7 +9,7 @@ from ..base.arrays import Bools, Floats, where
 from ..model.errors import OutlineError
 from ..model.limits import MAX_COORDINATE, SNAP_ULPS
 from ..model.option_specs import LARGEST_LENGTH
-from ..model.regions import Regions
+from ..model.regions import Edges, Regions
 from ..model.rings import Rings
 from ..model.vertices import Vertices
 from ..model.wording import format_length, option_name
@@ -43,7 +43,7 @@ def offset(regions: Regions, distance: float, join: str) -> Regions:
     return overlay(regions, [reversed_rings(rings) for rings in swept], is_mixed, old_within_new, tolerance)
 
 
-def stroke(lines: Regions, width: float, join: str) -> Regions:
+def stroke(lines: Edges, width: float, join: str) -> Regions:
     """The band along edges that have their label on either side, and that may cross."""
     vertices, asked = lines.vertices, f"a {option_name('stroke')} of {format_length(width)}"
     _check_range(vertices, width / 2, asked)

@@ -26,7 +26,7 @@ from ..base.arrays import (
 from ..base.connectivity import chains
 from ..base.keys import edge_keys
 from ..base.shortcuts import Shortcuts, polar
-from ..model.regions import Regions
+from ..model.regions import Edges, Regions
 from ..search.boxes import Grid
 from ..search.pairs import EdgeBoxes
 
@@ -48,7 +48,7 @@ def simplify(regions: Regions, tolerance: float) -> Regions:
     return rearrange(simplify_edges(regions, tolerance))
 
 
-def simplify_edges(regions: Regions, tolerance: float) -> Regions:
+def simplify_edges(regions: Edges, tolerance: float) -> Edges:
     """The edges with fewer vertices. Those that crossed before still do, and a few others may."""
     zoom = regions.vertices.zoom()
     stops = _chains_of(regions, zoom)
@@ -58,10 +58,10 @@ def simplify_edges(regions: Regions, tolerance: float) -> Regions:
         stops.vertex[np.where(backward, heads, tails)],
         stops.vertex[np.where(backward, tails, heads)],
     )
-    return Regions.of(regions.vertices, tails, heads, regions.left[edge], regions.right[edge])
+    return Edges.of(regions.vertices, tails, heads, regions.left[edge], regions.right[edge])
 
 
-def _chains_of(regions: Regions, zoom: Floats) -> _Chains:
+def _chains_of(regions: Edges, zoom: Floats) -> _Chains:
     """Patch by patch. A loop without a junction begins at its leftmost vertex, which is surely a corner."""
     vertices = regions.vertices
     node = np.stack([regions.tails, regions.heads], axis=1).ravel()

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, changes, ring_successors, where
-from ..base.vectors import dots, newell_normals
-from ..join.linework import norms
+from ..base.vectors import dots, newell_normals, norms
 from ..model.errors import format_point
+from ..model.outline import Outline
 from ..model.rings import Rings
 from ..model.tolerances import RING_COPY
 
@@ -80,10 +82,13 @@ def _measures(rings: Rings, frames: Rings) -> tuple[Floats, Floats, Floats, Floa
     return size, np.hstack([*bounds, centre]), perimeter, newell_normals(points, rings.starts)
 
 
-def cancelled_rings(rings: Rings, even_odd: Bools) -> dict[int, str]:
-    """A warning for each shape in which a ring and its copies cancel. `even_odd` is given per shape."""
-    if len(rings.shape) < 2:
+def cancelled_rings(rings: Rings, outlines: Sequence[Outline], even_odd: Bools) -> dict[int, str]:
+    """Returns a warning for each outline in which a ring and its copies cancel under its (shapes,) rule."""
+    has_several = np.array([len(each.starts) > 2 and not each.paint for each in outlines])
+    if len(asked := where(has_several[rings.shape] & (rings.counts >= 3) & ~rings.lines())) < 2:
         return {}
+    rings = rings.take(asked)
+    rings.materials[:] = 0  # the fill rule takes no notice of them
     ring, sets, way = find_copies(rings)
     if not len(ring):
         return {}

@@ -13,13 +13,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import XY, Floats, Ints, inverse, ring_successors
 from ..base.shortcuts import polar
 from .joins import SHARPEST, Chords, joins
-from .thinning import ThinnedRims
 
 NO_SLAB = -1
 
@@ -27,6 +27,17 @@ PARALLEL = 1e-9
 """Radians. Slabs whose directions differ by less have no bisector and no mitre."""
 
 _SWING = 0.01  # radians that thinning may add to a mitre, which then reaches under 1% further
+
+
+class ThinnedRims(NamedTuple):
+    """Holds closed rims that do not cross, with the inside on their left. Each begins at a kept point."""
+
+    xy: XY  # (points,) each area about 1 across, near the origin
+    turn: Floats  # (points,) as drawn
+    mitre: Floats  # (points,) the reflex turn that each may be mitred by
+    kept: Ints  # the points at which slabs begin, rising
+    starts: Ints  # (loops + 1,)
+    area: Ints  # (loops,) rising; loops of different areas never act on each other
 
 
 @dataclass

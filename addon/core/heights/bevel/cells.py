@@ -15,18 +15,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.arrays import Floats, Ints
+from ...model.memory import check_sloped
 from ...model.regions import Regions
 from ...model.triangles import Loops, TriMesh
 from ...model.vertices import Vertices
 from ...skeleton.skeleton import Arcs, skeleton
-from ...skeleton.slabs import NO_SLAB, Slabs, slabs_of
-from ...skeleton.thinning import ThinnedRims, thinned
+from ...skeleton.slabs import NO_SLAB, Slabs, ThinnedRims, slabs_of
 from .contours import FaceEdges, sliced
 from .ledges import without_ledges
 from .meshing import Depths, meshed
 from .net import Points, net_of
-from .precision import Precision, check_count, precision_of
+from .precision import Precision, precision_of
 from .profile import Profile
+from .thinning import thinned
 
 
 class Cells(NamedTuple):
@@ -47,11 +48,6 @@ def cells_of(rims: Regions, loops: Loops, profile: Profile, round_joins: bool, r
     thin, order = thinned(vertices.xy[corners], loops.starts, vertices.patch[corners], precision)
     corners, heads = corners[order], rims.heads[loops.edges[order]]
     slabs, arcs = _skeleton(vertices, corners, thin, precision.size, profile, round_joins)
-    shape = vertices.planes.shape[slabs.area[arcs.slab]]
-    climbs = np.abs(
-        np.diff(profile.contour_count(np.stack([arcs.tail_depth, arcs.head_depth]), rise), axis=0)
-    )
-    check_count(shape, climbs[0] / 2, has_max_edge=True)
     contours = profile.contours(float(arcs.tail_depth.max(initial=0)), rise)
 
     net = net_of(vertices, corners[slabs.point], slabs, arcs, contours, precision.weld)
@@ -78,7 +74,9 @@ def _skeleton(
 ) -> tuple[Slabs, Arcs]:
     """Returns the slabs and their skeleton, scaled back from the rims' size of 1 to each patch's `size`."""
     slabs = slabs_of(rims, round_joins)
-    check_count(vertices.planes.shape[slabs.area], np.full(len(slabs.area), float(len(profile.levels))))
+    check_sloped(
+        np.bincount(vertices.planes.shape[slabs.area]) * (len(profile.levels) + 1 + bool(profile.pitch))
+    )
     arcs = skeleton(slabs, np.minimum(profile.deepest, size) / size)
     scale = size[slabs.area]
     return (

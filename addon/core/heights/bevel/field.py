@@ -1,9 +1,8 @@
-"""The bevel stage: inner edges before triangulation, and the two caps of the solid after it."""
+"""The height field of a bevel or a roof: its triangles, and how they are lifted."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,18 +12,17 @@ from ...arrangement import rearrange
 from ...base.arrays import Floats, Ints, changes, where
 from ...base.halfedges import following, heads_of
 from ...cdt import triangulate_regions
-from ...meshing.faces.slopes import with_quads_on_slopes, with_weak_corners_cut
 from ...model.caps import Bands, Cap, Caps, Slopes
-from ...model.labels import Thicknesses
+from ...model.labels import Labels
 from ...model.limits import CLIMB
-from ...model.options import Options
 from ...model.regions import EMPTY, Regions
-from ...model.triangles import Loops, TriMesh
+from ...model.triangles import TriMesh
 from ...skeleton.slabs import NO_SLAB
+from ..options import HeightOptions
 from .cells import Cells, cells_of
 from .depths import sampled_depths
 from .meshing import Depths
-from .precision import check_count, check_fineness
+from .precision import check_fineness
 from .profile import Profile
 from .shading import facings, unrolled
 from .terraces import Terraces, terraces_of, whole_patches
@@ -37,87 +35,62 @@ class _Side(NamedTuple):
     cells: Cells
 
 
-def least_thickness(options: Options) -> float:
-    """What the bevels take up, on one side or both."""
-    return (options.bevel and (options.bevel_height or options.bevel)) * (1 + options.both_sides)
+class Bevel:
+    """Holds the bevel and the roof of a batch. Raises `OutlineError` for a shape that cannot have them."""
 
-
-class Relief:
-    """The bevel and the roof of a batch. Raises `OutlineError` for a shape that cannot have them."""
-
-    def __init__(self, regions: Regions, thicknesses: Thicknesses, options: Options) -> None:
-        self._options, self._profile = options, (profile := Profile.of(options))
-        self._sides = 2 if options.both_sides else 1
-        self.rise = CLIMB * options.max_edge or math.inf
-        self.thicknesses = thicknesses._replace(
-            values=np.maximum(thicknesses.values, least_thickness(options)), is_solid=True
-        )
-        vertices = regions.vertices
-        thinnest, thickest = self.thicknesses.extremes()
+    def __init__(self, regions: Regions, labels: Labels, options: HeightOptions) -> None:
+        self._labels, self._options, self._profile = labels, options, (profile := Profile.of(options))
+        vertices, (thinnest, thickest) = regions.vertices, labels.thickness_range()
         check_fineness(vertices, profile, thickest)
-        self.rows = float(profile.contour_count(np.zeros(1), self.rise)[0]) + 1
-        """The rim and the bevel's contours."""
-        rows = np.full(len(vertices), self.rows)
-        check_count(vertices.planes.shape[vertices.patch], rows, bool(options.max_edge))
         self._squash = self._squashes(thinnest)[vertices.planes.shape]
 
         patch = vertices.patch[regions.tails]
-        self._is_plain = (regions.right == EMPTY).all() and not (changes(regions.left) > changes(patch)).any()
-        if self._is_plain:  # no border or inner edge crosses the cells, so their own triangles serve
-            self._front = self._back = self._side(whole_patches(regions, self.thicknesses))
-            mesh = self._front.cells.mesh
-            labels = regions.left[patch.searchsorted(mesh.vertices.patch[mesh.corners[::3]])]
-            self.mesh = replace(mesh, labels=labels)
-            return
-        self._front = self._back = self._side(terraces_of(regions, self.thicknesses, bool(profile.pitch)))
-        if options.both_sides and not changes(self._front.terraces.patch).all():
-            level = thicknesses._replace(values=np.zeros(len(thicknesses.values)))
-            self._back = self._side(terraces_of(regions, level, True))
-        sides = [self._front] if self._back is self._front else [self._front, self._back]
-        self.mesh = triangulate_regions(_overlaid(regions, sides))
+        if (regions.right == EMPTY).all() and not (changes(regions.left) > changes(patch)).any():
+            # No border or inner edge crosses the cells, so their own triangles serve.
+            self._sides = [self._side(whole_patches(regions, labels))]
+            mesh, self._known = self._sides[0].cells.mesh, [self._sides[0].cells.depths]
+            mesh = replace(
+                mesh, labels=regions.left[patch.searchsorted(mesh.vertices.patch[mesh.corners[::3]])]
+            )
+        else:
+            self._sides = [self._side(terraces_of(regions, labels, bool(profile.pitch)))]
+            if options.both_sides and not changes(self._sides[0].terraces.patch).all():
+                level = labels._replace(thickness=np.zeros(len(labels.thickness)))
+                self._sides.append(self._side(terraces_of(regions, level, True)))
+            mesh = triangulate_regions(_overlaid(regions, self._sides))
+            self._known = self._depths(mesh)
 
-    def bands(self) -> Bands:
-        """Return `mesh`, with the triangles that slope on the front or on the back."""
-        mesh, across = self.mesh, self.mesh.neighbours()
-        is_slope, on_contour = np.zeros(len(mesh.labels), np.bool_), np.zeros(len(across), np.bool_)
-        for side in (self._front, self._back)[: 1 + (self._back is not self._front)]:
-            depths = self._depths(side, mesh, across)
-            is_lowest = depths.depth == depths.floor.repeat(3)
-            on_contour |= is_lowest & heads_of(is_lowest) & (depths.slab != NO_SLAB).repeat(3)
+        is_slope, on_contour = np.zeros(len(mesh.labels), np.bool_), np.zeros(len(mesh.corners), np.bool_)
+        for depths in self._known:
+            is_lowest = (depths.depth == depths.floor.repeat(3)) & (depths.slab != NO_SLAB).repeat(3)
+            on_contour |= is_lowest & heads_of(is_lowest)
             is_slope |= depths.slab != NO_SLAB
-        return Bands(mesh, is_slope, on_contour)
+        self.edges = Bands(mesh, is_slope, on_contour, not options.both_sides)
 
-    def caps(self, mesh: TriMesh, faces_of: Callable[[TriMesh], Loops]) -> Caps:
-        """Return the caps on any triangles that have the constrained edges of `mesh` among theirs."""
+    def lift(self, mesh: TriMesh) -> Caps:
+        """Returns the caps on any triangles that have the constrained edges of `edges` among theirs."""
         planes, patch = mesh.vertices.planes, mesh.vertices.patch[mesh.corners[::3]]
-        height, terraces, across = self._profile.height, self._front.terraces, mesh.neighbours()
-        thickness = self.thicknesses.at(planes.shape[patch], mesh.labels)
+        height, terraces = self._profile.height, self._sides[0].terraces
+        thickness = self._labels.thickness_at(planes.shape[patch], mesh.labels)
         terrace = terraces.holding(patch, thickness)
         squash = np.minimum(self._squash[terraces.patch], terraces.step / height if height else 1)[terrace]
-        depths = self._depths(self._front, mesh, across)
-        is_slope = depths.slab != NO_SLAB
-        kind = self._options.faces
-        cut = with_weak_corners_cut(mesh, is_slope) if kind == "NGONS" else mesh
-        faces = faces_of(mesh) if kind == "TRIANGLES" else with_quads_on_slopes(cut, is_slope, faces_of)
-        back = Cap(mesh, faces)
-        front = self._cap(self._front.cells, back, depths, squash)
-        assert front.heights is not None
-        base = self._squash * height * (self._sides - 1)
-        if self._sides == 2 and self._back is self._front:
-            back = front
-        elif self._sides == 2:
-            depths = self._depths(self._back, mesh, across)
-            back = self._cap(self._back.cells, back, depths, self._squash[patch])
+        depths = self._known if mesh is self.edges.mesh else self._depths(mesh)
+        front = self._cap(self._sides[0].cells, mesh, depths[0], squash)
+        back = front if self._options.both_sides else Cap(mesh)
+        if len(self._sides) > 1:
+            back = self._cap(self._sides[1].cells, mesh, depths[1], self._squash[patch])
 
+        base = self._squash * height * self._options.both_sides
         upward = np.abs(mesh.vertices.points) * (planes.normal != 0)[mesh.vertices.patch]
         least = _THINNEST * planes.ulps(
             mesh.vertices.largest(upward.max(axis=1) + np.abs(mesh.vertices.xy) / 8) + base
         )
         wall: Floats = thickness - base[patch] - squash * height
         wall[wall < np.maximum(least[patch], _THINNEST * planes.ulps(thickness, patch))] = 0
+        assert front.heights is not None
         heights: Floats = front.heights + wall.repeat(3)
         if not wall.all():
-            heights = _kept_apart(mesh, across, heights, least)
+            heights = _kept_apart(mesh, mesh.neighbours(), heights, least)
         return Caps(front._replace(heights=heights), back, base)
 
     def _squashes(self, thickness: Floats) -> Floats:
@@ -125,26 +98,30 @@ class Relief:
         if not self._profile.steps[-1]:
             return np.ones(len(thickness))
         count = self._options.bevel_segments
-        squash: Floats = np.minimum(thickness * count / (self._sides * count + 1) / self._profile.height, 1)
+        squash: Floats = np.minimum(
+            thickness * count / ((1 + self._options.both_sides) * count + 1) / self._profile.height, 1
+        )
         return squash
 
     def _side(self, terraces: Terraces) -> _Side:
-        round_joins = self._options.join == "ROUND"
-        return _Side(terraces, cells_of(terraces.rims, terraces.loops, self._profile, round_joins, self.rise))
+        round_joins, rise = self._options.join == "ROUND", CLIMB * self._options.max_edge or math.inf
+        return _Side(terraces, cells_of(terraces.rims, terraces.loops, self._profile, round_joins, rise))
 
-    def _depths(self, side: _Side, mesh: TriMesh, across: Ints) -> Depths:
-        if mesh is self.mesh and self._is_plain:
-            return side.cells.depths
-        patch = mesh.vertices.patch[mesh.corners[::3]]
-        thickness = self.thicknesses.at(mesh.vertices.planes.shape[patch], mesh.labels)
-        terrace = side.terraces.holding(patch, thickness * (side is self._front))
-        edges = where(mesh.twin < 0)
-        own, other = terrace[edges // 3], np.where(across[edges] < 0, -1, terrace[across[edges] // 3])
-        # Terraces rise in number as in thickness, and only the foot of a higher one may lack a bevel.
-        return sampled_depths(side.cells, mesh, terrace, edges[own > other], edges[own < other])
+    def _depths(self, mesh: TriMesh) -> list[Depths]:
+        """Returns the mesh's depths on the front, and on the back if that has cells of its own."""
+        patch, edges, found = mesh.vertices.patch[mesh.corners[::3]], where(mesh.twin < 0), []
+        thickness, mates = (
+            self._labels.thickness_at(mesh.vertices.planes.shape[patch], mesh.labels),
+            mesh.neighbours()[edges],
+        )
+        for side, levels in zip(self._sides, (thickness, 0 * thickness), strict=False):
+            terrace = side.terraces.holding(patch, levels)
+            own, other = terrace[edges // 3], np.where(mates < 0, -1, terrace[mates // 3])
+            # Terraces rise in number as in thickness, and only the foot of a higher one may lack a bevel.
+            found.append(sampled_depths(side.cells, mesh, terrace, edges[own > other], edges[own < other]))
+        return found
 
-    def _cap(self, cells: Cells, flat: Cap, depths: Depths, squash: Floats) -> Cap:
-        mesh = flat.mesh
+    def _cap(self, cells: Cells, mesh: TriMesh, depths: Depths, squash: Floats) -> Cap:
         profile, band = self._profile, self._profile.bands(depths.floor)
         heights = profile.rise(depths.depth, band.repeat(3), squash.repeat(3))
         corners = where((depths.slab != NO_SLAB).repeat(3))
@@ -161,13 +138,11 @@ class Relief:
                 alike = where(squash[corners // 3] == value)
                 way[alike] = profile._replace(ramp=profile.ramp * value).way(depth[alike])
         uvs = np.full(len(heights), np.nan + 0j)
-        if self._options.uv != "NONE":
-            tilted = where((profile.tilts.any(axis=0))[band[corners // 3]])
-            uvs[corners[tilted]] = unrolled(cells.slabs, slab[tilted], local[tilted]) + 1j * way[tilted]
+        tilted = where((profile.tilts.any(axis=0))[band[corners // 3]])
+        uvs[corners[tilted]] = unrolled(cells.slabs, slab[tilted], local[tilted]) + 1j * way[tilted]
         on_rim = (depths.depth == 0) & (depths.depth[following(np.arange(len(heights)))] == 0)
-        return Cap(
-            mesh, flat.faces, heights, Slopes(facing, tilt, uvs, band < len(profile.levels) - 1, on_rim)
-        )
+        is_bevel = band < len(profile.levels) - 1
+        return Cap(mesh, heights, Slopes(facing, tilt, uvs, depths.slab != NO_SLAB, is_bevel, on_rim))
 
 
 def _overlaid(regions: Regions, sides: list[_Side]) -> Regions:

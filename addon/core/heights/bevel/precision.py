@@ -1,4 +1,4 @@
-"""How finely a bevel is worked out, and the refusal of one that cannot be stored or afforded."""
+"""How finely a bevel is worked out, and the refusal of one that cannot be stored."""
 
 from __future__ import annotations
 
@@ -7,17 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.arrays import XY, Floats, Ints, ring_successors
-from ...model.errors import OutlineError, TooFineError
-from ...model.limits import MAX_POINTS
+from ...model.errors import TooFineError
 from ...model.vertices import Vertices
 from ...model.wording import format_length, option_name
 from .profile import Profile
 
 _FINEST = 2.0**-32  # of the coordinates; under it, the skeleton's own rounding would show
 _FEWEST_ULPS = 4  # across the narrowest band, and in the bevel's height; with fewer, rounding folds a band
-_STROKES = (
-    20  # the typical size is at most this many widths of a stroke, so a long title is as fine as a letter
-)
+_STROKES = 20  # stroke widths that bound the typical size, so that a long title is as fine as a letter
 
 # Shares of the typical size, which is about the radius of a letter or an icon.
 _WELD = 1e-5  # far over the skeleton's rounding, and far under a pixel
@@ -99,17 +96,3 @@ def check_fineness(vertices: Vertices, profile: Profile, thickest: Floats) -> No
         f"needs at least {format_length(needed * 1.06, 2)}, {remedy}or the outline closer to its origin",
         index=int(planes.shape[patch]),
     )
-
-
-def check_count(shape: Ints, points: Floats, has_max_edge: bool = False) -> None:
-    """Refuse the first shape for which the (n,) `points` add up to more than the limit."""
-    totals = np.bincount(shape, points)
-    if (totals > MAX_POINTS).any():
-        index = int((totals > MAX_POINTS).argmax())
-        remedy = f"raise {option_name('max_edge')}, or " * has_max_edge
-        remedy += f"lower {option_name('bevel_segments')}, or raise {option_name('simplify')}"
-        raise OutlineError(
-            f"its bevel or roof would make about {totals[index]:,.0f} points, and the limit is "
-            f"{MAX_POINTS:,}; {remedy}",
-            index=index,
-        )

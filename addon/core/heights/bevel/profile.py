@@ -12,12 +12,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints, owners, ranges
-from ...model.options import Options
+from ...base.arrays import Floats, Ints, owners, ranges, where
+from ..options import HeightOptions
 
 # A gentler band gets as many contours as one of this slope. Its edge along the mitre of a 60° corner is then
 # still short enough for `max_edge`.
 _GENTLEST = 1.5
+
+
+def _round(share: Floats) -> tuple[Floats, Floats]:
+    sine = np.sin(share * math.pi / 2)
+    cosine = np.sin(share[::-1] * math.pi / 2)  # unlike the cosine, it ends on exactly 0
+    return np.stack([1 - cosine, sine], axis=1), np.stack([sine, cosine], axis=1)
+
+
+def _cove(share: Floats) -> tuple[Floats, Floats]:
+    points, tangents = _round(share)
+    return points[:, ::-1], tangents[:, ::-1]
+
+
+def _steps(share: Floats) -> tuple[Floats, Floats]:
+    twice = share.repeat(2)
+    return np.stack([twice[1:], twice[:-1]], axis=1), np.tile([1.0, 0.0], (len(twice) - 1, 1))
+
+
+_CURVES = {"ROUND": _round, "COVE": _cove, "STEP": _steps}
+"""For shares of the way along it, each gives a curve's points in a unit square, and its tangents there."""
 
 
 class Profile(NamedTuple):
@@ -30,28 +50,30 @@ class Profile(NamedTuple):
     pitch: float  # the slope of the last band
 
     @classmethod
-    def of(cls, options: Options) -> Profile:
-        """Of options that ask for a bevel, a roof or both."""
-        width, height = options.bevel, options.bevel_height or options.bevel
-        count = options.bevel_segments if width else 0
-        share, none = np.linspace(0, 1, count + 1), np.zeros(count + 1)
-        sine, cosine = (
-            np.sin(share * math.pi / 2),
-            np.sin(share[::-1] * math.pi / 2 if count else math.pi / 2),
-        )
-        if options.bevel_profile == "STEP":
-            levels, ramp, steps, tilt = share * width, none, share * height, none
-        elif options.bevel_profile == "COVE":
-            levels, ramp, steps = sine * width, (1 - cosine) * height + none, none
-            tilt = np.arctan2(sine * height, cosine * width)
-        else:
-            levels, ramp, steps = (1 - cosine) * width + none, sine * height, none
-            tilt = np.arctan2(cosine * height, sine * width)
-        if count == 1 and options.bevel_profile != "STEP":
-            tilt = np.full(2, math.atan2(height, width))
-        pitch = math.radians(options.roof_pitch)
-        tilts = np.stack([np.append(tilt[:-1], pitch), np.append(tilt[1:], pitch)])
-        return cls(levels, ramp, steps, tilts, math.tan(pitch))
+    def of(cls, options: HeightOptions) -> Profile:
+        """Returns the profile of options that ask for a bevel, a roof or both."""
+        if not options.bevel:
+            return cls.through(np.zeros((1, 2)), np.zeros(1), options.roof_pitch)
+        size = np.array([options.bevel, options.bevel_height or options.bevel])
+        points, tangents = _CURVES[options.bevel_profile](np.linspace(0, 1, options.bevel_segments + 1))
+        if len(points) == 2:  # a chamfer is flat
+            tangents = np.ones((2, 2))
+        run, climb = (tangents * size).T
+        return cls.through(points * size, np.arctan2(climb, run), options.roof_pitch)
+
+    @classmethod
+    def through(cls, points: Floats, tilts: Floats, roof_pitch: float) -> Profile:
+        """Returns the profile through (n, 2) depths and heights, at which the true curve has these tilts.
+
+        Depths never decrease. Where one repeats, the front steps straight up.
+        """
+        depth, height = points.T
+        is_step = np.diff(depth) == 0
+        steps, last = np.append(0, (np.diff(height) * is_step).cumsum()), where(np.append(~is_step, True))
+        pitch = math.radians(roof_pitch)
+        tilts = np.stack([np.append(tilts[last[:-1] + end], pitch) for end in (0, 1)])
+        ramp = np.append(0, (np.diff(height) * ~is_step).cumsum()) if is_step.any() else height
+        return cls(depth[last], ramp[last], steps[last], tilts, math.tan(pitch))
 
     @property
     def width(self) -> float:
@@ -88,11 +110,6 @@ class Profile(NamedTuple):
         passed = np.append(0, np.hypot(np.diff(self.levels), np.diff(self.ramp)).cumsum())
         way: Floats = np.interp(depth, self.levels, passed)
         return way + np.maximum(depth - self.width, 0) * math.hypot(1, self.pitch) if self.pitch else way
-
-    def contour_count(self, deepest: Floats, rise: float) -> Floats:
-        """How many of `contours` there are, as far as each depth."""
-        count: Floats = self._rows(rise).sum() + np.maximum(deepest - self.width, 0) / self._roof_run(rise)
-        return count
 
     def contours(self, deepest: float, rise: float) -> Floats:
         """The levels after the rim, and more between them wherever a band would climb more than `rise`."""

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrangement import loops_of
 from ...base.arrays import Bools, Floats, Ints, dense_ids, ranges, starts_of, where
 from ...base.keys import pack
-from ...model.labels import Thicknesses
+from ...model.labels import Labels
 from ...model.regions import EMPTY, Regions
 from ...model.triangles import Loops
 
@@ -31,22 +31,22 @@ class Terraces(NamedTuple):
         return keys.searchsorted(pack(patch, values.searchsorted(thickness))).clip(max=len(keys) - 1)
 
 
-def whole_patches(regions: Regions, thicknesses: Thicknesses) -> Terraces:
+def whole_patches(regions: Regions, labels: Labels) -> Terraces:
     """The terraces of regions that are all rims, with one label in each patch."""
     planes = regions.vertices.planes
     label = np.zeros(len(planes.shape), np.int64)
     label[regions.vertices.patch[regions.tails]] = regions.left
-    thickness = thicknesses.at(planes.shape, label)
+    thickness = labels.thickness_at(planes.shape, label)
     return Terraces(regions, loops_of(regions), np.arange(len(label)), thickness, np.full(len(label), np.inf))
 
 
-def terraces_of(regions: Regions, thicknesses: Thicknesses, bevel_feet: bool) -> Terraces:
+def terraces_of(regions: Regions, labels: Labels, bevel_feet: bool) -> Terraces:
     """With `bevel_feet`, no terrace counts as standing on another."""
     vertices, sides = regions.vertices, regions.sides()
     planes, patch = vertices.planes, vertices.patch[sides.tails]
     beyond = np.where(sides.ids & 1, regions.left[sides.ids >> 1], regions.right[sides.ids >> 1])
-    thickness = thicknesses.at(planes.shape[patch], sides.labels)
-    facing = np.where(beyond == EMPTY, -1, thicknesses.at(planes.shape[patch], beyond.clip(0)))
+    thickness = labels.thickness_at(planes.shape[patch], sides.labels)
+    facing = np.where(beyond == EMPTY, -1, labels.thickness_at(planes.shape[patch], beyond.clip(0)))
     kept = where(thickness != facing)
     terrace, sample = dense_ids(pack(patch[kept], np.unique(thickness[kept], return_inverse=True)[1]))
     order = terrace.argsort(kind="stable")

@@ -4,16 +4,25 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...model.triangles import Loops, TriMesh
+from ...model.caps import Cap
+from ...model.triangles import Loops
 from .ngons import ngons, with_convex_cuts, with_cuts_constrained
 from .quads import quads
+from .slopes import with_quads_on_slopes, with_weak_corners_cut
 from .squaring import squared
 
 __all__ = ["faces_of", "squared", "with_convex_cuts", "with_cuts_constrained"]
 
 
-def faces_of(mesh: TriMesh, kind: str) -> Loops:
-    """The faces for a value of the `faces` option."""
+def faces_of(cap: Cap, kind: str) -> Loops:
+    """Returns the cap's faces for a value of the `faces` option."""
+    mesh = cap.mesh
     if kind == "TRIANGLES":
         return Loops(np.arange(len(mesh.corners)), np.arange(0, len(mesh.corners) + 1, 3))
-    return quads(mesh) if kind == "QUADS" else ngons(mesh)
+    merged = quads if kind == "QUADS" else ngons
+    if cap.slopes is None:
+        return merged(mesh)
+    is_slope = cap.slopes.is_slope
+    return with_quads_on_slopes(
+        with_weak_corners_cut(mesh, is_slope) if kind == "NGONS" else mesh, is_slope, merged
+    )

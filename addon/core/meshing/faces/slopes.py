@@ -8,7 +8,7 @@ import numpy as np
 
 from ...base.arrays import Bools, ranges, starts_of, where
 from ...base.connectivity import components
-from ...base.halfedges import following, others, preceding
+from ...base.halfedges import following, preceding
 from ...base.predicates import orient2d
 from ...model.triangles import Loops, TriMesh
 
@@ -42,12 +42,7 @@ def with_weak_corners_cut(mesh: TriMesh, is_slope: Bools) -> TriMesh:
 
 def with_quads_on_slopes(mesh: TriMesh, is_slope: Bools, faces_of: Callable[[TriMesh], Loops]) -> Loops:
     """`faces_of` the mesh, but of the (t,) slopes, two triangles that are alone in a face make a quad."""
-    twin = mesh.twin
-    is_free = twin >= 0
-    is_half = is_slope & (is_free[::3].astype(np.int8) + is_free[1::3] + is_free[2::3] == 1)
-    diagonals = where(twin > np.arange(len(twin)))
-    diagonals = diagonals[where(is_half[diagonals // 3] & is_half[twin[diagonals] // 3])]
-    sides = np.stack([*others(diagonals), *others(twin[diagonals])])
+    diagonals, sides = mesh.lone_quads(is_slope)
     a, b, c, d = (mesh.vertices.xy * mesh.vertices.zoom()[mesh.vertices.patch])[mesh.corners[sides]]
     convex = where((orient2d(d, a, b) > 0) & (orient2d(b, c, d) > 0))
     diagonals, sides = diagonals[convex], sides[:, convex]

@@ -18,7 +18,6 @@ from ...base.arrays import XY, Floats, Ints, changes, where
 from ...base.halfedges import following, preceding
 from ...cdt.flip import scattered
 from ...model.errors import OutlineError
-from ...model.limits import MAX_POINTS
 from ...model.triangles import TriMesh
 from ...model.wording import option_name
 from ..sizes import Sizes
@@ -53,27 +52,32 @@ class _Queue(NamedTuple):
         return _Queue._make(map(np.concatenate, zip(self, more, strict=True)))
 
 
-def refine_angles(mesh: TriMesh, min_angle: float, sizes: Sizes | None) -> TriMesh:
+def refine_angles(mesh: TriMesh, min_angle: float, sizes: Sizes | None, most_points: int) -> TriMesh:
     """A Delaunay mesh with Steiner points, and with no angle under `min_angle` degrees that can be mended."""
-    refiner = _Refiner(SteinerMesh(mesh), math.radians(min_angle), sizes)
+    refiner = _Refiner(SteinerMesh(mesh), math.radians(min_angle), sizes, most_points)
     refiner.check_corridors()
     refiner.run()
     return refiner.mesh.finished(mesh.vertices.source)
 
 
-def grade(mesh: TriMesh, sizes: Sizes) -> TriMesh:
+def grade(mesh: TriMesh, sizes: Sizes, most_points: int) -> TriMesh:
     """A Delaunay mesh whose triangles grow by steps from a fine rim, as quads need. Tiny detail is left."""
-    refiner = _Refiner(SteinerMesh(mesh), _GRADING, sizes, sizes.finest)
+    refiner = _Refiner(SteinerMesh(mesh), _GRADING, sizes, most_points, sizes.finest)
     refiner.run()
     return refiner.mesh.finished(mesh.vertices.source)
 
 
 class _Refiner:
     def __init__(
-        self, mesh: SteinerMesh, angle: float, sizes: Sizes | None, finest: Floats | float = 0
+        self,
+        mesh: SteinerMesh,
+        angle: float,
+        sizes: Sizes | None,
+        most_points: int,
+        finest: Floats | float = 0,
     ) -> None:
         """A thin triangle is left if it has an edge under the (patches,) `finest` length."""
-        self.finest = finest * mesh.zoom
+        self.finest, self.most_points = finest * mesh.zoom, most_points
         self.mesh, self.angle, self.segments = mesh, angle + _MARGIN, Segments(mesh, angle)
         self.longest = None if sizes is None else sizes.longest * mesh.zoom
         planes = mesh.planes
@@ -91,7 +95,7 @@ class _Refiner:
         narrowest = _FEWEST_ULPS * self._ulps(tails, patch)
         # A corridor is at least half as wide in the middle of a wall as the triangle on that wall is high.
         heights = (along.conj() * (apexes - tails)).imag / np.abs(along)
-        if (np.abs(along) / np.maximum(heights / 2, narrowest)).sum() <= MAX_POINTS:
+        if (np.abs(along) / np.maximum(heights / 2, narrowest)).sum() <= self.most_points:
             return
         middles = tails + along / 2
         found, blocked = walk(mesh, edges, middles + 1j * along / _CORRIDOR)
@@ -104,10 +108,10 @@ class _Refiner:
         self._check_counts(np.bincount(mesh.planes.shape[patch[walls]], counts), "about")
 
     def _check_counts(self, counts: Floats | Ints, how_many: str) -> None:
-        for shape in where(counts > MAX_POINTS).tolist():
+        for shape in where(counts > self.most_points).tolist():
             raise OutlineError(
                 f"a {option_name('min_angle')} of {math.degrees(self.angle):.3g} would make {how_many} "
-                f"{counts[shape]:,.0f} points, and the limit is {MAX_POINTS:,}; "
+                f"{counts[shape]:,.0f} points, and the limit is {self.most_points:,}; "
                 f"lower {option_name('min_angle')}, or widen its long, narrow parts",
                 index=shape,
             )
@@ -128,7 +132,7 @@ class _Refiner:
             waits = ~is_changed[queue.shortest // 3]
             waits[due[refused]] = False
             queue = queue.take(where(waits)).extended(self._thin(changed))
-            if mesh.vertex_count > MAX_POINTS:
+            if mesh.vertex_count > self.most_points:
                 self._check_counts(np.bincount(mesh.planes.shape[mesh.patch[: mesh.vertex_count]]), "over")
 
     def _ulps(self, xy: XY, patch: Ints) -> Floats:

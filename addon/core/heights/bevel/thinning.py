@@ -8,28 +8,17 @@ one point if that hardly moves the rim. If not, its corners are mitred only as f
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Bools, Floats, Ints, inverse, ring_successors, rotated, starts_of, where
-from ..base.connectivity import components
-from ..base.shortcuts import Shortcuts, polar
-from ..heights.bevel.precision import Precision
+from ...base.arrays import XY, Bools, Floats, Ints, inverse, ring_successors, rotated, starts_of, where
+from ...base.connectivity import components
+from ...base.shortcuts import Shortcuts, polar
+from ...skeleton.slabs import ThinnedRims
+from .precision import Precision
 
 _KINK = math.radians(8)  # over a step of a quarter circle in 12, so that a small curve is no speck
 _SPECK_PATH = 3  # specks; the way out and back along a spike, and a step beside it
-
-
-class ThinnedRims(NamedTuple):
-    """Holds closed rims that do not cross, with the inside on their left. Each begins at a kept point."""
-
-    xy: XY  # (points,) each area about 1 across, near the origin
-    turn: Floats  # (points,) as drawn
-    mitre: Floats  # (points,) the reflex turn that each may be mitred by
-    kept: Ints  # the points at which slabs begin, rising
-    starts: Ints  # (loops + 1,)
-    area: Ints  # (loops,) rising; loops of different areas never act on each other
 
 
 def thinned(xy: XY, starts: Ints, patch: Ints, precision: Precision) -> tuple[ThinnedRims, Ints]:

@@ -1,0 +1,22 @@
+"""The options that the heights stage reads."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class HeightOptions(NamedTuple):
+    thickness: float
+    bevel: float
+    bevel_height: float
+    bevel_profile: str
+    bevel_segments: int
+    roof_pitch: float
+    both_sides: bool
+    join: str
+    max_edge: float  # which bounds the distance between contours
+
+    @property
+    def least_thickness(self) -> float:
+        """Returns the height that the bevels take up, on one side or both."""
+        return (self.bevel and (self.bevel_height or self.bevel)) * (1 + self.both_sides)

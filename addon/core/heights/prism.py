@@ -1,0 +1,56 @@
+"""The simplest heights: each label stands level at its thickness, or is a sheet if it has none."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import where
+from ..model.caps import Cap, Caps
+from ..model.errors import OutlineError
+from ..model.labels import Labels
+from ..model.regions import Regions
+from ..model.triangles import TriMesh
+from ..model.wording import format_length, option_name
+
+
+class Prism(NamedTuple):
+    """Holds regions whose shapes are either all solids or all sheets."""
+
+    edges: Regions
+    labels: Labels
+
+    def lift(self, mesh: TriMesh) -> Caps:
+        if not self.labels.thickness.any():
+            return Caps(Cap(mesh), None)
+        shape = mesh.vertices.planes.shape[mesh.vertices.patch[mesh.corners[::3]]]
+        heights = self.labels.thickness_at(shape, mesh.labels)
+        return Caps(Cap(mesh, heights.repeat(3)), Cap(mesh)) if heights.any() else Caps(Cap(mesh), None)
+
+
+def check_thicknesses(regions: Regions, labels: Labels) -> None:
+    """Refuses the first shape that has a thickness which its coordinates cannot hold."""
+    if not labels.thickness.any():
+        return
+    vertices, sides = regions.vertices, regions.sides()
+    planes, patch = vertices.planes, vertices.patch[sides.tails]
+    points, thickness = (
+        vertices.points.take(sides.tails, axis=0),
+        labels.thickness_at(planes.shape[patch], sides.labels),
+    )
+    lift = planes.normal.take(patch, axis=0) * thickness[:, None]
+    with np.errstate(over="ignore"):
+        error = np.abs(planes.stored(points + lift, patch) - points - lift).max(axis=1)
+    if len(faults := where(~(error <= thickness / 4))):
+        first = faults[np.lexsort((np.isfinite(error[faults]), planes.shape[patch[faults]]))[0]]
+        cause = (
+            "is lost when its coordinates are rounded; "
+            "make it thicker, or move the outline closer to its origin"
+            if np.isfinite(error[first])
+            else "takes it past the largest coordinate that can be stored"
+        )
+        raise OutlineError(
+            f"a {option_name('thickness')} of {format_length(thickness[first])} {cause}",
+            index=int(planes.shape[patch[first]]),
+        )

@@ -1,0 +1,14 @@
+"""The options that the meshing stage reads."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class MeshOptions(NamedTuple):
+    faces: str
+    quality: str
+    max_edge: float
+    min_angle: float
+    crease: bool  # for which n-gons are cut into convex ones
+    most_refined_points: int

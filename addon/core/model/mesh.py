@@ -1,0 +1,161 @@
+"""The finished mesh: vertices, faces, and named attributes on them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
+from enum import Enum
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import Bools, Floats, Ints, changes, inverse, ranges, starts_of, where
+
+_UP = np.array([0.0, 0.0, 1.0])
+
+
+class Domain(Enum):
+    """Says what an array of a mesh has a row for."""
+
+    VERTEX = "vertex"
+    EDGE = "edge"  # a flag, given as the (k, 2) vertices of the edges that have it
+    FACE = "face"
+    CORNER = "corner"
+
+
+def _attribute(domain: Domain) -> Any:
+    return field(default=None, metadata={"domain": domain})
+
+
+@dataclass(kw_only=True, eq=False)
+class Mesh:
+    """Holds one object's mesh or, until it is split, those of a whole batch.
+
+    Splitting and joining take along whatever attributes are declared here. One that is not wanted is None.
+    """
+
+    vertices: Floats  # (v, 3), or (v, 2) for a sheet of 2D points
+    triangles: Ints  # (t, 3) the faces again, cut into triangles
+    corners: Ints  # (c,) the vertex at each face corner
+    face_starts: Ints  # (faces + 1,) where each face begins in `corners`, then their count
+
+    source: Ints = _attribute(Domain.VERTEX)  # index into the outline's points, -1 for a new point
+    on_rim: Bools | None = _attribute(Domain.VERTEX)
+    on_line: Bools | None = _attribute(Domain.VERTEX)
+    is_creased: Bools | None = _attribute(Domain.VERTEX)
+    sharp_edges: Ints | None = _attribute(Domain.EDGE)  # None where the normals say which they are
+    seams: Ints | None = _attribute(Domain.EDGE)
+    creases: Ints | None = _attribute(Domain.EDGE)
+    materials: Ints = _attribute(Domain.FACE)
+    parts: Ints | None = _attribute(Domain.FACE)  # of `SolidPart`
+    smooth: Bools | None = _attribute(Domain.FACE)  # None for a sheet, which shades flat
+    uvs: Floats | None = _attribute(Domain.CORNER)  # (c, 2)
+    normals: Floats | None = _attribute(Domain.CORNER)  # (c, 3) float32
+
+    normal: Floats = field(default_factory=lambda: _UP)  # (3,) of its first plane
+    gaps_closed: int = 0
+    warnings: tuple[str, ...] = ()  # what was left unfilled, and where
+
+    @property
+    def is_solid(self) -> bool:
+        return self.smooth is not None
+
+    def attributes(self) -> Iterator[tuple[str, Domain, NDArray[Any]]]:
+        """Yields the name, the domain and the values of each attribute that the mesh has."""
+        for name, domain in _DOMAINS.items():
+            if (values := getattr(self, name)) is not None:
+                yield name, domain, values
+
+    def split(self, group: Ints) -> dict[int, Mesh]:
+        """Returns a mesh for each number among the (v,) groups. No face may span two of them."""
+        if (group == group[0]).all():
+            return {int(group[0]): self}
+        if (group[1:] < group[:-1]).any():
+            return self._sorted(group).split(np.sort(group))
+        bounds = np.append(where(changes(group)), len(group))
+        corners, corner_bounds = _renumbered(self.corners, bounds)
+        face_bounds = self.face_starts.searchsorted(corner_bounds).tolist()
+        cuts = {Domain.VERTEX: bounds.tolist(), Domain.FACE: face_bounds, Domain.CORNER: corner_bounds}
+        columns: dict[str, Any] = {
+            "vertices": [self.vertices[first:end] for first, end in pairwise(cuts[Domain.VERTEX])],
+            "triangles": _renumbered(self.triangles, bounds)[0],
+            "corners": corners,
+            "face_starts": [
+                self.face_starts[first : end + 1] - start
+                for (first, end), start in zip(pairwise(face_bounds), corner_bounds, strict=False)
+            ],
+        }
+        for name, domain, values in self.attributes():
+            if domain is Domain.EDGE:
+                columns[name] = _renumbered(values, bounds)[0]
+            else:
+                columns[name] = [values[first:end] for first, end in pairwise(cuts[domain])]
+        meshes = (Mesh(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True))
+        return dict(zip(group[bounds[:-1]].tolist(), meshes, strict=True))
+
+    def _sorted(self, group: Ints) -> Mesh:
+        """Returns the same mesh with its vertices, edges and faces group after group."""
+        order = group.argsort(kind="stable")
+        number = inverse(order)
+        faces = group[self.corners[self.face_starts[:-1]]].argsort(kind="stable")
+        counts = np.diff(self.face_starts)[faces]
+        corners = ranges(self.face_starts[faces], counts)
+        rows = {Domain.VERTEX: order, Domain.FACE: faces, Domain.CORNER: corners}
+
+        def regrouped(vertices: Ints) -> Ints:
+            grouped: Ints = vertices.take(group[vertices[:, 0]].argsort(kind="stable"), axis=0)
+            return number[grouped]
+
+        attributes: dict[str, Any] = {
+            name: regrouped(values) if domain is Domain.EDGE else values.take(rows[domain], axis=0)
+            for name, domain, values in self.attributes()
+        }
+        return Mesh(
+            vertices=self.vertices.take(order, axis=0),
+            triangles=regrouped(self.triangles),
+            corners=number[self.corners[corners]],
+            face_starts=starts_of(counts),
+            **attributes,
+        )
+
+    def compact(self, precision: np.dtype[Any]) -> Mesh:
+        """Returns the mesh with 32-bit indices, and no finer numbers than these. That halves its memory."""
+        narrow: dict[str, Any] = {"i": np.int32, "f": precision, "b": np.bool_}
+        arrays = {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
+        changed: dict[str, Any] = {
+            name: each.astype(narrow[each.dtype.kind]) for name, each in arrays.items()
+        }
+        return replace(self, **changed)
+
+    @staticmethod
+    def joined(meshes: Sequence[Mesh]) -> Mesh:
+        """Returns one mesh of several that have the same attributes. These are used up, to save memory."""
+        if len(meshes) == 1:
+            return meshes[0]
+        vertices = starts_of(np.array([len(mesh.vertices) for mesh in meshes])).tolist()
+        corners = starts_of(np.array([len(mesh.corners) for mesh in meshes])).tolist()
+        for index, mesh in enumerate(meshes):
+            mesh.face_starts = mesh.face_starts[bool(index) :] + corners[index]
+            edges = [values for _, domain, values in mesh.attributes() if domain is Domain.EDGE]
+            for numbers in (mesh.triangles, mesh.corners, *edges):
+                numbers += vertices[index]
+        names = ["vertices", "triangles", "corners", "face_starts", *(each[0] for each in mesh.attributes())]
+        arrays: dict[str, Any] = {
+            name: np.concatenate([vars(each).pop(name) for each in meshes]) for name in names
+        }
+        return Mesh(**arrays, normal=meshes[0].normal)
+
+
+_DOMAINS: dict[str, Domain] = {each.name: each.metadata["domain"] for each in fields(Mesh) if each.metadata}
+
+
+def _renumbered(rows: Ints, bounds: Ints) -> tuple[list[Ints], list[int]]:
+    """Returns each group's rows of vertex numbers, counted from its first vertex, and where they begin."""
+    # The numbers are not sorted, but those of one group are all below the next group's.
+    flat = rows.ravel()
+    starts = flat.searchsorted(bounds)
+    local = (flat - bounds[:-1].repeat(np.diff(starts))).reshape(rows.shape)
+    row_starts = (starts // (rows.shape[1] if rows.ndim > 1 else 1)).tolist()
+    return [local[first:end] for first, end in pairwise(row_starts)], row_starts
