@@ -1,11 +1,10 @@
-"""Tests run in real Blender, with the add-on registered and an empty file."""
+"""Tests run in real Blender, with the add-on registered and an empty file. The core's need no Blender."""
 
 import atexit
 import os
 import sys
 from pathlib import Path
 
-import bpy
 import pytest
 from hypothesis import settings
 
@@ -28,7 +27,7 @@ def pytest_sessionfinish(exitstatus):
         os._exit(exitstatus)
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(scope="session")
 def registered():
     addon.register()
     yield
@@ -38,6 +37,9 @@ def registered():
 @pytest.fixture(autouse=True)
 def empty_file(request):
     if not request.path.is_relative_to(CORE_TESTS):
+        request.getfixturevalue("registered")
+        import bpy
+
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
 

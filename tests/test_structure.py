@@ -2,8 +2,9 @@
 
 import ast
 import sys
+from pathlib import Path
 
-from tests.processes import ROOT
+from tests.processes import ROOT, run_python
 
 ADDON = ROOT / "addon"
 
@@ -11,21 +12,21 @@ ADDON = ROOT / "addon"
 LAYERS = [
     {"__init__", "__main__"},
     {"ui", "cli", "api"},
-    {"caps", "combining", "importing"},
+    {"caps", "combining"},
     {"filling"},
     {"live"},
     {"sources"},
-    {"scene"},
+    {"scene", "drawings", "writers"},
     {"formats"},
     {"core"},
 ]
+STAGES = {"join", "planes", "reshape", "heights", "meshing", "finish"}
 CORE_LAYERS = [
     {"__init__"},
     {"api", "measures"},
     {"pipeline"},
-    {"meshing"},
-    {"batching", "join", "planes", "reshape", "refine", "marks", "bevel", "faces", "finish"},
-    {"arrangement", "cdt"},
+    {"batching", *STAGES},
+    {"arrangement", "cdt", "skeleton", "pen"},
     {"search"},
     {"model"},
     {"base"},
@@ -62,8 +63,39 @@ def test_folders_import_only_downward():
     assert upward_imports(("addon",), LAYERS) == []
 
 
-def test_no_stage_imports_another_so_the_pipeline_alone_orders_them():
+def test_the_core_imports_only_downward():
     assert upward_imports(("addon", "core"), CORE_LAYERS) == []
+
+
+def stage_of(path):
+    return path[2] if path[:2] == ("addon", "core") and path[2:] and path[2] in STAGES else None
+
+
+def test_only_the_pipeline_calls_a_stage():
+    callers = {module for module, imported in imports() if stage_of(imported) not in (None, stage_of(module))}
+    assert callers == {("addon", "core", "pipeline")}
+
+
+def test_no_stage_is_given_all_the_options():
+    assert [module for module, imported in imports() if stage_of(module) and imported[-1] == "Options"] == []
+
+
+def test_nothing_starts_a_thread():
+    for module, imported in imports():
+        assert imported[0] not in {"concurrent", "multiprocessing", "_thread"}, module
+        assert imported[0] != "threading" or module[1] != "core", module
+
+
+def test_the_tests_follow_the_folders_of_the_source():
+    tested = {file.parent.relative_to(ROOT / "tests") for file in (ROOT / "tests").rglob("test_*.py")}
+    assert [folder for folder in tested if not (ADDON / folder).is_dir()] == []
+    assert {Path("core", stage) for stage in STAGES} <= tested
+
+
+def test_the_tests_of_the_core_run_without_blender(tmp_path):
+    (tmp_path / "bpy.py").write_text("raise ImportError('no Blender here')")
+    some = "courtyard or qr_code_is_manifold"  # every file is imported, and a few tests are run
+    assert "passed" in run_python("-m", "pytest", "tests/core", "-k", some, folder=ROOT, PYTHONPATH=tmp_path)
 
 
 def test_the_core_has_at_most_six_loose_files():
@@ -77,9 +109,9 @@ def test_the_core_imports_only_numpy_and_the_standard_library():
     assert outside - sys.stdlib_module_names == {"numpy"}
 
 
-def test_readers_need_neither_blender_nor_each_other():
+def test_readers_drawings_and_writers_need_no_blender_and_no_reader_another():
     for module, imported in imports():
-        if module[1] == "formats":
+        if module[1] in {"formats", "drawings", "writers"}:
             assert imported[0] not in {"bpy", "bmesh", "mathutils"}, module
             if module[2] in READERS and imported[:2] == module[:2]:
                 assert imported[2] not in READERS - {module[2]}, module

@@ -21,7 +21,7 @@ from .model.outline import Outline
 from .model.regions import EMPTY, Regions
 from .search.regions import islands_of, labels_at
 
-_BATCH_POINTS = 1 << 17  # a larger batch gains nothing, as its arrays no longer fit the processor's cache
+_BATCH_POINTS = 1 << 16  # a larger batch gains nothing, as its arrays no longer fit the processor's cache
 _SLOPED_VERTICES = 150_000  # in a batch of bevelled solids, which then takes about 250 MB to make
 
 

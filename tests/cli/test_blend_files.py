@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from tests.cli.scenes import box, files_in, load
-from tests.svg.drawings import write_svg
+from tests.formats.svg.drawings import write_svg
 
 
 def add_square(name, collection, **properties):

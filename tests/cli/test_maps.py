@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.scenes import load
-from tests.geojson.maps import collection, feature, plot, polygon, write_map
+from tests.formats.geojson.maps import collection, feature, plot, polygon, write_map
 from tests.scenes import positions
 
 

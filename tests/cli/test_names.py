@@ -7,8 +7,8 @@ import bpy
 import pytest
 
 from tests.cli.scenes import load
+from tests.formats.svg.drawings import write_svg
 from tests.scenes import add_materials, curve_object, square
-from tests.svg.drawings import write_svg
 
 NAMES = [
     "Block A\\",

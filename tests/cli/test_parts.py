@@ -15,9 +15,9 @@ from addon.formats.drawing import Drawing, Shape
 from addon.formats.settings import ImportSettings
 from tests.cli.scenes import load
 from tests.core.meshes import box
-from tests.geojson.maps import collection, feature, imported, plot, polygon
+from tests.formats.geojson.maps import collection, feature, imported, plot, polygon
+from tests.formats.svg.drawings import write_svg
 from tests.scenes import area
-from tests.svg.drawings import write_svg
 
 PAGE = 'width="100mm" height="100mm" viewBox="0 0 100 100"'
 IN_MM = "--unit", "mm", "--size", "keep"

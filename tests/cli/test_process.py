@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from addon.core.model.options import OPTION_SPECS
+from tests.formats.svg.drawings import SAMPLES, SQUARE, write_svg
 from tests.processes import ROOT
-from tests.svg.drawings import SAMPLES, SQUARE, write_svg
 from tools.compare_icons import read_glb
 
 WITHOUT_BPY = (

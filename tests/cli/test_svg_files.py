@@ -11,7 +11,7 @@ from addon.cli.plan import OUTPUT_FORMATS
 from addon.core.model.option_specs import Kind
 from addon.core.model.options import OPTION_SPECS, Options
 from tests.cli.scenes import box, files_in, load
-from tests.svg.drawings import SAMPLES, SQUARE, write_svg
+from tests.formats.svg.drawings import SAMPLES, SQUARE, write_svg
 from tools.compare_icons import THICKNESS, compare, is_watertight, read_glb
 
 

@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 
 from tests.cli.scenes import box, load
+from tests.formats.svg.drawings import write_svg
 from tests.scenes import curve_object, square
-from tests.svg.drawings import write_svg
 from tools.compare_icons import read_glb
 
 FORTY_MM = '<rect width="40" height="40"/>', 'width="40mm" height="40mm" viewBox="0 0 40 40"'

@@ -1,6 +1,5 @@
 """Each stage against its own invariant, so that a failure names the stage."""
 
-import threading
 from dataclasses import replace
 
 import numpy as np
@@ -203,13 +202,12 @@ def test_one_outline_reports_its_progress_between_the_stages(options):
     assert np.diff([0, *shares]).max() < 0.3
 
 
-def test_batches_that_run_side_by_side_keep_their_order_their_faults_and_the_wording():
+def test_batches_keep_their_order_their_faults_and_the_wording():
     shapes = [outline([circle(1 + number, 900)]) for number in range(45)]
     shapes[3], shapes[40] = outline([SQUARE[:2]]), outline([SQUARE + 1e6])
-    options, reporters = Options(stroke=0.1), set()
+    options = Options(stroke=0.1)
     with worded(Wording({"stroke": "Band Width"})):
-        found = fill_outlines(shapes, options, lambda share: reporters.add(threading.current_thread()))
-    assert reporters == {threading.current_thread()}
+        found = fill_outlines(shapes, options)
     ((index, cause),) = [(error.index, error.cause) for error in found if isinstance(error, OutlineError)]
     assert index == 40
     assert "Band Width" in cause

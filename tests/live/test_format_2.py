@@ -13,8 +13,8 @@ from addon.live.digest import recipe_digest
 from addon.live.settings import FORMAT_VERSION, is_live
 from tests.live.scenes import area, reopen
 from tests.live.test_work import materials, uvs
+from tests.scene.test_shading import mirror, share_lit_wrongly
 from tests.scenes import area_by_material, positions
-from tests.test_shading import mirror, share_lit_wrongly
 
 FOLDER = Path(__file__).with_name("format_2")
 

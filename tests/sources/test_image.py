@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from addon.api import OutlineError, fill
-from tests.png.sprites import block, covers, footprint, leaf, texture_of, uvs_of, write_image
+from tests.formats.png.sprites import block, covers, footprint, leaf, texture_of, uvs_of, write_image
 from tests.scenes import area, curve_object, datablocks, link, positions, select, solid_volume, square
 
 BLOCK = block((5, 15), (10, 50))  # 40 x 10 pixels of 80 x 40, nearer the top left

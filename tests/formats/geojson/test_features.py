@@ -9,9 +9,9 @@ from addon.core.model.errors import OutlineError
 from addon.formats.geojson import document as loading
 from addon.formats.geojson import features
 from addon.formats.geojson.heights import metres
-from tests.geojson.maps import collection, feature, geometry, imported, plot, polygon, write_map
+from tests.formats.geojson.maps import collection, feature, geometry, imported, plot, polygon, write_map
+from tests.formats.svg.drawings import filled
 from tests.scenes import area, normals
-from tests.svg.drawings import filled
 
 COURTYARD = polygon(plot(), plot(5, 5, 10))
 

@@ -7,7 +7,7 @@ import pytest
 import shapely
 from PIL import Image
 
-from tests.png.sprites import block, footprint, imported, leaf, texture_of, uvs_of
+from tests.formats.png.sprites import block, footprint, imported, leaf, texture_of, uvs_of
 from tests.scenes import positions, solid_volume
 
 BLOCK = block((5, 15), (10, 50))  # 40 x 10 pixels of 80 x 40, nearer the top left

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from addon.formats.placement import Placement
-from tests.svg.drawings import (
+from tests.formats.svg.drawings import (
     NESTED,
     PAGE,
     PIXELS,

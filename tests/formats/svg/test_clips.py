@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from addon.formats.placement import Placement
-from tests.svg.drawings import BLACK, NESTED, SQUARE, areas, assert_looks_right, filled
+from tests.formats.svg.drawings import BLACK, NESTED, SQUARE, areas, assert_looks_right, filled
 
 ALL = '<rect width="100" height="100" {}/>'
 DISC = '<circle cx="50" cy="50" r="35" {}/>'

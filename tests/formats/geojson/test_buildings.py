@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from addon.drawings import fill
-from tests.geojson.maps import collection, feature, geometry, imported, plot, polygon
+from tests.formats.geojson.maps import collection, feature, geometry, imported, plot, polygon
 from tests.scenes import area, solid_volume
 
 STREET = collection(

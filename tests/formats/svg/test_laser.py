@@ -5,7 +5,7 @@ import math
 import pytest
 from pytest import approx
 
-from tests.svg.drawings import BLACK, RED, SQUARE, areas, filled
+from tests.formats.svg.drawings import BLACK, RED, SQUARE, areas, filled
 
 HAIRLINES = '<g fill="none" stroke="red" stroke-width="0.01">{}</g>'
 PLATE = '<rect x="5" y="5" width="90" height="60"/>'

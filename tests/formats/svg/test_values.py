@@ -5,7 +5,7 @@ import math
 import pytest
 from pytest import approx
 
-from tests.svg.drawings import BLACK, RED, SQUARE, areas, filled
+from tests.formats.svg.drawings import BLACK, RED, SQUARE, areas, filled
 
 CORNER = '<rect width="20" height="10" {}/>'
 

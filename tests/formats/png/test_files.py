@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.png.sprites import block, imported, imported_file, leaf, write_image
+from tests.formats.png.sprites import block, imported, imported_file, leaf, write_image
 from tests.scenes import datablocks, positions
 
 SHAPE = leaf(48)[..., 3] > 127

@@ -8,8 +8,8 @@ import shapely
 
 from addon.core.join.joining import chain_lines, join
 from addon.core.model.errors import OutlineError
+from tests.core.join.test_join import edges_of, loose, scrambled
 from tests.core.meshes import area, box, check_sheet, circle, fill, in_space, region, tilted
-from tests.core.test_join import edges_of, loose, scrambled
 
 PLATE, HOLE = edges_of(box(0, 0, 10, 6)), edges_of(box(2, 2, 4, 4))
 PLACES = {

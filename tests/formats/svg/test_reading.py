@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from addon.formats.placement import Placement
-from tests.svg.drawings import BLACK, NESTED, RED, SAMPLES, SQUARE, areas, filled, write_svg
+from tests.formats.svg.drawings import BLACK, NESTED, RED, SAMPLES, SQUARE, areas, filled, write_svg
 
 WIDE = '<rect x="10" y="20" width="40" height="20"/>'
 COLOR_FILTER = (  # takes the row for red

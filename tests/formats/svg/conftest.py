@@ -1,6 +1,6 @@
 import pytest
 
-from tests.svg.drawings import write_svg
+from tests.formats.svg.drawings import write_svg
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from ezdxf.addons import r12writer
 from addon.core.model.errors import OutlineError
 from addon.formats.dxf import document as loading
 from addon.formats.settings import Host
-from tests.dxf.plans import add_box, add_lines, artwork_of, corners, new, region_of, saved
+from tests.formats.dxf.plans import add_box, add_lines, artwork_of, corners, new, region_of, saved
 
 
 def areas(artwork):

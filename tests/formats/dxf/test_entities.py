@@ -12,7 +12,17 @@ from shapely import affinity, box
 
 from addon.core.model.errors import OutlineError
 from addon.core.model.options import Options
-from tests.dxf.plans import add_box, add_lines, artwork_of, assert_same, corners, disc, new, region_of, saved
+from tests.formats.dxf.plans import (
+    add_box,
+    add_lines,
+    artwork_of,
+    assert_same,
+    corners,
+    disc,
+    new,
+    region_of,
+    saved,
+)
 
 BLOB = [(0, 0), (4, -1), (7, 2), (5, 6), (1, 5), (-2, 3)]
 BULGED = [(0, 0, 0.3), (6, 0, 1.7), (6, 4, -0.4), (0, 4, 0)]

@@ -6,8 +6,8 @@ from mathutils import Color
 from pytest import approx
 
 from addon.core.model.options import OPTION_SPECS
+from tests.formats.svg.drawings import SAMPLES, SQUARE, write_svg
 from tests.scenes import area
-from tests.svg.drawings import SAMPLES, SQUARE, write_svg
 
 
 def import_svg(path, **options):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from addon.core import triangulate
 from addon.formats.png.contours import pixel_contours
 from addon.formats.png.enclose import enclose
-from tests.png.sprites import block, covers, footprint, imported, leaf
+from tests.formats.png.sprites import block, covers, footprint, imported, leaf
 from tests.scenes import area, normals
 
 

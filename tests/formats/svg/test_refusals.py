@@ -6,7 +6,7 @@ from addon.core.model.errors import OutlineError
 from addon.formats.limits import MAX_COLORS
 from addon.formats.svg import layout
 from addon.formats.svg.limits import MAX_DASHES, MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES
-from tests.svg.drawings import SQUARE, filled, write_svg
+from tests.formats.svg.drawings import SQUARE, filled, write_svg
 
 
 def assert_refused(path, cause):

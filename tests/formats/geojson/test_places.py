@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from addon.formats.geojson.projection import azimuthal_equidistant
-from tests.geojson.maps import (
+from tests.formats.geojson.maps import (
     BERLIN,
     DEGREE,
     box,
@@ -18,8 +18,8 @@ from tests.geojson.maps import (
     polygon,
     write_map,
 )
+from tests.formats.svg.drawings import filled
 from tests.scenes import area, positions
-from tests.svg.drawings import filled
 
 EQUATOR_DEGREE = 111_319.49
 UTM = crs("urn:ogc:def:crs:EPSG::25833")

@@ -9,8 +9,8 @@ import pytest
 from addon.api import fill
 from tests.core.meshes import SQUARE, circle, in_space, tilted
 from tests.core.topology import verify_as_stl
+from tests.formats.svg.drawings import write_svg
 from tests.scenes import curve_object, select, text_object
-from tests.svg.drawings import write_svg
 
 SOLIDS = {
     "prism": {"thickness": 0.2},

@@ -4,7 +4,7 @@ import bpy
 import pytest
 
 from tests.cli.conftest import earclip  # noqa: F401
-from tests.dxf.plans import add_box, add_lines, corners, new, saved
+from tests.formats.dxf.plans import add_box, add_lines, corners, new, saved
 from tests.processes import run_python
 from tests.scenes import solid_volume
 

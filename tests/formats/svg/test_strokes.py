@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from tests.svg.drawings import (
+from tests.formats.svg.drawings import (
     BLACK,
     PIXELS,
     RED,
