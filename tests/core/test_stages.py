@@ -154,7 +154,7 @@ def test_cdt_tiles_the_regions_and_constrains_exactly_their_sides(rings, rule, l
 @given(grid_rings, rules, label_counts)
 def test_refine_keeps_the_mesh_whole_and_its_vertices(rings, rule, labels):
     regions = arranged(rings, rule, labels)
-    mesh = refine_angles(triangulate_regions(regions), 25, None)
+    mesh = refine_angles(triangulate_regions(regions), 25, None, 10**6)
     check_triangles(mesh, regions)
     check_delaunay(mesh)
     assert np.isin(regions.vertices.xy, mesh.vertices.xy).all()
