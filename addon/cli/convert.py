@@ -12,7 +12,7 @@ import bpy
 from ..core.model.errors import OutlineError
 from ..core.model.mesh import Mesh
 from ..drawings.importing import Importer
-from ..formats.model import Artwork
+from ..formats.model import Model
 from ..formats.settings import Host
 from ..formats.table import Format, format_of
 from ..scene.artwork import add_objects
@@ -29,7 +29,7 @@ from .units import METRE
 def convert(job: Conversion, arguments: Arguments, reporter: Reporter) -> None:
     """An input that fails is left out, and the others are still written."""
     reports: list[Report] = []
-    artworks: list[tuple[str, Artwork]] = []
+    artworks: list[tuple[str, Model]] = []
     libraries: list[Path] = []
     unit = arguments.unit or METRE
     importer = Importer(arguments.options, arguments.settings, Host(unit.metres, decode_image=decode_image))
@@ -45,7 +45,7 @@ def convert(job: Conversion, arguments: Arguments, reporter: Reporter) -> None:
                     artworks.append((source.path.stem, artwork))
                     _count(
                         report,
-                        [part.fill for part in artwork.parts],
+                        [part.fill for part in artwork.objects],
                         artwork.warnings,
                         artwork.notes + _size_notes(format, arguments, job),
                     )

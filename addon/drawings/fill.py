@@ -21,7 +21,7 @@ from ..core.pipeline import figures_of, meshes_of
 from ..formats.drawing import Drawing
 from ..formats.flatten import TOLERANCE
 from ..formats.limits import MAX_WHOLE_SHAPES
-from ..formats.model import Artwork, Part
+from ..formats.model import Model, ModelObject
 from ..formats.settings import ImportSettings
 from .background import background_notes
 from .groups import Painted, Unpainted, grouped, size_of
@@ -38,7 +38,7 @@ def fill_drawing(
     settings: ImportSettings,
     metres_per_unit: float = 1.0,
     progress: Progress = no_progress,
-) -> Artwork:
+) -> Model:
     """Returns the filled drawing. Lengths are in the output's units, each `metres_per_unit` long.
 
     Where the drawing is several groups of shapes, one that cannot be filled is left out with a warning.
@@ -67,7 +67,7 @@ class _Filling:
     ) -> None:
         self._drawing, self._options, self._settings = drawing, options, settings
         self._true_scale = drawing.metres_per_unit / metres_per_unit if drawing.metres_per_unit else 1.0
-        self._result = Artwork([], [], [*drawing.notes], 0, drawing.map_origin, drawing.texture)
+        self._result = Model([], [], [*drawing.notes], 0, drawing.map_origin, drawing.texture)
         self._errors: list[tuple[str, OutlineError]] = []
         self._box = box_of(np.concatenate([shape.points for shape in drawing.shapes]))
         self._anchor, self._scale = self._fitted(self._box)
@@ -127,7 +127,7 @@ class _Filling:
                 self._errors.append((name, group.explained(meshes, labels)))
                 continue
             first = next(iter(meshes.values()))
-            self._result.parts += [_part(own[number], mesh) for number, mesh in meshes.items()]
+            self._result.objects += [_part(own[number], mesh) for number, mesh in meshes.items()]
             self._result.warnings += group.warnings(list(first.warnings))
             self._result.gaps_closed += group.gaps_closed + first.gaps_closed
 
@@ -161,10 +161,10 @@ class _Filling:
             )
         return labels
 
-    def finished(self) -> Artwork:
+    def finished(self) -> Model:
         """Returns all that was added. Raises the first group's error if that is nothing."""
         drawing, result, errors = self._drawing, self._result, self._errors
-        if not result.parts:
+        if not result.objects:
             if isinstance(errors[0][1], NoAreaError):
                 unseen = Counter({"without visible area": len(drawing.shapes)})
                 raise _nothing_to_fill(drawing, drawing.skipped + unseen) from errors[0][1]
@@ -172,10 +172,10 @@ class _Filling:
         left_out = [f"{name} is left out: {error.cause}" for name, error in errors[:_ERRORS_SHOWN]]
         if len(errors) > _ERRORS_SHOWN:
             left_out.append(
-                f"{len(errors):,} of {len(errors) + len(result.parts):,} shapes are left out in all"
+                f"{len(errors):,} of {len(errors) + len(result.objects):,} shapes are left out in all"
             )
         if drawing.parts_overlap and self._settings.parts == "SHAPE":
-            for number, part in enumerate(result.parts, 1):
+            for number, part in enumerate(result.objects, 1):
                 part.suffix = part.suffix and str(number)
         return replace(result, warnings=[*drawing.warnings, *left_out, *result.warnings])
 
@@ -193,7 +193,7 @@ def _shown_labels(figure: Figure) -> list[set[int]]:
     return shown
 
 
-def _part(plan: Plan, mesh: Mesh) -> Part:
+def _part(plan: Plan, mesh: Mesh) -> ModelObject:
     """Returns the object, with one material for each colour that its mesh still has."""
     colors = [color for _, color, _ in plan.labels]
     if len(colors) > 1:
@@ -201,7 +201,7 @@ def _part(plan: Plan, mesh: Mesh) -> Part:
         slots = {color: slot for slot, color in enumerate(used)}
         mesh.materials = np.array([slots.get(color, 0) for color in colors])[mesh.materials]
         colors = list(used)
-    return Part(mesh, colors, plan.name, plan.suffix, plan.properties)
+    return ModelObject(mesh, colors, plan.name, plan.suffix, plan.properties)
 
 
 def _nothing_to_fill(drawing: Drawing, skipped: Counter[str]) -> OutlineError:

@@ -10,7 +10,7 @@ from ..core.base.progress import Progress, no_progress, span_of
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Value
 from ..core.model.options import Options
-from ..formats.model import Artwork
+from ..formats.model import Model
 from ..formats.settings import Host
 from ..formats.table import Format
 from .fill import fill_drawing
@@ -26,7 +26,7 @@ class Importer:
     settings: Mapping[str, Value]  # the import settings that were given; each format has its defaults
     host: Host
 
-    def fill(self, path: Path, format: Format, progress: Progress = no_progress) -> Artwork:
+    def fill(self, path: Path, format: Format, progress: Progress = no_progress) -> Model:
         """Errors carry the file's name."""
         settings = format.settings(self.settings)
         host = replace(self.host, draws_lines=bool(self.options.stroke), keeps_lines=self.options.keep_lines)
@@ -34,7 +34,7 @@ class Importer:
             drawing = format.read(path, settings, host)
             progress(_SHARE_OF_READING)
             rest = span_of(progress, _SHARE_OF_READING, 1)
-            artwork = fill_drawing(drawing, self.options, settings, self.host.metres_per_unit, rest)
+            model = fill_drawing(drawing, self.options, settings, self.host.metres_per_unit, rest)
         except OutlineError as error:
             error.name = path.name
             raise
@@ -42,6 +42,7 @@ class Importer:
             raise OutlineError(
                 "there is not enough memory to fill it; import it in parts", name=path.name
             ) from None
-        if artwork.map_origin and artwork.map_origin not in self.host.map_origins:
-            self.host = replace(self.host, map_origins=(*self.host.map_origins, artwork.map_origin))
-        return artwork
+        if model.map_origin and model.map_origin not in self.host.map_origins:
+            self.host = replace(self.host, map_origins=(*self.host.map_origins, model.map_origin))
+        model.name = path.stem
+        return model

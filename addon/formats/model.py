@@ -12,23 +12,24 @@ from .drawing import MapOrigin, Texture
 
 
 @dataclass
-class Part:
+class ModelObject:
     """Holds what becomes one object."""
 
     fill: Mesh
-    colors: list[Color | None]  # per material
+    materials: list[Color | None]  # per material
     name: str = ""  # its own, if it has one
     suffix: str = ""  # else it is named as the file, with this after it
     properties: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass
-class Artwork:
+class Model:
     """Holds a filled drawing."""
 
-    parts: list[Part]
+    objects: list[ModelObject]
     warnings: list[str]
     notes: list[str]
     gaps_closed: int
     map_origin: MapOrigin | None
     texture: Texture | None
+    name: str = ""  # of its file

@@ -13,7 +13,7 @@ from ..core.base.progress import span_of
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Kind
 from ..drawings.importing import Importer
-from ..formats.model import Artwork
+from ..formats.model import Model
 from ..formats.table import FORMATS, Format
 from ..scene.artwork import add_objects, host_of
 from ..scene.objects import select_only
@@ -26,7 +26,7 @@ _props: Any = bpy.props  # the stubs say that these functions return nothing
 _UNSAVED = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
 _SHARE_OF_FILLING = 0.8
 
-_handed_over: list[list[tuple[str, Artwork]]] = []
+_handed_over: list[list[tuple[str, Model]]] = []
 
 
 class _Import(ImportHelper):
@@ -63,7 +63,7 @@ class _Import(ImportHelper):
         select_only(objects, objects[0])
         return {"FINISHED"}
 
-    def _filled(self: Any, context: Any) -> list[tuple[str, Artwork]]:
+    def _filled(self: Any, context: Any) -> list[tuple[str, Model]]:
         """The files that can be filled, with their names. Reports on all of them."""
         try:
             importer = Importer(options_of(self), self._settings(), host_of(context.scene))
@@ -83,13 +83,13 @@ class _Import(ImportHelper):
                 notes += [f'"{path.name}": {note}' for note in artwork.notes]
                 warnings += [f'"{path.name}": {warning}' for warning in artwork.warnings]
         if artworks:
-            fills = [part.fill for _, artwork in artworks for part in artwork.parts]
+            fills = [part.fill for _, artwork in artworks for part in artwork.objects]
             report_result(self, "Imported", fills, warnings + errors, notes)
         else:
             report_errors(self, errors)
         return artworks
 
-    def _hand_over(self: Any, artworks: list[tuple[str, Artwork]], window: Any) -> None:
+    def _hand_over(self: Any, artworks: list[tuple[str, Model]], window: Any) -> None:
         """Blender gives no redo panel to what its file browser runs, so a second run adds the objects.
 
         That run's reports would not be shown, which is why this one fills the files.

@@ -200,7 +200,7 @@ def test_parts_of_a_drawing_without_paint_order_are_whole_and_share_one_scale():
         shape("axis", [(0, 0), (50, 0)], np.array([False])),
     ]
     settings = ImportSettings(parts="LAYER", size=20, origin="BOTTOM_LEFT")
-    artwork = fill_drawing(Drawing(shapes, 1.0, parts_overlap=True), Options(), settings)
-    spans = {part.name: (part.fill.vertices.min(), part.fill.vertices.max()) for part in artwork.parts}
+    model = fill_drawing(Drawing(shapes, 1.0, parts_overlap=True), Options(), settings)
+    spans = {part.name: (part.fill.vertices.min(), part.fill.vertices.max()) for part in model.objects}
     assert spans == {"room": (4, 8), "floor": (0, 20)}
-    assert [text.partition(":")[0] for text in artwork.warnings] == ['the layer "axis" is left out']
+    assert [text.partition(":")[0] for text in model.warnings] == ['the layer "axis" is left out']

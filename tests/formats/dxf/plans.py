@@ -35,14 +35,14 @@ def saved(document, folder, name="plan.dxf", **how):
     return folder / name
 
 
-def artwork_of(path, options=None, host=None, **settings):
+def model_of(path, options=None, host=None, **settings):
     """At the file's own origin."""
     importer = Importer(options or Options(), {"origin": "KEEP"} | settings, host or Host())
     return importer.fill(path, format_of(path))
 
 
-def region_of(artwork, part=0):
-    fill = artwork.parts[part].fill
+def region_of(model, part=0):
+    fill = model.objects[part].fill
     triangles = shapely.polygons(fill.vertices[fill.triangles][..., :2].astype(float))
     region = shapely.union_all(triangles)
     assert abs(region.area - shapely.area(triangles).sum()) < 1e-6 * region.area

@@ -15,10 +15,10 @@ from addon.core.model.options import Options
 from tests.formats.dxf.plans import (
     add_box,
     add_lines,
-    artwork_of,
     assert_same,
     corners,
     disc,
+    model_of,
     new,
     region_of,
     saved,
@@ -31,9 +31,9 @@ BULGED = [(0, 0, 0.3), (6, 0, 1.7), (6, 4, -0.4), (0, 4, 0)]
 @pytest.fixture
 def filled(tmp_path):
     def fill(document, **how):
-        artwork = artwork_of(saved(document, tmp_path), **how)
-        assert artwork.warnings == []
-        return region_of(artwork)
+        model = model_of(saved(document, tmp_path), **how)
+        assert model.warnings == []
+        return region_of(model)
 
     return fill
 
@@ -197,22 +197,22 @@ def test_a_drawing_on_another_plane_is_laid_flat_in_true_shape(tmp_path, normal)
     system = OCS(normal)
     for entity in space:
         entity.transform(Matrix44.ucs(system.ux, system.uy, system.uz, system.uz * 4))
-    artwork = artwork_of(saved(document, tmp_path))
-    assert_same(region_of(artwork), box(0, 0, 10, 6) - disc(3, 2, 1))
-    assert "is laid flat" in artwork.notes[0]
+    model = model_of(saved(document, tmp_path))
+    assert_same(region_of(model), box(0, 0, 10, 6) - disc(3, 2, 1))
+    assert "is laid flat" in model.notes[0]
 
 
 def test_a_drawing_in_space_is_seen_from_above_and_says_so(tmp_path):
     document, space = new()
     add_box(space, -5, -5, 10)
     add_box(space, 2, 2, 1, elevation=3)
-    artwork = artwork_of(saved(document, tmp_path))
-    assert (region_of(artwork).area, artwork.warnings) == (99, [])
-    assert artwork.notes == ["it lies at several heights, and is seen from above"]
+    model = model_of(saved(document, tmp_path))
+    assert (region_of(model).area, model.warnings) == (99, [])
+    assert model.notes == ["it lies at several heights, and is seen from above"]
     space.add_circle((0, 0), 1, {"extrusion": (0, math.sqrt(3), 1)})
-    artwork = artwork_of(saved(document, tmp_path))
-    assert region_of(artwork).area == pytest.approx(99 - math.pi / 2, abs=0.01)
-    assert "shortens 1 sloping outline" in artwork.warnings[0]
+    model = model_of(saved(document, tmp_path))
+    assert region_of(model).area == pytest.approx(99 - math.pi / 2, abs=0.01)
+    assert "shortens 1 sloping outline" in model.warnings[0]
 
 
 def test_a_part_at_survey_coordinates_keeps_its_detail(filled):
@@ -241,11 +241,11 @@ def test_keep_lines_lays_lines_and_points_into_the_mesh(tmp_path, as_hatch):
     space.add_line((2, 3), (7, 4))
     space.add_point((5, 8))
     space.add_point((15, 8))
-    artwork = artwork_of(saved(document, tmp_path), Options(keep_lines=True))
-    fill = artwork.parts[0].fill
-    assert region_of(artwork).area == pytest.approx(100)
+    model = model_of(saved(document, tmp_path), Options(keep_lines=True))
+    fill = model.objects[0].fill
+    assert region_of(model).area == pytest.approx(100)
     assert sorted(fill.vertices[fill.on_line].tolist()) == [[2, 3], [5, 8], [7, 4]]
-    assert artwork.warnings == ["the point at (15, 8, 0) lies outside the filled area, and is left out"]
+    assert model.warnings == ["the point at (15, 8, 0) lies outside the filled area, and is left out"]
 
 
 def test_a_line_of_no_length_does_not_hide_the_gap(tmp_path):
@@ -253,4 +253,4 @@ def test_a_line_of_no_length_does_not_hide_the_gap(tmp_path):
     space.add_lwpolyline(corners(0, 0, 10))
     space.add_line((0, 0), (0, 0))
     with pytest.raises(OutlineError, match=r"a gap 10 wide.*give a stroke width"):
-        artwork_of(saved(document, tmp_path))
+        model_of(saved(document, tmp_path))

@@ -9,12 +9,12 @@ from ezdxf.addons import r12writer
 from addon.core.model.errors import OutlineError
 from addon.formats.dxf import document as loading
 from addon.formats.settings import Host
-from tests.formats.dxf.plans import add_box, add_lines, artwork_of, corners, new, region_of, saved
+from tests.formats.dxf.plans import add_box, add_lines, corners, model_of, new, region_of, saved
 
 
-def areas(artwork):
+def areas(model):
     return {
-        part.name or part.suffix: round(region_of(artwork, k).area, 4) for k, part in enumerate(artwork.parts)
+        part.name or part.suffix: round(region_of(model, k).area, 4) for k, part in enumerate(model.objects)
     }
 
 
@@ -34,26 +34,26 @@ def layered(tmp_path):
 
 
 def test_layers_join_and_hidden_ones_are_left_out(layered):
-    artwork = artwork_of(layered)
-    assert (areas(artwork), artwork.warnings) == ({"": 96}, [])
-    assert artwork.notes == ['layers that are off or frozen are left out: "Off", "Frozen"']
+    model = model_of(layered)
+    assert (areas(model), model.warnings) == ({"": 96}, [])
+    assert model.notes == ['layers that are off or frozen are left out: "Off", "Frozen"']
 
 
 def test_picked_layers_are_read_in_any_case_and_even_if_hidden(layered):
-    assert areas(artwork_of(layered, layer=("floor",))) == {"": 100}
-    assert areas(artwork_of(layered, layer="Off, frozen")) == {"": 25}
+    assert areas(model_of(layered, layer=("floor",))) == {"": 100}
+    assert areas(model_of(layered, layer="Off, frozen")) == {"": 25}
 
 
 def test_a_wrong_layer_name_lists_the_right_ones(layered):
     message = 'it has nothing on the layer "Wall"; the layers in use are "Pillar", "Floor", "Off", "Frozen"'
-    assert artwork_of(layered, layer=("Floor", "Wall")).warnings == [message]
+    assert model_of(layered, layer=("Floor", "Wall")).warnings == [message]
     with pytest.raises(OutlineError, match=message):
-        artwork_of(layered, layer=("Wall",))
+        model_of(layered, layer=("Wall",))
 
 
 def test_each_layer_or_colour_is_whole(layered):
-    assert areas(artwork_of(layered, parts="LAYER")) == {"Pillar": 4, "Floor": 100}
-    assert areas(artwork_of(layered, parts="COLOR")) == {"123456": 4, "FF0000": 100}
+    assert areas(model_of(layered, parts="LAYER")) == {"Pillar": 4, "Floor": 100}
+    assert areas(model_of(layered, parts="COLOR")) == {"123456": 4, "FF0000": 100}
 
 
 @pytest.mark.parametrize(
@@ -69,15 +69,15 @@ def test_layer_0_in_a_block_is_the_layer_of_its_reference(tmp_path, layer, expec
     document.blocks.new("outer").add_blockref("inner", (0, 0))
     space.add_blockref("outer", (0, 0), {"layer": layer})
     add_box(space, 9, 0, 3)
-    assert areas(artwork_of(saved(document, tmp_path), parts="LAYER")) == {"0": 9} | expected
+    assert areas(model_of(saved(document, tmp_path), parts="LAYER")) == {"0": 9} | expected
 
 
 @pytest.mark.parametrize(("units", "metres"), [(1, 0.0254), (2, 0.3048), (4, 0.001), (5, 0.01), (7, 1000)])
 def test_true_size_comes_from_the_units(tmp_path, units, metres):
     document, space = new(units=units)
     add_box(space, 0, 0, 40)
-    artwork = artwork_of(saved(document, tmp_path), host=Host(0.001))
-    assert (region_of(artwork).bounds[2], artwork.notes) == (pytest.approx(40_000 * metres), [])
+    model = model_of(saved(document, tmp_path), host=Host(0.001))
+    assert (region_of(model).bounds[2], model.notes) == (pytest.approx(40_000 * metres), [])
 
 
 def test_a_file_without_units_is_in_the_unit_of_the_output(tmp_path):
@@ -86,9 +86,9 @@ def test_a_file_without_units_is_in_the_unit_of_the_output(tmp_path):
     with r12writer(tmp_path / "bare.dxf") as bare:  # it has no header
         bare.add_polyline_2d(corners(0, 0, 40), closed=True)
     for path in saved(document, tmp_path), tmp_path / "bare.dxf":
-        artwork = artwork_of(path, host=Host(0.001))
-        assert areas(artwork) == {"": 1600}
-        assert artwork.notes == ["it states no units, so each is taken to be 1 mm"]
+        model = model_of(path, host=Host(0.001))
+        assert areas(model) == {"": 1600}
+        assert model.notes == ["it states no units, so each is taken to be 1 mm"]
 
 
 def test_one_warning_counts_what_is_left_out(tmp_path):
@@ -108,9 +108,9 @@ def test_one_warning_counts_what_is_left_out(tmp_path):
     space.add_blockref("linked", (0, 0))
     space.add_blockref("lost", (0, 0))
     space.add_point((9, 9))
-    artwork = artwork_of(saved(document, tmp_path))
-    assert areas(artwork) == {"": 1}
-    assert artwork.warnings == [
+    model = model_of(saved(document, tmp_path))
+    assert areas(model) == {"": 1}
+    assert model.warnings == [
         "left out: 4 texts, 2 dimensions, 1 3D solid, 1 external reference, 1 missing block"
     ]
 
@@ -121,7 +121,7 @@ def test_what_is_read_only_in_part_gets_a_warning(tmp_path):
     space.add_open_spline(corners(0, 0, 1), knots=[0, 0, 0, 5, 1, 1, 1, 1])
     path = saved(document, tmp_path)
     path.write_text(path.read_text().replace("ENTITIES\n", "ENTITIES\n0\nAEC_WALL\n8\n0\n"))
-    assert artwork_of(path).warnings == [
+    assert model_of(path).warnings == [
         "left out: 1 AEC_WALL object, 1 damaged spline",
         "width is ignored for 1 polyline; centre lines are used",
     ]
@@ -130,10 +130,10 @@ def test_what_is_read_only_in_part_gets_a_warning(tmp_path):
 def test_a_file_with_nothing_to_fill_says_what_it_has(tmp_path):
     document, space = new()
     with pytest.raises(OutlineError, match="its model space is empty"):
-        artwork_of(saved(document, tmp_path))
+        model_of(saved(document, tmp_path))
     space.add_text("a")
     with pytest.raises(OutlineError, match="nothing to fill: left out: 1 text"):
-        artwork_of(saved(document, tmp_path))
+        model_of(saved(document, tmp_path))
 
 
 def plate(version, layer="Wände", encoding="cp1252"):
@@ -152,7 +152,7 @@ PLATE = 10.5**2 - 4
 @pytest.mark.parametrize(("layer", "encoding"), [("Стены", "cp1251"), ("Wände 壁", "cp1252")])
 def test_versions_binary_files_and_code_pages(tmp_path, version, fmt, layer, encoding):
     path = saved(plate(version, layer, encoding), tmp_path, "PLAN.DXF", fmt=fmt)
-    assert areas(artwork_of(path, parts="LAYER", layer=(layer,))) == {layer: PLATE}
+    assert areas(model_of(path, parts="LAYER", layer=(layer,))) == {layer: PLATE}
 
 
 RESAVED = {
@@ -174,8 +174,8 @@ def test_a_resaved_file_gives_the_same_mesh(tmp_path, how):
     clean = path.read_bytes().replace(b"\r", b"")
     assert RESAVED[how](clean) != clean
     path.write_bytes(RESAVED[how](clean))
-    artwork = artwork_of(path, parts="LAYER")
-    assert (areas(artwork), artwork.warnings) == ({"Wände": PLATE}, [])
+    model = model_of(path, parts="LAYER")
+    assert (areas(model), model.warnings) == ({"Wände": PLATE}, [])
 
 
 DAMAGED = [
@@ -199,7 +199,7 @@ def test_a_damaged_file_names_the_cause(tmp_path, damage, cause):
     path = saved(plate("R2000"), tmp_path)
     path.write_bytes(damage(path.read_bytes().replace(b"\r", b"")))
     with pytest.raises(OutlineError, match=f'"plan.dxf": .*{cause}'):
-        artwork_of(path)
+        model_of(path)
 
 
 def test_a_binary_file_that_is_cut_short_says_so(tmp_path):
@@ -208,7 +208,7 @@ def test_a_binary_file_that_is_cut_short_says_so(tmp_path):
     for cut in range(2000, 2012):
         (tmp_path / "plan.dxf").write_bytes(stream.getvalue()[:-cut])
         with pytest.raises(OutlineError, match="cut short"):
-            artwork_of(tmp_path / "plan.dxf")
+            model_of(tmp_path / "plan.dxf")
 
 
 @pytest.mark.parametrize("fmt", ["asc", "bin"])
@@ -216,7 +216,7 @@ def test_a_binary_file_that_is_cut_short_says_so(tmp_path):
 def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch, fmt, limit, what):
     monkeypatch.setattr(loading, limit, 10)
     with pytest.raises(OutlineError, match=f"limit of 10 {what}"):
-        artwork_of(saved(plate("R2010"), tmp_path, fmt=fmt))
+        model_of(saved(plate("R2010"), tmp_path, fmt=fmt))
 
 
 def test_blocks_that_expand_too_far_are_refused_before_they_do(tmp_path):
@@ -228,14 +228,14 @@ def test_blocks_that_expand_too_far_are_refused_before_they_do(tmp_path):
             block.add_blockref(str(level), (x, 0))
     top = space.add_blockref("60", (0, 0))
     with pytest.raises(OutlineError, match="limit of 1,000,000 copies of blocks"):
-        artwork_of(saved(document, tmp_path))
+        model_of(saved(document, tmp_path))
     top.dxf.name = "0"
     top.grid((900, 900), (2, 2))
     with pytest.raises(OutlineError, match="limit of 1,000,000 lines and curves"):
-        artwork_of(saved(document, tmp_path))
+        model_of(saved(document, tmp_path))
     document.blocks["0"].add_blockref("2", (0, 0))
     with pytest.raises(OutlineError, match=r'its block "\d" contains itself'):
-        artwork_of(saved(document, tmp_path))
+        model_of(saved(document, tmp_path))
 
 
 def test_blocks_nest_to_any_depth(tmp_path):
@@ -244,4 +244,4 @@ def test_blocks_nest_to_any_depth(tmp_path):
     for level in range(1100):
         document.blocks.new(str(level + 1)).add_blockref(str(level), (1, 0))
     space.add_blockref("1100", (0, 0))
-    assert region_of(artwork_of(saved(document, tmp_path))).bounds == (1100, 0, 1101, 1)
+    assert region_of(model_of(saved(document, tmp_path))).bounds == (1100, 0, 1101, 1)

@@ -56,12 +56,12 @@ def test_points_and_lines_without_a_stroke_are_counted(tmp_path):
         geometry("LineString", plot(50)),
         geometry("MultiLineString", [plot(90)]),
     )
-    artwork = filled(write_map(tmp_path / "a.geojson", collection(*map(feature, (COURTYARD, *others)))))
-    assert artwork.warnings == [
+    model = filled(write_map(tmp_path / "a.geojson", collection(*map(feature, (COURTYARD, *others)))))
+    assert model.warnings == [
         "the points of 1 feature are left out",
         "the lines of 2 features are left out; give a stroke width to draw them",
     ]
-    assert len(artwork.parts[0].fill.vertices) == 8
+    assert len(model.objects[0].fill.vertices) == 8
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_points_and_lines_without_a_stroke_are_counted(tmp_path):
 def test_files_as_people_save_them_give_the_same_mesh(tmp_path, name, encoding, newline):
     clean = write_map(tmp_path / "clean.geojson", feature(COURTYARD, name="Straße"))
     (tmp_path / name).write_text(clean.read_text("utf-8"), encoding, newline=newline)
-    assert np.array_equal(*(filled(path).parts[0].fill.vertices for path in (clean, tmp_path / name)))
+    assert np.array_equal(*(filled(path).objects[0].fill.vertices for path in (clean, tmp_path / name)))
 
 
 @pytest.mark.parametrize(

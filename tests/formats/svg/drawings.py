@@ -35,12 +35,12 @@ def filled(path, placement=ON_THE_PAGE, **options):
     return Importer(Options(**options), settings, Host()).fill(path, format_of(path))
 
 
-def solid_of(artwork):
-    """Of an artwork whose faces are triangles."""
-    (part,) = artwork.parts
+def solid_of(model):
+    """Of a model whose faces are triangles."""
+    (part,) = model.objects
     fill = part.fill
     vertices = np.pad(fill.vertices.astype(float), ((0, 0), (0, 3 - fill.vertices.shape[1])))
-    return Solid(vertices[fill.corners.reshape(-1, 3)], np.array(part.colors)[fill.materials])
+    return Solid(vertices[fill.corners.reshape(-1, 3)], np.array(part.materials)[fill.materials])
 
 
 def assert_looks_right(path):
@@ -50,9 +50,9 @@ def assert_looks_right(path):
     assert is_watertight(solid)
 
 
-def areas(artwork):
+def areas(model):
     """The area of each colour, as "#rrggbbaa", in the units of a page 100 wide."""
-    solid = solid_of(artwork)
+    solid = solid_of(model)
     a, b, c = solid.corners.transpose(1, 0, 2)
     found = {}
     for color, area in zip(solid.colors, np.cross(b - a, c - a)[:, 2] / 2, strict=True):

@@ -87,20 +87,20 @@ def test_picture(svg, name):
 
 
 def test_a_clip_that_cuts_nothing_leaves_no_vertex(svg):
-    artwork = filled(svg(clip('<circle r="99"/>') + f"<g {CLIPPED}>{SQUARE}</g>"))
-    assert (len(artwork.parts[0].fill.vertices), artwork.warnings) == (4, [])
+    model = filled(svg(clip('<circle r="99"/>') + f"<g {CLIPPED}>{SQUARE}</g>"))
+    assert (len(model.objects[0].fill.vertices), model.warnings) == (4, [])
 
 
 def test_the_size_is_that_of_what_the_clip_leaves(svg):
-    vertices = filled(svg(clip(SQUARE) + ALL.format(CLIPPED)), Placement(2)).parts[0].fill.vertices
+    vertices = filled(svg(clip(SQUARE) + ALL.format(CLIPPED)), Placement(2)).objects[0].fill.vertices
     assert abs(vertices) == approx(1, abs=1e-5)
 
 
 @pytest.mark.parametrize("paint", ['fill="grey"', 'fill="white" opacity=".6"'])
 def test_a_mask_that_fades_keeps_the_shape_whole_and_warns(svg, paint):
-    artwork = filled(svg(mask(f"<g {paint}>{SQUARE}</g>") + ALL.format(MASKED)))
-    assert ["masks that fade" in warning for warning in artwork.warnings] == [True]
-    assert areas(artwork) == approx({BLACK: 1600}, rel=1e-5)
+    model = filled(svg(mask(f"<g {paint}>{SQUARE}</g>") + ALL.format(MASKED)))
+    assert ["masks that fade" in warning for warning in model.warnings] == [True]
+    assert areas(model) == approx({BLACK: 1600}, rel=1e-5)
 
 
 def test_the_whole_page_painted_through_many_clips(svg):

@@ -24,8 +24,8 @@ SIDES = '<path d="M5 5H95"/><path d="M5 65H95V5"/><line x1="5" y1="5" x2="5" y2=
     ],
 )
 def test_what_the_lines_enclose_is_filled(svg, body, area):
-    artwork = filled(svg(HAIRLINES.format(body)), strokes="CUT")
-    assert (artwork.warnings, areas(artwork)) == ([], approx({RED: area}, rel=1e-3))
+    model = filled(svg(HAIRLINES.format(body)), strokes="CUT")
+    assert (model.warnings, areas(model)) == ([], approx({RED: area}, rel=1e-3))
 
 
 def test_black_lines_carry_engravings_too(svg):
@@ -35,9 +35,9 @@ def test_black_lines_carry_engravings_too(svg):
 
 def test_an_engraving_neither_plugs_a_hole_nor_makes_a_piece(svg):
     body = HAIRLINES.format(PLATE + HOLE.format("")) + SQUARE + '<circle cx="50" cy="90" r="5"/>'
-    artwork = filled(svg(body), strokes="CUT")
-    assert areas(artwork) == approx({RED: 3800, BLACK: 1500}, rel=1e-5)
-    assert ["engravings" in note for note in artwork.notes] == [True]
+    model = filled(svg(body), strokes="CUT")
+    assert areas(model) == approx({RED: 3800, BLACK: 1500}, rel=1e-5)
+    assert ["engravings" in note for note in model.notes] == [True]
 
 
 def test_lines_that_enclose_nothing_are_an_error(svg):
@@ -51,8 +51,8 @@ def test_a_file_without_strokes_is_filled_as_it_is(svg):
 
 @pytest.mark.parametrize(("width", "notes"), [("0.01", [True]), ("2", [])])
 def test_hairlines_that_are_drawn_get_a_note(svg, width, notes):
-    artwork = filled(svg(HAIRLINES.replace("0.01", width).format(PLATE)))
-    assert ["--strokes cut" in note for note in artwork.notes] == notes
+    model = filled(svg(HAIRLINES.replace("0.01", width).format(PLATE)))
+    assert ["--strokes cut" in note for note in model.notes] == notes
 
 
 @pytest.mark.parametrize("width", ["0", "0.00001"])
@@ -71,13 +71,13 @@ def test_a_filled_shape_with_a_stroke_of_no_width_is_an_engraving(svg):
 @pytest.mark.parametrize(("width", "warnings"), [(100, []), (50, [True])])
 def test_a_clip_that_would_cut_a_line_gets_a_warning(svg, width, warnings):
     clip = f'<clipPath id="c"><rect width="{width}" height="100"/></clipPath>'
-    artwork = filled(svg(f'{clip}<g clip-path="url(#c)">{HAIRLINES.format(PLATE)}</g>'), strokes="CUT")
-    assert ["clip paths" in warning for warning in artwork.warnings] == warnings
+    model = filled(svg(f'{clip}<g clip-path="url(#c)">{HAIRLINES.format(PLATE)}</g>'), strokes="CUT")
+    assert ["clip paths" in warning for warning in model.warnings] == warnings
 
 
 def test_lines_of_several_colours_get_a_note(svg):
-    artwork = filled(svg(HAIRLINES.format(PLATE + HOLE.format('stroke="blue"'))), strokes="CUT")
-    assert ["2 colours" in note for note in artwork.notes] == [True]
+    model = filled(svg(HAIRLINES.format(PLATE + HOLE.format('stroke="blue"'))), strokes="CUT")
+    assert ["2 colours" in note for note in model.notes] == [True]
 
 
 def test_an_engraving_without_a_piece_is_refused_for_the_open_line(svg):

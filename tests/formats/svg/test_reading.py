@@ -16,8 +16,8 @@ COLOR_FILTER = (  # takes the row for red
 )
 
 
-def box(artwork):
-    vertices = artwork.parts[0].fill.vertices
+def box(model):
+    vertices = model.objects[0].fill.vertices
     return [*vertices.min(axis=0), *vertices.max(axis=0)]
 
 
@@ -83,8 +83,8 @@ def test_circles_are_round(svg, radius, error):
 
 
 def test_what_is_covered_leaves_no_vertex_or_colour(svg):
-    artwork = filled(svg(f'<circle cx="30" cy="30" r="9" fill="red"/>{SQUARE}'))
-    assert (len(artwork.parts[0].fill.vertices), list(areas(artwork))) == (4, [BLACK])
+    model = filled(svg(f'<circle cx="30" cy="30" r="9" fill="red"/>{SQUARE}'))
+    assert (len(model.objects[0].fill.vertices), list(areas(model))) == (4, [BLACK])
 
 
 def test_a_deep_stack_shows_its_top(svg):
@@ -93,7 +93,7 @@ def test_a_deep_stack_shows_its_top(svg):
 
 def test_a_path_that_returns_to_its_start_by_rounded_steps_has_no_double_vertex(svg):
     path = svg('<path d="m0 0 .1 0 .2 .7 -.1 .1 -.2 -.8z"/>')
-    assert len(filled(path, Placement(origin="KEEP")).parts[0].fill.vertices) == 4
+    assert len(filled(path, Placement(origin="KEEP")).objects[0].fill.vertices) == 4
 
 
 @pytest.mark.parametrize(
@@ -110,9 +110,9 @@ def test_a_path_that_returns_to_its_start_by_rounded_steps_has_no_double_vertex(
     ],
 )
 def test_css_that_browsers_know_and_resvg_does_not(svg, body):
-    artwork = filled(svg(body))
-    assert areas(artwork) == approx({RED: 1600}, rel=1e-5)
-    assert artwork.warnings == []
+    model = filled(svg(body))
+    assert areas(model) == approx({RED: 1600}, rel=1e-5)
+    assert model.warnings == []
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,9 @@ def test_css_that_browsers_know_and_resvg_does_not(svg, body):
 def test_encodings_and_line_ends(tmp_path, declared, codec, newline):
     sample, path = SAMPLES / "inkscape.svg", tmp_path / "a.svg"
     path.write_text(sample.read_text("utf-8").replace("UTF-8", declared), codec, newline=newline)
-    np.testing.assert_array_equal(filled(path).parts[0].fill.vertices, filled(sample).parts[0].fill.vertices)
+    np.testing.assert_array_equal(
+        filled(path).objects[0].fill.vertices, filled(sample).objects[0].fill.vertices
+    )
 
 
 @pytest.mark.parametrize("editor", ["inkscape", "illustrator", "figma"])
@@ -167,9 +169,9 @@ def test_an_editors_own_data_gives_no_warning(editor):
     ],
 )
 def test_what_is_not_supported_gets_one_warning(svg, extra, named):
-    artwork = filled(svg(extra + SQUARE))
-    assert [named in warning for warning in artwork.warnings] == [True]
-    assert areas(artwork) == approx({BLACK: 1600}, rel=1e-5)
+    model = filled(svg(extra + SQUARE))
+    assert [named in warning for warning in model.warnings] == [True]
+    assert areas(model) == approx({BLACK: 1600}, rel=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -178,14 +180,14 @@ def test_what_is_not_supported_gets_one_warning(svg, extra, named):
 )
 def test_a_copy_that_only_casts_a_shadow_covers_nothing(svg, last, shown):
     shadow = f'<filter id="f"><feOffset dy="1" in="SourceAlpha"/><feGaussianBlur/>{last}</filter>'
-    artwork = filled(svg(f'{shadow}<g fill="red">{SQUARE}</g><g filter="url(#f)">{SQUARE}</g>'))
-    assert areas(artwork) == approx({shown: 1600}, rel=1e-5)
-    assert ["filters" in warning for warning in artwork.warnings] == [True]
+    model = filled(svg(f'{shadow}<g fill="red">{SQUARE}</g><g filter="url(#f)">{SQUARE}</g>'))
+    assert areas(model) == approx({shown: 1600}, rel=1e-5)
+    assert ["filters" in warning for warning in model.warnings] == [True]
 
 
 def test_a_shape_outside_the_page_gets_a_note(svg):
-    artwork = filled(svg('<rect x="200" width="9" height="9"/>' * 2 + SQUARE))
-    assert (artwork.warnings, ["outside the page" in note for note in artwork.notes]) == ([], [True])
+    model = filled(svg('<rect x="200" width="9" height="9"/>' * 2 + SQUARE))
+    assert (model.warnings, ["outside the page" in note for note in model.notes]) == ([], [True])
 
 
 @pytest.mark.parametrize(("x", "warnings"), [(-40, 0), (-20, 1), (40, 1), (60, 0)])
@@ -219,8 +221,8 @@ def test_what_a_browser_would_not_show_gets_no_warning(svg):
     ],
 )
 def test_what_does_not_change_the_picture_gets_no_warning(svg, extra):
-    artwork = filled(svg(extra + SQUARE))
-    assert (artwork.warnings, areas(artwork)) == ([], approx({BLACK: 1600}, rel=1e-5))
+    model = filled(svg(extra + SQUARE))
+    assert (model.warnings, areas(model)) == ([], approx({BLACK: 1600}, rel=1e-5))
 
 
 @pytest.mark.parametrize(
@@ -232,8 +234,8 @@ def test_what_does_not_change_the_picture_gets_no_warning(svg, extra):
 )
 @pytest.mark.parametrize("painted", ["fill", "stroke"])
 def test_a_gradient_or_pattern_that_is_seen_gets_a_warning(svg, server, named, painted):
-    artwork = filled(svg(f'{server}<g {painted}="url(#s)">{SQUARE}</g>'))
-    assert [named in warning for warning in artwork.warnings] == [True]
+    model = filled(svg(f'{server}<g {painted}="url(#s)">{SQUARE}</g>'))
+    assert [named in warning for warning in model.warnings] == [True]
 
 
 def test_a_clear_background_gets_no_warning(svg):
@@ -244,9 +246,9 @@ def test_a_linked_style_sheet_is_named_and_not_read(svg, tmp_path):
     (tmp_path / "a.css").write_text("rect { fill: red }")
     path = svg()
     path.write_text('<?xml-stylesheet href="a.css"?>' + path.read_text())
-    artwork = filled(path)
-    assert areas(artwork) == approx({BLACK: 1600}, rel=1e-5)
-    assert ["style sheets" in warning for warning in artwork.warnings] == [True]
+    model = filled(path)
+    assert areas(model) == approx({BLACK: 1600}, rel=1e-5)
+    assert ["style sheets" in warning for warning in model.warnings] == [True]
 
 
 def test_a_gradient_is_filled_with_its_average(svg):
@@ -258,6 +260,6 @@ def test_a_gradient_is_filled_with_its_average(svg):
 def test_no_other_file_is_read(svg, tmp_path):
     write_svg(tmp_path / "other.svg", '<rect id="all" width="99" height="99"/>')
     (tmp_path / "other.css").write_text("rect { fill: red }")
-    artwork = filled(svg(f'<style>@import "other.css";</style><use href="other.svg#all"/>{SQUARE}'))
-    assert areas(artwork) == approx({BLACK: 1600}, rel=1e-5)
-    assert ["@import" in artwork.warnings[0], "other.svg#all" in artwork.warnings[1]] == [True, True]
+    model = filled(svg(f'<style>@import "other.css";</style><use href="other.svg#all"/>{SQUARE}'))
+    assert areas(model) == approx({BLACK: 1600}, rel=1e-5)
+    assert ["@import" in model.warnings[0], "other.svg#all" in model.warnings[1]] == [True, True]

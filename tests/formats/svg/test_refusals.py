@@ -133,4 +133,4 @@ def test_an_entity_in_another_file_is_not_read(tmp_path):
 
 
 def test_nesting_up_to_the_limit_is_read(tmp_path):
-    assert len(filled(write_svg(tmp_path / "deep.svg", nested(MAX_DEPTH - 2))).parts[0].fill.triangles) == 2
+    assert len(filled(write_svg(tmp_path / "deep.svg", nested(MAX_DEPTH - 2))).objects[0].fill.triangles) == 2

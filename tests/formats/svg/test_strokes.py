@@ -65,7 +65,7 @@ def test_picture(svg, name):
 
 def test_a_slice_of_a_pie_chart_has_true_sides_and_few_points(svg):
     quarter = f'<circle cx="50" cy="50" r="25" stroke-width="50" stroke-dasharray="{12.5 * math.pi} 999"/>'
-    vertices = filled(svg(PEN.format(quarter))).parts[0].fill.vertices[:, :2] * 100 - (50, -50)
+    vertices = filled(svg(PEN.format(quarter))).objects[0].fill.vertices[:, :2] * 100 - (50, -50)
     for along in (0, 1):
         far = vertices[abs(vertices[:, along]) > 45]
         assert abs(far[:, 1 - along]).min() < 0.1
@@ -107,15 +107,15 @@ def test_random_lines_on_a_grid(points, tag, join, cap, dashes, tmp_path_factory
     ],
 )
 def test_area(svg, body, area):
-    artwork = filled(svg(PEN.format(body)))
-    assert (artwork.warnings, areas(artwork)) == ([], approx({BLACK: area}, rel=5e-3))
+    model = filled(svg(PEN.format(body)))
+    assert (model.warnings, areas(model)) == ([], approx({BLACK: area}, rel=5e-3))
 
 
 @pytest.mark.parametrize(("scale", "warnings"), [(1, 0), (0.5, 1)])
 def test_a_non_scaling_stroke_has_its_width_on_the_page(svg, scale, warnings):
     line = LINE.format(f'vector-effect="non-scaling-stroke" transform="scale({scale})"')
-    artwork = filled(svg(PEN.format(line)))
-    assert (len(artwork.warnings), areas(artwork)) == (warnings, approx({BLACK: 800 * scale}, rel=1e-5))
+    model = filled(svg(PEN.format(line)))
+    assert (len(model.warnings), areas(model)) == (warnings, approx({BLACK: 800 * scale}, rel=1e-5))
 
 
 def test_the_fill_rule_option_leaves_strokes_whole(svg):
@@ -124,8 +124,8 @@ def test_the_fill_rule_option_leaves_strokes_whole(svg):
 
 
 def test_skipped_strokes_leave_the_fills(svg):
-    artwork = filled(svg(PEN.format(f'<g fill="red">{SQUARE}</g>{LINE.format("")}')), strokes="SKIP")
-    assert (artwork.warnings, areas(artwork)) == ([], approx({RED: 1600}, rel=1e-5))
+    model = filled(svg(PEN.format(f'<g fill="red">{SQUARE}</g>{LINE.format("")}')), strokes="SKIP")
+    assert (model.warnings, areas(model)) == ([], approx({RED: 1600}, rel=1e-5))
 
 
 def test_skipping_all_there_is_says_so(svg):

@@ -10,9 +10,9 @@ from tests.formats.svg.drawings import BLACK, RED, SQUARE, areas, filled
 CORNER = '<rect width="20" height="10" {}/>'
 
 
-def box(artwork):
+def box(model):
     """Left, top, right and bottom on the page."""
-    vertices = artwork.parts[0].fill.vertices * (100, -100)
+    vertices = model.objects[0].fill.vertices * (100, -100)
     return [*vertices.min(axis=0), *vertices.max(axis=0)]
 
 
@@ -32,8 +32,8 @@ def box(artwork):
     ],
 )
 def test_arcs_and_numbers(svg, data, area):
-    artwork = filled(svg(f'<path d="{data}"/>'))
-    assert (artwork.warnings, areas(artwork)) == ([], approx({BLACK: area}, rel=2e-3))
+    model = filled(svg(f'<path d="{data}"/>'))
+    assert (model.warnings, areas(model)) == ([], approx({BLACK: area}, rel=2e-3))
 
 
 @pytest.mark.parametrize(
@@ -42,8 +42,8 @@ def test_arcs_and_numbers(svg, data, area):
 )
 def test_units(svg, width):
     body = f'<g font-size="12"><rect width="{width}" height="10"/></g>'
-    artwork = filled(svg(body, 'viewBox="0 0 100 100" font-size="x-large"'))
-    assert box(artwork) == approx([0, 0, 48, 10], abs=1e-4)
+    model = filled(svg(body, 'viewBox="0 0 100 100" font-size="x-large"'))
+    assert box(model) == approx([0, 0, 48, 10], abs=1e-4)
 
 
 def test_an_inherited_length_keeps_the_font_size_of_where_it_was_set(svg):
@@ -69,8 +69,8 @@ def test_an_inherited_length_keeps_the_font_size_of_where_it_was_set(svg):
     ],
 )
 def test_transforms(svg, attributes, expected):
-    artwork = filled(svg(CORNER.format(attributes)))
-    assert (artwork.warnings, box(artwork)) == ([], approx(expected, abs=1e-4))
+    model = filled(svg(CORNER.format(attributes)))
+    assert (model.warnings, box(model)) == ([], approx(expected, abs=1e-4))
 
 
 def test_saturation_stops_at_full(svg):
@@ -89,8 +89,8 @@ def test_geometry_is_not_inherited_from_attributes(svg):
 
 
 def test_a_negative_radius_gives_way_to_the_other(svg):
-    artwork = filled(svg('<rect width="40" height="40" rx="-5" ry="20"/>'))
-    assert areas(artwork) == approx({BLACK: math.pi * 400}, rel=2e-3)
+    model = filled(svg('<rect width="40" height="40" rx="-5" ry="20"/>'))
+    assert areas(model) == approx({BLACK: math.pi * 400}, rel=2e-3)
 
 
 @pytest.mark.parametrize(
@@ -124,9 +124,9 @@ def test_a_negative_radius_gives_way_to_the_other(svg):
     ],
 )
 def test_what_cannot_be_read_is_named_and_the_rest_is_filled(svg, element, red, named):
-    artwork = filled(svg(f'{SQUARE}<g fill="red">{element}</g>'))
-    assert [named in warning for warning in artwork.warnings] == [True]
-    assert {RED: 0} | areas(artwork) == approx({BLACK: 1600, RED: red}, rel=1e-5)
+    model = filled(svg(f'{SQUARE}<g fill="red">{element}</g>'))
+    assert [named in warning for warning in model.warnings] == [True]
+    assert {RED: 0} | areas(model) == approx({BLACK: 1600, RED: red}, rel=1e-5)
 
 
 def test_a_flood_of_warnings_is_cut_short(svg):

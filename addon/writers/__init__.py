@@ -1,0 +1,1 @@
+"""Models into files, without Blender."""
