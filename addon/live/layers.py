@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..scene.attributes import attribute, column, read_attribute, vectors, write_attribute
-from ..scene.normals import CUSTOM_NORMAL, Corners, write_normals
+from ..scene.normals import CUSTOM_NORMAL, write_normals
 
 Layers = dict[str, NDArray[Any]]
 
@@ -77,7 +77,7 @@ def write_layer(obj: Any, key: str, values: NDArray[Any]) -> None:
             group.add(alike.tolist(), weight, "REPLACE")
     elif kind == "NORMAL" and mesh.has_custom_normals and not values.any(axis=1).all():
         # Blender's setter would take a zero for the normal that is there. Only a closed solid has any yet.
-        write_normals(mesh, Corners.of(mesh), values, attribute(mesh, "sharp_edge", len(mesh.edges), False))
+        write_normals(mesh, values, attribute(mesh, "sharp_edge", len(mesh.edges), False))
     elif kind == "NORMAL":
         mesh.normals_split_custom_set(values.tolist())
     elif kind == "FLAG":

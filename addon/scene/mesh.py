@@ -8,24 +8,21 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.base.arrays import Floats, Ints
+from ..core.base.arrays import Ints
 from ..core.base.keys import edge_keys
-from ..core.base.vectors import in_3d, jumps
-from ..core.model.limits import SHARP
+from ..core.base.vectors import in_3d
 from ..core.model.mesh import Mesh
 from .attributes import read_attribute, write_attribute
-from .normals import Corners, write_normals
-
-_SEAM = 1e-6  # of a texture tile
+from .normals import write_normals
 
 
 def write_mesh(mesh: bpy.types.Mesh, fill: Mesh) -> None:
-    """Give an empty mesh the geometry of the fill."""
+    """Gives an empty mesh the geometry of the fill."""
     write_meshes([mesh], [fill])
 
 
 def write_meshes(meshes: Sequence[bpy.types.Mesh], fills: Sequence[Mesh | None]) -> None:
-    """Give each empty mesh the geometry of its fill, if it has one."""
+    """Gives each empty mesh the geometry of its fill, if it has one."""
     pairs = [(mesh, fill) for mesh, fill in zip(meshes, fills, strict=True) if fill and len(fill.corners)]
     # Step by step, not mesh by mesh: the code that Blender runs for one step stays in the processor's cache.
     for step in (_allocate, _write_faces, _derive_edges, _write_attributes):
@@ -59,17 +56,7 @@ def _write_attributes(mesh: Any, fill: Mesh) -> None:
     _mark_edges(mesh, "use_edge_sharp", fill.sharp_edges)
     _mark_edges(mesh, "use_seam", fill.seams)
     if fill.normals is not None:
-        _write_normals(mesh, fill, fill.normals)
-
-
-def _write_normals(mesh: Any, fill: Mesh, normals: Floats) -> None:
-    """Edges across which the normals jump become sharp, and those across which the UVs do become seams."""
-    corners, one = Corners.of(mesh), np.empty(len(mesh.edges), np.int64)
-    one[corners.edge] = np.arange(len(corners.edge))
-    sides = one, corners.mate[one], corners.onward
-    if fill.uvs is not None:
-        mesh.edges.foreach_set("use_seam", jumps(fill.uvs, *sides, _SEAM))
-    write_normals(mesh, corners, normals, jumps(normals, *sides, SHARP))
+        write_normals(mesh, fill.normals, uvs=fill.uvs)
 
 
 def _mark_edges(mesh: Any, flag: str, pairs: Ints | None) -> None:
@@ -80,5 +67,5 @@ def _mark_edges(mesh: Any, flag: str, pairs: Ints | None) -> None:
 
 
 def pair_keys(pairs: np.ndarray[Any, Any]) -> Ints:
-    """A number per vertex pair, the same in either direction."""
+    """Returns a number for each pair of vertices, the same in either direction."""
     return edge_keys(*pairs.astype(np.int64).T)

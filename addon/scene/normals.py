@@ -8,13 +8,16 @@ From Blender 4.5 the angles are an attribute, so they are worked out here and wr
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
-from ..core.base.arrays import Bools, Floats, Ints, ring_successors, where
-from ..core.base.vectors import dots
+from ..core.base.arrays import Bools, Floats, Ints, owners, ring_successors, where
+from ..core.base.vectors import dots, jumps
+from ..core.model.limits import SHARP
 from .attributes import attribute, column, read_attribute, vectors, write_attribute
 
 CUSTOM_NORMAL = "custom_normal"
@@ -23,26 +26,24 @@ _PARALLEL = np.float32(1 - 1e-4)  # the cosine from which Blender takes two dire
 _NEARLY_PARALLEL = 0.99
 # A face without area has any normal. Where it cancels the others to this length, the frame is noise.
 _CANCELLED = 0.1
+_SEAM = 1e-6  # of the texture: more than rounding leaves between equal UVs
+_RUN = 500_000  # corners, which take about 100 MB to work on
 _FULL = 32767  # an angle is stored as a share of its reference angle, in 16 bits
 
 
-class Corners(NamedTuple):
-    """How the face corners of a closed mesh hang together. All are (corners,)."""
+class _Corners(NamedTuple):
+    """Holds a run of a mesh's face corners that shares no vertex with the others. All are (corners,)."""
 
     edge: Ints  # from this corner to the next
     onward: Ints  # the next corner of the face
     mate: Ints  # the corner that begins the same edge in the other face
-
-    @staticmethod
-    def of(mesh: Any) -> Corners:
-        edge = read_attribute(mesh.attributes[".corner_edge"]).astype(np.int64)
-        every, starts = np.arange(len(edge)), column(mesh.polygons, "loop_start", np.int32).astype(np.int64)
-        both = np.bincount(edge, every).astype(np.int64)  # each edge has two corners
-        return Corners(edge, ring_successors(np.append(starts, len(edge))), both[edge] - every)
+    points: Floats
+    face_normals: Floats
+    is_flat: Bools
 
 
 class _Fans(NamedTuple):
-    """The fans of a mesh and their frames. All but `of_corner` have a row for each fan."""
+    """Holds fans and their frames. All but `of_corner` have a row for each fan."""
 
     of_corner: Ints
     first: Ints  # the corner at which it begins, counter-clockwise
@@ -52,37 +53,70 @@ class _Fans(NamedTuple):
     mean_tilt: Floats  # of its edges, from the normal
 
 
-def write_normals(mesh: Any, corners: Corners, normals: Floats, sharp: Bools) -> None:
-    """Give a closed mesh these (corners, 3) normals, which may jump only across the `sharp` edges.
+def write_normals(mesh: Any, normals: Floats, sharp: Bools | None = None, uvs: Floats | None = None) -> None:
+    """Gives a mesh these (corners, 3) normals, of which a zero stands for Blender's own.
 
-    A zero normal stands for Blender's own. The edges of a fan that has no frame become sharp too.
+    The `sharp` edges are by default those across which the normals jump. Where the `uvs` jump is a seam.
     """
+    is_sharp, is_seam = np.zeros((2, len(mesh.edges)), np.bool_)
+    has_angles = bpy.app.version >= (4, 5)
+    values = np.empty((len(normals), 2), np.int16) if has_angles else np.empty_like(normals, np.float32)
+    for run, corners in _runs(mesh):
+        one = where(corners.mate > np.arange(len(corners.mate)))
+        edges, sides = corners.edge[one], (one, corners.mate[one], corners.onward)
+        is_sharp[edges] = jumps(normals[run], *sides, SHARP) if sharp is None else sharp[edges]
+        if uvs is not None:
+            is_seam[edges] = jumps(uvs[run], *sides, _SEAM)
+        fans = _framed_fans(corners, is_sharp)
+        wanted = normals[run].take(fans.first, axis=0)
+        wanted = np.where(dots(wanted, wanted)[:, None] > 0, wanted, fans.normal)
+        values[run] = (_angles(fans, wanted) if has_angles else wanted).take(fans.of_corner, axis=0)
+    if uvs is not None:
+        mesh.edges.foreach_set("use_seam", is_seam)
+    write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", is_sharp)
+    if has_angles:
+        write_attribute(mesh, CUSTOM_NORMAL, "INT16_2D", "CORNER", values)
+    else:  # a list is quicker to read, but takes ten times the memory
+        mesh.normals_split_custom_set(values.tolist() if len(values) < _RUN else values)
+
+
+def _runs(mesh: Any) -> Iterator[tuple[slice, _Corners]]:
+    """Yields the mesh's corners in runs, so that a large mesh of many islands needs little memory."""
+    vertex, edge = (read_attribute(mesh.attributes[name]) for name in (".corner_vert", ".corner_edge"))
+    starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(edge))
+    points, face_normals = vectors(mesh, "position"), column(mesh.polygon_normals, "vector", np.float32, 3)
+    is_flat, firsts = attribute(mesh, "sharp_face", len(face_normals), False), [0]
+    if len(edge) > _RUN:
+        highest, lowest = np.maximum.accumulate(vertex), np.minimum.accumulate(vertex[::-1])[::-1]
+        gaps = where(highest[starts[1:-1] - 1] < lowest[starts[1:-1]]) + 1
+        firsts += gaps[np.diff(starts[gaps] // _RUN, prepend=0) > 0].tolist()
+    for first, stop in pairwise([*firsts, len(face_normals)]):
+        run, own = slice(starts[first], starts[stop]), starts[first : stop + 1] - starts[first]
+        edges, face = edge[run].astype(np.int64), first + owners(np.diff(own))
+        every = np.arange(len(edges))
+        mate = np.bincount(edges, every)[edges].astype(np.int64) - every  # each edge has two corners
+        placed = points.take(vertex[run], axis=0), face_normals.take(face, axis=0), is_flat[face]
+        yield run, _Corners(edges, ring_successors(own), mate, *placed)
+
+
+def _framed_fans(corners: _Corners, sharp: Bools) -> _Fans:
+    """Returns the fans, after it has made the edges of any fan that has no frame `sharp` too."""
     while True:
-        fans = _fans(mesh, corners, sharp)
+        fans = _fans(corners, sharp)
         lean = np.maximum(*(np.abs(dots(edge, fans.normal)) for edge in (fans.first_edge, fans.last_edge)))
         is_frameless = (lean > _NEARLY_PARALLEL) | ~fans.normal.any(axis=1)
         edges = corners.edge[is_frameless[fans.of_corner]]
         if sharp[edges].all():
-            break
+            return fans
         sharp[edges] = True
-    write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", sharp)
-    wanted = normals.take(fans.first, axis=0)
-    wanted = np.where(dots(wanted, wanted)[:, None] > 0, wanted, fans.normal)
-    if bpy.app.version >= (4, 5):
-        angles = _angles(fans, wanted).take(fans.of_corner, axis=0)
-        write_attribute(mesh, CUSTOM_NORMAL, "INT16_2D", "CORNER", angles)
-    else:
-        mesh.normals_split_custom_set(wanted.take(fans.of_corner, axis=0).tolist())
 
 
-def _fans(mesh: Any, corners: Corners, sharp: Bools) -> _Fans:
+def _fans(corners: _Corners, sharp: Bools) -> _Fans:
     """Returns the fans between the `sharp` edges and the flat faces, with the frames that Blender uses."""
-    edge, onward, mate = corners
+    edge, onward, mate, points, face_normals, is_flat = corners
     every = np.arange(len(edge))
     back = np.empty_like(onward)
     back[onward] = every
-    face = np.cumsum(back > every) - 1
-    is_flat = attribute(mesh, "sharp_face", len(mesh.polygons), False)[face]
     begins = sharp[edge] | is_flat | is_flat[mate]
     first_of = _first_corners(np.where(begins, every, onward[mate]), begins)
     first = where(first_of == every)
@@ -91,12 +125,10 @@ def _fans(mesh: Any, corners: Corners, sharp: Bools) -> _Fans:
     ends = where(begins[back])
     last[fan[ends]] = ends
 
-    points = vectors(mesh, "position").take(read_attribute(mesh.attributes[".corner_vert"]), axis=0)
     along = _unit(points.take(onward, axis=0) - points)
     weight = _acos(-dots(along, along.take(back, axis=0)))
     weight[begins & begins[back]] = 1  # alone in its fan, however thin
-    face_normals = column(mesh.polygon_normals, "vector", np.float32, 3)
-    sums = [np.bincount(fan, weight * face_normals[:, axis][face]) for axis in range(3)]
+    sums = [np.bincount(fan, weight * face_normals[:, axis]) for axis in range(3)]
     mean = (np.stack(sums, axis=1) / np.maximum(np.bincount(fan, weight), 1e-30)[:, None]).astype(np.float32)
     normal = _unit(mean) * (dots(mean, mean) > _CANCELLED**2)[:, None]
 

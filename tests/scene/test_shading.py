@@ -12,7 +12,7 @@ from addon.api import fill
 from addon.core.model.options import Options
 from addon.filling import plan_fill
 from addon.scene.attributes import column
-from addon.scene.normals import Corners, write_normals
+from addon.scene.normals import write_normals
 from tests.scenes import curve_object, link, mesh_object, select, text_object
 
 SHAPES = [
@@ -60,7 +60,7 @@ def test_a_fan_whose_faces_cancel_is_split():
     card = mesh_object([(0, 0, 0), (1, 0, 0), (0, 1, 0)], faces=[(0, 1, 2), (0, 2, 1)])
     card.data.shade_smooth()
     wanted = np.repeat(np.array([(0.6, 0, 0.8), (0, 0.6, -0.8)], np.float32), 3, axis=0)
-    write_normals(card.data, Corners.of(card.data), wanted, np.zeros(3, bool))
+    write_normals(card.data, wanted, np.zeros(3, bool))
     assert corner_normals(card) == pytest.approx(wanted, abs=1e-3)
 
 
@@ -117,3 +117,15 @@ def test_the_normals_turn_with_the_mesh(turn):
     before = corner_normals(made)
     turn(made, matrix)
     assert np.abs(corner_normals(made) - before @ np.array(matrix).T).max() < 0.02
+
+
+def test_a_mesh_that_is_made_and_written_in_batches_shades_the_same(monkeypatch):
+    def shading():
+        mesh = fill([text_object("Bevel 8&")], thickness=0.2, bevel=0.03)[0].data
+        marks = sum(edge.use_edge_sharp + 2 * edge.use_seam for edge in mesh.edges)
+        return marks, np.abs([normal.vector for normal in mesh.corner_normals]).sum(axis=0)
+
+    monkeypatch.setattr("addon.core.batching._SLOPED_VERTICES", 500)
+    marks, normals = shading()
+    monkeypatch.setattr("addon.scene.normals._RUN", 1000)
+    assert shading() == (marks, pytest.approx(normals, rel=1e-6))

@@ -9,7 +9,7 @@ MAX_POINTS = 6_000_000
 MAX_VERTICES = 2_800_000
 """Vertices of a prism, or of a sheet that `max_edge` or `min_angle` refines. Quads may have two thirds."""
 
-MAX_SLOPED_VERTICES = 4_000_000
+MAX_SLOPED_VERTICES = 3_400_000
 """Vertices of a solid with a bevel or a roof."""
 
 MAX_ISLAND_VERTICES = 1_200_000
