@@ -20,8 +20,9 @@ def faces_with_attributes(mesh):
     middles = np.add.reduceat(mesh.vertices[vertex].astype(float), mesh.face_starts[:-1]).repeat(
         sizes, axis=0
     )
+    level_uvs = mesh.uvs * (np.abs(mesh.normals[:, 2:]) == 1)  # walls and slopes may unroll from any corner
     rows = np.column_stack(
-        [middles, *(each[vertex] for each in per_vertex), mesh.parts.repeat(sizes), mesh.uvs, mesh.normals]
+        [middles, *(each[vertex] for each in per_vertex), mesh.parts.repeat(sizes), level_uvs, mesh.normals]
     )
     return rows[np.lexsort(rows[:, 5::-1].round(3).T)]
 

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import XY, Bools, Floats, Ints, changes, dense_ids, where
-from ..base.halfedges import others
+from ..base.connectivity import components
+from ..base.halfedges import following, heads_of, others
 from ..base.keys import pack
 from ..base.predicates import orient2d
 from ..model.planes import Planes
@@ -25,6 +26,7 @@ from .posts import Nodes
 _CLEARANCE = 5e-6
 _TALLEST = 4  # widths; more height does not count as size, or parting would show on a needle's outline
 _MOST_OF_HEIGHT = 1 / 64  # no vertex moves further along the normal, so a thin solid keeps its profile
+_MOST_RUNGS = 8  # clearances; a longer run of tiny edges is a finely drawn curve, and must keep its height
 # Moves to try, as a share of the clearance plus ulps. Where the first turns a sliver over, a smaller may not.
 _TRIES = ((1, 2), (0.6, 2), (0.25, 2), (0, 2), (0, 3), (0, 5), (0, 8))
 # No simple ratios, so that the points of a grid differ along this direction.
@@ -51,10 +53,29 @@ def clearance_of(whole: Vertices, mesh: TriMesh, heights: Floats) -> Clearance:
     return Clearance(distance[shape], np.minimum(distance, _MOST_OF_HEIGHT * height)[shape])
 
 
-def clear_of_base(mesh: TriMesh, heights: Floats, clearance: Clearance) -> Floats:
-    """Returns the (3t,) heights of a slope, with those that are a hair above the base raised clear of it."""
-    least = clearance.along_normal[mesh.vertices.patch][mesh.corners]
-    return np.where(heights > 0, np.maximum(heights, least), heights)
+def parted_heights(mesh: TriMesh, heights: Floats, clearance: Clearance) -> Floats:
+    """Returns a slope's (3t,) heights, raised where a vertex is a hair from the base or from a neighbour."""
+    vertices, tails, heads = mesh.vertices, mesh.corners, heads_of(mesh.corners)
+    least = clearance.along_normal[vertices.patch]
+    heights = np.where(heights > 0, np.maximum(heights, least[tails]), heights)
+    short = where(np.abs(vertices.xy[heads] - vertices.xy[tails]) < least[tails])
+    short = short[np.abs(heights[short] - heights[following(short)]) < least[tails[short]]]
+    if not len(short):
+        return heights
+    on_rim, height = np.zeros(len(vertices), np.bool_), np.zeros(len(vertices))
+    on_rim[tails[mesh.neighbours() < 0]], height[tails] = True, heights
+    # Each crowd of vertices becomes a ladder, from its lowest up. The rim stays where it is.
+    crowd, members = (
+        components(len(vertices), tails[short], heads[short]),
+        np.union1d(tails[short], heads[short]),
+    )
+    members = members[np.lexsort((height[members], ~on_rim[members], crowd[members]))]
+    rung, raised = (
+        np.arange(len(members)) - crowd[members].searchsorted(crowd[members]),
+        np.zeros(len(vertices)),
+    )
+    raised[members] = np.minimum(rung, _MOST_RUNGS) * least[members] * ~on_rim[members]
+    return heights + raised[tails]
 
 
 def parted_feet(mesh: TriMesh, nodes: Nodes, clearance: Clearance) -> Vertices:

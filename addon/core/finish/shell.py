@@ -22,7 +22,7 @@ from ..base.halfedges import following
 from ..model.caps import Cap, SolidPart
 from ..model.vertices import Vertices
 from .normals import cap_normals, wall_normals
-from .parting import Clearance, clear_of_base, parted_feet
+from .parting import Clearance, parted_feet, parted_heights
 from .posts import BACK, Nodes, find_nodes
 from .uvs import UVFrames
 from .walls import build_walls, find_columns, unrolled, wall_edges, wall_faces
@@ -89,7 +89,7 @@ def shell_of(
 ) -> Shell:
     """No row of faces on a wall is higher than its patch's `rise`. A rim of height 0 has no wall."""
     mesh, across = cap.mesh, cap.mesh.neighbours()
-    nodes = find_nodes(mesh, across, clear_of_base(mesh, heights, clearance) if cap.slopes else heights)
+    nodes = find_nodes(mesh, across, parted_heights(mesh, heights, clearance) if cap.slopes else heights)
     columns = find_columns(mesh, across, nodes)
     uppers = nodes.of_corner[np.append(columns.edges, following(columns.edges))]
     mates = across[columns.edges]
