@@ -32,7 +32,7 @@ class Result:
 
 
 def triangulate(rings: Iterable[ArrayLike], **options: Any) -> Result:
-    """Fill closed rings, each (n, 2) or (n, 3), given in any order and direction.
+    """Returns the mesh of closed rings, each (n, 2) or (n, 3), given in any order and direction.
 
     The options are those of `Options`, except `gap`. The vertices are float32 if every ring is, and
     float64 otherwise.
@@ -42,7 +42,7 @@ def triangulate(rings: Iterable[ArrayLike], **options: Any) -> Result:
 
 
 def triangulate_many(shapes: Iterable[Iterable[ArrayLike]], **options: Any) -> list[Result]:
-    """`triangulate` for each shape, far faster than one by one. An error carries its shape's `index`."""
+    """Returns the mesh of each shape, far faster than one by one. An error carries its shape's `index`."""
     if "gap" in options:
         raise TypeError("gap is not an option of triangulate, whose rings are closed already")
     checked = Options(**options)

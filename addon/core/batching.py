@@ -62,10 +62,10 @@ def around_faults(run: Callable[[_Batch], _Result], shapes: _Batch) -> Iterator[
 
 
 def mesh_batches(figure: Figure, options: Options) -> Iterator[tuple[Figure, Bools]]:
-    """Yields the parts of a reshaped figure to mesh together, each with which (shapes,) were cut up.
+    """Yields a reshaped figure in batches to mesh, each with a flag for the shapes that span several.
 
     Solids and sheets go apart, and a large shape with slopes goes some islands at a time. Before the first
-    part, it raises `OutlineError` for a shape that would not fit in memory.
+    batch, it raises `OutlineError` for a shape that would not fit in memory.
     """
     regions, is_solid = figure.regions, figure.labels.thickness_range()[1] > 0
     shape, is_cut = figure.planes.shape[regions.vertices.patch[regions.tails]], np.zeros_like(is_solid)
@@ -75,10 +75,8 @@ def mesh_batches(figure: Figure, options: Options) -> Iterator[tuple[Figure, Boo
         totals = np.bincount(shape, counts, len(figure))
         check_size(totals, options)
         if options.has_slopes and totals.sum() > _SLOPED_VERTICES:
-            (batch, at_once), is_cut = (
-                _island_batches(regions, shape, counts, len(figure)),
-                totals > _SLOPED_VERTICES,
-            )
+            batch, at_once = _island_batches(regions, shape, counts, len(figure))
+            is_cut = totals > _SLOPED_VERTICES
             if options.max_edge:  # else the bevel counts for itself, once it has thinned out the rims
                 check_sloped(at_once, options.max_edge)
     if (batch == batch[0]).all():

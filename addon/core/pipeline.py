@@ -112,6 +112,7 @@ def meshes_of(
 
 
 def _joined(outline: Outline, options: Options) -> Joined:
+    """Returns the outline with its lines joined, or an empty one with the error."""
     use = LineUse.of(options)
     outline, warnings = outline.for_use(use)
     try:
@@ -155,10 +156,8 @@ def _combined_figure(
     check_operands(outlines, names, combine, options.thickness or options.bevel)
     flat, plane, levels = flattened(outlines, names, options.flip_normals, onto_lowest=combine == "STACK")
     operands = join_operands(flat, names, levels * (combine == "STACK"), use, unites)
-    planes, even_odd = (
-        replace(plane.take(0 * operands.first), shape=operands.first),
-        are_even_odd(outlines, options.fill_rule),
-    )
+    planes = replace(plane.take(0 * operands.first), shape=operands.first)
+    even_odd = are_even_odd(outlines, options.fill_rule)
     each = [Joined(outline) for outline in outlines]
     apart = arranged_figure(each, drawn_rings(operands.rings, use), planes, even_odd, use, as_drawn=False)
     heights = options.read(HeightOptions)
@@ -180,9 +179,8 @@ def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes 
         try:
             for index, mesh in _object_meshes(objects, options, progress).items():
                 shape = owner.item(index)
-                meshes[shape][number[index]] = given.shapes[shape].delivered(
-                    mesh, figure.warnings.get(shape, ())
-                )
+                warnings = figure.warnings.get(shape, ())
+                meshes[shape][number[index]] = given.shapes[shape].delivered(mesh, warnings)
         except OutlineError as error:
             error.index = owner.item(error.index)
             raise
@@ -198,20 +196,18 @@ def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes 
 def _object_meshes(figure: Figure, options: Options, progress: Progress) -> dict[int, Mesh]:
     """Returns the mesh of each shape of a reshaped figure, whose shapes are one object each."""
     figure = replace(figure, labels=with_thicknesses(figure.labels, options.read(HeightOptions)))
-    whole, pieces, done = figure.regions.vertices, defaultdict(list), 0.0
+    whole, pieces, done = figure.regions.vertices, defaultdict(list), 0
     for batch, is_cut in mesh_batches(figure, options):
-        share = len(batch.regions.tails) / len(figure.regions.tails)
-        for shape, mesh in _batch_meshes(
-            batch, whole, options, span_of(progress, done, done + share)
-        ).items():
-            pieces[shape].append(
-                mesh.compact(figure.shapes[shape].outline.points.dtype) if is_cut[shape] else mesh
-            )
-        done = min(done + share, 1)
+        start, done = done, done + len(batch.regions.tails)
+        report = span_of(progress, start / len(figure.regions.tails), done / len(figure.regions.tails))
+        for shape, mesh in _batch_meshes(batch, whole, options, report).items():
+            precision = figure.shapes[shape].outline.points.dtype
+            pieces[shape].append(mesh.compact(precision) if is_cut[shape] else mesh)
     return {shape: Mesh.joined(pieces.pop(shape)) for shape in sorted(pieces)}
 
 
 def _batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> dict[int, Mesh]:
+    """Returns the mesh of each shape in one batch. `whole` has the vertices of all the batches."""
     regions, labels, points = figure.regions, figure.labels, figure.points
     heights = height_field(regions, labels, options.read(HeightOptions))
     progress(0.3)

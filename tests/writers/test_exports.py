@@ -162,5 +162,5 @@ def test_the_roofs_of_letters_and_pixels_stay_manifold_when_blender_cuts_them(fa
 
 
 def test_a_ridge_far_shorter_than_its_town_is_wide_stays_an_edge_twenty_sizes_from_the_origin(exported):
-    houses = [in_space(SQUARE * (1, 1.0003) + (0, 40 * row)).tolist() for row in range(11)]
-    assert_survives_far_away(fill([curve_object(*houses)], thickness=1, roof_pitch=45)[0], exported)
+    houses = [in_space((SQUARE * (1, 1.0003) + (0, 40 * row)) / 401).tolist() for row in range(11)]
+    assert_survives_far_away(fill([curve_object(*houses)], thickness=0.01, roof_pitch=45)[0], exported)

@@ -137,7 +137,7 @@ def _ways_in(xy: XY, triangles: Ints) -> tuple[XY, Floats]:
 
 
 def _move_where_sound(xy: XY, triangles: Ints, vertices: Ints, targets: XY) -> Bools:
-    """Move those of the vertices whose move turns none of the (3, k) triangles over. Returns which moved."""
+    """Returns which vertices it has moved: those whose move turns none of the (3, k) triangles over."""
     origins = xy[vertices]
     moved: Bools = targets != origins
     while True:
@@ -152,7 +152,7 @@ def _move_where_sound(xy: XY, triangles: Ints, vertices: Ints, targets: XY) -> B
 def part_equal_points(
     planes: Planes, points: Floats, patch: Ints, inward: Floats, clearance: Clearance
 ) -> None:
-    """Move each of (n, 3) points that still equals an earlier one of its shape, in place, along its normal.
+    """Moves each of (n, 3) points that still equals an earlier one of its shape along its normal.
 
     `inward` (n,) is 1 or -1. This is left for fans with no room, solids on two planes that meet, and
     points that merge when a tilted cap is rounded.

@@ -13,7 +13,7 @@ NO_SHELL = -1
 
 @dataclass
 class FacesBeside:
-    """For each point of an outline, the face beside the edge that starts there. Zeros where there is none."""
+    """Holds for each point of an outline the face beside the edge that starts there, or zeros."""
 
     shell: Ints  # (n,) the same for faces that are connected; NO_SHELL for none
     normal: Floats  # (n, 3) unit; also zero where the face's side means nothing
@@ -21,7 +21,7 @@ class FacesBeside:
     capping: bool = False  # the fill is to close the shells, not to stand in for them
 
     def take(self, points: Ints) -> FacesBeside:
-        """The same for these points, of which -1 is a new one."""
+        """Returns the faces beside these points, of which -1 is a new one."""
         known = points >= 0
         normal, inward = (vectors[points] * known[:, None] for vectors in (self.normal, self.inward))
         return FacesBeside(np.where(known, self.shell[points], NO_SHELL), normal, inward, self.capping)

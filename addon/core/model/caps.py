@@ -12,7 +12,7 @@ from .triangles import Loops, TriMesh
 
 
 class SolidPart(IntEnum):
-    """What a face of a solid belongs to. A roof is part of the front, or of the back."""
+    """Says which part of a solid a face belongs to. A roof belongs to the front, or to the back."""
 
     FRONT = 0
     BEVEL = 1
@@ -21,7 +21,7 @@ class SolidPart(IntEnum):
 
 
 class Bands(NamedTuple):
-    """A front whose contours and ridges are constrained edges. A band lies between two contours."""
+    """Holds a front whose contours and ridges are constrained edges. A band lies between two contours."""
 
     mesh: TriMesh
     is_slope: Bools  # (t,) the triangle lies in a band, and not on the flat top
@@ -30,7 +30,7 @@ class Bands(NamedTuple):
 
 
 class Slopes(NamedTuple):
-    """How a cap with a bevel or a roof is shaded and mapped."""
+    """Holds the directions and the UVs that a cap with a bevel or a roof is shaded and mapped by."""
 
     facing: XY  # (3t,) the direction in the plane that each corner faces, of length 1; 0 on a flat top
     tilt: Floats  # (3t,) radians by which its normal leans that way

@@ -16,7 +16,7 @@ _NAMED = 5  # objects that a message names; the rest are counted
 
 
 def check_points(points: Floats) -> None:
-    """Refuse too many points, and coordinates that are too large or not finite."""
+    """Refuses too many points, and coordinates that are too large or not finite."""
     if len(points) > MAX_POINTS:
         raise OutlineError(
             f"it has {len(points):,} points, and the limit is {MAX_POINTS:,}; fill it in parts"
@@ -34,7 +34,7 @@ def check_points(points: Floats) -> None:
 
 
 def no_area_error(shape: Joined) -> OutlineError:
-    """The error for rings of which nothing is filled. With warnings, it is broken, not just empty."""
+    """Returns the error for a shape of which nothing is filled. With warnings it is broken, not empty."""
     points, warnings = shape.outline.points, shape.warnings
     if not len(points):
         return NoAreaError("it has no points, and so no area")
@@ -46,7 +46,7 @@ def no_area_error(shape: Joined) -> OutlineError:
 
 
 def shrunk_away_error(offset: float) -> OutlineError:
-    """The error for an outline that had an area before its offset."""
+    """Returns the error for an outline that had an area before its offset."""
     return NoAreaError(
         f"an {option_name('offset')} of {format_length(offset)} leaves no area, as it is nowhere wider than "
         f"{format_length(-2 * offset)}; bring it closer to 0"
@@ -54,7 +54,7 @@ def shrunk_away_error(offset: float) -> OutlineError:
 
 
 def check_operands(outlines: Sequence[Outline], names: Sequence[str], combine: str, thickness: float) -> None:
-    """Refuse outlines that cannot be combined, whatever their shapes."""
+    """Refuses outlines that cannot be combined, whatever their shapes."""
     for index, outline in enumerate(outlines):
         try:
             check_points(outline.points)
@@ -77,7 +77,7 @@ def check_operands(outlines: Sequence[Outline], names: Sequence[str], combine: s
 
 
 def nothing_combined_error(names: Sequence[str], combine: str, warnings: tuple[str, ...]) -> OutlineError:
-    """The error, which is the first outline's, for a combination without area."""
+    """Returns the error, which is the first outline's, for a combination without area."""
     others = listed(names[1:])
     cause = {
         "DIFFERENCE": f"the difference has no area: nothing is left of it after taking away {others}",
@@ -88,7 +88,7 @@ def nothing_combined_error(names: Sequence[str], combine: str, warnings: tuple[s
 
 
 def listed(names: Sequence[str]) -> str:
-    """Names as a message shows them: "A", "B" and "C"."""
+    """Returns names as a message shows them: "A", "B" and "C"."""
     shown = [f'"{name}"' for name in names[:_NAMED]]
     shown += [f"{len(names) - _NAMED:,} more"] * (len(names) > _NAMED)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -9,7 +9,7 @@ from .wording import current_wording
 
 
 class OutlineError(ValueError):
-    """An outline that cannot be filled.
+    """Says that an outline cannot be filled.
 
     `cause` says why, `points` (k, 2 or 3) holds the places at fault, `index` is the shape's
     position in its batch, and `name` is the object's, where there is one.
@@ -27,15 +27,15 @@ class OutlineError(ValueError):
 
 
 class NoAreaError(OutlineError):
-    """The outline is sound but encloses nothing, which a live mesh shows as empty."""
+    """Says that the outline is sound but encloses nothing, which a live mesh shows as empty."""
 
 
 class TooFineError(OutlineError):
-    """The bevel is too fine for the coordinates to hold, so a live mesh does without it."""
+    """Says that the bevel is too fine for the coordinates to hold, so a live mesh does without it."""
 
 
 def format_point(point: ArrayLike) -> str:
-    """Coordinates as a message shows them."""
+    """Returns coordinates as a message shows them."""
     _, unit, scale = current_wording()
     digits = 5 if unit else 7
     return f"({', '.join(f'{value * scale + 0.0:.{digits}g}' for value in np.ravel(point).tolist())}){unit}"

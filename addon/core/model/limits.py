@@ -1,8 +1,8 @@
-"""The sizes past which one outline is refused."""
+"""The sizes past which one outline is refused, and the thresholds that several stages share."""
 
 import math
 
-# Each of these is what can be made in the 2.7 GB that Blender leaves of 4, at the measured bytes a point.
+# These four are what fits in the 2.7 GB that Blender leaves of 4, at 420, 950, 750 and 2,200 bytes each.
 MAX_POINTS = 6_000_000
 """Points in an outline, and so in its plain fill."""
 
@@ -16,25 +16,25 @@ MAX_ISLAND_VERTICES = 1_200_000
 """Vertices of one island of such a solid, which has to be made all at once."""
 
 MAX_CROSSINGS = 1_000_000
-"""Pairs of edges that cross, and corners that touch an edge."""
+"""Pairs of edges that cross, and corners that touch an edge. A scribble reaches it within a second."""
 
 MAX_COORDINATE = 1e305
 """The size of a float64 coordinate: a few of them must add up without overflow."""
 
 MAX_BULGE = 0.1
-"""How far an outline may stray from its fitted plane, as a share of its size."""
+"""How far an outline may stray from its fitted plane, as a share of its size. A wavy sheet passes."""
 
 MAX_NESTING = 1_000
-"""Rings around any one place, in an outline with several materials."""
+"""Rings around any one place, in an outline with several materials, each of which costs time."""
 
 SHARP = 0.01
-"""Radians by which the normals of a bevelled solid differ across an edge that counts as sharp."""
+"""Radians by which normals differ across a sharp edge: far over rounding, and too little to see."""
 
 CORNER = math.radians(30.01)
 """A rim that turns by more has a corner, on walls, slopes and creases alike. A regular 12-gon has none."""
 
 CLIMB = 0.6
-"""The most that one row of faces climbs on a solid with a bevel or a roof, as a share of `max_edge`."""
+"""The share of `max_edge` that one row of a slope may climb, which leaves 0.8 of it in the plane."""
 
 SNAP_ULPS = 4
-"""Within this many rounding steps (ulps) of a tilted plane or an edge on it, a point counts as on it."""
+"""Rounding steps (ulps) within which a point counts as on a tilted edge: it and both ends were rounded."""

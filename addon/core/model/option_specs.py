@@ -32,7 +32,7 @@ class Kind(Enum):
 
 
 class Group(Enum):
-    """The steps of the work, in order."""
+    """Lists the steps of the work in order, by which the options are grouped."""
 
     FILE = "File"  # the import settings
     OUTLINE = "Outline"
@@ -42,7 +42,7 @@ class Group(Enum):
 
 
 class Job(Enum):
-    """What is being filled. Some options can never apply to some jobs."""
+    """Says what is being filled. Some options can never apply to some jobs."""
 
     OBJECT = "object"
     CAP = "cap in place"
@@ -74,7 +74,7 @@ class OptionSpec:
     matters: Callable[[Any], object] = lambda values: True  # false while other options leave it idle
 
     def checked(self, value: object) -> Value:
-        """The value as the option's own type. Raises `ValueError` if it is not one that the option takes."""
+        """Returns the value as the option's own type. Raises `ValueError` if the option does not take it."""
         if self.kind is Kind.CHOICE:
             if isinstance(value, str) and value in [choice.value for choice in self.choices]:
                 return value

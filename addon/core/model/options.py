@@ -23,7 +23,7 @@ def _is_solid(values: Any) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Checked option values. A bad value is a `ValueError`, an unknown name a `TypeError`."""
+    """Holds checked option values. A bad value is a `ValueError`, an unknown name a `TypeError`."""
 
     # .blend files store a choice by its position, so new choices go last.
     fill_rule: str = _option(
@@ -258,7 +258,7 @@ class Options:
 
     @property
     def has_slopes(self) -> bool:
-        """Whether they ask for a bevel or a roof, either of which makes a solid."""
+        """Returns whether they ask for a bevel or a roof, either of which makes a solid."""
         return bool(self.bevel or self.roof_pitch)
 
     @property
@@ -273,7 +273,7 @@ class Options:
         return values
 
     def for_job(self, job: Job) -> Options:
-        """These options, with those that cannot apply to the job at their defaults."""
+        """Returns these options, with those that cannot apply to the job at their defaults."""
         return replace(self, **{spec.name: spec.default for spec in OPTION_SPECS if job in spec.not_for})  # type: ignore[arg-type]
 
 

@@ -49,7 +49,7 @@ class LineUse(NamedTuple):
 
 @dataclass
 class Outline:
-    """One shape, as polylines laid end to end.
+    """Holds one shape, as polylines laid end to end.
 
     New points are rounded to the dtype of `points`, float32 or float64, as they will be stored.
     """
@@ -89,7 +89,7 @@ class Outline:
 
     @staticmethod
     def joined(outlines: Sequence[Outline]) -> Outline:
-        """The polylines of all the outlines, with the first one's settings."""
+        """Returns the polylines of all the outlines, with the first one's settings."""
 
         def column(name: str, default: ArrayLike) -> NDArray[Any]:
             given = ((getattr(outline, name), len(outline.starts) - 1) for outline in outlines)

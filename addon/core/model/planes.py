@@ -11,7 +11,7 @@ from ..base.arrays import XY, Bools, Floats, Ints
 
 @dataclass
 class Planes:
-    """A frame per patch. Seen from the front, `right` and `up` are as a reader expects."""
+    """Holds a frame for each patch. Seen from the front, `right` and `up` are as a reader expects."""
 
     shape: Ints  # (patches,) never decreasing
     origin: Floats  # (patches, 3); zero on axis-aligned planes, which makes projection exact
@@ -32,21 +32,21 @@ class Planes:
         return Planes(*(getattr(self, field.name)[patches] for field in fields(self)))
 
     def stored(self, points: Floats, patch: Ints) -> Floats:
-        """(n, 3) float64 points, rounded as they will be stored."""
+        """Returns (n, 3) float64 points rounded as they will be stored."""
         rounded = points.copy()
         single = self.single[patch]
         rounded[single] = points[single].astype(np.float32)
         return rounded
 
     def ulps(self, sizes: Floats, patch: Ints | None = None) -> Floats:
-        """The distance between stored numbers of these sizes: one per patch, or one per given `patch`."""
+        """Returns the distance between stored numbers of these sizes: one per patch, or per given `patch`."""
         ulps: Floats = np.spacing(sizes) * np.where(
             self.single if patch is None else self.single[patch], 2.0**29, 1
         )
         return ulps
 
     def project(self, points: Floats, patch: Ints) -> XY:
-        """(n, 3) float64 points in the frames of their patches."""
+        """Returns (n, 3) float64 points in the frames of their patches."""
         xy = np.empty(len(points), np.complex128)
         offsets = points - self.origin.take(patch, axis=0) if self.origin.any() else points
         for part, axis in ((xy.real, self.right), (xy.imag, self.up)):
@@ -54,7 +54,7 @@ class Planes:
         return xy
 
     def unproject(self, xy: XY, heights: Floats, patch: Ints) -> Floats:
-        """The (n, 3) points at these heights above places in their patches' frames, not yet rounded."""
+        """Returns the (n, 3) points at these heights above places on their patches, not yet rounded."""
         points = self.origin.take(patch, axis=0)
         for offset, axis in ((xy.real, self.right), (xy.imag, self.up), (heights, self.normal)):
             points += offset[:, None] * axis.take(patch, axis=0)

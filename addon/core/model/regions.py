@@ -16,7 +16,7 @@ EMPTY = -1
 
 
 class Sides(NamedTuple):
-    """The filled sides of edges, each as a directed edge that has its region on the left.
+    """Holds the filled sides of edges, each as a directed edge that has its region on the left.
 
     Side `2e` is the left of edge `e` and runs with it. Side `2e + 1` is its right and runs against it.
     """
@@ -63,7 +63,7 @@ class Edges:
         return cls(Vertices.none(planes), none, none, none, none)
 
     def take(self, edges: Ints) -> Self:
-        """Only these edges, and their vertices."""
+        """Returns only these edges, and their vertices."""
         return self.of(
             self.vertices, self.tails[edges], self.heads[edges], self.left[edges], self.right[edges]
         )
@@ -75,11 +75,11 @@ class Edges:
         return replace(own, vertices=replace(own.vertices, planes=planes, patch=patch))
 
     def shapes(self) -> Ints:
-        """The shapes that have edges, each once."""
+        """Returns the shapes that have edges, each once."""
         return distinct(self.vertices.planes.shape[self.vertices.patch[changes(self.vertices.patch)]])
 
     def sides(self) -> Sides:
-        """Every left side, then every right side that is filled."""
+        """Returns every left side, then every right side that is filled."""
         lefts = Sides(np.arange(0, 2 * len(self.tails), 2), self.tails, self.heads, self.left)
         shared = where(self.right != EMPTY)[::-1]  # backwards, so that these follow on from each other too
         if not len(shared):

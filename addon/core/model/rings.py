@@ -14,9 +14,7 @@ from .planes import Planes
 
 @dataclass
 class Rings:
-    """Shape after shape. A ring is closed, unless it is a *line*: that encloses nothing, and is kept as
-    inner edges where it runs through a region.
-    """
+    """Holds closed rings, shape after shape, and among them open *lines*, which enclose nothing."""
 
     points: Floats  # (n, 3) float64
     source: Ints  # (n,) index into the points of its shape's outline, or -1
@@ -29,7 +27,7 @@ class Rings:
 
     @classmethod
     def of(cls, outlines: Sequence[Outline]) -> Rings:
-        """Every polyline of the outlines: as a ring, or as a line if it is open."""
+        """Returns every polyline of the outlines: as a ring, or as a line if it is open."""
         sizes = np.array([len(outline.points) for outline in outlines])
         lines = np.array([len(outline.starts) - 1 for outline in outlines])
         first_point, first_line = starts_of(sizes).tolist(), starts_of(lines).tolist()
@@ -56,7 +54,7 @@ class Rings:
 
     @classmethod
     def joined(cls, parts: Sequence[Rings]) -> Rings:
-        """The rings of all the parts, patch by patch."""
+        """Returns all the given rings as one batch, patch by patch."""
         points, source, counts, shape, patch, materials, fronts = (
             np.concatenate([getattr(part, name) for part in parts])
             for name in ("points", "source", "counts", "shape", "patch", "materials", "fronts")
@@ -84,7 +82,7 @@ class Rings:
         materials: Ints,
         source: Ints | None = None,
     ) -> Rings:
-        """Rings whose (rings,) patches are known. Their (n, 3) points are rounded, and new by default."""
+        """Returns rings whose patches are known. Their (n, 3) points are rounded, and new by default."""
         source = np.full(len(points), -1) if source is None else source
         return cls(points, source, starts, planes.shape[patch], patch, materials, np.zeros((len(patch), 3)))
 
@@ -93,11 +91,11 @@ class Rings:
         return self.starts[1:] - self.starts[:-1]
 
     def lines(self) -> Bools:
-        """(rings,) `is_line`, also when none is."""
+        """Returns for each ring whether it is a line."""
         return np.zeros(len(self.shape), np.bool_) if self.is_line is None else self.is_line
 
     def without_area(self) -> Rings:
-        """The lines, and the rings of one or two points."""
+        """Returns the lines, and the rings of one or two points."""
         return self.take(where((self.lines() | (self.counts < 3)) & (self.counts > 0)))
 
     def take(self, rings: Ints) -> Rings:

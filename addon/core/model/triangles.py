@@ -15,7 +15,7 @@ from .vertices import Vertices
 
 @dataclass
 class TriMesh:
-    """Triangles as half-edges (see `base/halfedges.py`), strictly counter-clockwise, patch by patch.
+    """Holds triangles as half-edges (see `base/halfedges.py`), counter-clockwise and patch by patch.
 
     Every edge of the Regions is *constrained*: no flip removes it and no face spans it. A half-edge
     on one has `~side` for its twin, where `side ^ 1` is the other side of the same edge.
@@ -28,11 +28,11 @@ class TriMesh:
 
     @property
     def triangles(self) -> Ints:
-        """(t, 3) vertices."""
+        """Returns the (t, 3) vertices of the triangles."""
         return self.corners.reshape(-1, 3)
 
     def neighbours(self) -> Ints:
-        """(3t,) each half-edge's twin, across borders and inner edges too. It is -1 on a rim."""
+        """Returns each half-edge's twin, across borders and inner edges too. It is -1 on a rim."""
         constrained = where(self.twin < 0)
         sides = ~self.twin[constrained]
         half_edge_of = np.full((sides.max() | 1) + 1, -1)
@@ -42,7 +42,7 @@ class TriMesh:
         return across
 
     def regions(self, inner_edges: bool = True) -> tuple[Regions, Ints]:
-        """Return the constrained edges as Regions, and the half-edge along each of their sides, or -1."""
+        """Returns the constrained edges as Regions, and the half-edge along each of their sides, or -1."""
         edges = where(self.twin < 0)
         mates = self.neighbours()[edges]
         left, right = self.labels[edges // 3], np.where(mates < 0, EMPTY, self.labels[mates // 3])
@@ -55,7 +55,7 @@ class TriMesh:
         return regions, np.stack([edges, mates], axis=1).ravel()
 
     def lone_quads(self, is_wanted: Bools) -> tuple[Ints, Ints]:
-        """Return the (k,) diagonals and the (4, k) sides of quads that constrained edges enclose.
+        """Returns the (k,) diagonals and the (4, k) sides of quads that constrained edges enclose.
 
         Only the (t,) wanted triangles are looked at.
         """
@@ -66,18 +66,18 @@ class TriMesh:
         return diagonals, np.stack([*others(diagonals), *others(twin[diagonals])])
 
     def new_sides(self, count: int) -> Ints:
-        """(count,) the left sides of as many edges that are to become constrained."""
+        """Returns unused numbers for the left sides of so many edges that are to become constrained."""
         sides: Ints = (~self.twin.min() | 1) + 1 + 2 * np.arange(count)
         return sides
 
     def with_constrained(self, edges: Ints) -> TriMesh:
-        """The same mesh with more constrained edges. `edges` has one half of each."""
+        """Returns the same mesh with more constrained edges. `edges` has one half of each."""
         twin, sides = self.twin.copy(), self.new_sides(len(edges))
         twin[edges], twin[self.twin[edges]] = ~sides, ~(sides ^ 1)
         return replace(self, twin=twin)
 
     def sorted_by_patch(self) -> TriMesh:
-        """The same mesh, once vertices and triangles have been added at its end."""
+        """Returns the mesh patch by patch again, after vertices and triangles were added at its end."""
         order = self.vertices.patch.argsort(kind="stable")
         faces = self.vertices.patch[self.corners[::3]].argsort(kind="stable")
         corners, twin = reordered(self.corners, self.twin, faces)
@@ -85,7 +85,7 @@ class TriMesh:
 
 
 class Loops(NamedTuple):
-    """Closed loops of half-edges, or of the sides of Regions, each with its inside on the left."""
+    """Holds closed loops of half-edges, or of the sides of Regions, each with its inside on the left."""
 
     edges: Ints
     starts: Ints  # (loops + 1,)

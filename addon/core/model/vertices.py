@@ -14,7 +14,7 @@ from .planes import Planes
 
 @dataclass
 class Vertices:
-    """Points on their planes. In Regions and in a TriMesh they come patch by patch."""
+    """Holds points on their planes. In Regions and in a TriMesh they come patch by patch."""
 
     planes: Planes
     points: Floats  # (v, 3) float64, holding stored values
@@ -25,7 +25,7 @@ class Vertices:
 
     @classmethod
     def at(cls, planes: Planes, points: Floats, patch: Ints) -> Vertices:
-        """New vertices at (n, 3) points, rounded as they will be stored."""
+        """Returns new vertices at (n, 3) points, rounded as they will be stored."""
         points = planes.stored(points, patch)
         return cls(planes, points, planes.project(points, patch), patch, np.full(len(patch), -1))
 
@@ -42,7 +42,7 @@ class Vertices:
         return Vertices(self.planes, points, self.xy[index], self.patch[index], self.source[index])
 
     def extended(self, more: Vertices) -> Vertices:
-        """These vertices, then the others."""
+        """Returns these vertices, then the others."""
         return Vertices(
             self.planes,
             np.concatenate([self.points, more.points]),
@@ -52,27 +52,27 @@ class Vertices:
         )
 
     def zoom(self) -> Floats:
-        """(patches,) the power of two that brings `xy` under 1, as the predicates and searches need it."""
+        """Returns for each patch the power of two that brings `xy` under 1, as the predicates need it."""
         return unit_zoom(self.xy, self.patch, len(self.planes.shape))
 
     def sweep_ranks(self) -> Ints:
-        """(v,) numbers that rise in the order in which the sweep line meets the vertices, patch by patch."""
+        """Returns numbers that rise in the order in which the sweep line meets the vertices."""
         if self.known_ranks is None:
             self.known_ranks = sweep_ranks(self.xy * self.zoom()[self.patch], self.patch)[0]
         return self.known_ranks
 
     def heights(self) -> Floats:
-        """(v,) how far each vertex lies in front of its plane."""
+        """Returns how far each vertex lies in front of its plane."""
         offsets = self.points - self.planes.origin.take(self.patch, axis=0)
         return dots(offsets, self.planes.normal.take(self.patch, axis=0))
 
     def largest(self, values: Floats) -> Floats:
-        """(patches,) the largest of (v,) values in each patch, and 0 for a patch without vertices."""
+        """Returns the largest of (v,) values in each patch, and 0 for a patch without vertices."""
         firsts = where(changes(self.patch))
         largest = np.zeros(len(self.planes.shape))
         largest[self.patch[firsts]] = np.maximum.reduceat(values, firsts)
         return largest
 
     def largest_coordinates(self) -> Floats:
-        """(patches,) the size of the largest coordinate in each patch, which sets its rounding step."""
+        """Returns the size of the largest coordinate in each patch, which sets its rounding step."""
         return self.largest(np.abs(self.points).max(axis=1))

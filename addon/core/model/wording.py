@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 
 class Wording(NamedTuple):
-    """The default is a script's: argument names and bare numbers."""
+    """Holds the names and the unit for messages. The default is a script's: arguments and bare numbers."""
 
     labels: Mapping[str, str] = {}  # by argument name
     unit: str = ""  # written after a length, as " mm"
@@ -27,7 +27,7 @@ def current_wording() -> Wording:
 
 @contextmanager
 def worded(wording: Wording) -> Iterator[None]:
-    """Errors and warnings that arise within this block use the wording."""
+    """Makes the errors and warnings that arise within the block use this wording."""
     token = _current.set(wording)
     try:
         yield
@@ -36,29 +36,29 @@ def worded(wording: Wording) -> Iterator[None]:
 
 
 def option_name(name: str) -> str:
-    """An option or import setting, given by its argument name, as a message calls it."""
+    """Returns what a message calls an option or an import setting, given its argument name."""
     return current_wording().labels.get(name, name)
 
 
 def how_to_set(name: str, value: str) -> str:
-    """The advice to give an import setting a value: "use --strokes cut", or "set Strokes to Cut"."""
+    """Returns the advice to give an import setting a value, such as "use --strokes cut" in a script."""
     label = current_wording().labels.get(name)
     return f"set {label} to {value.capitalize()}" if label else f"use --{name.replace('_', '-')} {value}"
 
 
 def format_length(length: float, digits: int = 6) -> str:
-    """A length as a message shows it, to so many significant digits."""
+    """Returns a length as a message shows it, to so many significant digits."""
     wording = current_wording()
     return f"{length * wording.scale:.{digits}g}{wording.unit}"
 
 
 def format_at_least(length: float) -> str:
-    """A length rounded up to three digits, so that it is enough when typed in."""
+    """Returns a length rounded up to three digits, so that it is enough when typed in."""
     wording = current_wording()
     rounded = Context(3, ROUND_CEILING).create_decimal(f"{length * wording.scale:.7g}")
     return f"{float(rounded):g}{wording.unit}"
 
 
 def counted(count: int, noun: str) -> str:
-    """A number with its noun, as in "1 face" and "2,000 faces"."""
+    """Returns a number with its noun, as in "1 face" and "2,000 faces"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
