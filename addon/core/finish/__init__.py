@@ -1,4 +1,9 @@
-"""The finishing stage: caps into a mesh with walls, UVs, normals and marks, which is then placed in space."""
+"""The finishing stage: caps into a mesh with walls, UVs, normals and marks, which is then placed in space.
+
+A front alone makes a `sheet`. A `solid` is made of `halves`: a cap on the `nodes` above each vertex, with
+`walls`, `uvs` and `normals`, and with `parting` where vertices coincide. `groups` and `creases` mark the
+mesh, and `place` comes last.
+"""
 
 from __future__ import annotations
 
@@ -36,11 +41,8 @@ def finished(caps: Caps, figure: Figure, whole: Vertices, options: FinishOptions
     The figure may be only some islands of the shapes that have the `whole` vertices.
     """
     frames = uv_frames(whole, options.uv)
-    built = (
-        sheet(caps.front, frames)
-        if caps.back is None
-        else solid(caps, whole, frames, options.faces != "TRIANGLES")
-    )
+    as_quads = options.faces != "TRIANGLES"
+    built = sheet(caps.front, frames) if caps.back is None else solid(caps, whole, frames, as_quads)
     mesh = built.mesh
     if options.keep_lines:
         mesh = with_groups(mesh, built, figure.regions, figure.points.vertices)

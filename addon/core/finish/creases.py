@@ -19,12 +19,12 @@ from ..model.mesh import Mesh
 from ..model.regions import EMPTY, Regions
 from .place import Unplaced
 
-_MOST_CUT = 0.015  # of a patch's area, by all the corners that are rounded
-_MOST_SKEW = 0.75  # edge lengths, from an edge's middle to the line between its faces' centres
+_MOST_CUT = 0.015  # of a patch's area, by all the corners that are rounded; a coarser curve keeps them
+_MOST_SKEW = 0.75  # edge lengths from an edge's middle to its faces' centre line; well past its end, at 0.5
 
 
 def with_creases(mesh: Mesh, built: Unplaced, regions: Regions) -> Mesh:
-    """The mesh of the regions with its rims, borders and sharp edges creased, and their corners."""
+    """Returns the mesh with creases on its rims, borders and sharp edges, and at their corners."""
     points, onward = built.coordinates(), ring_successors(mesh.face_starts)
     tails, heads = mesh.corners, mesh.corners[onward]
     mates, face = pair_up(tails, heads), owners(np.diff(mesh.face_starts))
@@ -56,10 +56,10 @@ def with_creases(mesh: Mesh, built: Unplaced, regions: Regions) -> Mesh:
 
 
 def _folding_edges(mesh: Mesh, points: Floats, mates: Ints, creases: Ints) -> Ints:
-    """The keys of the edges that subdivision would drag past an end that is on one of the `creases`.
+    """Returns the keys of the edges that subdivision would drag past an end that lies on a crease.
 
-    An edge's middle is drawn towards the centres of its two faces. At the inner corner of a narrow band,
-    the line between these runs outside the band.
+    An edge's middle is drawn towards the centres of its two faces. At the inner corner of a narrow face,
+    the line between these runs outside the outline.
     """
     sizes, tails = np.diff(mesh.face_starts), mesh.corners
     heads, face = tails[ring_successors(mesh.face_starts)], owners(sizes)
@@ -69,9 +69,8 @@ def _folding_edges(mesh: Mesh, points: Floats, mates: Ints, creases: Ints) -> In
     centres = np.add.reduceat(points[mesh.corners], mesh.face_starts[:-1]) / sizes[:, None]
     middles, along = (points[tails] + points[heads]) / 2, points[heads] - points[tails]
     scale = np.abs(along).max(axis=1, keepdims=True)
-    along, one, other = (
-        each / scale for each in (along, *(centres[face[np.stack([inner, mates[inner]])]] - middles))
-    )
+    one, other = (centres[face[np.stack([inner, mates[inner]])]] - middles) / scale
+    along = along / scale
     near, far = (np.linalg.norm(np.cross(along, centre), axis=1) for centre in (one, other))
     skew = dots(one, along) * far + dots(other, along) * near
     is_held = np.bincount(np.concatenate(unpack(creases)), minlength=len(points)) > 0
@@ -81,13 +80,11 @@ def _folding_edges(mesh: Mesh, points: Floats, mates: Ints, creases: Ints) -> In
 
 
 def _area_per_length(regions: Regions, zoom: Floats) -> Floats:
-    """(patches,) the area over the length of the rims, in zoomed units."""
+    """Returns each patch's area over the length of its rims, in zoomed units."""
     vertices, rims = regions.vertices, where(regions.right == EMPTY)
     patch: Ints = vertices.patch[regions.tails[rims]]
     origin = vertices.xy[vertices.patch.searchsorted(patch)]
-    tails, heads = (
-        (vertices.xy[ends[rims]] - origin) * zoom[patch] for ends in (regions.tails, regions.heads)
-    )
+    tails, heads = (vertices.xy[np.stack([regions.tails[rims], regions.heads[rims]])] - origin) * zoom[patch]
     areas = np.bincount(patch, (tails.conj() * heads).imag / 2, len(zoom))
     ratios: Floats = areas / np.maximum(np.bincount(patch, np.abs(heads - tails), len(zoom)), 1e-300)
     return ratios

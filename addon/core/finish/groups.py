@@ -16,17 +16,15 @@ from .place import Unplaced
 
 
 def with_groups(mesh: Mesh, built: Unplaced, regions: Regions, points: Vertices) -> Mesh:
-    """The mesh of the regions with `on_rim`, and with `on_line` for their inner edges and the points."""
+    """Returns the mesh with `on_rim`, and with `on_line` for the regions' inner edges and the points."""
     zoom, feet = regions.vertices.zoom(), built.feet
     largest = regions.vertices.largest_coordinates()
     parted = 0 if built.clearance is None else 2 * built.clearance.in_plane
     radius = np.maximum((SNAP_ULPS * feet.planes.ulps(largest) + parted) * zoom, 2.0**-46)
     edges = where((regions.right == EMPTY) | (regions.right == regions.left))
     ends = regions.vertices.extended(points)
-    tails, heads = (
-        np.append(each[edges], np.arange(len(regions.vertices), len(ends)))
-        for each in (regions.tails, regions.heads)
-    )
+    loose = np.arange(len(regions.vertices), len(ends))  # each is taken as an edge of no length
+    tails, heads = np.append(regions.tails[edges], loose), np.append(regions.heads[edges], loose)
     xy = ends.xy * zoom[ends.patch]
     vertex, edge, _ = touches(
         feet.xy * zoom[feet.patch], feet.patch, xy[tails], xy[heads], ends.patch[tails], radius

@@ -13,12 +13,12 @@ from ..model.caps import Slopes
 from ..model.planes import Planes
 from ..model.triangles import TriMesh
 
-_ASTRAY = math.cos(math.radians(35))  # no wall is shaded further than this from the way it faces
+_ASTRAY = math.cos(math.radians(35))  # the most that a wall's shading turns from it: just over `CORNER`
 _GRAZING = math.cos(math.radians(75))  # a normal further than this from its face's own renders black
 
 
 def cap_normals(slopes: Slopes | None, corners: Ints) -> Floats:
-    """(n, 3) at these corners of a cap's mesh. Without slopes the cap is flat."""
+    """Returns the (n, 3) normals at these corners of a cap. Without slopes the cap is flat."""
     normals = np.zeros((len(corners), 3), np.float32)
     if slopes is None:
         normals[:, 2] = 1
@@ -30,7 +30,7 @@ def cap_normals(slopes: Slopes | None, corners: Ints) -> Floats:
 
 
 def wall_normals(mesh: TriMesh, slopes: Slopes, edges: Ints, mates: Ints) -> Floats:
-    """(2k, 3) at the left posts of the walls under (k,) half-edges, then at the right ones.
+    """Returns the (2k, 3) normals of the walls under the tails of (k,) half-edges, then under their heads.
 
     A wall faces as the slope above it does, so that a round bevel runs into it with no line.
     The riser under a flat top faces as the tread at its `mates` does.
@@ -47,7 +47,7 @@ def wall_normals(mesh: TriMesh, slopes: Slopes, edges: Ints, mates: Ints) -> Flo
 
 
 def in_space(normals: Floats, planes: Planes, patch: Ints) -> Floats:
-    """(n, 3) normals, from the frames of their (n,) patches."""
+    """Returns the (n, 3) normals, turned in place from the frames of their patches into space."""
     frames = np.stack([planes.right, planes.up, planes.normal], axis=1).astype(np.float32)
     turned = where((frames != np.eye(3)).any(axis=(1, 2))[patch])
     own, local = patch[turned], normals.take(turned, axis=0)
@@ -56,7 +56,7 @@ def in_space(normals: Floats, planes: Planes, patch: Ints) -> Floats:
 
 
 def facing_outward(normals: Floats, corners: Floats, face_starts: Ints) -> Floats:
-    """Return the (c, 3) normals, with the face's own in place of any that looks into the solid or along it.
+    """Returns the (c, 3) normals, with the face's own for any that looks into the solid or along it.
 
     That happens on slivers, which rounding their (c, 3) corners has tipped over.
     """

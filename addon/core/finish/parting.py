@@ -19,7 +19,7 @@ from ..base.predicates import orient2d
 from ..model.planes import Planes
 from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
-from .posts import Nodes
+from .nodes import Nodes
 
 # Of a shape's size. Twenty sizes from the origin a float32 step is up to 2.5e-6 of it, and points must
 # lie the diagonal of such a cube apart, 4.3e-6. Much more would show in a solid's volume and UVs.

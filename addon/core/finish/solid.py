@@ -13,10 +13,10 @@ from ..model.caps import Caps
 from ..model.mesh import Mesh
 from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
+from .halves import Half, Surface, cap_surface, half_of
+from .nodes import find_nodes
 from .parting import clearance_of
 from .place import Unplaced
-from .posts import find_nodes
-from .shell import Shell, Surface, cap_surface, shell_of
 from .uvs import UVFrames, as_pairs
 
 
@@ -24,27 +24,22 @@ def solid(caps: Caps, whole: Vertices, frames: UVFrames | None, as_quads: bool) 
     """Returns the solid between two caps."""
     assert caps.front.heights is not None and caps.back is not None
     clearance = clearance_of(whole, caps.front.mesh, caps.front.heights)
-    front = shell_of(caps.front, caps.front.heights, frames, caps.wall_rise, as_quads, clearance)
+    front = half_of(caps.front, frames, caps.wall_rise, as_quads, clearance)
     feet, height, under = front.feet, front.height, caps.back.mesh
-    widths = (
-        None if frames is None else frames.width[under.vertices.patch[under.corners[caps.back.faces.edges]]]
-    )
+    widths = frames and frames.width[under.vertices.patch[under.corners[caps.back.faces.edges]]]
     if caps.back.heights is None:
         vertex, own = _back_vertices(under, caps.along, front)
         feet, height = feet.extended(own), np.append(height, np.zeros(len(own)))
         surface = cap_surface(caps.back, vertex, feet.xy, frames, caps.front.slopes is not None)
         back = [surface.turned_over(np.arange(len(feet)), widths)]
     else:
-        shell = shell_of(caps.back, caps.back.heights, frames, caps.wall_rise, as_quads, clearance)
-        vertex = len(feet) + np.arange(len(shell.feet))
-        vertex[shell.on_base] = front.on_base
-        feet, height = feet.extended(shell.feet), np.append(height, -shell.height)
-        back = [
-            shell.cap.turned_over(vertex, widths),
-            shell.walls.turned_over(vertex, np.zeros(len(shell.walls.corners))),
-        ]
-    columns = zip(front.cap, *back, front.walls, strict=True)
-    faces = Surface._make(None if each[0] is None else np.concatenate(each) for each in columns)
+        half = half_of(caps.back, frames, caps.wall_rise, as_quads, clearance)
+        vertex = len(feet) + np.arange(len(half.feet))
+        vertex[half.on_base] = front.on_base
+        feet, height = feet.extended(half.feet), np.append(height, -half.height)
+        back = [half.cap.turned_over(vertex, widths), half.walls.turned_over(vertex, 0.0)]
+    fields = zip(front.cap, *back, front.walls, strict=True)
+    faces = Surface._make(None if each[0] is None else np.concatenate(each) for each in fields)
     if caps.front.slopes is not None:  # under the slopes, the base has vertices that the back lacks
         used = where(np.bincount(faces.corners, minlength=len(feet)) > 0)
         number = inverse(used, len(feet))
@@ -71,7 +66,7 @@ def solid(caps: Caps, whole: Vertices, frames: UVFrames | None, as_quads: bool) 
     return Unplaced(mesh, feet, height, inward, clearance)
 
 
-def _back_vertices(mesh: TriMesh, along: Ints | None, front: Shell) -> tuple[Ints, Vertices]:
+def _back_vertices(mesh: TriMesh, along: Ints | None, front: Half) -> tuple[Ints, Vertices]:
     """Returns the solid's vertex at each corner of a flat back, and the new ones that only the back has."""
     if along is None:
         return front.on_base, mesh.vertices.take(mesh.corners[:0])

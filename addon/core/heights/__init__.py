@@ -1,7 +1,8 @@
 """The heights stage: how high the front of a solid stands over each point of its regions.
 
 A `HeightField` says which edges the triangles must have, and then lifts any mesh that has them. Such a
-solid cannot cross itself. A new kind of front is a class here, and a line in `height_field`.
+solid cannot cross itself. `prism` stands level, and `bevel` has slopes. A new kind of front is a file here,
+and a line in `height_field`.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from ..model.caps import Bands, Caps
 from ..model.labels import Labels
 from ..model.regions import Regions
 from ..model.triangles import TriMesh
-from .bevel import Bevel
+from .bevel.field import Bevel
 from .options import HeightOptions
 from .prism import Prism, check_thicknesses
 

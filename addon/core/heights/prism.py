@@ -35,10 +35,8 @@ def check_thicknesses(regions: Regions, labels: Labels) -> None:
         return
     vertices, sides = regions.vertices, regions.sides()
     planes, patch = vertices.planes, vertices.patch[sides.tails]
-    points, thickness = (
-        vertices.points.take(sides.tails, axis=0),
-        labels.thickness_at(planes.shape[patch], sides.labels),
-    )
+    points = vertices.points.take(sides.tails, axis=0)
+    thickness = labels.thickness_at(planes.shape[patch], sides.labels)
     lift = planes.normal.take(patch, axis=0) * thickness[:, None]
     with np.errstate(over="ignore"):
         error = np.abs(planes.stored(points + lift, patch) - points - lift).max(axis=1)

@@ -1,4 +1,9 @@
-"""The meshing stage: Regions into triangles as fine as the options ask, and triangles into faces."""
+"""The meshing stage: Regions into triangles as fine as the options ask, and triangles into faces.
+
+`sizes` turns `max_edge` into lengths. `flat` triangulates level regions, with points from `refine`. `sloped`
+does so for what is level round a bevel, and cuts its bands along their `edge_rings`. Once the triangles are
+lifted, `faces` merges them.
+"""
 
 from __future__ import annotations
 

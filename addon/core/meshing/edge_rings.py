@@ -14,23 +14,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import (
-    Floats,
-    Ints,
-    changes,
-    grouped_order,
-    owners,
-    ranges,
-    split_segments,
-    starts_of,
-)
+from ..base.arrays import XY, Floats, Ints, changes, grouped_order, owners, ranges, starts_of
 from ..base.connectivity import components
 from ..model.caps import Bands
 from ..model.limits import SNAP_ULPS
-from ..model.regions import Edges
+from ..model.regions import Edges, Regions
 from ..model.triangles import TriMesh
-from ..model.vertices import Vertices
-from ..search.points import touches
+from ..search.points import Touches, touches
+from .refine.divide import divided
 from .sizes import Sizes
 
 # An edge ring ends where its edges have shrunk by this factor, as toward the tip of a roof. Cuts that went
@@ -39,21 +30,21 @@ _MOST_TAPER = 8
 
 
 class Cuts(NamedTuple):
-    """Loop cuts: the edge ring of each, and how far along that ring's edges it lies, from 0 to 1."""
+    """Holds loop cuts: the edge ring of each, and how far along that ring's edges it lies, from 0 to 1."""
 
     ring: Ints
     share: Floats
 
 
 class EdgeRings:
-    """The constrained edges of a front, sorted into edge rings. One that faces no other is a ring alone."""
+    """Holds the constrained edges of a front in edge rings. One that faces no other is a ring alone."""
 
     def __init__(self, bands: Bands) -> None:
         mesh, is_slope, on_contour, _ = bands
         self.regions, half_edges = mesh.regions()
         vertices, tails, heads = mesh.vertices, self.regions.tails, self.regions.heads
         self._length = np.linalg.norm(vertices.points[heads] - vertices.points[tails], axis=1)
-        self._ulp = vertices.planes.ulps(vertices.largest_coordinates())
+        self._patch, self._ulp = vertices.patch[tails], vertices.planes.ulps(vertices.largest_coordinates())
         side = np.empty(len(mesh.corners) + 1, np.int64)
         side[half_edges] = np.arange(len(half_edges))
         self._is_level = np.append(on_contour, False)[half_edges].reshape(-1, 2).any(axis=1)
@@ -69,7 +60,7 @@ class EdgeRings:
         self._link()
 
     def _link(self) -> None:
-        """Number each edge's ring, and note the edges that run against their ring's direction."""
+        """Numbers each edge's ring, and notes the edges that run against their ring's direction."""
         # Opposite sides of a quad run opposite ways, so each goes with the other's reverse.
         one, other = np.append(self._lower, self._lower ^ 1), np.append(self._upper ^ 1, self._upper)
         root = components(2 * len(self._length), one, other)[::2]
@@ -85,59 +76,45 @@ class EdgeRings:
         """Returns the cuts that divide each ring evenly into edges that the sizes allow."""
         if sizes is None:
             return Cuts(self._ring[:0], np.zeros(0))
-        patch = self.regions.vertices.patch[self.regions.tails]
+        patch = self._patch
         # Along a band, an edge must leave room for the diagonal of its quad.
         is_long = self._length > np.where(self._is_level, sizes.spacing[patch], sizes.longest[patch])
-        parts = self._of_ring(np.maximum, np.where(is_long, np.ceil(self._length / sizes.spacing[patch]), 1))
-        counts = np.where(self._ring == np.arange(len(patch)), parts - 1, 0).astype(np.int64)
+        pieces = self._of_ring(np.maximum, np.where(is_long, np.ceil(self._length / sizes.spacing[patch]), 1))
+        counts = np.where(self._ring == np.arange(len(patch)), pieces - 1, 0).astype(np.int64)
         ring = owners(counts)
-        return Cuts(ring, ranges(np.ones_like(counts), counts) / parts[ring])
+        return Cuts(ring, ranges(np.ones_like(counts), counts) / pieces[ring])
 
     def with_cuts_of(self, cuts: Cuts, mesh: TriMesh) -> Cuts:
         """Returns the cuts, and one more wherever the mesh has a further vertex on one of the edges."""
-        vertices, tails, heads = self.regions.vertices, self.regions.tails, self.regions.heads
-        points, zoom = mesh.vertices.take(mesh.corners[mesh.twin < 0]), vertices.zoom()
-        xy, reach = vertices.xy * zoom[vertices.patch], SNAP_ULPS * self._ulp
-        _, edge, share = touches(
-            points.xy * zoom[points.patch],
-            points.patch,
-            xy[tails],
-            xy[heads],
-            vertices.patch[tails],
-            reach * zoom,
-        ).nearest()
+        points, patch = mesh.vertices.take(mesh.corners[mesh.twin < 0]), self._patch
+        _, edge, share = on_edges(points.xy, points.patch, self.regions, slice(None)).nearest()
         share = np.where(self._is_reversed[edge], 1 - share, share)
         ring, share = np.append(cuts.ring, self._ring[edge]), np.append(cuts.share, share)
         order = grouped_order(ring, share)
         ring, share = ring[order], share[order]
-        least = (2 * reach[vertices.patch[tails]] / self._of_ring(np.minimum, self._length))[ring]
-        is_apart = (changes(ring) | (np.diff(share, prepend=0) > least)) & (
-            np.minimum(share, 1 - share) > least
-        )
+        least = (2 * SNAP_ULPS * self._ulp[patch] / self._of_ring(np.minimum, self._length))[ring]
+        is_apart = changes(ring) | (np.diff(share, prepend=0) > least)
+        is_apart &= np.minimum(share, 1 - share) > least
         return Cuts(ring[is_apart], share[is_apart])
 
     def cut(self, cuts: Cuts) -> Edges:
         """Returns the edges divided at the cuts, and the cuts as inner edges. Rounding may cross them."""
-        regions, vertices = self.regions, self.regions.vertices
+        regions = self.regions
         if not len(cuts.ring):
             return regions
         per_ring = np.bincount(cuts.ring, minlength=len(self._ring))
-        counts, every = per_ring[self._ring], np.arange(len(self._ring))
-        start = np.where(self._is_reversed, regions.heads, regions.tails)
-        end, edge = regions.tails + regions.heads - start, owners(counts)
-        share = cuts.share[ranges(starts_of(per_ring)[self._ring], counts), None]
-        places = vertices.points[start[edge]] + share * (vertices.points[end] - vertices.points[start])[edge]
-        added = Vertices.at(vertices.planes, places, vertices.patch[start[edge]])
-        first = len(vertices) + starts_of(counts)
-        tails, heads, parent = split_segments(
-            regions.tails, regions.heads, every, start, counts, np.arange(first[0], first[-1])
-        )
-        lower, upper = self._lower >> 1, self._upper >> 1
+        counts, start = per_ring[self._ring], np.where(self._is_reversed, regions.heads, regions.tails)
+        share = cuts.share[ranges(starts_of(per_ring)[self._ring], counts)]
+        vertices, *pieces = divided(regions, start, counts, share)
+        first, lower, upper = len(regions.vertices) + starts_of(counts), self._lower >> 1, self._upper >> 1
         label = np.where(self._lower & 1, regions.right[lower], regions.left[lower]).repeat(counts[lower])
-        return Edges.of(
-            vertices.extended(added),
-            np.append(tails, ranges(first[lower], counts[lower])),
-            np.append(heads, ranges(first[upper], counts[lower])),
-            np.append(regions.left[parent], label),
-            np.append(regions.right[parent], label),
-        )
+        across = ranges(first[lower], counts[lower]), ranges(first[upper], counts[lower]), label, label
+        return Edges.of(vertices, *map(np.append, pieces, across))
+
+
+def on_edges(xy: XY, patch: Ints, regions: Regions, edges: Ints | slice) -> Touches:
+    """Returns which points lie on which of these edges of the regions, but for rounding."""
+    vertices, tails, heads = regions.vertices, regions.tails[edges], regions.heads[edges]
+    zoom, reach = vertices.zoom(), SNAP_ULPS * vertices.planes.ulps(vertices.largest_coordinates())
+    ends = vertices.xy * zoom[vertices.patch]
+    return touches(xy * zoom[patch], patch, ends[tails], ends[heads], vertices.patch[tails], reach * zoom)

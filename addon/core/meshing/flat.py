@@ -6,7 +6,8 @@ from ..cdt import triangulate_regions
 from ..model.regions import Regions
 from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
-from .faces import squared, with_convex_cuts, with_cuts_constrained
+from .faces.ngons import with_convex_cuts, with_cuts_constrained
+from .faces.squaring import squared
 from .options import MeshOptions
 from .refine.angles import grade, refine_angles
 from .refine.around import triangulate_around
@@ -18,7 +19,7 @@ from .sizes import Sizes
 
 
 def flat_mesh(regions: Regions, loose: Vertices, sizes: Sizes | None, options: MeshOptions) -> TriMesh:
-    """Return triangles that fill the regions and have a vertex at each loose point.
+    """Returns triangles that fill the regions and have a vertex at each loose point.
 
     The regions' own edges must be short enough for the sizes.
     """
@@ -37,7 +38,7 @@ def flat_mesh(regions: Regions, loose: Vertices, sizes: Sizes | None, options: M
 
 
 def _for_ngons(regions: Regions, loose: Vertices, sizes: Sizes | None, options: MeshOptions) -> TriMesh:
-    """Return triangles with every vertex on a constrained edge, since an n-gon has no inner vertices."""
+    """Returns triangles with every vertex on a constrained edge, since an n-gon has no inner vertices."""
     mesh = triangulate_regions(regions, options.quality == "DELAUNAY" or bool(sizes or loose))
     if loose:
         mesh = with_points_anchored(insert_points(mesh, loose))

@@ -15,7 +15,7 @@ from ..model.wording import format_length, option_name
 from .options import MeshOptions
 
 _MARGIN = 4  # ulps by which storing an edge, lifted and tilted, can lengthen it
-_FEWEST_ULPS = 16  # in the length of `max_edge`
+_FEWEST_ULPS = 16  # in the length of `max_edge`, so that the margin takes a quarter of it at most
 _FINEST = 2.0**-30  # of a patch's coordinates; below, lattice rows and columns would not fit their keys
 
 
@@ -28,25 +28,23 @@ class Sizes(NamedTuple):
     rise: Floats  # (patches,) the most that one row of faces may rise up a wall
 
     def on_slopes(self) -> Sizes:
-        """Sizes in the plane for edges that also climb, by up to `CLIMB` of `max_edge`."""
+        """Returns the sizes in the plane for edges that also climb, by up to `CLIMB` of `max_edge`."""
         share = (1 - CLIMB**2) ** 0.5
-        return self._replace(
-            longest=self.longest * share,
-            spacing=self.spacing * share,
-            rise=np.full_like(self.rise, CLIMB * self.max_edge),
-        )
+        rise = np.full_like(self.rise, CLIMB * self.max_edge)
+        return self._replace(longest=self.longest * share, spacing=self.spacing * share, rise=rise)
 
     @property
     def finest(self) -> Floats:
-        """(patches,) detail under this size is not worth the points that would make quads of it."""
+        """Returns, per patch, the size under which detail is not worth the points to make quads of it."""
         return np.maximum(self.spacing / 32, _FEWEST_ULPS * self.ulp)
 
 
 def sizes_of(regions: Regions, labels: Labels, options: MeshOptions) -> Sizes:
-    """Raises `OutlineError` for the first shape to which `max_edge` cannot be applied."""
+    """Returns the sizes of each patch. Raises `OutlineError` for a shape that cannot store them."""
     vertices, max_edge, squares = regions.vertices, options.max_edge, options.faces == "QUADS"
     planes = vertices.planes
     thinnest, thickest = (each[planes.shape] for each in labels.thickness_range())
+    # A row's height and the spacing are the legs of a right triangle whose diagonal is `max_edge`.
     highest_row = max_edge * (0.7 if squares else 0.6)
     with np.errstate(over="ignore"):
         rows = np.ceil(thickest / highest_row).clip(1, MAX_POINTS)

@@ -16,13 +16,11 @@ from ..base.arrays import Bools, where
 from ..base.halfedges import heads_of, pair_up
 from ..cdt import triangulate_regions
 from ..model.caps import Bands, Triangles
-from ..model.limits import SNAP_ULPS
 from ..model.regions import EMPTY, Edges, Regions
 from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
-from ..search.points import touches
 from ..search.regions import labels_at
-from .edge_rings import EdgeRings
+from .edge_rings import EdgeRings, on_edges
 from .flat import flat_mesh
 from .options import MeshOptions
 from .refine.around import triangulate_around
@@ -69,9 +67,8 @@ def _refined_front(
         count = len(cuts.ring)
         if bands.has_flat_back:
             whole = _relabelled(rings.cut(cuts), with_slopes=True)
-            back = flat_mesh(
-                rearrange(whole.take(where(_shows_on_back(whole, regions)))), loose, sizes, options
-            )
+            shown = rearrange(whole.take(where(_shows_on_back(whole, regions))))
+            back = flat_mesh(shown, loose, sizes, options)
             cuts, on_back = rings.with_cuts_of(cuts, back), _inside_of(back)
         level = _relabelled(rings.cut(cuts), with_slopes=False)
         if len(level.tails) and len((flat := uncrossed(level)).tails):
@@ -81,9 +78,8 @@ def _refined_front(
             on_front = on_front._replace(points=on_front.points.extended(loose.take(where(~is_on_top))))
         if len(cuts.ring) == count:
             break
-    return _filled(
-        rearrange(_relabelled(rings.cut(cuts), with_slopes=True)), on_front, sizes, options
-    ), on_back
+    front = rearrange(_relabelled(rings.cut(cuts), with_slopes=True))
+    return _filled(front, on_front, sizes, options), on_back
 
 
 def _adds_inner_points(sizes: Sizes | None, options: MeshOptions) -> bool:
@@ -106,9 +102,8 @@ def _inside_of(mesh: TriMesh) -> _Inside:
     far = where(~is_near[mesh.triangles].any(axis=1))
     in_core[mesh.triangles[far]] = True
     corners = (in_core.cumsum() - 1)[mesh.triangles[far].ravel()]
-    core = TriMesh(
-        mesh.vertices.take(where(in_core)), corners, pair_up(corners, heads_of(corners)), mesh.labels[far]
-    )
+    twin = pair_up(corners, heads_of(corners))
+    core = TriMesh(mesh.vertices.take(where(in_core)), corners, twin, mesh.labels[far])
     return _Inside(core, mesh.vertices.take(where(~(on_edge | in_core))))
 
 
@@ -119,26 +114,16 @@ def _relabelled(marked: Edges, with_slopes: bool) -> Edges:
         for each in (marked.left, marked.right)
     )
     kept = where((left != EMPTY) | (right != EMPTY))
-    columns = np.stack([marked.tails, marked.heads, left, right])[:, kept]
-    return Edges.of(marked.vertices, *np.where(left[kept] == EMPTY, columns[[1, 0, 3, 2]], columns))
+    fields = np.stack([marked.tails, marked.heads, left, right])[:, kept]
+    return Edges.of(marked.vertices, *np.where(left[kept] == EMPTY, fields[[1, 0, 3, 2]], fields))
 
 
 def _shows_on_back(front: Edges, regions: Regions) -> Bools:
     """Returns which of the front's edges are rims or borders, or lie along an inner edge of the regions."""
     is_shown: Bools = front.left != front.right
     if len(lines := where(regions.left == regions.right)):
-        vertices, inner = regions.vertices, where(~is_shown)
-        zoom, patch = vertices.zoom(), front.vertices.patch[front.tails[inner]]
-        xy, reach = vertices.xy * zoom[vertices.patch], vertices.planes.ulps(vertices.largest_coordinates())
-        middles = (front.vertices.xy[front.tails[inner]] + front.vertices.xy[front.heads[inner]]) / 2
-        tails, heads = regions.tails[lines], regions.heads[lines]
-        found = touches(
-            middles * zoom[patch],
-            patch,
-            xy[tails],
-            xy[heads],
-            vertices.patch[tails],
-            SNAP_ULPS * reach * zoom,
-        )
+        inner = where(~is_shown)
+        xy, tails, heads = front.vertices.xy, front.tails[inner], front.heads[inner]
+        found = on_edges((xy[tails] + xy[heads]) / 2, front.vertices.patch[tails], regions, lines)
         is_shown[inner[found.point]] = True
     return is_shown

@@ -29,10 +29,10 @@ class Ramps(NamedTuple):
 
 
 def lower_envelopes(segments: Ramps, span: Ints, low: Floats, high: Floats) -> tuple[Ints, Floats, Floats]:
-    """Returns the parts of each span's lower envelope, in no set order: their segments and ranges of u.
+    """Returns the stretches of each span's lower envelope, unordered: their segments and ranges of u.
 
     Span `s` runs from `low[s]` to `high[s]`. Segments come span by span, and one of each span covers
-    it whole. As in quickhull, a round finds the part at each span's middle and leaves the two sides.
+    it whole. As in quickhull, a round finds the stretch at each span's middle and leaves the two sides.
     """
     member = np.arange(len(span))
     found = []

@@ -22,9 +22,7 @@ from ..base.arrays import XY, Floats, Ints, grouped_order, inverse, owners, rang
 from ..base.shortcuts import polar
 from ..model.limits import CORNER
 
-SHARPEST = math.radians(120)
-"""Past this turn a mitre is over twice the width."""
-
+SHARPEST = math.radians(120)  # past this turn, a mitre reaches over twice the depth
 _ROUND_STEP = math.radians(15.001)  # a mitre of this turn strays from the circle by under 1%
 _ROUNDING = math.radians(0.001)  # by which a corner that was drawn at a limit may pass it
 _IN_LINE = math.cos(math.radians(20))  # a curved stem turns by less across a junction
@@ -42,11 +40,11 @@ class Chords(NamedTuple):
     length: Floats
     turn: Floats  # from the preceding one; negative at a reflex corner
     preceding: Ints
-    area: Ints
+    patch: Ints
 
 
 def joins(chords: Chords, mitre: Floats) -> tuple[Ints, Floats, Floats]:
-    """Returns for each slab its chord, its part of the corner's turn, and the part that comes after it.
+    """Returns for each slab its chord, its share of the corner's turn, and the turn that is left after it.
 
     A reflex corner is mitred by up to `mitre`, and rounded for the rest.
     """
@@ -61,9 +59,9 @@ def joins(chords: Chords, mitre: Floats) -> tuple[Ints, Floats, Floats]:
     later = np.stack([middle + last, last, np.zeros(len(turn))], axis=1).ravel()
     counts = np.ceil(-turns / mitre.clip(_ROUND_STEP, CORNER).repeat(3)).astype(np.int64)
     counts[1::3] = np.where(is_round, counts[1::3], 1)
-    part = owners(counts)
-    each = turns[part] / counts[part]
-    return part // 3, each, later[part] - each * ranges(1 - counts, counts)
+    third = owners(counts)
+    each = turns[third] / counts[third]
+    return third // 3, each, later[third] - each * ranges(1 - counts, counts)
 
 
 def _share_before(chords: Chords, corner: Ints) -> Floats:
@@ -71,18 +69,15 @@ def _share_before(chords: Chords, corner: Ints) -> Floats:
 
     The stem is the edge that goes on in line across the narrower junction, or else the far longer one.
     """
-    origin, along, length, turn, preceding, area = chords
+    origin, along, length, turn, preceding, patch = chords
     reflex = where(turn < -_GENTLEST)
-    reflex = reflex[grouped_order(area[reflex], origin[reflex].real)]
+    reflex = reflex[grouped_order(patch[reflex], origin[reflex].real)]
     place = inverse(reflex, len(turn))[corner, None] + np.arange(-_CANDIDATES, _CANDIDATES + 1)
     other, own = reflex[place.clip(0, len(reflex) - 1)], corner[:, None]
     distance, direction = polar(origin[other] - origin[own])
-    twice_area, perimeter = (
-        np.bincount(area, (origin.conj() * along).imag * length),
-        np.bincount(area, length),
-    )
-    width = twice_area[area[own]] / perimeter[area[own]]
-    is_near = (area[other] == area[own]) & (distance > 0) & (distance < _WIDEST * width)
+    twice_area = np.bincount(patch, (origin.conj() * along).imag * length)
+    width = twice_area[patch[own]] / np.bincount(patch, length)[patch[own]]
+    is_near = (patch[other] == patch[own]) & (distance > 0) & (distance < _WIDEST * width)
 
     def junction(heading: XY, beyond: XY) -> Floats:
         """Returns the distance to the nearest corner at which the rim goes on along `heading`."""

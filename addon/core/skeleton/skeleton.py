@@ -24,11 +24,11 @@ from .wavefront import SHORTEST_STEP, TIE, Wavefront, bisectors, end_mitres, nex
 
 _GROWTH = 3.0  # of a step over the last one: more makes more pairs, and less makes more steps
 _WIDER = 40.0  # of a slack that was outgrown: a further try costs more than a few pairs too many
-_CLOSING = 0.8131  # of the way to where the front would vanish: each piece then meets about five others
+_CLOSING = 0.8131  # of the way to where the wavefront would vanish: a piece then meets about five others
 _FEW_PIECES = 128  # that can all be paired with each other for the cost of a few more steps
 _NARROWEST_PIECE = 5 * TIE  # more than ties leave; dropping a wider one could stop its mitre too soon
 _NOTHING = 100 * TIE  # an arc this short may come of ties alone, and is left out
-_SEAM = 1e-7  # two stretches of one arc lie closer than this, and float32 tells nothing finer apart
+_SAME_ARC = 1e-7  # two stretches of one arc lie closer than this, and float32 tells nothing finer apart
 _WIDEST_CRACK = 1e-4  # however steep the bisector beside it, a piece that can be seen is never dropped
 _STILL_MOVING, _LEFT_SIDE, _RIGHT_SIDE = -1, -2, -3
 
@@ -43,44 +43,47 @@ class Arcs(NamedTuple):
     head_u: Floats
     head_depth: Floats
 
+    def take(self, index: Ints) -> Arcs:
+        return Arcs._make(values[index] for values in self)
+
 
 def skeleton(slabs: Slabs, deepest: Floats) -> Arcs:
-    """Returns the arcs of every cell, as far in as `deepest`, which is given per area."""
+    """Returns the arcs of every cell, as far in as `deepest`, which is given per patch."""
     mitred = slabs.spread > 0
     mitre_end = np.where(mitred, np.inf, 0)
-    front = Wavefront(
+    wave = Wavefront(
         slab=np.arange(len(mitred)),
         low=np.where(mitred, -np.inf, 0),
         high=np.where(mitred[slabs.following], np.inf, slabs.length),
         near=np.zeros(len(mitred)),
-        far=_next_depth(0, _first_step(slabs)[slabs.area], deepest[slabs.area]),
+        far=_next_depth(0, _first_step(slabs)[slabs.patch], deepest[slabs.patch]),
     )
     found = []
-    while len(front.slab):
-        front, arcs, moving, mitre_end = _step(slabs, front, mitre_end)
+    while len(wave.slab):
+        wave, arcs, moving, mitre_end = _step(slabs, wave, mitre_end)
         found += arcs
-        limit = deepest[slabs.area[moving.slab]]
+        limit = deepest[slabs.patch[moving.slab]]
         step = np.minimum((moving.far - moving.near) * _GROWTH, moving.far * (_GROWTH - 1))
-        room = _CLOSING * _depth_left(slabs, front, moving, mitre_end)
+        room = _CLOSING * _depth_left(slabs, wave, moving, mitre_end)
         far = np.minimum(_next_depth(moving.far, step, limit), moving.far + room)
         moving = moving._replace(near=moving.far, far=far)
         moving = moving.take(where(moving.near < limit))
         stopped = np.isinf(mitre_end)
         stopped[moving.slab[np.isinf(moving.low)]] = False
-        last = where(stopped[front.slab])
-        mitre_end[front.slab[last]] = front.far[last]
-        front = moving
+        last = where(stopped[wave.slab])
+        mitre_end[wave.slab[last]] = wave.far[last]
+        wave = moving
     return _joined([*found, *_mitres(slabs, mitre_end)])
 
 
 def _first_step(slabs: Slabs) -> Floats:
-    """Returns for each area a depth that ends most cells of a thin stroke, and that few edges fit into."""
-    count = np.maximum(np.bincount(slabs.area, slabs.length > 0), 1)
-    perimeter = np.maximum(np.bincount(slabs.area, slabs.length), TIE)
-    size = np.bincount(slabs.area, (slabs.origin.conj() * slabs.along).imag * slabs.length) / 2
-    # Size over perimeter is half a stroke's width, and perimeter over count is the mean edge.
+    """Returns for each patch a depth that ends most cells of a thin stroke, and that few edges fit into."""
+    count = np.maximum(np.bincount(slabs.patch, slabs.length > 0), 1)
+    perimeter = np.maximum(np.bincount(slabs.patch, slabs.length), TIE)
+    area = np.bincount(slabs.patch, (slabs.origin.conj() * slabs.along).imag * slabs.length) / 2
+    # Area over perimeter is half a stroke's width, and perimeter over count is the mean edge.
     # The odd factors keep a step from ending right on a node of a regular drawing.
-    step: Floats = np.clip(1.4567 * size / perimeter, 1.234e-6 * perimeter / count, 7.891 * perimeter / count)
+    step: Floats = np.clip(1.4567 * area / perimeter, 1.234e-6 * perimeter / count, 7.891 * perimeter / count)
     return step
 
 
@@ -90,47 +93,47 @@ def _next_depth(near: Floats | float, step: Floats, limit: Floats) -> Floats:
 
 
 def _depth_left(slabs: Slabs, before: Wavefront, after: Wavefront, mitre_end: Floats) -> Floats:
-    """Returns for each piece how much deeper its area's front would vanish, at the rate that it last shrank.
+    """Returns for each piece the depth to go until its wavefront vanishes, at the rate that it last shrank.
 
     A gear's or a circle's edges all meet at that depth, so steps close in on it while the pieces are many.
     """
-    area = slabs.area[after.slab]
-    is_many = np.bincount(area)[area] > _FEW_PIECES
+    patch = slabs.patch[after.slab]
+    is_many = np.bincount(patch)[patch] > _FEW_PIECES
     if not is_many.any():
-        return np.full(len(area), np.inf)
+        return np.full(len(patch), np.inf)
     was, now = (
-        np.bincount(slabs.area[front.slab], -np.subtract(*front.reach(slabs, mitre_end, depth)))[area]
-        for front, depth in ((before, before.near), (after, after.far))
+        np.bincount(slabs.patch[wave.slab], -np.subtract(*wave.reach(slabs, mitre_end, depth)))[patch]
+        for wave, depth in ((before, before.near), (after, after.far))
     )
-    # Thin parts that vanish all at once, as a gear's teeth do, say little of the rest.
+    # Thin limbs that vanish all at once, as a gear's teeth do, say little of the rest.
     steps = np.maximum(now / np.maximum(was - now, TIE), 1 - _CLOSING)
     return np.where(is_many, np.maximum(steps * (after.far - after.near), SHORTEST_STEP), np.inf)
 
 
 def _step(
-    slabs: Slabs, front: Wavefront, mitre_end: Floats
+    slabs: Slabs, wave: Wavefront, mitre_end: Floats
 ) -> tuple[Wavefront, list[Arcs], Wavefront, Floats]:
-    """Returns the front with the step that it took, its arcs, the pieces that last, and the mitres' ends."""
-    slack = front.slack(slabs, mitre_end)
+    """Returns the wavefront as it has stepped, its arcs, the pieces that last, and the mitres' ends."""
+    slack = wave.slack(slabs, mitre_end)
     while True:
-        front, one, other = next_step(slabs, front, mitre_end, slack)
-        ends = end_mitres(slabs, front, one, other, mitre_end)
-        arcs, moving, outgrown = _advance(slabs, front, one, other, ends, slack)
+        wave, one, other = next_step(slabs, wave, mitre_end, slack)
+        ends = end_mitres(slabs, wave, one, other, mitre_end)
+        arcs, moving, outgrown = _advance(slabs, wave, one, other, ends, slack)
         if not outgrown.any():
-            return front, arcs, moving, ends
+            return wave, arcs, moving, ends
         slack = np.where(outgrown, _WIDER * slack, slack)
-        slack[outgrown & (slack > np.abs(front.drift(slabs)) * (front.far - front.near))] = np.inf
+        slack[outgrown & (slack > np.abs(wave.drift(slabs)) * (wave.far - wave.near))] = np.inf
 
 
 def _advance(
-    slabs: Slabs, front: Wavefront, one: Ints, other: Ints, mitre_end: Floats, slack: Floats
+    slabs: Slabs, wave: Wavefront, one: Ints, other: Ints, mitre_end: Floats, slack: Floats
 ) -> tuple[list[Arcs], Wavefront, Bools]:
     """Returns the arcs that one step traces, the pieces that last, and which outgrew their `slack`."""
-    low, high = front.reach(slabs, mitre_end, front.far)
-    piece, met, segments = bisectors(slabs, front, one, other, low, high)
+    low, high = wave.reach(slabs, mitre_end, wave.far)
+    piece, met, segments = bisectors(slabs, wave, one, other, low, high)
     count = len(low)
     # A level lid at the step's end is the lowest wherever a piece lasts through it.
-    lids = Ramps(low - TIE, high + TIE, front.far + 2 * TIE, np.zeros(count))
+    lids = Ramps(low - TIE, high + TIE, wave.far + 2 * TIE, np.zeros(count))
     piece, met = np.append(piece, np.arange(count)), np.append(met, np.full(count, count))
     order = pack(piece, met).argsort()
     segments = Ramps(*(np.concatenate(both)[order] for both in zip(segments, lids, strict=True)))
@@ -144,12 +147,12 @@ def _advance(
     kept = kept[~_cracks(segments.take(each), piece[each], met[each] == count, left[kept], right[kept])]
     segment, left, right = segment[kept], left[kept], right[kept]
     piece, tops = piece[segment], segments.take(segment)
-    slab, neighbour = front.slab[piece], np.append(front.slab, _STILL_MOVING)[met[segment]]
+    slab, neighbour = wave.slab[piece], np.append(wave.slab, _STILL_MOVING)[met[segment]]
     arcs = Arcs(slab, neighbour, right, tops.at(right), left, tops.at(left))
 
     first = where(changes(piece))
     last = np.append(first[1:], len(piece))[: len(first)] - 1
-    swept = front.take(piece[first])
+    swept = wave.take(piece[first])
     ends = mitre_end[swept.slab], mitre_end[slabs.following[swept.slab]]
     floors = [np.clip(end, swept.near, swept.far) for end in ends]
     floors = [np.where(np.isinf(u), at, swept.near) for u, at in zip(swept[1:3], floors, strict=True)]
@@ -160,23 +163,23 @@ def _advance(
     low, high = left.copy(), right.copy()
     low[first[np.isinf(swept.low) & np.isinf(ends[0])]] = -np.inf
     high[last[np.isinf(swept.high) & np.isinf(ends[1])]] = np.inf
-    moving = Wavefront(slab, low, high, front.near[piece], front.far[piece])
+    moving = Wavefront(slab, low, high, wave.near[piece], wave.far[piece])
     traced = [
-        _take(arcs, where(neighbour >= 0)),
-        _take(left_sides, where(left_sides.tail_depth > floors[0] + _SEAM)),
-        _take(right_sides, where(right_sides.head_depth > floors[1] + _SEAM)),
+        arcs.take(where(neighbour >= 0)),
+        left_sides.take(where(left_sides.tail_depth > floors[0] + _SAME_ARC)),
+        right_sides.take(where(right_sides.head_depth > floors[1] + _SAME_ARC)),
     ]
     outgrown = np.zeros(count, np.bool_)
     if len(sliding := where(np.isfinite(slack)[piece])):
         own = piece[sliding]
         for u, depth in (arcs[2:4], arcs[4:]):
-            least, most = front.take(own).expected(slabs, mitre_end, slack[own], depth[sliding])
-            outgrown[own[np.where(np.isinf(front.low[own]), u[sliding] > most, u[sliding] < least)]] = True
+            least, most = wave.take(own).expected(slabs, mitre_end, slack[own], depth[sliding])
+            outgrown[own[np.where(np.isinf(wave.low[own]), u[sliding] > most, u[sliding] < least)]] = True
     return traced, moving.take(where(neighbour < 0)), outgrown
 
 
 def _cracks(tops: Ramps, piece: Ints, is_lid: Bools, left: Floats, right: Floats) -> Bools:
-    """Returns which parts of the envelopes, given in order, are only cracks between bisectors.
+    """Returns which stretches of the envelopes, given in order, are only cracks between bisectors.
 
     Where two slabs are all but parallel, a tie moves their bisector by the tie times its slope, and it may
     end short of the next. The crack would go on as a piece, through every cell in its way. It differs from
@@ -203,20 +206,16 @@ def _mitres(slabs: Slabs, mitre_end: Floats) -> list[Arcs]:
     ]
 
 
-def _take(arcs: Arcs, index: Ints) -> Arcs:
-    return Arcs(arcs.slab[index], arcs.other[index], *(values[index] for values in arcs[2:]))
-
-
-def _joined(parts: list[Arcs]) -> Arcs:
+def _joined(stretches: list[Arcs]) -> Arcs:
     """Returns the arcs, each in one piece, from the stretches that successive steps have traced."""
-    arcs = Arcs(*map(np.concatenate, zip(*parts, strict=True)))
+    arcs = Arcs(*map(np.concatenate, zip(*stretches, strict=True)))
     pair = pack(arcs.slab, arcs.other - _RIGHT_SIDE)
     climb = np.where(arcs.other == _RIGHT_SIDE, 1, np.where(arcs.other == _LEFT_SIDE, -1, 0))
     order = np.lexsort((np.where(climb, climb * arcs.tail_depth, -arcs.tail_u), pair))
-    arcs = _take(arcs, order)
+    arcs = arcs.take(order)
     gap = np.hypot(arcs.tail_u[1:] - arcs.head_u[:-1], arcs.tail_depth[1:] - arcs.head_depth[:-1])
     begins = changes(pair[order])
-    begins[1:] |= gap > _SEAM
+    begins[1:] |= gap > _SAME_ARC
     first = where(begins)
     last = np.append(first[1:], len(order))[: len(first)] - 1
-    return _take(arcs, first)._replace(head_u=arcs.head_u[last], head_depth=arcs.head_depth[last])
+    return arcs.take(first)._replace(head_u=arcs.head_u[last], head_depth=arcs.head_depth[last])

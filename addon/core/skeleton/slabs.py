@@ -1,4 +1,4 @@
-"""The slab of each rim edge: the strip that the edge sweeps as it moves inward.
+"""The slab of each rim edge: the ground that the edge sweeps as it moves inward.
 
 A slab has a frame of its own: u runs along the edge, and the depth runs inward from it. The slab
 ends square at a convex corner, and along the bisector, its mitre, at a reflex one.
@@ -32,12 +32,12 @@ _SWING = 0.01  # radians that thinning may add to a mitre, which then reaches un
 class ThinnedRims(NamedTuple):
     """Holds closed rims that do not cross, with the inside on their left. Each begins at a kept point."""
 
-    xy: XY  # (points,) each area about 1 across, near the origin
+    xy: XY  # (points,) each patch about 1 across, near the origin
     turn: Floats  # (points,) as drawn
     mitre: Floats  # (points,) the reflex turn that each may be mitred by
     kept: Ints  # the points at which slabs begin, rising
     starts: Ints  # (loops + 1,)
-    area: Ints  # (loops,) rising; loops of different areas never act on each other
+    patch: Ints  # (loops,) rising; loops of different patches never act on each other
 
 
 @dataclass
@@ -53,7 +53,7 @@ class Slabs:
     preceding: Ints
     point: Ints  # the rims' point at the origin
     loop: Ints
-    area: Ints
+    patch: Ints
 
     def place(self, slab: Ints, u: Floats, depth: Floats) -> XY:
         """Returns the points in the plane that lie at `u` and `depth` in their slabs' frames."""
@@ -85,7 +85,7 @@ def slabs_of(rims: ThinnedRims, round_joins: bool) -> Slabs:
 
     loop = rims.starts.searchsorted(point, "right") - 1
     edge, turn, to_turn = joins(
-        Chords(rims.xy[point], along, length, turn, preceding, rims.area[loop]), mitre
+        Chords(rims.xy[point], along, length, turn, preceding, rims.patch[loop]), mitre
     )
     point, loop = point[edge], loop[edge]
     following = ring_successors(point.searchsorted(rims.starts))
@@ -99,7 +99,7 @@ def slabs_of(rims: ThinnedRims, round_joins: bool) -> Slabs:
         preceding=inverse(following),
         point=point,
         loop=loop,
-        area=rims.area[loop],
+        patch=rims.patch[loop],
     )
 
 

@@ -18,12 +18,12 @@ TIE = 1e-11
 """Lengths that differ by less are equal. It is far under float32's steps, and far over float64's."""
 
 _MOST_PASSES = 64  # mitres that each wait on the one before; ties could keep the passes from settling
-_PAIRS_A_PIECE = 16  # in one step of one area; with more, two shorter steps cost less
+_PAIRS_A_PIECE = 16  # in one step of one patch; with more, two shorter steps cost less
 _FREE_PAIRS = 20_000  # cost about as much as the NumPy calls of the steps that would avoid them
 _SHORTER = 0.3141  # about undoes one step's growth, and is no round share of a regular drawing
 SHORTEST_STEP = 1e-8  # under float32's steps, so that only edges which truly meet in one point get there
 _SLACK = 2.0  # widths: a step at most trebles the depth, and so the width of a piece that grew from nothing
-_MANY_SLIDING = 64  # fewer sliding pieces in an area make too few pairs to repay a second try
+_MANY_SLIDING = 64  # fewer sliding pieces in a patch make too few pairs to repay a second try
 
 
 class Wavefront(NamedTuple):
@@ -55,20 +55,18 @@ class Wavefront(NamedTuple):
         widens all the way and crosses those of all the other treads, yet the piece itself stays narrow.
         """
         low, high = self.reach(slabs, mitre_end, self.near)
-        width, area = high - low, slabs.area[self.slab]
-        beside = np.where(changes(area)[1:], 0, np.maximum(width[1:], width[:-1]))
+        width, patch = high - low, slabs.patch[self.slab]
+        beside = np.where(changes(patch)[1:], 0, np.maximum(width[1:], width[:-1]))
         slack = _SLACK * np.maximum(np.append(beside, 0), np.append(0, beside)) + 100 * TIE
         slides = np.isinf(self.low) != np.isinf(self.high)
         # A piece that slides little costs no more when it is taken as wide as its slab.
         slides &= np.abs(self.drift(slabs)) * (self.far - self.near) > 2 * slack
-        return np.where(slides & (np.bincount(area, slides) >= _MANY_SLIDING)[area], slack, np.inf)
+        return np.where(slides & (np.bincount(patch, slides) >= _MANY_SLIDING)[patch], slack, np.inf)
 
     def drift(self, slabs: Slabs) -> Floats:
         """Returns how far in u, per depth, each piece moves if it slides along with its one mitre."""
-        drift: Floats = np.where(
-            np.isinf(self.low), -slabs.spread[self.slab], slabs.spread[slabs.following[self.slab]]
-        )
-        return drift
+        at_tail, at_head = slabs.spread[self.slab], slabs.spread[slabs.following[self.slab]]
+        return np.where(np.isinf(self.low), -at_tail, at_head)
 
     def expected(
         self, slabs: Slabs, mitre_end: Floats, slack: Floats, depth: Floats
@@ -81,96 +79,96 @@ class Wavefront(NamedTuple):
 
 
 class _LongStepError(Exception):
-    """Too many pairs meet within this step. The argument flags the areas in which they do."""
+    """Says that too many pairs meet within a step. Its argument flags the patches where they do."""
 
 
 def next_step(
-    slabs: Slabs, front: Wavefront, mitre_end: Floats, slack: Floats
+    slabs: Slabs, wave: Wavefront, mitre_end: Floats, slack: Floats
 ) -> tuple[Wavefront, Ints, Ints]:
-    """Returns the front with a step that is short enough, and the pairs of its pieces that meet within it.
+    """Returns the wavefront with a short enough step, and the pairs of its pieces that meet within it.
 
     Where many edges close in on one point, as in a gear, all would meet all in a step that reached it.
     """
-    area = slabs.area[front.slab]
+    patch = slabs.patch[wave.slab]
     while True:
-        most = _PAIRS_A_PIECE * np.bincount(area) + float(_FREE_PAIRS)
-        most[area[front.far - front.near < SHORTEST_STEP]] = np.inf
+        most = _PAIRS_A_PIECE * np.bincount(patch) + float(_FREE_PAIRS)
+        most[patch[wave.far - wave.near < SHORTEST_STEP]] = np.inf
         try:
-            return front, *_meeting_pairs(slabs, front, mitre_end, slack, most)
+            return wave, *_meeting_pairs(slabs, wave, mitre_end, slack, most)
         except _LongStepError as error:
-            shorter = front.near + (front.far - front.near) * _SHORTER
-            front = front._replace(far=np.where(error.args[0][area], shorter, front.far))
+            shorter = wave.near + (wave.far - wave.near) * _SHORTER
+            wave = wave._replace(far=np.where(error.args[0][patch], shorter, wave.far))
 
 
 def _meeting_pairs(
-    slabs: Slabs, front: Wavefront, mitre_end: Floats, slack: Floats, most: Floats
+    slabs: Slabs, wave: Wavefront, mitre_end: Floats, slack: Floats, most: Floats
 ) -> tuple[Ints, Ints]:
-    """Returns the pairs that reach some point at the same time, if no mitre ends. `most` is per area."""
-    low, high = front.reach(slabs, mitre_end, front.far)
-    area = slabs.area[front.slab]
+    """Returns the pairs that reach some point at the same time, if no mitre ends. `most` is per patch."""
+    low, high = wave.reach(slabs, mitre_end, wave.far)
+    patch = slabs.patch[wave.slab]
     found, counts = [np.zeros((2, 0), np.int64)], np.zeros(len(most), np.int64)
-    slides: Bools = (np.bincount(area, np.isfinite(slack)) > 0)[area]
+    slides: Bools = (np.bincount(patch, np.isfinite(slack)) > 0)[patch]
     plain, sliding = where(~slides), where(slides)
     for some, pairs in (
-        (plain, _swept_pairs(slabs, front.take(plain), low[plain], high[plain])),
-        (sliding, _sliding_pairs(slabs, front.take(sliding), mitre_end, slack[sliding])),
+        (plain, _swept_pairs(slabs, wave.take(plain), low[plain], high[plain])),
+        (sliding, _sliding_pairs(slabs, wave.take(sliding), mitre_end, slack[sliding])),
     ):
         for pair in pairs if len(some) else ():
             one, other = some[np.minimum(*pair)], some[np.maximum(*pair)]
-            met = _Bisectors(slabs, front, one, other, low, high).pair
+            met = _Bisectors(slabs, wave, one, other, low, high).pair
             found.append(np.stack([one[met], other[met]]))
-            counts += np.bincount(area[one[met]], minlength=len(most))
+            counts += np.bincount(patch[one[met]], minlength=len(most))
             if (counts > most).any():
                 raise _LongStepError(counts > most)
     one, other = np.concatenate(found, axis=1)
     return one, other
 
 
-def _swept_pairs(slabs: Slabs, front: Wavefront, low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:
+def _swept_pairs(slabs: Slabs, wave: Wavefront, low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:
     """Yields the pairs of pieces whose slabs sweep over the same place, at whatever depth."""
-    width, advance = (high - low) / 2, (front.far - front.near) / 2
-    centre = slabs.place(front.slab, low + width, front.near + advance)
-    half = slabs.along[front.slab] * np.where(width > advance, width, 1j * advance)
-    area, margin = slabs.area[front.slab], np.minimum(width, advance)
-    room = np.zeros(area[-1] + 1)
-    np.maximum.at(room, area, np.hypot(width, advance))
-    grid = Grid(centre, area, room)
-    cells = (margin * grid.scale[area]).astype(np.int64) + 2
-    boxes = EdgeBoxes(grid.to_grid(centre - half, area), grid.to_grid(centre + half, area), cells, None)
-    yield from boxes.pairs(slabs.loop[front.slab])
+    width, advance = (high - low) / 2, (wave.far - wave.near) / 2
+    centre = slabs.place(wave.slab, low + width, wave.near + advance)
+    half = slabs.along[wave.slab] * np.where(width > advance, width, 1j * advance)
+    patch, margin = slabs.patch[wave.slab], np.minimum(width, advance)
+    room = np.zeros(patch[-1] + 1)
+    np.maximum.at(room, patch, np.hypot(width, advance))
+    grid = Grid(centre, patch, room)
+    cells = (margin * grid.scale[patch]).astype(np.int64) + 2
+    boxes = EdgeBoxes(grid.to_grid(centre - half, patch), grid.to_grid(centre + half, patch), cells, None)
+    yield from boxes.pairs(slabs.loop[wave.slab])
 
 
 def _sliding_pairs(
-    slabs: Slabs, front: Wavefront, mitre_end: Floats, slack: Floats
+    slabs: Slabs, wave: Wavefront, mitre_end: Floats, slack: Floats
 ) -> Iterator[tuple[Ints, Ints]]:
     """Yields the pairs of pieces that are expected in the same place at the same depth."""
     ends = [
-        slabs.place(front.slab, u, depth)
-        for depth in (front.near, front.far)
-        for u in front.expected(slabs, mitre_end, slack, depth)
+        slabs.place(wave.slab, u, depth)
+        for depth in (wave.near, wave.far)
+        for u in wave.expected(slabs, mitre_end, slack, depth)
     ]
-    yield from moving_pairs(np.stack(ends, axis=1), slabs.area[front.slab])
+    yield from moving_pairs(np.stack(ends, axis=1), slabs.patch[wave.slab])
 
 
-def end_mitres(slabs: Slabs, front: Wavefront, one: Ints, other: Ints, mitre_end: Floats) -> Floats:
+def end_mitres(slabs: Slabs, wave: Wavefront, one: Ints, other: Ints, mitre_end: Floats) -> Floats:
     """Returns `mitre_end`, with the depths at which mitres run into another piece during this step."""
     mitred, hit = np.concatenate([one, other]), np.concatenate([other, one])
     # A mitre is asked from both of its slabs, since a tie may hide the pair from either.
-    leading, trailing = where(np.isinf(front.low[mitred])), where(np.isinf(front.high[mitred]))
-    mitre = np.concatenate([front.slab[mitred[leading]], slabs.following[front.slab[mitred[trailing]]]])
-    wall = front.take(hit[np.concatenate([leading, trailing])])
+    leading, trailing = where(np.isinf(wave.low[mitred])), where(np.isinf(wave.high[mitred]))
+    mitre = np.concatenate([wave.slab[mitred[leading]], slabs.following[wave.slab[mitred[trailing]]]])
+    struck = wave.take(hit[np.concatenate([leading, trailing])])
     heading = slabs.along[mitre] * (1j - slabs.spread[mitre])
-    start, velocity = slabs.frame(wall.slab, slabs.origin[mitre]), heading * slabs.along[wall.slab].conj()
+    start, velocity = slabs.frame(struck.slab, slabs.origin[mitre]), heading * slabs.along[struck.slab].conj()
     closing = 1 - velocity.imag
     depth = start.imag / np.maximum(closing, 1e-30)
     u = start.real + velocity.real * depth
-    hits = (start.imag > TIE) & (depth >= wall.near - TIE) & (depth <= wall.far)
-    hits &= (u >= wall.low - TIE) & (u <= wall.high + TIE)
+    hits = (start.imag > TIE) & (depth >= struck.near - TIE) & (depth <= struck.far)
+    hits &= (u >= struck.low - TIE) & (u <= struck.high + TIE)
 
     # Past the end of its edge, a slab is there only as far as its own mitre has come.
-    length = slabs.length[wall.slab]
+    length = slabs.length[struck.slab]
     at_head = u > length / 2
-    corner = np.where(at_head, slabs.following[wall.slab], wall.slab)
+    corner = np.where(at_head, slabs.following[struck.slab], struck.slab)
     overhang, spread = np.where(at_head, u - length, -u), slabs.spread[corner]
     # Two mitres that meet tip to tip both go on if they would leave a reflex corner between them.
     beyond = np.where(at_head, corner, slabs.preceding[corner])
@@ -190,18 +188,16 @@ def end_mitres(slabs: Slabs, front: Wavefront, one: Ints, other: Ints, mitre_end
 
 
 def bisectors(
-    slabs: Slabs, front: Wavefront, one: Ints, other: Ints, low: Floats, high: Floats
+    slabs: Slabs, wave: Wavefront, one: Ints, other: Ints, low: Floats, high: Floats
 ) -> tuple[Ints, Ints, Ramps]:
     """Returns each pair from either side: the piece, the one that it meets, and their bisector over u."""
-    found = _Bisectors(slabs, front, one, other, low, high)
+    found = _Bisectors(slabs, wave, one, other, low, high)
     one, other = one[found.pair], other[found.pair]
-    ends = found.low, found.high
-    depths = [found.depth + found.slope * u for u in ends]
     # The mirror image in the bisector takes one slab's frame to the other's, with u reversed.
     segments = Ramps(
         np.concatenate([found.low, found.mirror - found.high]),
         np.concatenate([found.high, found.mirror - found.low]),
-        np.concatenate(depths),
+        np.concatenate([found.depth + found.slope * u for u in (found.low, found.high)]),
         np.concatenate([found.slope, -found.slope]),
     )
     return np.concatenate([one, other]), np.concatenate([other, one]), segments
@@ -213,8 +209,8 @@ class _Bisectors:
     There the bisector is `depth + slope * u`, and the second piece's u is `mirror - u`.
     """
 
-    def __init__(self, slabs: Slabs, front: Wavefront, one: Ints, other: Ints, low: Floats, high: Floats):
-        mine, theirs = front.slab[one], front.slab[other]
+    def __init__(self, slabs: Slabs, wave: Wavefront, one: Ints, other: Ints, low: Floats, high: Floats):
+        mine, theirs = wave.slab[one], wave.slab[other]
         turned = slabs.along[theirs] * slabs.along[mine].conj()
         offset = slabs.frame(mine, slabs.origin[theirs])
         versine = ((turned.real - 1) ** 2 + turned.imag**2) / 2  # 1 - cos, exact for small angles too
@@ -231,8 +227,8 @@ class _Bisectors:
         my_head, their_head = slabs.following[mine], slabs.following[theirs]
         spreads = [slabs.spread[corner] for corner in (mine, my_head, theirs, their_head)]
         limits = [
-            (depth - front.near[one], slope),
-            (front.far[one] - depth, -slope),
+            (depth - wave.near[one], slope),
+            (wave.far[one] - depth, -slope),
             (spreads[0] * depth, spreads[0] * slope + 1),
             (spreads[1] * depth + slabs.length[mine], spreads[1] * slope - 1),
             (spreads[2] * depth + mirror, spreads[2] * slope - 1),

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from addon.core import triangulate
-from addon.core.heights.bevel.apexes import merged_apexes
+from addon.core.heights.bevel.weld import merged_apexes
 from addon.core.search.moving import moving_pairs
 from addon.core.skeleton import skeleton as stage
 from addon.core.skeleton import wavefront
@@ -33,7 +33,7 @@ def slabs_of(*areas):
 
 
 def arcs_of(slabs, deepest=2.0):
-    return stage.skeleton(slabs, np.full(slabs.area[-1] + 1, deepest))
+    return stage.skeleton(slabs, np.full(slabs.patch[-1] + 1, deepest))
 
 
 def ends_of(slabs, arcs):
@@ -42,7 +42,7 @@ def ends_of(slabs, arcs):
 
 def cell_areas(slabs, arcs):
     under = (arcs.tail_u - arcs.head_u) * (arcs.tail_depth + arcs.head_depth) / 2
-    return np.bincount(arcs.slab, under, len(slabs.area))
+    return np.bincount(arcs.slab, under, len(slabs.patch))
 
 
 def assert_tiles(ring):

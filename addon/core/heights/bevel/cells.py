@@ -16,23 +16,24 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints
 from ...model.memory import check_sloped
-from ...model.regions import Regions
-from ...model.triangles import Loops, TriMesh
+from ...model.triangles import TriMesh
 from ...model.vertices import Vertices
 from ...skeleton.skeleton import Arcs, skeleton
 from ...skeleton.slabs import NO_SLAB, Slabs, ThinnedRims, slabs_of
 from .contours import FaceEdges, sliced
+from .graph import graph_of
 from .ledges import without_ledges
-from .meshing import Depths, meshed
-from .net import Points, net_of
 from .precision import Precision, precision_of
 from .profile import Profile
+from .terraces import Terraces
 from .thinning import thinned
+from .triangles import Depths, triangulate_cells
 
 
 class Cells(NamedTuple):
     """Holds the triangles of a front, their depths, and what they were made from."""
 
+    terraces: Terraces
     mesh: TriMesh  # all of label 0
     depths: Depths
     slabs: Slabs  # in the planes' own coordinates
@@ -41,8 +42,9 @@ class Cells(NamedTuple):
     precision: Precision
 
 
-def cells_of(rims: Regions, loops: Loops, profile: Profile, round_joins: bool, rise: float) -> Cells:
-    """Returns the cells inside those `loops` of the rims. No band climbs more than `rise`."""
+def cells_of(terraces: Terraces, profile: Profile, round_joins: bool, rise: float) -> Cells:
+    """Returns the cells inside the bevelled loops of the terraces. No band climbs more than `rise`."""
+    rims, loops = terraces.rims, terraces.loops
     vertices, corners = rims.vertices, rims.tails[loops.edges]
     precision = precision_of(vertices, corners, loops.starts, profile)
     thin, order = thinned(vertices.xy[corners], loops.starts, vertices.patch[corners], precision)
@@ -50,23 +52,20 @@ def cells_of(rims: Regions, loops: Loops, profile: Profile, round_joins: bool, r
     slabs, arcs = _skeleton(vertices, corners, thin, precision.size, profile, round_joins)
     contours = profile.contours(float(arcs.tail_depth.max(initial=0)), rise)
 
-    net = net_of(vertices, corners[slabs.point], slabs, arcs, contours, precision.weld)
-    net = without_ledges(net, slabs, arcs, profile.deepest, precision)
-    points, lines = sliced(net, slabs, contours, precision.weld, len(vertices))
+    graph = graph_of(vertices, corners[slabs.point], slabs, arcs, contours, precision.weld)
+    graph = without_ledges(graph, slabs, arcs, profile.deepest, precision)
+    points, lines = sliced(graph, slabs, contours, precision.weld, len(vertices))
     owner = np.searchsorted(slabs.point, np.arange(len(corners)), "right") - 1
     row = np.zeros_like(owner)
     along_rims = FaceEdges(corners, heads, owner, row + NO_SLAB, row, row)
     segments = FaceEdges(*map(np.concatenate, zip(along_rims, *lines, strict=True)))
-    mesh, depths = meshed(
-        _in_space(vertices, points),
-        points.depth,
-        segments,
-        len(corners),
-        contours,
-        profile.deepest,
-        precision.weld,
+    planes, new = vertices.planes, slice(len(vertices), None)
+    placed = planes.unproject(points.xy[new], points.lift[new], points.patch[new])
+    vertices = vertices.extended(Vertices.at(planes, placed, points.patch[new]))
+    mesh, depths = triangulate_cells(
+        vertices, points.depth, segments, len(corners), contours, profile.deepest, precision.weld
     )
-    return Cells(mesh, depths, slabs, contours, profile.deepest, precision)
+    return Cells(terraces, mesh, depths, slabs, contours, profile.deepest, precision)
 
 
 def _skeleton(
@@ -75,19 +74,11 @@ def _skeleton(
     """Returns the slabs and their skeleton, scaled back from the rims' size of 1 to each patch's `size`."""
     slabs = slabs_of(rims, round_joins)
     check_sloped(
-        np.bincount(vertices.planes.shape[slabs.area]) * (len(profile.levels) + 1 + bool(profile.pitch))
+        np.bincount(vertices.planes.shape[slabs.patch]) * (len(profile.levels) + 1 + bool(profile.pitch))
     )
     arcs = skeleton(slabs, np.minimum(profile.deepest, size) / size)
-    scale = size[slabs.area]
+    scale = size[slabs.patch]
     return (
         replace(slabs, origin=vertices.xy[corners[slabs.point]], length=slabs.length * scale),
         Arcs(arcs.slab, arcs.other, *(values * scale[arcs.slab] for values in arcs[2:])),
     )
-
-
-def _in_space(vertices: Vertices, points: Points) -> Vertices:
-    """Returns the rims' vertices, followed by the new points placed on their planes."""
-    planes, new = vertices.planes, slice(len(vertices), None)
-    patch = points.patch[new]
-    placed = planes.unproject(points.xy[new], points.lift[new], patch)
-    return vertices.extended(Vertices.at(planes, placed, patch))

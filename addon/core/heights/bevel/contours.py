@@ -10,7 +10,6 @@ from ...base.arrays import (
     Bools,
     Floats,
     Ints,
-    changes,
     dense_ids,
     grouped_order,
     owners,
@@ -20,7 +19,7 @@ from ...base.arrays import (
 )
 from ...base.keys import edge_keys, pack
 from ...skeleton.slabs import NO_SLAB, Slabs
-from .net import Net, Points
+from .graph import Graph, Points
 from .weld import weld
 
 
@@ -36,13 +35,12 @@ class FaceEdges(NamedTuple):
 
 
 def sliced(
-    net: Net, slabs: Slabs, contours: Floats, radius: Floats, rim_points: int
+    graph: Graph, slabs: Slabs, contours: Floats, radius: Floats, rim_points: int
 ) -> tuple[Points, list[FaceEdges]]:
     """Returns the points with the cuts added, the contours from cut to cut, and the pieces of the arcs."""
-    points, tails, heads, cell = net
-    rises = (points.depth[tails] < points.depth[heads]) | (points.depth[tails] == points.depth[heads]) & (
-        tails < heads
-    )
+    points, tails, heads, cell = graph
+    climb = points.depth[heads] - points.depth[tails]
+    rises = np.where(climb == 0, tails < heads, climb > 0)
     edge, sample = dense_ids(edge_keys(tails, heads))
     low, high = np.where(rises, tails, heads)[sample], np.where(rises, heads, tails)[sample]
     # A cell that welding has flattened runs both ways along an edge, and drops out here.
@@ -95,14 +93,10 @@ def _contours(points: Points, cut: Ints, level: Ints, slab: Ints, rises: Bools, 
         some = order[crowded]
         order[crowded] = some[grouped_order(group[some], slabs.frame(slab[some], points.xy[cut[some]]).real)]
     downs, ups = order[where(~rises[order])], order[where(rises[order])]
-    down_keys, up_keys = (_ranked(group[each]) for each in (downs, ups))
+    # The k-th way down in a group is paired with its k-th way up.
+    sizes = (np.bincount(group[each]) for each in (downs, ups))
+    down_keys, up_keys = (pack(owners(size), ranges(0 * size, size)) for size in sizes)
     found = up_keys.searchsorted(down_keys)
     paired = where(np.append(up_keys, -1)[found] == down_keys)
     downs, ups = downs[paired], ups[found[paired]]
     return FaceEdges(cut[downs], cut[ups], slab[downs], slab[downs], level[downs] + 1, level[downs])
-
-
-def _ranked(group: Ints) -> Ints:
-    """Returns a key made of each member's group and its place in that group. The groups are sorted."""
-    begins = changes(group)
-    return pack(group, np.arange(len(group)) - where(begins)[begins.cumsum() - 1])

@@ -12,15 +12,15 @@ from ...model.triangles import TriMesh
 from ...search.rays import SweptEdges, nearest_edges
 from ...skeleton.slabs import NO_SLAB
 from .cells import Cells
-from .meshing import Depths, faces_between_edges
+from .triangles import Depths, faces_between_edges
 from .weld import snapped
 
-_WELD_REACH = 3  # radii by which welding can move a line
+_WELD_REACH = 3  # radii by which welding can move a line: a cell's diagonal in each of its two grids
 _INSIDE = 1e-3  # of the way to its triangle's middle: a vertex is looked up there, clear of the cells' edges
 
 
 def sampled_depths(cells: Cells, mesh: TriMesh, patch: Ints, on_rim: Ints, at_foot: Ints) -> Depths:
-    """Return the depths of any mesh that has the cells' edges among its constrained ones.
+    """Returns the depths of any mesh that has the cells' edges among its constrained ones.
 
     `patch` (t,) is the patch of the cells that each triangle lies in. The half-edges `on_rim` lie along the
     cells' rims, and those `at_foot` may.
@@ -54,7 +54,7 @@ def sampled_depths(cells: Cells, mesh: TriMesh, patch: Ints, on_rim: Ints, at_fo
 
 
 def _interpolated(mesh: TriMesh, values: Floats, triangles: Ints, xy: XY) -> Floats:
-    """Return the mesh's (3t,) values at points in or near these triangles, and 0 where that is -1."""
+    """Returns the mesh's (3t,) values at points in or near these triangles, and 0 where that is -1."""
     corners = mesh.triangles[triangles]
     arms = (mesh.vertices.xy[corners] - xy[:, None]) * mesh.vertices.zoom()[mesh.vertices.patch[corners]]
     weights = (arms[:, [1, 2, 0]].conj() * arms[:, [2, 0, 1]]).imag.clip(1e-300)
@@ -65,7 +65,7 @@ def _interpolated(mesh: TriMesh, values: Floats, triangles: Ints, xy: XY) -> Flo
 
 
 def _triangles_at(mesh: TriMesh, xy: XY, patch: Ints) -> Ints:
-    """Return the triangle that holds each point, or -1."""
+    """Returns the triangle that holds each point, or -1."""
     vertices, across = mesh.vertices, mesh.neighbours()
     edges = where(across < np.arange(len(across)))
     patch = np.append(vertices.patch, patch)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from ...arrangement import rearrange
-from ...base.arrays import Floats, Ints, changes, where
+from ...base.arrays import Floats, changes, where
 from ...base.halfedges import following, heads_of
 from ...cdt import triangulate_regions
 from ...model.caps import Bands, Cap, Caps, Slopes
@@ -21,18 +20,13 @@ from ...skeleton.slabs import NO_SLAB
 from ..options import HeightOptions
 from .cells import Cells, cells_of
 from .depths import sampled_depths
-from .meshing import Depths
 from .precision import check_fineness
 from .profile import Profile
 from .shading import facings, unrolled
 from .terraces import Terraces, terraces_of, whole_patches
+from .triangles import Depths
 
-_THINNEST = 4  # ulps between the front and the back
-
-
-class _Side(NamedTuple):
-    terraces: Terraces
-    cells: Cells
+_THINNEST = 4  # ulps between the front and the back, so that rounding both cannot bring them together
 
 
 class Bevel:
@@ -47,17 +41,16 @@ class Bevel:
         patch = vertices.patch[regions.tails]
         if (regions.right == EMPTY).all() and not (changes(regions.left) > changes(patch)).any():
             # No border or inner edge crosses the cells, so their own triangles serve.
-            self._sides = [self._side(whole_patches(regions, labels))]
-            mesh, self._known = self._sides[0].cells.mesh, [self._sides[0].cells.depths]
-            mesh = replace(
-                mesh, labels=regions.left[patch.searchsorted(mesh.vertices.patch[mesh.corners[::3]])]
-            )
+            self._cells = [self._cells_of(whole_patches(regions, labels))]
+            mesh, self._known = self._cells[0].mesh, [self._cells[0].depths]
+            first_edge = patch.searchsorted(mesh.vertices.patch[mesh.corners[::3]])
+            mesh = replace(mesh, labels=regions.left[first_edge])
         else:
-            self._sides = [self._side(terraces_of(regions, labels, bool(profile.pitch)))]
-            if options.both_sides and not changes(self._sides[0].terraces.patch).all():
+            self._cells = [self._cells_of(terraces_of(regions, labels, bool(profile.pitch)))]
+            if options.both_sides and not changes(self._cells[0].terraces.patch).all():
                 level = labels._replace(thickness=np.zeros(len(labels.thickness)))
-                self._sides.append(self._side(terraces_of(regions, level, True)))
-            mesh = triangulate_regions(_overlaid(regions, self._sides))
+                self._cells.append(self._cells_of(terraces_of(regions, level, True)))
+            mesh = triangulate_regions(_overlaid(regions, self._cells))
             self._known = self._depths(mesh)
 
         is_slope, on_contour = np.zeros(len(mesh.labels), np.bool_), np.zeros(len(mesh.corners), np.bool_)
@@ -70,15 +63,15 @@ class Bevel:
     def lift(self, mesh: TriMesh) -> Caps:
         """Returns the caps on any triangles that have the constrained edges of `edges` among theirs."""
         planes, patch = mesh.vertices.planes, mesh.vertices.patch[mesh.corners[::3]]
-        height, terraces = self._profile.height, self._sides[0].terraces
+        height, terraces = self._profile.height, self._cells[0].terraces
         thickness = self._labels.thickness_at(planes.shape[patch], mesh.labels)
         terrace = terraces.holding(patch, thickness)
         squash = np.minimum(self._squash[terraces.patch], terraces.step / height if height else 1)[terrace]
         depths = self._known if mesh is self.edges.mesh else self._depths(mesh)
-        front = self._cap(self._sides[0].cells, mesh, depths[0], squash)
+        front = self._cap(self._cells[0], mesh, depths[0], squash)
         back = front if self._options.both_sides else Cap(mesh)
-        if len(self._sides) > 1:
-            back = self._cap(self._sides[1].cells, mesh, depths[1], self._squash[patch])
+        if len(self._cells) > 1:
+            back = self._cap(self._cells[1], mesh, depths[1], self._squash[patch])
 
         base = self._squash * height * self._options.both_sides
         upward = np.abs(mesh.vertices.points) * (planes.normal != 0)[mesh.vertices.patch]
@@ -90,38 +83,34 @@ class Bevel:
         assert front.heights is not None
         heights: Floats = front.heights + wall.repeat(3)
         if not wall.all():
-            heights = _kept_apart(mesh, mesh.neighbours(), heights, least)
+            heights = _kept_apart(mesh, heights, least)
         return Caps(front._replace(heights=heights), back, base)
 
     def _squashes(self, thickness: Floats) -> Floats:
-        """Steps leave the lowest tread as thick as one of them, where it would have less."""
+        """Returns the factor on a stepped bevel's height that leaves the lowest tread as thick as a step."""
         if not self._profile.steps[-1]:
             return np.ones(len(thickness))
-        count = self._options.bevel_segments
-        squash: Floats = np.minimum(
-            thickness * count / ((1 + self._options.both_sides) * count + 1) / self._profile.height, 1
-        )
-        return squash
+        count, sides = self._options.bevel_segments, 1 + self._options.both_sides
+        return (thickness * count / (sides * count + 1) / self._profile.height).clip(max=1)
 
-    def _side(self, terraces: Terraces) -> _Side:
+    def _cells_of(self, terraces: Terraces) -> Cells:
         round_joins, rise = self._options.join == "ROUND", CLIMB * self._options.max_edge or math.inf
-        return _Side(terraces, cells_of(terraces.rims, terraces.loops, self._profile, round_joins, rise))
+        return cells_of(terraces, self._profile, round_joins, rise)
 
     def _depths(self, mesh: TriMesh) -> list[Depths]:
         """Returns the mesh's depths on the front, and on the back if that has cells of its own."""
         patch, edges, found = mesh.vertices.patch[mesh.corners[::3]], where(mesh.twin < 0), []
-        thickness, mates = (
-            self._labels.thickness_at(mesh.vertices.planes.shape[patch], mesh.labels),
-            mesh.neighbours()[edges],
-        )
-        for side, levels in zip(self._sides, (thickness, 0 * thickness), strict=False):
-            terrace = side.terraces.holding(patch, levels)
+        thickness = self._labels.thickness_at(mesh.vertices.planes.shape[patch], mesh.labels)
+        mates = mesh.neighbours()[edges]
+        for cells, levels in zip(self._cells, (thickness, 0 * thickness), strict=False):
+            terrace = cells.terraces.holding(patch, levels)
             own, other = terrace[edges // 3], np.where(mates < 0, -1, terrace[mates // 3])
             # Terraces rise in number as in thickness, and only the foot of a higher one may lack a bevel.
-            found.append(sampled_depths(side.cells, mesh, terrace, edges[own > other], edges[own < other]))
+            found.append(sampled_depths(cells, mesh, terrace, edges[own > other], edges[own < other]))
         return found
 
     def _cap(self, cells: Cells, mesh: TriMesh, depths: Depths, squash: Floats) -> Cap:
+        """Returns the cap at these depths, with the bevel's height on each triangle scaled by `squash`."""
         profile, band = self._profile, self._profile.bands(depths.floor)
         heights = profile.rise(depths.depth, band.repeat(3), squash.repeat(3))
         corners = where((depths.slab != NO_SLAB).repeat(3))
@@ -130,36 +119,36 @@ class Bevel:
         facing, tilt = np.zeros(len(heights), np.complex128), np.zeros(len(heights))
         facing[corners] = facings(cells.slabs, slab, local)
         tilt[corners] = profile.tilt(depth, band[corners // 3])
-        way = profile.way(depth)
+        distance = profile.surface_distance(depth)
         if not profile.steps[-1] and len(squashed := where(squash[corners // 3] < 1)):
             some = corners[squashed]
             tilt[some] = np.arctan2(np.sin(tilt[some]) * squash[some // 3], np.cos(tilt[some]))
             for value in np.unique(squash[some // 3]).tolist():
                 alike = where(squash[corners // 3] == value)
-                way[alike] = profile._replace(ramp=profile.ramp * value).way(depth[alike])
+                distance[alike] = profile._replace(ramp=profile.ramp * value).surface_distance(depth[alike])
         uvs = np.full(len(heights), np.nan + 0j)
         tilted = where((profile.tilts.any(axis=0))[band[corners // 3]])
-        uvs[corners[tilted]] = unrolled(cells.slabs, slab[tilted], local[tilted]) + 1j * way[tilted]
+        uvs[corners[tilted]] = unrolled(cells.slabs, slab[tilted], local[tilted]) + 1j * distance[tilted]
         on_rim = (depths.depth == 0) & (depths.depth[following(np.arange(len(heights)))] == 0)
         is_bevel = band < len(profile.levels) - 1
         return Cap(mesh, heights, Slopes(facing, tilt, uvs, depths.slab != NO_SLAB, is_bevel, on_rim))
 
 
-def _overlaid(regions: Regions, sides: list[_Side]) -> Regions:
-    """The regions with the inner edges of the sides' cells."""
-    vertices, columns = regions.vertices, [(regions.tails, regions.heads, regions.left, regions.right)]
-    for terraces, cells in sides:
+def _overlaid(regions: Regions, caps: list[Cells]) -> Regions:
+    """Returns the regions with the ridges and contours of the front, and of the back, as inner edges."""
+    vertices, edges = regions.vertices, [(regions.tails, regions.heads, regions.left, regions.right)]
+    for cells in caps:
         laid = cells.mesh.regions()[0]
         inner = where(laid.right != EMPTY)
         label = laid.left[inner]
-        columns.append((laid.tails[inner] + len(vertices), laid.heads[inner] + len(vertices), label, label))
-        vertices = vertices.extended(replace(laid.vertices, patch=terraces.patch[laid.vertices.patch]))
-    return rearrange(Regions.of(vertices, *map(np.concatenate, zip(*columns, strict=True))))
+        edges.append((laid.tails[inner] + len(vertices), laid.heads[inner] + len(vertices), label, label))
+        vertices = vertices.extended(replace(laid.vertices, patch=cells.terraces.patch[laid.vertices.patch]))
+    return rearrange(Regions.of(vertices, *map(np.concatenate, zip(*edges, strict=True))))
 
 
-def _kept_apart(mesh: TriMesh, across: Ints, heights: Floats, least: Floats) -> Floats:
-    """(3t,) heights under which the front touches the back along its rim alone. `least` is per patch."""
-    is_raised = np.ones(len(mesh.vertices), np.bool_)
+def _kept_apart(mesh: TriMesh, heights: Floats, least: Floats) -> Floats:
+    """Returns the (3t,) heights, raised to each patch's `least` so that the caps meet only along rims."""
+    across, is_raised = mesh.neighbours(), np.ones(len(mesh.vertices), np.bool_)
     is_raised[mesh.corners[where(across < 0)]] = False
     is_low = heights < least[mesh.vertices.patch[mesh.corners]]
     touching = where(is_low & ~is_raised[mesh.corners])

@@ -28,15 +28,15 @@ from ...base.arrays import (
     grouped_order,
     owners,
     ranges,
-    starts_of,
+    split_segments,
     where,
 )
-from ...base.keys import edge_keys, pack
+from ...base.keys import edge_keys, pack, unpack
 from ...base.shortcuts import polar
 from ...model.limits import CORNER
 from ...skeleton.skeleton import Arcs
 from ...skeleton.slabs import Slabs
-from .net import Net
+from .graph import Graph
 from .precision import Precision
 
 _LEAN = 0.1  # of the cut, from square toward the mitre, to keep off the nodes right above the corner
@@ -51,30 +51,30 @@ _LETTERING = 0.6  # of the rim's length in curves; a building with bays and towe
 _TOWER = 2  # times the depth; a tighter curve is a tower or a bay, whose roof is a cone, and not a stroke
 
 
-def without_ledges(net: Net, slabs: Slabs, arcs: Arcs, deepest: float, precision: Precision) -> Net:
-    """Returns the net of the arcs with its ledges closed.
+def without_ledges(graph: Graph, slabs: Slabs, arcs: Arcs, deepest: float, precision: Precision) -> Graph:
+    """Returns the skeleton graph with its ledges closed.
 
     The skeleton ends at the depth `deepest`, which is infinite for a roof.
     """
-    mitre, ahead, node, beside, gap = _ledge_nodes(net, slabs, arcs, math.isinf(deepest), precision)
+    mitre, ahead, node, beside, gap = _ledge_nodes(graph, slabs, arcs, math.isinf(deepest), precision)
     if not len(node):
-        return net
-    depth = net.points.depth
+        return graph
+    depth = graph.points.depth
     last = np.append(where(changes(mitre))[1:], len(mitre)) - 1
-    corner, end = net.heads[mitre], net.tails[mitre]
+    corner, end = graph.heads[mitre], graph.tails[mitre]
     at_origin = ahead[last] == arcs.slab[mitre[last]]
-    grown, top, crossed = _cut_tops(net, slabs, arcs, ahead[last], at_origin, corner[last], deepest)
+    grown, top, crossed = _cut_tops(graph, slabs, arcs, ahead[last], at_origin, corner[last], deepest)
     # Mitres go first, so that a cut which ends on a ledge's far side splits the mitre along it too.
     grown = _led_through(grown, corner, end, node)
     split = where((top >= len(depth)) & (crossed >= 0))
-    grown = _led_through(grown, net.tails[crossed[split]], net.heads[crossed[split]], top[split])
+    grown = _led_through(grown, graph.tails[crossed[split]], graph.heads[crossed[split]], top[split])
 
     # The ledge's top end, a short arc or a stretch of the last contour, shrinks to a point.
     ends = node[last], end[last]
-    keys = edge_keys(net.tails, net.heads)
-    closes = np.isin(edge_keys(*ends), np.setdiff1d(keys[np.isin(net.tails, ends[1])], keys[beside]))
-    closes &= np.bincount(net.tails)[ends[1]] == 3
-    closes &= np.abs(net.points.xy[ends[0]] - net.points.xy[ends[1]]) < 2 * gap[last]
+    keys = edge_keys(graph.tails, graph.heads)
+    closes = np.isin(edge_keys(*ends), np.setdiff1d(keys[np.isin(graph.tails, ends[1])], keys[beside]))
+    closes &= np.bincount(graph.tails)[ends[1]] == 3
+    closes &= np.abs(graph.points.xy[ends[0]] - graph.points.xy[ends[1]]) < 2 * gap[last]
     closes = np.where(depth[ends[1]] < deepest, closes, depth[ends[0]] >= deepest)
     closes &= ~np.isin(ends[1], np.append(top, node))
     stand_in = np.arange(len(grown.points.xy))
@@ -82,12 +82,12 @@ def without_ledges(net: Net, slabs: Slabs, arcs: Arcs, deepest: float, precision
 
     cuts = where(top >= 0)
     foot, top, cell = corner[last][cuts], top[cuts], 2 * ahead[last][cuts]
-    tails, heads = np.concatenate([grown.tails, foot, top]), np.concatenate([grown.heads, top, foot])
-    return Net(grown.points, stand_in[tails], stand_in[heads], np.concatenate([grown.cell, cell, cell + 1]))
+    tails, heads = stand_in[np.hstack([(grown.tails, grown.heads), (foot, top), (top, foot)])]
+    return Graph(grown.points, tails, heads, np.concatenate([grown.cell, cell, cell + 1]))
 
 
 def _ledge_nodes(
-    net: Net, slabs: Slabs, arcs: Arcs, is_roof: bool, precision: Precision
+    graph: Graph, slabs: Slabs, arcs: Arcs, is_roof: bool, precision: Precision
 ) -> tuple[Ints, Ints, Ints, Ints, Floats]:
     """Returns the nodes along the far sides of ledges, mitre by mitre and from the rim inward.
 
@@ -95,33 +95,30 @@ def _ledge_nodes(
     arcs along those sides, and for each node the widest gap that may be closed there.
     """
     down = where((arcs.head_depth == 0) & (arcs.other == slabs.preceding[arcs.slab]))
-    down = down[(slabs.spread[arcs.slab[down]] > _GENTLEST) & (net.tails != net.heads)[down]]
+    down = down[(slabs.spread[arcs.slab[down]] > _GENTLEST) & (graph.tails != graph.heads)[down]]
     mitre_of = np.full(len(slabs.spread), -1)
     mitre_of[arcs.slab[down]] = down
     is_far = (arcs.other != slabs.preceding[arcs.slab]) & (arcs.other != slabs.following[arcs.slab])
     far = where(is_far & (arcs.other >= 0))
     slab = arcs.slab[far]
-    corner, ahead = (
-        np.append(slab, slabs.following[slab]),
-        np.append(slabs.preceding[slab], slabs.following[slab]),
-    )
+    corner = np.append(slab, slabs.following[slab])
+    ahead = np.append(slabs.preceding[slab], slabs.following[slab])
     far = np.tile(far, 2)
     found = where(mitre_of[corner] >= 0)
     found = found[(slabs.along[arcs.other[far[found]]] * slabs.along[ahead[found]].conj()).real > _IN_LINE]
     beside = far[found]
-    node = np.append(net.tails[beside], net.heads[beside])
+    node = np.append(graph.tails[beside], graph.heads[beside])
     corner, ahead = np.tile(corner[found], 2), np.tile(ahead[found], 2)
 
-    mitre, depth = mitre_of[corner], net.points.depth[node]
-    local = slabs.frame(ahead, net.points.xy[node])
+    mitre, depth = mitre_of[corner], graph.points.depth[node]
+    local = slabs.frame(ahead, graph.points.xy[node])
     height = np.abs(depth - local.imag)
     is_low = height < _BEND * (np.minimum(slabs.spread[corner], 1) - _LEAN) * np.minimum(depth, local.imag)
-    is_beside = (depth < (1 + _BEND) * arcs.tail_depth[mitre]) & (node != net.tails[mitre])
+    is_beside = (depth < (1 + _BEND) * arcs.tail_depth[mitre]) & (node != graph.tails[mitre])
 
-    gap = np.minimum(
-        _BEND * depth, _highest(net, slabs, arcs, mitre, ahead, np.tile(beside, 2), is_roof, precision)
-    )
-    found = where(is_low & is_beside & (height < gap) & (height > precision.weld[slabs.area[corner]]))
+    highest = _highest(graph, slabs, arcs, mitre, ahead, np.tile(beside, 2), is_roof, precision.speck)
+    gap = np.minimum(_BEND * depth, highest)
+    found = where(is_low & is_beside & (height < gap) & (height > precision.weld[slabs.patch[corner]]))
     # A mitre with a ledge on either side can follow only one, and takes the lowest.
     by_height = found[np.argsort(-height[found])]
     side = np.empty(len(arcs.slab), np.int64)
@@ -129,37 +126,35 @@ def _ledge_nodes(
     found = found[side[mitre[found]] == ahead[found]]
     found = found[dense_ids(pack(mitre[found], node[found]))[1]]
     found = found[grouped_order(mitre[found], depth[found])]
-    found = found[_is_clear(net, arcs, mitre[found], ahead[found], node[found])]
+    found = found[_is_clear(graph, arcs, mitre[found], ahead[found], node[found])]
     return mitre[found], ahead[found], node[found], beside, gap[found]
 
 
 def _highest(
-    net: Net,
-    slabs: Slabs,
-    arcs: Arcs,
-    mitre: Ints,
-    ahead: Ints,
-    far: Ints,
-    is_roof: bool,
-    precision: Precision,
+    graph: Graph, slabs: Slabs, arcs: Arcs, mitre: Ints, ahead: Ints, far: Ints, is_roof: bool, speck: Floats
 ) -> Floats:
     """Returns the height up to which each ledge may be closed, or infinity where its stem may bend.
 
     A ledge lies between the arcs `mitre` and `far`, and `ahead` is the slab that closing it would bend.
     """
-    radii, area = _radii(slabs), slabs.area[ahead]
+    radii, patch = _radii(slabs), slabs.patch[ahead]
     has_curve = radii[ahead] + radii[arcs.slab[far]] + radii[arcs.other[far]] > 0
-    is_lettering = np.bincount(slabs.area, slabs.length * ((radii > 0) - _LETTERING))[area] > 0
+    is_lettering = np.bincount(slabs.patch, slabs.length * ((radii > 0) - _LETTERING))[patch] > 0
     is_stroke = np.where(radii[ahead] > 0, radii[ahead] > _TOWER * arcs.tail_depth[mitre], is_lettering)
-    unseen = np.where(has_curve, np.inf, precision.speck[area])
-    stays_flat = np.minimum(_TILT * _room(net, arcs, mitre, ahead), unseen)
+    unseen = np.where(has_curve, np.inf, speck[patch])
+    stays_flat = np.minimum(_TILT * _room(graph, arcs, mitre, ahead), unseen)
     return np.where(is_stroke if is_roof else has_curve | is_lettering, np.inf, stays_flat)
 
 
-def _room(net: Net, arcs: Arcs, mitre: Ints, slab: Ints) -> Floats:
+def _room(graph: Graph, arcs: Arcs, mitre: Ints, slab: Ints) -> Floats:
     """Returns how far the nearest other node of each slab's cell lies from the line of its mitre."""
     each, arc = _arcs_round(arcs, slab)
-    node, corner, end, xy = net.tails[arc], net.heads[mitre][each], net.tails[mitre][each], net.points.xy
+    node, corner, end, xy = (
+        graph.tails[arc],
+        graph.heads[mitre][each],
+        graph.tails[mitre][each],
+        graph.points.xy,
+    )
     away = np.abs(((xy[node] - xy[corner]) * polar(xy[end] - xy[corner])[1].conj()).imag)
     room = arcs.tail_depth[mitre]
     np.minimum.at(room, each, np.where((node == corner) | (node == end), np.inf, away))
@@ -180,17 +175,19 @@ def _radii(slabs: Slabs) -> Floats:
     return radii
 
 
-def _is_clear(net: Net, arcs: Arcs, mitre: Ints, ahead: Ints, node: Ints) -> Bools:
+def _is_clear(graph: Graph, arcs: Arcs, mitre: Ints, ahead: Ints, node: Ints) -> Bools:
     """Returns for each node whether its mitre, led through all its nodes, stays within the ledge's cell."""
     ledge = np.where(ahead == arcs.slab[mitre], arcs.other[mitre], arcs.slab[mitre])
-    before = np.where(changes(mitre), net.heads[mitre], np.roll(node, 1))
+    before = np.where(changes(mitre), graph.heads[mitre], np.roll(node, 1))
     step, arc = _arcs_round(arcs, ledge)
-    low, high, other = before[step], node[step], net.tails[arc]
-    xy, depth = net.points.xy, net.points.depth
+    low, high, other = before[step], node[step], graph.tails[arc]
+    xy, depth = graph.points.xy, graph.points.depth
     # The cell lies on the left of a mitre that comes down its side, so on the right of a path that goes up.
     left = ((xy[high] - xy[low]).conj() * (xy[other] - xy[low])).imag
     is_outside = np.where(ledge == arcs.slab[mitre], 1, -1)[step] * left > 0
-    is_passed = (depth[low] < depth[other]) & (depth[other] < depth[high]) & (other != net.tails[mitre][step])
+    is_passed = (
+        (depth[low] < depth[other]) & (depth[other] < depth[high]) & (other != graph.tails[mitre][step])
+    )
     return ~np.isin(mitre, mitre[step[is_outside & is_passed]])
 
 
@@ -202,9 +199,9 @@ def _arcs_round(arcs: Arcs, slab: Ints) -> tuple[Ints, Ints]:
 
 
 def _cut_tops(
-    net: Net, slabs: Slabs, arcs: Arcs, slab: Ints, at_origin: Bools, corner: Ints, deepest: float
-) -> tuple[Net, Ints, Ints]:
-    """Returns the net with a point where a cut from each `corner` leaves its cell, that point, and its arc.
+    graph: Graph, slabs: Slabs, arcs: Arcs, slab: Ints, at_origin: Bools, corner: Ints, deepest: float
+) -> tuple[Graph, Ints, Ints]:
+    """Returns the graph with a point where each `corner`'s cut leaves its cell, that point, and its arc.
 
     The arc is -1 on the last contour, and the point too if there is none.
     """
@@ -212,36 +209,32 @@ def _cut_tops(
     cut, arc = _arcs_round(arcs, slab)
     before = arcs.tail_u[arc] - u[cut] - lean[cut] * arcs.tail_depth[arc]
     after = u[cut] + lean[cut] * arcs.head_depth[arc] - arcs.head_u[arc]
-    is_top = (arcs.tail_u[arc] > arcs.head_u[arc]) & (net.tails[arc] != net.heads[arc])
+    is_top = (arcs.tail_u[arc] > arcs.head_u[arc]) & (graph.tails[arc] != graph.heads[arc])
     over = where(is_top & (before >= 0) & (after > 0))
     found = np.full(len(slab), -1)
     found[cut[over]] = over
     is_crossed = found >= 0
     crossed, before, after = np.where(is_crossed, arc[found], -1), before[found], after[found]
     share = before / np.where(is_crossed, before + after, 1)
-    tail, head = net.points.depth[net.tails[crossed]], net.points.depth[net.heads[crossed]]
+    tail, head = graph.points.depth[graph.tails[crossed]], graph.points.depth[graph.heads[crossed]]
     depth = np.where(is_crossed, tail + share * (head - tail), deepest)
 
-    top = np.where(before < after, net.tails[crossed], net.heads[crossed])
+    top = np.where(before < after, graph.tails[crossed], graph.heads[crossed])
     top[~is_crossed | (np.minimum(before, after) > _NEAR * depth)] = -1
     new = where((top < 0) & np.isfinite(depth))
-    top[new] = len(net.points.xy) + np.arange(len(new))
+    top[new] = len(graph.points.xy) + np.arange(len(new))
     xy, foot = slabs.place(slab[new], u[new] + lean[new] * depth[new], depth[new]), corner[new]
-    points = net.points.extended(xy, depth[new], net.points.lift[foot], net.points.patch[foot])
-    return net._replace(points=points), top, crossed
+    points = graph.points.extended(xy, depth[new], graph.points.lift[foot], graph.points.patch[foot])
+    return graph._replace(points=points), top, crossed
 
 
-def _led_through(net: Net, tails: Ints, heads: Ints, node: Ints) -> Net:
-    """Returns the net with its arcs between each tail and head, either way, led through their nodes."""
-    keys, xy = edge_keys(tails, heads), net.points.xy
+def _led_through(graph: Graph, tails: Ints, heads: Ints, node: Ints) -> Graph:
+    """Returns the graph with its arcs between each tail and head, either way, led through their nodes."""
+    keys, xy = edge_keys(tails, heads), graph.points.xy
     low, high = xy[np.minimum(tails, heads)], xy[np.maximum(tails, heads)]
     order = np.lexsort((((xy[node] - low) * (high - low).conj()).real, keys))
-    keys, node, own = keys[order], node[order], edge_keys(net.tails, net.heads)
-    first = keys.searchsorted(own)
-    counts = keys.searchsorted(own, "right") - first
-    arc = owners(counts + 1)
-    step = np.arange(len(arc)) - starts_of(counts + 1)[arc]
-    tails, heads, later = net.tails[arc], net.heads[arc], where(step > 0)
-    place = np.where(tails < heads, step - 1, counts[arc] - step)[later]
-    tails[later] = heads[later - 1] = node[first[arc[later]] + place]
-    return Net(net.points, tails, heads, net.cell[arc])
+    edge, sample = dense_ids(every := np.append(keys, edge_keys(graph.tails, graph.heads)))
+    counts = np.bincount(edge[: len(keys)], minlength=len(sample))
+    lower_ends, own = unpack(every[sample])[0], edge[len(keys) :]
+    tails, heads, arc = split_segments(graph.tails, graph.heads, own, lower_ends, counts, node[order])
+    return Graph(graph.points, tails, heads, graph.cell[arc])

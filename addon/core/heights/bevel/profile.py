@@ -41,7 +41,7 @@ _CURVES = {"ROUND": _round, "COVE": _cove, "STEP": _steps}
 
 
 class Profile(NamedTuple):
-    """Band `k` lies between the depths `levels[k]` and `levels[k + 1]`. The last one has no end."""
+    """Holds the bands of a front. Band `k` runs from `levels[k]` to the next, and the last has no end."""
 
     levels: Floats  # (bands,) from 0 to the bevel's width
     ramp: Floats  # (bands,) the height at each level, without the steps
@@ -81,50 +81,43 @@ class Profile(NamedTuple):
 
     @property
     def height(self) -> float:
-        """Of the bevel alone."""
+        """Returns the height of the bevel, without the roof."""
         return float(self.ramp[-1] + self.steps[-1])
 
     @property
     def deepest(self) -> float:
-        """The depth past which the front is flat."""
+        """Returns the depth past which the front is flat."""
         return math.inf if self.pitch else self.width
 
     def bands(self, depth: Floats) -> Ints:
-        """The band that begins at or before each depth."""
+        """Returns the band that holds each depth. A level belongs to the band that begins there."""
         band: Ints = self.levels.searchsorted(depth, "right") - 1
         return band
 
     def rise(self, depth: Floats, band: Ints, squash: Floats) -> Floats:
-        """The height above the rim, with the bevel's share of it scaled by `squash`."""
+        """Returns the height above the rim, with the bevel's share of it scaled by `squash`."""
         rise: Floats = (np.interp(depth, self.levels, self.ramp) + self.steps[band]) * squash
         return rise + np.maximum(depth - self.width, 0) * self.pitch if self.pitch else rise
 
     def tilt(self, depth: Floats, band: Ints) -> Floats:
-        """The true curve's tilt at the levels, and blended between them."""
+        """Returns the true curve's tilt at the levels, and a blend between them."""
         share = ((depth - self.levels[band]) / np.append(np.diff(self.levels), np.inf)[band]).clip(0, 1)
         tilt: Floats = self.tilts[0][band] + (self.tilts[1] - self.tilts[0])[band] * share
         return tilt
 
-    def way(self, depth: Floats) -> Floats:
-        """How far it is from the rim along the surface, risers left out."""
+    def surface_distance(self, depth: Floats) -> Floats:
+        """Returns the distance from the rim along the surface, without the risers of steps."""
         passed = np.append(0, np.hypot(np.diff(self.levels), np.diff(self.ramp)).cumsum())
-        way: Floats = np.interp(depth, self.levels, passed)
-        return way + np.maximum(depth - self.width, 0) * math.hypot(1, self.pitch) if self.pitch else way
+        along: Floats = np.interp(depth, self.levels, passed)
+        return along + np.maximum(depth - self.width, 0) * math.hypot(1, self.pitch) if self.pitch else along
 
     def contours(self, deepest: float, rise: float) -> Floats:
-        """The levels after the rim, and more between them wherever a band would climb more than `rise`."""
-        rows = self._rows(rise).astype(np.int64)
+        """Returns the levels after the rim, and more wherever a band would climb more than `rise`."""
+        climb = np.maximum(np.diff(self.ramp), np.diff(self.levels) * _GENTLEST)
+        rows = np.ceil(climb / rise).clip(min=1).astype(np.int64)
         band = owners(rows)
         to_go = (rows[band] - ranges(np.ones_like(rows), rows)) / rows[band]
         on_bevel = self.levels[band + 1] - to_go * np.diff(self.levels)[band]
-        count = int(max(deepest - self.width, 0) / self._roof_run(rise))
-        return np.append(on_bevel, self.width + np.arange(1, count + 1) * self._roof_run(rise))
-
-    def _roof_run(self, rise: float) -> float:
-        return rise / max(self.pitch, _GENTLEST) if self.pitch else math.inf
-
-    def _rows(self, rise: float) -> Floats:
-        rows: Floats = np.ceil(np.maximum(np.diff(self.ramp), np.diff(self.levels) * _GENTLEST) / rise).clip(
-            min=1
-        )
-        return rows
+        run = rise / max(self.pitch, _GENTLEST) if self.pitch else math.inf
+        count = int(max(deepest - self.width, 0) / run)
+        return np.append(on_bevel, self.width + np.arange(1, count + 1) * run)

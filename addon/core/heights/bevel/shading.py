@@ -17,7 +17,7 @@ from ...skeleton.slabs import Slabs
 _KINK = math.radians(8)  # over a step of a quarter circle in 12; a corner too, if the turn is abrupt
 _ABRUPT = 4  # times the turns beside it; from point to point of a curve, they change less
 _TIP = 0.05  # of a slab's length; where its bisectors are closer, rounding would pick the side
-_STRETCH = 0.1  # of a slab's length, by which UVs give at each end to stay in one piece
+_STRETCH = 0.1  # of a slab's length, by which UVs give at each end to stay in one piece; more would show
 
 
 def facings(slabs: Slabs, slab: Ints, local: XY) -> XY:
@@ -27,7 +27,7 @@ def facings(slabs: Slabs, slab: Ints, local: XY) -> XY:
     # A rounded corner stays a corner on the wall, so the edges beside it keep their directions.
     start = (-slabs.turn * (1 - before) * is_smooth)[slab]
     end = (slabs.turn * before * is_smooth)[slabs.following][slab]
-    # A slab of no length blends all the way to the mitre beside it, so that no facet shows.
+    # A slab of no length blends all the distance to the mitre beside it, so that no facet shows.
     is_join = slabs.length == 0
     lean = np.tan(slabs.turn / 2) * (is_smooth | is_join | is_join[slabs.preceding])
     # At its tip it agrees with the neighbour that it joins smoothly.
@@ -41,7 +41,7 @@ def facings(slabs: Slabs, slab: Ints, local: XY) -> XY:
 def unrolled(slabs: Slabs, slab: Ints, local: XY) -> Floats:
     """Returns the distance along the rim to points given in their slabs' frames.
 
-    Slabs are laid side by side. They part where joining them would stretch the texture.
+    Slabs are laid side by side. A seam runs where joining them would stretch the texture.
     """
     deepest = np.zeros(len(slabs.length))
     np.maximum.at(deepest, slab, local.imag)
@@ -61,8 +61,8 @@ def _passed(slabs: Slabs) -> Floats:
     # Summed as shares of their loop, a tiny shape's lengths are not lost behind a huge one's.
     perimeter = np.bincount(loop, slabs.length)[loop]
     passed = np.append(0, (slabs.length / perimeter).cumsum()[:-1])
-    way: Floats = (passed - passed[where(begins)][loop]) * perimeter
-    return way
+    distance: Floats = (passed - passed[where(begins)][loop]) * perimeter
+    return distance
 
 
 def _is_corner(slabs: Slabs) -> Bools:
@@ -80,11 +80,9 @@ def _share_before(slabs: Slabs) -> Floats:
 
     On a curve it is half. An edge far longer than its neighbour is straight, and takes none.
     """
-    ratio = (
-        np.log2(np.maximum(slabs.length, 1e-300)) - np.log2(np.maximum(slabs.length, 1e-300))[slabs.preceding]
-    )
+    size = np.log2(np.maximum(slabs.length, 1e-300))
     # Edges of one curve differ in length by up to 2 times, and hardly by 2**2.5.
-    share: Floats = np.interp(ratio, [-2.5, -1, 1, 2.5], [0, 0.5, 0.5, 1])
+    share: Floats = np.interp(size - size[slabs.preceding], [-2.5, -1, 1, 2.5], [0, 0.5, 0.5, 1])
     return share
 
 

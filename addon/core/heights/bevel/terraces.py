@@ -1,4 +1,4 @@
-"""The parts of a shape that get a bevel each: all that has one thickness in a patch, of any label."""
+"""The terraces of a shape, which get a bevel each: all that has one thickness in a patch, of any label."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from ...model.triangles import Loops
 
 
 class Terraces(NamedTuple):
-    """A higher terrace *stands on* a lower one that surrounds it. The lower has no bevel round its foot."""
+    """Holds terraces. One *stands on* a lower one that surrounds it, which has no bevel round its foot."""
 
     rims: Regions  # with a patch for each terrace
     loops: Loops  # those of the rims that are bevelled
@@ -25,14 +25,14 @@ class Terraces(NamedTuple):
     step: Floats  # (terraces,) its height above the highest that it stands on; else infinite
 
     def holding(self, patch: Ints, thickness: Floats) -> Ints:
-        """The terrace of each patch and thickness."""
+        """Returns the terrace that has each patch and thickness."""
         values = np.unique(self.thickness)
         keys = pack(self.patch, values.searchsorted(self.thickness))
         return keys.searchsorted(pack(patch, values.searchsorted(thickness))).clip(max=len(keys) - 1)
 
 
 def whole_patches(regions: Regions, labels: Labels) -> Terraces:
-    """The terraces of regions that are all rims, with one label in each patch."""
+    """Returns the terraces of regions that are all rims, with one label in each patch."""
     planes = regions.vertices.planes
     label = np.zeros(len(planes.shape), np.int64)
     label[regions.vertices.patch[regions.tails]] = regions.left
@@ -41,7 +41,7 @@ def whole_patches(regions: Regions, labels: Labels) -> Terraces:
 
 
 def terraces_of(regions: Regions, labels: Labels, bevel_feet: bool) -> Terraces:
-    """With `bevel_feet`, no terrace counts as standing on another."""
+    """Returns the terraces of any regions. With `bevel_feet`, none counts as standing on another."""
     vertices, sides = regions.vertices, regions.sides()
     planes, patch = vertices.planes, vertices.patch[sides.tails]
     beyond = np.where(sides.ids & 1, regions.left[sides.ids >> 1], regions.right[sides.ids >> 1])
@@ -56,9 +56,8 @@ def terraces_of(regions: Regions, labels: Labels, bevel_feet: bool) -> Terraces:
     copy, first = dense_ids(pack(np.tile(terrace, 2), ends))
     own_planes = planes.take(patch[sample])
     copies = replace(vertices.take(ends[first]), planes=own_planes, patch=np.tile(terrace, 2)[first])
-    rims = Regions(
-        copies, copy[: len(kept)], copy[len(kept) :], np.zeros_like(kept), np.full(len(kept), EMPTY)
-    )
+    tails, heads = copy.reshape(2, -1)
+    rims = Regions(copies, tails, heads, np.zeros_like(kept), np.full(len(kept), EMPTY))
     found = Terraces(rims, loops_of(rims), patch[sample], thickness[sample], np.full(len(sample), np.inf))
     if bevel_feet:
         return found

@@ -1,4 +1,8 @@
-"""The faces of a triangle mesh, as loops of its half-edges: the triangles, quads or n-gons."""
+"""The faces of a triangle mesh, as loops of its half-edges.
+
+`quads` pairs triangles, which `squaring` has moved to suit it. `ngons` merges all that it can, with `cuts` to
+the holes. On a bevel, `slopes` comes before either.
+"""
 
 from __future__ import annotations
 
@@ -6,12 +10,9 @@ import numpy as np
 
 from ...model.caps import Cap
 from ...model.triangles import Loops
-from .ngons import ngons, with_convex_cuts, with_cuts_constrained
+from .ngons import ngons
 from .quads import quads
 from .slopes import with_quads_on_slopes, with_weak_corners_cut
-from .squaring import squared
-
-__all__ = ["faces_of", "squared", "with_convex_cuts", "with_cuts_constrained"]
 
 
 def faces_of(cap: Cap, kind: str) -> Loops:
@@ -23,6 +24,5 @@ def faces_of(cap: Cap, kind: str) -> Loops:
     if cap.slopes is None:
         return merged(mesh)
     is_slope = cap.slopes.is_slope
-    return with_quads_on_slopes(
-        with_weak_corners_cut(mesh, is_slope) if kind == "NGONS" else mesh, is_slope, merged
-    )
+    mesh = with_weak_corners_cut(mesh, is_slope) if kind == "NGONS" else mesh
+    return with_quads_on_slopes(mesh, is_slope, merged)

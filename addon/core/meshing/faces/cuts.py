@@ -15,7 +15,7 @@ import numpy as np
 
 from ...base.arrays import XY, Bools, Ints
 
-_EFFORT = 1000  # loops visited in a region, over all tries
+_EFFORT = 1000  # loops visited in a region over all tries, which bounds the time spent in plain Python
 
 
 class _Cut(NamedTuple):
@@ -28,7 +28,7 @@ Between = dict[int, dict[int, list[_Cut]]]  # the edges from each loop to each o
 
 
 def choose_cuts(ends: XY, loops: Ints) -> Bools:
-    """Which edges to keep. `ends` (k, 2) are their end points, and `loops` (k, 2) the loops of those."""
+    """Returns which edges stay as cuts, given their (k, 2) end points and the loops that those lie on."""
     between: Between = defaultdict(dict)
     for edge, ((tail, head), (one, other)) in enumerate(zip(ends.tolist(), loops.tolist(), strict=True)):
         if one != other:
@@ -45,7 +45,7 @@ def choose_cuts(ends: XY, loops: Ints) -> Bools:
 
 
 def _fewest_tours(between: Between, root: int) -> _Tours:
-    """The best of several tries from different loops, in the root's region."""
+    """Returns the best of several tries in the root's region, each begun from another loop."""
     best = _Tours(between, root, 0)
     loops = list(best.cuts)
     for attempt in range(1, min(_EFFORT // len(loops), 4 * len(loops))):
@@ -59,7 +59,7 @@ def _fewest_tours(between: Between, root: int) -> _Tours:
 
 class _Tours:
     def __init__(self, between: Between, root: int, skipped: int) -> None:
-        """Reach every loop of the root's region, leaving the first `skipped` neighbours for last."""
+        """Reaches every loop of the root's region, leaving the first `skipped` neighbours for last."""
         self.between = between
         self.count = 0
         self.cuts: dict[int, dict[int, complex]] = {}  # for each loop reached, where its cuts begin
@@ -83,7 +83,7 @@ class _Tours:
                 self._take_in(hole, one, other, edge)
 
     def _take_in(self, hole: int, one: int, other: int, replaced: int) -> bool:
-        """Cut from `one` to the hole and on to `other`, instead of along the edge `replaced`."""
+        """Returns whether it could cut from `one` to the hole and on to `other`, in place of `replaced`."""
         first = self._best_cut(one, hole, self._taken(one, replaced), [])
         if first is None:
             return False
@@ -109,14 +109,14 @@ class _Tours:
             self._choices[neighbour] = self._choices.get(neighbour, len(self.between[neighbour])) - 1
 
     def _taken(self, loop: int, replaced: int) -> list[complex]:
-        """Where the loop's only other cut begins. A face would pass that point twice if both did."""
+        """Returns where the loop's only other cut begins. A face would pass that point twice if both did."""
         cuts = self.cuts[loop]
         return [point for edge, point in cuts.items() if edge != replaced] if len(cuts) <= 2 else []
 
     def _best_cut(
         self, loop: int, hole: int, not_here: list[complex], not_there: list[complex]
     ) -> _Cut | None:
-        """A short cut that is far from the others, so that neither face is a sliver."""
+        """Returns a short cut that is far from the others, so that neither face is a sliver."""
 
         def cost(cut: _Cut) -> float:
             room = sum(abs(cut.there - point) for point in not_there)

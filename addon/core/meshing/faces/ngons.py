@@ -21,18 +21,18 @@ _STRAIGHT = 1e-4  # radians by which rounding may bend a straight corner
 
 
 def ngons(mesh: TriMesh) -> Loops:
-    """The faces of a mesh, each a loop of its half-edges. None spans a constrained edge."""
+    """Returns the faces of a mesh as loops of its half-edges. None spans a constrained edge."""
     return _outlines(mesh.corners, mesh.twin, _face_of_each_triangle(mesh).repeat(3))
 
 
 def with_cuts_constrained(mesh: TriMesh) -> TriMesh:
-    """The mesh with the edges between its n-gons constrained, so that they stay as they are divided."""
+    """Returns the mesh with the edges between its n-gons constrained, so that dividing them keeps them."""
     face, twin = _face_of_each_triangle(mesh).repeat(3), mesh.twin
     return mesh.with_constrained(where((twin > np.arange(len(twin))) & (face != face[np.maximum(twin, 0)])))
 
 
 def with_convex_cuts(mesh: TriMesh) -> TriMesh:
-    """The mesh with one or two edges constrained at each reflex corner, so that its n-gons are convex.
+    """Returns the mesh with one or two edges constrained at each reflex corner, for convex n-gons.
 
     This is Hertel and Mehlhorn's partition. Subdivision folds a concave face over its own rim.
     """
@@ -65,7 +65,7 @@ def _face_of_each_triangle(mesh: TriMesh) -> Ints:
     touches_itself = np.zeros(wedge.max() + 1, np.bool_)
     touches_itself[unpack(visits[1:][visits[1:] == visits[:-1]])[0]] = True
 
-    # An edge from a simple loop back to itself parts its region in two, so no face ever needs it.
+    # An edge from a simple loop back to itself splits its region in two, so no face ever needs it.
     edges = where(twin > np.arange(len(twin)))
     loops = loop[np.stack([edges, twin[edges]], axis=1)]
     needless = (loops[:, 0] == loops[:, 1]) & ~touches_itself[loops[:, 0]]
@@ -79,20 +79,17 @@ def _face_of_each_triangle(mesh: TriMesh) -> Ints:
 
 
 def _wedges(corners: Ints, twin: Ints, rim: Ints) -> Ints:
-    """(3t,) a number shared by the corners round one vertex that no constrained edge parts."""
+    """Returns a number per corner, shared by those round a vertex that no constrained edge separates."""
     pinched = where((np.bincount(corners[rim], minlength=corners.max() + 1) > 1)[corners])
     inner = where(twin[pinched] >= 0)
     wedge = corners.copy()
-    wedge[pinched] = (
-        corners.max()
-        + 1
-        + components(len(pinched), inner, pinched.searchsorted(following(twin[pinched[inner]])))
-    )
+    beside = pinched.searchsorted(following(twin[pinched[inner]]))
+    wedge[pinched] = corners.max() + 1 + components(len(pinched), inner, beside)
     return wedge
 
 
 def _merge_in_turn(corners: Ints, twin: Ints, face: Ints, edges: Ints) -> Ints:
-    """Dissolve each edge that can go when its turn comes. Returns the face of each triangle."""
+    """Returns the face of each triangle, once each edge that can go in its turn is dissolved."""
     one, other = face[edges // 3], face[twin[edges] // 3]
     involved = np.zeros(len(face), np.bool_)
     involved[one] = involved[other] = True
@@ -100,20 +97,20 @@ def _merge_in_turn(corners: Ints, twin: Ints, face: Ints, edges: Ints) -> Ints:
     owner, vertex = unpack(keys)
     shared = where(np.bincount(vertex)[vertex] > 1)
     vertices: dict[int, set[int]] = defaultdict(set)
-    for part, member in zip(owner[shared].tolist(), vertex[shared].tolist(), strict=True):
-        vertices[part].add(member)
+    for each, member in zip(owner[shared].tolist(), vertex[shared].tolist(), strict=True):
+        vertices[each].add(member)
 
-    merged_into = {part: part for part in vertices}
+    merged_into = {each: each for each in vertices}
 
-    def whole(part: int) -> int:
-        while merged_into[part] != part:
-            part = merged_into[part]
-        return part
+    def whole(each: int) -> int:
+        while merged_into[each] != each:
+            each = merged_into[each]
+        return each
 
     refused = set()
     dissolved = np.zeros(len(edges), np.bool_)
-    for turn, parts in enumerate(zip(one.tolist(), other.tolist(), strict=True)):
-        small, large = whole(parts[0]), whole(parts[1])
+    for turn, pair in enumerate(zip(one.tolist(), other.tolist(), strict=True)):
+        small, large = whole(pair[0]), whole(pair[1])
         if len(vertices[small]) > len(vertices[large]):
             small, large = large, small
         if (small, large) in refused or len(vertices[small] & vertices[large]) > 2:
@@ -126,7 +123,7 @@ def _merge_in_turn(corners: Ints, twin: Ints, face: Ints, edges: Ints) -> Ints:
 
 
 def _outlines(corners: Ints, twin: Ints, face: Ints) -> Loops:
-    """The loop round each face. `face` is given per half-edge."""
+    """Returns the loop round each face. `face` is given per half-edge."""
     edges = where((twin < 0) | (face != face[np.maximum(twin, 0)]))
     leaving = pack(face[edges], corners[edges])
     order = leaving.argsort()

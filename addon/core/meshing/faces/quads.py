@@ -14,13 +14,13 @@ from ...base.vectors import dots
 from ...cdt.flip import scattered
 from ...model.triangles import Loops, TriMesh
 
-MAX_SKEW = math.radians(55)  # of a corner from a right angle
+MAX_SKEW = math.radians(55)  # of a corner from a right angle; two equilateral triangles, at 30, pair easily
 SQUARE = math.radians(1)  # a quad with less skew is never given up for the sake of two others
-_MAX_FOLD = math.cos(math.radians(20))  # between the two triangles, where the outline is not quite flat
+_MAX_FOLD = math.cos(math.radians(20))  # between the triangles of a warped quad; more shades as a crease
 
 
 def quads(mesh: TriMesh) -> Loops:
-    """Each quad begins on the diagonal that its triangles shared, which is where Blender splits it."""
+    """Returns quads and leftover triangles. A quad begins on its diagonal, where Blender splits it."""
     twin = mesh.twin
     diagonals = where(twin > np.arange(len(twin)))
     quad = mesh.corners[sides_round(diagonals, twin)]
@@ -40,9 +40,9 @@ def quads(mesh: TriMesh) -> Loops:
 
 
 def best_pairs(count: int, halves: Ints, skew: Floats, fits: Bools, places: XY) -> Ints:
-    """Which (2, k) pairs of `count` triangles to join: the squarest first, then as many as can be found.
+    """Returns which (2, k) pairs of triangles to join: the squarest first, then as many as can be found.
 
-    Ties are broken by a hash of the pairs' places. In their order along a strip, one would win per round.
+    Ties are broken by a hash of the pairs' places. In their order along a row, one would win per round.
     """
     fit = where(fits)
     grade = (skew[fit] / SQUARE).astype(np.int64)
@@ -52,13 +52,13 @@ def best_pairs(count: int, halves: Ints, skew: Floats, fits: Bools, places: XY) 
 
 
 def sides_round(diagonals: Ints, twin: Ints) -> Ints:
-    """(k, 4) the half-edges round the two triangles beside each diagonal."""
+    """Returns the (k, 4) half-edges round the two triangles beside each diagonal."""
     mates = twin[diagonals]
     return np.stack([following(diagonals), preceding(diagonals), following(mates), preceding(mates)], axis=1)
 
 
 def skews(xy: XY) -> Floats:
-    """By how many radians each of the (4, k) corners of quads strays from a right angle."""
+    """Returns by how many radians each of the (4, k) corners of quads strays from a right angle."""
     sides = xy.take([1, 2, 3, 0], axis=0) - xy
     sides /= np.abs(sides)
     angles: Floats = np.abs(np.angle(-1j * sides * sides.take([3, 0, 1, 2], axis=0).conj()))

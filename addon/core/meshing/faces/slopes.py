@@ -41,7 +41,7 @@ def with_weak_corners_cut(mesh: TriMesh, is_slope: Bools) -> TriMesh:
 
 
 def with_quads_on_slopes(mesh: TriMesh, is_slope: Bools, faces_of: Callable[[TriMesh], Loops]) -> Loops:
-    """`faces_of` the mesh, but of the (t,) slopes, two triangles that are alone in a face make a quad."""
+    """Returns `faces_of` the mesh, with a quad wherever two triangles are alone in a face of a slope."""
     diagonals, sides = mesh.lone_quads(is_slope)
     a, b, c, d = (mesh.vertices.xy * mesh.vertices.zoom()[mesh.vertices.patch])[mesh.corners[sides]]
     convex = where((orient2d(d, a, b) > 0) & (orient2d(b, c, d) > 0))

@@ -19,53 +19,49 @@ from ...model.vertices import Vertices
 from .quads import MAX_SKEW, SQUARE, best_pairs, sides_round, skews
 
 _LOOSE = (105, 80)  # degrees from a right angle, round by round. Past 90, a straight corner can be bent
-_STEPS = 6  # in a round
-_AIM = math.radians(45)  # from a right angle
-_THINNEST = math.radians(15)  # no move makes a triangle thinner
+_STEPS = 6  # in a round; a step moves each point once, so a push travels this many edges
+_AIM = math.radians(45)  # from a right angle; within `MAX_SKEW`, as pushes only close in on their aim
+_THINNEST = math.radians(15)  # no move makes a triangle thinner, as it may be left without a mate
 _SPARE = math.radians(3)  # triangles push back this much sooner, so that few moves are taken back
-_MOST_TURN = 0.4  # radians in one step
+_MOST_TURN = 0.4  # radians in one step, since the push is linear and holds only for small turns
 _DAMPING = 0.1  # keeps a lone free point on a long leg from leaping
 
 
 def squared(mesh: TriMesh, fixed: Vertices, longest: Floats, min_angle: float) -> TriMesh:
-    """The same triangles with their points moved, but for those on constrained edges and the `fixed` ones.
+    """Returns the mesh with its points moved, but for those on constrained edges and the `fixed` ones.
 
     No triangle gets thinner than `min_angle` degrees, nor an edge longer than the (patches,) `longest`.
     """
-    diagonals, triangles, is_free = _rough_part(mesh)
+    diagonals, triangles, is_free = _irregular(mesh)
     if not len(triangles):
         return mesh
     used = distinct(mesh.triangles[triangles].ravel())
     number = inverse(used, len(mesh.vertices))
-    corners, quads = (
-        number[mesh.triangles[triangles]],
-        number[mesh.corners[sides_round(diagonals, mesh.twin)]],
-    )
+    corners = number[mesh.triangles[triangles]]
+    quads = number[mesh.corners[sides_round(diagonals, mesh.twin)]]
     halves = triangles.searchsorted(np.stack([diagonals, mesh.twin[diagonals]]) // 3)
-    part, is_free = mesh.vertices.take(used), is_free[used]
+    near, is_free = mesh.vertices.take(used), is_free[used]
     if len(fixed):
-        both = part.extended(fixed)
+        both = near.extended(fixed)
         rank = sweep_ranks(both.xy * mesh.vertices.zoom()[both.patch], both.patch)[0]
-        is_free &= ~np.isin(rank[: len(part)], rank[len(part) :])
-    zoom = mesh.vertices.zoom()[part.patch]
-    thinnest, longest = max(_THINNEST, math.radians(min_angle) + 1e-6), longest[part.patch] * zoom
+        is_free &= ~np.isin(rank[: len(near)], rank[len(near) :])
+    zoom = mesh.vertices.zoom()[near.patch]
+    thinnest, longest = max(_THINNEST, math.radians(min_angle) + 1e-6), longest[near.patch] * zoom
     is_stiff = ~np.logical_or.reduce([np.roll(is_free[quads.T], k, axis=0) for k in (-1, 0, 1)])
-    places = part.xy[quads[:, ::2]].sum(axis=1)
+    places = near.xy[quads[:, ::2]].sum(axis=1)
     for bound in _LOOSE:
-        skew = skews(part.xy[quads.T])
+        skew = skews(near.xy[quads.T])
         skew = np.where(is_stiff & (skew > MAX_SKEW), np.inf, skew).max(axis=0)
         chosen = best_pairs(len(triangles), halves, skew, skew <= math.radians(bound), places)
-        xy = _pushed(part.xy * zoom, is_free, quads[chosen], corners, thinnest + _SPARE, longest)
-        part = _moved(part, xy / zoom, corners, zoom, thinnest, longest)
+        xy = _pushed(near.xy * zoom, is_free, quads[chosen], corners, thinnest + _SPARE, longest)
+        near = _moved(near, xy / zoom, corners, zoom, thinnest, longest)
     points, xy = mesh.vertices.points.copy(), mesh.vertices.xy.copy()
-    points[used], xy[used] = part.points, part.xy
+    points[used], xy[used] = near.points, near.xy
     return replace(mesh, vertices=replace(mesh.vertices, points=points, xy=xy, known_ranks=None))
 
 
-def _rough_part(mesh: TriMesh) -> tuple[Ints, Ints, Bools]:
-    """The inner edges and the triangles that are near a triangle which is no half of a lattice square,
-    and (v,) which points are free to move.
-    """
+def _irregular(mesh: TriMesh) -> tuple[Ints, Ints, Bools]:
+    """Returns the inner edges and triangles near those outside lattice squares, and which points may move."""
     twin = mesh.twin
     edges = where(twin > np.arange(len(twin)))
     one, other = edges // 3, twin[edges] // 3
@@ -81,7 +77,7 @@ def _rough_part(mesh: TriMesh) -> tuple[Ints, Ints, Bools]:
 
 
 def _pushed(xy: XY, is_free: Bools, quads: Ints, triangles: Ints, thinnest: float, longest: Floats) -> XY:
-    """(v,) the points, after (q, 4) quads and (t, 3) triangles have pushed the free ones."""
+    """Returns the points after (q, 4) quads and (t, 3) triangles have pushed the free ones."""
     at, ahead, back = (np.append(np.roll(quads, k, 1), np.roll(triangles, k, 1)) for k in (0, -1, 1))
     is_quad = np.arange(len(at)) < quads.size
     low = np.where(is_quad, math.pi / 2 - _AIM, thinnest)
@@ -109,7 +105,7 @@ def _pushed(xy: XY, is_free: Bools, quads: Ints, triangles: Ints, thinnest: floa
 def _moved(
     old: Vertices, xy: XY, triangles: Ints, zoom: Floats, thinnest: float, longest: Floats
 ) -> Vertices:
-    """The vertices at their new places as these will be stored, less the moves that spoil a triangle."""
+    """Returns the vertices at their new places as stored, without the moves that spoil a triangle."""
     planes, shift = old.planes, (xy - old.xy)[:, None]
     points = old.points + shift.real * planes.right[old.patch] + shift.imag * planes.up[old.patch]
     new, stays = Vertices.at(planes, points, old.patch), xy == old.xy
@@ -128,7 +124,7 @@ def _moved(
 
 
 def _measures(corners: XY) -> tuple[Floats, Floats]:
-    """The sine of the least angle, and the longest edge, of (t, 3) triangles."""
+    """Returns the sine of the least angle, and the longest edge, of (t, 3) triangles."""
     a, b, c = corners.T
     ab, bc, ca = np.abs(b - a), np.abs(c - b), np.abs(a - c)
     sines = ((b - a).conj() * (c - a)).imag * np.minimum(np.minimum(ab, bc), ca) / (ab * bc * ca + 1e-300)

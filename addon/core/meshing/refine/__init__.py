@@ -1,6 +1,6 @@
 """Steiner points, for a mesh that is finer than its outline.
 
-For `max_edge`, `divide` splits the Regions' edges evenly, `lattice` lays even triangles inside, `band`
-joins them to the rims, and `bisect` halves the edges that are still long. For `min_angle`, `angles`
-refines a `steiner` mesh. For `keep_lines`, `lines` and `points` lay in what is to be kept.
+For `max_edge`, `divide` splits the edges, `lattice` lays even triangles inside, `around` fills the margin
+between the two, and `bisect` halves what is still long. Quads also get a `collar`. For `min_angle`, `angles`
+refines. It, the collar and the loose `points` insert into a `steiner` mesh, by opening `cavities`.
 """

@@ -26,19 +26,19 @@ from .segments import Segments
 from .steiner import Fans, SteinerMesh
 
 _MARGIN = 1e-6  # radians, so that an angle is not found too small by other arithmetic
-_OFF_CENTRE = 0.98  # of the distance at which the new triangle would be just plump enough
-_LENS = math.radians(90)  # a point that sees a subsegment under a wider angle encroaches on it
-_FEWEST_ULPS = 4  # in the height of a triangle that is worth refining
-_FINEST = 2.0**-46  # of a patch's size
-_GROWTH = 1.25  # by round, of the size up to which triangles have their turn
-_REACH = 0.4  # of its distance from its triangle: a point keeps others of its round this far away
-_LEVELS = 4  # of priority, as the size doubles
+_OFF_CENTRE = 0.98  # of the distance at which the new triangle just meets the angle, so that it surely does
+_LENS = math.radians(90)  # Ruppert's diametral circle: a point that sees a subsegment wider encroaches on it
+_FEWEST_ULPS = 4  # in the height of a triangle that is worth refining; a lower one has no room for a point
+_FINEST = 2.0**-46  # of a patch's size, which leaves a few bits of float64 for a point's place
+_GROWTH = 1.25  # by round, of the size that has its turn; slow, so that fine points mend coarse triangles
+_REACH = 0.4  # of its distance from its triangle; points of one round that lay closer would make slivers
+_LEVELS = 4  # of priority as the size doubles; within one a hash decides, so that many win at once
 _GRADING = math.radians(20)  # the least angle from which nearly all triangles can be paired
-_CORRIDOR = 4  # widths in the length of a segment that counts as a corridor's wall
+_CORRIDOR = 4  # widths in the length of a segment along a corridor; a shorter one needs few points
 
 
 class _Queue(NamedTuple):
-    """Triangles that wait for a point."""
+    """Holds the triangles that wait for a point."""
 
     shortest: Ints  # the shortest half-edge of each
     size: Floats  # its length
@@ -53,47 +53,40 @@ class _Queue(NamedTuple):
 
 
 def refine_angles(mesh: TriMesh, min_angle: float, sizes: Sizes | None, most_points: int) -> TriMesh:
-    """A Delaunay mesh with Steiner points, and with no angle under `min_angle` degrees that can be mended."""
-    refiner = _Refiner(SteinerMesh(mesh), math.radians(min_angle), sizes, most_points)
+    """Returns a Delaunay mesh with Steiner points, and no angle under `min_angle` that can be mended."""
+    refiner = _Refiner(SteinerMesh(mesh), math.radians(min_angle), sizes, most_points, 0)
     refiner.check_corridors()
     refiner.run()
     return refiner.mesh.finished(mesh.vertices.source)
 
 
 def grade(mesh: TriMesh, sizes: Sizes, most_points: int) -> TriMesh:
-    """A Delaunay mesh whose triangles grow by steps from a fine rim, as quads need. Tiny detail is left."""
+    """Returns a Delaunay mesh whose triangles grow by steps from a fine rim, as quads need."""
     refiner = _Refiner(SteinerMesh(mesh), _GRADING, sizes, most_points, sizes.finest)
     refiner.run()
     return refiner.mesh.finished(mesh.vertices.source)
 
 
 class _Refiner:
+    """Holds a mesh under refinement. A thin triangle is left if it has an edge under its patch's `finest`."""
+
     def __init__(
-        self,
-        mesh: SteinerMesh,
-        angle: float,
-        sizes: Sizes | None,
-        most_points: int,
-        finest: Floats | float = 0,
+        self, mesh: SteinerMesh, angle: float, sizes: Sizes | None, most_points: int, finest: Floats | float
     ) -> None:
-        """A thin triangle is left if it has an edge under the (patches,) `finest` length."""
         self.finest, self.most_points = finest * mesh.zoom, most_points
         self.mesh, self.angle, self.segments = mesh, angle + _MARGIN, Segments(mesh, angle)
         self.longest = None if sizes is None else sizes.longest * mesh.zoom
-        planes = mesh.planes
-        self.relative_ulp = np.where(planes.single, 2.0**-23, 2.0**-52)
-        self.least_ulp = np.maximum(planes.tolerance * mesh.zoom / 2, _FINEST)
+        self.relative_ulp = np.where(mesh.planes.single, 2.0**-23, 2.0**-52)
+        self.least_ulp = np.maximum(mesh.planes.tolerance * mesh.zoom / 2, _FINEST)
 
     def check_corridors(self) -> None:
-        """Refuse at once a shape whose long, narrow parts alone need more points than the limit."""
+        """Refuses at once a shape whose long, narrow corridors alone need more points than the limit."""
         mesh = self.mesh
         edges = mesh.half_edge_of[where(mesh.half_edge_of >= 0)]
-        tails, heads, apexes = (
-            mesh.xy[mesh.corners[at]] for at in (edges, following(edges), preceding(edges))
-        )
+        tails, heads, apexes = mesh.xy[mesh.corners[np.stack([edges, following(edges), preceding(edges)])]]
         along, patch = heads - tails, mesh.patch[mesh.corners[edges]]
         narrowest = _FEWEST_ULPS * self._ulps(tails, patch)
-        # A corridor is at least half as wide in the middle of a wall as the triangle on that wall is high.
+        # A corridor is at least half as wide in the middle of a side as the triangle on that side is high.
         heights = (along.conj() * (apexes - tails)).imag / np.abs(along)
         if (np.abs(along) / np.maximum(heights / 2, narrowest)).sum() <= self.most_points:
             return
@@ -102,10 +95,10 @@ class _Refiner:
         start = mesh.xy[mesh.corners[found]]
         opposite = mesh.xy[mesh.corners[following(found)]] - start
         widths = (opposite.conj() * (middles - start)).imag / np.abs(opposite)
-        walls = where(blocked & (widths > narrowest))
-        walls = walls[~self.segments.meet_sharply(edges[walls], found[walls])]
-        counts = np.abs(along[walls]) / widths[walls] * math.tan(self.angle)
-        self._check_counts(np.bincount(mesh.planes.shape[patch[walls]], counts), "about")
+        sides = where(blocked & (widths > narrowest))
+        sides = sides[~self.segments.meet_sharply(edges[sides], found[sides])]
+        counts = np.abs(along[sides]) / widths[sides] * math.tan(self.angle)
+        self._check_counts(np.bincount(mesh.planes.shape[patch[sides]], counts), "about")
 
     def _check_counts(self, counts: Floats | Ints, how_many: str) -> None:
         for shape in where(counts > self.most_points).tolist():
@@ -141,7 +134,7 @@ class _Refiner:
         return ulps
 
     def _thin(self, triangles: Ints) -> _Queue:
-        """Those of the triangles that need a point, and where."""
+        """Returns those of the triangles that need a point, and where."""
         mesh = self.mesh
         vertices = mesh.corners[: 3 * mesh.triangle_count].reshape(-1, 3).take(triangles, axis=0)
         a, b, c = (mesh.xy[vertices[:, k]] for k in range(3))
@@ -161,7 +154,7 @@ class _Refiner:
         return _Queue(shortest, size[found], tails + (heads - tails) * (0.5 + 0.5j * rise), patch[found])
 
     def _round(self, due: _Queue) -> tuple[Ints, Ints]:
-        """Insert what points can go in together. Returns the changed triangles, and who was refused."""
+        """Returns the changed triangles and the refused entries, after one round of insertions."""
         mesh = self.mesh
         reach = _REACH * np.abs(due.target - mesh.xy[mesh.corners[due.shortest]])
         level = (np.log2(due.size * 2.0**60).clip(0) * _LEVELS).astype(np.int64)
@@ -206,22 +199,17 @@ class _Refiner:
 
         sound = are_sound(mesh, fans, xy, ulps)
         if not sound.all():
-            points, xy, heights, patch, fans = (
-                points[sound],
-                xy[sound],
-                heights[sound],
-                patch[sound],
-                fans.only(sound),
-            )
+            points, xy, heights, patch = points[sound], xy[sound], heights[sound], patch[sound]
+            fans = fans.only(sound)
         changed = mesh.insert(points, xy, heights, patch, fans) if len(xy) else asker[:0]
         return changed, asker[~sound]
 
     def _encroachments(self, fans: Fans, points: XY) -> tuple[Ints, Ints]:
-        """The points that are too near to a constrained wall of their cavity, and those walls."""
+        """Returns the points that are too near to a constrained side of their cavity, and those sides."""
         mesh = self.mesh
-        held = where(mesh.twin[fans.walls] < 0)
-        walls, vertex = fans.walls[held], fans.wall_vertex[held]
-        tails, heads = mesh.xy[mesh.corners[walls]], mesh.xy[mesh.corners[following(walls)]]
+        held = where(mesh.twin[fans.sides] < 0)
+        sides, vertex = fans.sides[held], fans.side_vertex[held]
+        tails, heads = mesh.xy[mesh.corners[sides]], mesh.xy[mesh.corners[following(sides)]]
         seen = (tails - points[vertex]).conj() * (heads - points[vertex])
         near = where(seen.real < math.cos(_LENS) * np.abs(seen))
-        return vertex[near], walls[near]
+        return vertex[near], sides[near]

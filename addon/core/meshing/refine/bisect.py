@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import XY, Bools, Floats, Ints, changes, where
+from ...base.arrays import XY, Floats, Ints, changes, where
 from ...base.halfedges import following, preceding, split_half_edges
 from ...base.predicates import orient2d
 from ...cdt.flip import flip_edges, scattered
@@ -17,29 +17,25 @@ from ...model.vertices import Vertices
 from ...model.wording import format_length, option_name
 from ..sizes import Sizes
 
-_MOST_ROUNDS = 200
-_APART = 0.2  # of `max_edge`: points added in one round keep this far from each other
+_MOST_ROUNDS = 200  # far more than halving needs; it stops edges that rounding keeps long
+_APART = 0.2  # of `max_edge` between one round's points; else a fan of long edges gives a dense row
 
 
 def bisect_long_edges(mesh: TriMesh, sizes: Sizes, only_constrained: bool = False) -> TriMesh:
-    """The Delaunay mesh with Steiner points on its long edges. Its rims must be short enough already."""
+    """Returns the Delaunay mesh with its long edges halved. Its rims must be short enough already."""
     zoom = mesh.vertices.zoom()
     mesh = replace(mesh, corners=mesh.corners.copy(), twin=mesh.twin.copy())
     flip_edges(mesh.vertices.xy * zoom[mesh.vertices.patch], mesh.corners, mesh.twin)
     for _ in range(_MOST_ROUNDS):
         vertices, across = mesh.vertices, mesh.neighbours()
         edges = where((across > np.arange(len(across))) & ((mesh.twin < 0) | (not only_constrained)))
-        tails, heads = mesh.corners[edges], mesh.corners[following(edges)]
-        lengths = np.linalg.norm(
-            vertices.points.take(heads, axis=0) - vertices.points.take(tails, axis=0), axis=1
-        )
+        points, tails, heads = vertices.points, mesh.corners[edges], mesh.corners[following(edges)]
+        lengths = np.linalg.norm(points.take(heads, axis=0) - points.take(tails, axis=0), axis=1)
         long = where(lengths > sizes.longest[vertices.patch[tails]])
         if not len(long):
             return mesh.sorted_by_patch()
         edges = edges[long]
-        chosen, middles = _longest_of_each_neighbourhood(
-            mesh, edges, across[edges], lengths[long], zoom, sizes
-        )
+        chosen, middles = _longest_apart(mesh, edges, across[edges], lengths[long], zoom, sizes)
         if len(vertices) > 2 * MAX_POINTS or not len(chosen):
             break
         mesh, changed = _split(mesh, edges[chosen], across[edges[chosen]], middles)
@@ -53,19 +49,16 @@ def bisect_long_edges(mesh: TriMesh, sizes: Sizes, only_constrained: bool = Fals
     )
 
 
-def _longest_of_each_neighbourhood(
+def _longest_apart(
     mesh: TriMesh, edges: Ints, mates: Ints, lengths: Floats, zoom: Floats, sizes: Sizes
 ) -> tuple[Ints, Vertices]:
-    """The positions of edges that share no triangle and can be split in one round, and their middles."""
+    """Returns which edges share no triangle and can be split in one round, and their middles."""
     vertices = mesh.vertices
     quad = mesh.corners[np.stack([edges, preceding(mates), mates, preceding(edges)])]
     patch = vertices.patch[quad[0]]
     middles = Vertices.at(vertices.planes, (vertices.points[quad[0]] + vertices.points[quad[2]]) / 2, patch)
     corners, zoomed = vertices.xy[quad] * zoom[patch], middles.xy * zoom[patch]
-    inside: Bools = np.logical_and.reduce(
-        [orient2d(corners[k - 1], corners[k], zoomed) > 0 for k in range(4)]
-    )
-    chosen = where(inside)
+    chosen = where(np.all([orient2d(corners[k - 1], corners[k], zoomed) > 0 for k in range(4)], axis=0))
     chosen = chosen[np.lexsort((scattered(zoomed[chosen]), -lengths[chosen]))]
     chosen = chosen[_spread_out(middles.xy[chosen] / (3 * _APART * sizes.max_edge), patch[chosen])]
     pairs = np.stack([edges[chosen] // 3, mates[chosen] // 3], axis=1)
@@ -76,7 +69,7 @@ def _longest_of_each_neighbourhood(
 
 
 def _split(mesh: TriMesh, edges: Ints, mates: Ints, middles: Vertices) -> tuple[TriMesh, Ints]:
-    """The mesh with a vertex on each edge, and the half-edges that may now be illegal."""
+    """Returns the mesh with a vertex on each edge, and the half-edges that may need a flip."""
     both, room = np.append(edges, mates), np.empty(6 * len(edges), np.int64)
     corners, twin = np.append(mesh.corners, room), np.append(mesh.twin, room)
     vertices = np.tile(len(mesh.vertices) + np.arange(len(edges)), 2)
@@ -89,14 +82,13 @@ def _split(mesh: TriMesh, edges: Ints, mates: Ints, middles: Vertices) -> tuple[
     old, new = ~mesh.twin[edges[held]], mesh.new_sides(len(held))
     twin[edges[held]], twin[opposite[held]] = ~old, ~(old ^ 1)
     twin[added[held]], twin[mates[held]] = ~new, ~(new ^ 1)
-    grown = TriMesh(
-        mesh.vertices.extended(middles), corners, twin, np.append(mesh.labels, mesh.labels[both // 3])
-    )
+    labels = np.append(mesh.labels, mesh.labels[both // 3])
+    grown = TriMesh(mesh.vertices.extended(middles), corners, twin, labels)
     return grown, np.concatenate([added + 1, preceding(both), following(both), both])
 
 
 def _spread_out(cells: XY, patch: Ints) -> Ints:
-    """The points that come first in their cell of three shifted grids: no two are within a third of one."""
+    """Returns the points that are first in their cell of three shifted grids, and so a third apart."""
     chosen = np.arange(len(cells))
     for shift in (0, 1 / 3, 2 / 3):
         keys = np.floor(cells[chosen].real + shift), np.floor(cells[chosen].imag + shift), patch[chosen]

@@ -12,15 +12,15 @@ from ...cdt.flip import not_delaunay
 from .steiner import Fans, SteinerMesh
 
 _DEEPEST = 12  # triangles from the first; flips open the rest of a cavity
-_PASSES = 3
-_NOBODY = 2**63 - 1
+_PASSES = 3  # of choosing cavities that do not overlap; a point that is left waits for the next round
+_NOBODY = 2**63 - 1  # a rank after all others
 
 
 def walk(mesh: SteinerMesh, entries: Ints, targets: XY) -> tuple[Ints, Bools]:
-    """Go straight from the middle of each entry half-edge, through its triangle, towards a target.
+    """Returns where straight walks to the targets end, and which of them a constrained edge has blocked.
 
-    Returns a half-edge of the triangle that holds the target, or the constrained half-edge that is in the
-    way, and which walks were blocked.
+    Each starts in the middle of its entry half-edge. It ends on a half-edge of the target's triangle, or on
+    the constrained one in its way.
     """
     xy, corners = mesh.xy, mesh.corners
     found, blocked = entries.copy(), np.zeros(len(entries), np.bool_)
@@ -42,14 +42,14 @@ def walk(mesh: SteinerMesh, entries: Ints, targets: XY) -> tuple[Ints, Bools]:
 
 
 def cavities_in(mesh: SteinerMesh, triangles: Ints, points: XY, reach: Floats) -> Fans:
-    """The cavities of points that lie in the triangles."""
+    """Returns the cavities of points that lie in the triangles."""
     each = np.arange(len(points))
     seeds = Fans(triangles, each, half_edges_of(triangles), each.repeat(3), each[:0], each[:0])
     return _grown(mesh, seeds, points, reach)
 
 
 def cavities_on(mesh: SteinerMesh, edges: Ints, points: XY, reach: Floats) -> Fans:
-    """The cavities of points that lie on the constrained half-edges, on both sides where both are filled."""
+    """Returns the cavities of points on constrained half-edges, on both sides where both are filled."""
     mates = mesh.half_edge_of[~mesh.twin[edges] ^ 1]
     shared = where(mates >= 0)
     splits, vertex = np.append(edges, mates[shared]), np.append(np.arange(len(edges)), shared)
@@ -58,14 +58,14 @@ def cavities_on(mesh: SteinerMesh, edges: Ints, points: XY, reach: Floats) -> Fa
 
 
 def _grown(mesh: SteinerMesh, seeds: Fans, points: XY, reach: Floats) -> Fans:
-    """Take in each triangle whose circumcircle holds the point, across walls within `reach` of it.
+    """Returns the seeds with each triangle whose circumcircle holds the point, across edges within `reach`.
 
     A whole Bowyer-Watson cavity can be the whole mesh, as in a circle. Its near part is enough to keep
     the points of one round apart.
     """
     xy, corners = mesh.xy, mesh.corners
-    triangles, triangle_vertex, walls, wall_vertex = [seeds.triangles], [seeds.triangle_vertex], [], []
-    edges, vertex = seeds.walls, seeds.wall_vertex
+    triangles, triangle_vertex, sides, side_vertex = [seeds.triangles], [seeds.triangle_vertex], [], []
+    edges, vertex = seeds.sides, seeds.side_vertex
     tails, heads = xy[corners[edges]] - points[vertex], xy[corners[following(edges)]] - points[vertex]
     for _ in range(_DEEPEST):
         mates = mesh.twin[edges]
@@ -74,8 +74,8 @@ def _grown(mesh: SteinerMesh, seeds: Fans, points: XY, reach: Floats) -> Fans:
         opens = not_delaunay(near, (heads - far).conj() * (tails - far))
         opens &= (mates >= 0) & (near.imag <= reach[vertex] * np.abs(heads - tails))
         closed, opened = where(~opens), where(opens)
-        walls.append(edges[closed])
-        wall_vertex.append(vertex[closed])
+        sides.append(edges[closed])
+        side_vertex.append(vertex[closed])
         vertex, far = vertex[opened], far[opened]
         triangles.append(mates[opened] // 3)
         triangle_vertex.append(vertex)
@@ -83,17 +83,17 @@ def _grown(mesh: SteinerMesh, seeds: Fans, points: XY, reach: Floats) -> Fans:
         if not len(edges):
             break
         tails, heads = np.concatenate([tails[opened], far]), np.concatenate([far, heads[opened]])
-    parts = triangles, triangle_vertex, [*walls, edges], [*wall_vertex, vertex]
-    return Fans(*map(np.concatenate, (*parts, [seeds.splits], [seeds.split_vertex])))
+    lists = triangles, triangle_vertex, [*sides, edges], [*side_vertex, vertex]
+    return Fans(*map(np.concatenate, (*lists, [seeds.splits], [seeds.split_vertex])))
 
 
 def together(one: Fans, other: Fans, count: int) -> Fans:
-    """The fans of `count` vertices, then those of others."""
+    """Returns the fans of `count` vertices, followed by those of others."""
     return Fans(*(np.append(a, b + count * (k % 2)) for k, (a, b) in enumerate(zip(one, other, strict=True))))
 
 
 def independent(triangles: Ints, owner: Ints, priority: Ints, triangle_count: int) -> Bools:
-    """Which owners get all of their triangles, when the lowest of (owners,) 30-bit priorities goes first."""
+    """Returns which owners get all their triangles, when the lowest of their 30-bit priorities goes first."""
     rank = pack(priority, np.arange(len(priority)))
     wins = np.zeros(len(priority), np.bool_)
     holder = np.empty(triangle_count, np.int64)
@@ -114,17 +114,16 @@ def independent(triangles: Ints, owner: Ints, priority: Ints, triangle_count: in
 
 
 def are_sound(mesh: SteinerMesh, fans: Fans, points: XY, clearance: Floats) -> Bools:
-    """Whether each point, as it will be stored, is strictly inside all its walls and clear of their ends."""
-    tails, heads = mesh.xy[mesh.corners[fans.walls]], mesh.xy[mesh.corners[following(fans.walls)]]
-    own = points[fans.wall_vertex]
-    faulty = (orient2d(tails, heads, own) <= 0) | (np.abs(tails - own) < clearance[fans.wall_vertex])
-    sound = np.ones(len(points), np.bool_)
-    sound[fans.wall_vertex[where(faulty)]] = False
+    """Returns whether each point lies strictly inside its cavity, and clear of the vertices round it."""
+    tails, heads = mesh.xy[mesh.corners[fans.sides]], mesh.xy[mesh.corners[following(fans.sides)]]
+    own = points[fans.side_vertex]
+    faulty = (orient2d(tails, heads, own) <= 0) | (np.abs(tails - own) < clearance[fans.side_vertex])
+    sound: Bools = np.bincount(fans.side_vertex[faulty], minlength=len(points)) == 0
     return sound
 
 
 def heights_in(mesh: SteinerMesh, triangles: Ints, points: XY) -> Floats:
-    """The height of the mesh above its plane, at points in the triangles."""
+    """Returns the height of the mesh above its plane, at points in the triangles."""
     corners = mesh.corners[half_edges_of(triangles)].reshape(-1, 3).T
     (a, b, c), (first, second, third) = mesh.xy[corners] - points, mesh.heights[corners]
     weights = [np.maximum((u.conj() * v).imag, 1e-300) for u, v in ((b, c), (c, a), (a, b))]

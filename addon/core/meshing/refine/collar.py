@@ -19,13 +19,13 @@ from .cavities import are_sound, cavities_in, heights_in, independent, walk
 from .segments import corners_between
 from .steiner import SteinerMesh
 
-_DEPTH = 1.1  # of the row, in lengths of the edges beside it
-_ROOM = 1.6  # of that depth must lie inside
-_CLEAR = 0.6  # of those lengths, from any other point
+_DEPTH = 1.1  # of the row, in lengths of the edges beside it, so that its quads are about square
+_ROOM = 1.6  # of that depth must lie inside, or the row would leave slivers at the far rim
+_CLEAR = 0.6  # of those lengths from any other point; under 1, so that neighbours in the row both fit
 
 
 def with_collar(triangles: TriMesh, sizes: Sizes) -> TriMesh:
-    """The Delaunay mesh with those points of the row that have room."""
+    """Returns the Delaunay mesh with those points of the row that have room."""
     mesh = SteinerMesh(triangles)
     side, foot, step = _spokes(mesh)
     patch = mesh.patch[foot]
@@ -51,8 +51,9 @@ def with_collar(triangles: TriMesh, sizes: Sizes) -> TriMesh:
 
 
 def _spokes(mesh: SteinerMesh) -> tuple[Ints, Ints, XY]:
-    """The lines that divide the corners into about right angles: the side next to each, its vertex, and
-    its direction at the mean length of the corner's legs.
+    """Returns the lines that divide the corners into about right angles.
+
+    Each has the side next to it, its vertex, and its direction at the mean length of the corner's legs.
     """
     sides = where(mesh.half_edge_of >= 0)
     edges = mesh.half_edge_of[sides]
@@ -60,10 +61,10 @@ def _spokes(mesh: SteinerMesh) -> tuple[Ints, Ints, XY]:
     along = mesh.xy[heads] - mesh.xy[tails]
     before, angles = corners_between(tails, heads, along)
     angles = np.where(angles > 0, angles, angles + math.tau)
-    parts = np.rint(angles / (math.pi / 2))
+    sectors = np.rint(angles / (math.pi / 2))
     lengths: Floats = np.abs(along)
     scaled = along / lengths * (lengths + lengths[before]) / 2
-    first, last = where(parts > 1), where(parts > 2)
-    share = angles / parts.clip(1)
+    first, last = where(sectors > 1), where(sectors > 2)
+    share = angles / sectors.clip(1)
     turns, corner = np.append(share[first], (angles - share)[last]), np.append(first, last)
     return sides[np.append(first, before[last])], tails[corner], scaled[corner] * np.exp(1j * turns)

@@ -20,12 +20,12 @@ from ...model.vertices import Vertices
 from ..sizes import Sizes
 from .membrane import relaxed
 
-_LAST = 2**62
+_LAST = 2**62  # a key after all others, so that a search always lands on an entry
 _FIRST_COLUMN = -(2**31)  # a sheared lattice has negative ones
 
 
 class _Frames:
-    """The lattice of each patch."""
+    """Holds the origin and the cell size of each patch's lattice."""
 
     def __init__(self, vertices: Vertices, sizes: Sizes) -> None:
         self.shear = 0.0 if sizes.squares else 0.5
@@ -53,14 +53,14 @@ class _Frames:
 
 
 class _Index:
-    """Finds lattice points that are sorted by row and column. A row is `pack(patch, j)`."""
+    """Holds lattice points that are sorted by row and column, for look-ups. A row is `pack(patch, j)`."""
 
     def __init__(self, row: Ints, column: Ints) -> None:
         self._rows = np.append(distinct(row), _LAST)
         self._keys = np.append(pack(self._rows.searchsorted(row), column - _FIRST_COLUMN), _LAST)
 
     def find(self, row: Ints, column: Ints) -> Ints:
-        """The position of each point, or -1 where there is none."""
+        """Returns the position of each point, or -1 where there is none."""
         rank = self._rows.searchsorted(row)
         keys = pack(rank, column - _FIRST_COLUMN)
         found = self._keys.searchsorted(keys)
@@ -68,9 +68,9 @@ class _Index:
 
 
 def lattice(regions: Regions, loose: Vertices, sizes: Sizes) -> TriMesh:
-    """The lattice's triangles inside regions whose edges are no longer than `max_edge`. There may be none.
+    """Returns the lattice's triangles, if any, that keep clear of the `loose` points and the regions' edges.
 
-    They keep clear of the `loose` points too.
+    Those edges must be no longer than `max_edge`.
     """
     vertices, planes = regions.vertices, regions.vertices.planes
     frames, levels = _Frames(vertices, sizes), vertices.heights()
@@ -78,9 +78,8 @@ def lattice(regions: Regions, loose: Vertices, sizes: Sizes) -> TriMesh:
     row, column, height, label = _points_inside(regions, units, levels, frames.shear)
     index = _Index(row, column)
     ends, dots = vertices.extended(loose), len(vertices) + np.arange(len(loose))
-    near, near_height = _beside_edges(
-        index, frames, ends, np.append(regions.tails, dots), np.append(regions.heads, dots)
-    )
+    tails, heads = np.append(regions.tails, dots), np.append(regions.heads, dots)
+    near, near_height = _beside_edges(index, frames, ends, tails, heads)
     clear = np.ones(len(row) + 1, np.bool_)
     clear[near] = clear[-1] = False
 
@@ -100,18 +99,14 @@ def lattice(regions: Regions, loose: Vertices, sizes: Sizes) -> TriMesh:
     patch = patch[used]
     points = planes.unproject(frames.coordinates(row[used], column[used]), height[used], patch)
     corners = (is_used.cumsum() - 1)[triangles.ravel()]
-    return TriMesh(
-        Vertices.at(planes, points, patch),
-        corners,
-        pair_up(corners, heads_of(corners)),
-        label[triangles[:, 0]],
-    )
+    twin = pair_up(corners, heads_of(corners))
+    return TriMesh(Vertices.at(planes, points, patch), corners, twin, label[triangles[:, 0]])
 
 
 def _points_inside(
     regions: Regions, units: XY, levels: Floats, shear: float
 ) -> tuple[Ints, Ints, Floats, Ints]:
-    """The row, column, height above the plane and label of each lattice point in the regions."""
+    """Returns the row, column, height above the plane and label of each lattice point in the regions."""
     sides, patch = regions.sides(), regions.vertices.patch
     first_row = np.ceil(units.imag).astype(np.int64)
     crossed = first_row[sides.heads] - first_row[sides.tails]
@@ -144,7 +139,7 @@ def _points_inside(
 def _beside_edges(
     index: _Index, frames: _Frames, vertices: Vertices, first: Ints, last: Ints
 ) -> tuple[Ints, Floats]:
-    """The lattice points that are too near to an edge, some more than once, and that edge's height there."""
+    """Returns the lattice points that are too near to an edge, some twice, and that edge's height there."""
     units, levels = frames.units(vertices.xy, vertices.patch), vertices.heights()
     tails, heads, patch = units[first], units[last], vertices.patch[first]
     middles = (tails + heads) / 2

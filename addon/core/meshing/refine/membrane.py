@@ -7,11 +7,11 @@ import numpy as np
 from ...base.arrays import Bools, Floats, Ints, where
 
 _MOST_STEPS = 200  # each spreads a crease over one more cell
-_SETTLED = 1e-8  # of the first squared residual
+_SETTLED = 1e-8  # of the first squared residual; what is left is a ten-thousandth of the unevenness
 
 
 def relaxed(heights: Floats, is_free: Bools, right: Ints, above: Ints) -> Floats:
-    """(n,) heights of lattice points, with each free one drawn to the mean of its neighbours.
+    """Returns the heights of lattice points, with each free one drawn to the mean of its neighbours.
 
     `right` and `above` are each point's neighbours, or negative.
     Solves Laplace's equation by conjugate gradients.
@@ -22,10 +22,8 @@ def relaxed(heights: Floats, is_free: Bools, right: Ints, above: Ints) -> Floats
 
     def pull(values: Floats) -> Floats:
         slope = values[other] - values[one]
-        total: Floats = (
-            np.bincount(one, slope, len(values)) - np.bincount(other, slope, len(values))
-        ) * is_free
-        return total
+        total = np.bincount(one, slope, len(values)) - np.bincount(other, slope, len(values))
+        return np.where(is_free, total, 0)
 
     heights = heights / scale
     direction = residual = pull(heights)

@@ -18,7 +18,7 @@ _ON_EDGE = 1e-9  # of a patch's size: a point this near to an edge opens the tri
 
 
 def insert_points(triangles: TriMesh, points: Vertices) -> TriMesh:
-    """The mesh with a vertex at each of the points, which lie inside it and on no constrained edge."""
+    """Returns the mesh with a vertex at each point. They lie inside it, and on no constrained edge."""
     if not len(points):
         return triangles
     mesh, heights, sources = SteinerMesh(triangles), points.heights(), [triangles.vertices.source]
@@ -51,11 +51,9 @@ def insert_points(triangles: TriMesh, points: Vertices) -> TriMesh:
 
 
 def with_points_anchored(mesh: TriMesh) -> TriMesh:
-    """The mesh with one edge constrained at each vertex that has none, so that n-gons keep every vertex."""
+    """Returns the mesh with an edge constrained at each vertex that has none, so that n-gons keep it."""
     is_held = np.zeros(len(mesh.vertices), np.bool_)
     is_held[mesh.corners[mesh.twin < 0]] = True
     leaving = where(~is_held[mesh.corners])
-    if not len(leaving):
-        return mesh
     edges = leaving[np.unique(mesh.corners[leaving], return_index=True)[1]]
     return mesh.with_constrained(distinct(np.minimum(edges, mesh.twin[edges])))

@@ -10,12 +10,12 @@ from ...base.arrays import XY, Bools, Floats, Ints, changes, ring_successors, wh
 from ...base.halfedges import following, preceding
 from .steiner import SteinerMesh
 
-_ACUTE = math.radians(80)
+_ACUTE = math.radians(80)  # under a right angle, halving the two legs of a corner in turn may never end
 _FORCED = 0.6  # of a corner's angle: a thinner triangle is not the corner's doing
 
 
 class Segments:
-    """The constrained edges that a mesh begins with. Arrays go by side, as the mesh numbers them."""
+    """Holds the constrained edges that a mesh begins with. Arrays go by side, as the mesh numbers them."""
 
     def __init__(self, mesh: SteinerMesh, min_angle: float) -> None:
         self._mesh = mesh
@@ -43,11 +43,11 @@ class Segments:
         return whole
 
     def meet_sharply(self, edges: Ints, others: Ints) -> Bools:
-        """Whether pairs of constrained half-edges lie on the two legs of a sharp corner."""
+        """Returns whether pairs of constrained half-edges lie on the two legs of a sharp corner."""
         return np.asarray((self._other[:, self._sides(edges)] == self._sides(others)).any(axis=0))
 
     def are_forced(self, shortest: Ints, sines: Floats) -> Bools:
-        """Whether thin triangles lie between the two legs of a sharp corner, and are about as thin as it.
+        """Returns whether thin triangles lie between the legs of a sharp corner, and are about as thin.
 
         They are given by their shortest half-edges, and the sines of their least angles.
         """
@@ -68,28 +68,27 @@ class Segments:
         return forced
 
     def split_points(self, edges: Ints) -> tuple[XY, Floats]:
-        """Where to split constrained half-edges, and the heights there.
+        """Returns where to split constrained half-edges, and the heights there.
 
         That is the middle, but next to an acute corner a power of two away from it. On these concentric
-        shells, the splits of the corner's two legs do not encroach on each other without end.
+        circles, the splits of the corner's two legs do not encroach on each other without end.
         """
         mesh, sides = self._mesh, self._sides(edges)
         tails, heads = mesh.corners[edges], mesh.corners[following(edges)]
         from_tail, from_head = (self._is_acute.take(ends, mode="clip") for ends in (tails, heads))
         along = mesh.xy[heads] - mesh.xy[tails]
         length = np.abs(along)
-        shell = np.ldexp(0.5, np.frexp(length / 1.5)[1]) / length
-        share = np.where(from_tail, shell, np.where(from_head, 1 - shell, 0.5))
+        radius = np.ldexp(0.5, np.frexp(length / 1.5)[1]) / length
+        share = np.where(from_tail, radius, np.where(from_head, 1 - radius, 0.5))
         # Measured along the whole segment, so that rounding does not add up from split to split.
         start, end = self._tails[sides], self._tails[sides ^ 1]
         whole = mesh.xy[end] - mesh.xy[start]
         share = ((mesh.xy[tails] - mesh.xy[start] + share * along) / whole).real
-        return mesh.xy[start] + share * whole, mesh.heights[start] + share * (
-            mesh.heights[end] - mesh.heights[start]
-        )
+        climb = mesh.heights[end] - mesh.heights[start]
+        return mesh.xy[start] + share * whole, mesh.heights[start] + share * climb
 
     def outward(self, edges: Ints, points: XY) -> XY:
-        """The outward normal for each point that lies outside the rim of its half-edge, and else 0."""
+        """Returns the outward normal for each point that lies outside its half-edge's rim, and else 0."""
         mesh, sides = self._mesh, self._sides(edges)
         start = mesh.xy[self._tails[sides]]
         whole = mesh.xy[self._tails[sides ^ 1]] - start
@@ -99,7 +98,7 @@ class Segments:
 
 
 def corners_between(tails: Ints, heads: Ints, along: XY) -> tuple[Ints, Floats]:
-    """For directed edges with a face on their left, the one before each round its face, and their angle.
+    """Returns the edge before each directed edge round the face on its left, and the angle between them.
 
     A reflex angle is given as a negative one.
     """

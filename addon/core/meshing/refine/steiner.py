@@ -19,17 +19,17 @@ FREE = -1
 
 
 class Fans(NamedTuple):
-    """Cavities, each to be replaced by the fan of triangles from one new vertex to its walls."""
+    """Holds cavities, each to be replaced by the fan of triangles from one new vertex to its sides."""
 
     triangles: Ints  # of all cavities
     triangle_vertex: Ints  # the position of each one's new vertex
-    walls: Ints  # the half-edges round the cavities
-    wall_vertex: Ints
-    splits: Ints  # the constrained half-edges that new vertices lie on; these are no walls
+    sides: Ints  # the half-edges round the cavities
+    side_vertex: Ints
+    splits: Ints  # the constrained half-edges that new vertices lie on; these are no sides
     split_vertex: Ints
 
     def only(self, kept: Bools) -> Fans:
-        """The fans of the vertices that have a flag, with these numbered anew."""
+        """Returns the fans of the vertices that are kept, with these numbered anew."""
         number = kept.cumsum() - 1
         fields: list[Ints] = []
         for items, vertex in zip(self[::2], self[1::2], strict=True):
@@ -39,7 +39,7 @@ class Fans(NamedTuple):
 
 
 class SteinerMesh:
-    """The arrays of a TriMesh, with unused room at their ends.
+    """Holds the arrays of a TriMesh, with unused room at their ends.
 
     A *segment* is a constrained edge of the first mesh. Splitting cuts it into subsegments.
     """
@@ -58,39 +58,33 @@ class SteinerMesh:
         self._find_sides(np.arange(len(self.twin)))
 
     def finished(self, source: Ints) -> TriMesh:
-        """The mesh as it is now. `source` is that of its first vertices, and the others are new points."""
-        count, triangles = self.vertex_count, self.triangle_count
-        patch = self.patch[:count]
+        """Returns the mesh as it stands. `source` is that of its first vertices, and the others are new."""
+        count, used = self.vertex_count, slice(3 * self.triangle_count)
+        points, xy, patch = self.points[:count], self.xy[:count], self.patch[:count]
         source = np.append(source, np.full(count - len(source), -1))
-        vertices = Vertices(
-            self.planes, self.points[:count], self.xy[:count] / self.zoom[patch], patch, source
-        )
-        used = slice(3 * triangles)
-        return TriMesh(
-            vertices, self.corners[used], self.twin[used], self.labels[:triangles]
-        ).sorted_by_patch()
+        vertices = Vertices(self.planes, points, xy / self.zoom[patch], patch, source)
+        labels = self.labels[: self.triangle_count]
+        return TriMesh(vertices, self.corners[used], self.twin[used], labels).sorted_by_patch()
 
     def placed(self, xy: XY, heights: Floats, patch: Ints) -> tuple[Floats, XY]:
-        """The (n, 3) stored points nearest to places above the planes, and where those lie on the planes."""
+        """Returns the (n, 3) stored points nearest to places above the planes, and their places on those."""
         planes = self.planes
         points = planes.stored(planes.unproject(xy / self.zoom[patch], heights, patch), patch)
         return points, planes.project(points, patch) * self.zoom[patch]
 
     def insert(self, points: Floats, xy: XY, heights: Floats, patch: Ints, fans: Fans) -> Ints:
-        """Add the vertices, and flip back to Delaunay. Returns the changed triangles, sorted."""
+        """Returns the changed triangles, sorted, once the vertices are in and the mesh is Delaunay again."""
         first = self.vertex_count
         self.vertex_count += len(xy)
         segments = np.full(len(xy), FREE)
         segments[fans.split_vertex] = self.edge_segment[~self.twin[fans.splits] >> 1]
         self.points, self.xy = _appended(self.points, first, points), _appended(self.xy, first, xy)
-        self.heights, self.patch = (
-            _appended(self.heights, first, heights),
-            _appended(self.patch, first, patch),
-        )
+        self.heights = _appended(self.heights, first, heights)
+        self.patch = _appended(self.patch, first, patch)
         self.vertex_segment = _appended(self.vertex_segment, first, segments)
         triangles = self._fill(fans, first)
         used = slice(3 * self.triangle_count)
-        # Spokes are suspect as well as walls, since each cavity was found before its vertex was rounded.
+        # Spokes are suspect as well as sides, since each cavity was found before its vertex was rounded.
         suspects = np.append(3 * triangles, 3 * triangles + 1)
         flipped = list(flip_rounds(self.xy, self.corners[used], self.twin[used], suspects))
         changed = distinct(np.concatenate([triangles, *(edges // 3 for edges in flipped)]))
@@ -98,14 +92,14 @@ class SteinerMesh:
         return changed
 
     def _fill(self, fans: Fans, first_vertex: int) -> Ints:
-        """Make a triangle of each wall and its vertex, beginning with the wall. Returns the triangles."""
-        walls, vertex, splits = fans.walls, fans.wall_vertex, fans.splits
-        tails, heads, labels = self.corners[walls], self.corners[following(walls)], self.labels[walls // 3]
+        """Returns the triangles made of each cavity's vertex and sides. Each begins with its side."""
+        sides, vertex, splits = fans.sides, fans.side_vertex, fans.splits
+        tails, heads, labels = self.corners[sides], self.corners[following(sides)], self.labels[sides // 3]
         split_tails, split_heads = self.corners[splits], self.corners[following(splits)]
         first_halves, second_halves = self._halved(splits, fans.split_vertex)
         triangles = self._slots(fans)
         ab = 3 * triangles
-        move_half_edges(self.twin, walls, ab)
+        move_half_edges(self.twin, sides, ab)
         self.corners[ab], self.corners[ab + 1], self.corners[ab + 2] = tails, heads, first_vertex + vertex
         self.labels[triangles] = labels
 
@@ -121,7 +115,7 @@ class SteinerMesh:
         return triangles
 
     def _halved(self, splits: Ints, vertex: Ints) -> tuple[Ints, Ints]:
-        """The sides of the first and the second half of each half-edge. One half is a new subsegment."""
+        """Returns the sides of each half-edge's first and second half. One half is a new subsegment."""
         old = ~self.twin[splits]
         vertices = distinct(vertex)
         rank = vertices.searchsorted(vertex)
@@ -135,17 +129,17 @@ class SteinerMesh:
         return np.where(old & 1, new, old), np.where(old & 1, old, new)
 
     def _slots(self, fans: Fans) -> Ints:
-        """A triangle for each wall: those of its own cavity, so that no batch changes a shape's order."""
-        count, walls = self.triangle_count, len(fans.walls)
-        self.triangle_count += walls - len(fans.triangles)
+        """Returns a triangle for each side, from its own cavity first, so no batch changes an order."""
+        count, sides = self.triangle_count, len(fans.sides)
+        self.triangle_count += sides - len(fans.triangles)
         added = np.arange(count, self.triangle_count)
         self.labels = _appended(self.labels, count, added)
         self.corners = _appended(self.corners, 3 * count, added.repeat(3))
         self.twin = _appended(self.twin, 3 * count, added.repeat(3))
-        extra = np.bincount(fans.wall_vertex) - np.bincount(fans.triangle_vertex)
+        extra = np.bincount(fans.side_vertex) - np.bincount(fans.triangle_vertex)
         order = np.append(fans.triangle_vertex, owners(extra)).argsort(kind="stable")
-        slots = np.empty(walls, np.int64)
-        slots[fans.wall_vertex.argsort(kind="stable")] = np.append(fans.triangles, added)[order]
+        slots = np.empty(sides, np.int64)
+        slots[fans.side_vertex.argsort(kind="stable")] = np.append(fans.triangles, added)[order]
         return slots
 
     def _find_sides(self, edges: Ints) -> None:
@@ -154,11 +148,10 @@ class SteinerMesh:
 
 
 def _appended(array: NDArray[Any], used: int, more: NDArray[Any]) -> NDArray[Any]:
-    """The array with `more` after its first `used` rows: itself if it has room, or else a larger copy."""
+    """Returns the array with `more` after its first `used` rows: itself if it has room, or a larger copy."""
     end = used + len(more)
     if end > len(array):
-        array = np.concatenate(
-            [array[:used], np.empty((end + end // 2 - used, *array.shape[1:]), array.dtype)]
-        )
+        room = np.empty((end + end // 2 - used, *array.shape[1:]), array.dtype)
+        array = np.concatenate([array[:used], room])
     array[used:end] = more
     return array

@@ -2,7 +2,7 @@ r"""The vertices of a solid that lie above each vertex of its triangle mesh.
 
 Round a vertex, the front may have several heights. A *node* is a fan of corners that are at least as high
 as it, with some exactly as high. Each node stands on the next lower one that holds it, or on the back, so
-the nodes of a vertex form a merge tree. The edge of a wall, its *post*, is a path down that tree.
+the nodes of a vertex form a merge tree. A vertical edge of a wall is a path down that tree.
 
       2 | 1          2   2'      Fans that touch only at the vertex get a node each,
      ---+---          \ /        so that no edge of the solid has four faces.
@@ -24,7 +24,7 @@ BACK = -1
 
 
 class Nodes(NamedTuple):
-    """Node `v` is one of vertex `v`. Where a vertex has more, they follow at the end."""
+    """Holds the nodes. Node `v` stands above vertex `v`, and any further ones follow at the end."""
 
     of_corner: Ints  # (3t,)
     vertex: Ints  # (nodes,)
@@ -32,7 +32,7 @@ class Nodes(NamedTuple):
     parent: Ints  # (nodes,) the node below, or `BACK`
 
     def nearest_marked(self, is_marked: Bools) -> Ints:
-        """(nodes,) the first marked node on the way down from each, itself included, or else its root."""
+        """Returns the first marked node on the way down from each, itself included, or else its root."""
         found = np.where(is_marked | (self.parent == BACK), np.arange(len(self.parent)), self.parent)
         while ((further := found[found]) != found).any():
             found = further
@@ -40,7 +40,7 @@ class Nodes(NamedTuple):
 
 
 def find_nodes(mesh: TriMesh, across: Ints, heights: Floats) -> Nodes:
-    """The posts for the front's (3t,) corner heights, which may jump at constrained edges."""
+    """Returns the nodes for the front's (3t,) corner heights, which may jump at constrained edges."""
     count = len(mesh.vertices)
     height = np.empty(count)
     height[mesh.corners] = heights
@@ -78,7 +78,7 @@ def find_nodes(mesh: TriMesh, across: Ints, heights: Floats) -> Nodes:
 
 
 def _next_no_higher(level: Floats, onward: Ints) -> Ints:
-    """For each corner, the nearest one going `onward` that is no higher, or -1 if a rim comes first."""
+    """Returns for each corner the next one round its vertex that is no higher, or -1 at a rim."""
     found, pending = onward.copy(), np.arange(len(level))
     while len(pending := pending[where((found[pending] >= 0) & (level[found[pending]] > level[pending]))]):
         found[pending] = found[found[pending]]

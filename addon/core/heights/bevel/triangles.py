@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrangement.inlay import Inlay, inlay
+from ...arrangement.inlay import inlay
 from ...base.arrays import Bools, Floats, Ints, dense_ids, inverse, where
 from ...base.connectivity import components
 from ...base.halfedges import following, half_edges_of, reordered
 from ...base.keys import pack
 from ...cdt import triangulate_regions
-from ...model.regions import EMPTY
+from ...model.regions import EMPTY, Regions
 from ...model.triangles import TriMesh
 from ...model.vertices import Vertices
 from ...skeleton.slabs import NO_SLAB
@@ -38,12 +38,12 @@ class Depths(NamedTuple):
 class _Rest(NamedTuple):
     """Holds the regions that the tiles leave uncovered."""
 
-    laid: Inlay
+    regions: Regions
     vertex: Ints  # (v,) the given vertex that each is, or -1
     side: Ints  # (edges,) the given side that runs with each
 
 
-def meshed(
+def triangulate_cells(
     vertices: Vertices,
     depth: Floats,
     segments: FaceEdges,
@@ -61,14 +61,12 @@ def meshed(
     floors = np.append(0, contours)
     by_patch = vertices.patch.argsort(kind="stable")
     xy = vertices.xy * vertices.take(by_patch).zoom()[vertices.patch]
-    tiles = find_tiles(
-        xy, ends, np.where((slab == NO_SLAB) | (floors[row] >= deepest), -1, slab * len(floors) + row)
-    )
-    tiles, rest = _settled(vertices, tiles, rim_count)
+    face = np.where((slab == NO_SLAB) | (floors[row] >= deepest), -1, slab * len(floors) + row)
+    tiles, rest = _settled(vertices, find_tiles(xy, ends, face), rim_count)
 
-    number, parts = np.arange(len(ends)), []
+    number, blocks = np.arange(len(ends)), []
     if rest is not None:
-        regions, crossings = rest.laid.regions, where(rest.vertex < 0)
+        regions, crossings = rest.regions, where(rest.vertex < 0)
         own_depth = _depths_in(rest, vertices, depth, ends, contours, radius)
         depth[rest.vertex[rest.vertex >= 0]] = own_depth[rest.vertex >= 0]
         mesh = triangulate_regions(regions)
@@ -81,13 +79,13 @@ def meshed(
         vertex[crossings] = len(vertices) + np.arange(len(crossings))
         vertices = vertices.extended(regions.vertices.take(crossings))
         by_patch = vertices.patch.argsort(kind="stable")
-        parts.append((vertex[mesh.corners], mesh.twin, *found))
+        blocks.append((vertex[mesh.corners], mesh.twin, *found))
     corners, twin = tiles.triangles(xy, number)
     side = tiles.loops.edges[tiles.fans()[1]]
-    twin[twin >= 0] += sum(len(part[0]) for part in parts)
-    parts.append((corners, twin, depth[corners], slab[side], floors[row[side]]))
+    twin[twin >= 0] += sum(len(block[0]) for block in blocks)
+    blocks.append((corners, twin, depth[corners], slab[side], floors[row[side]]))
 
-    corners, twin, depth, slab, floor = map(np.concatenate, zip(*parts, strict=True))
+    corners, twin, depth, slab, floor = map(np.concatenate, zip(*blocks, strict=True))
     patch = vertices.patch[corners[::3]]
     if (patch[1:] < patch[:-1]).any():
         order = patch.argsort(kind="stable")
@@ -110,14 +108,12 @@ def _settled(vertices: Vertices, tiles: Tiles, rim_count: int) -> tuple[Tiles, _
         if not len(rims):
             return tiles, None
         rest = _rest(vertices, ends, np.append(rims, 2 * where(is_open[::2] & is_open[1::2])), len(rims))
-        regions = rest.laid.regions
-        is_whole = (rest.vertex[regions.tails] == ends[rest.side]) & (
-            rest.vertex[regions.heads] == ends[rest.side ^ 1]
-        )
+        regions, vertex, side = rest
+        is_whole = (vertex[regions.tails] == ends[side]) & (vertex[regions.heads] == ends[side ^ 1])
         is_lost = np.zeros(len(ends), np.bool_)
         is_lost[tiles.loops.edges ^ 1] = True
         is_lost &= is_open
-        is_lost[rest.side[is_whole & (regions.right == EMPTY)]] = False
+        is_lost[side[is_whole & (regions.right == EMPTY)]] = False
         if not is_lost.any():
             return tiles, rest
         tries += 1
@@ -129,21 +125,20 @@ def _settled(vertices: Vertices, tiles: Tiles, rim_count: int) -> tuple[Tiles, _
 
 
 def _rest(vertices: Vertices, ends: Ints, sides: Ints, rim_count: int) -> _Rest:
-    """Returns the regions that these sides bound and divide. The first `rim_count` of them bound."""
+    """Returns the regions that the first `rim_count` of these sides bound, and that the others divide."""
     both = ends[np.append(sides, sides ^ 1)]
     used = where(np.bincount(both, minlength=len(vertices)) > 0)
     tails, heads = inverse(used, len(vertices))[both].reshape(2, -1)
     laid = inlay(vertices.take(used), tails, heads, rim_count)
-    return _Rest(
-        laid, np.where(laid.vertex < 0, -1, used[laid.vertex]), sides[laid.segment] ^ laid.is_reversed
-    )
+    vertex = np.where(laid.vertex < 0, -1, used[laid.vertex])
+    return _Rest(laid.regions, vertex, sides[laid.segment] ^ laid.is_reversed)
 
 
 def _depths_in(
     rest: _Rest, given: Vertices, depth: Floats, ends: Ints, contours: Floats, radius: Floats
 ) -> Floats:
     """Returns the depth of each of the rest's vertices. At a crossing, it is read along one segment."""
-    regions, found = rest.laid.regions, depth[rest.vertex]
+    regions, found = rest.regions, depth[rest.vertex]
     for own in (regions.tails, regions.heads):
         cut = where(rest.vertex[own] < 0)
         tails, heads, vertex = ends[rest.side[cut]], ends[rest.side[cut] ^ 1], own[cut]
@@ -181,6 +176,6 @@ def _voted(mesh: TriMesh, depth: Floats, side_slab: Ints, deepest: float) -> Dep
 
 
 def faces_between_edges(mesh: TriMesh) -> Ints:
-    """Returns a number for each triangle, shared by those that no constrained edge parts."""
+    """Returns a number for each triangle, shared by those that no constrained edge separates."""
     edges = where(mesh.twin > np.arange(len(mesh.twin)))
     return components(len(mesh.labels), edges // 3, mesh.twin[edges] // 3)

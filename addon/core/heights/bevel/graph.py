@@ -10,8 +10,7 @@ from ...base.arrays import XY, Floats, Ints, where
 from ...model.vertices import Vertices
 from ...skeleton.skeleton import Arcs
 from ...skeleton.slabs import Slabs
-from .apexes import merged_apexes
-from .weld import snapped, weld
+from .weld import merged_apexes, snapped, weld
 
 
 class Points(NamedTuple):
@@ -27,8 +26,8 @@ class Points(NamedTuple):
         return Points._make(map(np.append, self, (xy, depth, lift, patch)))
 
 
-class Net(NamedTuple):
-    """Holds the sides of the cells, as arcs between points."""
+class Graph(NamedTuple):
+    """Holds the skeleton graph: the sides of the cells, as arcs between points."""
 
     points: Points
     tails: Ints  # (arcs,)
@@ -36,12 +35,12 @@ class Net(NamedTuple):
     cell: Ints  # (arcs,) on the left: twice its slab, plus 1 for a wedge that is cut off from it
 
 
-def net_of(
+def graph_of(
     vertices: Vertices, origin: Ints, slabs: Slabs, arcs: Arcs, contours: Floats, radius: Floats
-) -> Net:
-    """Returns the arcs, in order, with welded ends. `origin` is each slab's vertex; `radius` is per patch."""
+) -> Graph:
+    """Returns the arcs with their ends welded to within each patch's `radius`. `origin` is per slab."""
     slab, u = np.tile(arcs.slab, 2), np.append(arcs.tail_u, arcs.head_u)
-    depth, patch, length = np.append(arcs.tail_depth, arcs.head_depth), slabs.area[slab], slabs.length[slab]
+    depth, patch, length = np.append(arcs.tail_depth, arcs.head_depth), slabs.patch[slab], slabs.length[slab]
     at_head = u > length / 2
     node = origin[np.where(at_head, slabs.following[slab], slab)]
     inner = where(np.abs(u - length * at_head) + np.abs(depth) > radius[patch])
@@ -52,10 +51,7 @@ def net_of(
     xy, kept, lift = xy[kept], inner[kept], vertices.heights()
     first, last = lift[origin[slab[kept]]], lift[origin[slabs.following[slab[kept]]]]
     share = u[kept].clip(0, length[kept]) / np.maximum(length[kept], 1e-300)
-    points = Points(vertices.xy, np.zeros(len(lift)), lift, vertices.patch).extended(
-        xy,
-        snapped(depth[kept].clip(0), contours, radius[patch[kept]]),
-        first + share * (last - first),
-        patch[kept],
-    )
-    return Net(points, node[: len(arcs.slab)], node[len(arcs.slab) :], 2 * arcs.slab)
+    depth = snapped(depth[kept].clip(0), contours, radius[patch[kept]])
+    on_rims = Points(vertices.xy, np.zeros(len(lift)), lift, vertices.patch)
+    points = on_rims.extended(xy, depth, first + share * (last - first), patch[kept])
+    return Graph(points, node[: len(arcs.slab)], node[len(arcs.slab) :], 2 * arcs.slab)

@@ -6,30 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import (
-    XY,
-    Floats,
-    Ints,
-    changes,
-    mirrored,
-    owners,
-    ranges,
-    ring_successors,
-    starts_of,
-    where,
-)
+from ..base.arrays import XY, Floats, Ints, changes, mirrored, owners, ranges, starts_of, where
 from ..base.halfedges import following
+from ..base.vectors import ring_areas
 from ..model.caps import Cap, SolidPart
 from ..model.vertices import Vertices
+from .nodes import BACK, Nodes, find_nodes
 from .normals import cap_normals, wall_normals
 from .parting import Clearance, parted_feet, parted_heights
-from .posts import BACK, Nodes, find_nodes
 from .uvs import UVFrames
-from .walls import build_walls, find_columns, unrolled, wall_edges, wall_faces
+from .walls import build_walls, find_top_edges, unrolled, wall_edges, wall_faces
+
+_MIRROR = np.array([1, 1, -1], np.float32)
 
 
 class Surface(NamedTuple):
-    """Faces on the vertices of a shell."""
+    """Holds faces on the vertices of a half."""
 
     triangles: Ints  # (t, 3)
     corners: Ints  # (c,)
@@ -39,8 +31,8 @@ class Surface(NamedTuple):
     uvs: XY | None  # (c,)
     normals: Floats | None  # (c, 3) in the plane's frame
 
-    def turned_over(self, vertex: Ints, width: Floats | None) -> Surface:
-        """The mirror image in the base, with each vertex replaced, and u mirrored in the (c,) `width`.
+    def turned_over(self, vertex: Ints, width: Floats | float | None) -> Surface:
+        """Returns the mirror image in the base, on other vertices, with u mirrored in the (c,) `width`.
 
         Each face keeps its first corner, so a quad keeps its diagonal. The texture reads right from behind.
         """
@@ -56,11 +48,8 @@ class Surface(NamedTuple):
         )
 
 
-_MIRROR = np.array([1, 1, -1], np.float32)
-
-
-class Shell(NamedTuple):
-    """Its vertices are those on the base, those of the cap, then the rows between on the walls."""
+class Half(NamedTuple):
+    """Holds half a solid. Its vertices are those on the base, those of the cap, then those on the walls."""
 
     feet: Vertices  # under each vertex, on the plane
     height: Floats  # (v,) above the base
@@ -72,27 +61,23 @@ class Shell(NamedTuple):
 
 
 class _Levels(NamedTuple):
-    node: Ints  # (v,) above whose foot each lies
+    node: Ints  # (v,) the node above whose foot each vertex lies
     height: Floats  # (v,)
-    below: Ints  # (v,) the next vertex down its post
+    below: Ints  # (v,) the next vertex down its vertical edge
     front: Ints  # (nodes,) the vertex of each
     back: Ints  # (nodes,) the vertex under each
 
 
-def shell_of(
-    cap: Cap,
-    heights: Floats,
-    frames: UVFrames | None,
-    rise: Floats | None,
-    as_quads: bool,
-    clearance: Clearance,
-) -> Shell:
-    """No row of faces on a wall is higher than its patch's `rise`. A rim of height 0 has no wall."""
-    mesh, across = cap.mesh, cap.mesh.neighbours()
+def half_of(
+    cap: Cap, frames: UVFrames | None, rise: Floats | None, as_quads: bool, clearance: Clearance
+) -> Half:
+    """Returns the cap with its walls, in rows no higher than each patch's `rise`. A rim at 0 has no wall."""
+    assert cap.heights is not None
+    mesh, heights, across = cap.mesh, cap.heights, cap.mesh.neighbours()
     nodes = find_nodes(mesh, across, parted_heights(mesh, heights, clearance) if cap.slopes else heights)
-    columns = find_columns(mesh, across, nodes)
-    uppers = nodes.of_corner[np.append(columns.edges, following(columns.edges))]
-    mates = across[columns.edges]
+    top = find_top_edges(mesh, across, nodes)
+    uppers = nodes.of_corner[np.append(top.edges, following(top.edges))]
+    mates = across[top.edges]
     on_rim = np.tile(mates < 0, 2)
     levels = _levels(nodes, uppers[on_rim], None if rise is None else rise[mesh.vertices.patch[nodes.vertex]])
     front = levels.front[nodes.of_corner]
@@ -100,26 +85,26 @@ def shell_of(
     walls = build_walls(levels.front[uppers], bottoms, levels.below, levels.height)
     feet = parted_feet(mesh, nodes, clearance).take(levels.node)
 
-    stops, sizes = wall_faces(walls, as_quads)
-    above = columns.edges[walls.column[stops[starts_of(sizes)[:-1]]]]
+    (corners, sizes), vertex = wall_faces(walls, as_quads), walls.vertex
+    above = top.edges[walls.top_edge[corners[starts_of(sizes)[:-1]]]]
     labels, parts = mesh.labels[above // 3], np.full(len(sizes), SolidPart.WALL)
     uvs = normals = sharp_edges = seams = None
     if frames is not None:
-        scale = frames.scale[mesh.vertices.patch[mesh.corners[columns.edges]]][walls.column]
-        uvs = (unrolled(mesh, columns, walls, feet.xy, levels.height) / scale)[stops]
+        scale = frames.scale[mesh.vertices.patch[mesh.corners[top.edges]]][walls.top_edge]
+        uvs = (unrolled(mesh, top, walls, feet.xy, levels.height) / scale)[corners]
     if cap.slopes is None:
-        sharp_edges = wall_edges(columns, walls, columns.is_corner)
-        seams = frames and wall_edges(columns, walls, changes(owners(np.diff(columns.starts))))
+        sharp_edges = wall_edges(top, walls, top.is_corner)
+        seams = frames and wall_edges(top, walls, changes(owners(np.diff(top.starts))))
     else:
-        at_posts = wall_normals(mesh, cap.slopes, columns.edges, mates)
-        normals = at_posts.take(owners(np.diff(walls.post_starts))[stops], axis=0)
+        at_ends = wall_normals(mesh, cap.slopes, top.edges, mates)
+        normals = at_ends.take(owners(np.diff(walls.starts))[corners], axis=0)
         parts[~cap.slopes.on_rim[above]] = SolidPart.BEVEL  # the risers of steps
-    return Shell(
+    return Half(
         feet=feet,
         height=levels.height,
         on_base=levels.back[nodes.of_corner],
         cap=cap_surface(cap, front, feet.xy, frames, cap.slopes is not None),
-        walls=Surface(walls.vertex[walls.triangles], walls.vertex[stops], sizes, labels, parts, uvs, normals),
+        walls=Surface(vertex[walls.triangles], vertex[corners], sizes, labels, parts, uvs, normals),
         sharp_edges=sharp_edges,
         seams=seams,
     )
@@ -139,7 +124,9 @@ def cap_surface(cap: Cap, vertex: Ints, feet: XY, frames: UVFrames | None, with_
         laid = uvs.copy()
         laid[tilted] = slopes.uvs[edges[tilted]] / scale[tilted]
         # A face that welding has levelled along a ridge unrolls to a line, so it is mapped from above.
-        uvs = np.where((_stored_areas(laid, starts) > 0).repeat(np.diff(starts)), laid, uvs)
+        stored = laid.astype(np.complex64).astype(np.complex128)
+        has_area = ring_areas(stored - stored[starts[:-1]].repeat(np.diff(starts)), starts) > 0
+        uvs = np.where(has_area.repeat(np.diff(starts)), laid, uvs)
     return Surface(
         triangles=vertex.reshape(-1, 3),
         corners=vertex[edges],
@@ -151,16 +138,8 @@ def cap_surface(cap: Cap, vertex: Ints, feet: XY, frames: UVFrames | None, with_
     )
 
 
-def _stored_areas(uvs: XY, starts: Ints) -> Floats:
-    """(faces,) twice the area of each face's (c,) UVs, once they are rounded to float32."""
-    stored = uvs.astype(np.complex64).astype(np.complex128)
-    stored -= stored[starts[:-1]].repeat(np.diff(starts))
-    areas: Floats = np.add.reduceat((stored.conj() * stored[ring_successors(starts)]).imag, starts[:-1])
-    return areas
-
-
 def _levels(nodes: Nodes, on_rim: Ints, rise: Floats | None) -> _Levels:
-    """`on_rim` are the nodes whose posts go down to the back, and `rise` is given per node."""
+    """Returns the vertices of the base, of the nodes, and of the rows that their `rise` puts between."""
     is_root = nodes.parent == BACK
     roots = where(is_root)
     root = nodes.nearest_marked(is_root)
@@ -173,24 +152,18 @@ def _levels(nodes: Nodes, on_rim: Ints, rise: Floats | None) -> _Levels:
 
     extra = np.zeros(len(front), np.int64)  # rows between a node and the one below
     if rise is not None:
-        on_post = np.append(root[on_rim], where(~is_root))
-        extra[on_post] = np.ceil(drop[on_post] / rise[on_post] * (1 - 1e-12)).clip(min=1) - 1
+        on_wall = np.append(root[on_rim], where(~is_root))  # the nodes that have a wall under them
+        extra[on_wall] = np.ceil(drop[on_wall] / rise[on_wall] * (1 - 1e-12)).clip(min=1) - 1
     owner, step = owners(extra), ranges(np.ones_like(extra), extra)
     rows = len(roots) + len(raised) + np.arange(len(owner))
     under_node = floor.copy()
     under_node[owner] = rows  # the last one written, the highest, stays
+    row_height = nodes.height[owner] - drop[owner] * (1 - step / (extra[owner] + 1))
+    under_row = np.where(step == 1, floor[owner], rows - 1)
     return _Levels(
         node=np.concatenate([roots, raised, owner]),
-        height=np.concatenate(
-            [
-                np.zeros(len(roots)),
-                nodes.height[raised],
-                nodes.height[owner] - drop[owner] * (1 - step / (extra[owner] + 1)),
-            ]
-        ),
-        below=np.concatenate(
-            [np.arange(len(roots)), under_node[raised], np.where(step == 1, floor[owner], rows - 1)]
-        ),
+        height=np.concatenate([np.zeros(len(roots)), nodes.height[raised], row_height]),
+        below=np.concatenate([np.arange(len(roots)), under_node[raised], under_row]),
         front=front,
         back=back,
     )
