@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 import bpy
 
-from .combining import plan_combined
 from .core.model.errors import OutlineError
 from .core.model.options import COMBINE, Options
 from .filling import plan_fill
@@ -38,7 +37,7 @@ def fill(
     hide_source: bool = False,
     **options: Any,
 ) -> list[Any]:
-    """Fill each object's outline into a new mesh object, and return these in the same order.
+    """Returns a new mesh object for each object's outline, in the same order.
 
     The sources are curve, text, mesh, Curves or Grease Pencil objects, or Image Empties.
     They stay as they are, unless `hide_source` hides them in the viewport and in renders. With `live`,
@@ -63,13 +62,8 @@ def fill(
         if not isinstance(obj, bpy.types.Object):
             raise OutlineError(f"{obj!r} is not a Blender object", index=index)
 
-    originals, switches = [obj.original for obj in sources], {"live": live, "skip_errors": skip_errors}
-    plan = (
-        plan_fill(originals, checked, **switches)
-        if combine == "NONE"
-        else plan_combined(originals, combine, checked, **switches)
-    )
-    for message in plan.warnings():  # first, so that a warning turned into an error leaves nothing behind
+    plan = plan_fill([obj.original for obj in sources], checked, combine, live, skip_errors)
+    for message in plan.model.warnings:  # first, so that a warning turned into an error leaves nothing behind
         warnings.warn(message, stacklevel=2)
     results: list[Any] = plan.create()
     if results and bpy.context.mode == "OBJECT":

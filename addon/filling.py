@@ -2,127 +2,102 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import bpy
 import numpy as np
 
+from .core.base.arrays import Floats
 from .core.model.errors import NoAreaError, OutlineError, format_point
 from .core.model.mesh import Mesh
 from .core.model.options import Options
 from .core.model.outline import Outline
-from .core.pipeline import fill_outlines
+from .core.pipeline import fill_combined, fill_outlines
+from .formats.model import Model, ModelObject, Slots
 from .live import Recipe, follow
-from .scene.cutouts import show_pictures
-from .scene.objects import create_objects, remove_objects
+from .scene.model import new_objects
+from .scene.objects import put_beside
 from .scene.progress import progress_indicator
-from .sources import Source, empty_if_no_area, read_objects, read_selections
+from .sources import Source, empty_if_no_area, read_objects, read_placed, read_selections
+from .sources.operands import OperandSources, operands_of
 
 _T = TypeVar("_T")
 _Objects = Sequence[bpy.types.Object]
-_SHARE_BEFORE_CREATING = 0.7
+_SHARE_OF_FILLING = 0.7  # about its share of the time, for reports of progress
+_COPY_NUMBER = re.compile(r"(\.[0-9]{3,})?\Z")  # what Blender appends to a name that is taken
 
 
 @dataclass
 class FillPlan:
-    """The meshes that a fill will make, one per object. Nothing in the file changes until `create`."""
+    """Holds the model that a fill or a combination will make. Nothing in the file changes until `create`."""
 
-    objects: list[bpy.types.Object]
     options: Options
-    live: bool
-    selection: bool
-    sources: list[Source]
-    fills: list[Mesh | None]  # None for an empty mesh
-    skipped: list[OutlineError] = field(default_factory=list)  # of objects that are not in `objects`
+    combine: str = "NONE"
+    live: bool = False
+    skip_errors: bool = False
+    selection: bool = False  # whether only the loops that are selected in Edit Mode are read
+    model: Model = field(default_factory=Model)
+    objects: list[bpy.types.Object] = field(default_factory=list)  # the sources that went into the model
+    skipped: list[OutlineError] = field(default_factory=list)  # of the other sources
+    inputs: list[tuple[Outline | None, Slots]] = field(default_factory=list)  # of each result's recipe
 
-    def warnings(self) -> list[str]:
-        """The objects that were skipped, and what stays unfilled in the others."""
-        return [skip_warning(error) for error in self.skipped] + [
-            f'"{obj.name}": {warning}'
-            for obj, source, fill in zip(self.objects, self.sources, self.fills, strict=True)
-            for warning in source.warnings + (fill.warnings if fill else ())
-        ]
+    def add(self, obj: bpy.types.Object, source: Source, fill: Mesh | None) -> None:
+        """Adds the result of one source to the model."""
+        self.objects.append(obj)
+        self.inputs.append((source.outline, source.materials))
+        self.model.objects.append(
+            ModelObject(fill, source.materials, _result_name(obj), picture=source.picture)
+        )
+        self.model.gaps_closed += fill.gaps_closed if fill else 0
+        for warning in source.warnings + (fill.warnings if fill else ()):
+            self.model.warnings.append(f'"{obj.name}": {warning}')
+
+    def skip(self, error: OutlineError, index: int) -> None:
+        """Notes the error of the source at this index, or raises it if errors are not to be skipped."""
+        error.index = index
+        if not self.skip_errors:
+            raise error
+        self.skipped.append(error)
 
     def create(self) -> list[bpy.types.Object]:
-        """A new mesh object for each of `objects`. If any cannot be made, none is left."""
-        with progress_indicator(_SHARE_BEFORE_CREATING, 1) as progress:
-            materials = [source.materials for source in self.sources]
-            results = create_objects(self.objects, materials, self.fills, progress)
-        try:
-            show_pictures(results, [source.picture for source in self.sources], self.fills)
-            if self.live:
-                for result, obj, source, fill in zip(
-                    results, self.objects, self.sources, self.fills, strict=True
-                ):
-                    follow(
-                        Recipe(result, source.outline, self.options, source.materials),
-                        fill,
-                        [obj],
-                        self.selection,
-                    )
-        except BaseException:
-            remove_objects(results)
-            raise
+        """Returns the new objects, each beside its first source. If any cannot be made, none is left."""
+        with (
+            progress_indicator(_SHARE_OF_FILLING, 1) as progress,
+            new_objects(self.model, progress) as results,
+        ):
+            put_beside(results, self.objects[: len(results)])
+            for index, (outline, materials) in enumerate(self.inputs if self.live else ()):
+                recipe = Recipe(results[index], outline, self.options, tuple(materials), combine=self.combine)
+                sources = [self.objects[index]] if self.combine == "NONE" else self.objects
+                follow(recipe, self.model.objects[index].fill, sources, self.selection)
         return results
 
 
 def plan_fill(
-    objects: _Objects, options: Options, *, live: bool, skip_errors: bool, selection: bool = False
+    objects: _Objects, options: Options, combine: str, live: bool, skip_errors: bool, selection: bool = False
 ) -> FillPlan:
-    """Read and fill all the objects at once, or with `selection` their loops selected in Edit Mode.
+    """Returns the plan of a mesh for each object or, with `combine`, of one mesh for them all.
 
     Raises the `OutlineError` of an object that cannot be filled, or with `skip_errors` notes it in the plan.
     """
-    check_any(objects)
-    read = (read_selections if selection else read_objects)(objects)
-    if live:  # an animation often grows out of nothing, so a live mesh may start empty
-        read = [empty_if_no_area(*each) for each in zip(objects, read, strict=True)]
-    if not skip_errors:
-        without_errors(objects, read)
-    sources = {
-        index: each.for_options(options) for index, each in enumerate(read) if isinstance(each, Source)
-    }
-    fills: Sequence[Mesh | OutlineError | None] = _filled([s.outline for s in sources.values()], options)
-    if live:
-        fills = [None if isinstance(fill, NoAreaError) else fill for fill in fills]
-    elif not skip_errors and any(isinstance(fill, Mesh) for fill in fills):
-        fills = [_unless_speck(source, fill) for source, fill in zip(sources.values(), fills, strict=True)]
-
-    plan = FillPlan([], options, live, selection, [], [])
-    fill_of = dict(zip(sources, fills, strict=True))
-    for index, (obj, source) in enumerate(zip(objects, read, strict=True)):
-        outcome = source if isinstance(source, OutlineError) else fill_of[index]
-        if isinstance(outcome, OutlineError):
-            outcome.index, outcome.name = index, obj.name
-            if not skip_errors:
-                raise outcome
-            plan.skipped.append(outcome)
-        else:
-            plan.objects.append(obj)
-            plan.sources.append(sources[index])
-            plan.fills.append(outcome)
+    if not objects:
+        raise OutlineError("nothing is selected; choose a curve, text, mesh or Grease Pencil object to fill")
+    plan = FillPlan(options, combine, live, skip_errors, selection)
+    (_fill_each if combine == "NONE" else _fill_as_one)(plan, objects)
+    plan.model.warnings[:0] = map(skip_warning, plan.skipped)
     return plan
 
 
-def check_any(objects: _Objects) -> None:
-    if not objects:
-        raise OutlineError("nothing is selected; choose a curve, text, mesh or Grease Pencil object to fill")
-
-
-def fill_or_raise(obj: bpy.types.Object, outline: Outline, options: Options) -> Mesh:
-    """The mesh of one outline. An error carries the name of `obj`."""
-    return without_errors([obj], _filled([outline], options))[0]
-
-
 def skip_warning(error: OutlineError) -> str:
-    """What the user is told of an object that was skipped because of this error."""
+    """Returns what the user is told of an object that was skipped because of this error."""
     return f'"{error.name}": skipped: {error.cause}'
 
 
 def without_errors(objects: _Objects, found: Sequence[_T | OutlineError]) -> list[_T]:
-    """What was found for each object, if none of it is an error. Else raises the first, with its name."""
+    """Returns what was found for each object, or raises the first error among it with its object's name."""
     sound = []
     for obj, item in zip(objects, found, strict=True):
         if isinstance(item, OutlineError):
@@ -132,21 +107,101 @@ def without_errors(objects: _Objects, found: Sequence[_T | OutlineError]) -> lis
     return sound
 
 
-def _filled(outlines: Sequence[Outline], options: Options) -> list[Mesh | OutlineError]:
-    with progress_indicator(0, _SHARE_BEFORE_CREATING) as progress:
+def filled(outlines: Sequence[Outline], options: Options) -> list[Mesh | OutlineError]:
+    """Returns a mesh or an error for each outline, and shows the progress of a long fill."""
+    with progress_indicator(0, _SHARE_OF_FILLING) as progress:
         return fill_outlines(outlines, options, progress)
 
 
-def _unless_speck(source: Source, fill: Mesh | OutlineError | None) -> Mesh | OutlineError | None:
-    """None and a warning in place of the error, if every ring has fewer than three distinct points.
+def _fill_each(plan: FillPlan, objects: _Objects) -> None:
+    """Puts a mesh for each object into the plan. They are all filled in one batch."""
+    read = (read_selections if plan.selection else read_objects)(objects)
+    if plan.live:  # an animation often grows out of nothing, so a live mesh may start empty
+        read = [empty_if_no_area(*each) for each in zip(objects, read, strict=True)]
+    if not plan.skip_errors:
+        without_errors(objects, read)
+    sources = {k: each.for_options(plan.options) for k, each in enumerate(read) if isinstance(each, Source)}
+    fills = dict(zip(sources, filled([each.outline for each in sources.values()], plan.options), strict=True))
+    # Simplified maps shrink their smallest regions to two points, and these must not stop the others.
+    passes_collapsed = not plan.skip_errors and any(isinstance(fill, Mesh) for fill in fills.values())
+    for index, (obj, each) in enumerate(zip(objects, read, strict=True)):
+        fill = each if isinstance(each, OutlineError) else fills[index]
+        if isinstance(fill, Mesh):
+            plan.add(obj, sources[index], fill)
+        elif isinstance(fill, NoAreaError) and plan.live:
+            plan.add(obj, sources[index], None)
+        elif isinstance(fill, NoAreaError) and passes_collapsed and _is_collapsed(sources[index].outline):
+            place = format_point(sources[index].outline.points[0])
+            warning = f"its ring at {place} has fewer than three points that differ, so its mesh is empty"
+            sources[index].warnings += (warning,)
+            plan.add(obj, sources[index], None)
+        else:
+            fill.name = obj.name
+            plan.skip(fill, index)
 
-    Simplified maps shrink their smallest regions to that, and these must not stop the others.
+
+def _fill_as_one(plan: FillPlan, objects: _Objects) -> None:
+    """Puts the one mesh of the combined objects into the plan.
+
+    Where errors are skipped, an object that is broken in itself is left out. Any other fault, or one in the
+    first object of a difference, leaves no result.
     """
-    outline = source.outline
-    if not isinstance(fill, NoAreaError) or outline.closed is not None or not len(outline.points):
-        return fill
-    if any(len(np.unique(ring, axis=0)) >= 3 for ring in np.split(outline.points, outline.starts[1:-1])):
-        return fill
-    where = format_point(outline.points[0])
-    source.warnings += (f"its ring at {where} has fewer than three points that differ, so its mesh is empty",)
-    return None
+    read, matrices = read_placed(objects, selection=plan.selection)
+    sources = {k: each.for_options(plan.options) for k, each in enumerate(read) if isinstance(each, Source)}
+
+    def leave_out(error: OutlineError, index: int, is_own_fault: bool = True) -> None:
+        plan.skip(error, index)
+        sources.pop(index, None)
+        if not is_own_fault or (plan.combine == "DIFFERENCE" and index == 0):
+            sources.clear()
+
+    for index, unread in enumerate(read):
+        if isinstance(unread, OutlineError):
+            leave_out(unread, index)
+    while (kept := list(sources)) and not plan.objects:
+        try:
+            _add_combined(plan, [objects[index] for index in kept], [*sources.values()], matrices[kept])
+        except OutlineError as error:
+            index = kept[error.index]
+            leave_out(error, index, plan.skip_errors and _is_own_fault(error, sources[index], plan.options))
+
+
+def _add_combined(plan: FillPlan, objects: _Objects, sources: list[Source], matrices: Floats) -> None:
+    """Adds the combination of these sources to the model, or raises the error of the one at fault."""
+    operands, fill = OperandSources([], [], (), ()), None
+    try:
+        operands = operands_of([obj.name for obj in objects], sources, matrices)
+        with progress_indicator(0, _SHARE_OF_FILLING) as progress:
+            found = fill_combined(operands.outlines, operands.names, plan.combine, plan.options, progress)
+        if isinstance(found, OutlineError):
+            raise found
+        fill = found
+    except NoAreaError:
+        if not plan.live:  # an animation often grows out of nothing
+            raise
+    used = int(fill.materials.max()) + 1 if fill else 1  # a cutter's materials are not wanted
+    picture = sources[0].picture if plan.combine in ("DIFFERENCE", "INTERSECT") else None  # it lies within it
+    result = ModelObject(fill, operands.materials[:used], _result_name(objects[0]), picture=picture)
+    plan.model = Model([result], [*operands.warnings, *(fill.warnings if fill else ())])
+    plan.objects, plan.inputs = [*objects], [(None, operands.materials)]
+
+
+def _is_own_fault(error: OutlineError, source: Source, options: Options) -> bool:
+    """Returns whether the source that a combination's error names fails by itself too.
+
+    To be open is no fault here, since it may be one piece of an outline that has a gap elsewhere.
+    """
+    (alone,) = fill_outlines([replace(source.outline, closed=None)], options)
+    return not isinstance(error, NoAreaError) and type(alone) is OutlineError
+
+
+def _is_collapsed(outline: Outline) -> bool:
+    """Returns whether the outline is rings that each have fewer than three distinct points."""
+    if outline.closed is not None or not len(outline.points):
+        return False
+    return all(len(np.unique(ring, axis=0)) < 3 for ring in np.split(outline.points, outline.starts[1:-1]))
+
+
+def _result_name(source: bpy.types.Object) -> str:
+    """Returns the name of a source's result: Room101_fill for Room101, and Curve_fill.001 for Curve.001."""
+    return _COPY_NUMBER.sub(r"_fill\1", source.name, count=1)

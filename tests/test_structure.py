@@ -12,7 +12,7 @@ ADDON = ROOT / "addon"
 LAYERS = [
     {"__init__", "__main__"},
     {"ui", "cli", "api"},
-    {"caps", "combining"},
+    {"caps"},
     {"filling"},
     {"live"},
     {"sources"},

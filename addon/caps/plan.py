@@ -14,7 +14,7 @@ from ..core.model.mesh import Mesh
 from ..core.model.option_specs import Job
 from ..core.model.options import Options
 from ..core.model.outline import Outline
-from ..filling import fill_or_raise
+from ..filling import filled, without_errors
 from ..scene.attributes import column
 from ..scene.mesh import pair_keys
 from ..sources.chains import MeshEdges, chained
@@ -76,7 +76,7 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
 
     # A plain fill first: it shows whether the loops fit, and which way each cap has to face.
     plain = Options(fill_rule=options.fill_rule, gap=options.gap, uv="NONE")
-    draft = fill_or_raise(obj, outline, replace(plain, keep_lines=options.keep_lines))
+    draft = _fill(obj, outline, replace(plain, keep_lines=options.keep_lines))
     is_new = (draft.source < 0) & (True if draft.on_rim is None else draft.on_rim)
     refuse("the loops cross", draft.vertices[is_new], "untangle them, or fill into a new object")
     scaffold = vertex_of[draft.source][draft.triangles]
@@ -92,7 +92,7 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
         refuse("the cap would miss a face's edge", positions[missed.ravel()], f"{advice}, no loose edges")
     if (draft.source < 0).any():  # kept lines cross, where the mesh has no vertex to blend from
         bare, bare_vertex_of = _outline_of(obj.data, positions, loops.only(on_rim))
-        draft = fill_or_raise(obj, bare, plain)
+        draft = _fill(obj, bare, plain)
         scaffold = bare_vertex_of[draft.source][draft.triangles]
     sides = half_edges(scaffold.ravel(), np.arange(0, scaffold.size + 1, 3))
     wanted = _wanted_normals(positions, scaffold, sides, loops)
@@ -102,7 +102,7 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
     votes = np.zeros((len(positions), 3))
     np.add.at(votes, loops.ends[:, 0], wanted)
     outline.fronts = np.add.reduceat(votes[vertex_of], outline.starts[:-1])
-    fill = fill_or_raise(obj, outline, options)
+    fill = _fill(obj, outline, options)
     vertices = np.where(fill.source < 0, -1, vertex_of[fill.source])
     sides = half_edges(fill.corners, fill.face_starts)
     inner = vertices[sides[~is_rim(sides)]]
@@ -117,6 +117,10 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
     on_lines = vertices[:0] if fill.on_line is None else vertices[fill.on_line]
     wires = loops.ends[~on_rim & (loops.index >= 0) & np.isin(loops.ends, on_lines).all(axis=1)]
     return CapPlan(obj, fill, vertices, scaffold, wires, warnings)
+
+
+def _fill(obj: Any, outline: Outline, options: Options) -> Mesh:
+    return without_errors([obj], filled([outline], options))[0]
 
 
 def _outline_of(mesh: Any, positions: Floats, loops: MeshEdges) -> tuple[Outline, Ints]:

@@ -45,13 +45,7 @@ def run(argv: Sequence[str], prog: str = "earclip") -> int:
     """Gives the exit code. What Blender has open is replaced, and never saved."""
     try:
         arguments = parse(argv, prog)
-        jobs = plan(
-            arguments.inputs,
-            arguments.input_format,
-            arguments.output,
-            arguments.output_format,
-            wants_blend=bool(arguments.choice),
-        )
+        jobs = plan(arguments)
     except SystemExit as stop:  # argparse has printed the help, or what is wrong
         sys.stdout.flush()
         return WRONG_USAGE if stop.code else DONE

@@ -13,9 +13,11 @@ from ..core.model.options import OPTION_SPECS, Options
 from ..formats.placement import DEFAULT_SIZE, Placement
 from ..formats.settings import SETTING_SPECS, ImportSettings
 from ..formats.table import FORMATS, Format
-from .plan import OUTPUT_EXTENSIONS, OUTPUT_FORMATS
-from .units import UNITS, Unit
+from ..writers.table import WRITERS
 
+DEFAULT_FORMAT = next(iter(WRITERS))
+OUTPUT_EXTENSIONS = ", ".join(f".{extension}" for extension in WRITERS)
+_METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 _EXAMPLES = """\
 examples:
   %(prog)s logo.svg -o logo.glb --thickness 0.05
@@ -28,27 +30,17 @@ exit codes: 0 all done, 1 some input failed, 2 wrong usage"""
 
 
 @dataclass(frozen=True)
-class ObjectChoice:
-    """Which objects of a .blend file to fill. It is false when it names none."""
-
-    objects: list[str]
-    collections: list[str]
-
-    def __bool__(self) -> bool:
-        return bool(self.objects or self.collections)
-
-
-@dataclass(frozen=True)
 class Arguments:
     inputs: list[Path]
     input_format: Format  # what a folder gives
     output: str  # as typed: a closing slash marks a folder
     output_format: str | None
-    choice: ObjectChoice
+    objects: list[str]  # the names of those to fill in a .blend file
+    collections: list[str]
     options: Options
     settings: Mapping[str, Value]  # the import settings that were given
     blend_placement: Placement
-    unit: Unit | None  # None is metres, but leaves the numbers of a .blend file as they are
+    unit: float | None  # in metres. None is one metre, but leaves the numbers of a .blend file as they are
     json: bool
 
 
@@ -68,11 +60,12 @@ def parse(argv: Sequence[str], prog: str) -> Arguments:
             input_format=next(format for format in FORMATS if format.name == given.input_format),
             output=given.output,
             output_format=given.format,
-            choice=ObjectChoice(given.object, given.collection),
+            objects=given.object,
+            collections=given.collection,
             options=Options(**_given(OPTION_SPECS, given)),
             settings=settings,
             blend_placement=ImportSettings(**as_saved | settings).placement,
-            unit=UNITS.get(given.unit),
+            unit=_METRES.get(given.unit),
             json=given.json,
         )
     except ValueError as error:
@@ -110,8 +103,8 @@ def _parser(prog: str) -> argparse.ArgumentParser:
     add(
         "--format",
         type=str.lower,
-        choices=OUTPUT_FORMATS,
-        help=f"The format in an output folder (default: {OUTPUT_FORMATS[0]})",
+        choices=WRITERS,
+        help=f"The format in an output folder (default: {DEFAULT_FORMAT})",
     )
     add(
         "--input-format",
@@ -123,7 +116,7 @@ def _parser(prog: str) -> argparse.ArgumentParser:
     add(
         "--unit",
         type=str.lower,
-        choices=UNITS,
+        choices=_METRES,
         help="What one unit of the output and of the given lengths stands for (default: m)",
     )
     add("--json", action="store_true", help="Print a report per input, as JSON")

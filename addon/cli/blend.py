@@ -12,72 +12,72 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
 from ..core.model.errors import OutlineError
-from ..core.model.mesh import Mesh
+from ..core.model.outline import Outline
 from ..core.pipeline import fill_outlines
 from ..filling import FillPlan, without_errors
+from ..formats.model import Model
 from ..formats.placement import Placement
+from ..scene.model import new_objects
 from ..scene.names import plain_name
 from ..scene.units import metres_per_unit
-from ..sources import SOURCE_TYPES, Source, read_objects
-from .arguments import Arguments, ObjectChoice
+from ..sources import SOURCE_TYPES, read_objects, world_matrices
+from .arguments import Arguments
 
-_CARRIER = "Earclip results"
-_NAMES_SHOWN = 10
+_RESULTS = "Earclip results"  # their collection, and the property that holds the name of each
+_NAMES_SHOWN = 10  # enough to spot a misspelling, in a message of one line
 
 
-def fill_blend(path: Path, arguments: Arguments, library: Path) -> tuple[list[Mesh], list[str], list[str]]:
-    """Writes an object per outline to `library`, named as its source. Gives the fills, warnings and notes."""
+def fill_blend(path: Path, arguments: Arguments, library: Path) -> Model:
+    """Returns the model of the file's outlines, each named as its source, and writes it to `library`."""
     bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
-    objects, warnings = _chosen(arguments.choice)
+    objects, warnings = _chosen(arguments)
     matrices = _world_matrices(objects)
     sources = [each.for_options(arguments.options) for each in without_errors(objects, read_objects(objects))]
-    own_unit, notes = metres_per_unit(bpy.context.scene), []
+    outlines, plan = [source.outline for source in sources], FillPlan(arguments.options)
+    own_unit, model = metres_per_unit(bpy.context.scene), plan.model
+    model.warnings, model.library = warnings, library
     if not arguments.unit and own_unit != 1 and not arguments.blend_placement.size:
-        notes.append(f"its Unit Scale of {own_unit:g} is not applied; --unit gives its true size")
-    _place(
-        sources,
-        matrices,
-        arguments.blend_placement,
-        own_unit / arguments.unit.metres if arguments.unit else 1.0,
-    )
-    fills = without_errors(objects, fill_outlines([source.outline for source in sources], arguments.options))
-    batch = FillPlan(objects, arguments.options, live=False, selection=False, sources=sources, fills=[*fills])
-    warnings += batch.warnings()
-    carrier = bpy.data.collections.new(_CARRIER)
-    for result, obj, matrix in zip(batch.create(), objects, matrices, strict=True):
-        _stand_alone(result, Matrix(matrix.tolist()))
-        result[_CARRIER] = obj.name  # which it cannot take while its source is there
-        carrier.objects.link(result)
-    bpy.data.libraries.write(str(library), {carrier}, path_remap="ABSOLUTE")
-    return fills, warnings, notes
+        model.notes.append(f"its Unit Scale of {own_unit:g} is not applied; --unit gives its true size")
+    _place(outlines, matrices, arguments.blend_placement, own_unit / (arguments.unit or own_unit))
+    fills = without_errors(objects, fill_outlines(outlines, arguments.options))
+    for obj, source, fill, matrix in zip(objects, sources, fills, matrices, strict=True):
+        plan.add(obj, source, fill)
+        model.objects[-1].transform = matrix
+    collection = bpy.data.collections.new(_RESULTS)
+    with new_objects(model) as results:
+        for result, each, obj in zip(results, model.objects, objects, strict=True):
+            result[_RESULTS] = each.name = obj.name  # which it cannot take while its source is there
+            each.materials, each.picture = (), None  # these go when the file is closed
+            collection.objects.link(result)
+    bpy.data.libraries.write(str(library), {collection}, path_remap="ABSOLUTE")
+    return model
 
 
 def append_objects(library: Path) -> None:
     """Adds what `fill_blend` wrote to the open scene."""
     data: Any = bpy.data
     with data.libraries.load(str(library)) as (_, wanted):
-        wanted.collections = [_CARRIER]
-    (carrier,) = wanted.collections
-    for obj in carrier.objects:
-        obj.name = obj.data.name = plain_name(obj.pop(_CARRIER))
+        wanted.collections = [_RESULTS]
+    (collection,) = wanted.collections
+    for obj in collection.objects:
+        obj.name = obj.data.name = plain_name(obj.pop(_RESULTS))
         data.scenes[0].collection.objects.link(obj)
-    data.batch_remove([carrier, *(known for known in data.libraries if Path(known.filepath) == library)])
+    data.batch_remove([collection, *(known for known in data.libraries if Path(known.filepath) == library)])
 
 
-def _chosen(choice: ObjectChoice) -> tuple[list[Any], list[str]]:
-    """The objects, and warnings about those left out. What is named is filled even if it is hidden."""
+def _chosen(arguments: Arguments) -> tuple[list[Any], list[str]]:
+    """Returns the objects to fill, and warnings about those left out. A named one may be hidden."""
     scene: Any = bpy.context.scene
-    if not choice:
+    if not (arguments.objects or arguments.collections):
         outlines = [obj for obj in scene.objects if obj.visible_get() and _is_outline(obj)]
         if not outlines:
             raise OutlineError("nothing to fill: its scene shows no outline; name an object with --object")
         return outlines, []
-    objects = [_named(bpy.data.objects, "object", name) for name in choice.objects]
+    objects = [_named(bpy.data.objects, "object", name) for name in arguments.objects]
     warnings = []
-    for name in choice.collections:
+    for name in arguments.collections:
         members = _named(bpy.data.collections, "collection", name).all_objects
         if not any(map(_is_outline, members)):
             raise OutlineError(f'nothing to fill: the collection "{name}" holds no outline')
@@ -85,13 +85,13 @@ def _chosen(choice: ObjectChoice) -> tuple[list[Any], list[str]]:
         warnings += [
             f'"{obj.name}": a mesh with faces is left out, unless --object names it'
             for obj in members
-            if obj.type == "MESH" and not _is_outline(obj) and obj.name not in choice.objects
+            if obj.type == "MESH" and not _is_outline(obj) and obj.name not in arguments.objects
         ]
     return list(dict.fromkeys(objects)), warnings
 
 
 def _is_outline(obj: Any) -> bool:
-    """A mesh that has faces is taken for a finished model."""
+    """Returns whether the object is one to fill. A mesh that has faces is taken for a finished model."""
     return obj.type in SOURCE_TYPES and not (obj.type == "MESH" and len(obj.data.polygons))
 
 
@@ -104,20 +104,18 @@ def _named(datablocks: Any, kind: str, name: str) -> Any:
 
 
 def _world_matrices(objects: Sequence[Any]) -> Any:
-    """(objects, 4, 4). A file does not store them, and Blender works them out only for what it shows."""
+    """Returns the (objects, 4, 4) matrices. It shows the objects, as Blender works out no others'."""
     scene: Any = bpy.context.scene
     for obj in objects:
         if not obj.visible_get():
             obj.hide_viewport = False
             if obj.name not in scene.collection.objects:
                 scene.collection.objects.link(obj)
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    return np.array([obj.evaluated_get(depsgraph).matrix_world for obj in objects], np.float64)
+    return world_matrices(objects, bpy.context.evaluated_depsgraph_get())
 
 
-def _place(sources: list[Source], matrices: Any, placement: Placement, true_scale: float) -> None:
+def _place(outlines: list[Outline], matrices: Any, placement: Placement, true_scale: float) -> None:
     """Resizes and moves the outlines as a whole. That comes before the fill, so thickness is not resized."""
-    outlines = [source.outline for source in sources]
     points = np.concatenate(
         [
             outline.points @ matrix[:3, :3].T + matrix[:3, 3]
@@ -129,12 +127,3 @@ def _place(sources: list[Source], matrices: Any, placement: Placement, true_scal
         matrices[:, :3, 3] = (matrices[:, :3, 3] - anchor) * scale
         for outline in outlines:
             outline.points = outline.points * np.float32(scale)
-
-
-def _stand_alone(obj: Any, matrix: Matrix) -> None:
-    """Without its parent. A shear, which only a parent can give, goes into the mesh."""
-    obj.parent = None
-    obj.matrix_basis = matrix
-    shear = obj.matrix_basis.inverted_safe() @ matrix
-    if not np.allclose(np.array(shear.to_3x3()), np.eye(3), atol=1e-5):
-        obj.data.transform(shear)

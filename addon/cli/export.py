@@ -1,80 +1,62 @@
-"""Writes the open scene to a file, whole or not at all."""
+"""The writer of the formats that need Blender: it puts models into an empty scene and exports that."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
 import addon_utils
 from mathutils import Matrix
 
+from ..formats.model import Model
+from ..scene.files import add_files
 from ..scene.names import plain_name
-from .interrupt import interruptible
-from .plan import kind_of
-from .stl import write_stl
-from .units import Unit
+from ..scene.units import set_unit
+from .blend import append_objects
 
-_EXPORTER_ADDONS = {"glb": "io_scene_gltf2", "fbx": "io_scene_fbx"}
+_EXPORTER_ADDONS = {".glb": "io_scene_gltf2", ".fbx": "io_scene_fbx"}
 
 
-def export_scene(output: Path, unit: Unit) -> None:
-    """The exporter writes into a folder beside the output, from which the finished files are moved."""
-    format = kind_of(output)
-    if format in _EXPORTER_ADDONS:
-        addons: Any = addon_utils
-        _, is_enabled = addons.check(_EXPORTER_ADDONS[format])
-        if not is_enabled:
-            addons.enable(_EXPORTER_ADDONS[format])  # for this run only: no preferences are saved
-    if output.is_dir():
-        raise OSError("a folder has that name")
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".earclip-", dir=output.parent) as folder:
-        stem = plain_name(output.stem.replace("\\", "?"))  # Blender takes a backslash for a folder's end
-        staged = Path(folder, f"{stem}.{format}").absolute()
-        with interruptible():
-            _apply_unit(unit, format)
-            _run_exporter(format, str(staged))
-        if not staged.is_file() or (format == "obj" and _lacks_faces(staged)):
-            raise OSError("Blender's exporter did not write the whole file")
-        for companion in staged.parent.iterdir():  # an .obj's .mtl and images
-            if companion != staged:
-                companion.replace(output.with_name(companion.name))
-        staged.replace(output)
-
-
-def _apply_unit(unit: Unit, format: str) -> None:
-    """glTF is always in metres. FBX and .blend files store the Unit Scale, and STL and OBJ have no unit."""
+def write(path: Path, models: Sequence[Model], metres_per_unit: float) -> None:
+    """Writes the models with Blender's exporter for the path's extension. What is open is replaced."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     scene: Any = bpy.data.scenes[0]
-    if format != "glb":
-        scene.unit_settings.system, scene.unit_settings.scale_length = unit.system, unit.metres
-        scene.unit_settings.length_unit = unit.length_unit
-    elif unit.metres != 1:
+    for library in filter(None, (model.library for model in models)):
+        append_objects(library)
+    add_files([model for model in models if not model.library], scene.collection)
+    addons: Any = addon_utils
+    if (addon := _EXPORTER_ADDONS.get(path.suffix)) and not addons.check(addon)[1]:
+        addons.enable(addon)  # for this run only: no preferences are saved
+    if path.suffix != ".glb":
+        set_unit(scene, metres_per_unit)  # which FBX and .blend files store
+    elif metres_per_unit != 1:  # glTF is always in metres
         for obj in scene.objects:
-            obj.data.transform(Matrix.Scale(unit.metres, 4))
-            obj.location *= unit.metres
+            obj.data.transform(Matrix.Scale(metres_per_unit, 4))
+            obj.location *= metres_per_unit
+    _run_exporter(path)
+    if not path.is_file() or (path.suffix == ".obj" and _lacks_faces(path, scene)):
+        raise OSError("Blender's exporter did not write the whole file")
 
 
-def _run_exporter(format: str, path: str) -> None:
-    if format == "glb":
-        bpy.ops.export_scene.gltf(filepath=path, export_format="GLB", export_animations=False)
-    elif format == "fbx":
-        images: Any = {"path_mode": "COPY", "embed_textures": True} if _name_images(Path(path)) else {}
-        bpy.ops.export_scene.fbx(filepath=path, mesh_smooth_type="FACE", bake_anim=False, **images)
-    elif format == "obj":
+def _run_exporter(path: Path) -> None:
+    if path.suffix == ".glb":
+        bpy.ops.export_scene.gltf(filepath=str(path), export_format="GLB", export_animations=False)
+    elif path.suffix == ".fbx":
+        images: Any = {"path_mode": "COPY", "embed_textures": True} if _name_images(path) else {}
+        bpy.ops.export_scene.fbx(filepath=str(path), mesh_smooth_type="FACE", bake_anim=False, **images)
+    elif path.suffix == ".obj":
         _rename_materials()
-        for image in (images := _name_images(Path(path))):
+        for image in (images := _name_images(path)):
             Path(image.filepath_raw).write_bytes(image.packed_file.data)
-        bpy.ops.wm.obj_export(filepath=path, path_mode="STRIP" if images else "AUTO")
-    elif format == "stl":
-        write_stl(Path(path), list(bpy.data.scenes[0].objects))
+        bpy.ops.wm.obj_export(filepath=str(path), path_mode="STRIP" if images else "AUTO")
     else:
-        bpy.ops.wm.save_as_mainfile(filepath=path, copy=True, relative_remap=False)
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, relative_remap=False)
 
 
 def _name_images(output: Path) -> list[Any]:
-    """The images of cut-outs, which have no file. Each gets a path by the output: leaf.obj.1.png."""
+    """Returns the images of cut-outs, which had no file, each with a path by the output: leaf.obj.1.png."""
     images: list[Any] = [image for image in bpy.data.images if image.packed_file and not image.filepath]
     for number, image in enumerate(images, 1):
         image.filepath_raw = f"{output}.{number}.png"
@@ -89,9 +71,8 @@ def _rename_materials() -> None:
             material.make_local().name = name
 
 
-def _lacks_faces(path: Path) -> bool:
+def _lacks_faces(path: Path, scene: Any) -> bool:
     """Returns whether an OBJ file is cut short. Its exporter does not notice a full disk."""
-    meshes: list[Any] = [obj.data for obj in bpy.data.scenes[0].objects]
     with path.open("rb") as lines:
         faces = sum(line.startswith(b"f ") and line.endswith(b"\n") for line in lines)
-    return faces < sum(len(mesh.polygons) for mesh in meshes)
+    return faces < sum(len(obj.data.polygons) for obj in scene.objects)

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import os
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from ..formats.table import FORMATS, Format, format_of
-
-OUTPUT_FORMATS = ("glb", "fbx", "obj", "stl", "blend")
-OUTPUT_EXTENSIONS = ", ".join(f".{format}" for format in OUTPUT_FORMATS)
+from ..writers.table import WRITERS
+from .arguments import DEFAULT_FORMAT, OUTPUT_EXTENSIONS, Arguments
 
 
 class UsageError(Exception):
@@ -32,20 +31,20 @@ class Conversion:
     output: Path
 
 
-def kind_of(path: Path) -> str:
+def extension_of(path: Path) -> str:
     """The extension, in lower case and without its dot."""
     return path.suffix[1:].lower()
 
 
-def plan(
-    paths: Sequence[Path], in_folders: Format, output: str, format: str | None, wants_blend: bool
-) -> list[Conversion]:
+def plan(arguments: Arguments) -> list[Conversion]:
+    """Returns the files to write, each with its inputs. Raises `UsageError` if that cannot be done."""
+    output, format = arguments.output, arguments.output_format
     inputs: dict[Path, Input] = {}
-    for path in paths:
-        for found in _inputs_in(path, in_folders):
+    for path in arguments.inputs:
+        for found in _inputs_in(path, arguments.input_format):
             # A file that is named twice is read once, but a link to it is an icon of its own.
             inputs.setdefault(Path(os.path.realpath(found.path.parent), found.path.name), found)
-    if wants_blend and not any(kind_of(found.path) == "blend" for found in inputs.values()):
+    if (arguments.objects or arguments.collections) and "blend" not in map(extension_of, inputs):
         raise UsageError("--object and --collection choose from .blend files, and no input is one")
     if not output:
         raise UsageError("the output's name is empty")
@@ -60,12 +59,12 @@ def plan(
     if not existing.is_dir():
         raise UsageError(f'cannot write to "{output}": "{existing}" is a file, not a folder')
     if is_folder:
-        return _job_each(list(inputs.values()), target, format or OUTPUT_FORMATS[0], read)
-    if kind_of(target) not in OUTPUT_FORMATS:
+        return _job_each(list(inputs.values()), target, format or DEFAULT_FORMAT, read)
+    if extension_of(target) not in WRITERS:
         raise UsageError(
             f'cannot write "{target.suffix}" files: use {OUTPUT_EXTENSIONS}, or end a folder with "/"'
         )
-    if format not in (None, kind_of(target)):
+    if format not in (None, extension_of(target)):
         raise UsageError(f'--format {format} does not match the output "{output}"')
     if _identity(target) in read:
         raise UsageError(f'the output "{output}" is also an input, and an input is never overwritten')
@@ -98,7 +97,7 @@ def _file(path: Path, name: Path) -> Input:
         path.stat()
     except OSError as error:
         return Input(path, name, f"cannot be read: {error.strerror}")
-    if not ((format_of(path) or kind_of(path) == "blend") and path.is_file()):
+    if not ((format_of(path) or extension_of(path) == "blend") and path.is_file()):
         known = ", ".join(extension for format in FORMATS for extension in format.extensions)
         return Input(path, name, f"not an {known} or .blend file, or a folder")
     return Input(path, name)

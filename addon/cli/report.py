@@ -9,6 +9,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TextIO
 
+from ..formats.model import Model
+
 _LONG_BATCH = 10
 _SECONDS_BETWEEN_LINES = 30
 
@@ -27,6 +29,13 @@ class Report:
     vertices: int = 0
     faces: int = 0
     gaps_closed: int = 0
+
+    def describe(self, model: Model) -> None:
+        """Takes over the messages and the counts of the input's model."""
+        self.warnings, self.notes, self.gaps_closed = model.warnings, model.notes, model.gaps_closed
+        self.objects = len(model.objects)
+        self.vertices = sum(len(fill.vertices) for fill in model.fills)
+        self.faces = sum(len(fill.materials) for fill in model.fills)
 
 
 class Reporter:

@@ -201,7 +201,7 @@ def _part(plan: Plan, mesh: Mesh) -> ModelObject:
         slots = {color: slot for slot, color in enumerate(used)}
         mesh.materials = np.array([slots.get(color, 0) for color in colors])[mesh.materials]
         colors = list(used)
-    return ModelObject(mesh, colors, plan.name, plan.suffix, plan.properties)
+    return ModelObject(mesh, colors if any(colors) else [], plan.name, plan.suffix, plan.properties)
 
 
 def _nothing_to_fill(drawing: Drawing, skipped: Counter[str]) -> OutlineError:

@@ -15,8 +15,8 @@ from bpy.types import Object
 from ..core.model.errors import OutlineError
 from ..core.model.mesh import Mesh
 from ..core.model.options import Options
+from ..formats.model import PARTS
 from ..scene.objects import remove_objects
-from ..scene.slots import PARTS
 from . import edits, guides, radar, registry, wiring
 from . import selection as marks
 from .dependencies import upstream

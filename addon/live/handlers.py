@@ -10,7 +10,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..core.model.wording import FOR_SCRIPTS, worded
-from ..scene.wording import panel_wording
+from ..scene.units import panel_wording
 from . import registry, settings, status
 from .lock import release_interface
 from .refresh import refresh

@@ -12,12 +12,12 @@ import bpy
 import numpy as np
 
 from ..core.model.mesh import Mesh
+from ..formats.model import in_part_slots
 from ..scene.attributes import column, vectors
 from ..scene.marks import write_marks
 from ..scene.mesh import write_mesh
 from ..scene.normals import CUSTOM_NORMAL
 from ..scene.objects import remove_objects
-from ..scene.slots import in_part_slots
 from . import edits
 from .digest import NO_RECIPE, mesh_digests, noted_digests
 from .groups import marked_groups

@@ -13,7 +13,7 @@ import numpy as np
 from ..core.base.arrays import Ints
 from ..core.model.caps import SolidPart
 from ..core.model.mesh import Mesh
-from ..scene.slots import PARTS, Slots
+from ..formats.model import PARTS, Slots
 
 _NONE = -1  # for a use's slot, or its position among the sources' materials
 

@@ -8,33 +8,40 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ..core.model.mesh import Mesh
+from ..formats.model import Model
 from ..formats.png.backing import backed_png, touches_border
 from .images import packed_image, pixels_of
 from .materials import new_material
+from .names import plain_name
 
 _EDGE = 0.5 + 1e-5  # from the middle of the image, in UV and with room for rounding
 
 
 class Picture(NamedTuple):
+    """Holds the image that a cut-out shows."""
+
     image: bpy.types.Image
     has_alpha: bool
 
 
-def show_pictures(
-    objects: Sequence[Any], pictures: Sequence[Picture | None], fills: Sequence[Mesh | None]
-) -> None:
-    """Puts a material in the first slot of each new object that has a picture. Those alike share one."""
-    material_for = cache(_material)
-    for obj, picture, fill in zip(objects, pictures, fills, strict=True):
-        if picture:
+def show_pictures(meshes: Sequence[Any], model: Model) -> None:
+    """Puts a material into the first slot of each new mesh that has a picture. Those alike share one."""
+    texture, material_for = model.texture, cache(_material)
+    shared = texture and Picture(packed_image(plain_name(model.name), texture.data), texture.has_alpha)
+    for mesh, each in zip(meshes, model.objects, strict=True):
+        if picture := each.picture or shared:
+            fill = each.fill
             is_solid = fill is not None and fill.is_solid
             has_margin = fill is not None and fill.uvs is not None and abs(fill.uvs - 0.5).max() > _EDGE
-            obj.data.materials[0] = material_for(picture, is_solid, has_margin)
+            if not mesh.materials:
+                mesh.materials.append(None)
+            mesh.materials[0] = material_for(picture, is_solid, has_margin)
+    if shared and not shared.image.users:  # the material has a copy
+        bpy.data.images.remove(shared.image)
 
 
 def _material(picture: Picture, is_solid: bool, has_margin: bool) -> bpy.types.Material:
-    """A flat mesh shows the image with its alpha, and a solid shows it on white card.
+    """Returns a material that shows the image: with its alpha on a sheet, and on white card on a solid.
 
     With its alpha, a solid would have no walls and no margin: those lie just where the image is clear.
     """
@@ -61,7 +68,7 @@ def _material(picture: Picture, is_solid: bool, has_margin: bool) -> bpy.types.M
 
 
 def _map_inside_border(tree: Any, texture: Any, width: int, height: int) -> None:
-    """The UVs stay those of the original image, which lies one pixel inside the texture's."""
+    """Maps the UVs onto the original image, which lies within a border of one pixel in the texture."""
     uvs, mapping = tree.nodes.new("ShaderNodeUVMap"), tree.nodes.new("ShaderNodeMapping")
     uvs.location, mapping.location = (-750, 300), (-550, 300)
     mapping.inputs["Location"].default_value = (1 / (width + 2), 1 / (height + 2), 0)

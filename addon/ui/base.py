@@ -11,7 +11,7 @@ import bpy
 
 from ..core.model.mesh import Mesh
 from ..core.model.wording import FOR_SCRIPTS, counted, current_wording, worded
-from ..scene.wording import panel_wording
+from ..scene.units import panel_wording
 
 _MOST_REPORTS = 10  # more would bury the Info editor
 _LONGEST_LINE = 110  # characters; Blender cuts an error off at the window's edge

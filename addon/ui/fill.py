@@ -8,12 +8,11 @@ from typing import Any
 import bpy
 
 from ..caps import add_caps, plan_caps
-from ..combining import CombinedPlan, plan_combined
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Job
 from ..core.model.options import COMBINE, Options
 from ..core.model.wording import counted
-from ..filling import FillPlan, plan_fill, skip_warning
+from ..filling import plan_fill, skip_warning
 from ..scene.objects import hide_objects, select_only
 from ..scene.properties import option_properties, options_of, spec_property, switch
 from ..sources import has_outline
@@ -54,7 +53,12 @@ class _Fill(BaseOperator):
 
     def create(self, context: Any, objects: Sequence[Any], options: Options, selection: bool = False) -> None:
         settings: Any = self.properties
-        plan = _plan(settings, objects, context.active_object, options, selection)
+        combine = settings.combine
+        if combine != "NONE":
+            objects = sorted(objects, key=lambda obj: obj != context.active_object)
+        plan = plan_fill(objects, options, combine, settings.live, settings.skip_errors, selection)
+        if not plan.objects:
+            raise plan.skipped[0 if combine == "NONE" else -1]  # the last is what ended a combination
         results = plan.create()
         pairs = zip(plan.objects, results, strict=False)  # objects that are combined have one result
         active = next((result for obj, result in pairs if obj == context.active_object), results[-1])
@@ -66,27 +70,8 @@ class _Fill(BaseOperator):
         select_only(results, active)
         if settings.hide_source and settings.is_property_set("hide_source"):  # not just remembered
             hide_objects(plan.objects)
-        verb = (
-            "Filled" if settings.combine == "NONE" else f"Combined {counted(len(plan.objects), 'source')} in"
-        )
-        report_result(self, verb, plan.fills, plan.warnings())
-
-
-def _plan(
-    settings: Any, objects: Sequence[Any], active: Any, options: Options, selection: bool
-) -> FillPlan | CombinedPlan:
-    """Raises `OutlineError` unless there is something to make."""
-    switches = {"live": settings.live, "skip_errors": settings.skip_errors, "selection": selection}
-    if settings.combine == "NONE":
-        each = plan_fill(objects, options, **switches)
-        if not each.objects:
-            raise each.skipped[0]
-        return each
-    active_first = sorted(objects, key=lambda obj: obj != active)
-    combined = plan_combined(active_first, settings.combine, options, **switches)
-    if not combined.objects:
-        raise combined.skipped[-1]  # the one that ended it
-    return combined
+        verb = "Filled" if combine == "NONE" else f"Combined {counted(len(plan.objects), 'source')} in"
+        report_result(self, verb, [each.fill for each in plan.model.objects], plan.model.warnings)
 
 
 def set_menu_defaults(settings: Any) -> None:

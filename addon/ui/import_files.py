@@ -13,9 +13,9 @@ from ..core.base.progress import span_of
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Kind
 from ..drawings.importing import Importer
-from ..formats.model import Model
+from ..formats.model import Model, lay_out
 from ..formats.table import FORMATS, Format
-from ..scene.artwork import add_objects, host_of
+from ..scene.files import add_files, host_of
 from ..scene.objects import select_only
 from ..scene.progress import progress_indicator
 from ..scene.properties import option_properties, options_of, spec_property
@@ -26,7 +26,7 @@ _props: Any = bpy.props  # the stubs say that these functions return nothing
 _UNSAVED = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
 _SHARE_OF_FILLING = 0.8
 
-_handed_over: list[list[tuple[str, Model]]] = []
+_handed_over: list[list[Model]] = []
 
 
 class _Import(ImportHelper):
@@ -47,23 +47,24 @@ class _Import(ImportHelper):
             return self._import(context)
 
     def _import(self: Any, context: Any) -> Any:
-        artworks = _handed_over.pop() if _handed_over else self._filled(context)
-        if not artworks:
+        models = _handed_over.pop() if _handed_over else self._filled(context)
+        if not models:
             return {"CANCELLED"}
         if self._from_browser:
-            self._hand_over(artworks, context.window)
+            self._hand_over(models, context.window)
             return {"CANCELLED"}
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         collection = context.collection
         if collection.library or collection.override_library:  # nothing can be linked into those
             collection = context.scene.collection
+        lay_out(models)
         with progress_indicator(_SHARE_OF_FILLING, 1) as show:
-            objects = add_objects(artworks, collection, show)
+            objects = add_files(models, collection, show)
         select_only(objects, objects[0])
         return {"FINISHED"}
 
-    def _filled(self: Any, context: Any) -> list[tuple[str, Model]]:
+    def _filled(self: Any, context: Any) -> list[Model]:
         """The files that can be filled, with their names. Reports on all of them."""
         try:
             importer = Importer(options_of(self), self._settings(), host_of(context.scene))
@@ -71,25 +72,25 @@ class _Import(ImportHelper):
             report_errors(self, [str(error)])
             return []
         paths = self._paths()
-        artworks, errors, notes, warnings = [], [], [], []
+        models, errors, notes, warnings = [], [], [], []
         with progress_indicator(0, _SHARE_OF_FILLING / len(paths)) as show:  # it counts files
             for done, path in enumerate(paths):
                 try:
-                    artwork = importer.fill(path, self.format, span_of(show, done, done + 1))
+                    model = importer.fill(path, self.format, span_of(show, done, done + 1))
                 except OutlineError as error:
                     errors.append(str(error))
                     continue
-                artworks.append((path.stem, artwork))
-                notes += [f'"{path.name}": {note}' for note in artwork.notes]
-                warnings += [f'"{path.name}": {warning}' for warning in artwork.warnings]
-        if artworks:
-            fills = [part.fill for _, artwork in artworks for part in artwork.objects]
+                models.append(model)
+                notes += [f'"{path.name}": {note}' for note in model.notes]
+                warnings += [f'"{path.name}": {warning}' for warning in model.warnings]
+        if models:
+            fills = [fill for model in models for fill in model.fills]
             report_result(self, "Imported", fills, warnings + errors, notes)
         else:
             report_errors(self, errors)
-        return artworks
+        return models
 
-    def _hand_over(self: Any, artworks: list[tuple[str, Model]], window: Any) -> None:
+    def _hand_over(self: Any, models: list[Model], window: Any) -> None:
         """Blender gives no redo panel to what its file browser runs, so a second run adds the objects.
 
         That run's reports would not be shown, which is why this one fills the files.
@@ -101,7 +102,7 @@ class _Import(ImportHelper):
         def run() -> None:
             views = [area for area in window.screen.areas if area.type == "VIEW_3D"]
             place = {"area": views[0], "region": views[0].regions[-1]} if views else {}
-            _handed_over.append(artworks)
+            _handed_over.append(models)
             try:
                 with bpy.context.temp_override(window=window, **place):
                     operator("EXEC_DEFAULT", True, files=files, **values)

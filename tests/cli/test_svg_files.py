@@ -7,15 +7,15 @@ import pytest
 from pytest import approx
 
 from addon.cli.arguments import parse
-from addon.cli.plan import OUTPUT_FORMATS
 from addon.core.model.option_specs import Kind
 from addon.core.model.options import OPTION_SPECS, Options
+from addon.writers.table import WRITERS
 from tests.cli.scenes import box, files_in, load
 from tests.formats.svg.drawings import SAMPLES, SQUARE, write_svg
 from tools.compare_icons import THICKNESS, compare, is_watertight, read_glb
 
 
-@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+@pytest.mark.parametrize("format", WRITERS)
 def test_each_format_comes_back_in_shape_and_colour(earclip, format):
     source = write_svg(Path("mon île.SVG"), '<path d="M0 0H80V40H0Z" fill="#f80"/>')
     output = f"out/Île 1.{format.upper()}"
@@ -93,7 +93,7 @@ def test_a_failure_leaves_the_old_output_as_it_was(earclip):
     assert (files_in("."), Path("a.glb").read_text()) == (["a.glb", "a.svg"], "old")
 
 
-@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+@pytest.mark.parametrize("format", WRITERS)
 def test_a_full_disk_leaves_no_part_of_a_file(earclip, format):
     resource = pytest.importorskip("resource")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)

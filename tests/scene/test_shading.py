@@ -50,8 +50,8 @@ def test_blender_reads_back_the_normals_of_the_core(options, tilted):
     star = (1 + 0.3 * np.cos(7 * turn))[:, None] * np.column_stack([np.cos(turn), np.sin(turn), 0 * turn])
     matrix = np.array(Matrix.Rotation(tilted, 3, (1, 2, 3)))
     sources = [text_object("R8@"), curve_object(star @ matrix, star @ matrix * (0.2, 0.2, 0.2))]
-    plan = plan_fill(sources, Options(thickness=0.2, **options), live=False, skip_errors=False)
-    for made, wanted in zip(plan.create(), plan.fills, strict=True):
+    plan = plan_fill(sources, Options(thickness=0.2, **options), "NONE", live=False, skip_errors=False)
+    for made, wanted in zip(plan.create(), plan.model.fills, strict=True):
         assert np.linalg.norm(corner_normals(made) - wanted.normals, axis=1).max() < math.radians(2)
 
 

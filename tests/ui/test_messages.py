@@ -10,7 +10,7 @@ import pytest
 from addon import api
 from addon.core.model.options import OPTION_SPECS
 from addon.core.model.wording import how_to_set, worded
-from addon.scene.wording import panel_wording
+from addon.scene.units import panel_wording
 from addon.ui.base import report_errors
 from tests.processes import ROOT
 from tests.scenes import curve_object, square

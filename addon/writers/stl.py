@@ -1,7 +1,7 @@
 """Writes STL files in which every solid stays manifold, wherever it stands.
 
 The format holds float32 world coordinates and no vertex numbers. Rounding can merge the vertices of a
-drawing that is laid far from the origin, and parts that touch share points from the start.
+drawing that is laid far from the origin, and objects that touch share points from the start.
 """
 
 from __future__ import annotations
@@ -9,26 +9,29 @@ from __future__ import annotations
 import struct
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ..core.base.arrays import Bools, Floats, Ints, changes, starts_of, where
-from ..scene.attributes import column
+from ..core.base.vectors import in_3d
+from ..core.model.mesh import Mesh
+from ..formats.model import Model
 
 _RECORD = np.dtype([("normal", "<3f4"), ("corners", "<(3,3)f4"), ("spare", "<u2")])
 _LEVEL_ROUNDS = 3  # at first points move only in X and Y, so that a print keeps its base and its heights
 _MOST_ROUNDS = 30  # a few will do, unless a whole solid is only some rounding steps across
 
 
-def write_stl(path: Path, objects: Sequence[Any]) -> None:
-    """Writes mesh objects that have no parent into one binary file."""
-    places, faces, are_solid = zip(*map(_in_world, objects), strict=True)
+def write(path: Path, models: Sequence[Model], metres_per_unit: float) -> None:
+    """Writes the models into one binary file. STL has no unit, so their numbers stay as they are."""
+    objects = [(model.name_of(obj), obj.fill, obj.transform) for model in models for obj in model.objects]
+    names, fills, transforms = zip(*objects, strict=True)
+    places, faces = zip(*map(_in_world, fills, transforms), strict=True)
     counts = np.array([len(each) for each in places])
     triangles = np.concatenate([each + first for each, first in zip(faces, starts_of(counts), strict=False)])
-    points, is_solid = np.concatenate(places), np.repeat(are_solid, counts)
-    if len(stuck := _part(points, triangles[is_solid[triangles[:, 0]]], where(is_solid))):
-        name = objects[int(counts.cumsum().searchsorted(stuck[0], "right"))].name
+    points, is_solid = np.concatenate(places), np.repeat([fill.is_solid for fill in fills], counts)
+    if len(stuck := _separate(points, triangles[is_solid[triangles[:, 0]]], where(is_solid))):
+        name = names[counts.cumsum().searchsorted(stuck[0], "right")]
         raise OSError(f'"{name}" is too small for STL to hold so far from the origin; write it by itself')
     records = np.zeros(len(triangles), _RECORD)
     records["normal"], records["corners"] = _unit(_normals(points, triangles)), points[triangles]
@@ -37,22 +40,17 @@ def write_stl(path: Path, objects: Sequence[Any]) -> None:
         file.write(records.data)
 
 
-def _in_world(obj: Any) -> tuple[Floats, Ints, bool]:
-    """Returns an object's float32 points in the world, its triangles, and whether it is closed."""
-    mesh, matrix = obj.data, np.array(obj.matrix_basis)
-    points = column(mesh.vertices, "co", np.float32, 3)
-    triangles = column(mesh.loop_triangles, "vertices", np.int32, 3)
-    return (
-        (points @ matrix[:3, :3].T.astype(np.float64) + matrix[:3, 3]).astype(np.float32),
-        triangles[:, :: -1 if np.linalg.det(matrix) < 0 else 1].astype(np.int64),
-        len(mesh.loops) == 2 * len(mesh.edges),
-    )
+def _in_world(fill: Mesh, transform: Floats | None) -> tuple[Floats, Ints]:
+    """Returns a mesh's points in the world, rounded as a scene holds them, and its outward triangles."""
+    matrix = np.eye(4) if transform is None else transform.astype(np.float32).astype(np.float64)
+    points = in_3d(fill.vertices).astype(np.float32) @ matrix[:3, :3].T + matrix[:3, 3]
+    return points.astype(np.float32), fill.triangles[:, :: -1 if np.linalg.det(matrix) < 0 else 1]
 
 
-def _part(points: Floats, triangles: Ints, vertices: Ints) -> Ints:
-    """Moves vertices by rounding steps until they all differ and every triangle has an area.
+def _separate(points: Floats, triangles: Ints, vertices: Ints) -> Ints:
+    """Returns the vertices that still equal another, after moving them by rounding steps to avoid that.
 
-    Equal points move into their solids. Returns those that are still equal to another.
+    Equal points move into their solids, and a triangle without area gets a corner moved.
     """
     random = np.random.default_rng(0)
     inward = None
@@ -65,7 +63,7 @@ def _part(points: Floats, triangles: Ints, vertices: Ints) -> Ints:
             inward = np.zeros(points.shape)
             np.subtract.at(inward, triangles, _unit(normals)[:, None])
         moving = np.union1d(copies, flat[:, attempt % 3])
-        # The scatter grows, to part vertices that face the same way and to bend triangles in any direction.
+        # The scatter grows, to separate vertices that face alike and to bend triangles in any direction.
         way = _unit(inward[moving]) + random.uniform(-0.1, 0.1, (len(moving), 3)) * (1 + 2 * attempt)
         way[:, 2] *= attempt >= _LEVEL_ROUNDS
         largest = np.abs(points[moving]).max(axis=1, keepdims=True)
