@@ -61,7 +61,7 @@ def test_work_done_in_pieces_gives_the_same_mesh(name, monkeypatch):
     whole = triangulate(rings)
     monkeypatch.setattr("addon.core.search.rays._SLAB", 16)
     monkeypatch.setattr("addon.core.search.pairs.CHUNK", 256)
-    monkeypatch.setattr("addon.core.base.arrays._PIECE", 100)
+    monkeypatch.setattr("addon.core.base.arrays.CHUNK", 100)
     monkeypatch.setattr("addon.core.cdt.restore._MOST_SLOTS", 30)
     monkeypatch.setattr("addon.core.cdt.flip._CACHED", 30)
     pieced = triangulate(rings)

@@ -4,34 +4,28 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints, changes, dense_ids, mirrored, owners, ring_successors, where
+from ..base.arrays import Bools, Ints, changes, dense_ids, mirrored, owners, where
 from ..base.keys import pack
 from ..base.predicates import orient2d
 from ..model.errors import OutlineError
 from ..model.planes import Planes
 from ..model.regions import EMPTY, Edges, Regions
 from ..model.rings import Rings
-from ..model.vertices import Vertices
 from ..model.wording import option_name
-from .graph import Graph
-from .labelling import LabelledEdges, Labelling, Rule, label_edges
+from .graph import Graph, segments_of
+from .labelling import Labelling, Rule, label_edges
 from .noding import split_at_contacts
 
 
 def arrange(rings: Rings, planes: Planes, labelling: Labelling) -> Regions:
     """What the labelling fills of rings that come patch by patch. The Regions may have no edges."""
-    ring = owners(rings.counts)
-    graph = _graph_of(rings, planes, ring)
-    edges = split_at_contacts(graph, ring)
-    if (
-        rings.is_line is None
-        and len(edges.tails) == len(graph.tails)
-        and _has_only_lone_rings(graph, labelling)
-    ):
-        labelled = _counter_clockwise(graph, rings.materials)
-    else:
-        labelled = label_edges(graph, edges, labelling, rings.materials, rings.is_line)
-    return Regions.of(graph.vertices(), *labelled)
+    if not len(rings.patch):
+        return Regions.empty(planes)
+    graph = Graph(*segments_of(rings, planes))
+    edges = split_at_contacts(graph, owners(rings.counts))
+    if rings.is_line is None and len(edges.tails) == len(graph.tails) and _are_lone_rings(graph, labelling):
+        return _counter_clockwise(graph, rings.materials)
+    return label_edges(graph, edges, labelling, rings.materials, rings.is_line)
 
 
 def rearrange(edges: Edges) -> Regions:
@@ -56,22 +50,10 @@ def uncrossed(regions: Edges) -> Regions:
     graph = Graph(vertices, sides.tails[order], sides.heads[order], ring[order])
     edges = split_at_contacts(graph, None)
     labelling = Labelling.by_rule(Rule.NONZERO, vertices.planes)
-    labelled = label_edges(graph, edges, labelling, sides.labels[sample], is_inner[sample])
-    return Regions.of(graph.vertices(), *labelled)
+    return label_edges(graph, edges, labelling, sides.labels[sample], is_inner[sample])
 
 
-def _graph_of(rings: Rings, planes: Planes, ring: Ints) -> Graph:
-    """The rings' segments, given the (n,) ring of each point. A line has none from its end to its start."""
-    patch = rings.patch[ring]
-    vertices = Vertices(planes, rings.points, planes.project(rings.points, patch), patch, rings.source)
-    tails, heads = np.arange(len(ring)), ring_successors(rings.starts)
-    if rings.is_line is None:
-        return Graph(vertices, tails, heads, ring)
-    drawn = where((heads > tails) | ~rings.is_line[ring])
-    return Graph(vertices, drawn, heads[drawn], ring[drawn])
-
-
-def _has_only_lone_rings(graph: Graph, labelling: Labelling) -> bool:
+def _are_lone_rings(graph: Graph, labelling: Labelling) -> bool:
     """Whether each patch is one ring that never meets itself, and is filled whichever way it runs."""
     if labelling.paints or (labelling.rule == Rule.POSITIVE).any():
         return False
@@ -80,7 +62,7 @@ def _has_only_lone_rings(graph: Graph, labelling: Labelling) -> bool:
     return bool(np.bincount(graph.tails).max() == 1)
 
 
-def _counter_clockwise(graph: Graph, ring_label: Ints) -> LabelledEdges:
+def _counter_clockwise(graph: Graph, ring_label: Ints) -> Regions:
     """The edges of lone rings, directed with the inside on the left, as each one's leftmost corner shows."""
     tails, heads = graph.tails, graph.heads
     begins = changes(graph.ring)
@@ -92,4 +74,4 @@ def _counter_clockwise(graph: Graph, ring_label: Ints) -> LabelledEdges:
     if clockwise.any():
         backwards, turned = mirrored(np.append(firsts, len(tails))), clockwise[ring]
         tails, heads = np.where(turned, heads[backwards], tails), np.where(turned, tails[backwards], heads)
-    return LabelledEdges(tails, heads, ring_label[graph.ring], np.full(len(tails), EMPTY))
+    return Regions.of(graph.vertices(), tails, heads, ring_label[graph.ring], np.full(len(tails), EMPTY))

@@ -35,26 +35,19 @@ def find_contacts(
     tail, head = edges.tails[edge], edges.heads[edge]
     a, b, point = graph.xy[tail], graph.xy[head], graph.xy[vertex]
     turns = orient2d(a, b, point)
-    rank = graph.rank
     touches = turns == 0
     in_line = where(touches)
-    touches[in_line] = (rank[vertex[in_line]] - rank[tail[in_line]]) * (
-        rank[head[in_line]] - rank[vertex[in_line]]
-    ) > 0
+    first, middle, last = (graph.rank[each[in_line]] for each in (tail, vertex, head))
+    touches[in_line] = (middle - first) * (last - middle) > 0
     close = close_to = NO_CONTACTS.close
     if tolerance is not None:
         radius = tolerance[graph.patch[vertex]]
         touches |= _distance_beside(a, b, point) < radius
-        near = [
-            (where((np.abs(point - xy) < radius) & (vertex != end)), end)
-            for xy, end in ((a, tail), (b, head))
-        ]
-        close = np.concatenate([vertex[found] for found, _ in near])
-        close_to = np.concatenate([end[found] for found, end in near])
-    turns = turns.reshape(4, -1)
-    crosses = where(
-        (turns[0] * turns[1] < 0) & (turns[2] * turns[3] < 0) & ~touches.reshape(4, -1).any(axis=0)
-    )
+        ends, twice = np.append(tail, head), np.tile(vertex, 2)
+        near = where((np.abs(np.append(point - a, point - b)) < np.tile(radius, 2)) & (twice != ends))
+        close, close_to = twice[near], ends[near]
+    turns, apart = turns.reshape(4, -1), ~touches.reshape(4, -1).any(axis=0)
+    crosses = where((turns[0] * turns[1] < 0) & (turns[2] * turns[3] < 0) & apart)
     touching = where(touches)
     return Contacts(edge[touching], vertex[touching], one[crosses], other[crosses], close, close_to)
 
@@ -70,7 +63,7 @@ def crossing_points(graph: Graph, edges: DistinctEdges, one: Ints, other: Ints) 
     start, stop, long_start, long_stop = (graph.points.take(end, axis=0) for end in ends)
     # One division, at the end, so that edges through one point of a grid agree on it to the last bit.
     total = before + after
-    before, after = (np.ldexp(part + (total == 0), -np.frexp(total)[1])[:, None] for part in (before, after))
+    before, after = (np.ldexp(gap + (total == 0), -np.frexp(total)[1])[:, None] for gap in (before, after))
     points = (start * after + stop * before) / (before + after)
     points = np.clip(points, np.minimum(start, stop), np.maximum(start, stop))
     patch = graph.patch[ends[0]]

@@ -11,7 +11,7 @@ from ..model.figure import Figure, Points
 from ..model.labels import Labels
 from ..model.outline import Joined, LineUse, Outline
 from ..model.planes import Planes
-from ..model.regions import Edges, Regions
+from ..model.regions import Edges
 from ..model.rings import Rings
 from .arrange import arrange
 from .labelling import Labelling, Rule
@@ -26,9 +26,8 @@ def drawn_rings(rings: Rings, use: LineUse) -> Rings:
 
 def are_even_odd(outlines: Sequence[Outline], fill_rule: str) -> Bools:
     """Returns for each outline whether a value of the `fill_rule` option means even-odd."""
-    return np.array(
-        [(each.fill_rule if fill_rule == "AUTO" else fill_rule) == "EVEN_ODD" for each in outlines]
-    )
+    rules = [outline.fill_rule if fill_rule == "AUTO" else fill_rule for outline in outlines]
+    return np.array([rule == "EVEN_ODD" for rule in rules])
 
 
 def arranged_figure(
@@ -47,7 +46,7 @@ def arranged_figure(
     if use.stroke:
         is_line = rings.lines() | (even_odd[planes.shape] & ~is_painted & as_drawn)[rings.patch]
         stroked, rings = lines_of(rings.take(where(is_line)), planes, labelling), rings.take(where(~is_line))
-    regions = arrange(rings, planes, labelling) if len(rings.patch) else Regions.empty(planes)
+    regions = arrange(rings, planes, labelling)
 
     counts = np.ones(len(shapes), np.int64)
     for edges in (regions, stroked):

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Ints, changes, split_segments, where
+from ..base.arrays import Ints, changes, owners, ring_successors, split_segments, where
 from ..base.keys import edge_keys
 from ..base.sweep import sweep_ranks
+from ..model.planes import Planes
+from ..model.rings import Rings
 from ..model.vertices import Vertices
 
 
@@ -19,6 +21,16 @@ class DistinctEdges(NamedTuple):
     heads: Ints
     first_segment: Ints  # (edges,)
     of_segment: Ints  # (segments,) the edge that each lies along
+
+
+def segments_of(rings: Rings, planes: Planes) -> tuple[Vertices, Ints, Ints, Ints]:
+    """Returns the rings' vertices, and the tail, head and ring of each segment. Lines are not closed."""
+    ring = owners(rings.counts)
+    patch = rings.patch[ring]
+    vertices = Vertices(planes, rings.points, planes.project(rings.points, patch), patch, rings.source)
+    tails, heads = np.arange(len(ring)), ring_successors(rings.starts)
+    drawn = slice(None) if rings.is_line is None else where((heads > tails) | ~rings.is_line[ring])
+    return vertices, tails[drawn], heads[drawn], ring[drawn]
 
 
 class Graph:

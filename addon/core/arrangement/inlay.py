@@ -30,12 +30,8 @@ def inlay(vertices: Vertices, tails: Ints, heads: Ints, rim_count: int) -> Inlay
     order = vertices.patch.argsort(kind="stable")
     number = inverse(order)
     segments = where(tails != heads)
-    graph = Graph(
-        replace(vertices.take(order), source=order),
-        number[tails[segments]],
-        number[heads[segments]],
-        segments,
-    )
+    by_patch = replace(vertices.take(order), source=order)
+    graph = Graph(by_patch, number[tails[segments]], number[heads[segments]], segments)
     edges = split_at_contacts(graph, None)
     of_rim = where(graph.ring < rim_count)
     along = edges.of_segment[of_rim]
@@ -47,13 +43,9 @@ def inlay(vertices: Vertices, tails: Ints, heads: Ints, rim_count: int) -> Inlay
     kept = where(left | right)
     kept = kept[graph.patch[edges.tails[kept]].argsort(kind="stable")]
     tails, heads, is_reversed = edges.tails[kept], edges.heads[kept], ~left[kept]
-    regions = Regions.of(
-        graph.vertices(),
-        np.where(is_reversed, heads, tails),
-        np.where(is_reversed, tails, heads),
-        np.zeros(len(kept), np.int64),
-        np.where((left & right)[kept], 0, EMPTY),
-    )
+    tails, heads = np.where(is_reversed, [heads, tails], [tails, heads])
+    beyond = np.where((left & right)[kept], 0, EMPTY)
+    regions = Regions.of(graph.vertices(), tails, heads, np.zeros_like(beyond), beyond)
     vertex = regions.vertices.source
     regions.vertices.source = np.where(vertex < 0, -1, vertices.source[vertex])
     return Inlay(regions, vertex, graph.ring[edges.first_segment[kept]], is_reversed)

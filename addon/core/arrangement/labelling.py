@@ -13,14 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.arrays import Bools, Ints, changes, where
-from ..model.errors import OutlineError, format_point
-from ..model.limits import MAX_NESTING
-from ..model.outline import Paint, Windings
+from ..model.errors import OutlineError
+from ..model.outline import Paint
 from ..model.planes import Planes
-from ..model.regions import EMPTY
-from .faces import FaceTree
+from ..model.regions import EMPTY, Regions
+from .faces import FaceTree, innermost
 from .graph import DistinctEdges, Graph
-from .innermost import Nesting, NestingError
 from .winding import Runs, find_runs, winding_on_left
 
 
@@ -43,18 +41,9 @@ class Labelling(NamedTuple):
         return cls(np.full(len(planes.shape), int(rule)), {})
 
 
-class LabelledEdges(NamedTuple):
-    """The edges of `Regions`, between the vertices of the graph."""
-
-    tails: Ints
-    heads: Ints
-    left: Ints
-    right: Ints
-
-
 def label_edges(
     graph: Graph, edges: DistinctEdges, labelling: Labelling, ring_label: Ints, ring_is_line: Bools | None
-) -> LabelledEdges:
+) -> Regions:
     """The edges that part two labels, and those of lines that lie inside a region."""
     direction = 2 * (graph.tails == edges.tails[edges.of_segment]) - 1
     is_line = np.zeros(len(edges.tails), np.bool_)
@@ -68,14 +57,12 @@ def label_edges(
     needs_tree[list(labelling.paints)] = True
 
     # Where rings cancel along an edge, the rule fills both of its sides or neither.
-    kept = where(
-        np.where(rule == Rule.EVEN_ODD, weight & 1, weight).astype(np.bool_) | is_line | needs_tree[patch]
-    )
-    tails, heads, weight, patch, rule = (
-        each[kept] for each in (edges.tails, edges.heads, weight, patch, rule)
-    )
+    may_differ = np.where(rule == Rule.EVEN_ODD, weight & 1, weight) != 0
+    kept = where(may_differ | is_line | needs_tree[patch])
+    tails, heads = edges.tails[kept], edges.heads[kept]
+    weight, patch, rule = weight[kept], patch[kept], rule[kept]
     if not len(kept):
-        return LabelledEdges(kept, kept, kept, kept)
+        return Regions.of(graph.vertices(), kept, kept, kept, kept)
     runs = find_runs(graph.xy, graph.rank, tails, heads)
     winding = winding_on_left(runs, weight)
     left, right = (
@@ -84,7 +71,12 @@ def label_edges(
     if len(by_tree := where(needs_tree[patch])):
         sides = _sides_by_tree(graph, edges, kept, runs, direction, labelling, ring_label, needs_tree)
         left[by_tree], right[by_tree] = sides.take(runs.of_edge[by_tree], axis=0).T
-    return _oriented(tails, heads, left, right, is_line[kept])
+
+    # Each edge is turned so that its higher label is on its left.
+    forward = where((left > right) | (is_line[kept] & (left == right) & (left != EMPTY)))
+    backward = where(left < right)[::-1]  # so that turned edges still follow on from each other
+    columns = (tails, heads), (heads, tails), (left, right), (right, left)
+    return Regions.of(graph.vertices(), *(np.append(own[forward], other[backward]) for own, other in columns))
 
 
 def _fills(rule: Any, winding: Any) -> Any:
@@ -126,46 +118,19 @@ def _sides_by_tree(
     segments = where((run_of_edge[edges.of_segment] >= 0) & (direction != 0))
     run, ring = run_of_edge[edges.of_segment[segments]], graph.ring[segments]
     is_painted = np.isin(run_patch[run], list(labelling.paints))
-    tree = FaceTree(
-        runs, wanted, run_patch, run, np.where(is_painted, ring_label[ring], ring), direction[segments]
-    )
+    layer = np.where(is_painted, ring_label[ring], ring)
+    tree = FaceTree(runs, wanted, run_patch, run, layer, direction[segments])
+
+    def by_innermost(patch: int) -> Paint:
+        rule, around = labelling.rule.item(patch), tree.nesting(patch, graph.points, run_vertex)
+        return lambda windings: (
+            ring_label.item(innermost(around, windings)) if _fills(rule, sum(windings.values())) else EMPTY
+        )
 
     for patch in tree.patches():
-        shape = int(graph.planes.shape[patch])
         try:
-            paint = labelling.paints.get(patch)
-            tree.paint(
-                patch, paint or _by_innermost(Nesting(tree, patch), labelling.rule.item(patch), ring_label)
-            )
-        except NestingError as error:
-            raise _too_deep(graph, run_vertex[error.run], shape) from None
+            tree.paint(patch, labelling.paints.get(patch) or by_innermost(patch))
         except OutlineError as error:
-            error.index = shape  # a paint does not know its place in the batch
+            error.index = int(graph.planes.shape[patch])  # a paint does not know its place in the batch
             raise
     return tree.sides()
-
-
-def _by_innermost(nesting: Nesting, rule: int, ring_label: Ints) -> Paint:
-    """The paint that fills by the rule, with the label of the innermost ring."""
-
-    def paint(windings: Windings) -> int:
-        return ring_label.item(nesting.innermost(windings)) if _fills(rule, sum(windings.values())) else EMPTY
-
-    return paint
-
-
-def _oriented(tails: Ints, heads: Ints, left: Ints, right: Ints, is_line: Bools) -> LabelledEdges:
-    """The edges that matter, each turned so that its higher label is on its left."""
-    forward = where((left > right) | (is_line & (left == right) & (left != EMPTY)))
-    backward = where(left < right)[::-1]  # so that turned edges still follow on from each other
-    columns = (tails, heads), (heads, tails), (left, right), (right, left)
-    return LabelledEdges(*(np.concatenate([own[forward], turned[backward]]) for own, turned in columns))
-
-
-def _too_deep(graph: Graph, vertex: int, shape: int) -> OutlineError:
-    return OutlineError(
-        f"more than {MAX_NESTING:,} rings lie around {format_point(graph.points[vertex])}, which is "
-        "the limit for an outline with several materials; give it one material, or fill it in parts",
-        points=graph.points[[vertex]],
-        index=shape,
-    )

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints, owners, ring_successors, where
+from ..base.arrays import Bools, Ints, where
 from ..model.planes import Planes
 from ..model.regions import EMPTY, Edges, Regions
 from ..model.rings import Rings
 from ..model.vertices import Vertices
-from .graph import Graph
+from .graph import Graph, segments_of
 from .labelling import Labelling
 
 
@@ -22,13 +22,8 @@ def lines_of(rings: Rings, planes: Planes, labelling: Labelling) -> Edges:
     labels = rings.materials.copy()
     for ring in where(np.isin(rings.patch, list(labelling.paints))).tolist():
         labels[ring] = labelling.paints[rings.patch.item(ring)]({rings.materials.item(ring): 1})
-    ring = owners(rings.counts)
-    patch = rings.patch[ring]
-    vertices = Vertices(planes, rings.points, planes.project(rings.points, patch), patch, rings.source)
-    tails, heads = np.arange(len(ring)), ring_successors(rings.starts)
+    vertices, tails, heads, ring = segments_of(rings, planes)
     is_drawn = labels[ring] != EMPTY
-    if rings.is_line is not None:
-        is_drawn &= (heads > tails) | ~rings.is_line[ring]
     return _distinct(vertices, tails[is_drawn], heads[is_drawn], labels[ring[is_drawn]])
 
 

@@ -51,8 +51,7 @@ def _fans(regions: Edges, sides: Ints) -> Ints:
     left, right = np.where(rightward, origin, end), np.where(rightward, end, origin)
     edges = SweptEdges(xy[left], xy[right], rank[left])
     # Up the right of a vertex, then down its left.
-    order = np.append(
-        edges.leaving_fans(where(rightward)), edges.arriving_fans(where(~rightward), rank[right])[::-1]
-    )
+    up, down = edges.leaving_fans(where(rightward)), edges.arriving_fans(where(~rightward), rank[right])[::-1]
+    order = np.append(up, down)
     fans: Ints = sides[order[origin[order].argsort(kind="stable")]]
     return fans

@@ -156,7 +156,7 @@ class _Noder:
             one, other = one[~waits], other[~waits]
         if len(one):
             order = edge_keys(one, other).argsort()
-            more = self._part(edges, one[order], other[order], passes_done)
+            more = self._stops_at_crossings(edges, one[order], other[order], passes_done)
             edge, vertex = np.concatenate([edge, more[0]]), np.concatenate([vertex, more[1]])
         between = where((vertex != edges.tails[edge]) & (vertex != edges.heads[edge]))
         edge, vertex = unpack(distinct(pack(edge, vertex)[between]))
@@ -168,7 +168,9 @@ class _Noder:
             order = np.lexsort((graph.rank[vertex] * heading, along, edge))
         return edge, vertex[order]
 
-    def _part(self, edges: DistinctEdges, one: Ints, other: Ints, passes_done: int) -> tuple[Ints, Ints]:
+    def _stops_at_crossings(
+        self, edges: DistinctEdges, one: Ints, other: Ints, passes_done: int
+    ) -> tuple[Ints, Ints]:
         """Stops that part crossing edges: a new point, or an end that is within rounding of the other."""
         graph = self.graph
         crossings = crossing_points(graph, edges, one, other)

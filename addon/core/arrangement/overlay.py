@@ -37,7 +37,7 @@ def mixed_patches(regions: Edges) -> Bools:
 
 
 def overlay(
-    old: Regions, new: Sequence[Rings], is_mixed: Bools, choose: Choose, tolerance: Floats | None = None
+    old: Regions, new: Sequence[Rings], is_mixed: Bools, choose: Choose, tolerance: Floats | float = 0.0
 ) -> Regions:
     """What the new rings wind round or, in the (patches,) that are mixed, what `choose` makes of both.
 
@@ -63,15 +63,14 @@ def overlay(
                 tops[layer & 1] = max(tops[layer & 1], layer >> 1)
         return choose(*tops)
 
-    labelling = Labelling.by_rule(Rule.POSITIVE, planes)._replace(
-        paints=dict.fromkeys(where(is_mixed).tolist(), paint)
-    )
-    if tolerance is None:
-        return arrange(Rings.joined(layers), planes, labelling)
+    paints = dict.fromkeys(where(is_mixed).tolist(), paint)
+    labelling = Labelling.by_rule(Rule.POSITIVE, planes)._replace(paints=paints)
     return arrange_snapping(Rings.joined(layers), planes, labelling, tolerance)
 
 
-def arrange_snapping(rings: Rings, planes: Planes, labelling: Labelling, tolerance: Floats) -> Regions:
+def arrange_snapping(
+    rings: Rings, planes: Planes, labelling: Labelling, tolerance: Floats | float
+) -> Regions:
     """`arrange`, where a point within the (patches,) `tolerance` of an edge or a corner counts as on it."""
     snapping = replace(planes, tolerance=np.maximum(planes.tolerance, tolerance))
     regions = arrange(rings, snapping, labelling)

@@ -86,9 +86,8 @@ def _lowest_arriving_edges(edges: SweptEdges, right_rank: Ints, is_foot: Bools) 
 def _edges_straight_below(edges: SweptEdges, right_rank: Ints, lowest: Ints, ranks: int) -> Ints:
     """Case 3. The edge below the left end of each of the `lowest` edges, which come in sweep order."""
     feet_before = starts_of(np.bincount(edges.left_rank[lowest], minlength=ranks))
-    return nearest_edges(
-        edges, edges.left[lowest], feet_before[edges.left_rank + 1], feet_before[right_rank]
-    )[0]
+    first, stop = feet_before[edges.left_rank + 1], feet_before[right_rank]
+    return nearest_edges(edges, edges.left[lowest], first, stop)[0]
 
 
 def winding_on_left(runs: Runs, weight: Ints) -> Ints:

@@ -7,7 +7,7 @@ which merge its monotone stretches and are several times faster for it.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 XY = NDArray[np.complex128]
 
-_PIECE = 1 << 14
+CHUNK = 1 << 14  # items whose temporaries fit in the processor's cache
 
 
 def where(mask: Bools) -> Ints:
@@ -84,12 +84,18 @@ def chunks(weights: Ints, budget: int) -> list[slice]:
     return [slice(*ends) for ends in zip([0, *cuts], [*cuts, len(totals)], strict=True) if ends[0] < ends[1]]
 
 
+def range_pairs(items: Ints, firsts: Ints, counts: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Yields each item paired with every number of its `range(first, first + count)`, a chunk at a time."""
+    for chunk in chunks(counts, CHUNK):
+        yield items[chunk].repeat(counts[chunk]), ranges(firsts[chunk], counts[chunk])
+
+
 def in_pieces(function: Callable[..., NDArray[Any]], *arrays: NDArray[Any]) -> NDArray[Any]:
     """`function(*arrays)` a stretch at a time, so that its temporaries stay in the processor's cache."""
-    if len(arrays[0]) <= _PIECE:
+    if len(arrays[0]) <= CHUNK:
         return function(*arrays)
-    begins = range(0, len(arrays[0]), _PIECE)
-    return np.concatenate([function(*(each[at : at + _PIECE] for each in arrays)) for at in begins])
+    begins = range(0, len(arrays[0]), CHUNK)
+    return np.concatenate([function(*(each[at : at + CHUNK] for each in arrays)) for at in begins])
 
 
 def dense_ids(keys: Ints | Floats) -> tuple[Ints, Ints]:
@@ -137,9 +143,9 @@ def split_segments(
     Each edge has its `counts` of the `stops`, in order from its tail. Returns the tails and heads of the
     parts, and the segment that each is a part of.
     """
-    parts = counts[edge] + 1
-    parent = owners(parts)
-    step = np.arange(len(parent)) - starts_of(parts)[parent]
+    pieces = counts[edge] + 1
+    parent = owners(pieces)
+    step = np.arange(len(parent)) - starts_of(pieces)[parent]
     tails, heads, later = tails[parent], heads[parent], where(step > 0)
     cut = edge[parent[later]]
     place = np.where(tails[later] == edge_tails[cut], step[later] - 1, counts[cut] - step[later])

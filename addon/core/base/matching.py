@@ -42,10 +42,7 @@ def _augment(link_of: Ints, one: Ints, other: Ints, links: Ints) -> bool:
     count, both = len(link_of), one + other
     root = np.where(link_of < 0, np.arange(count), -1)  # of the outer nodes
     is_seen, reached_by = link_of < 0, np.full(count, -1)
-    link, tails, heads = (
-        links.repeat(2),
-        *(np.stack(ends, axis=1)[links].ravel() for ends in ((one, other), (other, one))),
-    )
+    tails, heads = (np.stack(ends, axis=1)[links].ravel() for ends in ((one, other), (other, one)))
     for _ in range(_DEPTH):
         steps = where((root[tails] >= 0) & ~is_seen[heads])
         pairs = link_of[heads[steps]]
@@ -53,11 +50,10 @@ def _augment(link_of: Ints, one: Ints, other: Ints, links: Ints) -> bool:
         inner = heads[steps]
         outer = both[link_of[inner]] - inner
         is_seen[inner] = is_seen[outer] = True
-        root[outer], reached_by[outer] = root[tails[steps]], link[steps]
+        root[outer], reached_by[outer] = root[tails[steps]], links[steps >> 1]
 
-    meeting = links[
-        where((root[one[links]] >= 0) & (root[other[links]] >= 0) & (root[one[links]] != root[other[links]]))
-    ]
+    one_tree, other_tree = root[one[links]], root[other[links]]
+    meeting = links[where((one_tree >= 0) & (other_tree >= 0) & (one_tree != other_tree))]
     meeting = meeting[_come_first(count, root[one[meeting]], root[other[meeting]])]
     nodes, taken = np.append(one[meeting], other[meeting]), np.tile(meeting, 2)
     while len(nodes):

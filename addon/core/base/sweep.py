@@ -30,10 +30,8 @@ def sweep_ranks(xy: XY, patch: Ints) -> tuple[Ints, Ints]:
         slots = where(tied)
         points = order[slots]
         x, y = xy.real[points], xy.imag[points]
-        points = points[
-            np.lexsort((points, y, sum_error(x * 8, y), position[points], begins[slots].cumsum()))
-        ]
-        order[slots] = points
+        exact = np.lexsort((points, y, sum_error(x * 8, y), position[points], begins[slots].cumsum()))
+        order[slots] = points = points[exact]
         begins[slots] |= changes(xy[points])
     rank = np.empty_like(order)
     rank[order] = begins.cumsum() - 1

@@ -9,6 +9,7 @@ import numpy as np
 from .arrays import XY, Bools, Floats, Ints, changes, ring_successors, where
 
 _FRONTS = np.array([1.0, -1.0, 1.0])  # Blender's front view looks at the -Y side
+SLANT = np.array([0.7548776662466927, 0.5698402909980532, 0.4301597090019468])  # no drawing runs along it
 _TIE_BREAK = np.array([1, 1 + 1e-5, 1 + 2e-5])  # at 45 degrees rounding must not pick the axis
 
 
@@ -99,12 +100,12 @@ def front_signs(normals: Floats) -> Floats:
     return signs
 
 
-def unit_zoom(xy: XY, patch: Ints, patches: int | None = None) -> Floats:
+def unit_zoom(xy: XY, patch: Ints, patches: int) -> Floats:
     """Per patch, the power of two that brings its coordinates just under 1, so no product overflows."""
     if patches == 1 and len(xy):
         return np.array([math.ldexp(1.0, -max(math.frexp(np.abs(xy.view(np.float64)).max())[1], -1000))])
     firsts = where(changes(patch))
-    zoom = np.ones(patch[-1] + 1 if patches is None else patches)
+    zoom = np.ones(patches)
     largest = np.maximum.reduceat(np.abs(xy.view(np.float64)), 2 * firsts)
     zoom[patch[firsts]] = np.ldexp(1.0, -np.maximum(np.frexp(largest)[1], -1000))
     return zoom

@@ -6,15 +6,13 @@ one, so its search starts low in the tree.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..base.arrays import XY, Bools, Ints, in_pieces, where
 from ..base.predicates import orient2d
 from ..search.boxes import Boxes, Grid, GridCells, as_probes, box_tree, boxes_between, cells_of, meet, z_order
 
-_FEW_NODES = 8  # of one row, which are cheaper to search than to hold against a strip
+_FEW_NODES = 8  # of one row, which are cheaper to search than to test against a narrower box
 _MOST_NODES = 16  # a triangle near more nodes of one row than this is taken as blocked
 
 
@@ -54,44 +52,27 @@ class Blockers:
         corners = [self._cells.take(corner, axis=0) for corner in (a, b, c)]
         low, high = (pick(pick(corners[0], corners[1]), corners[2]) for pick in (np.minimum, np.maximum))
         probes = as_probes(boxes_between(low, high))
-        ranges = self._ranges_between(low, high)
+        # Only the leaves from `first` to `last` can lie in the box, and on row `top` two nodes cover them.
+        first = self._codes.searchsorted(z_order(low))
+        last = self._codes.searchsorted(z_order(high), "right") - 1
+        top = np.minimum(np.frexp(last - first)[1], len(self._tree) - 1)
+        top[last - first <= 2] = -1  # three leaves are the triangle's own corners
         triangle = node = np.zeros(0, np.int64)
-        for level in reversed(range(ranges.level.max(initial=-1) + 1)):
-            triangle, node = _one_level_down(triangle, node, ranges, level)
+        for level in reversed(range(top.max(initial=-1) + 1)):
+            new = where(top == level)
+            one, other = first[new] >> level, last[new] >> level
+            two = where(one != other)
+            triangle = np.concatenate([triangle, triangle, new, new[two]])
+            node = np.concatenate([2 * node, 2 * node + 1, one, other[two]])
             boxes = self._tree[level].take(node, axis=0)
             kept = where(meet(boxes, probes.take(triangle, axis=0)))
             if level > 1:
-                kept = _along_strips(kept, triangle, boxes, corners, too_crowded)
+                kept = _in_narrow_boxes(kept, triangle, boxes, corners, too_crowded)
             triangle, node = triangle[kept], node[kept]
         return triangle, self._vertices[node]
 
-    def _ranges_between(self, low: GridCells, high: GridCells) -> _Ranges:
-        first = self._codes.searchsorted(z_order(low))
-        last = self._codes.searchsorted(z_order(high), "right") - 1
-        level = np.minimum(np.frexp(last - first)[1], len(self._tree) - 1)
-        # A range of three holds the triangle's own corners and nothing else.
-        return _Ranges(first, last, np.where(last - first > 2, level, -1))
 
-
-class _Ranges(NamedTuple):
-    """For each triangle, the leaves whose Morton codes lie between those of its box's corners."""
-
-    first: Ints
-    last: Ints
-    level: Ints  # of the tree, at which two nodes cover them all; -1 if there is nothing to search
-
-
-def _one_level_down(triangle: Ints, node: Ints, ranges: _Ranges, level: int) -> tuple[Ints, Ints]:
-    """The children of the (triangle, node) pairs, and the first pairs of searches that begin here."""
-    new = where(ranges.level == level)
-    first, last = ranges.first[new] >> level, ranges.last[new] >> level
-    two = where(first != last)
-    return np.concatenate([triangle, triangle, new, new[two]]), np.concatenate(
-        [2 * node, 2 * node + 1, first, last[two]]
-    )
-
-
-def _along_strips(
+def _in_narrow_boxes(
     pairs: Ints, triangle: Ints, boxes: Boxes, corners: list[GridCells], too_crowded: Bools
 ) -> Ints:
     """The pairs that remain once triangles whose box meets many nodes are held to their strip."""
@@ -101,17 +82,17 @@ def _along_strips(
         return pairs
     near = np.ones(len(pairs), np.bool_)
     a, b, c = (cells.take(own[busy], axis=0) for cells in corners)
-    near[busy] = _strips_meet(a, b, c, boxes.take(pairs[busy], axis=0))
+    near[busy] = _meets_narrow_box(a, b, c, boxes.take(pairs[busy], axis=0))
     too_crowded |= np.bincount(own[where(near)], minlength=len(too_crowded)) > _MOST_NODES
     return pairs[where(near & ~too_crowded[own])]
 
 
-def _strips_meet(a: GridCells, b: GridCells, c: GridCells, boxes: Boxes) -> Bools:
+def _meets_narrow_box(a: GridCells, b: GridCells, c: GridCells, boxes: Boxes) -> Bools:
     """Whether each box meets the strip along c-a that holds its triangle.
 
     +---------c
     |      .'/      A thin, slanting triangle fills little of its own box,
-    |   b' /        but half of its strip.
+    |   b' /        but half of the space between the two lines.
     | .' /
     a-'-------+
     """

@@ -16,13 +16,14 @@ import numpy as np
 from ..base.arrays import XY, Bools, Ints, distinct, in_pieces, where
 from ..base.halfedges import move_half_edges, others, preceding
 from ..base.keys import LOW_BITS, pack
+from ..base.vectors import SLANT
 
 Illegal = Callable[[Any, Any], Any]  # of two complex numbers, or of two arrays of them
 _Quad = tuple[int, int, int, int, int, int, int]  # an edge's priority, then ab, ba, bc, ca, ad and db
 
 _FEW = 28  # edges in a round that plain Python looks at faster than NumPy can
 _CACHED = 1 << 19  # half-edges that fit in the processor's cache
-_SLANT_X, _SLANT_Y = 0.7548776662466927, 0.5698402909980532  # a direction that no drawing runs along
+_SLANT_X, _SLANT_Y = map(float, SLANT[:2])  # plain floats are quicker in `_flip_few`
 _MIXER = 0x2545F4914F6CDD1D  # odd, with well mixed bits
 _CLEARLY = 1e-10  # radians past a half turn: far above rounding, far below what anyone sees
 

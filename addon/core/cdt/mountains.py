@@ -2,7 +2,7 @@
 
 Give each boundary edge the vertices that see it straight up or down. In sweep order they form a
 chain from one end of the edge to the other: a mountain with that edge as its base. The mountains
-tile the region, so their chains are the bridges to the holes. A mountain's highest corner is always
+cover the region, so their chains are the bridges to the holes. A mountain's highest corner is always
 an ear. Clipped from the top down, each corner goes with the nearest lower corner on either side.
 """
 
@@ -22,20 +22,20 @@ _PLAIN_JUMPS = 8  # settle all but the slots on long slopes, for which a tree is
 
 
 def clip_mountains(
-    xy: XY, rank: Ints, tails: Ints, heads: Ints, part: Ints | None = None, *, has_inner_edges: bool = False
+    xy: XY, rank: Ints, tails: Ints, heads: Ints, group: Ints | None = None, *, has_inner_edges: bool = False
 ) -> Ints:
-    """Returns the (3t,) corners of triangles that tile the region to the left of (edges,) directed edges.
+    """Returns the (3t,) corners of triangles that cover the region to the left of (edges,) directed edges.
 
-    Saying which separate `part` of the region each edge bounds makes the search shorter. An inner edge is
-    given in both directions.
+    Saying which `group` of edges, round a separate area, each belongs to makes the search shorter. An inner
+    edge is given in both directions.
     """
     ends = np.concatenate([tails, heads])
-    if part is None:
+    if group is None:
         present = np.zeros(rank.max() + 1, np.int64)
         present[rank[tails]] = 1
         local = (present.cumsum() - 1)[rank[ends]]
     else:
-        local = dense_ids(pack(np.tile(part, 2), rank[ends]))[0]
+        local = dense_ids(pack(np.tile(group, 2), rank[ends]))[0]
     vertex = np.empty(local.max() + 1, np.int64)
     vertex[local[: len(tails)]] = tails
     xy, tails, heads = xy[vertex], local[: len(tails)], local[len(tails) :]
@@ -84,9 +84,9 @@ def _clip_from_the_top(xy: XY, peak: Ints, base: Ints, tail: Ints, head: Ints) -
 
 def _exact_height_ranks(tail: XY, head: XY, peak: XY) -> Floats:
     ax, ay, bx, by, px, py = (
-        np.array([Fraction(value) for value in part.tolist()])
+        np.array([Fraction(value) for value in axis.tolist()])
         for point in (tail, head, peak)
-        for part in (point.real, point.imag)
+        for axis in (point.real, point.imag)
     )
     heights = (bx - ax) * (py - ay) - (by - ay) * (px - ax)
     ranks: Floats = np.unique(heights, return_inverse=True)[1].astype(np.float64)
@@ -126,9 +126,8 @@ def _search_minima(heights: Floats, node: Ints, ceilings: Floats) -> Ints:
     tree, row_start = np.concatenate(rows), starts_of(np.array([len(row) for row in rows]))
     level = np.zeros_like(node)
     climbing = np.arange(len(node))
-    while len(
-        climbing := climbing[where(tree[row_start[level[climbing]] + node[climbing]] > ceilings[climbing])]
-    ):
+    while len(climbing):
+        climbing = climbing[where(tree[row_start[level[climbing]] + node[climbing]] > ceilings[climbing])]
         rises = node[climbing] & 1
         node[climbing] = node[climbing] + 1 >> rises
         level[climbing] += rises

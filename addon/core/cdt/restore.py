@@ -7,7 +7,7 @@ how a corner finds its place.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
@@ -22,44 +22,27 @@ from .mountains import clip_mountains
 _MOST_SLOTS = 1 << 15  # that are refilled at once, to stay in the processor's cache
 
 
-class _Cavities(NamedTuple):
-    """The room that removed triangles leave, as directed edges round it, cavity by cavity."""
-
-    tails: Ints
-    heads: Ints
-    outside: Ints  # the twin that the half-edge along each will have
-    cavity: Ints
-
-
 class GrowingMesh:
     """The corners and twins of a triangulation that will in the end have `edge_count` boundary edges."""
 
     def __init__(self, xy: XY, rank: Ints, edge_count: int, has_inner_edges: bool) -> None:
-        self._xy, self._rank, self._has_inner_edges = xy, rank, has_inner_edges
+        self._xy, self._clip = xy, partial(clip_mountains, xy, rank, has_inner_edges=has_inner_edges)
         self._half_edge_of = np.empty(edge_count, np.int64)
         self.corners = self.twin = np.zeros(0, np.int64)
         self._used = 0
 
     def start(self, tails: Ints, heads: Ints, edges: Ints) -> None:
         """Triangulate the coarsest outline: the `edges` that remain, with their ends."""
-        corners = clip_mountains(self._xy, self._rank, tails, heads, has_inner_edges=self._has_inner_edges)
+        corners = self._clip(tails, heads)
         twin, along = link(corners, tails, heads)
         twin[along] = ~edges
         flip_edges(self._xy, corners, twin)
         room = np.empty(3 * (len(self._half_edge_of) - len(edges)), np.int64)
-        self.corners, self.twin, self._used = (
-            np.concatenate([corners, room]),
-            np.concatenate([twin, room]),
-            len(twin),
-        )
+        self.corners, self.twin = np.append(corners, room), np.append(twin, room)
+        self._used = len(twin)
 
     def restore(self, taken: Round) -> None:
-        """Bring back the corners of the latest round that is still missing, and flip to Delaunay."""
-        suspects = self._put_back(taken)
-        flip_edges(self._xy, self.corners[: self._used], self.twin[: self._used], suspects)
-
-    def _put_back(self, taken: Round) -> Ints:
-        """Returns the inner half-edges that may now be illegal."""
+        """Brings back the corners of the latest round that is still missing, and flips to Delaunay."""
         self._find_boundary()
         suspects = [self._glue(taken.ears)]
         dents = taken.dents
@@ -71,7 +54,8 @@ class GrowingMesh:
             if not shallow.all():
                 self._find_boundary(np.concatenate(suspects[-2:]))
                 suspects.append(self._carve(dents.take(where(~shallow))))
-        return np.concatenate([edges[where(self.twin[edges] >= 0)] for edges in suspects])
+        inner = np.concatenate([edges[where(self.twin[edges] >= 0)] for edges in suspects])
+        flip_edges(self._xy, self.corners[: self._used], self.twin[: self._used], inner)
 
     def _find_boundary(self, among: Ints | None = None) -> None:
         boundary = where(self.twin[: self._used] < 0) if among is None else among[where(self.twin[among] < 0)]
@@ -138,8 +122,13 @@ class GrowingMesh:
         cavity, on_rim = self._cavity_of_each(triangles, slots)
         dent_slots = slots.searchsorted(ab)
         on_rim[dent_slots] = False
-        rim, dent_cavity = where(on_rim), cavity[dent_slots // 3]
-        cavities = self._outlined(slots[rim], cavity[rim // 3], dents, dent_cavity)
+        rim, dent_cavity = slots[where(on_rim)], cavity[dent_slots // 3]
+        # Round each cavity run the half-edges of its rim that stay, and av and vb of each of its dents.
+        tails = np.concatenate([self.corners[rim], self.corners[ab], dents.vertex])
+        heads = np.concatenate([self.corners[following(rim)], dents.vertex, self.corners[following(ab)]])
+        outside = np.concatenate([self.twin[rim], ~dents.edge, ~dents.lost_edge])
+        edge_cavity = np.concatenate([cavity[where(on_rim) // 3], dent_cavity, dent_cavity])
+        by_cavity = edge_cavity.argsort(kind="stable")
 
         # Each cavity refills its own slots, so a shape's triangles have one order in any batch.
         slots = np.concatenate([slots, self._used + np.arange(3 * len(ab))])
@@ -147,12 +136,11 @@ class GrowingMesh:
         slots = slots[slot_cavity.argsort(kind="stable")]
         self._used += 3 * len(ab)
         sizes = np.bincount(slot_cavity)
-        slot_starts, edge_starts = starts_of(sizes), starts_of(np.bincount(cavities.cavity))
+        slot_starts, edge_starts = starts_of(sizes), starts_of(np.bincount(edge_cavity))
         for some in chunks(sizes, _MOST_SLOTS):
-            edges = slice(edge_starts[some.start], edge_starts[some.stop])
-            if edges.start < edges.stop:
-                own = _Cavities(*(column[edges] for column in cavities))
-                self._refill(slots[slot_starts[some.start] : slot_starts[some.stop]], own)
+            if len(edges := by_cavity[edge_starts[some.start] : edge_starts[some.stop]]):
+                own = slots[slot_starts[some.start] : slot_starts[some.stop]]
+                self._refill(own, tails[edges], heads[edges], outside[edges], edge_cavity[edges])
         return slots
 
     def _cut_triangles(self, entry: Ints, tips: XY) -> Ints:
@@ -170,23 +158,9 @@ class GrowingMesh:
         on_rim: Bools = triangles[beyond] != outside // 3
         return components(len(triangles), where(~on_rim) // 3, beyond[where(~on_rim)]), on_rim
 
-    def _outlined(self, rim: Ints, rim_cavity: Ints, dents: TakenCorners, dent_cavity: Ints) -> _Cavities:
-        """The `rim` half-edges that stay, and the edges av and vb of each dent."""
-        ab = self._half_edge_of[dents.edge]
-        cavity = np.concatenate([rim_cavity, dent_cavity, dent_cavity])
-        order = cavity.argsort(kind="stable")
-        return _Cavities(
-            np.concatenate([self.corners[rim], self.corners[ab], dents.vertex])[order],
-            np.concatenate([self.corners[following(rim)], dents.vertex, self.corners[following(ab)]])[order],
-            np.concatenate([self.twin[rim], ~dents.edge, ~dents.lost_edge])[order],
-            cavity[order],
-        )
-
-    def _refill(self, slots: Ints, cavities: _Cavities) -> None:
-        tails, heads, outside, cavity = cavities
-        corners = clip_mountains(
-            self._xy, self._rank, tails, heads, cavity, has_inner_edges=self._has_inner_edges
-        )
+    def _refill(self, slots: Ints, tails: Ints, heads: Ints, outside: Ints, cavity: Ints) -> None:
+        """Triangulates cavities into the `slots`. `outside` is the twin beyond each edge round them."""
+        corners = self._clip(tails, heads, cavity)
         twin, along = link(corners, tails, heads)
         self.corners[slots], self.twin[slots] = corners, slots[twin]
         self.twin[slots[along]] = outside

@@ -1,6 +1,6 @@
 """The cells of networks: the faces of each as a plane graph, which of them are filled, and their rims.
 
-Here a dart is numbered by its place among the networks' members: member `k` has `2k` and `2k + 1`.
+Here a half-edge is numbered by its place among the networks' members: member `k` has `2k` and `2k + 1`.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ import numpy as np
 from ..base.arrays import Bools, Floats, Ints, changes, dense_ids, inverse, ring_successors, where
 from ..base.connectivity import components, cycles
 from ..base.keys import pack, unpack
-from .linework import Linework, Walks, darts_of
+from .linework import LineGraph, Linework, Walks, both_ways
 from .networks import Networks, in_own_planes
 
 
@@ -25,7 +25,7 @@ class Drawn(NamedTuple):
 
 
 class FilledCells(NamedTuple):
-    rims: Walks  # of the graph's darts
+    rims: Walks  # of the graph's half-edges
     area: Ints  # (rims,) the rims of one filled area share a number
     example: Ints  # (rims,) an edge with that area's material
     inner: Bools  # (m,) the member lies between two cells that nothing marks as different
@@ -38,7 +38,7 @@ def fill_cells(lines: Linework, networks: Networks, drawn: Drawn, crossed: Bools
     local, flat = in_own_planes(lines, networks)
     xy = local[:, 1] + 1j * local[:, 2]
     ahead = xy[np.arange(len(xy)) ^ 1]
-    node = networks.nodes(graph)
+    node = networks.nodes
     fans = np.lexsort((np.angle(ahead - xy), node))
     face = dense_ids(components(len(fans), fans ^ 1, _clockwise_neighbours(fans, node)))[0]
     network = np.empty(face.max() + 1, np.int64)
@@ -55,18 +55,26 @@ def fill_cells(lines: Linework, networks: Networks, drawn: Drawn, crossed: Bools
     if on_ring.any():
         filled &= ~_left_to_rings(left, right, outside, on_ring, on_outside)
 
-    darts = darts_of(edge)
-    example = main_edges(darts >> 1, face, drawn.material, graph.lengths)
+    half_edges = both_ways(edge)
+    example = _main_edges(half_edges >> 1, face, drawn.material, graph.lengths)
     material = drawn.material[example]
     merges = filled[left] & filled[right] & (material[left] == material[right]) & flat[networks.network]
     area = components(len(filled), left[merges], right[merges])
     rims = _rims(fans[(area[left] != area[right])[fans >> 1]], node, filled[face])
-    rim_area = area[face[rims.darts[rims.starts[:-1]]]]
+    rim_area = area[face[rims.half_edges[rims.starts[:-1]]]]
     inner = ~on_outside & ~certain[left] & ~on_ring
-    return FilledCells(Walks(darts[rims.darts], rims.starts), rim_area, example[rim_area], inner, on_outside)
+    return FilledCells(
+        Walks(half_edges[rims.half_edges], rims.starts), rim_area, example[rim_area], inner, on_outside
+    )
 
 
-def main_edges(edge: Ints, group: Ints, material: Ints, lengths: Floats) -> Ints:
+def drawn_like(walks: Walks, graph: LineGraph, material: Ints) -> tuple[Walks, Ints]:
+    """Returns the walks, each turned as most of it was drawn, and an edge of each with its main material."""
+    example = _main_edges(walks.edges, walks.owner, material, graph.lengths)
+    return walks.as_drawn(graph, np.arange(len(example))), example
+
+
+def _main_edges(edge: Ints, group: Ints, material: Ints, lengths: Floats) -> Ints:
     """For each group of edges, one with the material that most of its length has.
 
     `edge` and `group` run side by side. `material` and `lengths` have a value for each edge of the graph.
@@ -79,9 +87,9 @@ def main_edges(edge: Ints, group: Ints, material: Ints, lengths: Floats) -> Ints
 
 
 def _clockwise_neighbours(fans: Ints, node: Ints) -> Ints:
-    """For darts sorted by node and then by angle, the one before each round its node.
+    """For half-edges sorted by node and then by angle, the one before each round its node.
 
-    That is the dart by which a walk goes on, if it came against this one and keeps its face on the left.
+    That is the half-edge by which a walk goes on, if it came against this one and keeps its face on the left.
     """
     return fans[inverse(ring_successors(np.append(where(changes(node[fans])), len(fans))))]
 
@@ -108,9 +116,7 @@ def _left_to_rings(left: Ints, right: Ints, outside: Ints, on_ring: Bools, on_ou
 
 
 def _rims(fans: Ints, node: Ints, has_filled_left: Bools) -> Walks:
-    """The closed walks round filled areas, from the sorted darts of the edges between areas."""
-    if not len(fans):
-        return Walks.of([])
+    """The closed walks round filled areas, from the sorted half-edges of the edges between areas."""
     following = np.full(len(node), -1)
     following[fans ^ 1] = _clockwise_neighbours(fans, node)
     return Walks(*cycles(np.where(has_filled_left, following, -1)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, where
 from ..base.connectivity import components
-from ..base.vectors import norms
+from ..base.vectors import dots, norms
 from ..search.nearby import pairs_within, uncrowded_radius
 from .linework import LineGraph, Linework
 
@@ -26,7 +26,8 @@ _MANY = 1 / 10  # of all loose ends
 class LooseEnds(NamedTuple):
     """The vertices of degree one."""
 
-    dart: Ints  # (k,) that leaves each
+    half_edge: Ints  # (k,) that leaves each
+    edge: Ints  # of that half-edge
     vertex: Ints
     points: Floats  # (k, 3)
     heading: Floats  # (k, 3) the way that its line would go on
@@ -37,15 +38,15 @@ class LooseEnds(NamedTuple):
 
     @classmethod
     def of(cls, graph: LineGraph) -> LooseEnds:
-        darts = graph.chains.ends.ravel()
-        loose = where(graph.degree[graph.vertex[darts]] == 1)
-        number = np.full(len(darts), -1)
+        inward = graph.chains.ends.ravel()
+        loose = where(graph.degree[graph.vertex[inward]] == 1)
+        number = np.full(len(inward), -1)
         number[loose] = np.arange(len(loose))
-        dart, far, length = darts[loose], number[loose ^ 1], graph.chains.lengths(graph)[loose >> 1]
-        points = graph.points[graph.vertex[dart]]
-        straight = length <= _BENT * norms(points - graph.points[graph.vertex[darts[loose ^ 1]]])
-        heading = graph.headings(dart ^ 1)
-        return cls(dart, graph.vertex[dart], points, heading, loose >> 1, length, far, straight & (far < 0))
+        out, far, length = inward[loose], number[loose ^ 1], graph.chains.lengths(graph)[loose >> 1]
+        vertex, heading = graph.vertex[out], graph.headings(out ^ 1)
+        points = graph.points[vertex]
+        is_straight = length <= _BENT * norms(points - graph.points[graph.vertex[inward[loose ^ 1]]])
+        return cls(out, out >> 1, vertex, points, heading, loose >> 1, length, far, is_straight & (far < 0))
 
 
 class Pairs(NamedTuple):
@@ -56,7 +57,7 @@ class Pairs(NamedTuple):
 
 def pair_ends(ends: LooseEnds, reach: float) -> Pairs:
     """The loose ends within `reach` that are each other's nearest, once nearer pairs are taken."""
-    count = len(ends.dart)
+    count = len(ends.edge)
     # A junction at the far end is the spare place `count`.
     far, length = [*np.where(ends.far < 0, count, ends.far).tolist(), count], [*ends.length.tolist(), 0.0]
     free = bytearray([True]) * count
@@ -90,11 +91,9 @@ def pair_ends(ends: LooseEnds, reach: float) -> Pairs:
 
 def _candidates(ends: LooseEnds, loose: Ints, radius: float) -> tuple[list[int], list[int], list[float]]:
     """Pairs of ends within the radius and their distances, nearest first, less stubs that diverge."""
-    one, other, width = pairs_within(ends.points[loose], np.arange(len(loose)), radius)
+    one, other, width = pairs_within(ends.points[loose], radius)
     one, other = loose[one], loose[other]
-    closing = ((ends.heading[one] - ends.heading[other]) * (ends.points[other] - ends.points[one])).sum(
-        axis=1
-    )
+    closing = dots(ends.heading[one] - ends.heading[other], ends.points[other] - ends.points[one])
     kept = where((one < other) & ~(ends.is_stub[one] & ends.is_stub[other] & (closing < _FACING * width)))
     return one[kept].tolist(), other[kept].tolist(), width[kept].tolist()
 
@@ -112,20 +111,20 @@ def gather_ends(lines: Linework) -> Linework:
     gaps = pair_ends(ends, lines.lengths.reach).width
     if not len(gaps):
         return lines
-    hair = lines.tolerance[graph.segment[ends.dart >> 1]]
+    snap = lines.tolerance[graph.segment[ends.edge]]
     scatter = min(lines.lengths.reach, _SCATTER * float(np.median(gaps)))
-    limit = np.maximum(hair, np.minimum(scatter, _TINY * graph.lengths[ends.dart >> 1]))
+    limit = np.maximum(snap, np.minimum(scatter, _TINY * graph.lengths[ends.edge]))
     first = _clusters(ends.points, limit)
 
     # Links can run on and on, as along the ends of hatching. That is no junction.
-    allowed = np.where(np.bincount(first)[first] > 2, limit, np.minimum(hair, hair[first]))
+    allowed = np.where(np.bincount(first)[first] > 2, limit, np.minimum(snap, snap[first]))
     sprawls = np.bincount(first, norms(ends.points - ends.points[first]) > allowed) > 0
     moved = where(~sprawls[first] & (first != np.arange(len(first))))
     stand_in = np.arange(len(lines.points))
     stand_in[ends.vertex[moved]] = ends.vertex[first[moved]]
     if (np.bincount(first)[first[moved]] > 2).sum() >= _MANY * len(first):
-        tolerance, segment = lines.tolerance.copy(), graph.segment[ends.dart >> 1]
-        tolerance[segment] = np.maximum(hair, np.minimum(limit, lines.lengths.depth))
+        tolerance, segment = lines.tolerance.copy(), graph.segment[ends.edge]
+        tolerance[segment] = np.maximum(snap, np.minimum(limit, lines.lengths.depth))
         lines = replace(lines, tolerance=tolerance)
     return lines.marked(ends.vertex[moved]).merged(stand_in)
 
@@ -137,7 +136,7 @@ def _clusters(points: Floats, limit: Floats) -> Ints:
         # In a hub with thousands of spokes, the full radius would pair each with each. So it grows.
         heads = where(first == np.arange(len(first)))
         radius = min(widest, 16 * uncrowded_radius(points[heads], widest))
-        one, other, width = pairs_within(points[heads], np.arange(len(heads)), radius)
+        one, other, width = pairs_within(points[heads], radius)
         near = where(width <= np.minimum(limit[heads[one]], limit[heads[other]]))
         first = components(len(first), heads[one[near]], heads[other[near]])[first]
         if radius == widest or not len(near):

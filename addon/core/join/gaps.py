@@ -49,9 +49,9 @@ def close_gaps(lines: Linework) -> Linework:
 def find_gaps(lines: Linework, ends: LooseEnds, reach: float) -> tuple[Pairs, Landings]:
     """The gaps up to `reach` wide that would be closed. No end is in two."""
     pairs = pair_ends(ends, reach)
-    limit, partner = np.minimum(reach, ends.length / 2), np.full(len(ends.dart), -1)
+    limit, partner = np.minimum(reach, ends.length / 2), np.full(len(ends.edge), -1)
     width = pairs.width[:, None]
-    is_noise = width < _NOISE * lines.graph.lengths[ends.dart[pairs.ends] >> 1]
+    is_noise = width < _NOISE * lines.graph.lengths[ends.edge[pairs.ends]]
     limit[pairs.ends] = np.minimum(limit[pairs.ends], np.where(is_noise, 2 * width, width / _PLAINLY))
     partner[pairs.ends] = ends.chain[pairs.ends[:, ::-1]]
     landings = _landings(lines, ends, limit, partner)
@@ -62,14 +62,14 @@ def find_gaps(lines: Linework, ends: LooseEnds, reach: float) -> tuple[Pairs, La
 def bridged(lines: Linework, ends: LooseEnds, pairs: Pairs) -> Linework:
     """With a straight segment between each pair of ends."""
     one, other = pairs.ends.T
-    segment = lines.graph.segment[ends.dart[one] >> 1]
+    segment = lines.graph.segment[ends.edge[one]]
     return lines.extended(segment, ends.vertex[one], ends.vertex[other]).marked(ends.vertex[one])
 
 
 def _closed(lines: Linework, ends: LooseEnds, pairs: Pairs, landings: Landings) -> Linework:
     """An end moves onto its line if that hardly changes its segment. Otherwise it gets a bridge."""
     graph = lines.graph
-    end, own = ends.vertex[landings.end], ends.dart[landings.end] >> 1
+    end, own = ends.vertex[landings.end], ends.edge[landings.end]
     corner = np.where(landings.share < 0.5, graph.tails[landings.edge], graph.heads[landings.edge])
     to_corner = norms(lines.points[corner] - lines.points[end])
     inside = where(to_corner > np.minimum(2 * landings.width, lines.lengths.reach))
@@ -89,16 +89,16 @@ def _landings(lines: Linework, ends: LooseEnds, limit: Floats, partner: Ints) ->
     graph = lines.graph
     edges, chains = len(graph.tails), graph.chains
     chain, mileage = np.empty(edges, np.int64), np.empty(2 * edges)
-    chain[chains.darts >> 1] = chains.owner
-    mileage[chains.darts ^ 1] = graph.lengths[chains.darts >> 1].cumsum()
-    mileage[chains.darts] = mileage[chains.darts ^ 1] - graph.lengths[chains.darts >> 1]
+    chain[chains.edges], lengths = chains.owner, graph.lengths[chains.edges]
+    mileage[chains.half_edges ^ 1] = lengths.cumsum()
+    mileage[chains.half_edges] = mileage[chains.half_edges ^ 1] - lengths
 
     def allowed(end: Ints, edge: Ints, radius: Floats) -> Landings:
         tails, heads = graph.points[graph.tails[edge]], graph.points[graph.heads[edge]]
         share, width = nearest_on(ends.points[end], tails, heads)
-        along = mileage[2 * edge] * (1 - share) + mileage[2 * edge + 1] * share - mileage[ends.dart[end]]
+        along = mileage[2 * edge] * (1 - share) + mileage[2 * edge + 1] * share - mileage[ends.half_edge[end]]
         ahead = dots(tails + (heads - tails) * share[:, None] - ends.points[end], ends.heading[end])
-        kept = (width <= radius[end]) & (chain[edge] != partner[end]) & (edge != ends.dart[end] >> 1)
+        kept = (width <= radius[end]) & (chain[edge] != partner[end]) & (edge != ends.edge[end])
         kept &= (chain[edge] != ends.chain[end]) | (np.abs(along) > _DETOUR * width + lines.lengths.ulp)
         kept &= ~ends.is_stub[end] | (ahead > _AHEAD * width) | (width < SMALL * ends.length[end])
         return Landings(end[kept], edge[kept], share[kept], width[kept])

@@ -16,15 +16,15 @@ from ..base.vectors import in_3d
 from ..model.errors import NoAreaError
 from ..model.outline import Joined, Outline
 from ..search.copies import repeated_rings
-from .cells import main_edges
+from .cells import drawn_like
 from .ends import LooseEnds, gather_ends, pair_ends
 from .gaps import bridged, close_gaps
-from .linework import Lengths, LineGraph, Linework, Walks, darts_of
+from .linework import Lengths, LineGraph, Linework, Walks, both_ways
 from .report import JoinMessages
 from .rims import Rims, find_loops, find_rims
 from .splitting import split_lines
 
-_COPY = 5e-4  # of its size: a ring of loose lines that is this close to another is its copy
+_COPY = 5e-4  # of its size: a traced ring this near another is its copy, too thin a gap to be meant
 
 
 class _Polylines(NamedTuple):
@@ -37,17 +37,17 @@ class _Polylines(NamedTuple):
 
 def join(outline: Outline, gap: float) -> Joined:
     """An outline of rings alone: its own, and those that its open lines enclose. `gap` 0 is automatic."""
-    rings, pieces, lone = _kinds(outline)
-    if not len(rings) and not len(pieces):
+    rings, open_lines, lone = _kinds(outline)
+    if not len(rings) and not len(open_lines):
         raise NoAreaError("the outline has no edges")
     lone_points = _as_given(outline, lone, closed=False)
-    if not len(pieces):
+    if not len(open_lines):
         rest = _assembled(outline, lone_points) if len(lone) else None
         return _assembled(outline, _as_given(outline, rings, closed=True))._replace(rest=rest)
 
     lengths = Lengths.of(outline.points, gap)
     is_ring = np.isin(np.arange(len(outline.starts) - 1), rings)
-    chosen = np.append(_near_pieces(outline, rings, pieces, lengths), pieces)
+    chosen = np.append(_rings_near(outline, rings, open_lines, lengths), open_lines)
     lines = gather_ends(Linework.of(outline, chosen, is_ring[chosen], lengths))
     loops = find_loops(lines, len(is_ring))
     lines = close_gaps(split_lines(lines))
@@ -62,12 +62,11 @@ def join(outline: Outline, gap: float) -> Joined:
     if len(rims.unused) or len(lone):
         unused = _traced_lines(outline, lines, lines.graph.chains_among(rims.unused))
         rest = _assembled(outline, unused, lone_points)
-    rim_edges = np.append(rims.walks.darts >> 1, lines.graph.edge[is_ring[lines.polyline]])
+    rim_edges = np.append(rims.walks.edges, lines.graph.edge[is_ring[lines.polyline]])
     overshoots = _overshoots(lines.graph, lengths.reach)
-    warnings = report.dangling(np.setdiff1d(rims.dangling, overshoots), rim_edges) + report.branches(
-        rims.branches
-    )
-    gaps_closed = _gaps_along(lines.marked(lines.graph.vertex[darts_of(overshoots)]), rims.walks)
+    warnings = report.dangling(np.setdiff1d(rims.dangling, overshoots), rim_edges)
+    warnings += report.branches(rims.branches)
+    gaps_closed = _gaps_along(lines.marked(lines.graph.vertex[both_ways(overshoots)]), rims.walks)
     return _assembled(outline, *own, traced)._replace(gaps_closed=gaps_closed, warnings=warnings, rest=rest)
 
 
@@ -76,12 +75,12 @@ def chain_lines(outline: Outline, gap: float) -> Joined:
 
     A chain stops where three or more lines meet, but not at a crossing. Lone points are left out.
     """
-    rings, pieces, _ = _kinds(outline)
+    rings, open_lines, _ = _kinds(outline)
     own = _as_given(outline, rings, closed=True)
-    if not len(pieces):
+    if not len(open_lines):
         return _assembled(outline, own)
     lengths = Lengths.of(outline.points, gap)
-    lines = gather_ends(Linework.of(outline, pieces, np.zeros(len(pieces), np.bool_), lengths))
+    lines = gather_ends(Linework.of(outline, open_lines, np.zeros(len(open_lines), np.bool_), lengths))
     lines = split_lines(lines, cross=False)
     ends = LooseEnds.of(lines.graph)
     lines = bridged(lines, ends, pair_ends(ends, lengths.reach))
@@ -122,10 +121,10 @@ def _materials(outline: Outline) -> Ints:
     return np.zeros(len(outline.starts) - 1, np.int64) if outline.materials is None else outline.materials
 
 
-def _near_pieces(outline: Outline, rings: Ints, pieces: Ints, lengths: Lengths) -> Ints:
-    """The rings whose boxes come within the gap of the box round all open pieces."""
+def _rings_near(outline: Outline, rings: Ints, open_lines: Ints, lengths: Lengths) -> Ints:
+    """The rings whose boxes come within the gap of the box round all open lines."""
     rings = rings[np.diff(outline.starts)[rings] > 2]
-    closed, loose = _as_given(outline, rings, closed=True), _as_given(outline, pieces, closed=False).points
+    closed, loose = _as_given(outline, rings, closed=True), _as_given(outline, open_lines, False).points
     firsts, reach = starts_of(closed.counts)[:-1], lengths.reach * lengths.unit
     near = np.minimum.reduceat(closed.points, firsts) <= loose.max(axis=0) + reach
     near &= np.maximum.reduceat(closed.points, firsts) >= loose.min(axis=0) - reach
@@ -140,30 +139,28 @@ def _as_given(outline: Outline, polylines: Ints, closed: bool) -> _Polylines:
 
 
 def _through(lines: Linework, vertices: Ints, counts: Ints, closed: Bools, like: Ints) -> _Polylines:
-    return _Polylines(
-        lines.points[vertices] * lines.lengths.unit, lines.source[vertices], counts, closed, like
-    )
+    points = lines.points[vertices] * lines.lengths.unit
+    return _Polylines(points, lines.source[vertices], counts, closed, like)
 
 
 def _traced(lines: Linework, walks: Walks, like: Ints) -> _Polylines:
     vertex = lines.graph.vertex
     first, last = vertex[walks.ends].T
     is_open = first != last
-    vertices = np.insert(vertex[walks.darts], walks.starts[1:][is_open], last[is_open])
+    vertices = np.insert(vertex[walks.half_edges], walks.starts[1:][is_open], last[is_open])
     return _through(lines, vertices, np.diff(walks.starts) + is_open, ~is_open, like)
 
 
 def _traced_lines(outline: Outline, lines: Linework, walks: Walks) -> _Polylines:
     """Walks as polylines, each with the direction and the material that most of its length has."""
-    graph = lines.graph
-    polyline = lines.polyline[graph.segment]
-    example = main_edges(walks.darts >> 1, walks.owner, _materials(outline)[polyline], graph.lengths)
-    return _traced(lines, walks.as_drawn(graph, np.arange(len(example))), polyline[example])
+    polyline = lines.polyline[lines.graph.segment]
+    walks, example = drawn_like(walks, lines.graph, _materials(outline)[polyline])
+    return _traced(lines, walks, polyline[example])
 
 
 def _own_rings(outline: Outline, lines: Linework, rings: Ints, rims: Rims) -> tuple[_Polylines, _Polylines]:
     """The closed rings: as they were given, and split for those that a new rim runs along."""
-    beside = np.intersect1d(rings, lines.polyline[np.isin(lines.graph.edge, rims.walks.darts >> 1)])
+    beside = np.intersect1d(rings, lines.polyline[np.isin(lines.graph.edge, rims.walks.edges)])
     segments = where(np.isin(lines.polyline, beside))
     counts = np.bincount(lines.polyline[segments])[beside]
     split = _through(lines, lines.tails[segments], counts, np.ones(len(beside), np.bool_), beside)
@@ -189,7 +186,7 @@ def _overshoots(graph: LineGraph, reach: float) -> Ints:
 
 
 def _gaps_along(lines: Linework, walks: Walks) -> int:
-    return int(lines.mended[np.unique(lines.graph.vertex[walks.darts])].sum())
+    return int(lines.mended[np.unique(lines.graph.vertex[walks.half_edges])].sum())
 
 
 def _taken(polylines: _Polylines, chosen: Ints) -> _Polylines:
@@ -198,9 +195,9 @@ def _taken(polylines: _Polylines, chosen: Ints) -> _Polylines:
     return _Polylines(points.take(kept, axis=0), source[kept], counts[chosen], closed[chosen], like[chosen])
 
 
-def _assembled(outline: Outline, *parts: _Polylines) -> Joined:
+def _assembled(outline: Outline, *groups: _Polylines) -> Joined:
     """The polylines in the order of the input's, which settles the material where rings overlap."""
-    whole = _Polylines(*map(np.concatenate, zip(*parts, strict=True)))
+    whole = _Polylines(*map(np.concatenate, zip(*groups, strict=True)))
     points, source, counts, closed, like = _taken(whole, whole.like.argsort(kind="stable"))
     joined = replace(
         outline,

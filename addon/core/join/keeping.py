@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -16,22 +15,22 @@ from ..search.segments import close_segments, spread_out
 from .joining import chain_lines, join, opened, with_rest
 
 
-def join_keeping_lines(outline: Outline, gap: float, around: Sequence[Outline]) -> Joined:
+def with_inner_lines(joined: Joined, outline: Outline, gap: float, around: Sequence[Outline]) -> Joined:
     """One outline of the rings and then, as open polylines, the other lines and the loose points.
 
     Lines that cross inside an area, as in a #, cut no hole in it. Lines that meet end to end do.
     That area may be one of the outlines `around`.
     """
-    joined = join(outline, gap)
-    if len(inner := _inner_lines(outline, joined, gap, around)):
-        others = np.setdiff1d(np.arange(len(outline.starts) - 1), inner)
-        try:
-            joined = with_rest(_joined_part(outline, others, gap))
-        except OutlineError:
+    loose = _overrunning_lines(outline, joined)
+    whole = Outline.joined([outline, *around]) if around else outline
+    others = _joined_without(whole, loose, gap) if len(loose) else None
+    if others and len(inner := loose[_are_enclosed(_middles(outline, loose), others.outline)]):
+        if around or len(inner) < len(loose):
+            others = _joined_without(outline, inner, gap)
+        if others is None:
             return join_as_lines(outline, gap)
-        part, source = outline.part(inner)
-        lines = join_as_lines(part, gap)
-        joined = joined._replace(rest=Joined(lines.outline, np.append(source, -1)[lines.source]))
+        lines, source = outline.part(inner)
+        joined = with_rest(others)._replace(rest=_renumbered(join_as_lines(lines, gap), source))
     return with_rest(joined)._replace(warnings=())
 
 
@@ -44,13 +43,12 @@ def with_lone_points(joined: Joined, outline: Outline) -> Joined:
     lone = where(np.diff(outline.starts) == 1)
     if not len(lone):
         return joined
-    part, source = outline.part(lone)
-    return with_rest(
-        joined._replace(rest=Joined(replace(part, closed=np.zeros(len(lone), np.bool_)), source))
-    )
+    points, source = outline.part(lone)
+    points.closed = np.zeros(len(lone), np.bool_)
+    return with_rest(joined._replace(rest=Joined(points, source)))
 
 
-def _inner_lines(outline: Outline, joined: Joined, gap: float, around: Sequence[Outline]) -> Ints:
+def _overrunning_lines(outline: Outline, joined: Joined) -> Ints:
     """If open lines have closed a ring, those that run on past it and lie inside what the others enclose."""
     counts, none = np.diff(outline.starts), np.zeros(0, np.int64)
     if joined.rest is None or outline.closed is None:
@@ -59,24 +57,27 @@ def _inner_lines(outline: Outline, joined: Joined, gap: float, around: Sequence[
     if len(on_rims) == len(joined.source) and outline.closed[polyline[on_rims]].all():
         return none
     loose = np.unique(polyline[np.setdiff1d(joined.rest.source, np.append(on_rims, -1))])
-    loose = loose[(counts[loose] > 1) & ~outline.closed[loose]]
-    if not len(loose):
-        return none
-    whole = Outline.joined([outline, *around])
+    return loose[(counts[loose] > 1) & ~outline.closed[loose]]
+
+
+def _middles(outline: Outline, lines: Ints) -> Floats:
+    """Returns the (k, 3) middle of each line's middle segment."""
+    middle = (outline.starts[lines] + outline.starts[lines + 1] - 1) // 2
+    return in_3d((outline.points[middle].astype(np.float64) + outline.points[middle + 1]) / 2)
+
+
+def _joined_without(outline: Outline, left_out: Ints, gap: float) -> Joined | None:
+    """Returns the join of all the polylines but some, or None if they enclose nothing."""
+    others, source = outline.part(np.setdiff1d(np.arange(len(outline.starts) - 1), left_out))
     try:
-        others = _joined_part(whole, np.setdiff1d(np.arange(len(whole.starts) - 1), loose), gap).outline
+        joined = join(others, gap)
     except OutlineError:
-        return none
-    middle = outline.starts[loose] + (counts[loose] - 1) // 2
-    middles = (outline.points[middle].astype(np.float64) + outline.points[middle + 1]) / 2
-    return loose[_are_enclosed(in_3d(middles), others)]
+        return None
+    return _renumbered(joined, source)._replace(rest=joined.rest and _renumbered(joined.rest, source))
 
 
-def _joined_part(outline: Outline, polylines: Ints, gap: float) -> Joined:
-    part, source = outline.part(polylines)
-    joined, source = join(part, gap), np.append(source, -1)
-    rest = joined.rest and joined.rest._replace(source=source[joined.rest.source])
-    return joined._replace(source=source[joined.source], rest=rest)
+def _renumbered(joined: Joined, source: Ints) -> Joined:
+    return joined._replace(source=np.append(source, -1)[joined.source])
 
 
 def _are_enclosed(points: Floats, rings: Outline) -> Bools:

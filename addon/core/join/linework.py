@@ -79,7 +79,7 @@ class Linework:
     tails: Ints  # (segments,)
     heads: Ints
     polyline: Ints  # (segments,)
-    tolerance: Floats  # (segments,) a part of a segment keeps that of the whole
+    tolerance: Floats  # (segments,) a piece of a segment keeps that of the whole
 
     @classmethod
     def of(cls, outline: Outline, polylines: Ints, closed: Bools, lengths: Lengths) -> Linework:
@@ -96,9 +96,8 @@ class Linework:
         tails, heads = vertex[kept], vertex[kept + 1]
         tolerance = lengths.tolerance(norms(points[heads] - points[tails]))
         mended = np.zeros(len(points), np.bool_)
-        return cls(
-            lengths, outline.points.dtype, points, source, mended, tails, heads, polyline[kept], tolerance
-        )
+        dtype = outline.points.dtype
+        return cls(lengths, dtype, points, source, mended, tails, heads, polyline[kept], tolerance)
 
     @cached_property
     def graph(self) -> LineGraph:
@@ -158,11 +157,11 @@ class Linework:
 class LineGraph:
     """The distinct edges of line work.
 
-    Edge `e` has the darts (half-edges) `2e`, as it was first drawn, and `2e + 1`, the way back.
+    Edge `e` has the half-edges `2e`, as it was first drawn, and `2e + 1`, the way back.
     """
 
     points: Floats  # (v, 3)
-    vertex: Ints  # (2 * edges,) the vertex that each dart leaves
+    vertex: Ints  # (2 * edges,) the vertex that each half-edge leaves
     segment: Ints  # (edges,) the first segment along each
     edge: Ints  # (segments,) the edge that each lies along
 
@@ -183,10 +182,10 @@ class LineGraph:
     def lengths(self) -> Floats:
         return norms(self.points[self.heads] - self.points[self.tails])
 
-    def headings(self, darts: Ints) -> Floats:
-        """(k, 3) the unit direction of each dart."""
-        steps = self.points[self.vertex[darts ^ 1]] - self.points[self.vertex[darts]]
-        headings: Floats = steps / np.maximum(self.lengths[darts >> 1], 1e-300)[:, None]
+    def headings(self, half_edges: Ints) -> Floats:
+        """(k, 3) the unit direction of each half-edge."""
+        steps = self.points[self.vertex[half_edges ^ 1]] - self.points[self.vertex[half_edges]]
+        headings: Floats = steps / np.maximum(self.lengths[half_edges >> 1], 1e-300)[:, None]
         return headings
 
     @cached_property
@@ -196,44 +195,43 @@ class LineGraph:
 
     def chains_among(self, edges: Ints) -> Walks:
         """The chains of the subgraph that has only these edges."""
-        darts = darts_of(edges)
-        order, starts = connectivity.chains(self.vertex[darts])
-        return Walks(darts[order], starts)
+        half_edges = both_ways(edges)
+        order, starts = connectivity.chains(self.vertex[half_edges])
+        return Walks(half_edges[order], starts)
 
 
 @dataclass
 class Walks:
-    """Runs of darts, each of which leaves from the vertex where the last one arrived."""
+    """Runs of half-edges, each of which leaves from the vertex where the last one arrived."""
 
-    darts: Ints
+    half_edges: Ints
     starts: Ints  # (walks + 1,)
 
-    @classmethod
-    def of(cls, walks: list[list[int]]) -> Walks:
-        darts = np.array([dart for walk in walks for dart in walk], np.int64)
-        return cls(darts, starts_of(np.array([len(walk) for walk in walks], np.int64)))
+    @cached_property
+    def edges(self) -> Ints:
+        return self.half_edges >> 1
 
     @cached_property
     def owner(self) -> Ints:
-        """The walk that each place in `darts` belongs to."""
+        """The walk that each place in `half-edges` belongs to."""
         return owners(np.diff(self.starts))
 
     @cached_property
     def ends(self) -> Ints:
-        """(walks, 2) the darts that lead into each walk from its two ends."""
-        return np.stack([self.darts[self.starts[:-1]], self.darts[self.starts[1:] - 1] ^ 1], axis=1)
+        """(walks, 2) the half-edges that lead into each walk from its two ends."""
+        return np.stack([self.half_edges[self.starts[:-1]], self.half_edges[self.starts[1:] - 1] ^ 1], axis=1)
 
     def lengths(self, graph: LineGraph) -> Floats:
-        return np.bincount(self.owner, graph.lengths[self.darts >> 1], len(self.starts) - 1)
+        return np.bincount(self.owner, graph.lengths[self.edges], len(self.starts) - 1)
 
     def as_drawn(self, graph: LineGraph, group: Ints) -> Walks:
         """Each group of walks turned the way that most of its length was drawn. `group` is per walk."""
-        lengths = graph.lengths[self.darts >> 1]
-        backward = np.bincount(group[self.owner], np.where(self.darts & 1, lengths, -lengths)) > 0
-        turned, places = backward[group[self.owner]], np.arange(len(self.darts))
-        return Walks(self.darts[np.where(turned, mirrored(self.starts), places)] ^ turned, self.starts)
+        lengths = graph.lengths[self.edges]
+        backward = np.bincount(group[self.owner], np.where(self.half_edges & 1, lengths, -lengths)) > 0
+        turned, places = backward[group[self.owner]], np.arange(len(self.half_edges))
+        return Walks(self.half_edges[np.where(turned, mirrored(self.starts), places)] ^ turned, self.starts)
 
 
-def darts_of(edges: Ints) -> Ints:
+def both_ways(edges: Ints) -> Ints:
     """[3, 5] -> [6, 7, 10, 11]"""
     return np.stack([2 * edges, 2 * edges + 1], axis=1).ravel()

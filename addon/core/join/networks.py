@@ -2,38 +2,52 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, changes, dense_ids, starts_of, where
 from ..base.keys import pack
 from ..base.vectors import dots, norms, principal_axes
-from .linework import LineGraph, Linework, Walks, darts_of
+from .linework import LineGraph, Linework, Walks, both_ways
 
 _FLAT = 1e-3  # of a network's size
 _MOST_PLANES = 32
 _PAIRED = 4  # at a vertex, each edge is tried with this many others for a plane
 
 
-class Networks(NamedTuple):
-    """Edges, network by network. An edge on a fold is in two networks."""
+@dataclass
+class Networks:
+    """Holds edges of a graph, network by network. Each is a *member*; one on a fold is in two networks."""
 
+    graph: LineGraph
     edge: Ints  # (m,)
     network: Ints  # (m,) counts up from 0
 
     def only(self, kept: Bools) -> Networks:
-        """Those with a flag in (networks,) `kept`, numbered anew."""
+        """Returns the networks that are `kept`, numbered anew."""
         members = where(kept[self.network])
-        return Networks(self.edge[members], changes(self.network[members]).cumsum() - 1)
+        return Networks(self.graph, self.edge[members], changes(self.network[members]).cumsum() - 1)
 
     def any(self, flags: Bools) -> Bools:
-        """(networks,) whether one of a network's members has its flag set."""
-        return np.bincount(self.network, flags) > 0
+        """Returns for each network whether one of its members has a flag set, of (m,) or (m, 2) flags."""
+        return np.bincount(self.network, flags if flags.ndim == 1 else flags.any(axis=1)) > 0
 
-    def nodes(self, graph: LineGraph) -> Ints:
-        """(2m,) a number for the vertex that each member's darts leave, shared only within a network."""
-        return dense_ids(pack(self.network.repeat(2), graph.vertex[darts_of(self.edge)]))[0]
+    @cached_property
+    def vertex(self) -> Ints:
+        """Returns the (2m,) vertices at the two ends of each member."""
+        return self.graph.vertex[both_ways(self.edge)]
+
+    @cached_property
+    def nodes(self) -> Ints:
+        """Returns `vertex`, numbered anew so that no two networks share a number."""
+        return dense_ids(pack(self.network.repeat(2), self.vertex))[0]
+
+    def degrees(self, counted: Bools | None = None) -> Ints:
+        """Returns how many members, or `counted` ones, meet at the (m, 2) ends of each member."""
+        degree = np.bincount(self.nodes, None if counted is None else counted.repeat(2)).astype(np.int64)
+        return degree[self.nodes].reshape(-1, 2)
 
 
 def find_networks(graph: LineGraph, chains: Walks) -> Networks:
@@ -45,7 +59,7 @@ def find_networks(graph: LineGraph, chains: Walks) -> Networks:
     block[inner] = np.where(found < 0, -1, inner[found])
     members = where(block[chains.owner] >= 0)
     members = members[block[chains.owner[members]].argsort(kind="stable")]
-    return Networks(chains.darts[members] >> 1, changes(block[chains.owner[members]]).cumsum() - 1)
+    return Networks(graph, chains.edges[members], changes(block[chains.owner[members]]).cumsum() - 1)
 
 
 def _blocks(node: Ints) -> Ints:
@@ -54,34 +68,36 @@ def _blocks(node: Ints) -> Ints:
     Returns for each edge one edge of its biconnected component, or -1 for a bridge.
     """
     starts = starts_of(np.bincount(node)).tolist()
-    darts, nodes, cursor = node.argsort(kind="stable").tolist(), node.tolist(), starts[:-1]
+    half_edges, nodes, cursor = node.argsort(kind="stable").tolist(), node.tolist(), starts[:-1]
     depth, lowest, block = [-1] * len(cursor), [0] * len(cursor), [-1] * (len(nodes) // 2)
     pending: list[int] = []
     for root in range(len(cursor)):
         if depth[root] >= 0:
             continue
         depth[root], here = 0, root
-        path: list[tuple[int, int]] = []  # the darts that lead here, and how many edges were pending then
+        path: list[
+            tuple[int, int]
+        ] = []  # the half-edges that lead here, and how many edges were pending then
         while True:
             if cursor[here] < starts[here + 1]:
-                dart = darts[cursor[here]]
+                half_edge = half_edges[cursor[here]]
                 cursor[here] += 1
-                onward = nodes[dart ^ 1]
+                onward = nodes[half_edge ^ 1]
                 if depth[onward] < 0:
-                    path.append((dart, len(pending)))
-                    pending.append(dart >> 1)
+                    path.append((half_edge, len(pending)))
+                    pending.append(half_edge >> 1)
                     depth[onward] = lowest[onward] = len(path)
                     here = onward
-                elif depth[onward] < depth[here] and dart != path[-1][0] ^ 1:
-                    pending.append(dart >> 1)
+                elif depth[onward] < depth[here] and half_edge != path[-1][0] ^ 1:
+                    pending.append(half_edge >> 1)
                     lowest[here] = min(lowest[here], depth[onward])
             elif path:
-                dart, mark = path.pop()
-                reached, here = lowest[here], nodes[dart]
+                half_edge, mark = path.pop()
+                reached, here = lowest[here], nodes[half_edge]
                 lowest[here] = min(lowest[here], reached)
                 if reached == depth[here]:
                     for edge in pending[mark:]:
-                        block[edge] = dart >> 1
+                        block[edge] = half_edge >> 1
                 if reached >= depth[here]:
                     del pending[mark:]
             else:
@@ -90,13 +106,13 @@ def _blocks(node: Ints) -> Ints:
 
 
 def in_own_planes(lines: Linework, networks: Networks) -> tuple[Floats, Bools]:
-    """(2m, 3) where each dart begins, in the frame of its network's best plane; and which networks are flat.
+    """(2m, 3) where each half-edge begins, in the frame of its network's best plane; and which networks are flat.
 
     The first coordinate is the height above that plane.
     """
     network = networks.network.repeat(2)
     firsts = where(changes(network))
-    points = lines.points[lines.graph.vertex[darts_of(networks.edge)]]
+    points = lines.points[networks.vertex]
     points = points - points[firsts][network]
     points -= (np.add.reduceat(points, firsts) / np.bincount(network)[:, None])[network]
     axes = principal_axes(points, firsts)[1]
@@ -107,30 +123,27 @@ def in_own_planes(lines: Linework, networks: Networks) -> tuple[Floats, Bools]:
 
 def unfolded(lines: Linework, networks: Networks) -> Networks:
     """With each network that is folded, as a floor with walls is, replaced by those of its planes."""
-    branches = networks.any(
-        (np.bincount(nodes := networks.nodes(lines.graph))[nodes] > 2).reshape(-1, 2).any(axis=1)
-    )
-    folded = branches & ~in_own_planes(lines, networks)[1]
+    folded = networks.any(networks.degrees() > 2) & ~in_own_planes(lines, networks)[1]
     starts = starts_of(np.bincount(networks.network))
-    parts = [networks.only(~folded)]
+    found = [networks.only(~folded)]
     for network in where(folded):
         edges = networks.edge[starts[network] : starts[network + 1]]
-        parts += _by_plane(lines, edges) or [Networks(edges, np.zeros_like(edges))]
-    numbers = np.concatenate([changes(part.network) for part in parts]).cumsum() - 1
-    return Networks(np.concatenate([part.edge for part in parts]), numbers)
+        found += _by_plane(lines, edges) or [Networks(networks.graph, edges, np.zeros_like(edges))]
+    numbers = np.concatenate([changes(each.network) for each in found]).cumsum() - 1
+    return Networks(networks.graph, np.concatenate([each.edge for each in found]), numbers)
 
 
 def _by_plane(lines: Linework, edges: Ints) -> list[Networks]:
     """The networks on the planes that the edges' corners span, or none unless they use every edge."""
     graph = lines.graph
-    darts = darts_of(edges)
-    points = graph.points[graph.vertex[darts]]
-    steps = points[np.arange(len(darts)) ^ 1] - points
-    order = graph.vertex[darts].argsort()
+    half_edges = both_ways(edges)
+    points = graph.points[graph.vertex[half_edges]]
+    steps = points[np.arange(len(half_edges)) ^ 1] - points
+    order = graph.vertex[half_edges].argsort()
     one, other = np.concatenate([[order[:-k], order[k:]] for k in range(1, _PAIRED + 1)], axis=1)
     normals = np.cross(steps[one], steps[other])
     areas = norms(normals)
-    untried = graph.vertex[darts[one]] == graph.vertex[darts[other]]
+    untried = graph.vertex[half_edges[one]] == graph.vertex[half_edges[other]]
     untried &= areas > 0.01 * norms(steps[one]) * norms(steps[other])
     slack = 0.1 * _FLAT * float(np.ptp(points, axis=0).max()) + 4 * lines.lengths.ulp
 
@@ -145,4 +158,4 @@ def _by_plane(lines: Linework, edges: Ints) -> list[Networks]:
             normal = principal_axes(offsets[on_plane.repeat(2)])[1][0, 0]
         untried &= ~(on_plane[one >> 1] & on_plane[other >> 1])
         found.append(find_networks(graph, graph.chains_among(edges[on_plane])))
-    return found if found and np.isin(edges, np.concatenate([part.edge for part in found])).all() else []
+    return found if found and np.isin(edges, np.concatenate([each.edge for each in found])).all() else []

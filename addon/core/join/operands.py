@@ -14,14 +14,14 @@ import numpy as np
 from ..base.arrays import Floats, Ints, changes, ranges, starts_of, where
 from ..base.connectivity import components
 from ..model.checks import listed
-from ..model.errors import NoAreaError, OutlineError
+from ..model.errors import OutlineError
 from ..model.outline import Joined, LineUse, Outline
 from ..model.rings import Rings
 from ..search.nearby import pairs_within, uncrowded_radius
 from .joining import join
 from .keeping import join_as_lines
 from .linework import Lengths
-from .uses import join_lines
+from .uses import join_operand
 
 
 class Operands(NamedTuple):
@@ -39,21 +39,20 @@ def join_operands(
     If the operands are to be united, a stroke keeps their open lines too. With `keep_lines`, an outline
     may be lines alone.
     """
-    pools = _pools(outlines, levels, use.gap, first_apart=not unites)
+    pools, enclosed = _pools(outlines, levels, use.gap, first_apart=not unites)
     sizes = np.array([len(outline.points) for outline in outlines])
     starts, operands, sources, warnings = starts_of(sizes), [], [], []
-    inlays, unclosed = use.keep and not use.stroke, []
-    own_use = use if inlays or unites else LineUse(use.gap)
+    keeps_lines, unclosed = use.keep and not use.stroke, []
     for first, *others in pools:
         pool = [first, *others]
         outline = Outline.joined([outlines[index] for index in pool]) if others else outlines[first]
         company = f"together with {listed([names[index] for index in others])}, " if others else ""
+        around = [each for index, each in enumerate(outlines) if index not in pool] if keeps_lines else []
         try:
-            around = [each for index, each in enumerate(outlines) if index not in pool] if inlays else []
-            operand = _joined(outline, own_use, around)
+            operand = join_operand(outline, use, unites, around, enclosed.get(first))
         except OutlineError as error:
             unclosed.append(OutlineError(company + error.cause, points=error.points, index=first))
-            if not inlays or len(unclosed) == len(pools) or not (first or unites):
+            if not keeps_lines or len(unclosed) == len(pools) or not (first or unites):
                 raise unclosed[0] from None
             operand = join_as_lines(outline, use.gap)
         operands.append(operand)
@@ -62,12 +61,10 @@ def join_operands(
     rings, firsts = Rings.of([each.outline for each in operands]), np.array([pool[0] for pool in pools])
     rings = replace(rings, shape=firsts[rings.patch], source=np.concatenate(sources))
     kept = replace(rings, shape=0 * rings.shape).without_area() if use.keep else None
-    if inlays:
+    if keeps_lines:
         rings, firsts = _areas_only(rings, firsts, keeps_first=not unites)
-    whole = Joined(
-        outlines[0], gaps_closed=sum(each.gaps_closed for each in operands), warnings=tuple(warnings)
-    )
-    return Operands(rings, kept, firsts, whole)
+    gaps = sum(each.gaps_closed for each in operands)
+    return Operands(rings, kept, firsts, Joined(outlines[0], gaps_closed=gaps, warnings=tuple(warnings)))
 
 
 def _areas_only(rings: Rings, firsts: Ints, keeps_first: bool) -> tuple[Rings, Ints]:
@@ -80,16 +77,9 @@ def _areas_only(rings: Rings, firsts: Ints, keeps_first: bool) -> tuple[Rings, I
     return replace(rings, patch=(stays.cumsum() - 1)[rings.patch]), firsts[stays]
 
 
-def _joined(outline: Outline, use: LineUse, around: Sequence[Outline]) -> Joined:
-    if outline.closed is not None and use.keep and not use.stroke:
-        return join_lines(outline, use, around)
-    if outline.closed is not None and not outline.closed.all():
-        with suppress(NoAreaError):  # lone points add nothing
-            return join_lines(outline, use)
-    return Joined(replace(outline, closed=None), np.arange(len(outline.points)))
-
-
-def _pools(outlines: Sequence[Outline], levels: Floats, gap: float, first_apart: bool) -> list[list[int]]:
+def _pools(
+    outlines: Sequence[Outline], levels: Floats, gap: float, first_apart: bool
+) -> tuple[list[list[int]], dict[int, Joined]]:
     """The outlines that are joined together, in the order of each pool's first.
 
     One that closes by itself stays alone. The others are pooled, level by level. With `first_apart`, the
@@ -98,7 +88,7 @@ def _pools(outlines: Sequence[Outline], levels: Floats, gap: float, first_apart:
     ends = [_open_ends(outline) for outline in outlines]
     counts = np.array([len(each) for each in ends])
     if np.count_nonzero(counts) < 2:
-        return [[index] for index in range(len(outlines))]
+        return [[index] for index in range(len(outlines))], {}
     lengths = Lengths.of(np.concatenate([outlines[index].points for index in where(counts > 0)]), gap)
     points, owner = np.concatenate(ends) / lengths.unit, np.arange(len(ends)).repeat(counts)
     one, other = _meeting(points, lengths.reach)
@@ -107,14 +97,18 @@ def _pools(outlines: Sequence[Outline], levels: Floats, gap: float, first_apart:
     links = where(~is_own & is_loose[one] & (levels[owner[one]] == levels[owner[other]]))
     linked = components(len(ends), owner[one[links]], owner[other[links]])
 
-    is_piece = np.bincount(owner[one[links]], minlength=len(ends)) > 0
-    for index in where(~is_piece & (counts > 0)).tolist():
-        is_piece[index] = not _closes(outlines[index], gap)
+    is_linked = np.bincount(owner[one[links]], minlength=len(ends)) > 0
+    enclosed = {}
+    for index in where(~is_linked & (counts > 0)).tolist():
+        if len(outlines[index].points) > 2:
+            with suppress(OutlineError):
+                enclosed[index] = join(outlines[index], gap)
     pools: dict[object, list[int]] = {}
     for index, level in enumerate(levels.tolist()):
-        key = (level, first_apart and linked[index] == 0) if is_piece[index] else index
+        is_whole = index in enclosed or not counts[index]
+        key = index if is_whole else (level, first_apart and linked[index] == 0)
         pools.setdefault(key, []).append(index)
-    return list(pools.values())
+    return list(pools.values()), enclosed
 
 
 def _open_ends(outline: Outline) -> Floats:
@@ -131,19 +125,9 @@ def _meeting(points: Floats, reach: float) -> tuple[Ints, Ints]:
     is_new = np.logical_or.reduce([changes(column[order]) for column in points.T])
     places = order[is_new]
     radius = min(reach, 16 * uncrowded_radius(points[places], reach))
-    one, other, _ = pairs_within(points[places], np.arange(len(places)), radius)
+    one, other, _ = pairs_within(points[places], radius)
     again = where(~is_new)  # equal points keep their order, so those of one outline are neighbours
     return (
         np.concatenate([places[one], order[again], order[again - 1]]),
         np.concatenate([places[other], order[again - 1], order[again]]),
     )
-
-
-def _closes(outline: Outline, gap: float) -> bool:
-    if len(outline.points) < 3:
-        return False
-    try:
-        join(outline, gap)
-    except OutlineError:
-        return False
-    return True

@@ -14,7 +14,7 @@ from ..model.errors import OutlineError, format_point
 from ..model.wording import format_at_least, format_length, option_name
 from ..search.segments import spread_out
 from .ends import LooseEnds
-from .gaps import find_gaps
+from .gaps import bridged, find_gaps
 from .linework import SMALL, Linework
 from .splitting import find_contacts
 
@@ -112,24 +112,19 @@ def _open_gaps(lines: Linework) -> _Gaps:
 
     # A line is landed on at its nearest point, so only bridges between two ends can cross anything.
     count = len(pairs.width)
-    bridged = lines.extended(
-        graph.segment[loose.dart[end[:count]] >> 1], loose.vertex[end[:count]], target[:count]
-    )
     cuts = np.zeros(len(width), np.bool_)
     if count:
-        bridge = bridged.graph.edge[-count:]
+        joined = bridged(lines, loose, pairs)
+        bridge = joined.graph.edge[-count:]
         try:
-            contacts = find_contacts(bridged, np.isin(np.arange(len(bridged.graph.tails)), bridge))
-            cuts[:count] = np.isin(
-                bridge, np.concatenate([unpack(contacts.touches)[0], *unpack(contacts.crossings)])
-            )
+            contacts = find_contacts(joined, np.isin(np.arange(len(joined.graph.tails)), bridge))
+            met = np.concatenate([unpack(contacts.touches)[0], *unpack(contacts.crossings)])
+            cuts[:count] = np.isin(bridge, met)
         except OutlineError:  # too many crossings to count
             cuts[:] = True
     order = width.argsort(kind="stable")
-    ends = np.stack([loose.vertex[end], target], axis=1)
-    return _Gaps(
-        ends[order], width[order] * lines.lengths.unit, narrow[order], cuts[order], free[order], lines
-    )
+    ends, width = np.stack([loose.vertex[end], target], axis=1), width * lines.lengths.unit
+    return _Gaps(ends[order], width[order], narrow[order], cuts[order], free[order], lines)
 
 
 def _is_within(gaps: _Gaps, gap: int, rim_edges: Ints) -> bool:

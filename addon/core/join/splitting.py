@@ -45,10 +45,9 @@ def split_lines(lines: Linework, clean: Linework | None = None, cross: bool = Tr
         if not fresh.any():
             break
         contacts = find_contacts(lines, fresh)
-        clean, lines = (
-            lines,
-            _parted(lines, contacts if cross else contacts._replace(crossings=where(fresh)[:0])),
-        )
+        if not cross:
+            contacts = contacts._replace(crossings=contacts.crossings[:0])
+        clean, lines = lines, _split_at(lines, contacts)
     return lines
 
 
@@ -59,11 +58,8 @@ def find_contacts(lines: Linework, fresh: Bools) -> NearContacts:
     at_vertex = np.full(len(lines.points), np.inf)
     np.minimum.at(at_vertex, graph.vertex, tolerance.repeat(2))
     short = where(fresh & (graph.lengths <= np.minimum(at_vertex[graph.tails], at_vertex[graph.heads])))
-    found, count = (
-        [NearContacts(edge_keys(graph.tails[short], graph.heads[short]), short[:0], short[:0])],
-        0.0,
-    )
-    copies = np.bincount(graph.edge)
+    found = [NearContacts(edge_keys(graph.tails[short], graph.heads[short]), short[:0], short[:0])]
+    copies, count = np.bincount(graph.edge), 0.0
     for one, other in close_segments(lines.points, graph.tails, graph.heads, tolerance, fresh):
         found.append(contacts := _contacts_of(lines, one, other, tolerance, at_vertex))
         # A vertex inside a polyline is met twice, once for each of its edges.
@@ -93,9 +89,8 @@ def _contacts_of(
     tail, head = graph.tails[edge], graph.heads[edge]
     point, start, stop = (points.take(each, axis=0) for each in (vertex, tail, head))
     share, distance = nearest_on(point, start, stop)
-    shared = (vertex == tail) | (vertex == head)
-    near = where(~shared & (distance <= np.minimum(at_vertex[vertex], tolerance[edge])))
-    meets = shared
+    meets = (vertex == tail) | (vertex == head)
+    near = where(~meets & (distance <= np.minimum(at_vertex[vertex], tolerance[edge])))
     meets[near] = True
 
     edge, vertex, share = edge[near], vertex[near], share[near]
@@ -123,7 +118,7 @@ def _closest_approach(lines: Linework, one: Ints, other: Ints) -> tuple[Floats, 
     return np.where((c == d) & (a != b), c, point), crosses  # exactly on an edge that runs along an axis
 
 
-def _parted(lines: Linework, contacts: NearContacts) -> Linework:
+def _split_at(lines: Linework, contacts: NearContacts) -> Linework:
     """The line work with a vertex at each contact. That bends edges a little, so they need a new check."""
     if not any(map(len, contacts)):
         return lines
@@ -132,9 +127,8 @@ def _parted(lines: Linework, contacts: NearContacts) -> Linework:
     welds = unpack(contacts.welds)
     degree = lines.graph.degree
     # Only new points are compared here: lines through one point would else part a pair at a time.
-    places, place = np.unique(
-        _closest_approach(lines, one, other)[0].astype(lines.dtype), axis=0, return_inverse=True
-    )
+    crossings = _closest_approach(lines, one, other)[0].astype(lines.dtype)
+    places, place = np.unique(crossings, axis=0, return_inverse=True)
     lines, made = lines.marked(np.concatenate([end[degree[end] == 1] for end in welds])).with_points(places)
     made = made[place.ravel()]
     lines = lines.split(np.concatenate([edge, one, other]), np.concatenate([stop, made, made]))

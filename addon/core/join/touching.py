@@ -7,10 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from ..base.arrays import Ints
-from .linework import LineGraph, Walks, darts_of
+from ..base.arrays import Ints, starts_of
+from .linework import LineGraph, Walks, both_ways
 
-_CHOICES = 8  # darts compared at a vertex, so that a hub costs no more per spoke
+_CHOICES = 8  # half-edges compared at a vertex, so that a hub costs no more per spoke
 
 
 def touching_rings(graph: LineGraph, edges: Ints, materials: Ints) -> Walks:
@@ -18,36 +18,36 @@ def touching_rings(graph: LineGraph, edges: Ints, materials: Ints) -> Walks:
 
     `materials` has one for each edge of the graph.
     """
-    darts = darts_of(edges)
-    vertex, material = graph.vertex[darts].tolist(), materials[edges].tolist()
-    heading = graph.headings(darts).tolist()
+    leaving = both_ways(edges)
+    vertex, material = graph.vertex[leaving].tolist(), materials[edges].tolist()
+    heading = graph.headings(leaving).tolist()
     unused: dict[int, dict[int, None]] = defaultdict(dict)
-    for dart, here in enumerate(vertex):
-        unused[here][dart] = None
+    for step, here in enumerate(vertex):
+        unused[here][step] = None
     # Where as many edges arrive as leave, the lines were drawn round their rings.
-    directed = {here: 2 * sum(dart & 1 for dart in fan) == len(fan) for here, fan in unused.items()}
+    directed = {here: 2 * sum(step & 1 for step in fan) == len(fan) for here, fan in unused.items()}
 
-    def mismatch(last: int, dart: int) -> tuple[bool, bool, float]:
-        against = directed[vertex[dart]] and bool((last ^ dart) & 1)
-        turn = sum(a * b for a, b in zip(heading[last ^ 1], heading[dart], strict=True))
-        return material[last >> 1] != material[dart >> 1], against, turn
+    def mismatch(last: int, step: int) -> tuple[bool, bool, float]:
+        against = directed[vertex[step]] and bool((last ^ step) & 1)
+        turn = sum(a * b for a, b in zip(heading[last ^ 1], heading[step], strict=True))
+        return material[last >> 1] != material[step >> 1], against, turn
 
-    rings = []
-    for dart in range(len(vertex)):
+    rings: list[list[int]] = []
+    for step in range(len(vertex)):
         walk: list[int] = []
         left_at: dict[int, int] = {}
-        while dart in unused[vertex[dart]]:
-            here = vertex[dart ^ 1]
-            del unused[vertex[dart]][dart], unused[here][dart ^ 1]
-            left_at[vertex[dart]] = len(walk)
-            walk.append(dart)
+        while step in unused[vertex[step]]:
+            here = vertex[step ^ 1]
+            del unused[vertex[step]][step], unused[here][step ^ 1]
+            left_at[vertex[step]] = len(walk)
+            walk.append(step)
             if here in left_at:
                 rings.append(walk[left_at[here] :])
                 del walk[left_at[here] :]
-                for step in rings[-1]:
-                    del left_at[vertex[step]]
+                for taken in rings[-1]:
+                    del left_at[vertex[taken]]
             if walk:
                 choices = islice(reversed(unused[here]), _CHOICES)
-                dart = min((mismatch(walk[-1], choice), choice) for choice in choices)[1]
-    walks = Walks.of(rings)
-    return Walks(darts[walks.darts.astype(np.int64)], walks.starts)
+                step = min((mismatch(walk[-1], choice), choice) for choice in choices)[1]
+    counts = np.array([len(ring) for ring in rings], np.int64)
+    return Walks(leaving[[step for ring in rings for step in ring]], starts_of(counts))

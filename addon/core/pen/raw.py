@@ -31,11 +31,6 @@ class Joins(NamedTuple):
     step: Floats  # for a round join, the largest angle between its sides; else infinite
 
 
-class RawCurves(NamedTuple):
-    xy: XY
-    firsts: Ints  # (corners + 1,) where the points that each corner gave begin
-
-
 class Corners(NamedTuple):
     """The corners of rings in which no point repeats the one before it."""
 
@@ -70,7 +65,7 @@ class Corners(NamedTuple):
         return spoked
 
 
-def raw_offset(corners: Corners, distance: Floats, joins: Joins) -> RawCurves:
+def raw_offset(corners: Corners, distance: Floats, joins: Joins) -> tuple[XY, Ints]:
     """The raw curves at a positive distance, which like the joins is given per corner."""
     xy, arriving, leaving, turn = corners[:4]
     run_on = corners.run_on.copy()
@@ -92,4 +87,4 @@ def raw_offset(corners: Corners, distance: Floats, joins: Joins) -> RawCurves:
     raw[firsts[rounded][arc] + side] += outward[rounded][arc] * np.exp(1j * side * side_angle[arc])
     raw[firsts[1:] - 1] = xy - distance * leaving * (run_on + 1j)
     raw[firsts[:-1]] = xy + outward
-    return RawCurves(raw, firsts)
+    return raw, firsts

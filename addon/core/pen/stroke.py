@@ -1,4 +1,4 @@
-"""The band that a pen draws along polylines, as raw rings.
+"""The strip that a pen draws along polylines, as raw rings.
 
 A line is walked there and back, which makes a ring without area, and that ring is offset by half the
 pen's width. Its ends are then corners that turn by 180 degrees, and a cap is just their join.
@@ -36,16 +36,7 @@ class LineCap(IntEnum):
     SQUARE = 2
 
 
-class _Walks(NamedTuple):
-    """Rings that run along both sides of some lines: one for an open line, two for a closed one."""
-
-    point: Ints  # (corners,) index into the lines' points
-    starts: Ints  # (rings + 1,)
-    line: Ints  # (rings,) never decreasing
-    is_end: Bools  # (corners,)
-
-
-class Band(NamedTuple):
+class StrokeRings(NamedTuple):
     xy: XY
     starts: Ints  # (rings + 1,)
     line: Ints  # (rings,) the polyline that each ring belongs to, never decreasing
@@ -62,7 +53,7 @@ def stroke_rings(
     tolerance: ArrayLike,
     miter_limit: ArrayLike = MITER_LIMIT,
     smooth: Bools | None = None,
-) -> Band:
+) -> StrokeRings:
     """Rings whose winding number is positive in the stroke of some polylines, and zero elsewhere.
 
     `width`, `join`, `cap`, `miter_limit` and `tolerance` (how far an arc may stray) are one value each,
@@ -72,28 +63,24 @@ def stroke_rings(
     width, join, cap, tolerance, miter_limit = (
         np.broadcast_to(value, len(closed)) for value in (width, join, cap, tolerance, miter_limit)
     )
-    walks = _walk_both_sides(xy, starts, closed, drawn=width > 0, dotted=cap != LineCap.BUTT)
-    line = walks.line.repeat(np.diff(walks.starts))
+    point, starts, ring_line, is_end = _walk_both_sides(xy, starts, closed, width > 0, cap != LineCap.BUTT)
+    line = ring_line.repeat(np.diff(starts))
     radius = width[line] / 2
     step = (2 * np.arccos(radius / (radius + tolerance[line]))).clip(_FINEST_STEP, np.pi / 4)
-    kind = join[line] if smooth is None else np.where(smooth[walks.point], Join.ROUND, join[line])
+    kind = join[line] if smooth is None else np.where(smooth[point], Join.ROUND, join[line])
     joins = joins_of(kind, step, miter_limit[line])
-    ends = where(walks.is_end)
+    ends = where(is_end)
     set_caps(joins, ends, cap[line[ends]], step[ends])
-    raw = raw_offset(Corners.of(xy[walks.point], walks.starts), radius, joins)
-    return Band(raw.xy, raw.firsts[walks.starts], walks.line)
+    raw, firsts = raw_offset(Corners.of(xy[point], starts), radius, joins)
+    return StrokeRings(raw, firsts[starts], ring_line)
 
 
 def joins_of(kind: Ints, step: ArrayLike, miter_limit: ArrayLike = MITER_LIMIT) -> Joins:
     """The joins of corners, from a `Join` each. `step` is the angle between the sides of a round one."""
     run_on = np.sqrt(np.maximum(np.square(miter_limit) - 1, _STRAIGHT**2))
-    return Joins(
-        longest=np.select(
-            [kind == Join.ROUND, kind == Join.BEVEL], [np.inf, _STRAIGHT], run_on * _LIMIT_SLACK
-        ),
-        cut=np.where(kind == Join.SQUARED_MITER, run_on, 0.0),
-        step=np.where(kind == Join.ROUND, step, np.inf),
-    )
+    longest = np.select([kind == Join.ROUND, kind == Join.BEVEL], [np.inf, _STRAIGHT], run_on * _LIMIT_SLACK)
+    cut = np.where(kind == Join.SQUARED_MITER, run_on, 0.0)
+    return Joins(longest, cut, np.where(kind == Join.ROUND, step, np.inf))
 
 
 def set_caps(joins: Joins, ends: Ints, cap: ArrayLike, step: ArrayLike) -> None:
@@ -103,7 +90,9 @@ def set_caps(joins: Joins, ends: Ints, cap: ArrayLike, step: ArrayLike) -> None:
     joins.step[ends] = np.where(np.equal(cap, LineCap.ROUND), step, np.inf)
 
 
-def _walk_both_sides(xy: XY, starts: Ints, closed: Bools, drawn: Bools, dotted: Bools) -> _Walks:
+def _walk_both_sides(
+    xy: XY, starts: Ints, closed: Bools, drawn: Bools, dotted: Bools
+) -> tuple[Ints, Ints, Ints, Bools]:
     """The walks round the lines that are `drawn`. One without length is left out, unless it is `dotted`."""
     owner = owners(np.diff(starts))
     points = where((changes(xy) | changes(owner)) & drawn[owner])
@@ -120,4 +109,4 @@ def _walk_both_sides(xy: XY, starts: Ints, closed: Bools, drawn: Bools, dotted: 
     there_and_back = (last - np.abs(last - step)).clip(min=0)
     position = np.where(is_open, there_and_back, np.where(changes(line)[ring], step, last - step))
     is_end = is_open & ((position == 0) | (position == last))
-    return _Walks(points[firsts[line][ring] + position], starts_of(sizes), line, is_end)
+    return points[firsts[line][ring] + position], starts_of(sizes), line, is_end

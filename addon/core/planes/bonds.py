@@ -12,11 +12,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, chunks, ranges, where
+from ..base.arrays import Bools, Floats, Ints, range_pairs, where
 from ..base.vectors import dots
 from ..model.limits import MAX_BULGE
 from ..model.rings import Rings
@@ -46,7 +47,7 @@ class RingPairs(NamedTuple):
         return RingPairs(self.large[chosen], self.small[chosen])
 
 
-class Stacking(NamedTuple):
+class Height(NamedTuple):
     """Where the smaller ring of each pair lies, along the normal of the larger. All are (k,)."""
 
     distance: Floats  # from the larger ring's plane to the middle of the smaller's box
@@ -63,12 +64,10 @@ def nearby_pairs(rings: Rings, fits: Fits, margin: float) -> Iterator[RingPairs]
     after = np.arange(1, len(low) + 1)
     orders = low.argsort(axis=0).T
     # Sweep and prune, along the axis that leaves the fewest candidates.
-    sweeps = [
-        (order, low[order, k].searchsorted(high[order, k], "right") - after) for k, order in enumerate(orders)
-    ]
-    order, counts = min(sweeps, key=lambda sweep: int(sweep[1].sum()))
-    for part in chunks(counts, 1 << 16):
-        one, other = order[part].repeat(counts[part]), order[ranges(after[part], counts[part])]
+    reached = [low[order, k].searchsorted(high[order, k], "right") - after for k, order in enumerate(orders)]
+    order, counts = min(zip(orders, reached, strict=True), key=lambda sweep: int(sweep[1].sum()))
+    for one, later in range_pairs(order, after, counts):
+        other = order[later]
         pairs = RingPairs(*np.where(size[one] >= size[other], [one, other], [other, one]))
         yield pairs.take(((low[one] <= high[other]) & (low[other] <= high[one])).all(axis=1))
 
@@ -76,14 +75,14 @@ def nearby_pairs(rings: Rings, fits: Fits, margin: float) -> Iterator[RingPairs]
 def bonds_by_position(rings: Rings, fits: Fits, pairs: RingPairs) -> Ints:
     """(k,) the `Bond` of each pair. `fits` has a plane for each ring."""
     large, small = pairs
-    stacking = stacking_of(fits, pairs)
-    parallel, coplanar = _parallel_and_coplanar(fits, pairs, stacking)
+    height = heights_of(fits, pairs)
+    parallel, coplanar = _parallel_and_coplanar(fits, pairs, height)
     both_flat = fits.flat[large] & fits.flat[small]
     unevenness = fits.extent[:, 0]
-    clearance = stacking.distance - (stacking.thickness + unevenness[large]) / 2
+    clearance = height.distance - (height.thickness + unevenness[large]) / 2
     as_large = fits.size[small] >= 0.9 * fits.size[large]
 
-    near = _near(fits, pairs, stacking, clearance, as_large) & ~parallel
+    near = _near(fits, pairs, height, clearance, as_large) & ~parallel
     # A ring that is plainly on another plane can only be a hole that is tipped or raised.
     other_plane = both_flat | (clearance > unevenness[small] + unevenness[large])
     doubtful = where(near & other_plane & (both_flat | as_large))
@@ -94,14 +93,13 @@ def bonds_by_position(rings: Rings, fits: Fits, pairs: RingPairs) -> Ints:
     return np.where(fits.has_plane[large], bonds, Bond.APART)
 
 
-def stacking_of(fits: Fits, pairs: RingPairs) -> Stacking:
+def heights_of(fits: Fits, pairs: RingPairs) -> Height:
     large, small = pairs
     normal = fits.normal[large]
     rise = dots(fits.axes[small], normal[:, None])  # of each of the smaller ring's axes
-    middle = (
-        dots(fits.centre[small] - fits.centre[large], normal) + dots(rise, (fits.low + fits.high)[small]) / 2
-    )
-    return Stacking(np.abs(middle), dots(np.abs(rise), fits.extent[small]), np.abs(rise[:, 0]))
+    centre = dots(fits.centre[small] - fits.centre[large], normal)
+    middle = centre + dots(rise, (fits.low + fits.high)[small]) / 2
+    return Height(np.abs(middle), dots(np.abs(rise), fits.extent[small]), np.abs(rise[:, 0]))
 
 
 def nested(rings: Rings, fits: Fits, pairs: RingPairs) -> Bools:
@@ -109,13 +107,8 @@ def nested(rings: Rings, fits: Fits, pairs: RingPairs) -> Bools:
 
     The smaller may be the outer one, since a square's size may have been measured along its diagonal.
     """
-    return np.array(
-        [
-            share_within(rings, fits, large, small) == 1 or share_within(rings, fits, small, large) == 1
-            for large, small in zip(*pairs, strict=True)
-        ],
-        np.bool_,
-    )
+    within = partial(share_within, rings, fits)
+    return np.array([within(a, b) == 1 or within(b, a) == 1 for a, b in zip(*pairs, strict=True)], np.bool_)
 
 
 def share_within(rings: Rings, fits: Fits, outer: int, inner: int) -> float:
@@ -130,21 +123,21 @@ def share_within(rings: Rings, fits: Fits, outer: int, inner: int) -> float:
     return float((np.abs(np.angle(np.roll(seen, 1, axis=1) * seen.conj()).sum(axis=1)) > np.pi).mean())
 
 
-def _parallel_and_coplanar(fits: Fits, pairs: RingPairs, stacking: Stacking) -> tuple[Bools, Bools]:
+def _parallel_and_coplanar(fits: Fits, pairs: RingPairs, height: Height) -> tuple[Bools, Bools]:
     """Which pairs are two flat rings on parallel planes, and which on the same plane."""
     large, small = pairs
     tolerance = fits.tolerance[large]
     # A plane fitted to a narrow ring is less sure away from it.
     tolerance = tolerance * (1 + fits.extent[small, 2] / np.maximum(fits.extent[large, 1], tolerance))
-    parallel = fits.flat[large] & fits.flat[small] & (stacking.thickness <= 2 * tolerance)
-    return parallel, parallel & (stacking.distance <= tolerance)
+    parallel = fits.flat[large] & fits.flat[small] & (height.thickness <= 2 * tolerance)
+    return parallel, parallel & (height.distance <= tolerance)
 
 
-def _near(fits: Fits, pairs: RingPairs, stacking: Stacking, clearance: Floats, as_large: Bools) -> Bools:
+def _near(fits: Fits, pairs: RingPairs, height: Height, clearance: Floats, as_large: Bools) -> Bools:
     """Which pairs are close and alike enough to be parts of one uneven outline."""
     large, small = pairs
     # A hole in a dome is further from the rim than the rim is uneven. The other end of a tube is as large.
-    leeway = np.where(as_large, 1, 8) * (stacking.thickness + fits.extent[large, 0])
-    close = (clearance <= leeway) & (stacking.distance <= 2 * MAX_BULGE * fits.size[large])
-    near: Bools = close & ((stacking.cosine >= SIMILAR) | ~fits.has_plane[small])
+    leeway = np.where(as_large, 1, 8) * (height.thickness + fits.extent[large, 0])
+    close = (clearance <= leeway) & (height.distance <= 2 * MAX_BULGE * fits.size[large])
+    near: Bools = close & ((height.cosine >= SIMILAR) | ~fits.has_plane[small])
     return near

@@ -20,7 +20,7 @@ from .bonds import SIMILAR, Bond, RingPairs, bonds_by_position, nearby_pairs
 from .fit import Fits, fit_planes
 from .shells import MeshLoops, bonds_for_caps, bonds_for_fill, measure_loops
 
-_SLANT = np.array([[0.3713, 0.5857, 0.7205], [0.8191, -0.2749, 0.5035]])  # along nothing that people draw
+_VIEWS = np.array([[0.3713, 0.5857, 0.7205], [0.8191, -0.2749, 0.5035]])  # along nothing that people draw
 
 
 def group_rings(rings: Rings, tolerance: float, nearly_flat: bool, beside: FacesBeside | None) -> Ints:
@@ -30,9 +30,9 @@ def group_rings(rings: Rings, tolerance: float, nearly_flat: bool, beside: Faces
     """
     each = np.arange(len(rings.shape))
     fits = fit_planes(rings, each, np.full(len(each), tolerance))
-    parts = list(nearby_pairs(rings, fits, MAX_BULGE * (2 if beside else 1)))
-    pairs = RingPairs(*np.concatenate(parts, axis=1))
-    bonds = np.concatenate([bonds_by_position(rings, fits, part) for part in parts])
+    chunks = list(nearby_pairs(rings, fits, MAX_BULGE * (2 if beside else 1)))
+    pairs = RingPairs(*np.concatenate(chunks, axis=1))
+    bonds = np.concatenate([bonds_by_position(rings, fits, chunk) for chunk in chunks])
     if beside:
         loops = measure_loops(rings, beside.take(rings.source))
         if beside.capping:
@@ -66,9 +66,8 @@ def _join_lines(rings: Rings, fits: Fits, group: Ints, tolerance: float) -> Ints
     level = _overlapping_intervals((low + high)[lying] / 2, radius)
     with_line = where(np.bincount(level, rings.lines()[lying])[level] > 0)
     count = int(group.max()) + 1
-    return dense_ids(
-        components(count + len(lying), group[lying[with_line]], count + level[with_line])[group]
-    )[0]
+    root = components(count + len(lying), group[lying[with_line]], count + level[with_line])
+    return dense_ids(root[group])[0]
 
 
 def _connected(rings: Rings, pairs: RingPairs, bonds: Ints, tolerance: float) -> Ints:
@@ -127,7 +126,7 @@ def _join_coplanar(rings: Rings, group: Ints, tolerance: float, kind: Ints) -> I
 
 def _plane_keys(fits: Fits, shape_size: float) -> tuple[Floats, Floats]:
     """(groups,) a number for each plane, whichever way it faces, and how far rounding may have moved it."""
-    lean, other_lean = _SLANT @ fits.normal.T
+    lean, other_lean = _VIEWS @ fits.normal.T
     key = lean * dots(fits.normal, fits.centre - fits.centre[0]) / shape_size + other_lean**2
     width = fits.extent[:, 1]
     sure = fits.flat & (width > 64 * fits.tolerance)

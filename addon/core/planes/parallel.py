@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,13 +22,9 @@ _TILT = 5e-4  # radians between planes that count as parallel
 _LEVEL = 1e-6  # of the size of all the outlines: parallel planes that are closer are one
 
 
-class Flattened(NamedTuple):
-    outlines: list[Outline]
-    plane: Planes  # of one patch
-    levels: Floats  # (outlines,) how far in front of it each one lay
-
-
-def flattened(outlines: Sequence[Outline], names: Sequence[str], flip: bool, onto_lowest: bool) -> Flattened:
+def flattened(
+    outlines: Sequence[Outline], names: Sequence[str], flip: bool, onto_lowest: bool
+) -> tuple[list[Outline], Planes, Floats]:
     """(n, 3) outlines, of which some have points, on the plane of the first or of the lowest.
 
     The first that asks for a front decides it. Planes that are not parallel are an `OutlineError`.
@@ -56,7 +51,9 @@ def flattened(outlines: Sequence[Outline], names: Sequence[str], flip: bool, ont
     is_shared = whole.flat[0] or sureness[model] < 4
     asked = np.add.reduceat(rings.fronts, where(begins))
     front = asked[asked.any(axis=1).argmax()]
-    plane = _plane_of(rings if is_shared else rings.take(where(group == model)), front, is_single, flip)
+    own = rings if is_shared else rings.take(where(group == model))
+    own = replace(own, shape=0 * own.shape, fronts=np.broadcast_to(front, own.fronts.shape))
+    plane = find_planes(own, np.array([is_single]), np.array([True]), flip)[2]
     heights = dots(rings.points - plane.origin, plane.normal)
     low, high = np.minimum.reduceat(heights, firsts), np.maximum.reduceat(heights, firsts)
     tilt = _TILT + (0 if is_shared else 1 / sureness[model])
@@ -68,20 +65,13 @@ def flattened(outlines: Sequence[Outline], names: Sequence[str], flip: bool, ont
     levels = np.zeros(len(outlines))
     levels[drawn] = level - base
     off = np.where(np.abs(heights - base) > plane.tolerance[0], heights - base, 0)
-    points = np.split(
-        (rings.points - off[:, None] * plane.normal).astype(outlines[0].points.dtype), firsts[1:]
-    )
+    points = (rings.points - off[:, None] * plane.normal).astype(outlines[0].points.dtype)
     moved = list(outlines)
-    for index, own in zip(drawn.tolist(), points, strict=True):
+    for index, own in zip(drawn.tolist(), np.split(points, firsts[1:]), strict=True):
         moved[index] = replace(outlines[index], points=own)
     tolerance = np.maximum(plane.tolerance, rounding[0] * scale * (plane.tolerance > 0))
     origin = plane.origin + base * plane.normal * (plane.tolerance > 0)
-    return Flattened(moved, replace(plane, origin=origin, tolerance=tolerance), levels)
-
-
-def _plane_of(rings: Rings, front: Floats, is_single: bool, flip: bool) -> Planes:
-    one = replace(rings, shape=0 * rings.shape, fronts=np.broadcast_to(front, rings.fronts.shape))
-    return find_planes(one, np.array([is_single]), np.array([True]), flip)[2]
+    return moved, replace(plane, origin=origin, tolerance=tolerance), levels
 
 
 def _merged(levels: Floats, tolerance: float) -> Floats:

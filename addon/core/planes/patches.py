@@ -40,19 +40,17 @@ def find_planes(
     beside = beside or {}
     patch = changes(rings.shape).cumsum() - 1
     axis = _flat_axes(rings, patch, single)
-    origin, normal, tolerance = np.zeros((len(axis), 3)), _AXES[axis], np.zeros(len(axis))
     capping = np.zeros(len(single), np.bool_)  # such a shape may need several patches on one plane
     capping[[shape for shape, faces in beside.items() if faces.capping]] = True
     if (in_doubt := (axis < 0)[patch] | capping[rings.shape]).any():
-        rings, patch = _split_by_plane(
-            rings, in_doubt & ~always_project[rings.shape], single, capping, beside
-        )
+        in_doubt &= ~always_project[rings.shape]
+        rings, patch = _split_by_plane(rings, in_doubt, single, capping, beside)
         axis = _flat_axes(rings, patch, single)
-        origin, normal, tolerance = np.zeros((len(axis), 3)), _AXES[axis], np.zeros(len(axis))
-        if len(tilted := where(axis < 0)):
-            own = rings.take(where(axis[patch] < 0))
-            group = changes(patch[axis[patch] < 0]).cumsum() - 1
-            origin[tilted], normal[tilted], tolerance[tilted] = _fitted(own, group, single, always_project)
+    origin, normal, tolerance = np.zeros((len(axis), 3)), _AXES[axis], np.zeros(len(axis))
+    if len(tilted := where(axis < 0)):
+        own = rings.take(where(axis[patch] < 0))
+        group = changes(patch[axis[patch] < 0]).cumsum() - 1
+        origin[tilted], normal[tilted], tolerance[tilted] = _fitted(own, group, single, always_project)
     first_ring = where(changes(patch))
     shape = rings.shape[first_ring]
     if (axis == 2).all() and (rings.fronts[:, 2] >= 0).all():  # plain drawings, by far the commonest case
@@ -84,14 +82,12 @@ def _normalised(rings: Rings, single: Bools) -> tuple[Rings, Floats, Floats]:
     """The rings scaled shape by shape to just under 1, and the (rings,) scales and snap tolerances."""
     begins = changes(rings.shape)
     firsts, shape = rings.starts[where(begins)], begins.cumsum() - 1
-    scale = np.ldexp(1.0, np.frexp(np.maximum.reduceat(np.abs(rings.points).ravel(), 3 * firsts))[1] - 1)[
-        shape
-    ]
+    largest = np.maximum.reduceat(np.abs(rings.points).ravel(), 3 * firsts)
+    scale = np.ldexp(1.0, np.frexp(largest)[1] - 1)[shape]
     # Points that were float32 once are as coarse as if they still were. Float64 ones have seen more sums.
     with np.errstate(over="ignore"):
-        was_single = np.logical_and.reduceat(
-            (rings.points.astype(np.float32) == rings.points).ravel(), 3 * firsts
-        )
+        fits_single = (rings.points.astype(np.float32) == rings.points).ravel()
+    was_single = np.logical_and.reduceat(fits_single, 3 * firsts)
     tolerance = SNAP_ULPS * np.where(single[rings.shape] | was_single[shape], 2.0**-24, 2.0**-50)
     points = rings.points / scale[owners(rings.counts), None] / 2
     return replace(rings, points=points), scale * 2, tolerance
@@ -107,11 +103,8 @@ def _split_by_plane(
         own, _, tolerance = _normalised(rings.take(chosen), single)
         begins = changes(own.shape)
         fits = fit_planes(own, begins.cumsum() - 1, tolerance)
-        starts, shapes, nearly_flat = (
-            np.append(where(begins), len(begins)),
-            own.shape[begins],
-            fits.nearly_flat,
-        )
+        starts, shapes = np.append(where(begins), len(begins)), own.shape[begins]
+        nearly_flat = fits.nearly_flat
         for k in where(~fits.flat | capping[shapes]):
             members = np.arange(starts[k], starts[k + 1])
             plane[chosen[members]] = group_rings(
@@ -136,9 +129,8 @@ def _fitted(rings: Rings, group: Ints, single: Bools, always_project: Bools) -> 
     # A wavy outline that an axis fits about as well is projected along that axis, exactly.
     axis = np.abs(fits.normal).argmax(axis=1)
     each, firsts = np.arange(len(axis)), rings.starts[first_ring]
-    extent = (np.maximum.reduceat(scaled.points, firsts) - np.minimum.reduceat(scaled.points, firsts))[
-        each, axis
-    ]
+    low, high = np.minimum.reduceat(scaled.points, firsts), np.maximum.reduceat(scaled.points, firsts)
+    extent = (high - low)[each, axis]
     upright = ~fits.flat & (np.abs(fits.normal[each, axis]) > 0.985) & (extent <= 2.1 * fits.extent[:, 0])
     normal = np.where(upright[:, None], _AXES[axis], fits.normal)
     # Whole numbers are exact at any size, so the tolerance is never allowed to swallow an outline.

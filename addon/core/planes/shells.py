@@ -18,11 +18,11 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, owners, ring_successors, where
 from ..base.keys import pack
-from ..base.vectors import dots, newell_normals, unit
+from ..base.vectors import dots, newell_normals, norms, unit
 from ..model.beside import NO_SHELL, FacesBeside
 from ..model.limits import MAX_BULGE
 from ..model.rings import Rings
-from .bonds import Bond, RingPairs, nested, share_within, stacking_of
+from .bonds import Bond, RingPairs, heights_of, nested, share_within
 from .fit import Fits
 
 # The sine of the angle at which faces must leave a loop's plane to make it a cut. A low dome with a hole
@@ -50,7 +50,7 @@ def measure_loops(rings: Rings, beside: FacesBeside) -> MeshLoops:
     """`beside` has a row for each of the rings' points."""
     firsts, ring = rings.starts[:-1], owners(rings.counts)
     edges = rings.points[ring_successors(rings.starts)] - rings.points
-    weight = np.sqrt(dots(edges, edges)) * (beside.shell != NO_SHELL)
+    weight = norms(edges) * (beside.shell != NO_SHELL)
     weight /= np.maximum(np.add.reduceat(weight, firsts), 1e-300)[ring]
     areas = newell_normals(rings.points, rings.starts) / 2
     normal = unit(areas)
@@ -66,15 +66,8 @@ def measure_loops(rings: Rings, beside: FacesBeside) -> MeshLoops:
     spread = mean(dots(beside.inward, unit(np.cross(edges, normal[ring]))))
     with_faces = np.sign(mean(dots(np.cross(beside.inward, beside.normal), unit(edges))))
     shell = np.maximum.reduceat(beside.shell, firsts)
-    return MeshLoops(
-        shell,
-        normal,
-        dots(areas, normal),
-        side(_STEEP),
-        side(_NOT_LEVEL),
-        spread,
-        normal * with_faces[:, None],
-    )
+    winding = normal * with_faces[:, None]
+    return MeshLoops(shell, normal, dots(areas, normal), side(_STEEP), side(_NOT_LEVEL), spread, winding)
 
 
 def bonds_for_fill(rings: Rings, fits: Fits, loops: MeshLoops, pairs: RingPairs, bonds: Ints) -> Ints:
@@ -84,20 +77,19 @@ def bonds_for_fill(rings: Rings, fits: Fits, loops: MeshLoops, pairs: RingPairs,
     """
     large, small = pairs
     judged = _have_faces(loops, pairs) & (bonds != Bond.COPLANAR)
-    one_shell, stacking = loops.shell[large] == loops.shell[small], stacking_of(fits, pairs)
+    one_shell, height = loops.shell[large] == loops.shell[small], heights_of(fits, pairs)
     # Ripples may leave both loops steeply and still get nowhere.
-    climbs = stacking.distance >= _STEEP * (fits.size[large] - fits.size[small]) / 2
+    climbs = height.distance >= _STEEP * (fits.size[large] - fits.size[small]) / 2
     two_cuts = (dots(loops.side[large], loops.side[small]) < 0) & (climbs | ~one_shell)
 
     hole_of_sheet = one_shell & (loops.spread[large] <= -_SHEET) & (loops.spread[small] >= _FLANK)
     hole_of_sheet &= np.abs(dots(loops.normal[large], loops.normal[small])) >= _FLANK
-    hole_of_sheet &= stacking.distance <= 2 * MAX_BULGE * fits.size[large]
+    hole_of_sheet &= height.distance <= 2 * MAX_BULGE * fits.size[large]
 
     # What lies over a sheet is no part of it, but an island in one of its holes is.
     over_sheet = ~one_shell & ~loops.side[large].any(axis=1) & (np.abs(loops.spread[large]) >= _SHEET)
-    islands = where(
-        judged & over_sheet & (bonds != Bond.APART) & (loops.spread[large] > 0) & (loops.spread[small] < 0)
-    )
+    in_hole = (loops.spread[large] > 0) & (loops.spread[small] < 0)
+    islands = where(judged & over_sheet & (bonds != Bond.APART) & in_hole)
     over_sheet[islands] = ~nested(rings, fits, pairs.take(islands))
     return np.select([~judged, two_cuts | over_sheet, hole_of_sheet], [bonds, Bond.APART, Bond.FIRM], bonds)
 
@@ -121,8 +113,7 @@ def bonds_for_caps(rings: Rings, fits: Fits, loops: MeshLoops, pairs: RingPairs,
     candidates, outer, inner = candidates[holes], outer[holes], inner[holes]
 
     # Where shells overlap, a hole may lie within several loops. It goes to the one that fits it best.
-    offsets = fits.centre[outer] - fits.centre[inner]
-    slack = fits.size[outer] + np.sqrt(dots(offsets, offsets))
+    slack = fits.size[outer] + norms(fits.centre[outer] - fits.centre[inner])
     order = np.lexsort((slack, ~one_shell[candidates], -bonds[candidates], inner, -loops.area[inner]))
     corrected = np.where(judged, Bond.APART, bonds)
     is_hole = np.zeros(len(loops.shell), np.bool_)
@@ -151,9 +142,8 @@ def _bores(loops: MeshLoops, outer: Ints, inner: Ints, share: Floats) -> Bools:
     ends = np.bincount(shell)
     is_tube = (ends > 1) & (np.bincount(shell, np.isfinite(next_area)) == ends)
     stays_open = ~loops.winding.any(axis=1)  # so it has more ends than are selected
-    bores: Bools = (is_tube[shell[inner]] | stays_open[inner] | stays_open[outer]) & (
-        loops.area[outer] == next_area[inner]
-    )
+    bores: Bools = is_tube[shell[inner]] | stays_open[inner] | stays_open[outer]
+    bores &= loops.area[outer] == next_area[inner]
     # A rod that runs through a pipe's wall all the way round has the pipe's own bore within it.
     bores &= ~np.isin(pack(inner, shell[outer]), pack(outer, shell[inner])[within])
     return bores & ~np.isin(outer, crossed) & ~np.isin(inner, crossed)

@@ -1,7 +1,7 @@
 """Offsets whose raw curves would cross too often, by a cascaded union.
 
 Thinning cannot help where many islands or long teeth lie within one offset distance: each one's curve
-crosses all the others. So the contours are cut into short bands, and neighbours are united a few at a
+crosses all the others. So the contours are cut into short strips, and neighbours are united a few at a
 time, then their unions, and so on. What is buried is gone before it can cross much.
 """
 
@@ -20,12 +20,12 @@ from ..model.limits import MAX_CROSSINGS
 from ..model.planes import Planes
 from ..model.rings import Rings
 from ..search.boxes import cells_of, z_order
-from .bands import Stretches, Sweep
 from .contours import Contours
+from .strips import RawCurves, Stretches
 
 _SPOKES = 64  # the weight of a corner with spokes, and of a left turn by 180 degrees
-_BAND_WEIGHT = 4 * _SPOKES
-_AT_ONCE = 4  # bands or unions
+_STRIP_WEIGHT = 4 * _SPOKES
+_AT_ONCE = 4  # strips or unions
 _PAIRS_PER_CORNER, _FREE_PAIRS = 12, 2_000  # up to here one arrangement is quicker than the cascade
 _POINTS_PER_CALL = 1 << 13  # bounds the memory that crossings take
 _CELLS = 1 << 16
@@ -38,9 +38,8 @@ def crowded_patches(contours: Contours, distance: float) -> Bools:
     turns = where(weights > 0)
     # Far cells may share a number, which only makes the estimate a little high.
     xy = contours.corners.xy[turns].view(np.float64) % (distance * _CELLS) / distance
-    cell, sample = dense_ids(
-        pack(patch[turns], xy.astype(np.int64).reshape(-1, 2) @ np.array([1, _CELLS]) % _CELLS**2)
-    )
+    number = xy.astype(np.int64).reshape(-1, 2) @ np.array([1, _CELLS]) % _CELLS**2
+    cell, sample = dense_ids(pack(patch[turns], number))
     pairs = np.bincount(patch[turns[sample]], (np.bincount(cell, weights[turns]) / _SPOKES) ** 2, patches)
     corners = np.bincount(patch, minlength=patches)
     crowded: Bools = pairs > _PAIRS_PER_CORNER * corners + _FREE_PAIRS
@@ -55,23 +54,23 @@ def _weights(contours: Contours, distance: float) -> Ints:
     return np.where(corners.need_spokes(distance), _SPOKES, arcs)
 
 
-def united_bands(sweep: Sweep, distance: float) -> Iterator[Rings]:
+def united_strips(raw: RawCurves, distance: float) -> Iterator[Rings]:
     """Rings that wind round all that the contours sweep, by label, and seldom cross."""
-    bands = sweep.bands(_short_stretches(sweep.contours, distance))
-    team = dense_ids(pack(bands.patch, bands.materials))[0]  # only bands of one label may unite
-    order = np.lexsort((_nearness(bands, sweep.planes), team))
-    bands, team = bands.take(order), team[order]
-    place = np.arange(len(team)) - team.searchsorted(team)
-    while len(team):
+    strips = raw.strips(_short_stretches(raw.contours, distance))
+    group = dense_ids(pack(strips.patch, strips.materials))[0]  # only strips of one label may unite
+    order = np.lexsort((_nearness(strips, raw.planes), group))
+    strips, group = strips.take(order), group[order]
+    place = np.arange(len(group)) - group.searchsorted(group)
+    while len(group):
         place //= _AT_ONCE
-        is_done = place[team.searchsorted(team, side="right") - 1] == 0
-        yield bands.take(where(is_done))
+        is_done = place[group.searchsorted(group, side="right") - 1] == 0
+        yield strips.take(where(is_done))
         rest = where(~is_done)
         if not len(rest):
             return
-        bands, team, place = bands.take(rest), team[rest], place[rest]
-        bands, sample = _united(bands, changes(team) | changes(place), sweep.planes)
-        team, place = team[sample], place[sample]
+        strips, group, place = strips.take(rest), group[rest], place[rest]
+        strips, sample = _united(strips, changes(group) | changes(place), raw.planes)
+        group, place = group[sample], place[sample]
 
 
 def _short_stretches(contours: Contours, distance: float) -> Stretches:
@@ -79,18 +78,20 @@ def _short_stretches(contours: Contours, distance: float) -> Stretches:
     total = starts_of(_weights(contours, distance))
     within = total[:-1] - total[contours.starts[:-1]].repeat(contours.counts)
     label_changes = contours.label_changes()
-    is_cut = label_changes | changes(within // _BAND_WEIGHT)
+    is_cut = label_changes | changes(within // _STRIP_WEIGHT)
     is_cut[contours.starts[:-1]] = True
     contour, first, last = Stretches.between(contours, is_cut)
     overlaps = ~label_changes[last] & (first != last)
     return Stretches(contour, first, np.where(overlaps, ring_successors(contours.starts)[last], last))
 
 
-def _nearness(bands: Rings, planes: Planes) -> Ints:
-    """A number per band that is close for bands that lie close: the Morton code within its patch."""
-    centres = np.add.reduceat(bands.points / bands.counts.repeat(bands.counts)[:, None], bands.starts[:-1])
-    xy = planes.project(centres, bands.patch)
-    firsts, patch = where(changes(bands.patch)), changes(bands.patch).cumsum() - 1
+def _nearness(strips: Rings, planes: Planes) -> Ints:
+    """A number per strip that is close for strips that lie close: the Morton code within its patch."""
+    centres = np.add.reduceat(
+        strips.points / strips.counts.repeat(strips.counts)[:, None], strips.starts[:-1]
+    )
+    xy = planes.project(centres, strips.patch)
+    firsts, patch = where(changes(strips.patch)), changes(strips.patch).cumsum() - 1
     xy -= xy[firsts][patch]
     reach = np.maximum.reduceat(np.abs(xy), firsts).clip(min=1e-300)[patch]
     return z_order(cells_of((xy / reach + 1 + 1j) * 2**28))
@@ -101,15 +102,15 @@ def _united(rings: Rings, begins_group: Bools, planes: Planes) -> tuple[Rings, I
     firsts = where(begins_group)
     bounds, group = np.append(firsts, len(begins_group)), begins_group.cumsum() - 1
     unions, samples = [], []
-    for part in chunks(np.diff(rings.starts[bounds]), _POINTS_PER_CALL):
-        members, patch = np.arange(bounds[part.start], bounds[part.stop]), rings.patch[firsts[part]]
+    for chunk in chunks(np.diff(rings.starts[bounds]), _POINTS_PER_CALL):
+        members, patch = np.arange(bounds[chunk.start], bounds[chunk.stop]), rings.patch[firsts[chunk]]
         own = replace(planes.take(patch), shape=np.arange(len(patch)))
         try:
-            apart = replace(rings.take(members), patch=group[members] - part.start)
+            apart = replace(rings.take(members), patch=group[members] - chunk.start)
             union = rings_of(arrange(apart, own, Labelling.by_rule(Rule.POSITIVE, own)))
         except OutlineError as error:
             error.index = int(planes.shape[patch[error.index]])
             raise
-        samples.append(firsts[part][union.patch])
+        samples.append(firsts[chunk][union.patch])
         unions.append(replace(union, patch=patch[union.patch], shape=planes.shape[patch[union.patch]]))
     return Rings.joined(unions), np.concatenate(samples)

@@ -52,7 +52,7 @@ def combined(operands: Figure, whole: Joined, tops: Floats, combine: str, plane:
         lines = Edges.empty(plane)
     if len(rings.patch):
         labelling = by_rule._replace(paints={0: paint})
-        regions = arrange_snapping(replace(rings, materials=layer), plane, labelling, np.array([noise]))
+        regions = arrange_snapping(replace(rings, materials=layer), plane, labelling, noise)
     else:
         regions = Regions.empty(plane)
     labels = Labels.plain(np.array([len(ranks)]))._replace(material=materials, thickness=tops[at_rank][ranks])

@@ -65,11 +65,9 @@ class Contours:
         xy = self.vertices.xy[self.vertex]
         rays = (xy - xy[firsts].repeat(self.counts)) * zoom.repeat(self.counts)
         areas = ring_areas(rays, self.starts)
-        width, height = (
-            np.maximum.reduceat(part, firsts) - np.minimum.reduceat(part, firsts)
-            for part in (rays.real, rays.imag)
-        )
-        radii = np.minimum(np.minimum(width, height) / 2, np.sqrt(np.abs(areas) / np.pi)) / zoom
+        axes = rays.view(np.float64).reshape(-1, 2)
+        width = (np.maximum.reduceat(axes, firsts) - np.minimum.reduceat(axes, firsts)).min(axis=1)
+        radii = np.minimum(width / 2, np.sqrt(np.abs(areas) / np.pi)) / zoom
         return np.where(areas < 0, radii, np.inf)
 
     def are_convex(self) -> Bools:
@@ -116,10 +114,8 @@ def line_contours(lines: Edges) -> Contours:
     turn = contours.corners.turn
     is_tip = np.bincount(contours.vertex, np.abs(turn) <= _DOUBLES_BACK)[contours.vertex] == 0
     is_slit = (turn > _DOUBLES_BACK) & ~is_tip
-    return replace(
-        contours,
-        role=np.select([degree == 1, is_slit], [CornerRole.CAP, CornerRole.NOTHING], CornerRole.JOIN),
-    )
+    role = np.select([degree == 1, is_slit], [CornerRole.CAP, CornerRole.NOTHING], CornerRole.JOIN)
+    return replace(contours, role=role)
 
 
 def _against_loops(edges: Edges) -> Contours:

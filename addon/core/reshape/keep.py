@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrangement import rearrange
-from ..base.arrays import Bools, Floats, Ints, changes, grouped_order, owners, ranges, starts_of, where
+from ..base.arrays import Bools, Floats, Ints, changes, grouped_order, owners, ranges, split_segments, where
 from ..base.vectors import dots
 from ..model.errors import format_point
 from ..model.figure import Figure, Points
@@ -29,16 +29,16 @@ def with_kept_lines(figure: Figure, lines: Rings) -> Figure:
     lines = lines.take(where(present))
     polyline, drawn = owners(lines.counts), _on_planes(lines, regions.vertices)
     is_lone, is_used = lines.counts[polyline] == 1, np.zeros(len(lines.shape), np.bool_)
-    hair = _hair(regions.vertices)
+    radius = _snap_radius(regions.vertices)
 
     if len(along := where(~is_lone)):
-        regions, stops, _ = _snapped(regions, drawn.take(along), hair)
+        regions, stops, _ = _snapped(regions, drawn.take(along), radius)
         tails = where(~changes(polyline[along])[1:])
         regions = _with_edges(regions, stops, tails)
-        found = _touches(regions.vertices, stops, tails, tails + 1, hair)
+        found = _touches(regions.vertices, stops, tails, tails + 1, radius)
         is_used[polyline[along[tails[found.edge]]]] = True
 
-    split, points, labels = _snapped(regions, drawn.take(where(is_lone)), hair)
+    split, points, labels = _snapped(regions, drawn.take(where(is_lone)), radius)
     on_edge = labels != EMPTY
     regions = rearrange(split) if on_edge.any() else regions
     apart = where(~on_edge)
@@ -73,53 +73,44 @@ def _on_planes(lines: Rings, vertices: Vertices) -> Vertices:
     return replace(moved, source=np.where(off == 0, lines.source, -1))
 
 
-def _hair(vertices: Vertices) -> Floats:
+def _snap_radius(vertices: Vertices) -> Floats:
     """(patches,) how near to an edge a point must be to be moved onto it."""
     size = vertices.largest(np.abs(vertices.xy - vertices.xy[vertices.patch.searchsorted(vertices.patch)]))
     ulp = vertices.planes.ulps(vertices.largest_coordinates())
-    hair: Floats = np.maximum(POINT_ON_EDGE * size, np.minimum(SNAP_ULPS * ulp, size / 64))
-    return hair
+    radius: Floats = np.maximum(POINT_ON_EDGE * size, np.minimum(SNAP_ULPS * ulp, size / 64))
+    return radius
 
 
 def _touches(points: Vertices, ends: Vertices, tails: Ints, heads: Ints, radius: Floats) -> Touches:
-    zoom = _zoom(points, ends)
+    both = points.extended(ends)
+    zoom = both.take(both.patch.argsort(kind="stable")).zoom()
     xy = ends.xy * zoom[ends.patch]
     placed = points.xy * zoom[points.patch]
     return touches(placed, points.patch, xy[tails], xy[heads], ends.patch[tails], radius * zoom)
 
 
-def _zoom(one: Vertices, other: Vertices) -> Floats:
-    both = one.extended(other)
-    return both.take(both.patch.argsort(kind="stable")).zoom()
-
-
-def _snapped(regions: Regions, points: Vertices, hair: Floats) -> tuple[Regions, Vertices, Ints]:
+def _snapped(regions: Regions, points: Vertices, radius: Floats) -> tuple[Regions, Vertices, Ints]:
     """The regions split at the points that touch their edges, and the points moved there.
 
     Also returns for each point the label on the left of the edge that it touches, or `EMPTY`.
     """
     vertices = regions.vertices
-    point, edge, share = _touches(points, vertices, regions.tails, regions.heads, hair).nearest()
+    point, edge, share = _touches(points, vertices, regions.tails, regions.heads, radius).nearest()
     start, end = vertices.points[regions.tails[edge]], vertices.points[regions.heads[edge]]
     patch = points.patch[point]
-    from_end = (
-        np.minimum(share, 1 - share) * np.abs(vertices.xy[regions.heads] - vertices.xy[regions.tails])[edge]
-    )
-    at_end = from_end <= hair[patch]
-    places = np.where(
-        at_end[:, None], np.where(share[:, None] < 0.5, start, end), start + share[:, None] * (end - start)
-    )
+    lengths = np.abs(vertices.xy[regions.heads[edge]] - vertices.xy[regions.tails[edge]])
+    at_end = np.minimum(share, 1 - share) * lengths <= radius[patch]
+    nearer_end = np.where(share[:, None] < 0.5, start, end)
+    places = np.where(at_end[:, None], nearer_end, start + share[:, None] * (end - start))
     stops, points = Vertices.at(vertices.planes, places, patch), points.take(np.arange(len(points)))
     stops.source = np.where((stops.points == points.points[point]).all(axis=1), points.source[point], -1)
     points.points[point], points.xy[point], points.source[point] = stops.points, stops.xy, stops.source
 
     between = where(~at_end)
     between = between[grouped_order(edge[between], share[between])]
-    parts = np.bincount(edge[between], minlength=len(regions.tails)) + 1
-    parent = owners(parts)
-    tails, heads = regions.tails[parent], regions.heads[parent]
-    later = where(np.arange(len(parent)) > starts_of(parts)[parent])
-    tails[later] = heads[later - 1] = len(vertices) + between
+    tails, heads, each = regions.tails, regions.heads, np.arange(len(regions.tails))
+    counts = np.bincount(edge[between], minlength=len(each))
+    tails, heads, parent = split_segments(tails, heads, each, tails, counts, len(vertices) + between)
     split = Regions.of(vertices.extended(stops), tails, heads, regions.left[parent], regions.right[parent])
     labels = np.full(len(points), EMPTY)
     labels[point] = regions.left[edge]
@@ -129,26 +120,17 @@ def _snapped(regions: Regions, points: Vertices, hair: Floats) -> tuple[Regions,
 def _with_edges(regions: Regions, stops: Vertices, tails: Ints) -> Regions:
     """The regions with an inner edge from each of the `tails` to the next stop, where that is inside."""
     tails, labels = tails + len(regions.vertices), np.zeros(len(tails), np.int64)
-    columns = (
-        (regions.tails, tails),
-        (regions.heads, tails + 1),
-        (regions.left, labels),
-        (regions.right, labels),
-    )
-    return rearrange(Regions.of(regions.vertices.extended(stops), *map(np.concatenate, columns)))
+    old, new = (regions.tails, regions.heads, regions.left, regions.right), (tails, tails + 1, labels, labels)
+    return rearrange(Regions.of(regions.vertices.extended(stops), *map(np.append, old, new)))
 
 
 def _warnings(lines: Rings, is_used: Bools) -> dict[int, str]:
     unused, warnings = where(~is_used), {}
-    for shape, first, count in zip(
-        *np.unique(lines.shape[unused], return_index=True, return_counts=True), strict=True
-    ):
-        line = unused[first]
+    shapes, firsts, counts = np.unique(lines.shape[unused], return_index=True, return_counts=True)
+    for shape, line, count in zip(shapes, unused[firsts], counts, strict=True):
         kind, place = "line" if lines.counts[line] > 1 else "point", lines.points[lines.starts[line]]
-        rest = (
-            "lies outside the filled area, and is"
-            if count == 1
-            else f"and {count - 1:,} more lie outside the filled area, and are"
+        lie, are = ("lies", "is") if count == 1 else (f"and {count - 1:,} more lie", "are")
+        warnings[int(shape)] = (
+            f"the {kind} at {format_point(place)} {lie} outside the filled area, and {are} left out"
         )
-        warnings[int(shape)] = f"the {kind} at {format_point(place)} {rest} left out"
     return warnings

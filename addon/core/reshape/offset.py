@@ -14,9 +14,9 @@ from ..model.rings import Rings
 from ..model.vertices import Vertices
 from ..model.wording import format_length, option_name
 from ..pen.stroke import MITER_LIMIT, Join
-from .bands import Stretches, Sweep
-from .cascade import crowded_patches, united_bands
+from .cascade import crowded_patches, united_strips
 from .contours import Contours, line_contours, rim_contours
+from .strips import RawCurves, Stretches
 from .thinning import thinned
 
 _JOINS = {"MITER": Join.SQUARED_MITER, "ROUND": Join.ROUND}
@@ -44,7 +44,7 @@ def offset(regions: Regions, distance: float, join: str) -> Regions:
 
 
 def stroke(lines: Edges, width: float, join: str) -> Regions:
-    """The band along edges that have their label on either side, and that may cross."""
+    """The strip along edges that have their label on either side, and that may cross."""
     vertices, asked = lines.vertices, f"a {option_name('stroke')} of {format_length(width)}"
     _check_range(vertices, width / 2, asked)
     if len(lost := where(width < _THINNEST_ULPS * _ulps(vertices, 0))):
@@ -55,33 +55,32 @@ def stroke(lines: Edges, width: float, join: str) -> Regions:
         )
     is_mixed = mixed_patches(lines)
     contours = line_contours(lines)
-    # Without its inner contour, a loop that the band closes up is simply filled. That saves its spokes.
+    # Without its inner contour, a loop that the strip closes up is simply filled. That saves its spokes.
     is_closed_up = (contours.hole_radii() < width / 2) & contours.are_convex() & ~is_mixed[contours.patch]
     swept = _swept(contours.only(~is_closed_up), width / 2, _JOINS[join], is_mixed)
-    return overlay(
-        Regions.empty(vertices.planes), swept, is_mixed, old_or_new, _tolerance(vertices, width / 2)
-    )
+    tolerance = _tolerance(vertices, width / 2)
+    return overlay(Regions.empty(vertices.planes), swept, is_mixed, old_or_new, tolerance)
 
 
 def _swept(contours: Contours, distance: float, join: Join, by_label: Bools) -> list[Rings]:
-    """The raw curves or, in the (patches,) that are wanted `by_label`, the bands of each label.
+    """The raw curves or, in the (patches,) that are wanted `by_label`, the strips of each label.
 
-    A crowded patch gets united bands, and raw curves only a hair wide: a lining over the bands' seams.
+    A crowded patch gets united strips, and raw curves only a hair wide: a lining over the strips' seams.
     """
     if not len(contours.vertex):
         return []
     thin, kept = thinned(contours, distance)
     is_crowded, vertices = crowded_patches(thin, distance), contours.vertices
     lining = np.minimum(_LINING_ULPS * _ulps(vertices, distance), distance)
-    sweep = Sweep(thin, np.where(is_crowded, lining, distance)[vertices.patch[thin.vertex]], join)
-    curves = sweep.curves()
+    raw = RawCurves(thin, np.where(is_crowded, lining, distance)[vertices.patch[thin.vertex]], join)
+    curves = raw.rings()
     if not by_label.any():
         swept = [curves]
     else:
-        bands = sweep.bands(Stretches.between(thin, thin.label_changes()), (contours, kept))
-        swept = [curves.take(where(~by_label[curves.patch])), bands.take(where(by_label[bands.patch]))]
+        strips = raw.strips(Stretches.between(thin, thin.label_changes()), (contours, kept))
+        swept = [curves.take(where(~by_label[curves.patch])), strips.take(where(by_label[strips.patch]))]
     if is_crowded.any():
-        swept += united_bands(Sweep(thin.only(is_crowded[thin.patch]), distance, join), distance)
+        swept += united_strips(RawCurves(thin.only(is_crowded[thin.patch]), distance, join), distance)
     return swept
 
 

@@ -11,18 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrangement import rearrange
-from ..base.arrays import (
-    XY,
-    Bools,
-    Floats,
-    Ints,
-    changes,
-    dense_ids,
-    first_extremes,
-    ranges,
-    rotated,
-    where,
-)
+from ..base.arrays import XY, Bools, Floats, Ints, changes, dense_ids, first_extremes, ranges, rotated, where
 from ..base.connectivity import chains
 from ..base.keys import edge_keys
 from ..base.shortcuts import Shortcuts, polar
@@ -30,7 +19,7 @@ from ..model.regions import Edges, Regions
 from ..search.boxes import Grid
 from ..search.pairs import EdgeBoxes
 
-_STRAIGHT = 2.0**-46  # a strip that is narrower is straight but for the rounding of these sums
+_STRAIGHT = 2.0**-46  # a span that strays less is straight but for the rounding of these sums
 
 
 class _Chains(NamedTuple):
@@ -54,10 +43,7 @@ def simplify_edges(regions: Edges, tolerance: float) -> Edges:
     stops = _chains_of(regions, zoom)
     tails, heads = _shortcuts(stops, np.maximum(np.minimum(tolerance, 8 / zoom) * zoom, 1e-300))
     edge, backward = stops.entry[tails] >> 1, stops.entry[tails] & 1 == 1
-    tails, heads = (
-        stops.vertex[np.where(backward, heads, tails)],
-        stops.vertex[np.where(backward, tails, heads)],
-    )
+    tails, heads = stops.vertex[np.where(backward, [heads, tails], [tails, heads])]
     return Edges.of(regions.vertices, tails, heads, regions.left[edge], regions.right[edge])
 
 
@@ -88,7 +74,7 @@ def _shortcuts(stops: _Chains, tolerance: Floats) -> tuple[Ints, Ints]:
         tails = spans.fit(tolerance[stops.patch])
         split = _collapsing(stops, spans, tails)
         if not len(split):
-            split = _sweeping(stops, spans, tails, spans.is_fresh[tails])
+            split = _passing_a_vertex(stops, spans, tails, spans.is_fresh[tails])
             spans.is_fresh[:] = False
         if not len(split):
             return tails, spans.head[tails]
@@ -108,10 +94,10 @@ def _collapsing(stops: _Chains, spans: Shortcuts, tails: Ints) -> Ints:
     return collapsing
 
 
-def _sweeping(stops: _Chains, spans: Shortcuts, tails: Ints, fresh: Bools) -> Ints:
+def _passing_a_vertex(stops: _Chains, spans: Shortcuts, tails: Ints, fresh: Bools) -> Ints:
     """The spans whose strip holds a kept vertex, of those that are `fresh` or near a fresh one.
 
-         .  .                 The strip lies along the shortcut, and is as wide as the
+         .  .                 The box lies along the shortcut, and is as wide as the
        .   o    .  .          dropped stops (.) reach. The shortcut would pass on the
     tail------------head      wrong side of the kept vertex (o).
     """

@@ -88,7 +88,6 @@ def box_tree(boxes: Boxes, top: int = 2) -> list[Boxes]:
         rows.append(boxes := np.concatenate([boxes, _NOWHERE]) if len(boxes) % 2 else boxes)
         if len(boxes) <= top:
             return rows
-        whole = boxes.view(np.complex128).ravel()
-        boxes = np.minimum(whole[0::2].copy().view(np.int32), whole[1::2].copy().view(np.int32)).reshape(
-            -1, 4
-        )
+        whole = boxes.view(np.complex128).ravel()  # a box as one item, which is quicker to copy
+        even, odd = (whole[first::2].copy().view(np.int32) for first in (0, 1))
+        boxes = np.minimum(even, odd).reshape(-1, 4)

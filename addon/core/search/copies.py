@@ -1,4 +1,4 @@
-"""Rings that were drawn twice, exactly or a hair apart, from any point and in either direction."""
+"""Rings that were drawn twice, exactly or a share apart, from any point and in either direction."""
 
 from __future__ import annotations
 
@@ -7,28 +7,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, changes, ring_successors, where
-from ..base.vectors import dots, newell_normals, norms
+from ..base.vectors import SLANT, dots, newell_normals, norms
 from ..model.errors import format_point
 from ..model.outline import Outline
 from ..model.rings import Rings
 from ..model.tolerances import RING_COPY
 
-_SLANT = np.array([0.7548776662466927, 0.5698402909980532, 0.4301597090019468]) / 4  # along nothing drawn
 _VIEWS = np.array([(1, 0, 0), (0, 1, 0), (0, 0, 1), (0.6, 0.6, 0.5), (0.6, -0.6, 0.5), (0.6, 0.6, -0.5)])
 
 
-def find_copies(rings: Rings, hair: float = RING_COPY, most: float = np.inf) -> tuple[Ints, Ints, Floats]:
+def _find_copies(rings: Rings, share: float, most: float) -> tuple[Ints, Ints, Floats]:
     """The rings that have a copy in their shape, with the same material, set after set.
 
-    Copies differ by at most `hair` of their size, and by `most`. Returns the rings, the number of each
+    Copies differ by at most `share` of their size, and by `most`. Returns the rings, the number of each
     one's set, and 1 or -1 for the way that it runs, against the first of the set.
     """
     # Two numbers for each ring rule out nearly all, at the cost of one pass over the points.
-    along = dots(rings.points, _SLANT)
+    along = dots(rings.points, SLANT / 4)
     low, high = np.minimum.reduceat(along, rings.starts[:-1]), np.maximum.reduceat(along, rings.starts[:-1])
     order = np.lexsort((low + 0.618 * high, rings.materials, rings.shape))
     low, high = low[order], high[order]
-    alike = np.maximum(np.abs(np.diff(low)), np.abs(np.diff(high))) < 4 * hair * (high - low)[1:]
+    alike = np.maximum(np.abs(np.diff(low)), np.abs(np.diff(high))) < 4 * share * (high - low)[1:]
     alike &= ~(changes(rings.shape[order]) | changes(rings.materials[order]))[1:]
     if not alike.any():
         return order[:0], order[:0], low[:0]
@@ -39,11 +38,11 @@ def find_copies(rings: Rings, hair: float = RING_COPY, most: float = np.inf) -> 
     apart = np.abs(bounds - other[1]).max(axis=1)
     same_way = np.where(dots(area, other[3]) < 0, -1.0, 1.0)
     alike[pairs] = (
-        (apart <= hair)
+        (apart <= share)
         & (apart * scale <= most)
-        & (np.abs(perimeter - other[2]) <= 16 * hair * perimeter)
-        & (norms(area - other[3] * same_way[:, None]) <= 4 * hair * perimeter)
-        & (norms(area) > 16 * hair * perimeter)
+        & (np.abs(perimeter - other[2]) <= 16 * share * perimeter)
+        & (norms(area - other[3] * same_way[:, None]) <= 4 * share * perimeter)
+        & (norms(area) > 16 * share * perimeter)
     )
     turns = np.ones(len(order))
     turns[pairs + 1] = same_way
@@ -54,14 +53,14 @@ def find_copies(rings: Rings, hair: float = RING_COPY, most: float = np.inf) -> 
 
 
 def repeated_rings(
-    points: Floats, starts: Ints, group: Ints, hair: float = RING_COPY, most: float = np.inf
+    points: Floats, starts: Ints, group: Ints, share: float = RING_COPY, most: float = np.inf
 ) -> Bools:
     """(rings,) whether each ring of (n, 3) points is a copy of an earlier one in its `group`."""
     repeats = np.zeros(len(group), np.bool_)
     if len(group) > 1:
         shape, source = np.zeros_like(group), np.arange(len(points))
         rings = Rings(points, source, starts, shape, shape, group, np.zeros((len(group), 3)))
-        ring, sets, _ = find_copies(rings, hair, most)
+        ring, sets, _ = _find_copies(rings, share, most)
         repeats[ring[np.lexsort((ring, sets))][~changes(sets)]] = True
     return repeats
 
@@ -89,16 +88,15 @@ def cancelled_rings(rings: Rings, outlines: Sequence[Outline], even_odd: Bools) 
         return {}
     rings = rings.take(asked)
     rings.materials[:] = 0  # the fill rule takes no notice of them
-    ring, sets, way = find_copies(rings)
+    ring, sets, way = _find_copies(rings, RING_COPY, np.inf)
     if not len(ring):
         return {}
     first = ring[changes(sets)]
     winding = np.bincount(sets, way)
     first = first[np.where(even_odd[rings.shape[first]], winding % 2, winding) == 0]
     warnings = {}
-    for shape, place, count in zip(
-        *np.unique(rings.shape[first], return_index=True, return_counts=True), strict=True
-    ):
+    shapes, places, counts = np.unique(rings.shape[first], return_index=True, return_counts=True)
+    for shape, place, count in zip(shapes, places, counts, strict=True):
         more = f" (as do {count - 1:,} more)" if count > 1 else ""
         warnings[int(shape)] = (
             f"the ring at {format_point(rings.points[rings.starts[first[place]]])} is drawn twice, and "

@@ -5,14 +5,12 @@ The boxes of a hub's spokes all meet, yet two spokes can only overlap if they po
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Ints, changes, chunks, ranges, where
+from ..base.arrays import XY, Ints, changes, where
 
-_CHUNK = 1 << 14  # pairs whose temporaries fit in the processor's cache
 _HUB_EDGES = 32  # with fewer, trying all their pairs costs less than sorting them by angle
 _SAME_WAY = 1e-9  # radians, far above rounding
 
@@ -21,15 +19,6 @@ class Spokes(NamedTuple):
     edges: Ints  # hub by hub, in order round each
     hub: Ints
     aligned: Ints  # for each, how many of the next ones point the same way
-
-    def aligned_pairs(self) -> Iterator[tuple[Ints, Ints]]:
-        """The pairs of spokes that may overlap, a bounded chunk at a time."""
-        after = np.arange(1, len(self.edges) + 1)
-        for part in chunks(self.aligned, _CHUNK):
-            yield (
-                self.edges[part].repeat(self.aligned[part]),
-                self.edges[ranges(after[part], self.aligned[part])],
-            )
 
 
 NO_SPOKES = Spokes(*[np.zeros(0, np.int64)] * 3)

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..base.arrays import XY, Bools, Floats, Ints, where
+from ..base.arrays import CHUNK, XY, Bools, Floats, Ints, where
 from .boxes import Grid, cells_of, z_order
-from .pairs import CHUNK, children
+from .pairs import children
 
 _MARGIN = 2.0  # cells of the grid, so that segments which touch but for rounding are paired
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, distinct, owners, ranges, where
+from ..base.arrays import Floats, Ints, distinct, ranges, where
 from ..base.keys import pack, unpack
 
 _MIX = np.array([0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F])  # odd, and unrelated
@@ -39,14 +39,13 @@ def uncrowded_radius(points: Floats, largest: float) -> float:
     return radius
 
 
-def pairs_within(points: Floats, askers: Ints, radius: float) -> tuple[Ints, Ints, Floats]:
+def pairs_within(points: Floats, radius: float) -> tuple[Ints, Ints, Floats]:
     """Each of `askers` with every other point within the radius, and their distance, nearest first."""
     found = []
     for cells in _cells(points, radius):
         order = cells.argsort()
-        asking = askers[cells[askers].argsort()]
-        firsts, lasts = (np.searchsorted(cells[order], cells[asking], side) for side in ("left", "right"))
-        one, other = asking[owners(lasts - firsts)], order[ranges(firsts, lasts - firsts)]
+        firsts, lasts = (np.searchsorted(cells[order], cells[order], side) for side in ("left", "right"))
+        one, other = order.repeat(lasts - firsts), order[ranges(firsts, lasts - firsts)]
         apart = np.linalg.norm(points.take(one, axis=0) - points.take(other, axis=0), axis=1)
         found.append(pack(one, other)[where((one != other) & (apart <= radius))])
     one, other = unpack(distinct(np.concatenate(found)))

@@ -23,9 +23,7 @@ class OrientedBoxes(NamedTuple):
         return cls((tails + heads) / 2, axis, length / 2 + margin, margin)
 
     def take(self, index: Ints | slice) -> OrientedBoxes:
-        return OrientedBoxes(
-            self.centre[index], self.axis[index], self.half_length[index], self.half_width[index]
-        )
+        return OrientedBoxes(*(column[index] for column in self))
 
     def looseness(self) -> float:
         """Less for boxes of less area, whatever their scale."""
@@ -38,14 +36,10 @@ class OrientedBoxes(NamedTuple):
         swap = self.half_length[second] > self.half_length[first]
         long, short = self.take(first + swap), self.take(second - swap)
         offset, along, across = long._view_of(short)
-        back, front = (
-            np.minimum(-long.half_length, offset.real - along),
-            np.maximum(long.half_length, offset.real + along),
-        )
-        low, high = (
-            np.minimum(-long.half_width, offset.imag - across),
-            np.maximum(long.half_width, offset.imag + across),
-        )
+        back = np.minimum(-long.half_length, offset.real - along)
+        front = np.maximum(long.half_length, offset.real + along)
+        low = np.minimum(-long.half_width, offset.imag - across)
+        high = np.maximum(long.half_width, offset.imag + across)
         centre = long.centre + long.axis * ((back + front) + 1j * (low + high)) / 2
         return OrientedBoxes(centre, long.axis, (front - back) / 2, (high - low) / 2)
 

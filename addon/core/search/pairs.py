@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import XY, Bools, Ints, changes, in_pieces, where
+from ..base.arrays import CHUNK, XY, Bools, Ints, changes, in_pieces, range_pairs, where
 from .boxes import Boxes, as_probes, box_tree, boxes_between, cells_of, meet, z_order
 from .hubs import NO_SPOKES, Spokes
 from .oriented import OrientedBoxes
 
 Values = NDArray[Any]
 
-CHUNK = 1 << 14  # pairs whose temporaries fit in the processor's cache
 _TOP = 128  # up to this many nodes, trying all pairs costs less than another level
 _HIGH = 7  # levels above the leaves from which a row is small enough to be searched whole
 _ROUNDING = 1e-4  # cells: above what float64 loses on the grid
@@ -58,7 +57,8 @@ class EdgeBoxes:
         hub = None
         if len(spokes.edges):
             hub = np.append(np.full(len(order) - len(spokes.edges), -1), spokes.hub)
-            yield from spokes.aligned_pairs()
+            for one, later in range_pairs(spokes.edges, np.arange(1, len(spokes.edges) + 1), spokes.aligned):
+                yield one, spokes.edges[later]
         yield from self._join(order, rows, hub)
 
     def _tightest_tree(self, ring: Ints, spokes: Spokes) -> tuple[Ints, list[OrientedBoxes]]:
@@ -103,9 +103,8 @@ class EdgeBoxes:
                 met &= (hubs[level][one] < 0) | (hubs[level][one] != hubs[level][other])
             kept = where(met)
             if oriented:
-                kept = kept[
-                    where(oriented[level].take(one[kept]).may_meet(oriented[level].take(other[kept])))
-                ]
+                boxes = oriented[level]
+                kept = kept[where(boxes.take(one[kept]).may_meet(boxes.take(other[kept])))]
             allowance[level] -= len(kept)
             if allowance[level] < 0 and not oriented:
                 raise _CrowdedError

@@ -30,11 +30,8 @@ def touches(points: XY, point_patch: Ints, tails: XY, heads: XY, edge_patch: Int
     count = len(points)
     if not count or not len(tails):
         return Touches(edge_patch[:0], edge_patch[:0], np.zeros(0))
-    patch, starts, ends = (
-        np.append(point_patch, edge_patch),
-        np.append(points, tails),
-        np.append(points, heads),
-    )
+    patch = np.append(point_patch, edge_patch)
+    starts, ends = np.append(points, tails), np.append(points, heads)  # a point is an edge without length
     order = np.tile(patch, 2).argsort(kind="stable")
     grid = Grid(np.append(starts, ends)[order], np.tile(patch, 2)[order], radius)
     is_edge = np.arange(len(patch)) >= count

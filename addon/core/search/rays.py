@@ -13,14 +13,15 @@ from functools import cached_property
 import numpy as np
 
 from ..base.arrays import (
+    CHUNK,
     XY,
     Bools,
     Floats,
     Ints,
     changes,
-    chunks,
     grouped_order,
     in_pieces,
+    range_pairs,
     ranges,
     starts_of,
     where,
@@ -31,7 +32,6 @@ from ..base.sweep import sweep_position
 _FIRST_BLOCK_BITS = 4  # under 16 points, trying each costs less than sorting a block of edges
 _BLOCK_BITS = 2  # blocks grow fourfold, which halves the levels for a few more blocks in each
 _SHORT_SPAN = 24  # points per edge, on average, up to which blocks cost more than they save
-_CHUNK = 1 << 14  # pairs whose temporaries fit in the processor's cache
 _SLAB = 1 << 14  # edges whose search fits in the processor's cache
 
 
@@ -70,18 +70,18 @@ class SweptEdges:
 
     def leaving_fans(self, edges: Ints) -> Ints:
         """The edges by their left end, in sweep order, and from the bottom up at each."""
-        return self.stacked(self.left_rank[edges], edges, self._slopes(edges))
+        return self.bottom_up(self.left_rank[edges], edges, self._slopes(edges))
 
     def arriving_fans(self, edges: Ints, right_rank: Ints) -> Ints:
         """The edges by their right end, in sweep order, and from the bottom up at each."""
-        return self.stacked(right_rank[edges], edges, -self._slopes(edges))
+        return self.bottom_up(right_rank[edges], edges, -self._slopes(edges))
 
     def _slopes(self, edges: Ints) -> Floats:
         along = self.right[edges] - self.left[edges]
         slopes: Floats = np.arctan2(along.imag, np.abs(sweep_position(along)))
         return slopes
 
-    def stacked(self, group: Ints, edges: Ints, guess: Floats) -> Ints:
+    def bottom_up(self, group: Ints, edges: Ints, guess: Floats) -> Ints:
         """The edges by group, and from the bottom up within each. `guess` has them nearly so."""
         order = grouped_order(group, guess)
         edges = edges[order]
@@ -154,14 +154,14 @@ def _candidates(edges: SweptEdges, points: XY, first: Ints, stop: Ints) -> Itera
     edge = where(stop > first)
     first, stop = first[edge], stop[edge]
     if (stop - first).sum() <= _SHORT_SPAN * len(edges.left):
-        yield from _pairs(edge, first, stop)
+        yield from range_pairs(edge, first, stop - first)
         return
     shift, bits = 0, _FIRST_BLOCK_BITS
     while len(edge):
         # The middle of each range moves up to larger blocks, and its two ends are dealt with here.
         low = np.minimum(-(-first >> bits) << bits, stop)
         high = np.maximum(stop >> bits << bits, low)
-        ends = _pairs(np.tile(edge, 2), np.concatenate([first, high]), np.concatenate([low, stop]))
+        ends = range_pairs(np.tile(edge, 2), np.append(first, high), np.append(low - first, stop - high))
         if shift:
             member, block = (np.concatenate(column) for column in zip(*ends, strict=True))
             ends = _search_blocks(edges, points, member, block, shift)
@@ -171,28 +171,22 @@ def _candidates(edges: SweptEdges, points: XY, first: Ints, stop: Ints) -> Itera
         shift, bits = shift + bits, _BLOCK_BITS
 
 
-def _pairs(edge: Ints, first: Ints, stop: Ints) -> Iterator[tuple[Ints, Ints]]:
-    counts = stop - first
-    for part in chunks(counts, _CHUNK):
-        yield edge[part].repeat(counts[part]), ranges(first[part], counts[part])
-
-
 def _search_blocks(
     edges: SweptEdges, points: XY, member: Ints, block: Ints, shift: int
 ) -> Iterator[tuple[Ints, Ints]]:
     """The two edges of its block between which each point lies."""
     middle = (block << shift) + (1 << shift - 1)
     guess = in_pieces(lambda edge, point: -edges.height_over(edge, points[point])[0], member, middle)
-    stack = edges.stacked(block, member, guess)
+    ordered = edges.bottom_up(block, member, guess)
     counts = np.bincount(block)
     starts = starts_of(counts)
     blocks = where(counts > 0)
     searching = ranges(blocks << shift, np.full(len(blocks), 1 << shift))
-    for begin in range(0, len(searching), _CHUNK):
-        point = searching[begin : begin + _CHUNK]
+    for begin in range(0, len(searching), CHUNK):
+        point = searching[begin : begin + CHUNK]
         xy, under, top = points[point], starts[point >> shift], starts[(point >> shift) + 1] - 1
         for power in reversed(range(int((top - under).max()).bit_length())):
             probe = np.minimum(under + (1 << power), top)
-            under += (probe - under) * edges.passes_under(stack[probe], xy)
-        yield stack[under], point
-        yield stack[np.minimum(under + 1, top)], point
+            under += (probe - under) * edges.passes_under(ordered[probe], xy)
+        yield ordered[under], point
+        yield ordered[np.minimum(under + 1, top)], point

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from addon.core import OutlineError
-from addon.core.arrangement import innermost
+from addon.core.arrangement import faces
 from addon.core.model.options import Options
 from addon.core.model.outline import Outline
 from addon.core.pipeline import fill_outlines
@@ -45,7 +45,7 @@ def test_a_shared_border_stays_an_edge_of_one_surface(fill_rule):
 
 
 def test_nesting_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(innermost, "MAX_NESTING", 3)
+    monkeypatch.setattr(faces, "MAX_NESTING", 3)
     result = fill([SQUARE * 2 * size - size for size in range(1, 6)], range(5))
     assert isinstance(result, OutlineError)
     assert "rings lie around" in result.cause

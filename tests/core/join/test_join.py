@@ -231,6 +231,6 @@ def test_many_pieces_with_a_gap_far_wider_than_they_are_long(gap):
 def test_the_grids_miss_no_pair(dimensions):
     points = np.random.default_rng(1).random((400, dimensions))
     apart = np.linalg.norm(points[:, None] - points, axis=2)
-    one, other, _ = pairs_within(points, np.arange(400), 0.07)
+    one, other, _ = pairs_within(points, 0.07)
     expected = np.argwhere((apart <= 0.07) & (apart > 0))
     assert sorted(np.stack([one, other], axis=1).tolist()) == expected.tolist()

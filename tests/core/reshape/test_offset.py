@@ -100,7 +100,7 @@ def test_a_distance_far_larger_than_the_edges(distance):
 def test_many_islands_or_holes_within_one_distance(distance, materials, monkeypatch):
     calls = []
     monkeypatch.setattr(
-        offset, "united_bands", lambda *given: calls.append(1) or cascade.united_bands(*given)
+        offset, "united_strips", lambda *given: calls.append(1) or cascade.united_strips(*given)
     )
     monkeypatch.setattr(cascade, "_FREE_PAIRS", 0)
     rings = _islands() if distance > 0 else [*(ring[::-1] for ring in _islands()), box(-12, -12, 24, 24)]

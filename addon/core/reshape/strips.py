@@ -1,6 +1,6 @@
-"""The raw offset curves of contours as rings in space: whole, or cut into bands.
+"""The raw offset curves of contours as rings in space: whole, or cut into strips.
 
-A *band* is what a stretch of a contour sweeps. Its ring runs along the raw curve, from the middle of one
+A *strip* is what a stretch of a contour sweeps. Its ring runs along the raw curve, from the middle of one
 corner to the middle of another, and back along the contour. Its winding number is never negative.
 """
 
@@ -39,22 +39,17 @@ class Stretches(NamedTuple):
         return cls(owners(np.diff(starts)), cuts, cuts[ring_successors(starts)])
 
 
-class Sweep:
+class RawCurves:
     """The raw curves of contours that are moved to their right."""
 
     def __init__(self, contours: Contours, distance: Floats | float, join: Join) -> None:
         self.contours, self.planes = contours, contours.vertices.planes
         joins = joins_of(np.where(contours.role == CornerRole.NOTHING, Join.BEVEL, join), ROUND_STEP)
-        set_caps(
-            joins,
-            where(contours.role == CornerRole.CAP),
-            LineCap.ROUND if join == Join.ROUND else LineCap.BUTT,
-            ROUND_STEP,
-        )
+        cap = LineCap.ROUND if join == Join.ROUND else LineCap.BUTT
+        set_caps(joins, where(contours.role == CornerRole.CAP), cap, ROUND_STEP)
         self._check_size(np.ceil(contours.corners.turn / joins.step).clip(min=1))
-        xy, self._firsts = raw_offset(
-            contours.corners, np.broadcast_to(distance, len(contours.vertex)), joins
-        )
+        distances = np.broadcast_to(distance, len(contours.vertex))
+        xy, self._firsts = raw_offset(contours.corners, distances, joins)
         # Each point moves from its own corner, and so keeps that corner's height above the plane.
         vertices, vertex = contours.vertices, contours.vertex.repeat(np.diff(self._firsts))
         patch, points = vertices.patch[vertex], vertices.points.take(vertex, axis=0)
@@ -64,44 +59,34 @@ class Sweep:
         self._points = self.planes.stored(points, patch)
 
     def _check_size(self, counts: Floats) -> None:
-        if counts.sum() > MAX_POINTS:
-            per_shape = np.bincount(
-                self.planes.shape[self.contours.vertices.patch[self.contours.vertex]], counts
+        if counts.sum() <= MAX_POINTS:
+            return
+        per_shape = np.bincount(self.planes.shape[self.contours.vertices.patch[self.contours.vertex]], counts)
+        if per_shape.max() > MAX_POINTS:
+            raise OutlineError(
+                f"its offset or stroke needs {per_shape.max():,.0f} points, and the limit is "
+                f"{MAX_POINTS:,}; simplify it, or use mitred joins",
+                index=int(per_shape.argmax()),
             )
-            if per_shape.max() > MAX_POINTS:
-                raise OutlineError(
-                    f"its offset or stroke needs {per_shape.max():,.0f} points, and the limit is "
-                    f"{MAX_POINTS:,}; simplify it, or use mitred joins",
-                    index=int(per_shape.argmax()),
-                )
 
-    def curves(self) -> Rings:
+    def rings(self) -> Rings:
         """The whole raw curves, each with the label of its contour's first edge."""
-        contours = self.contours
-        labels = contours.label[contours.starts[:-1]]
-        return Rings.on_planes(
-            self.planes, self._points, self._firsts[contours.starts], contours.patch, labels
-        )
+        starts, labels = self._firsts[self.contours.starts], self.contours.label[self.contours.starts[:-1]]
+        return Rings.on_planes(self.planes, self._points, starts, self.contours.patch, labels)
 
-    def bands(self, stretches: Stretches, unthinned: tuple[Contours, Ints] | None = None) -> Rings:
-        """A band per stretch. Given the contours before thinning and the corners kept, it reaches those."""
+    def strips(self, stretches: Stretches, unthinned: tuple[Contours, Ints] | None = None) -> Rings:
+        """A strip per stretch. Given the contours before thinning and the corners kept, it reaches those."""
         contour, first, last = stretches
-        middle = (self._firsts[:-1] + self._firsts[1:]) // 2
-        out, out_counts = _round_from(
-            self._firsts[self.contours.starts], contour, middle[first], middle[last], 1
-        )
-        inner, kept = unthinned or (self.contours, np.arange(len(middle)))
+        contours, middle = self.contours, (self._firsts[:-1] + self._firsts[1:]) // 2
+        out, out_counts = _round_from(self._firsts[contours.starts], contour, middle[first], middle[last], 1)
+        inner, kept = unthinned or (contours, np.arange(len(middle)))
         back, back_counts = _round_from(inner.starts, contour, kept[last], kept[first], -1)
 
         starts = starts_of(out_counts + back_counts)
         points = np.empty((starts[-1], 3))
         points[ranges(starts[:-1], out_counts)] = self._points.take(out, axis=0)
-        points[ranges(starts[:-1] + out_counts, back_counts)] = inner.vertices.points.take(
-            inner.vertex[back], axis=0
-        )
-        return Rings.on_planes(
-            self.planes, points, starts, self.contours.patch[contour], self.contours.label[first]
-        )
+        points[ranges(starts[:-1] + out_counts, back_counts)] = inner.vertices.points[inner.vertex[back]]
+        return Rings.on_planes(self.planes, points, starts, contours.patch[contour], contours.label[first])
 
 
 def _round_from(starts: Ints, ring: Ints, first: Ints, last: Ints, step: int) -> tuple[Ints, Ints]:
