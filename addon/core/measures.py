@@ -16,7 +16,7 @@ _FLOAT32_STEP = float(np.finfo(np.float32).eps)
 
 
 def signed_area(ring: ArrayLike) -> float:
-    """The shoelace area of a ring: positive when it runs counter-clockwise.
+    """Returns the shoelace area of a ring, which is positive when it runs counter-clockwise.
 
     An (n, 3) ring gives its area on its own plane, positive when it runs counter-clockwise as seen
     from the side that its fill would face.
@@ -31,7 +31,7 @@ def signed_area(ring: ArrayLike) -> float:
 
 
 def point_in_triangle(p: ArrayLike, a: ArrayLike, b: ArrayLike, c: ArrayLike) -> Bools:
-    """Whether `p` lies in the triangle or on its boundary. Takes (..., 2) or (..., 3), and broadcasts.
+    """Returns whether `p` is in the triangle or on its edge. Takes (..., 2) or (..., 3), and broadcasts.
 
     A flat triangle contains only its own segment. In 2D the answer is exact. In 3D a point is on
     the plane within four float32 steps of the largest coordinate.
@@ -56,13 +56,13 @@ def point_in_triangle(p: ArrayLike, a: ArrayLike, b: ArrayLike, c: ArrayLike) ->
 
 
 def normals_agree_by_cross(a: Floats, b: Floats, c: Floats) -> Bools:
-    """Whether the origin is in a triangle of its plane: b x c, c x a and a x b all point one way."""
+    """Returns whether the origin is in a triangle of its plane: b x c, c x a and a x b all point one way."""
     u, v, w = np.cross(b, c), np.cross(c, a), np.cross(a, b)
     return (dots(u, v) >= 0) & (dots(v, w) >= 0) & (dots(w, u) >= 0)
 
 
 def normals_agree_by_lagrange(a: Floats, b: Floats, c: Floats) -> Bools:
-    """The same from dot products alone, as (b x c)·(c x a) = (b·c)(c·a) - (a·b)(c·c).
+    """Returns the same from dot products alone, as (b x c)·(c x a) = (b·c)(c·a) - (a·b)(c·c).
 
     It saves multiplications, but subtracts two nearly equal numbers for a thin triangle and loses
     twice the digits. So `point_in_triangle` uses the cross form.

@@ -1,7 +1,8 @@
-"""Rings that cross, touch and overlap into clean, labelled Regions.
+"""Turns rings that cross, touch and overlap into clean, labelled Regions.
 
-`noding` builds the arrangement by iterated snap rounding, and `labelling` gives each face a label from
-its winding numbers.
+`arrange` puts the rings in a `graph`, `noding` splits its edges where they meet, `winding` finds each face's
+winding number, and `labelling` gives it a label. `figure`, `overlay` and `inlay` do this for outlines, for
+reshaping and for slopes. `loops` leads back from Regions to rings.
 """
 
 from .arrange import arrange, rearrange, uncrossed

@@ -1,4 +1,4 @@
-"""Rings in, Regions out: split the edges where they meet, then keep those that part two labels."""
+"""Rings in, Regions out: splits the edges where they meet, then keeps those between two labels."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from .noding import split_at_contacts
 
 
 def arrange(rings: Rings, planes: Planes, labelling: Labelling) -> Regions:
-    """What the labelling fills of rings that come patch by patch. The Regions may have no edges."""
+    """Returns the Regions that the labelling fills, of rings that come patch by patch. They may be empty."""
     if not len(rings.patch):
         return Regions.empty(planes)
     graph = Graph(*segments_of(rings, planes))
@@ -54,7 +54,7 @@ def uncrossed(regions: Edges) -> Regions:
 
 
 def _are_lone_rings(graph: Graph, labelling: Labelling) -> bool:
-    """Whether each patch is one ring that never meets itself, and is filled whichever way it runs."""
+    """Returns whether each patch is one ring that never meets itself, and is filled either way round."""
     if labelling.paints or (labelling.rule == Rule.POSITIVE).any():
         return False
     if not len(graph.tails) or (changes(graph.ring) != changes(graph.patch[graph.tails])).any():
@@ -63,7 +63,7 @@ def _are_lone_rings(graph: Graph, labelling: Labelling) -> bool:
 
 
 def _counter_clockwise(graph: Graph, ring_label: Ints) -> Regions:
-    """The edges of lone rings, directed with the inside on the left, as each one's leftmost corner shows."""
+    """Returns the Regions of lone rings, each turned counter-clockwise by a test of its leftmost corner."""
     tails, heads = graph.tails, graph.heads
     begins = changes(graph.ring)
     firsts, ring, rank = where(begins), begins.cumsum() - 1, graph.rank[tails]

@@ -27,7 +27,7 @@ NO_CONTACTS = Contacts(*[np.zeros(0, np.int64)] * 6)
 def find_contacts(
     graph: Graph, edges: DistinctEdges, one: Ints, other: Ints, tolerance: Floats | None
 ) -> Contacts:
-    """The contacts among (k,) pairs of edges. A vertex within the snap `tolerance` of an edge is on it."""
+    """Returns the contacts among pairs of edges. A vertex within the snap `tolerance` of an edge is on it."""
     one, other = _without_plain_corners(graph.xy, edges, one, other)
     if not len(one):
         return NO_CONTACTS
@@ -53,7 +53,7 @@ def find_contacts(
 
 
 def crossing_points(graph: Graph, edges: DistinctEdges, one: Ints, other: Ints) -> Vertices:
-    """Where pairs of edges cross, rounded as stored. A point stays exactly on an edge along an axis."""
+    """Returns where pairs of edges cross, rounded as stored. A point stays exactly on an axis-aligned edge."""
     length = np.abs(graph.xy[edges.heads] - graph.xy[edges.tails])
     swap = (length[other] < length[one]) | ((length[other] == length[one]) & (other < one))
     short, long = np.where(swap, other, one), np.where(swap, one, other)
@@ -72,7 +72,7 @@ def crossing_points(graph: Graph, edges: DistinctEdges, one: Ints, other: Ints) 
 
 
 def nearest_end(xy: XY, edges: DistinctEdges, one: Ints, other: Ints) -> tuple[Ints, Ints, Floats]:
-    """For crossing edges, the smallest detour that parts them: an edge, a vertex to visit, its distance."""
+    """Returns the least detour that uncrosses each pair: an edge, the vertex to visit, and its distance."""
     edge, vertex = _ends_against_edges(edges, np.minimum(one, other), np.maximum(one, other))
     distance = _distance_beside(xy[edges.tails[edge]], xy[edges.heads[edge]], xy[vertex])
     best = distance.reshape(4, -1).argmin(axis=0) * len(one) + np.arange(len(one))
@@ -93,7 +93,7 @@ def _ends_against_edges(edges: DistinctEdges, one: Ints, other: Ints) -> tuple[I
 
 
 def _distance_beside(a: XY, b: XY, point: XY) -> Floats:
-    """From the line ab, or infinity outside the circle on ab.
+    """Returns each point's distance from the line ab, or infinity outside the circle on ab.
 
     A detour inside that circle leaves only shorter pieces, so detours cannot go on for ever.
     """

@@ -22,7 +22,7 @@ _OUTSIDE = -1
 
 
 class FaceTree:
-    """A node per `wanted` run, for the face above it.
+    """Holds a node for the face above each `wanted` run.
 
     Each segment of a ring lies along a `run`, belongs to a `layer` whose windings are counted together, and
     has the `direction` 1 with the run or -1 against it.
@@ -51,7 +51,7 @@ class FaceTree:
         return sorted(self._roots)
 
     def walk(self, patch: int) -> Iterator[tuple[int, bool, Windings]]:
-        """Each run twice, with True and the windings above it, and later with False and those below it."""
+        """Yields each run with True and the windings above it, and later with False and those below it."""
         windings: Windings = {}
         pending = [(run, True) for run in self._roots[patch]]
         while pending:
@@ -79,13 +79,13 @@ class FaceTree:
         return around
 
     def paint(self, patch: int, paint: Paint) -> None:
-        """Label the faces of one patch."""
+        """Labels the faces of one patch."""
         for run, upward, windings in self.walk(patch):
             if upward:
                 self._label_above[run] = paint(windings)
 
     def sides(self) -> Ints:
-        """(runs, 2) the labels on the left and right of the runs that have been painted."""
+        """Returns the (runs, 2) labels on the left and right of the runs that have been painted."""
         sides = np.stack([self._label_above[:-1], self._label_above[self._parent]], axis=1)
         return np.where(self._rightward[:, None], sides, sides[:, ::-1])
 
@@ -105,7 +105,7 @@ def innermost(around: dict[int, set[int]], windings: Windings) -> int:
 
 
 def _parents(runs: Runs) -> Ints:
-    """For each run, the run whose upper face is this one's lower face, or `_OUTSIDE`."""
+    """Returns for each run the run whose upper face is this one's lower face, or `_OUTSIDE`."""
     parent = np.where(runs.support < 0, _OUTSIDE, runs.of_edge[runs.support])
     # Where a run has turned back over itself, what rests on it is in its lower face.
     turned = (parent >= 0) & (runs.on_left != runs.rightward[runs.lowest[parent]])

@@ -15,7 +15,7 @@ from ..model.vertices import Vertices
 
 
 class DistinctEdges(NamedTuple):
-    """The distinct edges of a graph. Each runs as the first segment along it does."""
+    """Holds the distinct edges of a graph. Each runs as the first segment along it does."""
 
     tails: Ints  # (edges,)
     heads: Ints
@@ -34,7 +34,7 @@ def segments_of(rings: Rings, planes: Planes) -> tuple[Vertices, Ints, Ints, Int
 
 
 class Graph:
-    """Segments, ring after ring and each ring's in order. Of equal vertices they use only the first.
+    """Holds segments, ring after ring and each ring's in order. Of equal vertices they use only the first.
 
     The vertices must come patch by patch. Those that are added later follow at the end.
     """
@@ -47,7 +47,7 @@ class Graph:
         self._merge_equal_vertices()
 
     def vertices(self) -> Vertices:
-        """All vertices, those that no segment uses included."""
+        """Returns all vertices, also those that no segment uses."""
         source = np.append(self._source, np.full(len(self.xy) - len(self._source), -1))
         xy = self.xy * (1 / self.zoom)[self.patch]
         return Vertices(self.planes, self.points, xy, self.patch, source, self.rank)
@@ -70,7 +70,7 @@ class Graph:
         return stand_in
 
     def redirect(self, stand_in: Ints) -> None:
-        """Replace each vertex by its (v,) `stand_in`, and drop the segments that this leaves no length."""
+        """Replaces each vertex by its `stand_in`, and drops the segments that are left without length."""
         tails, heads = stand_in[self.tails], stand_in[self.heads]
         kept = where(tails != heads)
         self.tails, self.heads, self.ring = tails[kept], heads[kept], self.ring[kept]
@@ -94,9 +94,9 @@ class Graph:
         return DistinctEdges(self.tails[first], self.heads[first], first, (is_first.cumsum() - 1)[original])
 
     def split(self, edges: DistinctEdges, edge: Ints, vertex: Ints) -> Ints:
-        """Lead every segment along each `edge` through its vertices, given in order from tail to head.
+        """Splits every segment along each `edge` at its `vertex`. These come in order from tail to head.
 
-        Returns the edge that each segment now is, or is a part of.
+        Returns the edge that each resulting segment is, or is a piece of.
         """
         counts = np.bincount(edge, minlength=len(edges.tails))
         self.tails, self.heads, parent = split_segments(

@@ -1,4 +1,4 @@
-"""Rims and the lines to lie inside them into Regions whose edges can be traced back to their segments."""
+"""Arranges rims and the lines inside them, so that each edge can be traced back to its segment."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Inlay(NamedTuple):
 
 
 def inlay(vertices: Vertices, tails: Ints, heads: Ints, rim_count: int) -> Inlay:
-    """The first `rim_count` segments are rims, with the inside on their left. The others are lines.
+    """Returns the Regions that the first `rim_count` segments have on their left, with the others inside.
 
     Vertices may come in any order. Of equal ones the first stays.
     """

@@ -23,7 +23,7 @@ from .winding import Runs, find_runs, winding_on_left
 
 
 class Rule(IntEnum):
-    """Which total winding numbers are filled."""
+    """Says which total winding numbers are filled."""
 
     EVEN_ODD = 0
     NONZERO = 1
@@ -31,7 +31,7 @@ class Rule(IntEnum):
 
 
 class Labelling(NamedTuple):
-    """How each patch's faces are labelled: by its paint, or else by its rule and the innermost ring."""
+    """Holds how each patch's faces are labelled: by its paint, or else by its rule and the innermost ring."""
 
     rule: Ints  # (patches,) of `Rule`
     paints: Mapping[int, Paint]  # by patch; a paint counts the windings of each material's rings together
@@ -44,7 +44,7 @@ class Labelling(NamedTuple):
 def label_edges(
     graph: Graph, edges: DistinctEdges, labelling: Labelling, ring_label: Ints, ring_is_line: Bools | None
 ) -> Regions:
-    """The edges that part two labels, and those of lines that lie inside a region."""
+    """Returns the Regions of the edges that lie between two labels, and of the lines inside a region."""
     direction = 2 * (graph.tails == edges.tails[edges.of_segment]) - 1
     is_line = np.zeros(len(edges.tails), np.bool_)
     if ring_is_line is not None:
@@ -80,7 +80,7 @@ def label_edges(
 
 
 def _fills(rule: Any, winding: Any) -> Any:
-    """Whether rules fill winding numbers: two arrays, or two numbers."""
+    """Returns whether rules fill winding numbers, for two arrays or two numbers."""
     return (
         (winding != 0)
         & ((rule != Rule.EVEN_ODD) | (winding & 1 == 1))
@@ -89,7 +89,7 @@ def _fills(rule: Any, winding: Any) -> Any:
 
 
 def _labels_by_patch(graph: Graph, ring_label: Ints, direction: Ints, patches: int) -> tuple[Ints, Bools]:
-    """(patches,) the label of one ring of each patch, and whether it has rings with other labels too."""
+    """Returns for each patch the label of one of its rings, and whether others have other labels."""
     label, is_mixed = np.zeros(patches, np.int64), np.zeros(patches, np.bool_)
     if ring_label.any():
         firsts = where(changes(graph.ring) & (direction != 0))
@@ -109,7 +109,7 @@ def _sides_by_tree(
     ring_label: Ints,
     needs_tree: Bools,
 ) -> Ints:
-    """(runs, 2) the labels on the left and right of each run, in the patches that need the face tree."""
+    """Returns the (runs, 2) labels left and right of each run, in the patches that need the face tree."""
     run_vertex = edges.tails[kept[runs.lowest]]
     run_patch = graph.patch[run_vertex]
     run_of_edge = np.full(len(edges.tails), -1)

@@ -16,7 +16,7 @@ from .labelling import Labelling
 
 
 def lines_of(rings: Rings, planes: Planes, labelling: Labelling) -> Edges:
-    """The edges of rings and lines as they are drawn, each with the label that its inside would get."""
+    """Returns the edges of rings and lines as they are drawn, with the label that an inside would get."""
     if not len(rings.patch):
         return Edges.empty(planes)
     labels = rings.materials.copy()
@@ -41,7 +41,7 @@ def stroked_edges(regions: Regions, lines: Edges, with_borders: Bools) -> Edges:
 
 
 def as_lines(edges: Edges) -> Rings:
-    """Each edge as a line of two points, with its left label."""
+    """Returns each edge as a line of two points, with its left label."""
     vertices, ends = edges.vertices, np.stack([edges.tails, edges.heads], axis=1).ravel()
     starts, patch = np.arange(0, len(ends) + 1, 2), vertices.patch[edges.tails]
     points = vertices.points.take(ends, axis=0)
@@ -50,7 +50,7 @@ def as_lines(edges: Edges) -> Rings:
 
 
 def _distinct(vertices: Vertices, tails: Ints, heads: Ints, labels: Ints) -> Edges:
-    """With one vertex for equal points, and one edge for copies."""
+    """Returns the edges with equal points merged into one vertex, and copies into one edge."""
     if not len(tails):
         return Edges.empty(vertices.planes)
     graph = Graph(vertices, tails, heads, labels)

@@ -13,9 +13,9 @@ from ..search.rays import SweptEdges
 
 
 def loops_of(regions: Edges) -> Loops:
-    """Loops of positions in `regions.sides()`: counter-clockwise round a region, clockwise round a hole.
+    """Returns loops of positions in `regions.sides()`: counter-clockwise round regions, clockwise in holes.
 
-    Where several edges meet, a loop keeps to its own wedge. So a hole that touches a rim is part of the
+    Where several edges meet, a loop keeps to its own wedge. So a hole that touches a rim belongs to the
     rim's loop, and a loop goes along both sides of an inner edge.
     """
     sides, count = regions.sides(), len(regions.vertices)
@@ -32,7 +32,7 @@ def loops_of(regions: Edges) -> Loops:
 
 
 def rings_of(regions: Regions) -> Rings:
-    """The loops of `loops_of` as rings, patch by patch, with their labels for materials."""
+    """Returns the loops of `loops_of` as rings, patch by patch, with their labels for materials."""
     vertices, sides, (members, starts) = regions.vertices, regions.sides(), loops_of(regions)
     corners, firsts = sides.tails[members], members[starts[:-1]]
     patch = vertices.patch[sides.tails[firsts]]
@@ -42,7 +42,7 @@ def rings_of(regions: Regions) -> Rings:
 
 
 def _fans(regions: Edges, sides: Ints) -> Ints:
-    """The given sides by the vertex that they leave, and exactly counter-clockwise round each."""
+    """Returns the sides sorted by the vertex that they leave, and exactly counter-clockwise round each."""
     vertices = regions.vertices
     xy, rank = vertices.xy * vertices.zoom()[vertices.patch], vertices.sweep_ranks()
     tails, heads = regions.tails[sides >> 1], regions.heads[sides >> 1]

@@ -1,4 +1,4 @@
-"""Split edges until they meet only at their ends: iterated snap rounding.
+"""Splits edges until they meet only at their ends: iterated snap rounding.
 
 A crossing point is rounded as it will be stored, which bends both edges a little and can make
 them cross others. So the changed edges are checked again, until nothing crosses.
@@ -25,7 +25,7 @@ _MOST_PASSES = 64  # long after the snap radius has stopped growing
 
 
 def split_at_contacts(graph: Graph, vertex_ring: Ints | None) -> DistinctEdges:
-    """Split the graph's segments in place, and return its distinct edges.
+    """Splits the graph's segments in place where they meet, and returns its distinct edges.
 
     Given the (v,) ring of each vertex, corners of two rings merge if they are within the snap tolerance.
     """
@@ -56,7 +56,7 @@ def split_at_contacts(graph: Graph, vertex_ring: Ints | None) -> DistinctEdges:
 
 
 def _merge_close_points(graph: Graph, contacts: Contacts, vertex_ring: Ints) -> bool:
-    """Where two rings have all but the same corner, keep the earlier. No point moves twice."""
+    """Merges near corners of two rings into the earlier, moving none twice. Returns whether it did."""
     if not len(contacts.close):
         return False
     apart = where(vertex_ring[contacts.close] != vertex_ring[contacts.close_to])
@@ -70,7 +70,7 @@ def _merge_close_points(graph: Graph, contacts: Contacts, vertex_ring: Ints) -> 
 
 
 def _snap_radius(xy: XY, single: Bools, passes_done: int) -> Floats:
-    """How near to an edge an end must be to stand in for each crossing point: under one ulp.
+    """Returns how near to an edge an end must be to stand in for each crossing point: under one ulp.
 
     In float64 the radius grows with each late pass, so that edges which keep crossing are drawn together.
     """
@@ -99,7 +99,7 @@ class _Noder:
         self.crossings = np.zeros(planes.shape[-1] + 1)  # per shape, so far
 
     def contacts(self, edges: DistinctEdges, fresh: Bools | None) -> Contacts:
-        """The contacts that involve a `fresh` edge, or all of them."""
+        """Returns the contacts that involve a `fresh` edge, or all of them."""
         graph = self.graph
         patch = graph.patch[edges.tails]
         active = np.arange(len(patch))
@@ -137,7 +137,7 @@ class _Noder:
         return Contacts(*map(np.concatenate, zip(*found, strict=True))) if found[1:] else NO_CONTACTS
 
     def check_segments(self, edges: DistinctEdges, edge: Ints) -> None:
-        """Refuse stops on edges that so many rings share that the split ones would not fit in memory."""
+        """Refuses to split edges that so many rings share that the pieces would not fit in memory."""
         _check_crossings(self._per_shape(edges, edge, np.bincount(edges.of_segment)[edge]), MAX_POINTS)
 
     def _per_shape(self, edges: DistinctEdges, edge: Ints, weights: Ints | None = None) -> Floats:
@@ -145,7 +145,7 @@ class _Noder:
         return np.bincount(shape, weights, len(self.crossings)).astype(np.float64)
 
     def stops(self, edges: DistinctEdges, contacts: Contacts, passes_done: int) -> tuple[Ints, Ints]:
-        """DistinctEdges, and the vertices that they must pass through, in order along each."""
+        """Returns pairs of an edge and a vertex that it must pass through, in order along each edge."""
         graph = self.graph
         edge, vertex = contacts.touched, contacts.toucher
         one, other = contacts.one, contacts.other
@@ -171,7 +171,7 @@ class _Noder:
     def _stops_at_crossings(
         self, edges: DistinctEdges, one: Ints, other: Ints, passes_done: int
     ) -> tuple[Ints, Ints]:
-        """Stops that part crossing edges: a new point, or an end that is within rounding of the other."""
+        """Returns the stops that uncross pairs of edges: a new point, or an end all but on the other edge."""
         graph = self.graph
         crossings = crossing_points(graph, edges, one, other)
         edge, end, distance = nearest_end(graph.xy, edges, one, other)

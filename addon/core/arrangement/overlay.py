@@ -1,4 +1,4 @@
-"""Lay rings over each other, and label the result: the one arrangement behind each reshaping step.
+"""Lays rings over each other, and labels the result: the one arrangement behind each reshaping step.
 
 A patch with one label needs only the positive winding rule. A *mixed* patch, which has several, is painted
 from two kinds of layer: the regions as they were, and the new rings.
@@ -26,7 +26,7 @@ Choose = Callable[[int, int], int]
 
 
 def mixed_patches(regions: Edges) -> Bools:
-    """(patches,) which have more than one label."""
+    """Returns for each patch whether it has more than one label."""
     is_mixed = np.zeros(len(regions.vertices.planes.shape), np.bool_)
     if regions.left.any() or (regions.right > 0).any():
         sides = regions.sides()
@@ -39,7 +39,7 @@ def mixed_patches(regions: Edges) -> Bools:
 def overlay(
     old: Regions, new: Sequence[Rings], is_mixed: Bools, choose: Choose, tolerance: Floats | float = 0.0
 ) -> Regions:
-    """What the new rings wind round or, in the (patches,) that are mixed, what `choose` makes of both.
+    """Returns the regions that the new rings wind round or, in mixed patches, that `choose` labels.
 
     Inner edges stay where they are still inside. Within the (patches,) `tolerance`, a point is on an edge.
     """
@@ -71,7 +71,7 @@ def overlay(
 def arrange_snapping(
     rings: Rings, planes: Planes, labelling: Labelling, tolerance: Floats | float
 ) -> Regions:
-    """`arrange`, where a point within the (patches,) `tolerance` of an edge or a corner counts as on it."""
+    """Returns what `arrange` does, if a point within the (patches,) `tolerance` of an edge counts as on it."""
     snapping = replace(planes, tolerance=np.maximum(planes.tolerance, tolerance))
     regions = arrange(rings, snapping, labelling)
     regions.vertices.planes = replace(planes, tolerance=snapping.tolerance * (planes.tolerance > 0))
@@ -79,12 +79,12 @@ def arrange_snapping(
 
 
 def old_or_new(old: int, new: int) -> int:
-    """The `Choose` that adds to the regions."""
+    """Returns the old label, or the new where there was none: the `Choose` that adds to the regions."""
     return new if old == EMPTY else old
 
 
 def old_within_new(old: int, new: int) -> int:
-    """The `Choose` that takes from the regions."""
+    """Returns the old label only within the new rings: the `Choose` that takes from the regions."""
     return EMPTY if new == EMPTY else old
 
 

@@ -32,7 +32,7 @@ class Runs(NamedTuple):
 
 
 def find_runs(xy: XY, rank: Ints, tails: Ints, heads: Ints) -> Runs:
-    """The runs of (edges,) directed edges, and their supports. `xy` and `rank` are given per vertex."""
+    """Returns the runs of directed edges, and their supports. `xy` and `rank` are given per vertex."""
     begins = _run_begins(tails, heads)
     run = begins.cumsum() - 1
     rightward = rank[tails] < rank[heads]
@@ -55,7 +55,7 @@ def find_runs(xy: XY, rank: Ints, tails: Ints, heads: Ints) -> Runs:
 
 
 def _run_begins(tails: Ints, heads: Ints) -> Bools:
-    """(edges,) true where an edge does not simply follow on from the one before it."""
+    """Returns for each edge whether it does not simply follow on from the one before it."""
     degree = np.bincount(np.concatenate([tails, heads]))
     begins: Bools = degree[tails] != 2
     begins[1:] |= tails[1:] != heads[:-1]
@@ -64,7 +64,7 @@ def _run_begins(tails: Ints, heads: Ints) -> Bools:
 
 
 def _lower_leaving_edges(edges: SweptEdges, run: Ints, foot: Ints, is_foot: Bools) -> tuple[Ints, Ints]:
-    """Case 1. Each run's lowest edge at its foot, and the edge that leaves just below it, if any does."""
+    """Returns each run's lowest edge at its foot, and any edge that leaves just below that (case 1)."""
     fan = edges.leaving_fans(where(is_foot[edges.left_rank]))
     fan_rank = edges.left_rank[fan]
     slot = np.empty_like(foot)
@@ -74,7 +74,7 @@ def _lower_leaving_edges(edges: SweptEdges, run: Ints, foot: Ints, is_foot: Bool
 
 
 def _lowest_arriving_edges(edges: SweptEdges, right_rank: Ints, is_foot: Bools) -> Ints:
-    """Case 2. By the rank of a foot, the lowest edge that arrives there from the left, if any does."""
+    """Returns by the rank of a foot the lowest edge that arrives there from the left, if any (case 2)."""
     lowest = np.full(len(is_foot), _NONE)
     if len(arriving := where(is_foot[right_rank])):
         fan = edges.arriving_fans(arriving, right_rank)
@@ -84,14 +84,14 @@ def _lowest_arriving_edges(edges: SweptEdges, right_rank: Ints, is_foot: Bools) 
 
 
 def _edges_straight_below(edges: SweptEdges, right_rank: Ints, lowest: Ints, ranks: int) -> Ints:
-    """Case 3. The edge below the left end of each of the `lowest` edges, which come in sweep order."""
+    """Returns the edge below the left end of each of the `lowest` edges, given in sweep order (case 3)."""
     feet_before = starts_of(np.bincount(edges.left_rank[lowest], minlength=ranks))
     first, stop = feet_before[edges.left_rank + 1], feet_before[right_rank]
     return nearest_edges(edges, edges.left[lowest], first, stop)[0]
 
 
 def winding_on_left(runs: Runs, weight: Ints) -> Ints:
-    """(edges,) winding numbers. `weight` counts the rings that run with an edge, less those against it."""
+    """Returns the winding number left of each edge. `weight` counts the rings with it, less those against."""
     rests = runs.support >= 0
     total = weight[runs.lowest] * runs.rightward[runs.lowest]
     total -= weight[runs.support] * (rests & ~runs.on_left)

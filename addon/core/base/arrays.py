@@ -22,31 +22,31 @@ CHUNK = 1 << 14  # items whose temporaries fit in the processor's cache
 
 
 def where(mask: Bools) -> Ints:
-    """The positions that are set. Indexing by them is several times faster than by the mask."""
+    """Returns the positions that are set. Indexing by them is several times faster than by the mask."""
     return mask.nonzero()[0]
 
 
 def starts_of(counts: Ints) -> Ints:
-    """[2, 0, 3] -> [0, 2, 2, 5]"""
+    """Returns where runs of these lengths start, and then their total: [2, 0, 3] -> [0, 2, 2, 5]."""
     starts = np.zeros(len(counts) + 1, np.int64)
     np.add.accumulate(counts, out=starts[1:], dtype=np.int64)
     return starts
 
 
 def owners(counts: Ints) -> Ints:
-    """[2, 0, 3] -> [0, 0, 2, 2, 2]"""
+    """Returns the run that each item is in, from the runs' lengths: [2, 0, 3] -> [0, 0, 2, 2, 2]."""
     return np.arange(len(counts)).repeat(counts)
 
 
 def ranges(firsts: Ints, counts: Ints) -> Ints:
-    """Every `range(first, first + count)`, end to end."""
+    """Returns every `range(first, first + count)`, end to end."""
     starts = starts_of(counts)
     steps: Ints = (firsts - starts[:-1]).repeat(counts) + np.arange(starts[-1])
     return steps
 
 
 def changes(values: NDArray[Any]) -> Bools:
-    """True where a run of equal values begins."""
+    """Returns for each value whether a run of equal values begins there."""
     begins = np.empty(len(values), np.bool_)
     begins[:1] = True
     np.not_equal(values[1:], values[:-1], out=begins[1:])
@@ -54,14 +54,14 @@ def changes(values: NDArray[Any]) -> Bools:
 
 
 def ring_successors(starts: Ints) -> Ints:
-    """For each point of rings that are not empty, the next one round its ring."""
+    """Returns for each point the next one round its ring. No ring may be empty."""
     successors = np.arange(1, starts[-1] + 1)
     successors[starts[1:] - 1] = starts[:-1]
     return successors
 
 
 def grouped_order(group: Ints, key: NDArray[Any]) -> Ints:
-    """The order by group, then by key. Faster than `np.lexsort`."""
+    """Returns the order that sorts by group and then by key, faster than `np.lexsort` does."""
     order = key.argsort(kind="stable")
     if not len(group) or not (largest := group.max()):
         return order
@@ -70,13 +70,13 @@ def grouped_order(group: Ints, key: NDArray[Any]) -> Ints:
 
 
 def distinct(values: Ints) -> Ints:
-    """The values, sorted, each once. Faster than `np.unique`."""
+    """Returns the values sorted and each once, faster than `np.unique` does."""
     values = np.sort(values)
     return values[where(changes(values))]
 
 
 def chunks(weights: Ints, budget: int) -> list[slice]:
-    """Consecutive slices that each weigh about `budget`, to bound what an expansion holds at once."""
+    """Returns consecutive slices that each weigh about `budget`, to bound what is held at once."""
     totals = weights.cumsum()
     if not len(totals) or totals[-1] <= budget:
         return [slice(0, len(totals))]
@@ -91,7 +91,7 @@ def range_pairs(items: Ints, firsts: Ints, counts: Ints) -> Iterator[tuple[Ints,
 
 
 def in_pieces(function: Callable[..., NDArray[Any]], *arrays: NDArray[Any]) -> NDArray[Any]:
-    """`function(*arrays)` a stretch at a time, so that its temporaries stay in the processor's cache."""
+    """Returns `function(*arrays)`, computed a chunk at a time so that it stays in the processor's cache."""
     if len(arrays[0]) <= CHUNK:
         return function(*arrays)
     begins = range(0, len(arrays[0]), CHUNK)
@@ -99,7 +99,7 @@ def in_pieces(function: Callable[..., NDArray[Any]], *arrays: NDArray[Any]) -> N
 
 
 def dense_ids(keys: Ints | Floats) -> tuple[Ints, Ints]:
-    """Number the distinct keys in rising order. Returns each key's number, and a position of each number."""
+    """Returns each key's rank among the distinct keys, and for each rank the position of one such key."""
     order = keys.argsort()
     begins = changes(keys[order])
     ids = np.empty_like(order)
@@ -108,7 +108,7 @@ def dense_ids(keys: Ints | Floats) -> tuple[Ints, Ints]:
 
 
 def inverse(order: Ints, size: int | None = None) -> Ints:
-    """Where each of `size` numbers stands in `order`: by default, the permutation that undoes it.
+    """Returns where each of `size` numbers stands in `order`: by default, the permutation that undoes it.
 
     The result is undefined for numbers that `order` lacks.
     """
@@ -118,19 +118,19 @@ def inverse(order: Ints, size: int | None = None) -> Ints:
 
 
 def mirrored(starts: Ints) -> Ints:
-    """The order that reverses each of the stretches that begin at `starts`: [0, 2, 5] -> [1, 0, 4, 3, 2]"""
+    """Returns the order that reverses each run that begins at `starts`: [0, 2, 5] -> [1, 0, 4, 3, 2]."""
     order: Ints = (starts[:-1] + starts[1:] - 1).repeat(np.diff(starts)) - np.arange(starts[-1])
     return order
 
 
 def rotated(starts: Ints, new_firsts: Ints) -> Ints:
-    """The order that turns each of the loops that begin at `starts`, so that it begins at its new first."""
+    """Returns the order that rotates each loop, given by `starts`, to begin at its one of `new_firsts`."""
     firsts = np.stack([new_firsts, starts[:-1]], axis=1).ravel()
     return ranges(firsts, np.stack([starts[1:], new_firsts], axis=1).ravel() - firsts)
 
 
 def first_extremes(values: NDArray[Any], firsts: Ints, extreme: np.ufunc) -> Ints:
-    """The position of the `np.minimum` or `np.maximum` in each of the stretches that begin at `firsts`."""
+    """Returns where the `np.minimum` or `np.maximum` first stands in each run that begins at `firsts`."""
     found = where(values == extreme.reduceat(values, firsts).repeat(np.diff(firsts, append=len(values))))
     return found[found.searchsorted(firsts)]
 
@@ -138,10 +138,10 @@ def first_extremes(values: NDArray[Any], firsts: Ints, extreme: np.ufunc) -> Int
 def split_segments(
     tails: Ints, heads: Ints, edge: Ints, edge_tails: Ints, counts: Ints, stops: Ints
 ) -> tuple[Ints, Ints, Ints]:
-    """Lead each segment through the stops of the `edge` that it lies along, in either direction.
+    """Returns the tails and heads of the pieces of segments, and the segment that each is a piece of.
 
-    Each edge has its `counts` of the `stops`, in order from its tail. Returns the tails and heads of the
-    parts, and the segment that each is a part of.
+    Each segment lies along an `edge`, in either direction, and is cut at that edge's `counts` of the vertices
+    `stops`, which are in order from the edge's tail.
     """
     pieces = counts[edge] + 1
     parent = owners(pieces)

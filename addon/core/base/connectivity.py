@@ -11,7 +11,7 @@ from .arrays import Ints, ranges, starts_of, where
 
 
 def components(count: int, one: Ints, other: Ints) -> Ints:
-    """For each of `count` nodes, the lowest node that the links between `one` and `other` lead to."""
+    """Returns for each of `count` nodes the lowest node that links between `one` and `other` lead to."""
     root = np.arange(count)
     while len(apart := where(one != other)):
         one, other = one[apart], other[apart]
@@ -23,7 +23,7 @@ def components(count: int, one: Ints, other: Ints) -> Ints:
 
 
 def cycles(successors: Ints) -> tuple[Ints, Ints]:
-    """A permutation's cycles end to end, each from its lowest member, and where each begins.
+    """Returns a permutation's cycles end to end, each from its lowest member, and where each begins.
 
     A number whose successor is -1 is no member.
     """
@@ -44,10 +44,10 @@ def cycles(successors: Ints) -> tuple[Ints, Ints]:
 
 
 def chains(node: Ints) -> tuple[Ints, Ints]:
-    """Every edge once, in the longest walks that pass only nodes where exactly two ends meet.
+    """Returns the end by which each edge is entered, chain after chain, and where each chain begins.
 
-    Edge `e` has the ends `2e` and `2e + 1`, and `node` (2 * edges,) says where each end is. Returns the
-    end by which each edge is entered, walk after walk, and where each walk begins. Open walks come first.
+    A *chain* is a longest walk that passes only nodes where exactly two ends meet. Open ones come first. Edge
+    `e` has the ends `2e` and `2e + 1`, and `node` (2 * edges,) says where each end is.
     """
     is_passed = np.bincount(node) == 2
     is_last = np.ones(len(node) // 2, np.bool_)
@@ -67,7 +67,7 @@ def chains(node: Ints) -> tuple[Ints, Ints]:
 
 
 def _walks(mate: Ints) -> tuple[Ints, list[int]]:
-    """As `chains`, from the end that each end meets, or -1."""
+    """Returns the same as `chains`, given the end that each end meets, or -1."""
     mates = mate.tolist()
     unseen = [True] * (len(mate) // 2)
     entries: list[int] = []

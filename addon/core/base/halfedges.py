@@ -17,26 +17,26 @@ _BACKWARD = np.array([2, -1, -1])
 
 
 def following(edges: Ints) -> Ints:
-    """The next half-edge of the same triangle."""
+    """Returns the next half-edge of the same triangle."""
     step: Ints = _FORWARD.take(edges - edges // 3 * 3)
     return edges + step
 
 
 def preceding(edges: Ints) -> Ints:
-    """The previous half-edge of the same triangle."""
+    """Returns the previous half-edge of the same triangle."""
     step: Ints = _BACKWARD.take(edges - edges // 3 * 3)
     return edges + step
 
 
 def others(edges: Ints) -> tuple[Ints, Ints]:
-    """The following and the preceding half-edges, for the price of one."""
+    """Returns the following and the preceding half-edges, faster than two calls do."""
     first = edges // 3 * 3
     after = edges + _FORWARD.take(edges - first)
     return after, 3 * first + 3 - edges - after
 
 
 def half_edges_of(triangles: Ints) -> Ints:
-    """(3k,) the half-edges of (k,) triangles."""
+    """Returns the (3k,) half-edges of (k,) triangles."""
     edges: Ints = (3 * triangles).repeat(3)
     edges[1::3] += 1
     edges[2::3] += 2
@@ -44,17 +44,17 @@ def half_edges_of(triangles: Ints) -> Ints:
 
 
 def heads_of(corners: Ints) -> Ints:
-    """The vertex at which each half-edge ends."""
+    """Returns the vertex at which each half-edge ends."""
     return corners.reshape(-1, 3).take([1, 2, 0], axis=1).ravel()
 
 
 def pair_up(tails: Ints, heads: Ints) -> Ints:
-    """For each edge, the other one between the same two vertices, or -1."""
+    """Returns for each edge the other one between the same two vertices, or -1."""
     return _paired(edge_keys(tails, heads))[0]
 
 
 def link(corners: Ints, tails: Ints, heads: Ints) -> tuple[Ints, Ints]:
-    """The twins of triangles, -1 where there is none, and the half-edge along each given directed edge."""
+    """Returns the twins of triangles, or -1, and the half-edge along each given directed edge."""
     twin, order, keys = _paired(edge_keys(corners, heads_of(corners)))
     found = order[keys.searchsorted(edge_keys(tails, heads))]
     against = where(corners[found] != tails)
@@ -63,7 +63,7 @@ def link(corners: Ints, tails: Ints, heads: Ints) -> tuple[Ints, Ints]:
 
 
 def _paired(keys: Ints) -> tuple[Ints, Ints, Ints]:
-    """For each key the position of its equal or -1, then the order that sorts the keys, and them sorted."""
+    """Returns the position of each key's equal or -1, the order that sorts the keys, and the sorted keys."""
     order = keys.argsort(kind="stable")
     keys = keys[order]
     pairs = where(keys[1:] == keys[:-1])
@@ -74,7 +74,7 @@ def _paired(keys: Ints) -> tuple[Ints, Ints, Ints]:
 
 
 def move_half_edges(twin: Ints, old: Ints, new: Ints) -> None:
-    """Keep twins paired as half-edges change places, also where both of a pair move."""
+    """Keeps twins paired as half-edges move from `old` to `new`, also where both of a pair move."""
     outside = twin[old]
     inner = where(outside >= 0)
     twin[outside[inner]] = new[inner]
@@ -82,7 +82,7 @@ def move_half_edges(twin: Ints, old: Ints, new: Ints) -> None:
 
 
 def split_half_edges(corners: Ints, twin: Ints, ab: Ints, vertices: Ints, first_free: int) -> Ints:
-    r"""Split each half-edge's triangle at a vertex, one new triangle each from half-edge `first_free` on.
+    r"""Splits each half-edge's triangle at a vertex, writing new triangles from half-edge `first_free` on.
 
             c                 c
            / \              / | \
@@ -100,7 +100,7 @@ def split_half_edges(corners: Ints, twin: Ints, ab: Ints, vertices: Ints, first_
 
 
 def reordered(corners: Ints, twin: Ints, order: Ints) -> tuple[Ints, Ints]:
-    """The corners and twins of the same triangles in another order."""
+    """Returns the corners and twins of the same triangles in another order."""
     edges = half_edges_of(order)
     twin = twin[edges]
     inner = where(twin >= 0)

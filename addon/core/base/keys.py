@@ -10,16 +10,16 @@ LOW_BITS = 2**32 - 1
 
 
 def pack(major: Ints, minor: Ints) -> Ints:
-    """Keys that sort by `major`, then by `minor`, which is from 0 to `LOW_BITS`."""
+    """Returns keys that sort by `major` and then by `minor`, which is from 0 to `LOW_BITS`."""
     keys: Ints = major << 32 | minor
     return keys
 
 
 def unpack(keys: Ints) -> tuple[Ints, Ints]:
-    """The major and the minor index of each key."""
+    """Returns the major and the minor index of each key."""
     return keys >> 32, keys & LOW_BITS
 
 
 def edge_keys(tails: Ints, heads: Ints) -> Ints:
-    """One key per edge, the same in both directions."""
+    """Returns a key for each edge that is the same in both directions."""
     return pack(np.minimum(tails, heads), np.maximum(tails, heads))

@@ -6,12 +6,12 @@ import numpy as np
 
 from .arrays import Bools, Ints, where
 
-_PHASES = 4
-_DEPTH = 5  # matched links from each end of an augmenting path
+_PHASES = 4  # of augmenting: each costs a pass over all links, and leaves fewer nodes to gain
+_DEPTH = 5  # matched links from each end of an augmenting path; each more costs a pass over all links
 
 
 def matching(count: int, one: Ints, other: Ints, is_firm: Bools) -> Ints:
-    """Which links between `count` nodes to take, so that no two share a node. They come best first.
+    """Returns links between `count` nodes of which no two share a node. Earlier links are preferred.
 
     No path runs through a link that `is_firm`. Blossoms are not shrunk, so a few paths are missed.
     """
@@ -30,7 +30,7 @@ def matching(count: int, one: Ints, other: Ints, is_firm: Bools) -> Ints:
 
 
 def _come_first(count: int, one: Ints, other: Ints) -> Bools:
-    """Which links come before all others at both of their nodes."""
+    """Returns for each link whether it comes before all others at both of its nodes."""
     order, first = np.arange(len(one)), np.empty(count, np.int64)
     first[np.stack([one, other], axis=1)[::-1].ravel()] = order[::-1].repeat(2)  # the last write stays
     wins: Bools = (first[one] == order) & (first[other] == order)
@@ -38,7 +38,7 @@ def _come_first(count: int, one: Ints, other: Ints) -> Bools:
 
 
 def _augment(link_of: Ints, one: Ints, other: Ints, links: Ints) -> bool:
-    """Grow an alternating tree from every free node at once, and swap the links between trees that meet."""
+    """Enlarges the matching where alternating trees from two free nodes meet. Returns whether any did."""
     count, both = len(link_of), one + other
     root = np.where(link_of < 0, np.arange(count), -1)  # of the outer nodes
     is_seen, reached_by = link_of < 0, np.full(count, -1)

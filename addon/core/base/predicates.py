@@ -20,7 +20,7 @@ _UNDERFLOW = 1e-280  # below this a product's rounding error may itself be round
 
 
 def orient2d(a: XY, b: XY, c: XY) -> Signs:
-    """For (n,) points: 1 where a, b, c turn left, -1 where they turn right, 0 where they lie on one line."""
+    """Returns 1 where the (n,) points a, b, c turn left, -1 where they turn right, and 0 on one line."""
     product = (b - a).conj() * (c - a)
     cross = product.imag
     margin = np.abs(product.real) * _ERROR_BOUND + _UNDERFLOW
@@ -33,7 +33,7 @@ def orient2d(a: XY, b: XY, c: XY) -> Signs:
 
 
 def sum_error(a: Floats, b: Floats) -> Floats:
-    """What rounding takes from a + b (Knuth's two-sum)."""
+    """Returns the rounding error of a + b, by Knuth's two-sum."""
     total = a + b
     b_part = total - a
     error: Floats = (a - (total - b_part)) + (b - b_part)
@@ -63,7 +63,7 @@ def _exact_orient2d(a: XY, b: XY, c: XY) -> Signs:
 
 
 def _product_error(a: Floats, b: Floats) -> Floats:
-    """What rounding takes from a * b (Dekker's product)."""
+    """Returns the rounding error of a * b, by Dekker's product."""
     a_high, b_high = _high_half(a), _high_half(b)
     a_low, b_low = a - a_high, b - b_high
     error: Floats = a_low * b_low - (((a * b - a_high * b_high) - a_low * b_high) - a_high * b_low)

@@ -18,7 +18,7 @@ def sweep_position(xy: XY) -> Floats:
 
 
 def sweep_ranks(xy: XY, patch: Ints) -> tuple[Ints, Ints]:
-    """Each point's rank, patch after patch, and the first point of each rank. Equal points share one."""
+    """Returns each point's rank, patch after patch, and the first point of each. Equal points share one."""
     position = sweep_position(xy)
     # One key for both is one sort. What it rounds away shows as ties, which are settled exactly below.
     key = position + patch * (4 * np.abs(position).max() + 1e-300) if patch.any() else position

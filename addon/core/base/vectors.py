@@ -14,7 +14,7 @@ _TIE_BREAK = np.array([1, 1 + 1e-5, 1 + 2e-5])  # at 45 degrees rounding must no
 
 
 def dots(a: Floats, b: Floats) -> Floats:
-    """The dot products of (..., 3) vectors."""
+    """Returns the dot products of (..., 3) vectors."""
     return np.asarray(a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2])
 
 
@@ -25,13 +25,13 @@ def norms(vectors: Floats) -> Floats:
 
 
 def unit(vectors: Floats) -> Floats:
-    """(n, 3) vectors scaled to length 1. A zero vector stays zero."""
+    """Returns (n, 3) vectors scaled to length 1. A zero vector stays zero."""
     scaled: Floats = vectors / np.maximum(norms(vectors), 1e-300)[:, None]
     return scaled
 
 
 def jumps(values: Floats, one: Ints, other: Ints, onward: Ints, least: float) -> Bools:
-    """Whether (c, k) values at face corners differ by over `least` across each edge, at either end.
+    """Returns whether (c, k) values at face corners differ by over `least` across each edge, at either end.
 
     The edges begin at the corners `one` and `other` of their two faces. `onward` (c,) is each next corner.
     """
@@ -42,12 +42,12 @@ def jumps(values: Floats, one: Ints, other: Ints, onward: Ints, least: float) ->
 
 
 def in_3d(points: Floats) -> Floats:
-    """(n, 2) or (n, 3) points as (n, 3), with z = 0 where there was none."""
+    """Returns (n, 2) or (n, 3) points as (n, 3), with z = 0 where there was none."""
     return points if points.shape[1] == 3 else np.pad(points, ((0, 0), (0, 1)))
 
 
 def box_of(points: Floats) -> Floats:
-    """(2, k) the lowest and the highest corner of the box round (n, k) points."""
+    """Returns the lowest and the highest corner of the box round (n, k) points, as (2, k)."""
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
@@ -68,7 +68,7 @@ def crosses_ray(tails: XY, heads: XY) -> Bools:
 
 
 def newell_normals(points: Floats, starts: Ints) -> Floats:
-    """(rings, 3) the normal that each ring of (n, 3) points runs counter-clockwise round.
+    """Returns the (rings, 3) normal that each ring of (n, 3) points runs counter-clockwise round.
 
     Its length is twice the ring's area. No ring may be empty.
     """
@@ -80,10 +80,10 @@ def newell_normals(points: Floats, starts: Ints) -> Floats:
 
 
 def principal_axes(offsets: Floats, firsts: Ints | None = None) -> tuple[Floats, Floats]:
-    """The least-squares plane through the origin for each group of (n, 3) offsets.
+    """Returns the sums of squares (groups, 3), rising, and their axes (groups, 3, 3) of (n, 3) offsets.
 
-    Groups begin at `firsts`; by default there is one. Returns the sums of squares (groups, 3), rising,
-    and their axes (groups, 3, 3) as rows: the normal, the short way across, the long way.
+    The axes are rows: the normal of the least-squares plane through the origin, the short way across, and the
+    long way. Groups begin at `firsts`; by default there is one.
     """
     if firsts is None:
         scatter = (offsets.T @ offsets)[None]
@@ -94,14 +94,14 @@ def principal_axes(offsets: Floats, firsts: Ints | None = None) -> tuple[Floats,
 
 
 def front_signs(normals: Floats) -> Floats:
-    """For (n, 3) normals, 1 where one points to its plane's default front (+Z, -Y or +X), else -1."""
+    """Returns 1 for each (n, 3) normal that points to its plane's default front (+Z, -Y or +X), else -1."""
     axis = (np.abs(normals) * _TIE_BREAK).argmax(axis=1)
     signs: Floats = np.sign(normals[np.arange(len(axis)), axis]) * _FRONTS[axis]
     return signs
 
 
 def unit_zoom(xy: XY, patch: Ints, patches: int) -> Floats:
-    """Per patch, the power of two that brings its coordinates just under 1, so no product overflows."""
+    """Returns for each patch the power of two that brings it just under 1, so that no product overflows."""
     if patches == 1 and len(xy):
         return np.array([math.ldexp(1.0, -max(math.frexp(np.abs(xy.view(np.float64)).max())[1], -1000))])
     firsts = where(changes(patch))

@@ -13,11 +13,11 @@ from ..base.predicates import orient2d
 from ..search.boxes import Boxes, Grid, GridCells, as_probes, box_tree, boxes_between, cells_of, meet, z_order
 
 _FEW_NODES = 8  # of one row, which are cheaper to search than to test against a narrower box
-_MOST_NODES = 16  # a triangle near more nodes of one row than this is taken as blocked
+_MOST_NODES = 16  # a triangle near more nodes of one row counts as blocked, which bounds its search
 
 
 class Blockers:
-    """The vertices that are still part of the outline."""
+    """Holds the vertices that are still on the outline, in a box tree."""
 
     def __init__(self, xy: XY, patch: Ints) -> None:
         self._xy = xy
@@ -28,7 +28,7 @@ class Blockers:
         self._tree: list[Boxes] = []
 
     def keep(self, alive: Bools) -> None:
-        """Forget the other vertices. Call it before the first search."""
+        """Forgets the vertices that are not `alive`. It must be called before the first search."""
         self._tree.clear()  # so that two trees are never held at once
         kept = where(alive[self._vertices])
         self._vertices, self._codes = self._vertices[kept], self._codes[kept]
@@ -36,7 +36,7 @@ class Blockers:
         self._tree = box_tree(boxes_between(cells, cells))
 
     def block(self, a: Ints, b: Ints, c: Ints) -> Bools:
-        """Whether each counter-clockwise or flat triangle abc holds another vertex, inside or on a side."""
+        """Returns whether each counter-clockwise or flat triangle abc has another vertex in it or on it."""
         blocked = np.zeros(len(a), np.bool_)
         triangle, vertex = self._near(a, b, c, blocked)
         others = where((vertex != a[triangle]) & (vertex != b[triangle]) & (vertex != c[triangle]))
@@ -48,7 +48,7 @@ class Blockers:
         return blocked
 
     def _near(self, a: Ints, b: Ints, c: Ints, too_crowded: Bools) -> tuple[Ints, Ints]:
-        """Pairs of a triangle and a vertex in its box. Gives up on triangles that it marks `too_crowded`."""
+        """Returns pairs of a triangle and a vertex in its box. It marks those it gives up as `too_crowded`."""
         corners = [self._cells.take(corner, axis=0) for corner in (a, b, c)]
         low, high = (pick(pick(corners[0], corners[1]), corners[2]) for pick in (np.minimum, np.maximum))
         probes = as_probes(boxes_between(low, high))
@@ -75,7 +75,7 @@ class Blockers:
 def _in_narrow_boxes(
     pairs: Ints, triangle: Ints, boxes: Boxes, corners: list[GridCells], too_crowded: Bools
 ) -> Ints:
-    """The pairs that remain once triangles whose box meets many nodes are held to their strip."""
+    """Returns the pairs that remain once each triangle that meets many nodes gets a narrower box."""
     own = triangle[pairs]
     busy = where(np.bincount(own)[own] > _FEW_NODES)
     if not len(busy):
@@ -88,7 +88,7 @@ def _in_narrow_boxes(
 
 
 def _meets_narrow_box(a: GridCells, b: GridCells, c: GridCells, boxes: Boxes) -> Bools:
-    """Whether each box meets the strip along c-a that holds its triangle.
+    """Returns whether each box meets the space between the line ca and its parallel through b.
 
     +---------c
     |      .'/      A thin, slanting triangle fills little of its own box,

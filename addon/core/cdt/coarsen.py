@@ -1,4 +1,4 @@
-"""Thin an outline out, in rounds that each take up to every other corner.
+"""Thins an outline out, in rounds that each take up to every other corner.
 
 A corner can go when its triangle holds no other vertex. A convex one is an ear, and is clipped.
 A reflex one is a dent, an ear of the outside, and is paved over for now. Taking both is what keeps
@@ -18,11 +18,11 @@ from .blockers import Blockers
 
 _STAYS, _EAR, _DENT = range(3)
 _SMALL = 128  # edges of a patch that is cheaper to clip as it stands
-_LITTLE = 24  # a patch stops when two rounds take less than one corner in this many
+_LITTLE = 24  # a patch stops when two rounds take under one corner in this many: more would not pay
 
 
 class TakenCorners(NamedTuple):
-    """Corners that a round took. `edge` went on to the head of `lost_edge`, skipping `vertex`."""
+    """Holds the corners that a round took: `edge` skips `vertex`, and runs on to the head of `lost_edge`."""
 
     edge: Ints
     lost_edge: Ints
@@ -38,7 +38,7 @@ class Round(NamedTuple):
 
 
 def coarsen(xy: XY, patch: Ints, tails: Ints, heads: Ints) -> tuple[list[Round], Ints, Ints]:
-    """The rounds, the edges that remain, and their heads. Edges come patch by patch."""
+    """Returns the rounds, the edges that remain, and their heads. Edges come patch by patch."""
     sizes = edge_counts = np.bincount(patch[tails])
     going_on = sizes > _SMALL
     if not going_on.any():
@@ -68,7 +68,7 @@ def coarsen(xy: XY, patch: Ints, tails: Ints, heads: Ints) -> tuple[list[Round],
 
 
 def _every_other(edges: Ints, sizes: Ints, phase: int) -> Ints:
-    """The even or, in an odd `phase`, the odd ones among each patch's edges, of which it has `sizes`."""
+    """Returns the even edges of each patch or, in an odd `phase`, the odd ones. `sizes` counts them."""
     starts_odd = (starts_of(sizes)[:-1] + phase) % 2 == 1
     keep = starts_odd.repeat(sizes)
     keep[::2] ^= True
@@ -76,7 +76,7 @@ def _every_other(edges: Ints, sizes: Ints, phase: int) -> Ints:
 
 
 class _Loops:
-    """Edges linked through each vertex that the boundary passes once. Other links lead to edge -1."""
+    """Holds edges that are linked through each vertex that the boundary passes once. Other links are -1."""
 
     def __init__(self, tails: Ints, heads: Ints, vertices: int) -> None:
         leaving, arriving = np.empty((2, vertices), np.int64)
@@ -87,7 +87,7 @@ class _Loops:
         self.after, self.before = np.append(leaving[heads], -1), np.append(arriving[tails], -1)
 
     def independent(self, edges: Ints) -> Ints:
-        """Those whose end corners can go together without laying two edges on each other."""
+        """Returns the edges whose head corners can all go at once without laying two edges on each other."""
         offered = np.zeros(len(self.tails), np.bool_)
         offered[edges] = offered[-1] = True
         return in_pieces(self._without_short_loops, edges[where(~offered[self.after[edges]])])
@@ -109,7 +109,7 @@ class _Loops:
 
 
 def _corner_kinds(xy: XY, loops: _Loops, blockers: Blockers, edges: Ints) -> Ints:
-    """For the corner at the head of each edge: `_EAR` or `_DENT` if it can go, or else `_STAYS`."""
+    """Returns for the corner at the head of each edge `_EAR` or `_DENT` if it can go, or else `_STAYS`."""
     start, corner, end = loops.tails[edges], loops.heads[edges], loops.heads[loops.after[edges]]
     a, b, c = xy[start], xy[corner], xy[end]
     is_ear = orient2d(a, b, c) > 0

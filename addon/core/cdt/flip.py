@@ -29,7 +29,7 @@ _CLEARLY = 1e-10  # radians past a half turn: far above rounding, far below what
 
 
 def not_delaunay(near: XY, far: XY) -> Bools:
-    """Whether the two angles that face an edge, given as complex arguments, pass a half turn."""
+    """Returns whether the two angles that face an edge, given as complex arguments, pass a half turn."""
     total = near * far
     # Near a full turn the sine is too small to trust, but then both angles are plainly obtuse.
     both_obtuse = (total.real > 0) & (near.real < 0) & (far.real < 0)
@@ -38,7 +38,7 @@ def not_delaunay(near: XY, far: XY) -> Bools:
 
 
 def faces_a_sliver(near: XY, far: XY) -> Bools:
-    """Whether an edge is not Delaunay and one of its triangles is all but flat."""
+    """Returns whether an edge is not Delaunay and one of its triangles is all but flat."""
     flat = (near.imag < -1e-6 * near.real) | (far.imag < -1e-6 * far.real)
     return flat & not_delaunay(near, far)
 
@@ -46,7 +46,7 @@ def faces_a_sliver(near: XY, far: XY) -> Bools:
 def flip_edges(
     xy: XY, corners: Ints, twin: Ints, suspects: Ints | None = None, illegal: Illegal = not_delaunay
 ) -> None:
-    """Flip in place, from the `suspects` half-edges on (by default, all).
+    """Flips illegal edges in place, starting from the half-edges `suspects`, or else from all.
 
     An edge whose twin is negative stays, and carries that number with it.
     """
@@ -57,7 +57,7 @@ def flip_edges(
 def flip_rounds(
     xy: XY, corners: Ints, twin: Ints, suspects: Ints | None = None, illegal: Illegal = not_delaunay
 ) -> Iterator[Ints]:
-    """As `flip_edges`, yielding after each round a half-edge of every triangle that it changed."""
+    """Yields, after each round of what `flip_edges` does, a half-edge of every triangle that it changed."""
     edges = where(twin > np.arange(len(twin))) if suspects is None else suspects
     scratch = np.zeros(len(twin), np.int64)
     while len(edges := _each_inner_edge_once(edges, twin, scratch)):
@@ -73,7 +73,7 @@ def flip_rounds(
 
 
 def flip_once(corners: Ints, twin: Ints, edges: Ints) -> Ints:
-    """Flip edges that share no triangle, legal or not. Returns the half-edges round their quads."""
+    """Flips edges that share no triangle, legal or not. Returns the half-edges round their quads."""
     both = np.concatenate([edges, twin[edges]])
     return _flip(corners, twin, both, *others(both))
 
@@ -92,7 +92,7 @@ def _each_inner_edge_once(edges: Ints, twin: Ints, scratch: Ints) -> Ints:
 
 
 def _illegal_edges(xy: XY, corners: Ints, twin: Ints, edges: Ints, illegal: Illegal) -> Ints:
-    """The illegal ones of the edges, each packed under a priority that is scattered but repeatable."""
+    """Returns the illegal ones of the edges, each packed with a priority that is scattered but repeatable."""
     mates = twin[edges]
     tail, head = xy[corners[edges]], xy[corners[mates]]
     near, far = xy[corners[preceding(np.concatenate([edges, mates]))]].reshape(2, -1)
@@ -101,7 +101,7 @@ def _illegal_edges(xy: XY, corners: Ints, twin: Ints, edges: Ints, illegal: Ille
 
 
 def _flip_independent_set(corners: Ints, twin: Ints, priorities: Ints, scratch: Ints) -> Ints:
-    """Flip each illegal edge that outranks those beside it. Returns the edges to look at again."""
+    """Flips each illegal edge that outranks those beside it. Returns the edges to look at again."""
     edges = priorities & LOW_BITS
     mates = twin[edges]
     scratch[edges] = scratch[mates] = priorities
@@ -113,7 +113,7 @@ def _flip_independent_set(corners: Ints, twin: Ints, priorities: Ints, scratch: 
 def _flip_winners(
     corners: Ints, twin: Ints, scratch: Ints, priorities: Ints, edges: Ints, mates: Ints
 ) -> Ints:
-    """Some of a round's flips. `scratch` keeps every priority where it stood when the round began."""
+    """Does one chunk of a round's flips. `scratch` has every priority where it stood as the round began."""
     both = np.concatenate([edges, mates])
     after, before = others(both)
     beside = np.maximum(scratch[after], scratch[before])
@@ -125,14 +125,14 @@ def _flip_winners(
 
 
 def scattered(xy: XY) -> Ints:
-    """A 30-bit hash of each point. Priorities in ring order would let one candidate win a round."""
+    """Returns a 30-bit hash of each point, as a priority. In ring order only one would win each round."""
     digits = (np.frexp(xy.real * _SLANT_X + xy.imag * _SLANT_Y)[0] * 2.0**53).astype(np.int64)
     hashed: Ints = (digits * _MIXER >> 34) & (2**30 - 1)
     return hashed
 
 
 def _flip(corners: Ints, twin: Ints, edges: Ints, after: Ints, before: Ints) -> Ints:
-    """Turn abc and bad into dbc and cad. Each array holds the first triangles, then the second."""
+    """Turns abc and bad into dbc and cad. Each array holds the first triangles, then the second."""
     half = len(edges) // 2
     opposite = np.concatenate([before[half:], before[:half]])
     corners[edges] = corners[opposite]
@@ -143,9 +143,9 @@ def _flip(corners: Ints, twin: Ints, edges: Ints, after: Ints, before: Ints) -> 
 
 
 def _flip_few(xy: XY, all_corners: Ints, twins: Ints, suspects: Ints, illegal: Illegal) -> tuple[Ints, Ints]:
-    """The same rounds, with the same result, an edge at a time.
+    """Runs the same rounds an edge at a time, with the same result, for as long as the suspects are few.
 
-    Returns the suspects if they multiply, and the half-edges round each flip.
+    Returns the suspects that are left, and the half-edges round each flip.
     """
     changed: list[int] = []
     point, corners, twin = xy.item, all_corners.data, twins.data

@@ -1,4 +1,4 @@
-"""Clip every ear of a region at once, holes and all, through the monotone mountains of its trapezoidation.
+"""Clips every ear of a region at once, holes and all, through the monotone mountains of its trapezoidation.
 
 Give each boundary edge the vertices that see it straight up or down. In sweep order they form a
 chain from one end of the edge to the other: a mountain with that edge as its base. The mountains

@@ -1,4 +1,4 @@
-"""Put the corners that `coarsen` took back into a mesh, a round at a time.
+"""Puts the corners that `coarsen` took back into a mesh, a round at a time.
 
 Each corner adds one triangle: an ear is glued on, and a dent is cut out of what paved it.
 A half-edge on the boundary has as its twin `~edge`, the complement of its edge's number, which is
@@ -23,7 +23,7 @@ _MOST_SLOTS = 1 << 15  # that are refilled at once, to stay in the processor's c
 
 
 class GrowingMesh:
-    """The corners and twins of a triangulation that will in the end have `edge_count` boundary edges."""
+    """Holds the corners and twins of a triangulation that will in the end have `edge_count` boundary edges."""
 
     def __init__(self, xy: XY, rank: Ints, edge_count: int, has_inner_edges: bool) -> None:
         self._xy, self._clip = xy, partial(clip_mountains, xy, rank, has_inner_edges=has_inner_edges)
@@ -32,7 +32,7 @@ class GrowingMesh:
         self._used = 0
 
     def start(self, tails: Ints, heads: Ints, edges: Ints) -> None:
-        """Triangulate the coarsest outline: the `edges` that remain, with their ends."""
+        """Triangulates the coarsest outline: the `edges` that remain, with their ends."""
         corners = self._clip(tails, heads)
         twin, along = link(corners, tails, heads)
         twin[along] = ~edges
@@ -62,7 +62,7 @@ class GrowingMesh:
         self._half_edge_of[~self.twin[boundary]] = boundary
 
     def _glue(self, ears: TakenCorners) -> Ints:
-        """Add the triangle avb outside each boundary half-edge ab. Returns those half-edges."""
+        """Adds the triangle avb outside each boundary half-edge ab. Returns those half-edges."""
         ab = self._half_edge_of[ears.edge]
         self.twin[ab] = self._used + 3 * np.arange(len(ab)) + 2
         corners = self.corners[ab], ears.vertex, self.corners[following(ab)]
@@ -74,7 +74,7 @@ class GrowingMesh:
         return ab
 
     def _shallow(self, dents: TakenCorners) -> tuple[Bools, Ints]:
-        """The dents that have their one or two triangles to themselves, and the entries to second ones."""
+        """Returns which dents have one or two triangles to themselves, and the half-edges into second ones."""
         ab, tips = self._half_edge_of[dents.edge], self._xy[dents.vertex]
         last = ab.copy()
         shallow = self._holds(ab, tips)
@@ -89,19 +89,19 @@ class GrowingMesh:
         return shallow, last[where(shallow & (last != ab))]
 
     def _holds(self, entry: Ints, points: XY) -> Bools:
-        """Whether each point is strictly inside the two sides of a triangle other than `entry`."""
+        """Returns whether each point is strictly inside the two sides of a triangle other than `entry`."""
         a, b, c = (self._xy[self.corners[edge]] for edge in (entry, *others(entry)))
         return (orient2d(b, c, points) > 0) & (orient2d(c, a, points) > 0)
 
     def _step(self, entry: Ints, starts: XY, tips: XY) -> Ints:
-        """The entry to the next triangle on the straight line from a dent's start to its tip."""
+        """Returns the half-edge by which the line from a dent's start to its tip enters the next triangle."""
         after, before = others(entry)
         way_out = np.where(orient2d(starts, tips, self._xy[self.corners[before]]) > 0, after, before)
         onward: Ints = self.twin[way_out]
         return onward
 
     def _split(self, dents: TakenCorners) -> Ints:
-        """Turn abc into avc and vbc, and return ca and bc. If v is beyond one, that one must flip."""
+        """Turns abc into avc and vbc, and returns ca and bc. If v is beyond one of these, it must flip."""
         ab = self._half_edge_of[dents.edge]
         vb = split_half_edges(self.corners, self.twin, ab, dents.vertex, self._used)
         self._used += 3 * len(ab)
@@ -109,7 +109,7 @@ class GrowingMesh:
         return np.concatenate([preceding(ab), vb + 1])
 
     def _carve(self, dents: TakenCorners) -> Ints:
-        r"""Take out every triangle that the dents cut into, and fill the room anew. Returns its half-edges.
+        r"""Replaces every triangle that the dents cut into. Returns the half-edges of the new ones.
 
         +---+---+        +---+---+
         |\  v  /|        |   v   |      The dent avb cuts into three triangles.
@@ -144,7 +144,7 @@ class GrowingMesh:
         return slots
 
     def _cut_triangles(self, entry: Ints, tips: XY) -> Ints:
-        """The triangles on the straight lines from the tail of each entry edge to its dent's tip, sorted."""
+        """Returns the triangles on the lines from the tail of each entry edge to its dent's tip, sorted."""
         starts, found = self._xy[self.corners[entry]], [entry]
         while len(onward := where(~self._holds(entry, tips))):
             entry, starts, tips = entry[onward], starts[onward], tips[onward]
@@ -152,7 +152,7 @@ class GrowingMesh:
         return distinct(np.concatenate(found) // 3)
 
     def _cavity_of_each(self, triangles: Ints, slots: Ints) -> tuple[Ints, Bools]:
-        """A number that neighbouring triangles share, and which of their half-edges face none of them."""
+        """Returns a number that neighbouring triangles share, and which half-edges face none of them."""
         outside = self.twin[slots]
         beyond = np.minimum(triangles.searchsorted(outside // 3), len(triangles) - 1)
         on_rim: Bools = triangles[beyond] != outside // 3

@@ -19,7 +19,7 @@ from .restore import GrowingMesh
 
 
 class _Boundaries(NamedTuple):
-    """Directed edges with a filled face on their left, region by region.
+    """Holds directed edges that have a filled face on their left, region by region.
 
     A *region* is all that has one label in one patch. It has vertices of its own, so that a border can be
     thinned out from each side like a rim.
@@ -36,7 +36,7 @@ class _Boundaries(NamedTuple):
 
 
 def triangulate_regions(regions: Regions, delaunay: bool = True) -> TriMesh:
-    """Triangles on the vertices of Regions that have edges. Without `delaunay` they may be thin."""
+    """Returns triangles on the vertices of Regions that have edges. Without `delaunay` they may be thin."""
     bounds = _boundaries(regions)
     has_inner_edges = bool((regions.left == regions.right).any())
     if delaunay:
@@ -67,11 +67,12 @@ def _boundaries(regions: Regions) -> _Boundaries:
     vertex, region = ends[sample], region[sample]
     rank = inverse(pack(region, rank[vertex]).argsort())
     tails, heads = np.split(copies, 2)
-    return _Boundaries(xy[vertex], region, rank, vertex, tails, heads, sides.ids[order], sides.labels[order])
+    side, labels = sides.ids[order], sides.labels[order]
+    return _Boundaries(xy[vertex], region, rank, vertex, tails, heads, side, labels)
 
 
 def _delaunay(bounds: _Boundaries, has_inner_edges: bool) -> tuple[Ints, Ints]:
-    """Corners and twins, region by region. A twin on the boundary is the complement of its edge's position."""
+    """Returns corners and twins, region by region. The twin along boundary edge `e` is `~e`."""
     rounds, edges, heads = coarsen(bounds.xy, bounds.region, bounds.tails, bounds.heads)
     mesh = GrowingMesh(bounds.xy, bounds.rank, len(bounds.tails), has_inner_edges)
     mesh.start(bounds.tails[edges], heads, edges)

@@ -17,7 +17,7 @@ from .networks import Networks, in_own_planes
 
 
 class Drawn(NamedTuple):
-    """How each edge of the graph was drawn."""
+    """Holds how each edge of the graph was drawn."""
 
     material: Ints  # (edges,)
     copies: Ints
@@ -33,7 +33,7 @@ class FilledCells(NamedTuple):
 
 
 def fill_cells(lines: Linework, networks: Networks, drawn: Drawn, crossed: Bools) -> FilledCells:
-    """The rims of the networks' filled cells. `crossed` marks the networks in which lines cross."""
+    """Returns the rims of the networks' filled cells. `crossed` marks the networks in which lines cross."""
     graph, edge = lines.graph, networks.edge
     local, flat = in_own_planes(lines, networks)
     xy = local[:, 1] + 1j * local[:, 2]
@@ -75,7 +75,7 @@ def drawn_like(walks: Walks, graph: LineGraph, material: Ints) -> tuple[Walks, I
 
 
 def _main_edges(edge: Ints, group: Ints, material: Ints, lengths: Floats) -> Ints:
-    """For each group of edges, one with the material that most of its length has.
+    """Returns for each group of edges one with the material that most of the group's length has.
 
     `edge` and `group` run side by side. `material` and `lengths` have a value for each edge of the graph.
     """
@@ -87,7 +87,7 @@ def _main_edges(edge: Ints, group: Ints, material: Ints, lengths: Floats) -> Int
 
 
 def _clockwise_neighbours(fans: Ints, node: Ints) -> Ints:
-    """For half-edges sorted by node and then by angle, the one before each round its node.
+    """Returns for half-edges, sorted by node and then by angle, the one before each round its node.
 
     That is the half-edge by which a walk goes on, if it came against this one and keeps its face on the left.
     """
@@ -95,7 +95,7 @@ def _clockwise_neighbours(fans: Ints, node: Ints) -> Ints:
 
 
 def _by_parity(left: Ints, right: Ints, outside: Ints, doubled: Bools) -> tuple[Bools, Bools]:
-    """For each face: whether it is filled if every cell was drawn with its own rim, and whether that fits.
+    """Returns whether each face is filled if every cell was drawn with its own rim, and whether that fits.
 
     A border is then drawn twice between two filled cells, and once round a courtyard.
     """
@@ -106,7 +106,7 @@ def _by_parity(left: Ints, right: Ints, outside: Ints, doubled: Bools) -> tuple[
 
 
 def _left_to_rings(left: Ints, right: Ints, outside: Ints, on_ring: Bools, on_outside: Bools) -> Bools:
-    """The faces within closed rings that reach the silhouette. Other rings become holes by the fill rule."""
+    """Returns which faces lie in closed rings that reach the silhouette. The fill rule decides for others."""
     zone = components(len(outside), left[~on_ring], right[~on_ring])
     within = zone != zone[outside]
     both = within[left] & within[right]
@@ -116,7 +116,7 @@ def _left_to_rings(left: Ints, right: Ints, outside: Ints, on_ring: Bools, on_ou
 
 
 def _rims(fans: Ints, node: Ints, has_filled_left: Bools) -> Walks:
-    """The closed walks round filled areas, from the sorted half-edges of the edges between areas."""
+    """Returns the closed walks round filled areas, from the sorted half-edges that lie between areas."""
     following = np.full(len(node), -1)
     following[fans ^ 1] = _clockwise_neighbours(fans, node)
     return Walks(*cycles(np.where(has_filled_left, following, -1)))

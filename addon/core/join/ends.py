@@ -15,16 +15,16 @@ from .linework import LineGraph, Linework
 
 # A chain's length over the distance between its own two ends.
 _BENT = 1.2  # from here on it is a ring with a gap; below, it first looks for other pieces
-_NOT_STRAIGHT = 1 + 1e-6
+_NOT_STRAIGHT = 1 + 1e-6  # a straight line, but for rounding, never closes on itself
 
-_FACING = 0.5  # the least sum of cosines, between two ends' headings and the way to each other
-_SCATTER = 8  # ends meant for one junction lie within this many median gaps
-_TINY = 1 / 50  # and within this share of their segments' lengths
-_MANY = 1 / 10  # of all loose ends
+_FACING = 0.5  # least sum of cosines from two stubs' headings to each other, so overshoots do not pair
+_SCATTER = 8  # median gaps within which ends are meant for one junction: room for the worst of them
+_TINY = 1 / 50  # and within this share of their segments' lengths, so that no drawn detail is welded
+_MANY = 1 / 10  # of all loose ends: if so many scatter, the drawing is imprecise throughout
 
 
 class LooseEnds(NamedTuple):
-    """The vertices of degree one."""
+    """Holds the vertices of degree one."""
 
     half_edge: Ints  # (k,) that leaves each
     edge: Ints  # of that half-edge
@@ -56,7 +56,7 @@ class Pairs(NamedTuple):
 
 
 def pair_ends(ends: LooseEnds, reach: float) -> Pairs:
-    """The loose ends within `reach` that are each other's nearest, once nearer pairs are taken."""
+    """Returns the loose ends within `reach` that are each other's nearest, once nearer pairs are taken."""
     count = len(ends.edge)
     # A junction at the far end is the spare place `count`.
     far, length = [*np.where(ends.far < 0, count, ends.far).tolist(), count], [*ends.length.tolist(), 0.0]
@@ -90,7 +90,7 @@ def pair_ends(ends: LooseEnds, reach: float) -> Pairs:
 
 
 def _candidates(ends: LooseEnds, loose: Ints, radius: float) -> tuple[list[int], list[int], list[float]]:
-    """Pairs of ends within the radius and their distances, nearest first, less stubs that diverge."""
+    """Returns pairs of ends within the radius and their distances, nearest first, less stubs that diverge."""
     one, other, width = pairs_within(ends.points[loose], radius)
     one, other = loose[one], loose[other]
     closing = dots(ends.heading[one] - ends.heading[other], ends.points[other] - ends.points[one])
@@ -99,7 +99,7 @@ def _candidates(ends: LooseEnds, loose: Ints, radius: float) -> tuple[list[int],
 
 
 def gather_ends(lines: Linework) -> Linework:
-    """Weld the loose ends that are a hair apart, and three or more that scatter round one junction.
+    """Returns the line work with loose ends welded that all but meet, or that scatter round one junction.
 
     The drawing itself shows how wide such a scatter is, by the median of its gaps. If many ends scatter,
     their lines are as far off everywhere, and get that as their tolerance.
@@ -130,7 +130,7 @@ def gather_ends(lines: Linework) -> Linework:
 
 
 def _clusters(points: Floats, limit: Floats) -> Ints:
-    """For each point, the first of those that it is linked to by steps within both their limits."""
+    """Returns for each point the first of those that it is linked to by steps within both their limits."""
     first, widest = np.arange(len(points)), float(limit.max())
     while True:
         # In a hub with thousands of spokes, the full radius would pair each with each. So it grows.

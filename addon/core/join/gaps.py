@@ -1,4 +1,4 @@
-"""Close the gaps at loose ends: from end to end, or from an end to the line that it stops short of."""
+"""Closes the gaps at loose ends: from end to end, or from an end to the line that it stops short of."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ from .linework import SMALL, LineGraph, Linework
 from .splitting import nearest_on, split_lines
 
 _ROUNDS = 3  # closing a gap lengthens a chain, which may then reach further
-_PLAINLY = 4  # a line wins over another end if it is this many times nearer
+_PLAINLY = 4  # a line wins over another end if this many times nearer, as ends are usually meant to meet
 _NOISE = 1 / 200  # of its segments: a corner with so narrow a gap also meets a line that is about as near
-_DETOUR = 4  # an end meets its own chain only where the way along it is this many gaps long
-_AHEAD = 0.3  # the least cosine between a stub's heading and the way to a line
+_DETOUR = 4  # gaps along its own chain before an end may land on it, or it would land beside itself
+_AHEAD = 0.3  # the least cosine from a stub's heading to a line, so that an overshoot does not turn back
 
 
 class Landings(NamedTuple):
-    """Loose ends, each with the nearest point of another line."""
+    """Holds loose ends, each with the nearest point of another line."""
 
     end: Ints  # (k,) of the loose ends
     edge: Ints
@@ -34,7 +34,7 @@ class Landings(NamedTuple):
 
 
 def close_gaps(lines: Linework) -> Linework:
-    """Split line work with its gaps closed, and split again where that made new contacts."""
+    """Returns split line work with its gaps closed, and split again where that made new contacts."""
     for _ in range(_ROUNDS):
         if not (lines.graph.degree == 1).any():
             break
@@ -47,7 +47,7 @@ def close_gaps(lines: Linework) -> Linework:
 
 
 def find_gaps(lines: Linework, ends: LooseEnds, reach: float) -> tuple[Pairs, Landings]:
-    """The gaps up to `reach` wide that would be closed. No end is in two."""
+    """Returns the gaps up to `reach` wide that would be closed. No end is in two."""
     pairs = pair_ends(ends, reach)
     limit, partner = np.minimum(reach, ends.length / 2), np.full(len(ends.edge), -1)
     width = pairs.width[:, None]
@@ -60,14 +60,14 @@ def find_gaps(lines: Linework, ends: LooseEnds, reach: float) -> tuple[Pairs, La
 
 
 def bridged(lines: Linework, ends: LooseEnds, pairs: Pairs) -> Linework:
-    """With a straight segment between each pair of ends."""
+    """Returns the line work with a straight segment between each pair of ends."""
     one, other = pairs.ends.T
     segment = lines.graph.segment[ends.edge[one]]
     return lines.extended(segment, ends.vertex[one], ends.vertex[other]).marked(ends.vertex[one])
 
 
 def _closed(lines: Linework, ends: LooseEnds, pairs: Pairs, landings: Landings) -> Linework:
-    """An end moves onto its line if that hardly changes its segment. Otherwise it gets a bridge."""
+    """Returns the line work with these gaps bridged. An end moves instead if that hardly changes its edge."""
     graph = lines.graph
     end, own = ends.vertex[landings.end], ends.edge[landings.end]
     corner = np.where(landings.share < 0.5, graph.tails[landings.edge], graph.heads[landings.edge])
@@ -85,7 +85,7 @@ def _closed(lines: Linework, ends: LooseEnds, pairs: Pairs, landings: Landings) 
 
 
 def _landings(lines: Linework, ends: LooseEnds, limit: Floats, partner: Ints) -> Landings:
-    """For each end, the nearest point within its `limit` on any line but the chain `partner`."""
+    """Returns for each end the nearest point within its `limit` on any line but the chain `partner`."""
     graph = lines.graph
     edges, chains = len(graph.tails), graph.chains
     chain, mileage = np.empty(edges, np.int64), np.empty(2 * edges)

@@ -36,7 +36,7 @@ class _Polylines(NamedTuple):
 
 
 def join(outline: Outline, gap: float) -> Joined:
-    """An outline of rings alone: its own, and those that its open lines enclose. `gap` 0 is automatic."""
+    """Returns an outline of rings alone: its own, and those that its lines enclose. `gap` 0 is automatic."""
     rings, open_lines, lone = _kinds(outline)
     if not len(rings) and not len(open_lines):
         raise NoAreaError("the outline has no edges")
@@ -71,7 +71,7 @@ def join(outline: Outline, gap: float) -> Joined:
 
 
 def chain_lines(outline: Outline, gap: float) -> Joined:
-    """An outline's rings, and its open lines chained end to end. Copies and overlaps count once.
+    """Returns an outline's rings, and its open lines chained end to end. Copies and overlaps count once.
 
     A chain stops where three or more lines meet, but not at a crossing. Lone points are left out.
     """
@@ -109,7 +109,7 @@ def opened(joined: Joined) -> Joined:
 
 
 def _kinds(outline: Outline) -> tuple[Ints, Ints, Ints]:
-    """The polylines that are closed or end where they begin, the other lines, and the lone points."""
+    """Returns the polylines that are closed or end where they begin, the other lines, and the lone points."""
     counts = np.diff(outline.starts)
     lines = where(counts > 1)
     first, last = outline.points[outline.starts[lines]], outline.points[outline.starts[lines + 1] - 1]
@@ -122,7 +122,7 @@ def _materials(outline: Outline) -> Ints:
 
 
 def _rings_near(outline: Outline, rings: Ints, open_lines: Ints, lengths: Lengths) -> Ints:
-    """The rings whose boxes come within the gap of the box round all open lines."""
+    """Returns the rings whose boxes come within the gap of the box round all the open lines."""
     rings = rings[np.diff(outline.starts)[rings] > 2]
     closed, loose = _as_given(outline, rings, closed=True), _as_given(outline, open_lines, False).points
     firsts, reach = starts_of(closed.counts)[:-1], lengths.reach * lengths.unit
@@ -152,14 +152,14 @@ def _traced(lines: Linework, walks: Walks, like: Ints) -> _Polylines:
 
 
 def _traced_lines(outline: Outline, lines: Linework, walks: Walks) -> _Polylines:
-    """Walks as polylines, each with the direction and the material that most of its length has."""
+    """Returns walks as polylines, each with the direction and the material that most of its length has."""
     polyline = lines.polyline[lines.graph.segment]
     walks, example = drawn_like(walks, lines.graph, _materials(outline)[polyline])
     return _traced(lines, walks, polyline[example])
 
 
 def _own_rings(outline: Outline, lines: Linework, rings: Ints, rims: Rims) -> tuple[_Polylines, _Polylines]:
-    """The closed rings: as they were given, and split for those that a new rim runs along."""
+    """Returns the closed rings that stay as given, and those that are split as a new rim runs along them."""
     beside = np.intersect1d(rings, lines.polyline[np.isin(lines.graph.edge, rims.walks.edges)])
     segments = where(np.isin(lines.polyline, beside))
     counts = np.bincount(lines.polyline[segments])[beside]
@@ -170,7 +170,7 @@ def _own_rings(outline: Outline, lines: Linework, rings: Ints, rims: Rims) -> tu
 def _without_copies(
     outline: Outline, own: tuple[_Polylines, ...], traced: _Polylines, lengths: Lengths
 ) -> _Polylines:
-    """The traced rings, less those that run beside another all the way round, too far off to be welded."""
+    """Returns the traced rings, less those that run beside another all the way round, too far off to weld."""
     if not len(traced.counts):
         return traced
     points, _, counts, _, like = map(np.concatenate, zip(*own, traced, strict=True))
@@ -180,7 +180,7 @@ def _without_copies(
 
 
 def _overshoots(graph: LineGraph, reach: float) -> Ints:
-    """The edges that run past a junction by no more than `reach`. Trimming one counts as closing a gap."""
+    """Returns the edges that run past a junction by at most `reach`. Trimming one counts as closing a gap."""
     degrees = np.sort(graph.degree[graph.vertex].reshape(-1, 2), axis=1)
     return where((degrees[:, 0] == 1) & (degrees[:, 1] > 2) & (graph.lengths <= reach))
 
@@ -196,7 +196,7 @@ def _taken(polylines: _Polylines, chosen: Ints) -> _Polylines:
 
 
 def _assembled(outline: Outline, *groups: _Polylines) -> Joined:
-    """The polylines in the order of the input's, which settles the material where rings overlap."""
+    """Returns one outline of the polylines in the input's order, which settles the material of overlaps."""
     whole = _Polylines(*map(np.concatenate, zip(*groups, strict=True)))
     points, source, counts, closed, like = _taken(whole, whole.like.argsort(kind="stable"))
     joined = replace(

@@ -1,4 +1,4 @@
-"""Join an outline for `keep_lines`, which tells the lines inside an area from those that enclose it."""
+"""Joins an outline for `keep_lines`, which tells the lines inside an area from those that enclose it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .joining import chain_lines, join, opened, with_rest
 
 
 def with_inner_lines(joined: Joined, outline: Outline, gap: float, around: Sequence[Outline]) -> Joined:
-    """One outline of the rings and then, as open polylines, the other lines and the loose points.
+    """Returns the outline's `joined` rings and then, as open polylines, its other lines and loose points.
 
     Lines that cross inside an area, as in a #, cut no hole in it. Lines that meet end to end do.
     That area may be one of the outlines `around`.
@@ -35,7 +35,7 @@ def with_inner_lines(joined: Joined, outline: Outline, gap: float, around: Seque
 
 
 def join_as_lines(outline: Outline, gap: float) -> Joined:
-    """The lines and loose points of an outline that is to enclose nothing, as open polylines."""
+    """Returns the lines and loose points of an outline that is to enclose nothing, as open polylines."""
     return with_lone_points(opened(chain_lines(outline, gap)), outline)
 
 
@@ -49,7 +49,7 @@ def with_lone_points(joined: Joined, outline: Outline) -> Joined:
 
 
 def _overrunning_lines(outline: Outline, joined: Joined) -> Ints:
-    """If open lines have closed a ring, those that run on past it and lie inside what the others enclose."""
+    """Returns the open lines that run on past the rims, if open lines have closed any ring."""
     counts, none = np.diff(outline.starts), np.zeros(0, np.int64)
     if joined.rest is None or outline.closed is None:
         return none
@@ -81,7 +81,7 @@ def _renumbered(joined: Joined, source: Ints) -> Joined:
 
 
 def _are_enclosed(points: Floats, rings: Outline) -> Bools:
-    """Whether a ray from each of (k, 3) points crosses some ring an odd number of times."""
+    """Returns whether a ray from each of (k, 3) points crosses some ring an odd number of times."""
     count, ring = len(rings.points), owners(np.diff(rings.starts))
     both = np.concatenate([in_3d(rings.points), points])
     xy = spread_out(both / np.abs(both).max())

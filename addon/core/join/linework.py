@@ -27,12 +27,12 @@ from ..base.vectors import dots, in_3d, norms
 from ..model.outline import Outline
 from ..model.tolerances import POINT_WELD
 
-_AUTOMATIC_GAP = 1e-3  # of the diagonal of the outline's bounding box
+_AUTOMATIC_GAP = 1e-3  # of the outline's diagonal: about a pixel when it fills the screen
 SMALL = 1 / 20  # of a segment's length: moving its end by less leaves its shape alone
 
 
 class Lengths(NamedTuple):
-    """The lengths that joining goes by. All but `unit` are in units of `unit`."""
+    """Holds the lengths that joining goes by. All but `unit` are in units of `unit`."""
 
     unit: float  # a power of two near the largest coordinate, so that no product overflows
     size: float  # the diagonal of the bounding box
@@ -41,7 +41,7 @@ class Lengths(NamedTuple):
 
     @classmethod
     def of(cls, points: Floats, gap: float) -> Lengths:
-        """For an outline's points and the option `gap`, where 0 is automatic."""
+        """Returns the lengths for an outline's points and the option `gap`, where 0 is automatic."""
         unit = float(np.ldexp(1.0, np.frexp(float(np.abs(points).max()))[1]))
         low, high = (bound.astype(np.float64) / unit for bound in (points.min(axis=0), points.max(axis=0)))
         size = float(np.linalg.norm(high - low))
@@ -50,16 +50,16 @@ class Lengths(NamedTuple):
 
     @property
     def reach(self) -> float:
-        """The gap with a margin, so that one drawn exactly as wide still closes after rounding."""
+        """Returns the gap with a margin, so that one drawn exactly as wide still closes after rounding."""
         return self.gap * (1 + 1e-6) + self.ulp
 
     @property
     def depth(self) -> float:
-        """How far one line may pass above another, and still cross it."""
+        """Returns how far one line may pass above another, and still cross it."""
         return min(self.gap, _AUTOMATIC_GAP * self.size) + 2 * self.ulp
 
     def tolerance(self, lengths: Floats) -> Floats:
-        """The snap tolerance of segments with these lengths. Short ones get less, so detail survives."""
+        """Returns the snap tolerance of segments with these lengths. Short ones get less, so detail survives."""
         hair = min(self.gap, POINT_WELD * self.size)
         tolerance: Floats = np.maximum(
             np.minimum(hair, SMALL * lengths), np.minimum(2 * self.ulp, lengths / 3)
@@ -69,7 +69,7 @@ class Lengths(NamedTuple):
 
 @dataclass
 class Linework:
-    """Segments in the order in which they were drawn, copies included. A vertex never moves."""
+    """Holds segments in the order in which they were drawn, copies included. A vertex never moves."""
 
     lengths: Lengths
     dtype: np.dtype[np.floating]  # new points are rounded to it
@@ -83,7 +83,7 @@ class Linework:
 
     @classmethod
     def of(cls, outline: Outline, polylines: Ints, closed: Bools, lengths: Lengths) -> Linework:
-        """Some of an outline's polylines, with one vertex for equal points. `closed` has a flag for each."""
+        """Returns the line work of some polylines, each `closed` or not, with one vertex for equal points."""
         firsts, counts = outline.starts[polylines], np.diff(outline.starts)[polylines]
         source, starts = ranges(firsts, counts + closed), starts_of(counts + closed)
         source[starts[1:][closed] - 1] = firsts[closed]
@@ -108,7 +108,7 @@ class Linework:
         return LineGraph(self.points, vertex, first, inverse(order)[edge])
 
     def with_points(self, points: Floats) -> tuple[Linework, Ints]:
-        """With more vertices at (k, 3) points, rounded as they will be stored; and their numbers."""
+        """Returns the line work with vertices added at (k, 3) points, rounded as stored, and their numbers."""
         more = replace(
             self,
             points=np.concatenate([self.points, points.astype(self.dtype)]),
@@ -118,7 +118,7 @@ class Linework:
         return more, np.arange(len(self.points), len(more.points))
 
     def merged(self, stand_in: Ints) -> Linework:
-        """With each vertex replaced by its (v,) stand-in. Segments that shrink to a point go."""
+        """Returns the line work with each vertex replaced by its stand-in, less segments without length."""
         mended = self.mended.copy()
         mended[stand_in[self.mended]] = True
         tails, heads = stand_in[self.tails], stand_in[self.heads]
@@ -126,7 +126,7 @@ class Linework:
         return replace(self._copies(kept, tails[kept], heads[kept]), mended=mended)
 
     def split(self, edge: Ints, stop: Ints) -> Linework:
-        """With all the segments along each `edge` of the graph led through the vertex `stop`."""
+        """Returns the line work with all the segments along each `edge` split at the vertex `stop`."""
         graph = self.graph
         tail, head = self.points[graph.tails[edge]], self.points[graph.heads[edge]]
         stop = stop[np.lexsort((stop, dots(self.points[stop] - tail, head - tail), edge))]
@@ -136,14 +136,14 @@ class Linework:
         return self._copies(parent[kept], tails[kept], heads[kept])
 
     def extended(self, segment: Ints, end: Ints, target: Ints) -> Linework:
-        """With each `segment` carried on from its vertex `end` to the vertex `target`."""
+        """Returns the line work with each `segment` carried on from its vertex `end` to `target`."""
         onward = self.heads[segment] == end
         tails = np.append(self.tails, np.where(onward, end, target))
         heads = np.append(self.heads, np.where(onward, target, end))
         return self._copies(np.append(np.arange(len(self.tails)), segment), tails, heads)
 
     def marked(self, vertices: Ints) -> Linework:
-        """With a closed gap counted at each of the vertices."""
+        """Returns the line work with a closed gap counted at each of the vertices."""
         mended = self.mended.copy()
         mended[vertices] = True
         return replace(self, mended=mended)
@@ -155,7 +155,7 @@ class Linework:
 
 @dataclass
 class LineGraph:
-    """The distinct edges of line work.
+    """Holds the distinct edges of line work.
 
     Edge `e` has the half-edges `2e`, as it was first drawn, and `2e + 1`, the way back.
     """
@@ -175,7 +175,7 @@ class LineGraph:
 
     @cached_property
     def degree(self) -> Ints:
-        """(v,) the number of edges at each vertex."""
+        """Returns the number of edges at each vertex."""
         return np.bincount(self.vertex, minlength=len(self.points))
 
     @cached_property
@@ -183,18 +183,18 @@ class LineGraph:
         return norms(self.points[self.heads] - self.points[self.tails])
 
     def headings(self, half_edges: Ints) -> Floats:
-        """(k, 3) the unit direction of each half-edge."""
+        """Returns the (k, 3) unit direction of each half-edge."""
         steps = self.points[self.vertex[half_edges ^ 1]] - self.points[self.vertex[half_edges]]
         headings: Floats = steps / np.maximum(self.lengths[half_edges >> 1], 1e-300)[:, None]
         return headings
 
     @cached_property
     def chains(self) -> Walks:
-        """Every edge once, in the longest walks that pass only vertices of degree two."""
+        """Returns every edge once, in the longest walks that pass only vertices of degree two."""
         return Walks(*connectivity.chains(self.vertex))
 
     def chains_among(self, edges: Ints) -> Walks:
-        """The chains of the subgraph that has only these edges."""
+        """Returns the chains of the subgraph that has only these edges."""
         half_edges = both_ways(edges)
         order, starts = connectivity.chains(self.vertex[half_edges])
         return Walks(half_edges[order], starts)
@@ -202,7 +202,7 @@ class LineGraph:
 
 @dataclass
 class Walks:
-    """Runs of half-edges, each of which leaves from the vertex where the last one arrived."""
+    """Holds walks of half-edges, each of which leaves from the vertex where the last one arrived."""
 
     half_edges: Ints
     starts: Ints  # (walks + 1,)
@@ -213,19 +213,19 @@ class Walks:
 
     @cached_property
     def owner(self) -> Ints:
-        """The walk that each place in `half-edges` belongs to."""
+        """Returns the walk that each place in `half-edges` belongs to."""
         return owners(np.diff(self.starts))
 
     @cached_property
     def ends(self) -> Ints:
-        """(walks, 2) the half-edges that lead into each walk from its two ends."""
+        """Returns the (walks, 2) half-edges that lead into each walk from its two ends."""
         return np.stack([self.half_edges[self.starts[:-1]], self.half_edges[self.starts[1:] - 1] ^ 1], axis=1)
 
     def lengths(self, graph: LineGraph) -> Floats:
         return np.bincount(self.owner, graph.lengths[self.edges], len(self.starts) - 1)
 
     def as_drawn(self, graph: LineGraph, group: Ints) -> Walks:
-        """Each group of walks turned the way that most of its length was drawn. `group` is per walk."""
+        """Returns the walks, with each (walks,) `group` turned the way that most of its length was drawn."""
         lengths = graph.lengths[self.edges]
         backward = np.bincount(group[self.owner], np.where(self.half_edges & 1, lengths, -lengths)) > 0
         turned, places = backward[group[self.owner]], np.arange(len(self.half_edges))
@@ -233,5 +233,5 @@ class Walks:
 
 
 def both_ways(edges: Ints) -> Ints:
-    """[3, 5] -> [6, 7, 10, 11]"""
+    """Returns the two half-edges of each edge: [3, 5] -> [6, 7, 10, 11]."""
     return np.stack([2 * edges, 2 * edges + 1], axis=1).ravel()

@@ -1,4 +1,4 @@
-"""Sort edges into networks: the biconnected components of the graph, each on one plane if it can be."""
+"""Sorts edges into networks: the biconnected components of the graph, each on one plane if it can be."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from ..base.keys import pack
 from ..base.vectors import dots, norms, principal_axes
 from .linework import LineGraph, Linework, Walks, both_ways
 
-_FLAT = 1e-3  # of a network's size
-_MOST_PLANES = 32
-_PAIRED = 4  # at a vertex, each edge is tried with this many others for a plane
+_FLAT = 1e-3  # of a network's size: as much as the automatic gap forgives
+_MOST_PLANES = 32  # each costs a pass over the network; one with more is curved rather than folded
+_PAIRED = 4  # other edges that each is tried with for a plane, so that a hub costs no more per spoke
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Networks:
 
 
 def find_networks(graph: LineGraph, chains: Walks) -> Networks:
-    """The networks among the chains' edges. An edge that lies on no cycle is in none."""
+    """Returns the networks among the chains' edges. An edge that lies on no cycle is in none."""
     tails, heads = graph.vertex[chains.ends].T
     block = np.where(tails == heads, np.arange(len(tails)), -1)
     inner = where((tails != heads) & (graph.degree[tails] > 1) & (graph.degree[heads] > 1))
@@ -63,9 +63,9 @@ def find_networks(graph: LineGraph, chains: Walks) -> Networks:
 
 
 def _blocks(node: Ints) -> Ints:
-    """Hopcroft and Tarjan's search, on edges that run from `node[2e]` to `node[2e + 1]`.
+    """Returns for each edge one edge of its biconnected component, or -1 for a bridge.
 
-    Returns for each edge one edge of its biconnected component, or -1 for a bridge.
+    This is Hopcroft and Tarjan's search, on edges that run from `node[2e]` to `node[2e + 1]`.
     """
     starts = starts_of(np.bincount(node)).tolist()
     half_edges, nodes, cursor = node.argsort(kind="stable").tolist(), node.tolist(), starts[:-1]
@@ -106,9 +106,9 @@ def _blocks(node: Ints) -> Ints:
 
 
 def in_own_planes(lines: Linework, networks: Networks) -> tuple[Floats, Bools]:
-    """(2m, 3) where each half-edge begins, in the frame of its network's best plane; and which networks are flat.
+    """Returns the (2m, 3) ends of the members in the frame of their network, and which networks are flat.
 
-    The first coordinate is the height above that plane.
+    The first coordinate is the height above the plane that fits the network best.
     """
     network = networks.network.repeat(2)
     firsts = where(changes(network))
@@ -122,7 +122,7 @@ def in_own_planes(lines: Linework, networks: Networks) -> tuple[Floats, Bools]:
 
 
 def unfolded(lines: Linework, networks: Networks) -> Networks:
-    """With each network that is folded, as a floor with walls is, replaced by those of its planes."""
+    """Returns the networks with each that is folded, as a floor with walls is, split into its planes."""
     folded = networks.any(networks.degrees() > 2) & ~in_own_planes(lines, networks)[1]
     starts = starts_of(np.bincount(networks.network))
     found = [networks.only(~folded)]
@@ -134,7 +134,7 @@ def unfolded(lines: Linework, networks: Networks) -> Networks:
 
 
 def _by_plane(lines: Linework, edges: Ints) -> list[Networks]:
-    """The networks on the planes that the edges' corners span, or none unless they use every edge."""
+    """Returns the networks on the planes that the edges' corners span, or none unless they use every edge."""
     graph = lines.graph
     half_edges = both_ways(edges)
     points = graph.points[graph.vertex[half_edges]]

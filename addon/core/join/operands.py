@@ -1,5 +1,5 @@
-"""Join the outlines that are to be combined. Some may be mere pieces of one operand, as when each line of a
-drawing is an object of its own.
+"""Joins the outlines that are to be combined. Several may make one operand, as when each line of a drawing is
+an object of its own.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ class Operands(NamedTuple):
 def join_operands(
     outlines: Sequence[Outline], names: Sequence[str], levels: Floats, use: LineUse, unites: bool
 ) -> Operands:
-    """Close each outline, with others at its level where it needs them.
+    """Returns the operands: each outline closed by itself, or with others at its level where it needs them.
 
     If the operands are to be united, a stroke keeps their open lines too. With `keep_lines`, an outline
     may be lines alone.
@@ -68,7 +68,7 @@ def join_operands(
 
 
 def _areas_only(rings: Rings, firsts: Ints, keeps_first: bool) -> tuple[Rings, Ints]:
-    """Without the lines, and without the operands that are only lines, which would empty an intersection."""
+    """Returns the rings without the lines, and the operands but those of lines alone, which intersect none."""
     stays = np.ones(len(firsts), np.bool_)
     stays[rings.patch[rings.lines()]] = False
     rings = rings.take(where(~rings.lines()))
@@ -80,10 +80,10 @@ def _areas_only(rings: Rings, firsts: Ints, keeps_first: bool) -> tuple[Rings, I
 def _pools(
     outlines: Sequence[Outline], levels: Floats, gap: float, first_apart: bool
 ) -> tuple[list[list[int]], dict[int, Joined]]:
-    """The outlines that are joined together, in the order of each pool's first.
+    """Returns the groups of outlines to join together, and the join of each open one that closes by itself.
 
-    One that closes by itself stays alone. The others are pooled, level by level. With `first_apart`, the
-    first outline is pooled only with those that it meets end to end.
+    Such a one stays alone. The others are pooled, level by level, and pools come in the order of their
+    firsts. With `first_apart`, the first outline is pooled only with those that it meets end to end.
     """
     ends = [_open_ends(outline) for outline in outlines]
     counts = np.array([len(each) for each in ends])
@@ -112,7 +112,7 @@ def _pools(
 
 
 def _open_ends(outline: Outline) -> Floats:
-    """(2k, 3) both ends of each polyline that is open."""
+    """Returns both ends of each open polyline, as (2k, 3) points."""
     if outline.closed is None:
         return np.zeros((0, 3))
     lines = where(~outline.closed & (np.diff(outline.starts) > 1))
@@ -120,7 +120,7 @@ def _open_ends(outline: Outline) -> Floats:
 
 
 def _meeting(points: Floats, reach: float) -> tuple[Ints, Ints]:
-    """Pairs of ends within reach, both ways round. Where many meet, only enough pairs to link them."""
+    """Returns pairs of ends within reach, both ways round. Where many meet, only enough to link them."""
     order = np.lexsort(points.T)
     is_new = np.logical_or.reduce([changes(column[order]) for column in points.T])
     places = order[is_new]

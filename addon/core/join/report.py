@@ -1,4 +1,4 @@
-"""Say where an outline stays open, and what would close it."""
+"""Says where an outline stays open, and what would close it."""
 
 from __future__ import annotations
 
@@ -18,12 +18,12 @@ from .gaps import bridged, find_gaps
 from .linework import SMALL, Linework
 from .splitting import find_contacts
 
-_NAMED = 5  # places spelled out; the rest are counted
+_NAMED = 5  # places spelled out, so that a message stays short; the rest are counted
 _NARROW = 1 / 4  # of the lines on both sides: a wider space between two ends was hardly meant to be closed
 
 
 class _Gaps(NamedTuple):
-    """What a wider setting would close, narrowest first."""
+    """Holds the gaps that a wider setting would close, narrowest first."""
 
     ends: Ints  # (k, 2) vertices of `lines`
     width: Floats  # in the outline's units
@@ -34,13 +34,13 @@ class _Gaps(NamedTuple):
 
 
 class JoinMessages(NamedTuple):
-    """Messages about split line work, in the outline's own coordinates."""
+    """Holds split line work, and words messages about it in the outline's own coordinates."""
 
     lines: Linework
     dimensions: int
 
     def open_outline(self) -> OutlineError:
-        """The error for lines that enclose nothing at all."""
+        """Returns the error for lines that enclose nothing at all."""
         graph, gaps = self.lines.graph, _open_gaps(self.lines)
         safe = where(gaps.width * 1.01 < gaps.width[gaps.cuts].min(initial=math.inf))
         if gaps.narrow[safe].any():  # then a wide space between two spurs is none of its gaps
@@ -64,7 +64,7 @@ class JoinMessages(NamedTuple):
         return OutlineError(f"its outline is open: it has {cause}", points=places)
 
     def dangling(self, edges: Ints, rim_edges: Ints) -> tuple[str, ...]:
-        """Name the chains of these edges, the longest first."""
+        """Returns warnings that name the chains of these unfilled edges, the longest first."""
         if not len(edges):
             return ()
         graph = self.lines.graph
@@ -85,7 +85,7 @@ class JoinMessages(NamedTuple):
         return (*warnings, *_and_more(len(lengths), "open pieces were left unfilled"))
 
     def branches(self, vertices: Ints) -> tuple[str, ...]:
-        """Say that the networks at these vertices had all their cells filled."""
+        """Returns warnings that the networks at these vertices had all their cells filled."""
         warnings = [
             f"its outline branches at {format_point(place)}, so its inner lines were taken for "
             "borders between filled cells; delete the extra lines if that is wrong"
@@ -128,7 +128,7 @@ def _open_gaps(lines: Linework) -> _Gaps:
 
 
 def _is_within(gaps: _Gaps, gap: int, rim_edges: Ints) -> bool:
-    """Whether the middle of a gap lies within the rims, by the crossing number of a ray."""
+    """Returns whether the middle of a gap lies within the rims, by the crossing number of a ray."""
     graph, xy = gaps.lines.graph, spread_out(gaps.lines.points)
     middle = xy[gaps.ends[gap]].mean()
     tails, heads = xy[graph.tails[rim_edges]] - middle, xy[graph.heads[rim_edges]] - middle

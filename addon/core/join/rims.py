@@ -1,4 +1,4 @@
-"""Decide which edges of split line work are rims.
+"""Decides which edges of split line work are rims.
 
 An edge on no cycle dangles, and is left over. The others form networks. A network in which an even
 number of lines meet everywhere, and none cross, is rings that touch. Any other fills all its cells.
@@ -28,7 +28,7 @@ class Rims(NamedTuple):
 
 
 def find_loops(lines: Linework, polylines: int) -> Ints:
-    """For each polyline, a number for the loop that it closes end to end with no junction, or -1."""
+    """Returns for each polyline a number for the loop that it closes end to end with no junction, or -1."""
     graph = lines.graph
     root = components(len(lines.points), graph.tails, graph.heads)
     is_loop = np.bincount(root, graph.degree != 2) == 0
@@ -38,7 +38,7 @@ def find_loops(lines: Linework, polylines: int) -> Ints:
 
 
 def find_rims(lines: Linework, materials: Ints, is_ring: Bools, loop: Ints) -> Rims:
-    """The rims that the open lines add to the closed rings. The arrays have a value for each polyline."""
+    """Returns the rims that the open lines add to the closed rings. The arrays are given per polyline."""
     graph = lines.graph
     polyline = lines.polyline[graph.segment]
     on_ring = np.bincount(graph.edge, is_ring[lines.polyline]) > 0
@@ -76,7 +76,7 @@ def _crossed(lines: Linework, networks: Networks) -> Bools:
 
 
 def _pierced_loops(networks: Networks, cells: FilledCells, loop: Ints) -> Ints:
-    """The edges of loops inside a loop that other lines only pass through. `loop` is given per edge.
+    """Returns the edges of loops inside a loop that other lines only pass through. `loop` is per edge.
 
       +--------------+
       |    +----+    |
@@ -93,7 +93,7 @@ def _pierced_loops(networks: Networks, cells: FilledCells, loop: Ints) -> Ints:
     spoiled[networks.edge[sound]] = False
     spoiled[cells.rims.edges] = True
     edges = where((loop >= 0) & ~np.isin(loop, loop[spoiled]))
-    # A line that was drawn over a part of a loop may have taken its place.
+    # A line that was drawn over some of a loop may have taken its place.
     is_open = np.bincount(graph.vertex[both_ways(edges)], minlength=len(graph.points)) == 1
     broken = edges[is_open[graph.tails[edges]] | is_open[graph.heads[edges]]]
     return edges[~np.isin(loop[edges], loop[broken])]

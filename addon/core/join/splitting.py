@@ -1,4 +1,4 @@
-"""Split lines where they meet, to within a tolerance, so that they form a graph.
+"""Splits lines where they meet, to within a tolerance, so that they form a graph.
 
 The work is done in space and needs no plane. Unlike the arrangement, which is exact and comes later,
 it forgives the hair's breadth by which a CAD program's lines miss each other.
@@ -33,7 +33,7 @@ class NearContacts(NamedTuple):
 
 
 def split_lines(lines: Linework, clean: Linework | None = None, cross: bool = True) -> Linework:
-    """Line work whose edges meet only at vertices, or with `cross` off also where they cross.
+    """Returns line work whose edges meet only at vertices or, with `cross` off, also where they cross.
 
     `clean` is an earlier result, whose edges need no second check against each other.
     """
@@ -52,7 +52,7 @@ def split_lines(lines: Linework, clean: Linework | None = None, cross: bool = Tr
 
 
 def find_contacts(lines: Linework, fresh: Bools) -> NearContacts:
-    """The contacts that the `fresh` edges of the graph have, with each other and with the rest."""
+    """Returns the contacts that the `fresh` edges of the graph have, with each other and with the rest."""
     graph = lines.graph
     tolerance = lines.tolerance[graph.segment]
     at_vertex = np.full(len(lines.points), np.inf)
@@ -74,7 +74,7 @@ def find_contacts(lines: Linework, fresh: Bools) -> NearContacts:
 
 
 def nearest_on(points: Floats, tails: Floats, heads: Floats) -> tuple[Floats, Floats]:
-    """For (k, 3) points and segments: how far along its nearest point is, 0 to 1, and the distance."""
+    """Returns how far along each segment, from 0 to 1, it is nearest to its (k, 3) point, and how near."""
     steps, offsets = heads - tails, points - tails
     share = np.clip(dots(offsets, steps) / np.maximum(dots(steps, steps), 1e-300), 0, 1)
     return share, norms(offsets - steps * share[:, None])
@@ -105,7 +105,7 @@ def _contacts_of(
 
 
 def _closest_approach(lines: Linework, one: Ints, other: Ints) -> tuple[Floats, Bools]:
-    """For pairs of edges: the (k, 3) point of `one` that is nearest to `other`, and whether they cross."""
+    """Returns the (k, 3) point of each edge `one` that is nearest to `other`, and whether they cross."""
     graph = lines.graph
     a, b, c, d = (lines.points[ends[edge]] for edge in (one, other) for ends in (graph.tails, graph.heads))
     normal = np.cross(b - a, d - c)
@@ -119,7 +119,7 @@ def _closest_approach(lines: Linework, one: Ints, other: Ints) -> tuple[Floats, 
 
 
 def _split_at(lines: Linework, contacts: NearContacts) -> Linework:
-    """The line work with a vertex at each contact. That bends edges a little, so they need a new check."""
+    """Returns the line work with a vertex at each contact. That bends edges, so they need a new check."""
     if not any(map(len, contacts)):
         return lines
     one, other = unpack(contacts.crossings)

@@ -14,7 +14,7 @@ _CHOICES = 8  # half-edges compared at a vertex, so that a hub costs no more per
 
 
 def touching_rings(graph: LineGraph, edges: Ints, materials: Ints) -> Walks:
-    """The edges as cycles that pass no vertex twice, each keeping to its material, direction and course.
+    """Returns the edges as cycles that pass no vertex twice, each keeping its material, direction and course.
 
     `materials` has one for each edge of the graph.
     """

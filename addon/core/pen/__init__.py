@@ -1,1 +1,4 @@
-"""The raw curves beside polylines, with their joins and caps, before any crossing is resolved."""
+"""The raw curves beside polylines, before any crossing is resolved.
+
+`raw` moves the edges of rings sideways and joins them. `stroke` uses it on both sides of a line.
+"""

@@ -24,7 +24,7 @@ from ..base.arrays import XY, Bools, Floats, Ints, inverse, owners, ring_success
 
 
 class Joins(NamedTuple):
-    """How to round each corner that turns left. Lengths are in offset distances."""
+    """Holds how each corner that turns left is joined. Lengths are in offset distances."""
 
     longest: Floats  # how far the two edges may run on to meet in a mitre
     cut: Floats  # how far they run on if that is not enough: 0 is a bevel
@@ -32,7 +32,7 @@ class Joins(NamedTuple):
 
 
 class Corners(NamedTuple):
-    """The corners of rings in which no point repeats the one before it."""
+    """Holds the corners of rings in which no point repeats the one before it."""
 
     xy: XY
     arriving: XY  # unit vectors
@@ -43,7 +43,7 @@ class Corners(NamedTuple):
 
     @classmethod
     def of(cls, xy: XY, starts: Ints) -> Corners:
-        """A ring of two equal points, which stands for a dot, heads along +X and back."""
+        """Returns the corners of rings. A ring of two equal points, a dot, heads along +X and back."""
         after = ring_successors(starts)
         before = inverse(after)
         along = xy[after] - xy
@@ -60,13 +60,13 @@ class Corners(NamedTuple):
         return cls(xy, arriving, leaving, turn, run_on, np.minimum(lengths, lengths[before]))
 
     def need_spokes(self, distance: Floats | float) -> Bools:
-        """Which corners turn right too sharply for their edges to be cut short at the crossing."""
+        """Returns which corners turn right too sharply for their edges to be cut short at the crossing."""
         spoked: Bools = self.run_on * distance < -0.5 * self.room
         return spoked
 
 
 def raw_offset(corners: Corners, distance: Floats, joins: Joins) -> tuple[XY, Ints]:
-    """The raw curves at a positive distance, which like the joins is given per corner."""
+    """Returns the raw curves at a positive distance per corner, and where each corner's points begin."""
     xy, arriving, leaving, turn = corners[:4]
     run_on = corners.run_on.copy()
     counts = np.ones(len(xy), np.int64)

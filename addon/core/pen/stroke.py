@@ -19,8 +19,8 @@ MITER_LIMIT = 2.0
 """How far a mitre of the `join` option may reach from its corner, in offset distances."""
 
 _LIMIT_SLACK = 1.001  # or rounding would decide for a corner right at the limit, such as one of 60 degrees
-_STRAIGHT = 1e-9
-_FINEST_STEP = np.pi / 512
+_STRAIGHT = 1e-9  # a run-on so short that only rounding made it: such a corner needs no bevel
+_FINEST_STEP = np.pi / 512  # bounds a circle at 1,024 sides, however small the tolerance
 
 
 class Join(IntEnum):
@@ -54,7 +54,7 @@ def stroke_rings(
     miter_limit: ArrayLike = MITER_LIMIT,
     smooth: Bools | None = None,
 ) -> StrokeRings:
-    """Rings whose winding number is positive in the stroke of some polylines, and zero elsewhere.
+    """Returns rings whose winding number is positive in the stroke of some polylines, and zero elsewhere.
 
     `width`, `join`, `cap`, `miter_limit` and `tolerance` (how far an arc may stray) are one value each,
     or one per line. `smooth` marks the points inside flattened curves, whose joins are always round.
@@ -76,7 +76,7 @@ def stroke_rings(
 
 
 def joins_of(kind: Ints, step: ArrayLike, miter_limit: ArrayLike = MITER_LIMIT) -> Joins:
-    """The joins of corners, from a `Join` each. `step` is the angle between the sides of a round one."""
+    """Returns the joins of corners, from a `Join` each. `step` is the angle between a round one's sides."""
     run_on = np.sqrt(np.maximum(np.square(miter_limit) - 1, _STRAIGHT**2))
     longest = np.select([kind == Join.ROUND, kind == Join.BEVEL], [np.inf, _STRAIGHT], run_on * _LIMIT_SLACK)
     cut = np.where(kind == Join.SQUARED_MITER, run_on, 0.0)
@@ -84,7 +84,7 @@ def joins_of(kind: Ints, step: ArrayLike, miter_limit: ArrayLike = MITER_LIMIT) 
 
 
 def set_caps(joins: Joins, ends: Ints, cap: ArrayLike, step: ArrayLike) -> None:
-    """Make the joins at `ends` into caps."""
+    """Turns the joins at the corners `ends` into caps."""
     joins.longest[ends] = 0
     joins.cut[ends] = np.equal(cap, LineCap.SQUARE)
     joins.step[ends] = np.where(np.equal(cap, LineCap.ROUND), step, np.inf)
@@ -93,7 +93,11 @@ def set_caps(joins: Joins, ends: Ints, cap: ArrayLike, step: ArrayLike) -> None:
 def _walk_both_sides(
     xy: XY, starts: Ints, closed: Bools, drawn: Bools, dotted: Bools
 ) -> tuple[Ints, Ints, Ints, Bools]:
-    """The walks round the lines that are `drawn`. One without length is left out, unless it is `dotted`."""
+    """Returns rings along both sides of the lines that are `drawn`: one if a line is open, two if closed.
+
+    They come as each corner's point, the rings' starts, each ring's line, and whether each corner is a line's
+    end. A line without length is left out, unless it is `dotted`.
+    """
     owner = owners(np.diff(starts))
     points = where((changes(xy) | changes(owner)) & drawn[owner])
     counts = np.bincount(owner[points], minlength=len(closed))

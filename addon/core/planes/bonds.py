@@ -23,13 +23,13 @@ from ..model.limits import MAX_BULGE
 from ..model.rings import Rings
 from .fit import Fits
 
-SIMILAR = 0.8  # cosine of the widest angle between rings of one nearly flat outline
+SIMILAR = 0.8  # cosine of the widest angle between rings of one uneven outline: 45 degrees is a fold
 _FEWEST_PROBES = 16  # corners of a ring that are tried, to see whether it lies within another
-_PROBE_BUDGET = 1 << 14  # more are tried while their number times the other ring's corners is under this
+_PROBE_BUDGET = 1 << 14  # more are tried while, times the other ring's corners, they fit in the cache
 
 
 class Bond(IntEnum):
-    """What ties a pair of rings to one plane."""
+    """Says how firmly a pair of rings is tied to one plane."""
 
     APART = 0
     LOOSE = 1  # together only as long as their group stays nearly flat
@@ -38,7 +38,7 @@ class Bond(IntEnum):
 
 
 class RingPairs(NamedTuple):
-    """Pairs of rings, as two (k,) arrays."""
+    """Holds pairs of rings, as two (k,) arrays."""
 
     large: Ints
     small: Ints
@@ -48,7 +48,7 @@ class RingPairs(NamedTuple):
 
 
 class Height(NamedTuple):
-    """Where the smaller ring of each pair lies, along the normal of the larger. All are (k,)."""
+    """Holds where the smaller ring of each pair lies along the normal of the larger, as (k,) arrays."""
 
     distance: Floats  # from the larger ring's plane to the middle of the smaller's box
     thickness: Floats  # of the smaller ring's box
@@ -56,7 +56,7 @@ class Height(NamedTuple):
 
 
 def nearby_pairs(rings: Rings, fits: Fits, margin: float) -> Iterator[RingPairs]:
-    """The pairs whose boxes meet, once each is thickened along its normal by `margin` times its size."""
+    """Yields the pairs whose boxes meet, once each is thickened along its normal by `margin` of its size."""
     size = fits.size
     padding = np.abs(fits.normal) * (margin * size)[:, None] + fits.tolerance[:, None]
     low = np.minimum.reduceat(rings.points, rings.starts[:-1]) - padding
@@ -73,7 +73,7 @@ def nearby_pairs(rings: Rings, fits: Fits, margin: float) -> Iterator[RingPairs]
 
 
 def bonds_by_position(rings: Rings, fits: Fits, pairs: RingPairs) -> Ints:
-    """(k,) the `Bond` of each pair. `fits` has a plane for each ring."""
+    """Returns the `Bond` of each pair. `fits` has a plane for each ring."""
     large, small = pairs
     height = heights_of(fits, pairs)
     parallel, coplanar = _parallel_and_coplanar(fits, pairs, height)
@@ -103,7 +103,7 @@ def heights_of(fits: Fits, pairs: RingPairs) -> Height:
 
 
 def nested(rings: Rings, fits: Fits, pairs: RingPairs) -> Bools:
-    """(k,) whether one ring of each pair surrounds the other.
+    """Returns for each pair whether one ring surrounds the other.
 
     The smaller may be the outer one, since a square's size may have been measured along its diagonal.
     """
@@ -112,7 +112,7 @@ def nested(rings: Rings, fits: Fits, pairs: RingPairs) -> Bools:
 
 
 def share_within(rings: Rings, fits: Fits, outer: int, inner: int) -> float:
-    """The share of a sample of `inner`'s corners that the ring `outer` winds round, seen along its normal."""
+    """Returns the share of a sample of `inner`'s corners that `outer` winds round, seen along its normal."""
     view = fits.axes[outer, 1] + 1j * fits.axes[outer, 2]
     around, within = (rings.points[rings.starts[k] : rings.starts[k + 1]] @ view for k in (outer, inner))
     stride = 1 + len(within) // max(_FEWEST_PROBES, _PROBE_BUDGET // len(around))
@@ -124,7 +124,7 @@ def share_within(rings: Rings, fits: Fits, outer: int, inner: int) -> float:
 
 
 def _parallel_and_coplanar(fits: Fits, pairs: RingPairs, height: Height) -> tuple[Bools, Bools]:
-    """Which pairs are two flat rings on parallel planes, and which on the same plane."""
+    """Returns which pairs are two flat rings on parallel planes, and which on the same plane."""
     large, small = pairs
     tolerance = fits.tolerance[large]
     # A plane fitted to a narrow ring is less sure away from it.
@@ -134,7 +134,7 @@ def _parallel_and_coplanar(fits: Fits, pairs: RingPairs, height: Height) -> tupl
 
 
 def _near(fits: Fits, pairs: RingPairs, height: Height, clearance: Floats, as_large: Bools) -> Bools:
-    """Which pairs are close and alike enough to be parts of one uneven outline."""
+    """Returns which pairs are close and alike enough to belong to one uneven outline."""
     large, small = pairs
     # A hole in a dome is further from the rim than the rim is uneven. The other end of a tube is as large.
     leeway = np.where(as_large, 1, 8) * (height.thickness + fits.extent[large, 0])

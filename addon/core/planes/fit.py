@@ -13,7 +13,7 @@ from ..model.rings import Rings
 
 
 class Fits(NamedTuple):
-    """A least-squares plane and a box for each group of rings, in units of the shape's largest coordinate."""
+    """Holds a least-squares plane and a box per group of rings, in units of the shape's largest coordinate."""
 
     centre: Floats  # (groups, 3)
     axes: Floats  # (groups, 3, 3) rows: the normal, the short way across, the long way
@@ -35,7 +35,7 @@ class Fits(NamedTuple):
 
     @property
     def bulge(self) -> Floats:
-        """The distance of the furthest point from the plane."""
+        """Returns the distance of the furthest point from the plane."""
         return np.maximum(self.high[:, 0], -self.low[:, 0])
 
     @property
@@ -48,12 +48,12 @@ class Fits(NamedTuple):
 
     @property
     def has_plane(self) -> Bools:
-        """Nearly flat, and not just a line."""
+        """Returns whether each group is nearly flat, and not just a line."""
         return self.nearly_flat & (self.extent[:, 1] > 2 * self.tolerance)
 
 
 def fit_planes(rings: Rings, group: Ints, tolerance: Floats) -> Fits:
-    """The plane of each group. `group` (rings,) counts up from 0, and `tolerance` is (rings,) too."""
+    """Returns the plane of each group. `group` counts up from 0, and it and `tolerance` are per ring."""
     first_ring = where(changes(group))
     firsts = rings.starts[first_ring]
     counts = np.diff(firsts, append=len(rings.points))

@@ -24,7 +24,7 @@ _VIEWS = np.array([[0.3713, 0.5857, 0.7205], [0.8191, -0.2749, 0.5035]])  # alon
 
 
 def group_rings(rings: Rings, tolerance: float, nearly_flat: bool, beside: FacesBeside | None) -> Ints:
-    """(rings,) the number of the plane that each ring of one shape goes on.
+    """Returns for each ring of one shape the number of the plane that it goes on.
 
     `tolerance` is the snap tolerance, and `nearly_flat` tells whether the shape as a whole is.
     """
@@ -50,7 +50,7 @@ def group_rings(rings: Rings, tolerance: float, nearly_flat: bool, beside: Faces
 
 
 def _join_lines(rings: Rings, fits: Fits, group: Ints, tolerance: float) -> Ints:
-    """(rings,) the groups, with lines joined to all that lies at their level.
+    """Returns each ring's group, once lines are joined to all that lies at their level.
 
     A line has no plane or a vague one, and surrounds nothing, so bonds miss it. Levels are taken along the
     normal that suits all the rings best, and are as vague as the most uneven ring.
@@ -71,7 +71,7 @@ def _join_lines(rings: Rings, fits: Fits, group: Ints, tolerance: float) -> Ints
 
 
 def _connected(rings: Rings, pairs: RingPairs, bonds: Ints, tolerance: float) -> Ints:
-    """(rings,) the groups that the bonds make, without loose bonds that would bend one too far."""
+    """Returns each ring's group by the bonds, without the loose bonds that would bend a group too far."""
 
     def groups(held: Bools) -> Ints:
         return dense_ids(components(len(rings.shape), *pairs.take(held)))[0]
@@ -86,7 +86,7 @@ def _connected(rings: Rings, pairs: RingPairs, bonds: Ints, tolerance: float) ->
 
 
 def _is_one_uneven_outline(fits: Fits, group: Ints, apart: RingPairs) -> bool:
-    """Whether the rings are not all flat, face much the same way, and none must be kept from another."""
+    """Returns whether the rings are not all flat, face much the same way, and none must be kept apart."""
     if fits.flat.all() or (group[apart.large] != group[apart.small]).any():
         return False
     alike = np.abs(fits.normal @ fits.normal[fits.size.argmax()]) >= SIMILAR
@@ -94,7 +94,7 @@ def _is_one_uneven_outline(fits: Fits, group: Ints, apart: RingPairs) -> bool:
 
 
 def _kinds_of_caps(loops: MeshLoops, group: Ints, coplanar: RingPairs) -> Ints:
-    """(rings,) a number that groups share if their caps face the same way and overlap no other."""
+    """Returns for each ring a number that groups share if their caps face one way and overlap no other."""
     winding = np.zeros((group.max() + 1, 3))
     np.add.at(winding, group, loops.winding * loops.area[:, None])
     kind = (front_signs(winding) + 1).astype(np.int64)
@@ -111,9 +111,9 @@ def _fit_groups(rings: Rings, group: Ints, tolerance: float) -> Fits:
 
 
 def _join_coplanar(rings: Rings, group: Ints, tolerance: float, kind: Ints) -> Ints:
-    """Join flat groups of one `kind` that share a plane, as a word's letters do, so they share a UV square.
+    """Returns each ring's group, once the flat groups of one (rings,) `kind` that share a plane are one.
 
-    `group`, `kind` and the result are (rings,). The new groups are numbered by their first rings.
+    So a word's letters share a UV square. The new groups are numbered by their first rings.
     """
     fits = _fit_groups(rings, group, tolerance)
     likely = _overlapping_intervals(*_plane_keys(fits, float(np.ptp(rings.points, axis=0).max())))
@@ -125,7 +125,7 @@ def _join_coplanar(rings: Rings, group: Ints, tolerance: float, kind: Ints) -> I
 
 
 def _plane_keys(fits: Fits, shape_size: float) -> tuple[Floats, Floats]:
-    """(groups,) a number for each plane, whichever way it faces, and how far rounding may have moved it."""
+    """Returns a number for each plane, whichever way it faces, and how far rounding may have moved it."""
     lean, other_lean = _VIEWS @ fits.normal.T
     key = lean * dots(fits.normal, fits.centre - fits.centre[0]) / shape_size + other_lean**2
     width = fits.extent[:, 1]
@@ -135,7 +135,7 @@ def _plane_keys(fits: Fits, shape_size: float) -> tuple[Floats, Floats]:
 
 
 def _overlapping_intervals(middle: Floats, radius: Floats) -> Ints:
-    """For each interval, the number of the run of overlapping intervals that it is in."""
+    """Returns for each interval the number of the run of overlapping intervals that it is in."""
     low, high = middle - radius, middle + radius
     order = low.argsort()
     begins = np.append(False, low[order[1:]] > np.maximum.accumulate(high[order])[:-1])

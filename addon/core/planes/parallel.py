@@ -1,4 +1,4 @@
-"""Bring outlines that lie on parallel planes onto one of these, so that they can be combined."""
+"""Brings outlines that lie on parallel planes onto one of these, so that they can be combined."""
 
 from __future__ import annotations
 
@@ -18,16 +18,17 @@ from ..model.rings import Rings
 from .fit import Fits, fit_planes
 from .patches import find_planes
 
-_TILT = 5e-4  # radians between planes that count as parallel
-_LEVEL = 1e-6  # of the size of all the outlines: parallel planes that are closer are one
+_TILT = 5e-4  # radians between planes that count as parallel: above rounding, below a meant turn
+_LEVEL = 1e-6  # of the size of all the outlines: a few float32 steps, within which parallel planes are one
 
 
 def flattened(
     outlines: Sequence[Outline], names: Sequence[str], flip: bool, onto_lowest: bool
 ) -> tuple[list[Outline], Planes, Floats]:
-    """(n, 3) outlines, of which some have points, on the plane of the first or of the lowest.
+    """Returns the outlines moved onto one plane, that plane, and how far in front of it each one lay.
 
-    The first that asks for a front decides it. Planes that are not parallel are an `OutlineError`.
+    It is the plane of the first or of the lowest, and the first that asks for a front decides that. The
+    outlines are (n, 3), and some have points. Planes that are not parallel are an `OutlineError`.
     """
     rings = Rings.of(outlines)
     rings = rings.take(where(rings.counts > 0))
@@ -75,14 +76,14 @@ def flattened(
 
 
 def _merged(levels: Floats, tolerance: float) -> Floats:
-    """Levels that are within the tolerance of each other, each as the first of these in the given order."""
+    """Returns the levels, with those within the tolerance of each other set to the first of them."""
     order = levels.argsort(kind="stable")
     begins = np.diff(levels[order], prepend=-np.inf) > tolerance
     return levels[np.minimum.reduceat(order, where(begins))][begins.cumsum() - 1][inverse(order)]
 
 
 def _not_parallel(fits: Fits, names: Sequence[str], drawn: Ints) -> OutlineError:
-    """The error for whichever of the `drawn` outlines leans most against the first that has a plane."""
+    """Returns the error for the `drawn` outline that leans most against the first that has a plane."""
     first = int(fits.has_plane.argmax())
     if not fits.has_plane[first]:
         return OutlineError(f"the straight lines {listed([names[k] for k in drawn])} share no plane")

@@ -1,4 +1,4 @@
-"""Sort rings into patches, each on one plane, and give every patch a frame.
+"""Sorts rings into patches, each on one plane, and gives every patch a frame.
 
 Most shapes lie along two of their axes. They need no fit, and their projection is exact.
 """
@@ -32,7 +32,7 @@ def find_planes(
     flip: bool,
     beside: Mapping[int, FacesBeside] | None = None,
 ) -> tuple[Rings, Ints, Planes]:
-    """The rings in the order of their patches, the (rings,) patch of each, and the patches' planes.
+    """Returns the rings in the order of their patches, the patch of each, and the patches' planes.
 
     `single` (stored in float32) and `always_project` are (shapes,). `beside` has the faces of those shapes
     that are the loops of a mesh. A patch that is far from flat is an `OutlineError`.
@@ -64,7 +64,7 @@ def find_planes(
 
 
 def _flat_axes(rings: Rings, group: Ints, single: Bools) -> Ints:
-    """(groups,) the axis along which each group has no extent but for a few ulps, or -1."""
+    """Returns for each group the axis along which it has no extent but for a few ulps, or -1."""
     first_ring = where(changes(group))
     firsts = rings.starts[first_ring]
     low, high = np.minimum.reduceat(rings.points, firsts), np.maximum.reduceat(rings.points, firsts)
@@ -79,7 +79,7 @@ def _flat_axes(rings: Rings, group: Ints, single: Bools) -> Ints:
 
 
 def _normalised(rings: Rings, single: Bools) -> tuple[Rings, Floats, Floats]:
-    """The rings scaled shape by shape to just under 1, and the (rings,) scales and snap tolerances."""
+    """Returns the rings scaled shape by shape to just under 1, and each ring's scale and snap tolerance."""
     begins = changes(rings.shape)
     firsts, shape = rings.starts[where(begins)], begins.cumsum() - 1
     largest = np.maximum.reduceat(np.abs(rings.points).ravel(), 3 * firsts)
@@ -96,7 +96,7 @@ def _normalised(rings: Rings, single: Bools) -> tuple[Rings, Floats, Floats]:
 def _split_by_plane(
     rings: Rings, in_doubt: Bools, single: Bools, capping: Bools, beside: Mapping[int, FacesBeside]
 ) -> tuple[Rings, Ints]:
-    """The rings in patch order, and their patches. Only shapes whose rings are `in_doubt` may be split."""
+    """Returns the rings in patch order, and their patches. Only shapes that are `in_doubt` may be split."""
     plane = np.zeros(len(in_doubt), np.int64)
     rings_in_shape = np.bincount(rings.shape)[rings.shape]
     if len(chosen := where(in_doubt & (rings_in_shape > 1))):
@@ -118,7 +118,7 @@ def _split_by_plane(
 
 
 def _fitted(rings: Rings, group: Ints, single: Bools, always_project: Bools) -> tuple[Floats, Floats, Floats]:
-    """The origin (groups, 3), normal (groups, 3) and snap tolerance (groups,) of each group's plane."""
+    """Returns the origin, the normal and the snap tolerance of each group's plane."""
     scaled, scale, tolerance = _normalised(rings, single)
     fits = fit_planes(scaled, group, tolerance)
     first_ring = where(changes(group))
@@ -157,7 +157,7 @@ def _far_from_flat(rings: Rings, fits: Fits, group: int, scale: float) -> Outlin
 
 
 def _facing_front(normal: Floats, asked: Floats) -> Floats:
-    """(n, 3) normals, each turned to the side that is asked for, or else to its default front."""
+    """Returns the (n, 3) normals, each turned to the side that is asked for, or else to its default front."""
     wish = dots(normal, asked)
     wish = np.where(wish == 0, front_signs(normal), wish)
     front: Floats = normal * np.sign(wish)[:, None] + 0.0
@@ -165,7 +165,7 @@ def _facing_front(normal: Floats, asked: Floats) -> Floats:
 
 
 def _frames(normal: Floats) -> tuple[Floats, Floats]:
-    """(n, 3) right and up for each normal. Up is towards +Z, or +Y on what is more floor than wall."""
+    """Returns right and up for (n, 3) normals. Up is towards +Z, or +Y on what is more floor than wall."""
     x, y, z = normal.T
     floor = np.abs(z) * (1 + 2e-5) >= np.maximum(np.abs(x), np.abs(y))
     right = unit(np.where(floor, [z, 0 * z, -x], [-y, x, 0 * z]).T)

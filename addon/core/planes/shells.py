@@ -29,13 +29,13 @@ from .fit import Fits
 # is filled like a sheet, but a cap that spanned both its loops would close nothing.
 _STEEP = 0.25
 _NOT_LEVEL = 0.01  # the same sine for faces that leave the plane at all: about half a degree, above rounding
-_ALL_ROUND = 0.8  # the share of a loop's length that must do so
-_SHEET = 0.5  # cosine of the mean slope at which a sheet may leave its rim
-_FLANK = 0.3  # cosine of the steepest flank on which a hole can be projected
+_ALL_ROUND = 0.8  # the share of a loop's length that must do so, which allows a few odd faces
+_SHEET = 0.5  # cosine of the mean slope at which a sheet may leave its rim: past 60 degrees it is a tube
+_FLANK = 0.3  # cosine of the steepest flank on which a hole, once projected, is more than a slit
 
 
 class MeshLoops(NamedTuple):
-    """What the faces beside them say of each ring."""
+    """Holds what the faces beside each ring say of it."""
 
     shell: Ints  # (rings,) NO_SHELL for a wire
     normal: Floats  # (rings, 3) unit, of either sign
@@ -47,7 +47,7 @@ class MeshLoops(NamedTuple):
 
 
 def measure_loops(rings: Rings, beside: FacesBeside) -> MeshLoops:
-    """`beside` has a row for each of the rings' points."""
+    """Returns how the faces leave each ring. `beside` has a row for each of the rings' points."""
     firsts, ring = rings.starts[:-1], owners(rings.counts)
     edges = rings.points[ring_successors(rings.starts)] - rings.points
     weight = norms(edges) * (beside.shell != NO_SHELL)
@@ -71,7 +71,7 @@ def measure_loops(rings: Rings, beside: FacesBeside) -> MeshLoops:
 
 
 def bonds_for_fill(rings: Rings, fits: Fits, loops: MeshLoops, pairs: RingPairs, bonds: Ints) -> Ints:
-    """The (k,) bonds by position, corrected for a fill that stands in for the faces.
+    """Returns the `bonds_by_position`, corrected for a fill that stands in for the faces.
 
     Coplanar loops stay together, so that the fill rule decides where they overlap.
     """
@@ -95,7 +95,7 @@ def bonds_for_fill(rings: Rings, fits: Fits, loops: MeshLoops, pairs: RingPairs,
 
 
 def bonds_for_caps(rings: Rings, fits: Fits, loops: MeshLoops, pairs: RingPairs, bonds: Ints) -> Ints:
-    """The (k,) bonds by position, corrected for caps: each loop gets its own, or is a hole in one other."""
+    """Returns the `bonds_by_position`, corrected so that each loop gets a cap or is a hole in one other."""
     large, small = pairs
     judged = _have_faces(loops, pairs)
     one_shell = loops.shell[large] == loops.shell[small]
@@ -129,7 +129,7 @@ def _have_faces(loops: MeshLoops, pairs: RingPairs) -> Bools:
 
 
 def _bores(loops: MeshLoops, outer: Ints, inner: Ints, share: Floats) -> Bools:
-    """(k,) where the inner loop is a hole whichever way it runs, as when circles were extruded together.
+    """Returns whether each inner loop is a hole either way round, as when circles were extruded together.
 
     It is if neither loop crosses another, the outer is the next one around it, and its shell is a tube
     with all its ends within other loops. `share` (k,) is how much of each inner loop is within the outer.

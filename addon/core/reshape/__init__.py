@@ -1,4 +1,9 @@
-"""The reshaping stage: the steps from Figure to Figure that move outlines, or add edges to them."""
+"""The reshaping stage: the steps from Figure to Figure that move outlines, or add edges to them.
+
+`steps` runs `simplify`, `offset`, `holes`, the stroke and `keep`, in that order. An offset or stroke takes
+`contours`, through `thinning`, to the raw curves of `strips`, or of `cascade` where they crowd. `combine`
+comes before these steps, and `objects` after them.
+"""
 
 from .combine import combined
 from .objects import by_object

@@ -23,16 +23,16 @@ from ..search.boxes import cells_of, z_order
 from .contours import Contours
 from .strips import RawCurves, Stretches
 
-_SPOKES = 64  # the weight of a corner with spokes, and of a left turn by 180 degrees
-_STRIP_WEIGHT = 4 * _SPOKES
-_AT_ONCE = 4  # strips or unions
+_SPOKES = 64  # the weight of a corner with spokes, or a half turn left: fine enough for whole numbers
+_STRIP_WEIGHT = 4 * _SPOKES  # so that the curve of one strip crosses itself only a few times
+_AT_ONCE = 4  # strips or unions: more would cross more often, and fewer need more rounds
 _PAIRS_PER_CORNER, _FREE_PAIRS = 12, 2_000  # up to here one arrangement is quicker than the cascade
 _POINTS_PER_CALL = 1 << 13  # bounds the memory that crossings take
-_CELLS = 1 << 16
+_CELLS = 1 << 16  # along each axis, so that a cell's number fits in the low half of a key
 
 
 def crowded_patches(contours: Contours, distance: float) -> Bools:
-    """(patches,) where far more pairs of turns lie within the distance than there are corners."""
+    """Returns for each patch whether far more pairs of turns lie within the distance than it has corners."""
     patches = len(contours.vertices.planes.shape)
     patch, weights = contours.vertices.patch[contours.vertex], _weights(contours, distance)
     turns = where(weights > 0)
@@ -48,14 +48,14 @@ def crowded_patches(contours: Contours, distance: float) -> Bools:
 
 
 def _weights(contours: Contours, distance: float) -> Ints:
-    """How much of the raw curve each corner makes that its edges do not."""
+    """Returns for each corner a measure of how much its join or its spokes add to the raw curve."""
     corners = contours.corners
     arcs = np.rint(corners.turn.clip(min=0) * (_SPOKES / np.pi)).astype(np.int64)
     return np.where(corners.need_spokes(distance), _SPOKES, arcs)
 
 
 def united_strips(raw: RawCurves, distance: float) -> Iterator[Rings]:
-    """Rings that wind round all that the contours sweep, by label, and seldom cross."""
+    """Yields rings that wind round all that the contours sweep, by label, and that seldom cross."""
     strips = raw.strips(_short_stretches(raw.contours, distance))
     group = dense_ids(pack(strips.patch, strips.materials))[0]  # only strips of one label may unite
     order = np.lexsort((_nearness(strips, raw.planes), group))
@@ -74,7 +74,7 @@ def united_strips(raw: RawCurves, distance: float) -> Iterator[Rings]:
 
 
 def _short_stretches(contours: Contours, distance: float) -> Stretches:
-    """Stretches of one label that share an edge with the next, as rounding would open a mere seam."""
+    """Returns stretches of one label. Each shares an edge with the next, as rounding would open a seam."""
     total = starts_of(_weights(contours, distance))
     within = total[:-1] - total[contours.starts[:-1]].repeat(contours.counts)
     label_changes = contours.label_changes()
@@ -86,7 +86,7 @@ def _short_stretches(contours: Contours, distance: float) -> Stretches:
 
 
 def _nearness(strips: Rings, planes: Planes) -> Ints:
-    """A number per strip that is close for strips that lie close: the Morton code within its patch."""
+    """Returns each strip's Morton code within its patch, which is close for strips that lie close."""
     centres = np.add.reduceat(
         strips.points / strips.counts.repeat(strips.counts)[:, None], strips.starts[:-1]
     )
@@ -98,7 +98,7 @@ def _nearness(strips: Rings, planes: Planes) -> Ints:
 
 
 def _united(rings: Rings, begins_group: Bools, planes: Planes) -> tuple[Rings, Ints]:
-    """The rings of each group's union, and for each of these a ring of its group."""
+    """Returns the rings of each group's union, and for each of these a ring of its group."""
     firsts = where(begins_group)
     bounds, group = np.append(firsts, len(begins_group)), begins_group.cumsum() - 1
     unions, samples = [], []

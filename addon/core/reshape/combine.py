@@ -63,7 +63,7 @@ def combined(operands: Figure, whole: Joined, tops: Floats, combine: str, plane:
 
 
 def _paint(combine: str, operand: list[int], label: list[int], operands: int) -> Paint:
-    """`operand` and `label` are given per layer, from the bottom up."""
+    """Returns the paint of a combination. `operand` and `label` are given per layer, from the bottom up."""
 
     def paint(windings: Windings) -> int:
         layers = [layer for layer, winding in windings.items() if winding > 0]

@@ -20,11 +20,11 @@ from ..model.rings import Rings
 from ..model.vertices import Vertices
 from ..pen.raw import Corners
 
-_DOUBLES_BACK = np.pi - 1e-3
+_DOUBLES_BACK = np.pi - 1e-3  # a half turn, less what rounding does to the angle between short edges
 
 
 class CornerRole(IntEnum):
-    """What a corner gets if it turns left."""
+    """Says what a corner gets if it turns left."""
 
     JOIN = 0
     CAP = 1  # the loose end of a line
@@ -33,7 +33,7 @@ class CornerRole(IntEnum):
 
 @dataclass
 class Contours:
-    """Patch by patch."""
+    """Holds closed walks along edges, patch by patch."""
 
     vertices: Vertices
     vertex: Ints  # (corners,)
@@ -51,16 +51,15 @@ class Contours:
 
     @property
     def patch(self) -> Ints:
-        """(contours,)"""
         return self.vertices.patch[self.vertex[self.starts[:-1]]]
 
     def label_changes(self) -> Bools:
-        """Which corners lie between edges of two labels."""
+        """Returns for each corner whether it lies between edges of two labels."""
         changed: Bools = self.label != self.label[inverse(ring_successors(self.starts))]
         return changed
 
     def hole_radii(self) -> Floats:
-        """(contours,) for a rim that runs clockwise, a radius that no circle in it exceeds; else infinity."""
+        """Returns for each clockwise contour a radius that no circle in it exceeds, and else infinity."""
         firsts, zoom = self.starts[:-1], self.vertices.zoom()[self.patch]
         xy = self.vertices.xy[self.vertex]
         rays = (xy - xy[firsts].repeat(self.counts)) * zoom.repeat(self.counts)
@@ -71,18 +70,17 @@ class Contours:
         return np.where(areas < 0, radii, np.inf)
 
     def are_convex(self) -> Bools:
-        """(contours,) which go round just once and never turn back, so that they cannot cross themselves."""
+        """Returns whether each contour goes round just once and never turns back, so cannot cross itself."""
         convex: Bools = np.add.reduceat(np.abs(self.corners.turn), self.starts[:-1]) < 2 * np.pi + 1e-3
         return convex
 
     def rings(self) -> Rings:
-        """The contours themselves, each with the label of its first edge."""
+        """Returns the contours as rings, each with the label of its first edge."""
         vertices, labels = self.vertices, self.label[self.starts[:-1]]
         points, source = vertices.points.take(self.vertex, axis=0), vertices.source[self.vertex]
         return Rings.on_planes(vertices.planes, points, self.starts, self.patch, labels, source)
 
     def only(self, wanted: Bools) -> Contours:
-        """The (contours,) that are wanted."""
         return self if wanted.all() else self.take(where(wanted))
 
     def take(self, contours: Ints) -> Contours:
@@ -90,7 +88,7 @@ class Contours:
         return self._select(ranges(self.starts[contours], counts), starts_of(counts))
 
     def through(self, corners: Ints) -> Contours:
-        """The same contours with only these corners, which are given in order."""
+        """Returns the same contours with only these corners, which are given in order."""
         return self._select(corners, corners.searchsorted(self.starts))
 
     def _select(self, corners: Ints, starts: Ints) -> Contours:
@@ -98,7 +96,7 @@ class Contours:
 
 
 def rim_contours(regions: Regions, outward: bool) -> Contours:
-    """The rims, with the empty side on their right or, if not `outward`, the filled one."""
+    """Returns the rims, with the empty side on their right or, if not `outward`, the filled one."""
     rims = where(regions.right == EMPTY)
     tails, heads, labels = regions.tails[rims], regions.heads[rims], regions.left[rims]
     if outward:
@@ -107,7 +105,7 @@ def rim_contours(regions: Regions, outward: bool) -> Contours:
 
 
 def line_contours(lines: Edges) -> Contours:
-    """Both sides of edges that have their label on either side. They may cross and overlap."""
+    """Returns the contours along both sides of edges that have one label, and may cross and overlap."""
     contours = _against_loops(lines)
     degree = np.bincount(contours.vertex)[contours.vertex]
     # Between two edges that overlap, a contour turns back just as it does round the tip of both.

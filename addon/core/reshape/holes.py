@@ -1,4 +1,4 @@
-"""Fill the holes of regions, which leaves their outer silhouette."""
+"""Fills the holes of regions, which leaves their outer silhouette."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .contours import Contours, rim_contours
 
 
 def fill_holes(regions: Regions) -> Regions:
-    """The regions with every enclosed gap filled. It takes the label that most of its outer rim has."""
+    """Returns the regions with every hole filled, each with the label that most of its outer rim has."""
     contours, is_mixed = rim_contours(regions, outward=True), mixed_patches(regions)
     radii = contours.hole_radii()
     silhouettes = contours.rings().take(where(np.isinf(radii) & ~is_mixed[contours.patch]))
@@ -31,7 +31,7 @@ def fill_holes(regions: Regions) -> Regions:
 
 
 def _main_labels(contours: Contours) -> Ints:
-    """(contours,) the label that is on the greatest length of each."""
+    """Returns for each contour the label that is on its greatest length."""
     xy, contour = contours.vertices.xy[contours.vertex], owners(contours.counts)
     group, sample = dense_ids(pack(contour, contours.label))
     lengths = np.bincount(group, np.abs(xy[ring_successors(contours.starts)] - xy))

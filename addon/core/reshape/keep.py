@@ -1,4 +1,4 @@
-"""Lay the lines of `keep_lines` into Regions as inner edges, and find the loose points that lie inside."""
+"""Lays the lines of `keep_lines` into Regions as inner edges, and finds the loose points that lie inside."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from ..search.regions import labels_at
 
 
 def with_kept_lines(figure: Figure, lines: Rings) -> Figure:
-    """Returns the figure with those parts of the open polylines that lie inside its regions."""
+    """Returns the figure with those pieces of the open polylines that lie inside its regions."""
     regions = figure.regions
     present = np.isin(lines.shape, regions.shapes())
     if not present.any():
@@ -50,7 +50,7 @@ def with_kept_lines(figure: Figure, lines: Rings) -> Figure:
 
 
 def _on_planes(lines: Rings, vertices: Vertices) -> Vertices:
-    """The lines' points, each line on the nearest patch of its shape, and moved onto it if that is flat."""
+    """Returns the lines' points, each line on the nearest patch of its shape, and moved onto it if flat."""
     planes, firsts = vertices.planes, where(changes(vertices.patch))
     patches, levels = vertices.patch[firsts], vertices.heights()
     low, high = (extreme.reduceat(levels, firsts) for extreme in (np.minimum, np.maximum))
@@ -74,7 +74,7 @@ def _on_planes(lines: Rings, vertices: Vertices) -> Vertices:
 
 
 def _snap_radius(vertices: Vertices) -> Floats:
-    """(patches,) how near to an edge a point must be to be moved onto it."""
+    """Returns for each patch how near to an edge a point must be to be moved onto it."""
     size = vertices.largest(np.abs(vertices.xy - vertices.xy[vertices.patch.searchsorted(vertices.patch)]))
     ulp = vertices.planes.ulps(vertices.largest_coordinates())
     radius: Floats = np.maximum(POINT_ON_EDGE * size, np.minimum(SNAP_ULPS * ulp, size / 64))
@@ -90,7 +90,7 @@ def _touches(points: Vertices, ends: Vertices, tails: Ints, heads: Ints, radius:
 
 
 def _snapped(regions: Regions, points: Vertices, radius: Floats) -> tuple[Regions, Vertices, Ints]:
-    """The regions split at the points that touch their edges, and the points moved there.
+    """Returns the regions split at the points that touch their edges, and the points moved there.
 
     Also returns for each point the label on the left of the edge that it touches, or `EMPTY`.
     """
@@ -118,7 +118,7 @@ def _snapped(regions: Regions, points: Vertices, radius: Floats) -> tuple[Region
 
 
 def _with_edges(regions: Regions, stops: Vertices, tails: Ints) -> Regions:
-    """The regions with an inner edge from each of the `tails` to the next stop, where that is inside."""
+    """Returns the regions with an inner edge from each of the `tails` to the next stop, where it is inside."""
     tails, labels = tails + len(regions.vertices), np.zeros(len(tails), np.int64)
     old, new = (regions.tails, regions.heads, regions.left, regions.right), (tails, tails + 1, labels, labels)
     return rearrange(Regions.of(regions.vertices.extended(stops), *map(np.append, old, new)))

@@ -20,12 +20,12 @@ from .strips import RawCurves, Stretches
 from .thinning import thinned
 
 _JOINS = {"MITER": Join.SQUARED_MITER, "ROUND": Join.ROUND}
-_LINING_ULPS = 32
-_THINNEST_ULPS = 8
+_LINING_ULPS = 32  # how wide the curves over the seams of united strips are: well above the snap tolerance
+_THINNEST_ULPS = 8  # the two sides of a thinner stroke would be rounded onto each other
 
 
 def offset(regions: Regions, distance: float, join: str) -> Regions:
-    """The regions grown by the distance, or shrunk if it is negative. New area takes its rim's label."""
+    """Returns the regions grown by the distance, or shrunk if negative. New area takes its rim's label."""
     vertices, grows, reach = regions.vertices, distance > 0, abs(distance)
     contours, is_mixed = rim_contours(regions, outward=grows), mixed_patches(regions)
     if grows:
@@ -44,7 +44,7 @@ def offset(regions: Regions, distance: float, join: str) -> Regions:
 
 
 def stroke(lines: Edges, width: float, join: str) -> Regions:
-    """The strip along edges that have their label on either side, and that may cross."""
+    """Returns the strip along edges that have their label on either side, and that may cross."""
     vertices, asked = lines.vertices, f"a {option_name('stroke')} of {format_length(width)}"
     _check_range(vertices, width / 2, asked)
     if len(lost := where(width < _THINNEST_ULPS * _ulps(vertices, 0))):
@@ -63,9 +63,9 @@ def stroke(lines: Edges, width: float, join: str) -> Regions:
 
 
 def _swept(contours: Contours, distance: float, join: Join, by_label: Bools) -> list[Rings]:
-    """The raw curves or, in the (patches,) that are wanted `by_label`, the strips of each label.
+    """Returns the raw curves or, in the (patches,) that are wanted `by_label`, the strips of each label.
 
-    A crowded patch gets united strips, and raw curves only a hair wide: a lining over the strips' seams.
+    A crowded patch gets united strips, and raw curves at a tiny distance, which cover the strips' seams.
     """
     if not len(contours.vertex):
         return []
@@ -85,12 +85,12 @@ def _swept(contours: Contours, distance: float, join: Join, by_label: Bools) -> 
 
 
 def _ulps(vertices: Vertices, distance: float) -> Floats:
-    """(patches,) the distance between stored numbers, once the vertices have moved by this much."""
+    """Returns for each patch the step between stored numbers, once its vertices have moved by this much."""
     return vertices.planes.ulps(vertices.largest_coordinates() + distance)
 
 
 def _tolerance(vertices: Vertices, distance: float) -> Floats:
-    """(patches,) Edges that are moved onto each other are apart by rounding, and would leave a sliver."""
+    """Returns each patch's snap tolerance, without which edges moved onto each other leave a sliver."""
     return (SNAP_ULPS / 2 * _ulps(vertices, distance)).clip(max=distance / 8)
 
 

@@ -1,4 +1,4 @@
-"""Drop the vertices that move an outline by less than a tolerance (Douglas and Peucker).
+"""Drops the vertices that move an outline by less than a tolerance (Douglas and Peucker).
 
 Edges are chained from junction to junction, so junctions stay and a border stays shared. A span is
 split while it is too far off, and also while its shortcut would change the topology.
@@ -23,7 +23,7 @@ _STRAIGHT = 2.0**-46  # a span that strays less is straight but for the rounding
 
 
 class _Chains(NamedTuple):
-    """The stops of all chains end to end. A closed chain's first vertex is its last stop too."""
+    """Holds the vertices of all chains end to end, as *stops*. A closed chain ends with its first again."""
 
     vertex: Ints  # (stops,)
     xy: XY  # (stops,) under 1 in size
@@ -33,12 +33,12 @@ class _Chains(NamedTuple):
 
 
 def simplify(regions: Regions, tolerance: float) -> Regions:
-    """The same regions, holes and borders, with fewer vertices. No edge moves as far as the tolerance."""
+    """Returns the same regions and borders with fewer vertices. No edge moves as far as the tolerance."""
     return rearrange(simplify_edges(regions, tolerance))
 
 
 def simplify_edges(regions: Edges, tolerance: float) -> Edges:
-    """The edges with fewer vertices. Those that crossed before still do, and a few others may."""
+    """Returns the edges with fewer vertices. Those that crossed before still do, and a few others may."""
     zoom = regions.vertices.zoom()
     stops = _chains_of(regions, zoom)
     tails, heads = _shortcuts(stops, np.maximum(np.minimum(tolerance, 8 / zoom) * zoom, 1e-300))
@@ -48,7 +48,7 @@ def simplify_edges(regions: Edges, tolerance: float) -> Edges:
 
 
 def _chains_of(regions: Edges, zoom: Floats) -> _Chains:
-    """Patch by patch. A loop without a junction begins at its leftmost vertex, which is surely a corner."""
+    """Returns the chains by patch. A loop without a junction begins at its leftmost vertex, a sure corner."""
     vertices = regions.vertices
     node = np.stack([regions.tails, regions.heads], axis=1).ravel()
     entries, starts = chains(node)
@@ -68,7 +68,7 @@ def _chains_of(regions: Edges, zoom: Floats) -> _Chains:
 
 
 def _shortcuts(stops: _Chains, tolerance: Floats) -> tuple[Ints, Ints]:
-    """The first and the last stop of each span that remains. `tolerance` is given per patch."""
+    """Returns the first and the last stop of each span that remains. `tolerance` is given per patch."""
     spans = Shortcuts(stops.xy, stops.entry < 0, stops.height)
     while True:
         tails = spans.fit(tolerance[stops.patch])
@@ -82,7 +82,7 @@ def _shortcuts(stops: _Chains, tolerance: Floats) -> tuple[Ints, Ints]:
 
 
 def _collapsing(stops: _Chains, spans: Shortcuts, tails: Ints) -> Ints:
-    """The spans whose shortcut has no length or lies on another's, so that a region would vanish.
+    """Returns the spans whose shortcut has no length or lies on another's, so that a region would vanish.
 
     Of spans between the same two vertices, the straightest may stay.
     """
@@ -95,7 +95,7 @@ def _collapsing(stops: _Chains, spans: Shortcuts, tails: Ints) -> Ints:
 
 
 def _passing_a_vertex(stops: _Chains, spans: Shortcuts, tails: Ints, fresh: Bools) -> Ints:
-    """The spans whose strip holds a kept vertex, of those that are `fresh` or near a fresh one.
+    """Returns the spans, `fresh` or near a fresh one, whose shortcut may pass over a kept vertex.
 
          .  .                 The box lies along the shortcut, and is as wide as the
        .   o    .  .          dropped stops (.) reach. The shortcut would pass on the

@@ -23,7 +23,7 @@ ROUND_STEP = 2 * np.pi / 48
 
 
 class Stretches(NamedTuple):
-    """Runs of a contour's edges. One may pass its contour's end and go on from the beginning."""
+    """Holds runs of a contour's edges. One may pass its contour's end and go on from the beginning."""
 
     contour: Ints
     first: Ints  # the corner at which it begins
@@ -31,7 +31,7 @@ class Stretches(NamedTuple):
 
     @classmethod
     def between(cls, contours: Contours, is_cut: Bools) -> Stretches:
-        """From each corner that is cut to the next, and all round each contour that has none."""
+        """Returns the stretches from each cut corner to the next, and all round each uncut contour."""
         is_cut = is_cut.copy()
         is_cut[contours.starts[:-1]] |= ~np.logical_or.reduceat(is_cut, contours.starts[:-1])
         cuts = where(is_cut)
@@ -40,7 +40,7 @@ class Stretches(NamedTuple):
 
 
 class RawCurves:
-    """The raw curves of contours that are moved to their right."""
+    """Holds the raw curves of contours that are moved to their right."""
 
     def __init__(self, contours: Contours, distance: Floats | float, join: Join) -> None:
         self.contours, self.planes = contours, contours.vertices.planes
@@ -70,12 +70,12 @@ class RawCurves:
             )
 
     def rings(self) -> Rings:
-        """The whole raw curves, each with the label of its contour's first edge."""
+        """Returns the whole raw curves, each with the label of its contour's first edge."""
         starts, labels = self._firsts[self.contours.starts], self.contours.label[self.contours.starts[:-1]]
         return Rings.on_planes(self.planes, self._points, starts, self.contours.patch, labels)
 
     def strips(self, stretches: Stretches, unthinned: tuple[Contours, Ints] | None = None) -> Rings:
-        """A strip per stretch. Given the contours before thinning and the corners kept, it reaches those."""
+        """Returns a strip per stretch. It reaches back to the `unthinned` contours, given with those kept."""
         contour, first, last = stretches
         contours, middle = self.contours, (self._firsts[:-1] + self._firsts[1:]) // 2
         out, out_counts = _round_from(self._firsts[contours.starts], contour, middle[first], middle[last], 1)
@@ -90,7 +90,7 @@ class RawCurves:
 
 
 def _round_from(starts: Ints, ring: Ints, first: Ints, last: Ints, step: int) -> tuple[Ints, Ints]:
-    """The points from each `first` round its ring to its `last`, both included, and how many they are."""
+    """Returns the points from each `first` round its ring to its `last`, both included, and their counts."""
     begin, size = starts[ring], np.diff(starts)[ring]
     counts = (step * (last - first) - 1) % size + 2
     places = (first - begin).repeat(counts) + step * ranges(np.zeros_like(counts), counts)

@@ -1,4 +1,4 @@
-"""Drop the parts of contours that a wide offset would bury, before their raw curves can cross.
+"""Drops the corners of contours that a wide offset would bury, before their raw curves can cross.
 
 Cutting off a right turn V by the chord from A to B adds the triangle to the region. Whatever is within
 the distance d of that chord is within sqrt(d^2 + (AB/2)^2) of A or B, however deep V lay. A and B are
@@ -23,7 +23,7 @@ _CROWD = 6  # spokes within one offset distance. Fewer are left alone, and their
 
 
 def thinned(contours: Contours, distance: float) -> tuple[Contours, Ints]:
-    """The contours without most of their crowded right turns, and which corners were kept."""
+    """Returns the contours without most of their crowded right turns, and which corners were kept."""
     after = ring_successors(contours.starts)
     is_cap = contours.role == CornerRole.CAP
     is_pinned = contours.label_changes() | is_cap[after] | is_cap[inverse(after)]
@@ -48,7 +48,7 @@ def thinned(contours: Contours, distance: float) -> tuple[Contours, Ints]:
 
 
 def _droppable(corners: Corners, starts: Ints, contour: Ints, is_pinned: Bools, distance: float) -> Ints:
-    """Corners that can be dropped at once. No two are neighbours."""
+    """Returns corners that can be dropped at once. No two are neighbours."""
     xy, spoked = corners.xy, where(corners.need_spokes(distance))
     firsts, lasts = spoked[: 1 - _CROWD], spoked[_CROWD - 1 :]
     crowds = where((contour[firsts] == contour[lasts]) & (np.abs(xy[lasts] - xy[firsts]) < distance))

@@ -15,8 +15,9 @@ Boxes = NDArray[np.int32]  # (n, 4): min x, min y, -max x, -max y, so that a uni
 GridCells = NDArray[np.int32]  # (n, 2)
 
 _GRID_BITS = 30  # so that the sum of two cells fits in int32
-_NOWHERE = np.full((1, 4), 2**31 - 1, np.int32)
-_FOUR_TRUES = 0x01010101
+_NOWHERE = np.full((1, 4), 2**31 - 1, np.int32)  # a box that meets none, to pad a row
+_FOUR_TRUES = 0x01010101  # four bools read as one int32
+# Each number of 15 bits, with a zero put between every two bits.
 _SPREAD = sum((np.arange(1 << 15) >> bit & 1) << 2 * bit for bit in range(15)) + np.zeros(1, np.int64)
 
 

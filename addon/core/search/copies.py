@@ -1,4 +1,4 @@
-"""Rings that were drawn twice, exactly or a share apart, from any point and in either direction."""
+"""Rings that were drawn twice, exactly or very nearly, from any point and in either direction."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ from ..model.outline import Outline
 from ..model.rings import Rings
 from ..model.tolerances import RING_COPY
 
+# The axes and three diagonals, along which copies must reach equally far.
 _VIEWS = np.array([(1, 0, 0), (0, 1, 0), (0, 0, 1), (0.6, 0.6, 0.5), (0.6, -0.6, 0.5), (0.6, 0.6, -0.5)])
 
 
 def _find_copies(rings: Rings, share: float, most: float) -> tuple[Ints, Ints, Floats]:
-    """The rings that have a copy in their shape, with the same material, set after set.
+    """Returns the rings that have a copy, each one's set of copies, and 1 or -1 for its way round in that.
 
-    Copies differ by at most `share` of their size, and by `most`. Returns the rings, the number of each
-    one's set, and 1 or -1 for the way that it runs, against the first of the set.
+    Copies have one shape and one material, and differ by at most `share` of their size, and by `most`.
     """
     # Two numbers for each ring rule out nearly all, at the cost of one pass over the points.
     along = dots(rings.points, SLANT / 4)
@@ -55,7 +55,7 @@ def _find_copies(rings: Rings, share: float, most: float) -> tuple[Ints, Ints, F
 def repeated_rings(
     points: Floats, starts: Ints, group: Ints, share: float = RING_COPY, most: float = np.inf
 ) -> Bools:
-    """(rings,) whether each ring of (n, 3) points is a copy of an earlier one in its `group`."""
+    """Returns for each ring of (n, 3) points whether it is a copy of an earlier one in its `group`."""
     repeats = np.zeros(len(group), np.bool_)
     if len(group) > 1:
         shape, source = np.zeros_like(group), np.arange(len(points))
@@ -66,7 +66,7 @@ def repeated_rings(
 
 
 def _measures(rings: Rings, frames: Rings) -> tuple[Floats, Floats, Floats, Floats]:
-    """The size of each ring of `frames`, and in that unit each ring's bounds, perimeter and vector area.
+    """Returns the size of each ring of `frames`, and in that unit each ring's bounds, perimeter and area.
 
     The bounds include the centre of the rim, which tells a ring from its mirror image.
     """

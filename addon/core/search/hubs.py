@@ -25,7 +25,7 @@ NO_SPOKES = Spokes(*[np.zeros(0, np.int64)] * 3)
 
 
 def find_spokes(xy: XY, tails: Ints, heads: Ints) -> Spokes:
-    """Those of the (edges,) edges that end at a hub."""
+    """Returns the edges that end at a hub, sorted round each hub."""
     degree = np.bincount(np.concatenate([tails, heads]))
     hub = np.where(degree[tails] >= degree[heads], tails, heads)
     edges = where(degree[hub] >= _HUB_EDGES)

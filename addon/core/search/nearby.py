@@ -19,7 +19,7 @@ _CROWD = 6  # points in a cell, past which their pairs cost more than a smaller 
 
 
 def _cells(points: Floats, radius: float) -> Iterator[Ints]:
-    """For each grid, a hash of every point's cell."""
+    """Yields for each grid a hash of every point's cell."""
     grids = points.shape[1] + 1
     offsets = points - points.min(axis=0)
     scaled = offsets / (grids * max(radius * 1.001, float(offsets.max()) * _FINEST, 1e-300))
@@ -28,7 +28,7 @@ def _cells(points: Floats, radius: float) -> Iterator[Ints]:
 
 
 def uncrowded_radius(points: Floats, largest: float) -> float:
-    """A radius up to `largest` within which every point has only a few others."""
+    """Returns a radius up to `largest` within which every point has only a few others."""
     finest = float(np.ptp(points, axis=0).max()) * _FINEST
     radius = largest
     while radius > finest:
@@ -40,7 +40,7 @@ def uncrowded_radius(points: Floats, largest: float) -> float:
 
 
 def pairs_within(points: Floats, radius: float) -> tuple[Ints, Ints, Floats]:
-    """Each of `askers` with every other point within the radius, and their distance, nearest first."""
+    """Returns all pairs of points within the radius, both ways round, and their distances, nearest first."""
     found = []
     for cells in _cells(points, radius):
         order = cells.argsort()

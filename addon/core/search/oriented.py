@@ -26,11 +26,11 @@ class OrientedBoxes(NamedTuple):
         return OrientedBoxes(*(column[index] for column in self))
 
     def looseness(self) -> float:
-        """Less for boxes of less area, whatever their scale."""
+        """Returns a score that is lower for boxes of less area, and that weighs small and large alike."""
         return float(np.log(self.half_length * self.half_width).sum())
 
     def parents(self) -> OrientedBoxes:
-        """A box round each two, along the longer of them."""
+        """Returns a box round each two neighbours, along the longer of them."""
         first = np.arange(0, len(self.axis), 2)
         second = np.minimum(first + 1, len(self.axis) - 1)
         swap = self.half_length[second] > self.half_length[first]
@@ -44,7 +44,7 @@ class OrientedBoxes(NamedTuple):
         return OrientedBoxes(centre, long.axis, (front - back) / 2, (high - low) / 2)
 
     def may_meet(self, other: OrientedBoxes) -> Bools:
-        """False where a long side of either box has the other wholly beyond it."""
+        """Returns False where a long side of either box has the other box wholly beyond it."""
         offset, turned = other.centre - self.centre, other.axis * self.axis.conj()
         cos, sin = np.abs(turned.real), np.abs(turned.imag)
         met: Bools = np.abs((offset * self.axis.conj()).imag) <= (
@@ -56,7 +56,7 @@ class OrientedBoxes(NamedTuple):
         return met
 
     def _view_of(self, other: OrientedBoxes) -> tuple[XY, Floats, Floats]:
-        """The other box's centre in this one's frame, and its reach along and across this one."""
+        """Returns the other box's centre in this one's frame, and its reach along and across this one."""
         turned = other.axis * self.axis.conj()
         cos, sin = np.abs(turned.real), np.abs(turned.imag)
         return (

@@ -23,7 +23,7 @@ _CROWD = 12  # pairs per node past which oriented boxes repay their higher cost
 
 
 class _CrowdedError(Exception):
-    """Upright boxes give far too many pairs."""
+    """Says that upright boxes give far too many pairs."""
 
 
 class EdgeBoxes:

@@ -14,7 +14,7 @@ from .rays import SweptEdges, nearest_edges
 
 
 class Touches(NamedTuple):
-    """Pairs of a point and an edge, by point, and the nearest edge first."""
+    """Holds pairs of a point and an edge, sorted by point and then by distance."""
 
     point: Ints
     edge: Ints

@@ -36,7 +36,7 @@ _SLAB = 1 << 14  # edges whose search fits in the processor's cache
 
 
 class SweptEdges:
-    """Edges from their left end to their right. Coordinates are at most 1 in size."""
+    """Holds edges, each from its left end to its right. Coordinates are at most 1 in size."""
 
     def __init__(self, left: XY, right: XY, left_rank: Ints) -> None:
         self.left, self.right, self.left_rank = left, right, left_rank
@@ -46,14 +46,14 @@ class SweptEdges:
 
     @cached_property
     def _gauges(self) -> tuple[XY, Floats]:
-        """For each edge, the factor that turns an offset from it into a height, and that height's error."""
+        """Returns the factor that turns an offset from each edge into a height, and that height's error."""
         along = self.right - self.left
         length = np.abs(along)
         advance = np.maximum(sweep_position(along), length * 1e-17)
         return along.conj() * (1 / advance), length / advance * 1e-12
 
     def height_over(self, edges: Ints, points: XY) -> tuple[Floats, Floats]:
-        """How far each point is above its edge's line, and a bound on the error."""
+        """Returns how far each point is above its edge's line, and a bound on the error."""
         factor, doubt = self._gauges
         return ((points - self.left[edges]) * factor[edges]).imag, doubt[edges]
 
@@ -61,7 +61,7 @@ class SweptEdges:
         return orient2d(self.left[edges], self.right[edges], points) > 0
 
     def lies_above(self, one: Ints, other: Ints) -> Bools:
-        """For pairs of edges that one sweep line meets."""
+        """Returns whether `one` lies above `other`, for pairs of edges that one sweep line meets."""
         lead = self.left_rank[one] - self.left_rank[other]
         early, late = np.where(lead < 0, one, other), np.where(lead < 0, other, one)
         probe = np.where(lead == 0, self.right[late], self.left[late])
@@ -69,11 +69,11 @@ class SweptEdges:
         return above
 
     def leaving_fans(self, edges: Ints) -> Ints:
-        """The edges by their left end, in sweep order, and from the bottom up at each."""
+        """Returns the edges sorted by their left ends, and from the bottom up at each."""
         return self.bottom_up(self.left_rank[edges], edges, self._slopes(edges))
 
     def arriving_fans(self, edges: Ints, right_rank: Ints) -> Ints:
-        """The edges by their right end, in sweep order, and from the bottom up at each."""
+        """Returns the edges sorted by their right ends, and from the bottom up at each."""
         return self.bottom_up(right_rank[edges], edges, -self._slopes(edges))
 
     def _slopes(self, edges: Ints) -> Floats:
@@ -82,7 +82,7 @@ class SweptEdges:
         return slopes
 
     def bottom_up(self, group: Ints, edges: Ints, guess: Floats) -> Ints:
-        """The edges by group, and from the bottom up within each. `guess` has them nearly so."""
+        """Returns the edges sorted by group, and exactly from the bottom up. `guess` sorts them nearly so."""
         order = grouped_order(group, guess)
         edges = edges[order]
         has_next = np.append(~changes(group[order])[1:], False)
@@ -98,7 +98,7 @@ class SweptEdges:
 
 
 def nearest_edges(edges: SweptEdges, points: XY, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
-    """The edge below and the edge above each point, or -1.
+    """Returns the edge below and the edge above each point, or -1.
 
     Edge `e` spans `points[first[e]:stop[e]]`, and passes through none of them.
     """
@@ -150,7 +150,7 @@ def _nearest_in_slab(edges: SweptEdges, points: XY, first: Ints, stop: Ints) -> 
 
 
 def _candidates(edges: SweptEdges, points: XY, first: Ints, stop: Ints) -> Iterator[tuple[Ints, Ints]]:
-    """Pairs of an edge and a point that it spans, the nearest edges of every point among them."""
+    """Yields pairs of an edge and a point that it spans, among them each point's nearest edges."""
     edge = where(stop > first)
     first, stop = first[edge], stop[edge]
     if (stop - first).sum() <= _SHORT_SPAN * len(edges.left):
@@ -174,7 +174,7 @@ def _candidates(edges: SweptEdges, points: XY, first: Ints, stop: Ints) -> Itera
 def _search_blocks(
     edges: SweptEdges, points: XY, member: Ints, block: Ints, shift: int
 ) -> Iterator[tuple[Ints, Ints]]:
-    """The two edges of its block between which each point lies."""
+    """Yields each point with the two edges of its block between which it lies."""
     middle = (block << shift) + (1 << shift - 1)
     guess = in_pieces(lambda edge, point: -edges.height_over(edge, points[point])[0], member, middle)
     ordered = edges.bottom_up(block, member, guess)
