@@ -51,8 +51,7 @@ def point_in_triangle(p: ArrayLike, a: ArrayLike, b: ArrayLike, c: ArrayLike) ->
         inside = _inside_2d(*points.view(np.complex128)[..., 0])
     else:
         inside = _inside_3d(points, np.sign(largest) * SNAP_ULPS * _FLOAT32_STEP / 2)
-    answer: Bools = (inside & finite).reshape(stacked.shape[1:-1])[()]
-    return answer
+    return (inside & finite).reshape(stacked.shape[1:-1])[()]
 
 
 def normals_agree_by_cross(a: Floats, b: Floats, c: Floats) -> Bools:
@@ -95,5 +94,4 @@ def _inside_3d(points: Floats, blur: Floats) -> Bools:
     share = np.clip(-dots(corners, sides) / np.maximum(lengths, 1e-300), 0, 1)
     nearest = corners + sides * share[..., None]
     on_boundary: Bools = (dots(nearest, nearest) <= blur**2).any(axis=0)
-    within: Bools = inside | on_boundary
-    return within
+    return inside | on_boundary

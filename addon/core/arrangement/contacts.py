@@ -53,7 +53,7 @@ def find_contacts(
 
 
 def crossing_points(graph: Graph, edges: DistinctEdges, one: Ints, other: Ints) -> Vertices:
-    """Returns where pairs of edges cross, rounded as stored. A point stays exactly on an axis-aligned edge."""
+    """Returns where pairs of edges cross, rounded as stored. It is exact on an axis-aligned edge."""
     length = np.abs(graph.xy[edges.heads] - graph.xy[edges.tails])
     swap = (length[other] < length[one]) | ((length[other] == length[one]) & (other < one))
     short, long = np.where(swap, other, one), np.where(swap, one, other)

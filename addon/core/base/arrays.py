@@ -65,8 +65,7 @@ def grouped_order(group: Ints, key: NDArray[Any]) -> Ints:
     order = key.argsort(kind="stable")
     if not len(group) or not (largest := group.max()):
         return order
-    grouped: Ints = order[group.astype(np.min_scalar_type(largest))[order].argsort(kind="stable")]
-    return grouped
+    return order[group.astype(np.min_scalar_type(largest))[order].argsort(kind="stable")]
 
 
 def distinct(values: Ints) -> Ints:
@@ -119,8 +118,7 @@ def inverse(order: Ints, size: int | None = None) -> Ints:
 
 def mirrored(starts: Ints) -> Ints:
     """Returns the order that reverses each run that begins at `starts`: [0, 2, 5] -> [1, 0, 4, 3, 2]."""
-    order: Ints = (starts[:-1] + starts[1:] - 1).repeat(np.diff(starts)) - np.arange(starts[-1])
-    return order
+    return (starts[:-1] + starts[1:] - 1).repeat(np.diff(starts)) - np.arange(starts[-1])
 
 
 def rotated(starts: Ints, new_firsts: Ints) -> Ints:

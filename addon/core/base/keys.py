@@ -11,8 +11,7 @@ LOW_BITS = 2**32 - 1
 
 def pack(major: Ints, minor: Ints) -> Ints:
     """Returns keys that sort by `major` and then by `minor`, which is from 0 to `LOW_BITS`."""
-    keys: Ints = major << 32 | minor
-    return keys
+    return major << 32 | minor
 
 
 def unpack(keys: Ints) -> tuple[Ints, Ints]:

@@ -36,8 +36,7 @@ def sum_error(a: Floats, b: Floats) -> Floats:
     """Returns the rounding error of a + b, by Knuth's two-sum."""
     total = a + b
     b_part = total - a
-    error: Floats = (a - (total - b_part)) + (b - b_part)
-    return error
+    return (a - (total - b_part)) + (b - b_part)
 
 
 def _exact_orient2d(a: XY, b: XY, c: XY) -> Signs:
@@ -66,8 +65,7 @@ def _product_error(a: Floats, b: Floats) -> Floats:
     """Returns the rounding error of a * b, by Dekker's product."""
     a_high, b_high = _high_half(a), _high_half(b)
     a_low, b_low = a - a_high, b - b_high
-    error: Floats = a_low * b_low - (((a * b - a_high * b_high) - a_low * b_high) - a_high * b_low)
-    return error
+    return a_low * b_low - (((a * b - a_high * b_high) - a_low * b_high) - a_high * b_low)
 
 
 def _high_half(values: Floats) -> Floats:

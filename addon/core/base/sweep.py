@@ -13,8 +13,7 @@ from .predicates import sum_error
 
 
 def sweep_position(xy: XY) -> Floats:
-    position: Floats = xy.real * 8 + xy.imag
-    return position
+    return xy.real * 8 + xy.imag
 
 
 def sweep_ranks(xy: XY, patch: Ints) -> tuple[Ints, Ints]:

@@ -20,14 +20,12 @@ def dots(a: Floats, b: Floats) -> Floats:
 
 def norms(vectors: Floats) -> Floats:
     """Returns the lengths of (n, 3) vectors."""
-    lengths: Floats = np.sqrt(dots(vectors, vectors))
-    return lengths
+    return np.sqrt(dots(vectors, vectors))
 
 
 def unit(vectors: Floats) -> Floats:
     """Returns (n, 3) vectors scaled to length 1. A zero vector stays zero."""
-    scaled: Floats = vectors / np.maximum(norms(vectors), 1e-300)[:, None]
-    return scaled
+    return vectors / np.maximum(norms(vectors), 1e-300)[:, None]
 
 
 def jumps(values: Floats, one: Ints, other: Ints, onward: Ints, least: float) -> Bools:
@@ -56,8 +54,7 @@ def ring_areas(xy: XY, starts: Ints) -> Floats:
 
     Small rings lose their digits far from the origin, so move such rings there first.
     """
-    areas: Floats = np.add.reduceat((xy.conj() * xy[ring_successors(starts)]).imag, starts[:-1]) / 2
-    return areas
+    return np.add.reduceat((xy.conj() * xy[ring_successors(starts)]).imag, starts[:-1]) / 2
 
 
 def crosses_ray(tails: XY, heads: XY) -> Bools:
@@ -75,8 +72,7 @@ def newell_normals(points: Floats, starts: Ints) -> Floats:
     # Far from the origin, products of the coordinates themselves would drown the area.
     offsets = points.astype(np.float64) - points[starts[:-1]].repeat(np.diff(starts), axis=0)
     swept = np.cross(offsets, offsets.take(ring_successors(starts), axis=0))
-    normals: Floats = np.add.reduceat(swept, starts[:-1])
-    return normals
+    return np.add.reduceat(swept, starts[:-1])
 
 
 def principal_axes(offsets: Floats, firsts: Ints | None = None) -> tuple[Floats, Floats]:

@@ -48,7 +48,7 @@ class Blockers:
         return blocked
 
     def _near(self, a: Ints, b: Ints, c: Ints, too_crowded: Bools) -> tuple[Ints, Ints]:
-        """Returns pairs of a triangle and a vertex in its box. It marks those it gives up as `too_crowded`."""
+        """Returns pairs of a triangle and a vertex in its box. Those it gives up are marked `too_crowded`."""
         corners = [self._cells.take(corner, axis=0) for corner in (a, b, c)]
         low, high = (pick(pick(corners[0], corners[1]), corners[2]) for pick in (np.minimum, np.maximum))
         probes = as_probes(boxes_between(low, high))

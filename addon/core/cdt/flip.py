@@ -33,8 +33,7 @@ def not_delaunay(near: XY, far: XY) -> Bools:
     total = near * far
     # Near a full turn the sine is too small to trust, but then both angles are plainly obtuse.
     both_obtuse = (total.real > 0) & (near.real < 0) & (far.real < 0)
-    illegal: Bools = (total.imag < -_CLEARLY * abs(total.real)) | both_obtuse
-    return illegal
+    return (total.imag < -_CLEARLY * abs(total.real)) | both_obtuse
 
 
 def faces_a_sliver(near: XY, far: XY) -> Bools:
@@ -57,7 +56,7 @@ def flip_edges(
 def flip_rounds(
     xy: XY, corners: Ints, twin: Ints, suspects: Ints | None = None, illegal: Illegal = not_delaunay
 ) -> Iterator[Ints]:
-    """Yields, after each round of what `flip_edges` does, a half-edge of every triangle that it changed."""
+    """Yields a half-edge of every triangle that changed, after each round of what `flip_edges` does."""
     edges = where(twin > np.arange(len(twin))) if suspects is None else suspects
     scratch = np.zeros(len(twin), np.int64)
     while len(edges := _each_inner_edge_once(edges, twin, scratch)):
@@ -127,8 +126,7 @@ def _flip_winners(
 def scattered(xy: XY) -> Ints:
     """Returns a 30-bit hash of each point, as a priority. In ring order only one would win each round."""
     digits = (np.frexp(xy.real * _SLANT_X + xy.imag * _SLANT_Y)[0] * 2.0**53).astype(np.int64)
-    hashed: Ints = (digits * _MIXER >> 34) & (2**30 - 1)
-    return hashed
+    return (digits * _MIXER >> 34) & (2**30 - 1)
 
 
 def _flip(corners: Ints, twin: Ints, edges: Ints, after: Ints, before: Ints) -> Ints:

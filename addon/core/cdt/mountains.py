@@ -58,8 +58,7 @@ def clip_mountains(
     keys.sort()
     base, along = unpack(keys)
     peak = np.where(is_floor[base], along, LOW_BITS - along)
-    corners: Ints = vertex[_clip_from_the_top(xy, peak, base, tails[base], heads[base])]
-    return corners
+    return vertex[_clip_from_the_top(xy, peak, base, tails[base], heads[base])]
 
 
 def _clip_from_the_top(xy: XY, peak: Ints, base: Ints, tail: Ints, head: Ints) -> Ints:
@@ -89,8 +88,7 @@ def _exact_height_ranks(tail: XY, head: XY, peak: XY) -> Floats:
         for axis in (point.real, point.imag)
     )
     heights = (bx - ax) * (py - ay) - (by - ay) * (px - ax)
-    ranks: Floats = np.unique(heights, return_inverse=True)[1].astype(np.float64)
-    return ranks
+    return np.unique(heights, return_inverse=True)[1].astype(np.float64)
 
 
 def _nearest_lower(heights: Floats, slot: Ints) -> tuple[Ints, Ints]:

@@ -23,7 +23,7 @@ _MOST_SLOTS = 1 << 15  # that are refilled at once, to stay in the processor's c
 
 
 class GrowingMesh:
-    """Holds the corners and twins of a triangulation that will in the end have `edge_count` boundary edges."""
+    """Holds the corners and twins of a triangulation that grows to have `edge_count` boundary edges."""
 
     def __init__(self, xy: XY, rank: Ints, edge_count: int, has_inner_edges: bool) -> None:
         self._xy, self._clip = xy, partial(clip_mountains, xy, rank, has_inner_edges=has_inner_edges)
@@ -74,7 +74,7 @@ class GrowingMesh:
         return ab
 
     def _shallow(self, dents: TakenCorners) -> tuple[Bools, Ints]:
-        """Returns which dents have one or two triangles to themselves, and the half-edges into second ones."""
+        """Returns which dents have one or two triangles to themselves, and the ways into second ones."""
         ab, tips = self._half_edge_of[dents.edge], self._xy[dents.vertex]
         last = ab.copy()
         shallow = self._holds(ab, tips)
@@ -97,8 +97,7 @@ class GrowingMesh:
         """Returns the half-edge by which the line from a dent's start to its tip enters the next triangle."""
         after, before = others(entry)
         way_out = np.where(orient2d(starts, tips, self._xy[self.corners[before]]) > 0, after, before)
-        onward: Ints = self.twin[way_out]
-        return onward
+        return self.twin[way_out]
 
     def _split(self, dents: TakenCorners) -> Ints:
         """Turns abc into avc and vbc, and returns ca and bc. If v is beyond one of these, it must flip."""

@@ -82,8 +82,7 @@ def _main_edges(edge: Ints, group: Ints, material: Ints, lengths: Floats) -> Int
     keys, first, kind = np.unique(pack(group, material[edge]), return_index=True, return_inverse=True)
     groups = unpack(keys)[0]
     order = np.lexsort((-np.bincount(kind, lengths[edge]), groups))
-    main: Ints = edge[first[order[changes(groups)]]]
-    return main
+    return edge[first[order[changes(groups)]]]
 
 
 def _clockwise_neighbours(fans: Ints, node: Ints) -> Ints:

@@ -59,10 +59,10 @@ class Lengths(NamedTuple):
         return min(self.gap, _AUTOMATIC_GAP * self.size) + 2 * self.ulp
 
     def tolerance(self, lengths: Floats) -> Floats:
-        """Returns the snap tolerance of segments with these lengths. Short ones get less, so detail survives."""
-        hair = min(self.gap, POINT_WELD * self.size)
+        """Returns the snap tolerance of segments with these lengths. Short ones get less, to keep detail."""
+        weld = min(self.gap, POINT_WELD * self.size)
         tolerance: Floats = np.maximum(
-            np.minimum(hair, SMALL * lengths), np.minimum(2 * self.ulp, lengths / 3)
+            np.minimum(weld, SMALL * lengths), np.minimum(2 * self.ulp, lengths / 3)
         )
         return tolerance
 
@@ -108,7 +108,7 @@ class Linework:
         return LineGraph(self.points, vertex, first, inverse(order)[edge])
 
     def with_points(self, points: Floats) -> tuple[Linework, Ints]:
-        """Returns the line work with vertices added at (k, 3) points, rounded as stored, and their numbers."""
+        """Returns the line work with new vertices at (k, 3) points, rounded as stored, and their numbers."""
         more = replace(
             self,
             points=np.concatenate([self.points, points.astype(self.dtype)]),
@@ -213,7 +213,7 @@ class Walks:
 
     @cached_property
     def owner(self) -> Ints:
-        """Returns the walk that each place in `half-edges` belongs to."""
+        """Returns the walk that each place in `half_edges` belongs to."""
         return owners(np.diff(self.starts))
 
     @cached_property

@@ -68,7 +68,7 @@ def join_operands(
 
 
 def _areas_only(rings: Rings, firsts: Ints, keeps_first: bool) -> tuple[Rings, Ints]:
-    """Returns the rings without the lines, and the operands but those of lines alone, which intersect none."""
+    """Returns the rings and operands that have area. One of lines alone would empty an intersection."""
     stays = np.ones(len(firsts), np.bool_)
     stays[rings.patch[rings.lines()]] = False
     rings = rings.take(where(~rings.lines()))

@@ -19,6 +19,7 @@ from .linework import SMALL, Linework
 from .splitting import find_contacts
 
 _NAMED = 5  # places spelled out, so that a message stays short; the rest are counted
+_ROUNDED_UP = 1.01  # a gap that is advised is rounded up, and must then still close no harmful one
 _NARROW = 1 / 4  # of the lines on both sides: a wider space between two ends was hardly meant to be closed
 
 
@@ -42,7 +43,7 @@ class JoinMessages(NamedTuple):
     def open_outline(self) -> OutlineError:
         """Returns the error for lines that enclose nothing at all."""
         graph, gaps = self.lines.graph, _open_gaps(self.lines)
-        safe = where(gaps.width * 1.01 < gaps.width[gaps.cuts].min(initial=math.inf))
+        safe = where(gaps.width * _ROUNDED_UP < gaps.width[gaps.cuts].min(initial=math.inf))
         if gaps.narrow[safe].any():  # then a wide space between two spurs is none of its gaps
             safe = safe[(gaps.narrow | gaps.free)[safe]]
         spans = [
@@ -79,7 +80,7 @@ class JoinMessages(NamedTuple):
             if shown := [gap for gap in own[-2:] if gaps.free[gap] or not _is_within(gaps, gap, rim_edges)]:
                 width = gaps.width[shown[-1]]
                 warning += f": it ends at a gap {format_length(width, 4)} wide"
-                if width * 1.01 < harmful:
+                if width * _ROUNDED_UP < harmful:
                     warning += f"; set {option_name('gap')} to {format_at_least(width)} to close that"
             warnings.append(warning)
         return (*warnings, *_and_more(len(lengths), "open pieces were left unfilled"))

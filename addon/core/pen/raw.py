@@ -61,8 +61,7 @@ class Corners(NamedTuple):
 
     def need_spokes(self, distance: Floats | float) -> Bools:
         """Returns which corners turn right too sharply for their edges to be cut short at the crossing."""
-        spoked: Bools = self.run_on * distance < -0.5 * self.room
-        return spoked
+        return self.run_on * distance < -0.5 * self.room
 
 
 def raw_offset(corners: Corners, distance: Floats, joins: Joins) -> tuple[XY, Ints]:

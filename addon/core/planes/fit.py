@@ -13,7 +13,7 @@ from ..model.rings import Rings
 
 
 class Fits(NamedTuple):
-    """Holds a least-squares plane and a box per group of rings, in units of the shape's largest coordinate."""
+    """Holds a best plane and a box for each group of rings, in units of the shape's largest coordinate."""
 
     centre: Floats  # (groups, 3)
     axes: Floats  # (groups, 3, 3) rows: the normal, the short way across, the long way

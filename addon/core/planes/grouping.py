@@ -101,8 +101,7 @@ def _kinds_of_caps(loops: MeshLoops, group: Ints, coplanar: RingPairs) -> Ints:
     one, other = group[coplanar.large], group[coplanar.small]
     alone = np.append(one[one != other], other[one != other])
     kind[alone] = 3 + alone
-    kinds: Ints = kind[group]
-    return kinds
+    return kind[group]
 
 
 def _fit_groups(rings: Rings, group: Ints, tolerance: float) -> Fits:
@@ -139,5 +138,4 @@ def _overlapping_intervals(middle: Floats, radius: Floats) -> Ints:
     low, high = middle - radius, middle + radius
     order = low.argsort()
     begins = np.append(False, low[order[1:]] > np.maximum.accumulate(high[order])[:-1])
-    runs: Ints = begins.cumsum()[inverse(order)]
-    return runs
+    return begins.cumsum()[inverse(order)]

@@ -68,8 +68,8 @@ def flattened(
     off = np.where(np.abs(heights - base) > plane.tolerance[0], heights - base, 0)
     points = (rings.points - off[:, None] * plane.normal).astype(outlines[0].points.dtype)
     moved = list(outlines)
-    for index, own in zip(drawn.tolist(), np.split(points, firsts[1:]), strict=True):
-        moved[index] = replace(outlines[index], points=own)
+    for index, flat in zip(drawn.tolist(), np.split(points, firsts[1:]), strict=True):
+        moved[index] = replace(outlines[index], points=flat)
     tolerance = np.maximum(plane.tolerance, rounding[0] * scale * (plane.tolerance > 0))
     origin = plane.origin + base * plane.normal * (plane.tolerance > 0)
     return moved, replace(plane, origin=origin, tolerance=tolerance), levels

@@ -23,6 +23,7 @@ from .fit import Fits, fit_planes
 from .grouping import group_rings
 
 _AXES = np.eye(3)
+_UPRIGHT = 0.985  # cosine of 10 degrees: projected along an axis this near, lengths shrink by 1.5% at most
 
 
 def find_planes(
@@ -131,7 +132,7 @@ def _fitted(rings: Rings, group: Ints, single: Bools, always_project: Bools) -> 
     each, firsts = np.arange(len(axis)), rings.starts[first_ring]
     low, high = np.minimum.reduceat(scaled.points, firsts), np.maximum.reduceat(scaled.points, firsts)
     extent = (high - low)[each, axis]
-    upright = ~fits.flat & (np.abs(fits.normal[each, axis]) > 0.985) & (extent <= 2.1 * fits.extent[:, 0])
+    upright = ~fits.flat & (np.abs(fits.normal[each, axis]) > _UPRIGHT) & (extent <= 2.1 * fits.extent[:, 0])
     normal = np.where(upright[:, None], _AXES[axis], fits.normal)
     # Whole numbers are exact at any size, so the tolerance is never allowed to swallow an outline.
     tolerance = np.minimum(fits.tolerance, fits.extent[:, 1] / 16)
@@ -160,8 +161,7 @@ def _facing_front(normal: Floats, asked: Floats) -> Floats:
     """Returns the (n, 3) normals, each turned to the side that is asked for, or else to its default front."""
     wish = dots(normal, asked)
     wish = np.where(wish == 0, front_signs(normal), wish)
-    front: Floats = normal * np.sign(wish)[:, None] + 0.0
-    return front
+    return normal * np.sign(wish)[:, None] + 0.0
 
 
 def _frames(normal: Floats) -> tuple[Floats, Floats]:

@@ -71,8 +71,7 @@ class Contours:
 
     def are_convex(self) -> Bools:
         """Returns whether each contour goes round just once and never turns back, so cannot cross itself."""
-        convex: Bools = np.add.reduceat(np.abs(self.corners.turn), self.starts[:-1]) < 2 * np.pi + 1e-3
-        return convex
+        return np.add.reduceat(np.abs(self.corners.turn), self.starts[:-1]) < 2 * np.pi + 1e-3
 
     def rings(self) -> Rings:
         """Returns the contours as rings, each with the label of its first edge."""

@@ -118,7 +118,7 @@ def _snapped(regions: Regions, points: Vertices, radius: Floats) -> tuple[Region
 
 
 def _with_edges(regions: Regions, stops: Vertices, tails: Ints) -> Regions:
-    """Returns the regions with an inner edge from each of the `tails` to the next stop, where it is inside."""
+    """Returns the regions with an inner edge from each of the `tails` to the next stop, if inside."""
     tails, labels = tails + len(regions.vertices), np.zeros(len(tails), np.int64)
     old, new = (regions.tails, regions.heads, regions.left, regions.right), (tails, tails + 1, labels, labels)
     return rearrange(Regions.of(regions.vertices.extended(stops), *map(np.append, old, new)))

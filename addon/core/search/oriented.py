@@ -23,7 +23,8 @@ class OrientedBoxes(NamedTuple):
         return cls((tails + heads) / 2, axis, length / 2 + margin, margin)
 
     def take(self, index: Ints | slice) -> OrientedBoxes:
-        return OrientedBoxes(*(column[index] for column in self))
+        centre, axis, half_length, half_width = self
+        return OrientedBoxes(centre[index], axis[index], half_length[index], half_width[index])
 
     def looseness(self) -> float:
         """Returns a score that is lower for boxes of less area, and that weighs small and large alike."""

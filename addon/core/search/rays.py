@@ -78,8 +78,7 @@ class SweptEdges:
 
     def _slopes(self, edges: Ints) -> Floats:
         along = self.right[edges] - self.left[edges]
-        slopes: Floats = np.arctan2(along.imag, np.abs(sweep_position(along)))
-        return slopes
+        return np.arctan2(along.imag, np.abs(sweep_position(along)))
 
     def bottom_up(self, group: Ints, edges: Ints, guess: Floats) -> Ints:
         """Returns the edges sorted by group, and exactly from the bottom up. `guess` sorts them nearly so."""
