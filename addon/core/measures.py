@@ -73,9 +73,9 @@ def normals_agree_by_lagrange(a: Floats, b: Floats, c: Floats) -> Bools:
 def _inside_2d(p: XY, a: XY, b: XY, c: XY) -> Bools:
     sides = np.stack([orient2d(a, b, p), orient2d(b, c, p), orient2d(c, a, p)])
     inside: Bools = (sides.min(axis=0) >= 0) | (sides.max(axis=0) <= 0)
-    for part in (np.real, np.imag):
-        corners = part(np.stack([a, b, c]))
-        inside &= (corners.min(axis=0) <= part(p)) & (part(p) <= corners.max(axis=0))
+    for axis in (np.real, np.imag):
+        corners = axis(np.stack([a, b, c]))
+        inside &= (corners.min(axis=0) <= axis(p)) & (axis(p) <= corners.max(axis=0))
     return inside
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from .arrays import XY, Bools, Floats, Ints, changes, ring_successors, where
 
 _FRONTS = np.array([1.0, -1.0, 1.0])  # Blender's front view looks at the -Y side
-SLANT = np.array([0.7548776662466927, 0.5698402909980532, 0.4301597090019468])  # no drawing runs along it
+# A direction of no simple ratios, so that the points of a grid differ along it.
+SLANT = np.array([0.7548776662466927, 0.5698402909980532, 0.4301597090019468])
 _TIE_BREAK = np.array([1, 1 + 1e-5, 1 + 2e-5])  # at 45 degrees rounding must not pick the axis
 
 
@@ -55,6 +56,13 @@ def ring_areas(xy: XY, starts: Ints) -> Floats:
     Small rings lose their digits far from the origin, so move such rings there first.
     """
     return np.add.reduceat((xy.conj() * xy[ring_successors(starts)]).imag, starts[:-1]) / 2
+
+
+def mean_widths(tails: XY, heads: XY, group: Ints, count: int) -> Floats:
+    """Returns twice the signed area over the perimeter, for each of `count` groups of edges round an area."""
+    perimeters = np.bincount(group, np.abs(heads - tails), count)
+    widths: Floats = np.bincount(group, (tails.conj() * heads).imag, count) / np.maximum(perimeters, 1e-300)
+    return widths
 
 
 def crosses_ray(tails: XY, heads: XY) -> Bools:

@@ -64,7 +64,7 @@ def flip_rounds(
             edges, flipped = _flip_few(xy, corners, twin, edges, illegal)
             yield flipped
             continue
-        priorities = in_pieces(lambda part: _illegal_edges(xy, corners, twin, part, illegal), edges)
+        priorities = in_pieces(lambda some: _illegal_edges(xy, corners, twin, some, illegal), edges)
         if not len(priorities):
             break
         edges = _flip_independent_set(corners, twin, priorities, scratch)

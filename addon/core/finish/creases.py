@@ -13,7 +13,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints, distinct, owners, ring_successors, where
 from ..base.halfedges import pair_up
 from ..base.keys import edge_keys, unpack
-from ..base.vectors import dots, jumps
+from ..base.vectors import dots, jumps, mean_widths
 from ..model.limits import CORNER, SHARP
 from ..model.mesh import Mesh
 from ..model.regions import EMPTY, Regions
@@ -85,6 +85,4 @@ def _area_per_length(regions: Regions, zoom: Floats) -> Floats:
     patch: Ints = vertices.patch[regions.tails[rims]]
     origin = vertices.xy[vertices.patch.searchsorted(patch)]
     tails, heads = (vertices.xy[np.stack([regions.tails[rims], regions.heads[rims]])] - origin) * zoom[patch]
-    areas = np.bincount(patch, (tails.conj() * heads).imag / 2, len(zoom))
-    ratios: Floats = areas / np.maximum(np.bincount(patch, np.abs(heads - tails), len(zoom)), 1e-300)
-    return ratios
+    return mean_widths(tails, heads, patch, len(zoom)) / 2

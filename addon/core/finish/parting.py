@@ -16,6 +16,7 @@ from ..base.connectivity import components
 from ..base.halfedges import following, heads_of, others
 from ..base.keys import pack
 from ..base.predicates import orient2d
+from ..base.vectors import SLANT
 from ..model.planes import Planes
 from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
@@ -29,8 +30,6 @@ _MOST_OF_HEIGHT = 1 / 64  # no vertex moves further along the normal, so a thin 
 _MOST_RUNGS = 8  # clearances; a longer run of tiny edges is a finely drawn curve, and must keep its height
 # Moves to try, as a share of the clearance plus ulps. Where the first turns a sliver over, a smaller may not.
 _TRIES = ((1, 2), (0.6, 2), (0.25, 2), (0, 2), (0, 3), (0, 5), (0, 8))
-# No simple ratios, so that the points of a grid differ along this direction.
-_SKEW = np.array([0.7548776662466927, 0.5698402909980532, 0.4301597090019468]) / 4
 
 
 class Clearance(NamedTuple):
@@ -159,7 +158,7 @@ def part_equal_points(
     """
     shape = planes.shape[patch]
     while True:
-        sums = points @ _SKEW
+        sums = points @ (SLANT / 4)
         order = sums.argsort()
         tied = where(sums[order[1:]] == sums[order[:-1]])
         suspects = np.union1d(order[tied], order[tied + 1])

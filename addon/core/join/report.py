@@ -28,7 +28,7 @@ class _Gaps(NamedTuple):
 
     ends: Ints  # (k, 2) vertices of `lines`
     width: Floats  # in the outline's units
-    narrow: Bools  # beside the lines that it parts
+    narrow: Bools  # compared with the lines on both sides
     cuts: Bools  # its bridge would cross a line
     free: Bools  # it lies between pieces that hang from no junction
     lines: Linework  # with a vertex where an end would land on a line

@@ -126,7 +126,7 @@ def _split_at(lines: Linework, contacts: NearContacts) -> Linework:
     edge, stop = unpack(contacts.touches)
     welds = unpack(contacts.welds)
     degree = lines.graph.degree
-    # Only new points are compared here: lines through one point would else part a pair at a time.
+    # Only new points are compared here: lines through one point would else be split a pair at a time.
     crossings = _closest_approach(lines, one, other)[0].astype(lines.dtype)
     places, place = np.unique(crossings, axis=0, return_inverse=True)
     lines, made = lines.marked(np.concatenate([end[degree[end] == 1] for end in welds])).with_points(places)

@@ -28,8 +28,8 @@ class Grid:
         firsts = where(changes(patch))
         present = patch[firsts]
         (left, right), (bottom, top) = (
-            (np.minimum.reduceat(part, firsts), np.maximum.reduceat(part, firsts))
-            for part in (xy.real, xy.imag)
+            (np.minimum.reduceat(axis, firsts), np.maximum.reduceat(axis, firsts))
+            for axis in (xy.real, xy.imag)
         )
         room = 0 if margin is None else margin[present]
         side_bits = ((len(firsts) - 1).bit_length() + 1) // 2

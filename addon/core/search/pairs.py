@@ -73,14 +73,14 @@ class EdgeBoxes:
         return order, rows if len(rows[0].axis) == len(order) else self._oriented_tree(order)
 
     def _oriented_tree(self, order: Ints) -> list[OrientedBoxes]:
-        def leaves(part: slice) -> OrientedBoxes:
-            edges = order[part]
+        def leaves(chunk: slice) -> OrientedBoxes:
+            edges = order[chunk]
             margin = np.full(len(edges), _ROUNDING) + (0 if self._margin is None else self._margin[edges])
             return OrientedBoxes.round_edges(self._tails[edges], self._heads[edges], margin)
 
         rows = [_row(leaves, len(order))]
         while len(rows[-1].axis) > _TOP:
-            rows.append(_row(lambda part: rows[-1].take(part).parents(), len(rows[-1].axis)))
+            rows.append(_row(lambda chunk: rows[-1].take(chunk).parents(), len(rows[-1].axis)))
         return rows
 
     def _join(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.arrays import XY, Floats, Ints, ring_successors
+from ...base.vectors import mean_widths
 from ...model.errors import TooFineError
 from ...model.vertices import Vertices
 from ...model.wording import format_length, option_name
@@ -55,9 +56,7 @@ def precision_of(vertices: Vertices, corners: Ints, starts: Ints, profile: Profi
     centre = np.asarray(total / points, np.complex128)
     size = np.maximum(vertices.largest(np.abs(vertices.xy - centre[vertices.patch])), 1e-300)
     xy = (xy - centre[patch]) / size[patch]
-    onward = xy[ring_successors(starts)]
-    area = np.bincount(patch, (xy.conj() * onward).imag, count)
-    stroke = np.abs(area) / np.maximum(np.bincount(patch, np.abs(onward - xy), count), 1e-300)
+    stroke = np.abs(mean_widths(xy, xy[ring_successors(starts)], patch, count))
     typical = size * np.minimum(1, _STROKES * stroke)
 
     ulp = ulps_of(vertices)
