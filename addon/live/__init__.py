@@ -8,7 +8,8 @@
     edits      tells whether the user has changed a mesh's shape, which is then baked
     kinds      what each kind follows, and its recipe: an outline and options
     rebuild    recipes, through the core, into fills
-    writing    fills into meshes, with the user's `work` carried over and faces in their `slots`
+    work       finds and stores what the user has changed in a mesh's `layers`
+    writing    fills into meshes, with that work from the `nearest` place, and faces in their `slots`
 
 Originals stand still during a render, so whatever can be animated is read from the evaluated copy
 in the depsgraph that Blender hands to the handler.

@@ -11,7 +11,7 @@ from .settings import erase, marks_of
 
 
 def bake(objects: Sequence[Any], depsgraph: Any) -> None:
-    """Make live objects ordinary, each with the mesh that it has and its place in the depsgraph."""
+    """Makes live objects ordinary, each with the mesh that it has and its place in the depsgraph."""
     for obj in objects:
         settings = obj.earclip
         marked = marks_of(settings)

@@ -10,18 +10,21 @@ problems: dict[int, str] = {}  # by session_uid, which outlasts renaming and und
 
 
 def problem(settings: Any) -> str:
+    """Returns why the object's mesh is not up to date, or nothing."""
     return problems.get(settings.id_data.original.session_uid, "")
 
 
 def changed(group: Any, _context: Any) -> None:
-    # Blender starts no update of its own when a script sets an add-on's property.
+    """Starts an update, which Blender does not do when a script sets an add-on's property."""
     group.id_data.update_tag()
 
 
 def relinked(link: Any, context: Any) -> None:
+    """Notes the name of a link's new object, and starts an update."""
     link.name, link.deleted = link.object.name if link.object else "", False
     changed(link, context)
 
 
 def is_another_object(link: Any, obj: Any) -> bool:
+    """Returns whether `obj` may be chosen for a link: nothing follows itself."""
     return bool(obj != link.id_data)

@@ -17,22 +17,21 @@ from ..core.model.mesh import Mesh
 from ..core.model.options import Options
 from ..formats.model import PARTS
 from ..scene.objects import remove_objects
-from . import edits, guides, radar, registry, wiring
+from . import edits, radar, registry, wiring
 from . import selection as marks
 from .dependencies import upstream
-from .groups import note_groups
 from .handlers import ensure_registered
 from .kinds import Recipe, read_recipe
 from .layers import read_layers
-from .lock import lock_interface
+from .names import note_groups
 from .rebuild import rebuild
 from .settings import FORMAT_VERSION, GRID_RINGS, MOST_GRID_RINGS, SMOOTH
 from .slots import note_new_slots
-from .work import Basis, note_built
+from .work import note_built
 
 
 def polygon(controls: Iterable[Object], *, smooth: int = 0, **options: Any) -> Object:
-    """A live mesh through the origins of three or more objects, in their order.
+    """Returns a live mesh through the origins of three or more objects, in their order.
 
     Its sides are straight, or with `smooth` a curve through them all, of that many segments between each two.
 
@@ -49,7 +48,7 @@ def polygon(controls: Iterable[Object], *, smooth: int = 0, **options: Any) -> O
         obj.earclip.smooth = segments
         for control in listed:
             obj.earclip.controls.add().object = control
-        wiring.connect(obj, listed)
+        wiring.connect(obj, listed, follows_shape=False)
         wiring.animate_hidden(listed)
         _build(obj, listed)
     return obj  # type: ignore[no-any-return]
@@ -64,7 +63,7 @@ def radar_chart(
     radius: float | None = None,
     **options: Any,
 ) -> Object:
-    """A live chart with an axis per value, the first along +Y and the rest clockwise.
+    """Returns a live chart with an axis per value, the first along +Y and the rest clockwise.
 
     `labels`, or the keys of a mapping, name the axes and appear as text. `grid` is a number of rings,
     or True for four. The value `maximum` (by default the largest value, or 1 if that is more) reaches
@@ -86,14 +85,14 @@ def radar_chart(
             axis.value, axis.name = number, name
         settings.maximum, settings.radius, settings.show_labels = maximum, radius, any(names)
         settings.grid = GRID_RINGS if grid is True else int(grid)
-        wiring.connect(obj, [])
+        wiring.connect(obj, [], follows_shape=False)
         _build(obj, [])
-        guides.lay_out(obj)
+        radar.lay_out(obj)
     return obj
 
 
 def follow(recipe: Recipe, fill: Mesh | None, sources: Sequence[Object], selection: bool) -> None:
-    """Make the recipe's object, which has just been given this fill, keep following its sources.
+    """Makes the recipe's object, which has just been given this fill, keep following its sources.
 
     With `selection` it follows the loops that are now selected in them.
     """
@@ -108,18 +107,18 @@ def follow(recipe: Recipe, fill: Mesh | None, sources: Sequence[Object], selecti
     for other in others:
         operand = result.earclip.operands.add()
         operand.object, operand.selection = other, marks.mark(other) if selection else ""
-    wiring.connect(result, sources)
+    wiring.connect(result, sources, follows_shape=True)
     _note_new(recipe, len(result.data.materials) - len(PARTS) if fill and fill.parts is not None else 0)
     _go_live(result)
 
 
 def _note_new(recipe: Recipe, front_slots: int) -> None:
-    """Note all that the mesh has as Earclip's own. Its first update rebuilds it."""
+    """Notes all that the mesh has as Earclip's own. Its first update rebuilds it."""
     obj, layers = recipe.obj, read_layers(recipe.obj)
     obj.data.earclip.built_without_uvs = not obj.data.uv_layers
     note_groups(obj)
     note_new_slots(obj, recipe.materials, front_slots)
-    note_built(obj, Basis.of(recipe.outline, recipe.options.thickness), layers, layers, {})
+    note_built(recipe, layers, layers, {})
     edits.note_mesh(obj)
 
 
@@ -142,13 +141,13 @@ def _axes(values: Any, labels: Any) -> tuple[list[float], list[str]]:
     names = [str(label) for label in labels]
     if len(names) != len(numbers):
         raise ValueError(f"labels must have one name per value: {len(numbers)}, not {len(names)}")
-    radar.check_values(numbers, names)
+    radar.check_values(numbers, names, from_script=True)
     return [float(number) for number in numbers], names
 
 
 @contextmanager
 def _new_object(name: str, kind: str, options: Options) -> Iterator[Any]:
-    """The handlers ignore it until the block has built it. If that fails, nothing is left."""
+    """Yields an object that goes live once the block has built it. If that fails, nothing is left."""
     ensure_registered()
     context: Any = bpy.context
     obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
@@ -184,4 +183,4 @@ def _build(obj: Any, inputs: list[Object]) -> None:
 def _go_live(obj: Any) -> None:
     obj.earclip.version = FORMAT_VERSION
     registry.add(obj)
-    lock_interface(bpy.context.scene)
+    wiring.lock_interface(bpy.context.scene)

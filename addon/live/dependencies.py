@@ -17,49 +17,49 @@ from .kinds import KINDS, links_of
 from .settings import is_live
 
 PLACE, SHAPE = "place", "shape"
-Part = tuple[Any, str]
+Need = tuple[Any, str]  # an object, and its place or its shape
 
 _CONSTRAINTS_ON_SHAPE = {"SHRINKWRAP", "FOLLOW_PATH", "CLAMP_TO", "GEOMETRY_ATTRIBUTE"}
 _MODIFIERS_ON_PLACE = {"HOOK", "MIRROR", "SIMPLE_DEFORM", "CAST", "WARP", "SCREW", "WAVE", "DISPLACE"}
 
 
-def upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[Part]:
-    """All that shapes `obj`, through its inputs or its driven settings. Refuses a cycle."""
-    seen: set[Part] = set()
+def upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[Need]:
+    """Returns all that shapes `obj`, through its inputs or its driven settings. Refuses a cycle."""
+    seen: set[Need] = set()
 
-    def walk(start: Part, forbidden: tuple[str, ...]) -> None:
+    def walk(start: Need, forbidden: tuple[str, ...]) -> None:
         waiting = [start]
         while waiting:
-            if (part := waiting.pop()) in seen:
+            if (need := waiting.pop()) in seen:
                 continue
-            other, aspect = part
+            other, aspect = need
             if (other == obj and aspect in forbidden) or (aspect == SHAPE and other.data == obj.data):
                 cause = f'"{start[0].name}" depends on the live mesh that would follow it: a dependency cycle'
                 raise OutlineError(cause, name=obj.name)
-            seen.add(part)
+            seen.add(need)
             waiting.extend(_place_needs(other) if aspect == PLACE else _shape_needs(other))
 
     if obj in inputs:
         walk((obj, PLACE), (PLACE,))
     for followed in inputs:
-        for part in _followed_parts(kind, followed):
+        for need in _input_needs(kind, followed):
             # A fill also takes its source's place, so the source may not hang on the fill's.
-            walk(part, (PLACE,) if KINDS[kind].follows_shape else ())
-    for part in _driver_needs(obj, ("earclip",)):
-        walk(part, ())
+            walk(need, (PLACE,) if KINDS[kind].follows_shape else ())
+    for need in _driver_needs(obj, ("earclip",)):
+        walk(need, ())
     return seen
 
 
-def meshes_in(parts: set[Part]) -> set[int]:
-    """The session_uid of each mesh whose shape is among the parts."""
-    return {obj.data.session_uid for obj, aspect in parts if aspect == SHAPE and obj.type == "MESH"}
+def meshes_in(needs: set[Need]) -> set[int]:
+    """Returns the session_uid of each mesh whose shape is among the needs."""
+    return {obj.data.session_uid for obj, aspect in needs if aspect == SHAPE and obj.type == "MESH"}
 
 
-def _followed_parts(kind: str, followed: Object) -> list[Part]:
+def _input_needs(kind: str, followed: Object) -> list[Need]:
     return [(followed, PLACE), (followed, SHAPE)] if KINDS[kind].follows_shape else [(followed, PLACE)]
 
 
-def _place_needs(obj: Any) -> Iterator[Part]:
+def _place_needs(obj: Any) -> Iterator[Need]:
     if parent := obj.parent:
         yield parent, PLACE
         if obj.parent_type != "OBJECT":
@@ -75,7 +75,7 @@ def _place_needs(obj: Any) -> Iterator[Part]:
         yield from _driver_needs(obj, ("location", "rotation", "scale", "delta_", "constraints"))
 
 
-def _shape_needs(obj: Any) -> Iterator[Part]:
+def _shape_needs(obj: Any) -> Iterator[Need]:
     for modifier in obj.modifiers:
         for target in _objects_in(modifier):
             yield target, PLACE
@@ -90,10 +90,10 @@ def _shape_needs(obj: Any) -> Iterator[Part]:
     if is_live(obj):
         for link in links_of(obj.earclip):
             if link.object:
-                yield from _followed_parts(obj.earclip.kind, link.object)
+                yield from _input_needs(obj.earclip.kind, link.object)
 
 
-def _driver_needs(block: Any, paths: tuple[str, ...]) -> Iterator[Part]:
+def _driver_needs(block: Any, paths: tuple[str, ...]) -> Iterator[Need]:
     animation = getattr(block, "animation_data", None)
     for curve in animation.drivers if animation else ():
         if wiring.is_own_driver(curve) or not curve.data_path.startswith(paths):

@@ -2,17 +2,46 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.base.arrays import Floats
+from ..scene.attributes import column, vectors
 from . import wiring
-from .digest import NO_RECIPE, mesh_digests, noted_digests
+from .digest import sha1
+
+_LENGTH = 40  # of a digest
+NO_RECIPE = "0" * _LENGTH  # equals no recipe's digest, so the mesh is rebuilt
+_ROUNDING = 1e-5  # as a share of the coordinates' size: float32 after two matrix products, with room to spare
+
+
+class Digests(NamedTuple):
+    """Holds the three digests that `Mesh.earclip.digest` has end to end. One that it lacks is ""."""
+
+    recipe: str
+    vertices: str
+    topology: str
+
+
+def noted_digests(mesh: Any) -> Digests:
+    """Returns the digests of the last rebuild."""
+    text = mesh.earclip.digest
+    return Digests(text[:_LENGTH], text[_LENGTH : 2 * _LENGTH], text[2 * _LENGTH :])
+
+
+def mesh_digests(mesh: Any, recipe: str) -> tuple[Digests, Floats]:
+    """Returns the digests of the mesh as it is, and its (n, 3) vertices."""
+    positions = vectors(mesh, "position")
+    parts = [b"%d %d " % (len(positions), len(mesh.edges))]
+    if mesh.polygons:
+        parts.append(column(mesh.polygons, "loop_start", np.int32).tobytes())
+        parts.append(column(mesh.attributes[".corner_vert"].data, "value", np.int32).tobytes())
+    return Digests(recipe, sha1(positions.tobytes()), sha1(b"".join(parts))), positions
 
 
 def note_mesh(obj: Any, recipe: str = NO_RECIPE) -> None:
-    """Note the mesh as it is now as Earclip's own work, built from the recipe with this digest."""
+    """Notes the mesh's shape as Earclip's own, built from the recipe with this digest."""
     mesh = obj.data
     digests, positions = mesh_digests(mesh, recipe)
     mesh.earclip.digest = "".join(digests)
@@ -21,12 +50,12 @@ def note_mesh(obj: Any, recipe: str = NO_RECIPE) -> None:
 
 
 def is_in_use(obj: Any) -> bool:
-    """Whether the mesh is in a mode whose changes reach its arrays only when the mode is left."""
+    """Returns whether the mesh is in a mode whose changes reach its arrays only when that is left."""
     return bool(obj.data.is_editmode or obj.mode == "SCULPT")
 
 
 def was_edited(obj: Any) -> bool:
-    """Whether the topology or the shape differs from the notes. If not, they are brought up to date."""
+    """Returns whether the topology or the shape differs from the notes. If not, it updates them."""
     noted = noted_digests(obj.data)
     if not noted.topology:
         return True  # it was given another mesh
@@ -45,7 +74,7 @@ def was_edited(obj: Any) -> bool:
 
 
 def _transform_was_applied(obj: Any, positions: Floats, same_topology: bool) -> bool:
-    """Apply Transform and Set Origin move the vertices one way and the object the other."""
+    """Returns whether the vertices moved one way and the object the other, as in Apply Transform."""
     notes = obj.data.earclip
     before, after = np.array(notes.basis), np.array(obj.matrix_basis)
     if np.array_equal(before, after) or not len(positions):
@@ -53,22 +82,23 @@ def _transform_was_applied(obj: Any, positions: Floats, same_topology: bool) -> 
     mirrored = np.linalg.det(before) * np.linalg.det(after) < 0  # then Blender turns the faces round
     shift = after @ (*_centre(positions), 1) - before @ (*notes.centre, 1)
     size = np.abs(after).max() * (1 + np.abs(positions).max()) + np.abs(before).max()
-    return bool(np.abs(shift).max() <= 1e-5 * size and (mirrored or same_topology))
+    return bool(np.abs(shift).max() <= _ROUNDING * size and (mirrored or same_topology))
 
 
 def _was_converted(obj: Any) -> bool:
-    """Convert to Mesh may change no face, but it clears the modifiers and the active face together."""
+    """Returns whether Convert to Mesh was used, which clears the modifiers and the active face."""
     faces = obj.data.polygons
     return bool(faces.active < 0 and faces and wiring.MODIFIER not in obj.modifiers)
 
 
 def note_basis(obj: Any) -> None:
+    """Notes the object's local transform, against which Apply Transform is recognised."""
     if obj.data.earclip.basis != obj.matrix_basis:
         obj.data.earclip.basis = obj.matrix_basis
 
 
 def _note_surroundings(obj: Any) -> None:
-    """What the two tests above compare with."""
+    """Sets what Apply Transform, Convert to Mesh and another mesh are recognised by."""
     mesh = obj.data
     note_basis(obj)
     if mesh.polygons.active < 0 and mesh.polygons:

@@ -11,8 +11,7 @@ from bpy.app.handlers import persistent
 
 from ..core.model.wording import FOR_SCRIPTS, worded
 from ..scene.units import panel_wording
-from . import registry, settings, status
-from .lock import release_interface
+from . import migration, registry, settings, status, wiring
 from .refresh import refresh
 
 _busy = False
@@ -32,7 +31,7 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
             with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)):
                 refresh(watches, scene, depsgraph)
         if depsgraph.mode == "VIEWPORT":
-            release_interface([watch.obj for watch in watches.values()], depsgraph)
+            wiring.release_interface([watch.obj for watch in watches.values()], depsgraph)
     finally:
         _busy = False
 
@@ -52,6 +51,8 @@ def _before_load(*_: Any) -> None:
 def _after_load(*_: Any) -> None:
     registry.drop_references()
     if watches := registry.watches():
+        for watch in watches.values():
+            migration.claim_lock(watch.obj)
         # A file's first evaluation calls no handler, and its outlines may have been edited without us.
         bpy.context.evaluated_depsgraph_get()
         for watch in watches.values():
@@ -70,6 +71,7 @@ _HANDLERS = (
 
 
 def register() -> None:
+    """Registers the stored properties and the handlers."""
     if settings.is_registered():
         return
     settings.register()
@@ -78,6 +80,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    """Unregisters the stored properties and the handlers."""
     atexit.unregister(unregister)
     if not settings.is_registered():
         return
@@ -89,7 +92,7 @@ def unregister() -> None:
 
 
 def ensure_registered() -> None:
-    """For a script that imports the package and never enables the add-on."""
+    """Registers for a script that imports the package and never enables the add-on."""
     if not hasattr(bpy.types.Object, settings.PROPERTY):
         register()
         atexit.register(unregister)  # Blender 4 crashes at exit while a class is still registered

@@ -9,34 +9,27 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-import numpy as np
 from bpy.types import Material
-from mathutils import Matrix
 
-from ..core.base.arrays import Floats
 from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.option_specs import OptionSpec
 from ..core.model.options import OPTION_SPECS, Options
 from ..core.model.outline import Outline
 from ..sources import Source, empty_if_no_area, read_objects, world_matrices
 from ..sources.operands import OperandSources, operands_of
-from ..sources.source import check_size
-from . import guides, selection
-from .controls import Controls, evaluated_controls, present_controls
-from .keyframes import keyed_curves
-from .radar import radar_outline
-from .settings import FEWEST_CORNERS, PROPERTY, SMOOTH, marks_of
-from .side import facing
-from .spline import closed_spline
+from . import radar, selection
+from .polygon import polygon_outline
+from .settings import PROPERTY, SMOOTH, marks_of
+from .side import keep_side
+from .wiring import keyed_curves
 
-_IDENTITY = np.eye(3)
 _OPTION_NAMES = [spec.name for spec in OPTION_SPECS]
 _option_values = attrgetter(*_OPTION_NAMES)
 
 
-@dataclass
+@dataclass(eq=False)
 class Recipe:
-    """The outline and the options from which a live mesh is to be built."""
+    """Holds the outline and the options from which a live mesh is to be built."""
 
     obj: Any
     outline: Outline | None  # None when it has shrunk to nothing
@@ -48,7 +41,7 @@ class Recipe:
 
 
 class Kind(NamedTuple):
-    """What one kind of live mesh follows, and how its recipe is read."""
+    """Holds what one kind of live mesh follows, and how its recipe is read."""
 
     links: Callable[[Any], list[Any]]  # from its settings
     role: str  # what messages call a followed object
@@ -58,6 +51,7 @@ class Kind(NamedTuple):
 
 
 def kind_of(obj: Any) -> Kind:
+    """Returns a live object's row of `KINDS`."""
     return KINDS[obj.earclip.kind]
 
 
@@ -67,7 +61,7 @@ def links_of(settings: Any) -> list[Any]:
 
 
 def read_recipe(obj: Any, inputs: list[Any], depsgraph: Any) -> Recipe:
-    """Raises ValueError for what cannot be filled. A new polygon or chart is read without a depsgraph."""
+    """Returns an object's recipe, or raises ValueError. A new polygon or chart needs no depsgraph."""
     evaluated = obj.evaluated_get(depsgraph) if depsgraph else obj
     recipe = Recipe(obj, None, _options(evaluated.earclip))
     with suppress(NoAreaError):
@@ -88,20 +82,19 @@ def _read_fill(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any
 
 
 def _read_polygon(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any) -> None:
-    controls = evaluated_controls(inputs, depsgraph) if depsgraph else present_controls(inputs)
-    recipe.outline = _through_controls(evaluated, controls, recipe.obj.data.earclip)
+    segments = (_without_overshoot(evaluated.earclip, SMOOTH) or 1) if evaluated.earclip.smooth else 0
+    SMOOTH.checked(segments)
+    recipe.outline = polygon_outline(evaluated, inputs, segments, depsgraph)
 
 
 def _read_chart(recipe: Recipe, evaluated: Any, _inputs: list[Any], _depsgraph: Any) -> None:
-    settings = evaluated.earclip
-    values, labels = [axis.value for axis in settings.axes], [axis.name for axis in settings.axes]
-    recipe.outline = radar_outline(values, labels, settings.radius, settings.maximum)
+    recipe.outline = radar.radar_outline(evaluated.earclip)
 
 
 KINDS = {
     "FILL": Kind(lambda settings: [settings.source, *settings.operands], "source", True, _read_fill),
     "POLYGON": Kind(lambda settings: list(settings.controls), "control", False, _read_polygon),
-    "RADAR": Kind(lambda settings: [], "", False, _read_chart, guides.lay_out),
+    "RADAR": Kind(lambda settings: [], "", False, _read_chart, radar.lay_out),
 }
 
 
@@ -112,13 +105,13 @@ def _options(settings: Any) -> Options:
         return _checked_options(tuple(_without_overshoot(settings, spec) for spec in OPTION_SPECS))
 
 
-@lru_cache(maxsize=64)  # they seldom change from frame to frame
+@lru_cache(maxsize=64)  # options seldom change from frame to frame, and few scenes have more sets of them
 def _checked_options(values: tuple[Any, ...]) -> Options:
     return Options(**dict(zip(_OPTION_NAMES, values, strict=True)))
 
 
 def _without_overshoot(settings: Any, spec: OptionSpec) -> Any:
-    """A setting's value, held at its limit where an easing curve between good keys takes it past that."""
+    """Returns a setting's value, held at its limit where easing between valid keys takes it past that."""
     value = getattr(settings, spec.name)
     if spec.choices or spec.low <= value <= spec.high:
         return value
@@ -129,36 +122,8 @@ def _without_overshoot(settings: Any, spec: OptionSpec) -> Any:
     return value
 
 
-def _through_controls(polygon: Any, controls: Controls, notes: Any) -> Outline:
-    points = controls.points
-    if len(points) < FEWEST_CORNERS:
-        raise OutlineError(f"a polygon needs {FEWEST_CORNERS} or more controls, not {len(points)}")
-    _check_finite(points, controls.objects)
-    if polygon.earclip.smooth:
-        segments = _without_overshoot(polygon.earclip, SMOOTH) or 1
-        SMOOTH.checked(segments)
-        check_size(len(points) * segments)
-        points = closed_spline(points, segments)
-    to_local = _IDENTITY
-    if polygon.matrix_world != Matrix():
-        matrix = np.array(polygon.matrix_world)
-        _check_finite(matrix.reshape(1, -1), [polygon])
-        to_local = np.linalg.pinv(matrix[:3, :3])  # an animation may scale the polygon to zero
-        points = (points - matrix[:3, 3]) @ to_local.T
-    outline = Outline(points.astype(np.float32), np.array([0, len(points)]), always_project=True)
-    rig = None if controls.rig is None else to_local @ np.array(controls.rig.to_3x3())
-    _keep_side(outline, facing(outline, notes, rig))
-    return outline
-
-
-def _check_finite(rows: Floats, objects: Any) -> None:
-    if not (finite := np.isfinite(rows)).all():
-        at_fault = objects[finite.all(axis=1).argmin()]
-        raise OutlineError(f'the position of "{at_fault.name}" is NaN or infinite')
-
-
 def _sources(obj: Any, count: int, options: Options, depsgraph: Any) -> list[Source]:
-    """The first `count` sources of a fill. The very first keeps the side that it had."""
+    """Returns the first `count` sources of a fill. The very first keeps the side that it had."""
     marked = marks_of(obj.earclip)[:count]
     whole = iter(read_objects([source for source, mark in marked if not mark], depsgraph))
     sources = []
@@ -169,10 +134,5 @@ def _sources(obj: Any, count: int, options: Options, depsgraph: Any) -> list[Sou
         sources.append(found.for_options(options))
     outline = sources[0].outline
     if len(outline.points) and (outline.fronts is None or not outline.fronts.any()):  # faces bring their own
-        _keep_side(outline, facing(outline, obj.data.earclip))
+        keep_side(outline, obj.data.earclip)
     return sources
-
-
-def _keep_side(outline: Outline, side: Floats | None) -> None:
-    if side is not None:
-        outline.fronts = side[None].repeat(len(outline.starts) - 1, axis=0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,21 +10,22 @@ import bpy  # noqa: F401  (mathutils can be imported only after it)
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
-from ..core.base.arrays import Bools, Floats, Ints, owners, where
-from ..core.base.vectors import dots, unit
+from ..core.base.arrays import Bools, Floats, Ints, owners, ring_successors, starts_of, where
+from ..core.base.vectors import dots, norms, unit
 from ..scene.attributes import column, read_attribute
-from ..scene.mesh import pair_keys
 
-# Cosines to the front that part the back, its slopes, the walls, the front's slopes and the front.
-_FACINGS = (-0.9999, -0.01, 0.01, 0.9999)
+# Cosines to the front that divide the back, its slopes, the walls, the front's slopes and the front.
+# They allow a flat face or a wall to be a little under a degree off.
+FACINGS = (-0.9999, -0.01, 0.01, 0.9999)
 _INSET = 0.01  # a corner is looked up this far into its face, so that it finds its own side of a seam
-_ROUNDING = 1e-4  # a smaller share of a triangle's corner counts as none
+_ROUNDING = 1e-4  # a smaller share of a triangle's corner comes of the search's float32, and counts as none
 # An edge runs along another within about 25 degrees, and a quarter of its length: nearer than the next row.
 _PARALLEL, _BESIDE = 0.9, 0.25
+_CELLS = 2**20  # along each axis of the grid on which vertices coincide, so that a cell's number fits 64 bits
 
 
 class Surface(NamedTuple):
-    """The geometry of a mesh."""
+    """Holds the geometry of a mesh."""
 
     points: Floats  # (vertices, 3)
     edges: Ints  # (edges, 2)
@@ -33,6 +35,7 @@ class Surface(NamedTuple):
 
     @staticmethod
     def of(mesh: Any) -> Surface:
+        """Returns the geometry of a mesh that has faces."""
         return Surface(
             read_attribute(mesh.attributes["position"]).astype(np.float64),
             read_attribute(mesh.attributes[".edge_verts"]),
@@ -42,36 +45,52 @@ class Surface(NamedTuple):
         )
 
     def has_faces_of(self, other: Surface) -> bool:
+        """Returns whether the two have the same topology."""
         return np.array_equal(self.corners, other.corners) and np.array_equal(self.sizes, other.sizes)
 
     def count(self, domain: str) -> int:
+        """Returns the number of elements in one of Blender's attribute domains."""
         return len({"POINT": self.points, "EDGE": self.edges, "FACE": self.sizes}.get(domain, self.corners))
 
-    def faces_of_triangles(self) -> Ints:
-        return owners(self.sizes.astype(np.int64))[self.triangles[:, 0]]
 
-    def spans(self) -> Floats:
-        """Returns the (t, 3, 3) corners of the triangles."""
-        return self.points[self.corners[self.triangles]]
+class _Triangles:
+    """Holds a surface's triangles: their places, their faces and which way these face."""
+
+    def __init__(self, surface: Surface, front: Floats) -> None:
+        self.vertices = surface.corners.take(surface.triangles)
+        self.points = surface.points.take(self.vertices, axis=0)
+        self.face = owners(surface.sizes)[surface.triangles[:, 0]]
+        self.areas = _area_vectors(self.points)
+        self.normals = unit(np.column_stack([np.bincount(self.face, each) for each in self.areas.T]))
+        self.facing = np.digitize(self.normals @ front, FACINGS)[self.face]
 
 
-class Samples(NamedTuple):
-    """Where each new element takes its values from."""
+@dataclass
+class Samples:
+    """Holds where each new element takes its values from. A twin is an old element in the same place."""
 
     nearest: Ints  # (n,) old elements
-    is_same: Bools | None = None  # (n,) whether it stands for that very vertex or edge; None if all do
-    around: Ints | None = None  # (n, 3) the old elements to blend, if any
-    shares: Floats | None = None  # (n, 3) at the nearest place
-    extended: Floats | None = None  # (n, 3) at its own place, which carries a UV map on past the old rim
+    is_alike: Bools  # (n,) whether it stands for that very vertex or edge, or is not square to that face
+    rest: Ints  # (r,) the new elements that have no twin
+    around: Ints | None = None  # (r, 3) the old elements to blend, if any
+    shares: Floats | None = None  # (r, 3) at the nearest place
+    extended: Floats | None = None  # (r, 3) at its own place, which carries a UV map on past the old rim
 
     def blend(self, values: Floats, extend: bool = False) -> Floats:
         """Returns the values at the new elements. Where the old ones agree, they come out exactly."""
-        base = values[self.nearest]
-        if self.around is None:
-            return base
-        shares = self.extended if extend else self.shares
-        steps = np.einsum("nk,nk...->n...", np.asarray(shares), values[self.around] - base[:, None])
-        return np.asarray(base + steps, values.dtype)
+        blended = values.take(self.nearest, axis=0)
+        if self.around is not None:
+            shares = np.asarray(self.extended if extend else self.shares)
+            steps = values.take(self.around, axis=0) - blended[self.rest, None]
+            blended[self.rest] += np.einsum("nk,nk...->n...", shares, steps)
+        return blended
+
+    def place(self, around: Ints, triangles: Floats, places: Floats, points: Floats) -> None:
+        """Samples the rest, which lie at `points`, at `places` in (r, 3, 3) triangles of old elements."""
+        shares = _barycentric(triangles, places)
+        shares[shares < _ROUNDING] = 0
+        self.shares, self.extended = shares / shares.sum(axis=1)[:, None], _barycentric(triangles, points)
+        self.around, self.nearest[self.rest] = around, around[np.arange(len(around)), shares.argmax(axis=1)]
 
 
 class Match:
@@ -80,105 +99,138 @@ class Match:
     def __init__(self, old: Surface, new: Surface, front: Floats) -> None:
         self.old, self.new, self.front = old, new, front
         self.is_exact = old.has_faces_of(new)
+        self._samples: dict[str, Samples] = {}
+        self._trees: dict[int, tuple[Ints, _Tree]] = {}
 
     def samples(self, domain: str) -> Samples:
-        if not self.is_exact:
-            found: Samples = getattr(self, f"_at_{domain.lower()}s")
-            return found
-        if domain != "EDGE":
-            return Samples(np.arange(self.new.count(domain)))
-        keys = pair_keys(self.old.edges)  # their order depends on the machine
-        order = keys.argsort()
-        return Samples(order[np.searchsorted(keys[order], pair_keys(self.new.edges))])
+        """Returns the samples of a domain. Only the elements without a twin are searched for."""
+        if domain not in self._samples:
+            is_numbered_alike = self.is_exact and domain != "EDGE"  # the edges' order depends on the machine
+            twins = np.arange(self.new.count(domain)) if is_numbered_alike else self._twins(domain)
+            samples = self._samples[domain] = Samples(twins, twins >= 0, where(twins < 0))
+            if len(samples.rest):
+                getattr(self, f"_search_{domain.lower()}s")(samples)
+        return self._samples[domain]
+
+    def _twins(self, domain: str) -> Ints:
+        """Returns for each new element the old one with vertices in the same places, or -1."""
+        old, new, (before, now) = self.old, self.new, self._vertex_numbers
+        if domain == "POINT":
+            return now.copy()
+        if domain == "EDGE":
+            ends = np.sort(before[old.edges]), np.sort(now[new.edges])
+            return _find(*((each[:, 0] << 32) + each[:, 1] + 1 for each in ends))
+        half_edges = (
+            (numbers << 32) + numbers[ring_successors(starts_of(surface.sizes))] + 1
+            for surface, numbers in ((old, before[old.corners]), (new, now[new.corners]))
+        )
+        corners, starts = _find(*half_edges), starts_of(new.sizes)[:-1]
+        faces = np.where(corners < 0, -1, owners(old.sizes)[corners])
+        lowest = np.minimum.reduceat(faces, starts)
+        twins = np.where(lowest == np.maximum.reduceat(faces, starts), lowest, -1)
+        return twins if domain == "FACE" else np.where(twins.repeat(new.sizes) < 0, -1, corners)
 
     @cached_property
-    def _at_points(self) -> Samples:
-        old, points = self.old, self.new.points
-        triangles = old.corners[old.triangles]
-        found, places = _nearest(old.points, triangles, points)
-        samples = _within(triangles[found], old.points[triangles[found]], places, points)
-        away = np.linalg.norm(old.points[samples.nearest] - points, axis=1)
-        least = np.full(len(old.points), np.inf)
+    def _vertex_numbers(self) -> tuple[Ints, Ints]:
+        """Returns for each old and each new vertex the one old vertex that stands for its place, or -1."""
+        if self.is_exact:
+            return np.arange(len(self.old.points)), np.arange(len(self.new.points))
+        points = np.concatenate([self.old.points, self.new.points])
+        cells = np.rint((points - points.min(axis=0)) * ((_CELLS - 1) / np.ptp(points, axis=0).max()))
+        keys, count = cells.astype(np.int64) @ (1, _CELLS, _CELLS**2), len(self.old.points)
+        numbers = _find(keys[:count], keys)
+        return numbers[:count], numbers[count:]
+
+    @cached_property
+    def _triangles(self) -> tuple[_Triangles, _Triangles]:
+        return _Triangles(self.old, self.front), _Triangles(self.new, self.front)
+
+    def _search_points(self, samples: Samples) -> None:
+        old, points = self._triangles[0], self.new.points[samples.rest]
+        found, places = _Tree(self.old.points, old.vertices).nearest(points)
+        samples.place(old.vertices[found], old.points[found], places, points)
+        away = norms(self.old.points[samples.nearest] - self.new.points)
+        least = np.full(len(self.old.points), np.inf)
         np.minimum.at(least, samples.nearest, away)
-        return samples._replace(is_same=away == least[samples.nearest])
+        samples.is_alike = away == least[samples.nearest]
 
-    @cached_property
-    def _at_edges(self) -> Samples:
-        old, ends = self.old, self.new.points[self.new.edges]
-        found, places = _nearest(old.points, old.edges[:, [0, 1, 1]], ends.mean(axis=1))
+    def _search_edges(self, samples: Samples) -> None:
+        old, ends = self.old, self.new.points[self.new.edges[samples.rest]]
+        found, places = _Tree(old.points, old.edges[:, [0, 1, 1]]).nearest(ends.mean(axis=1))
         along, before = ends[:, 1] - ends[:, 0], np.diff(old.points[old.edges[found]], axis=1)[:, 0]
-        away = np.linalg.norm(places - ends.mean(axis=1), axis=1)
-        is_beside = away <= _BESIDE * np.linalg.norm(along, axis=1)
-        return Samples(found, is_beside & (np.abs(dots(unit(along), unit(before))) > _PARALLEL))
+        is_beside = norms(places - ends.mean(axis=1)) <= _BESIDE * norms(along)
+        samples.nearest[samples.rest] = found
+        samples.is_alike[samples.rest] = is_beside & (np.abs(dots(unit(along), unit(before))) > _PARALLEL)
 
-    @cached_property
-    def _at_faces(self) -> Samples:
-        spans, face = self.new.spans(), self.new.faces_of_triangles()
-        order = np.linalg.norm(_area_vectors(spans), axis=1).argsort()
+    def _search_faces(self, samples: Samples) -> None:
+        (old, new), rest = self._triangles, samples.rest
+        order = norms(new.areas).argsort()
         largest = np.empty(len(self.new.sizes), np.int64)  # the middle of an n-gon may lie outside it
-        largest[face[order]] = order
-        found, _ = self._facing_alike(spans[largest].mean(axis=1), largest)
-        return Samples(self.old.faces_of_triangles()[found])
+        largest[new.face[order]] = order
+        found, _ = self._facing_alike(new.points[largest[rest]].mean(axis=1), new.facing[largest[rest]])
+        samples.nearest[rest] = old.face[found]
+        samples.is_alike[rest] = np.abs(dots(new.normals[rest], old.normals[old.face[found]])) > FACINGS[2]
 
-    @cached_property
-    def _at_corners(self) -> Samples:
-        old, new = self.old, self.new
-        own = np.empty(len(new.corners), np.int64)
-        own[new.triangles] = np.arange(len(new.triangles))[:, None]
-        points = new.points[new.corners]
-        inset = _INSET * (new.spans().mean(axis=1)[own] - points)
-        found, places = self._facing_alike(points + inset, own)
-        return _within(old.triangles[found], old.spans()[found], places - inset, points)
+    def _search_corners(self, samples: Samples) -> None:
+        old, new = self._triangles
+        triangle = np.empty(len(self.new.corners), np.int64)
+        triangle[self.new.triangles] = np.arange(len(new.face))[:, None]
+        own, points = triangle[samples.rest], self.new.points[self.new.corners[samples.rest]]
+        inset = _INSET * (new.points[own].mean(axis=1) - points)
+        found, places = self._facing_alike(points + inset, new.facing[own])
+        samples.place(self.old.triangles[found], old.points[found], places - inset, points)
 
-    def _facing_alike(self, points: Floats, own: Ints) -> tuple[Ints, Floats]:
-        """Returns the nearest old triangles and places that face as the points' `own` new triangles do.
+    def _facing_alike(self, points: Floats, facings: Ints) -> tuple[Ints, Floats]:
+        """Returns the nearest old triangles, and places on them, that face as each point's own face does.
 
-        Or the front of a new letter would take after the wall of its neighbour.
+        Otherwise the front of a new letter would take after the wall of its neighbour.
         """
-        before, now = _facings(self.old, self.front), _facings(self.new, self.front)[own]
-        found, places = np.empty(len(points), np.int64), np.empty_like(points)
-        for facing in np.unique(now):
-            asking = now == facing
-            among = where(before == facing) if facing in before else np.arange(len(before))
-            triangles = self.old.corners[self.old.triangles[among]]
-            hits, places[asking] = _nearest(self.old.points, triangles, points[asking])
+        old, found, places = self._triangles[0], np.empty(len(points), np.int64), np.empty_like(points)
+        for facing in np.unique(facings).tolist():
+            if facing not in self._trees:
+                among = where(old.facing == facing) if facing in old.facing else np.arange(len(old.face))
+                self._trees[facing] = among, _Tree(self.old.points, old.vertices[among])
+            (among, tree), asking = self._trees[facing], facings == facing
+            hits, places[asking] = tree.nearest(points[asking])
             found[asking] = among[hits]
         return found, places
 
 
-def _area_vectors(spans: Floats) -> Floats:
-    return np.cross(spans[:, 1] - spans[:, 0], spans[:, 2] - spans[:, 0])
+class _Tree:
+    """Holds triangles in Blender's search tree, centred and scaled because that is in float32."""
+
+    def __init__(self, vertices: Floats, triangles: Ints) -> None:
+        self.centre, self.size = vertices.mean(axis=0), np.ptp(vertices, axis=0).max() or 1.0
+        used, numbers = np.unique(triangles, return_inverse=True)
+        points = ((vertices[used] - self.centre) / self.size).tolist()
+        self.tree: Any = BVHTree.FromPolygons(points, numbers.reshape(-1, 3).tolist(), all_triangles=True)
+
+    def nearest(self, points: Floats) -> tuple[Ints, Floats]:
+        """Returns the triangle nearest to each point, and the nearest place on it."""
+        found: list[int] = []
+        places: list[float] = []
+        for place, _, triangle, _ in map(
+            self.tree.find_nearest, ((points - self.centre) / self.size).tolist()
+        ):
+            found.append(triangle or 0)
+            places += place[:] if place else (0, 0, 0)
+        return np.array(found), np.reshape(places, (-1, 3)) * self.size + self.centre
 
 
-def _facings(surface: Surface, front: Floats) -> Ints:
-    """Returns for each triangle which of the `_FACINGS` its face lies between."""
-    normals, face = np.zeros((len(surface.sizes), 3)), surface.faces_of_triangles()
-    np.add.at(normals, face, _area_vectors(surface.spans()))
-    return np.asarray(np.digitize(unit(normals) @ front, _FACINGS)[face], np.int64)
+def _find(keys: Ints, wanted: Ints) -> Ints:
+    """Returns where each wanted key is among the keys, or -1."""
+    order = keys.argsort()
+    found = order.take(keys[order].searchsorted(wanted), mode="clip")
+    return np.where(keys[found] == wanted, found, -1)
 
 
-def _nearest(vertices: Floats, triangles: Ints, points: Floats) -> tuple[Ints, Floats]:
-    """Returns the triangle nearest to each point, and the nearest place on it."""
-    centre, size = vertices.mean(axis=0), np.ptp(vertices, axis=0).max() or 1.0  # the tree is in float32
-    corners = ((vertices - centre) / size).tolist()
-    tree: Any = BVHTree.FromPolygons(corners, triangles.tolist(), all_triangles=True)
-    hits = [tree.find_nearest(point) for point in ((points - centre) / size).tolist()]
-    places = np.array([hit[0][:] if hit[0] else (0, 0, 0) for hit in hits]) * size + centre
-    return np.array([hit[2] or 0 for hit in hits]), places
+def _area_vectors(triangles: Floats) -> Floats:
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
 
 
-def _within(around: Ints, spans: Floats, places: Floats, points: Floats) -> Samples:
-    """Returns the samples at `places` in (n, 3, 3) triangles, for new elements that lie at `points`."""
-    shares = _barycentric(spans, places).clip(0)
-    shares[shares < _ROUNDING] = 0
-    shares /= shares.sum(axis=1, keepdims=True)
-    nearest = around[np.arange(len(around)), shares.argmax(axis=1)]
-    return Samples(nearest, None, around, shares, _barycentric(spans, points))
-
-
-def _barycentric(spans: Floats, points: Floats) -> Floats:
+def _barycentric(triangles: Floats, points: Floats) -> Floats:
     """Returns (n, 3) coordinates that sum to 1. A triangle without area gives its first corner."""
-    normal, towards = _area_vectors(spans), spans - points[:, None]
+    normal, towards = _area_vectors(triangles), triangles - points[:, None]
     opposite = np.cross(towards[:, [2, 0]], towards[:, [0, 1]])
     shares = dots(opposite, normal[:, None]) / np.maximum(dots(normal, normal), 1e-300)[:, None]
     return np.column_stack([1 - shares.sum(axis=1), shares])

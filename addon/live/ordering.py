@@ -11,7 +11,7 @@ _MOST_SHORTENED = 300  # with more controls, the search for a shorter loop would
 
 
 def loop_order(points: Floats) -> Ints:
-    """A short loop through (n, 3) points that does not cross itself, starting at the first."""
+    """Returns the order of a short loop through (n, 3) points, from the first, that does not cross itself."""
     if len(points) < 4 or not np.isfinite(points).all():
         return np.arange(len(points))
     centred = points - points.mean(axis=0)
@@ -24,7 +24,7 @@ def loop_order(points: Floats) -> Ints:
 
 
 def _shortened(xy: Floats, order: Ints) -> Ints:
-    """Reverse a stretch, or move one point, for as long as that shortens the loop.
+    """Returns the order after reversing a stretch, or moving a point, for as long as that shortens it.
 
     Going round by angle suits a star, but zigzags between the two sides of an L or a C.
     """
@@ -49,7 +49,7 @@ def _shortened(xy: Floats, order: Ints) -> Ints:
 
 
 def cheapest_gap(loop: Floats, point: Floats) -> int:
-    """The position at which a new point lengthens the loop (n, 3) least."""
+    """Returns the position at which a new point lengthens the (n, 3) loop least."""
     if len(loop) < 3:
         return len(loop)
     reach = np.linalg.norm(loop - point, axis=1)

@@ -12,7 +12,7 @@ from ..core.model.errors import NoAreaError, OutlineError, TooFineError
 from ..core.model.mesh import Mesh
 from ..core.model.options import Options
 from . import edits, migration
-from .digest import combined_digest, noted_digests, recipe_digest
+from .digest import digest_of
 from .kinds import Recipe
 from .slots import materials_changed
 from .writing import write
@@ -22,65 +22,49 @@ def rebuild(
     recipes: Sequence[Recipe], progress: Progress = no_progress
 ) -> Iterator[tuple[Any, OutlineError | None]]:
     """Yields each object whose mesh was out of date, with None, or the error that kept it from a rebuild."""
-    batches: dict[Options, list[tuple[Recipe, str]]] = {}
+    batches: dict[Options, dict[Recipe, str]] = {}
     for recipe in recipes:
-        operands = recipe.operands
-        digest = (
-            combined_digest(recipe.combine, operands.outlines, recipe.options)
-            if operands
-            else recipe_digest(recipe.outline, recipe.options)
-        )
+        digest = digest_of(recipe)
         if migration.is_due(recipe.obj) or not _is_current(recipe, digest):
-            batches.setdefault(recipe.options, []).append((recipe, digest))
+            batches.setdefault(recipe.options, {})[recipe] = digest
 
-    for options, batch in batches.items():
-        fills = _filled([recipe for recipe, _ in batch], options, progress)
-        for (recipe, digest), fill in zip(batch, fills, strict=True):
-            if isinstance(fill, TooFineError):  # as when its width is keyframed up from 0
-                fill = _without_bevel(recipe, fill.cause)
+    for options, digests in batches.items():
+        for recipe, fill in _filled(list(digests), options, progress):
             if isinstance(fill, OutlineError):
                 yield recipe.obj, fill
                 continue
             if migration.is_due(recipe.obj):
                 migration.note_work(recipe, fill)
-            if not _is_current(recipe, digest):
-                write(recipe, fill)
-                edits.note_mesh(recipe.obj, digest)
-                recipe.obj.data.earclip.warning = "\n".join(recipe.warnings + fill.warnings) if fill else ""
-                yield recipe.obj, None
+                if _is_current(recipe, digests[recipe]):
+                    continue
+            write(recipe, fill)
+            edits.note_mesh(recipe.obj, digests[recipe])
+            recipe.obj.data.earclip.warning = "\n".join(recipe.warnings + fill.warnings) if fill else ""
+            yield recipe.obj, None
 
 
 def _is_current(recipe: Recipe, digest: str) -> bool:
-    obj = recipe.obj
-    has_faces = bool(obj.data.polygons)
-    return digest == noted_digests(obj.data).recipe and not (
-        has_faces and materials_changed(obj, recipe.materials)
-    )
+    mesh = recipe.obj.data
+    is_same_recipe = digest == edits.noted_digests(mesh).recipe
+    return is_same_recipe and not (mesh.polygons and materials_changed(recipe.obj, recipe.materials))
 
 
 def _filled(
     recipes: list[Recipe], options: Options, progress: Progress
-) -> Iterator[Mesh | OutlineError | None]:
-    """Yields the fill of each recipe, or None if it has no area."""
-    single = {id(each): each.outline for each in recipes if each.outline and len(each.outline.points)}
-    fills = dict(
-        zip(
-            single,
-            pipeline.fill_outlines([*single.values()], options, progress) if single else (),
-            strict=True,
-        )
-    )
+) -> Iterator[tuple[Recipe, Mesh | OutlineError | None]]:
+    """Yields each recipe with its fill, which is None if it has no area."""
+    outlines = {each: each.outline for each in recipes if each.outline and len(each.outline.points)}
+    filled = pipeline.fill_outlines(list(outlines.values()), options, progress) if outlines else []
+    fills = dict(zip(outlines, filled, strict=True))
     for recipe in recipes:
-        fill = fills.get(id(recipe))
+        fill = fills.get(recipe)
         if operands := recipe.operands:
             fill = pipeline.fill_combined(
                 operands.outlines, operands.names, recipe.combine, options, progress
             )
-        yield None if isinstance(fill, NoAreaError) else fill
-
-
-def _without_bevel(recipe: Recipe, cause: str) -> Mesh | OutlineError | None:
-    (fill,) = _filled([recipe], replace(recipe.options, bevel=0.0), no_progress)
-    if isinstance(fill, Mesh):
-        fill.warnings += (f"the bevel is left out: {cause}",)
-    return fill
+        if isinstance(fill, TooFineError) and options.bevel:  # as when its width is keyframed up from 0
+            warning = f"the bevel is left out: {fill.cause}"
+            ((_, fill),) = _filled([recipe], replace(options, bevel=0.0), no_progress)
+            if isinstance(fill, Mesh):
+                fill.warnings += (warning,)
+        yield recipe, None if isinstance(fill, NoAreaError) else fill

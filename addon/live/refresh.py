@@ -14,19 +14,19 @@ from . import edits, migration, reveal, status, wiring
 from .bake import bake
 from .dependencies import meshes_in, upstream
 from .kinds import KINDS, kind_of, links_of, read_recipe
-from .lock import lock_interface
 from .rebuild import rebuild
 from .registry import Watch
 from .settings import FORMAT_VERSION, is_from_library, is_live
 
 
 def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
+    """Rebuilds the live meshes that an update has touched, each after those that it follows."""
     # A scene counts as updated whenever its selection or any object's dependencies change.
     if scene_changed := depsgraph.id_type_updated("SCENE"):
         for watch in watches.values():
             watch.inputs = None
             if _is_in(depsgraph, watch):
-                lock_interface(scene.original)
+                wiring.lock_interface(scene.original)
             else:
                 watch.absent = True
     all_due = all(watch.due for watch in watches.values())
@@ -56,7 +56,7 @@ def _is_in(depsgraph: Any, watch: Watch) -> bool:
 
 
 def _prepare_all(touched: list[Watch], watches: dict[int, Watch], depsgraph: Any) -> dict[Watch, list[Any]]:
-    """Check and wire the touched objects. Returns those that can be rebuilt, each with what it follows."""
+    """Returns the touched objects that can be rebuilt, each with its inputs, once they are wired."""
     touched = [watch for watch in _bake_edited(touched, depsgraph) if _is_in(depsgraph, watch)]
     _separate_meshes(touched, watches)
     prepared: dict[Watch, list[Any]] = {}
@@ -78,7 +78,7 @@ def _prepare_all(touched: list[Watch], watches: dict[int, Watch], depsgraph: Any
 
 
 def _bake_edited(touched: list[Watch], depsgraph: Any) -> list[Watch]:
-    """Bake the objects whose mesh someone has changed. Returns those that may still be rebuilt."""
+    """Returns the objects that may still be rebuilt, and bakes those whose shape someone has changed."""
     unedited = []
     for watch in touched:
         obj = watch.obj
@@ -100,7 +100,7 @@ def _bake_edited(touched: list[Watch], depsgraph: Any) -> list[Watch]:
 
 
 def _separate_meshes(touched: list[Watch], watches: dict[int, Watch]) -> None:
-    """Linked duplicates and library overrides have settings of their own, so they cannot share a mesh."""
+    """Gives linked duplicates and library overrides meshes of their own, as their settings may differ."""
     if shared := {watch.obj.data for watch in touched if watch.obj.data.users > 1}:
         sharing = [watch.obj for watch in watches.values() if watch.obj.data in shared]
         users = Counter(obj.data for obj in sharing)
@@ -112,7 +112,7 @@ def _separate_meshes(touched: list[Watch], watches: dict[int, Watch]) -> None:
 
 
 def _check_links(settings: Any) -> None:
-    """Raise `OutlineError` if a followed object is missing, and note the names of the others."""
+    """Refuses a missing input, and notes the names of the others."""
     for position, link in enumerate(links_of(settings), start=1):
         followed = link.object
         if not followed or link.deleted:
@@ -124,23 +124,24 @@ def _check_links(settings: Any) -> None:
 
 
 def _wire(watch: Watch, inputs: list[Any]) -> bool:
-    """Make a live object depend on these inputs. Returns whether the depsgraph is now out of date."""
+    """Makes a live object depend on these inputs. Returns whether that leaves the depsgraph out of date."""
     obj, watch.inputs, watch.upstream = watch.obj, None, set()
+    follows_shape = kind_of(obj).follows_shape
     try:
-        parts = upstream(obj, obj.earclip.kind, inputs)
+        needs = upstream(obj, obj.earclip.kind, inputs)
     except OutlineError:
-        wiring.connect(obj, [])
+        wiring.connect(obj, [], follows_shape)
         watch.due = True  # with nothing connected, no update will tell us when the cycle is gone
         raise
-    outdated = wiring.connect(obj, inputs)
+    outdated = wiring.connect(obj, inputs, follows_shape)
     if outdated or watch.absent:
-        outdated |= wiring.animate_hidden({other for other, _ in parts})
-    watch.inputs, watch.upstream, watch.absent = inputs, meshes_in(parts), False
+        outdated |= wiring.animate_hidden({other for other, _ in needs})
+    watch.inputs, watch.upstream, watch.absent = inputs, meshes_in(needs), False
     return outdated
 
 
 def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[int]:
-    """Rebuild the objects from their inputs. Returns the session_uid of each mesh that changed."""
+    """Returns the session_uid of each mesh that changed when the objects were rebuilt from their inputs."""
     recipes = []
     for obj, inputs in inputs_of.items():
         with _reporting([obj]):
@@ -162,7 +163,7 @@ def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[int]:
 
 
 def _check_replaceable(obj: Any) -> None:
-    """Raise `OutlineError` while the mesh holds work that a rebuild would discard."""
+    """Refuses a rebuild while the mesh holds work that it would discard."""
     if edits.is_in_use(obj):
         raise OutlineError("it waits until it is back in Object Mode")
     if obj.data.shape_keys and (obj.data.library or obj.data.override_library):
@@ -173,7 +174,7 @@ def _check_replaceable(obj: Any) -> None:
 
 @contextmanager
 def _reporting(objects: list[Any]) -> Iterator[None]:
-    """Turn an exception into the objects' problem: a handler has no caller, and must go on with the rest."""
+    """Turns an exception into the objects' problem: a handler has no caller, and must go on with the rest."""
     try:
         yield
     except Exception as error:

@@ -10,12 +10,13 @@ import numpy as np
 
 from ..core.base.arrays import Ints
 from .kinds import links_of
-from .overrides import relink
 from .settings import is_live
 
 
 @dataclass(eq=False)
 class Watch:
+    """Holds a live object, and what the handlers know of it."""
+
     obj: Any
     upstream: set[int] = field(default_factory=set)  # the meshes that shape it, by session_uid
     inputs: list[Any] | None = None  # those that `upstream` was worked out for
@@ -30,6 +31,7 @@ _stale = True
 
 
 def watches() -> dict[int, Watch]:
+    """Returns the watch of each live object in the file, by its session_uid."""
     global _stale
     if _stale or not all(_exists(watch.obj) for watch in _watches.values()):
         _scan()
@@ -38,7 +40,7 @@ def watches() -> dict[int, Watch]:
 
 
 def followers(obj: Any) -> list[Any]:
-    """The live objects that follow `obj`, or whose guide it is. Changes nothing, so a panel may ask."""
+    """Returns the live objects that follow `obj`, or whose guide it is. It is safe to call in a panel."""
     found = []
     for watch in _watches.values():
         if _exists(watch.obj) and is_live(watch.obj):
@@ -50,6 +52,7 @@ def followers(obj: Any) -> list[Any]:
 
 
 def add(obj: Any) -> None:
+    """Starts to watch a new live object."""
     _watches[obj.session_uid] = Watch(obj, absent=True)
     followed = [link.object for link in links_of(obj.earclip)]
     # Visibility first, as it is quick to ask.
@@ -58,16 +61,18 @@ def add(obj: Any) -> None:
 
 
 def discard(obj: Any) -> None:
+    """Stops watching an object."""
     _watches.pop(obj.session_uid, None)
 
 
 def invalidate() -> None:
+    """Has the next look search the file for new and deleted objects."""
     global _stale
     _stale = True
 
 
 def drop_references() -> None:
-    """Let go of every object, before undo or loading frees it."""
+    """Lets go of every object, before undo or loading frees it."""
     global _known
     _watches.clear()
     _known = _known[:0]
@@ -75,6 +80,7 @@ def drop_references() -> None:
 
 
 def forget() -> None:
+    """Forgets the file, before another is loaded."""
     drop_references()
     _placed.clear()
 
@@ -92,14 +98,29 @@ def _scan() -> None:
         if is_live(obj := objects[position]):
             _watches.setdefault(obj.session_uid, Watch(obj))
             if obj.override_library and not obj.library:
-                relink(obj)
+                _relink(obj)
     _known = uids
     if _watches:
         _note_deletions()
 
 
+def _relink(obj: Any) -> None:
+    """Points an override's links at the overrides in its hierarchy. Saving without the add-on undoes that."""
+    settings, root = obj.earclip, obj.override_library.hierarchy_root
+    slots = [(link, "object") for link in (*links_of(settings), *settings.label_objects)]
+    slots.append((settings, "grid_object"))
+    linked = [(owner, name) for owner, name in slots if getattr(getattr(owner, name), "library", None)]
+    if not linked:
+        return
+    overrides = [(other.override_library, other) for other in bpy.data.objects if other.override_library]
+    override_of = {about.reference: other for about, other in overrides if about.hierarchy_root == root}
+    for owner, name in linked:
+        if other := override_of.get(getattr(owner, name)):
+            setattr(owner, name, other)
+
+
 def _note_deletions() -> None:
-    """Mark the links whose object the user has deleted, which only takes it out of its collections.
+    """Marks the links whose object the user has deleted, which only takes it out of its collections.
 
     It must have been in one before: the controls of a polygon that was linked from a library never were.
     """

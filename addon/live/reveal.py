@@ -14,7 +14,7 @@ from .kinds import kind_of, links_of
 
 @contextmanager
 def showing(settings: Any, followed: Any, view_layer: Any) -> Iterator[None]:
-    """Make `followed` visible for a block that starts the work on it. `update` then takes over."""
+    """Makes `followed` visible for a block that starts the work on it. `update` then takes over."""
     hide_again(settings, view_layer)
     hidden_by = _show(followed, view_layer)
     try:
@@ -25,7 +25,7 @@ def showing(settings: Any, followed: Any, view_layer: Any) -> Iterator[None]:
 
 
 def update(obj: Any, view_layer: Any) -> None:
-    """Show a live object's source while it is in Edit Mode, and its control only while that is selected."""
+    """Shows a live object's source while it is in Edit Mode, and its control while that is selected."""
     settings, active = obj.earclip, view_layer.objects.active
     shown = settings.shown
     if not shown:
@@ -46,7 +46,7 @@ def update(obj: Any, view_layer: Any) -> None:
 
 
 def hide_again(settings: Any, view_layer: Any) -> None:
-    """Hide the object that is being shown, if any, in the ways in which it was hidden before."""
+    """Hides the object that is being shown, if any, in the ways in which it was hidden before."""
     if not (shown := settings.shown):
         return
     hidden_by, in_scene = settings.hidden_by, view_layer.id_data.collection.objects
@@ -60,7 +60,7 @@ def hide_again(settings: Any, view_layer: Any) -> None:
 
 
 def _show(obj: Any, view_layer: Any) -> set[str]:
-    """Make the object visible in the view layer. Returns the ways in which it was hidden."""
+    """Makes the object visible in the view layer. Returns the ways in which it was hidden."""
     hidden_by = set()
     if obj.hide_viewport:
         obj.hide_viewport = False

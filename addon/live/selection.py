@@ -20,7 +20,7 @@ from .settings import is_live, marks_of
 
 
 def mark(source: Any) -> str:
-    """Mark the selection of a mesh in Edit Mode. Returns the mark's name."""
+    """Marks the selection of a mesh in Edit Mode. Returns the mark's name."""
     edited: Any = bmesh.from_edit_mesh(source.data)
     names = (f".earclip_{number}" for number in count(1))
     name = next(name for name in names if f"{name}_faces" not in edited.faces.layers.int)
@@ -35,7 +35,7 @@ def mark(source: Any) -> str:
 
 
 def unmark(source: Any, name: str) -> None:
-    """Remove a mark, if there is one, unless a live fill still follows it."""
+    """Removes a mark, if there is one, unless a live fill still follows it."""
     if not (source and source.type == "MESH" and name):
         return
     for obj in filter(is_live, bpy.data.objects):
@@ -43,13 +43,13 @@ def unmark(source: Any, name: str) -> None:
         if any(other and other.data == source.data and mark == name for other, mark in marks):
             return
     attributes = source.data.attributes
-    for part in ("faces", "edges"):
-        if found := attributes.get(f"{name}_{part}"):
+    for elements in ("faces", "edges"):
+        if found := attributes.get(f"{name}_{elements}"):
             attributes.remove(found)
 
 
 def read(source: Any, name: str, depsgraph: Any) -> Source:
-    """The boundary of the marked faces, and the marked edges."""
+    """Returns the boundary of the marked faces, and the marked edges."""
     evaluated = source.evaluated_get(depsgraph)
     try:
         mesh = evaluated.to_mesh() if source.type == "MESH" else None

@@ -1,4 +1,4 @@
-"""What a .blend stores about a live object. docs/live.md states the format.
+"""What a .blend stores about a live object. docs/stored-format.md states the format.
 
 Every later release must read this, so a property is renamed or given a new meaning only through
 `migration.py`, and new enum items go last.
@@ -26,7 +26,7 @@ from .callbacks import changed, is_another_object, problem, relinked
 
 FORMAT_VERSION = 3
 FEWEST_CORNERS = 3
-GRID_RINGS, MOST_GRID_RINGS = 4, 100
+GRID_RINGS, MOST_GRID_RINGS = 4, 100  # quarters; with many more, the rings' lines would run together
 PROPERTY = "earclip"
 LOCKED = "earclip_locked"  # on a scene whose Lock Interface Earclip has switched on
 
@@ -42,7 +42,7 @@ SMOOTH = OptionSpec(
 
 
 def _overridable(properties: dict[str, Any], but: tuple[str, ...] = ()) -> dict[str, Any]:
-    """The same properties, marked so that a library override may keep values of its own in them."""
+    """Returns the properties, marked so that a library override may keep values of its own in them."""
     marked = dict(properties)
     for name, deferred in properties.items():
         flags = {"LIBRARY_OVERRIDABLE"}
@@ -54,12 +54,12 @@ def _overridable(properties: dict[str, Any], but: tuple[str, ...] = ()) -> dict[
 
 
 def smooth_property(**shared: Any) -> Any:
-    """For a polygon's settings and for the operator that makes one."""
+    """Returns the Smooth property, for a polygon's settings and for the operator that makes one."""
     return IntProperty(name=SMOOTH.label, description=SMOOTH.description, soft_min=0, soft_max=64, **shared)
 
 
 def guide_properties(**shared: Any) -> dict[str, Any]:
-    """A chart's layout, for its settings and for the operator that adds one. None can be animated."""
+    """Returns the properties of a chart's guides, for its settings and its operator. None is animated."""
     shared["options"] = set()
     radius = "The distance from the centre to the rim"
     labels = "Show each axis's name as text"
@@ -76,7 +76,7 @@ def guide_properties(**shared: Any) -> dict[str, Any]:
 
 
 class EarclipLink(PropertyGroup):
-    """An object that is followed. The built-in `name` keeps its name, for when it is gone."""
+    """Holds an object that is followed. The built-in `name` keeps its name, for when it is gone."""
 
     __annotations__ = _overridable(
         {
@@ -88,19 +88,14 @@ class EarclipLink(PropertyGroup):
                 update=relinked,
             ),
             "deleted": BoolProperty(options={"HIDDEN"}),
+            "selection": StringProperty(options={"HIDDEN"}),  # of a further source: its mark, if any
         }
     )
 
 
-class EarclipOperand(PropertyGroup):
-    """A further source of a fill: a link, and the prefix of the attributes that mark its loops, if any."""
-
-    __annotations__ = EarclipLink.__annotations__ | _overridable(
-        {"selection": StringProperty(options={"HIDDEN"})}
-    )
-
-
 class EarclipAxis(PropertyGroup):
+    """Holds one axis of a radar chart."""
+
     __annotations__ = _overridable(
         {
             "name": StringProperty(
@@ -118,7 +113,7 @@ class EarclipAxis(PropertyGroup):
 
 
 class EarclipSettings(PropertyGroup):
-    """`Object.earclip`"""
+    """Holds the settings of a live object, as `Object.earclip`."""
 
     __annotations__ = _overridable(
         {
@@ -134,7 +129,7 @@ class EarclipSettings(PropertyGroup):
             "source": PointerProperty(type=EarclipLink),
             "selection": StringProperty(options={"HIDDEN"}),
             "combine": spec_property(COMBINE, changed),
-            "operands": CollectionProperty(type=EarclipOperand),
+            "operands": CollectionProperty(type=EarclipLink),
             "active_operand": IntProperty(name="Source", description="The chosen source", options=set()),
             "axes": CollectionProperty(type=EarclipAxis),
             "maximum": FloatProperty(
@@ -161,26 +156,14 @@ class EarclipSettings(PropertyGroup):
     )
 
 
-class EarclipUVMap(PropertyGroup):
-    """A UV map that a rebuild makes again, under the built-in `name`."""
+class EarclipName(PropertyGroup):
+    """Holds, under the built-in `name`, a UV map with its roles or a vertex group with Earclip's mark."""
 
-    __annotations__ = {"active": BoolProperty(), "active_render": BoolProperty()}
-
-
-class EarclipGroup(PropertyGroup):
-    """A vertex group, under the built-in `name`, and which of Earclip's marks it holds, if any."""
-
-    __annotations__ = {"mark": StringProperty()}
-
-
-class EarclipSlot(PropertyGroup):
-    """What a material slot held at the last rebuild."""
-
-    __annotations__ = {"material": PointerProperty(type=Material)}
+    __annotations__ = {"active": BoolProperty(), "active_render": BoolProperty(), "mark": StringProperty()}
 
 
 class EarclipUse(PropertyGroup):
-    """A `part` of a solid, or a `material` at a `position` among those of the sources, and its `slot`."""
+    """Holds the `slot` of a `part` of a solid, or of a `material` at a `position` among the sources'."""
 
     __annotations__ = {
         "part": IntProperty(),
@@ -191,7 +174,7 @@ class EarclipUse(PropertyGroup):
 
 
 class EarclipNotes(PropertyGroup):
-    """`Mesh.earclip`: notes on the last rebuild. On the mesh, undo and reload keep them true of it."""
+    """Holds notes on the last rebuild, as `Mesh.earclip`, where undo and reload keep them true."""
 
     __annotations__ = {
         "digest": StringProperty(),
@@ -202,55 +185,51 @@ class EarclipNotes(PropertyGroup):
         "basis": FloatVectorProperty(size=(4, 4), subtype="MATRIX"),
         "centre": FloatVectorProperty(),
         "built": StringProperty(subtype="BYTE_STRING"),
-        "checksum": StringProperty(),
+        "checksums": StringProperty(),
         "work": StringProperty(subtype="BYTE_STRING"),
+        "active_color": StringProperty(),
+        "default_color": StringProperty(),
         "built_without_uvs": BoolProperty(),
-        "slots": CollectionProperty(type=EarclipSlot),
+        "slots": CollectionProperty(type=EarclipUse),
         "uses": CollectionProperty(type=EarclipUse),
-        "uv_maps": CollectionProperty(type=EarclipUVMap),
-        "vertex_groups": CollectionProperty(type=EarclipGroup),
+        "uv_maps": CollectionProperty(type=EarclipName),
+        "vertex_groups": CollectionProperty(type=EarclipName),
     }
 
 
-_CLASSES = (
-    EarclipLink,
-    EarclipOperand,
-    EarclipAxis,
-    EarclipSettings,
-    EarclipUVMap,
-    EarclipGroup,
-    EarclipSlot,
-    EarclipUse,
-    EarclipNotes,
-)
+_CLASSES = (EarclipLink, EarclipAxis, EarclipSettings, EarclipName, EarclipUse, EarclipNotes)
 
 
 def is_live(obj: Any) -> bool:
+    """Returns whether an object is a live mesh."""
     # Asked first, because reading the group would add it to the object.
     return bool(obj.type == "MESH" and obj.is_property_set(PROPERTY) and obj.earclip.version > 0)
 
 
 def is_from_library(obj: Any) -> bool:
+    """Returns whether a datablock is linked, or overrides one that is."""
     return bool(obj.library or obj.override_library)
 
 
 def marks_of(settings: Any) -> list[tuple[Any, str]]:
-    """Each source of a fill, and the name of the mark on its loops, or "" if the whole object is followed."""
+    """Returns each source of a fill with the name of the mark on its loops, or "" for the whole object."""
     further = [(operand.object, operand.selection) for operand in settings.operands]
     return [(settings.source.object, settings.selection), *further]
 
 
 def erase(block: Any) -> None:
-    """Take the settings off an object, or the notes off a mesh."""
+    """Takes the settings off an object, or the notes off a mesh."""
     block.property_unset(PROPERTY)
     block.pop(PROPERTY, None)  # Blender 5 gives an older file a second copy, as a custom property
 
 
 def is_registered() -> bool:
+    """Returns whether this copy of the add-on has registered the properties."""
     return bool(EarclipSettings.is_registered)  # type: ignore[attr-defined]
 
 
 def register() -> None:
+    """Adds the stored properties to objects, meshes and scenes."""
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
     setattr(Object, PROPERTY, PointerProperty(type=EarclipSettings, override={"LIBRARY_OVERRIDABLE"}))
@@ -259,6 +238,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    """Removes the stored properties. Files keep their values."""
     delattr(bpy.types.Scene, LOCKED)
     delattr(bpy.types.Mesh, PROPERTY)
     delattr(Object, PROPERTY)

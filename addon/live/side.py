@@ -17,17 +17,23 @@ from ..core.base.vectors import front_signs, newell_normals, principal_axes
 from ..core.model.limits import MAX_BULGE
 from ..core.model.outline import Outline
 
-# The cosine of the tilt that counts as turning. An outline that also changes shape wobbles more.
+# The cosine of the tilt that counts as turning: a degree, or 25 where a changing shape wobbles the plane.
 _TILT_IF_RIGID = 0.9999
 _TILT_IF_DEFORMED = 0.9
 _NO_WINDING = 1e-6  # the roundness of a figure of eight, whose lobes cancel
 
 
-def facing(outline: Outline, notes: Any, rig: Floats | None = None) -> Floats | None:
-    """The front's direction, or None for an outline without one plane. Keeps its notes in `notes`.
+def keep_side(outline: Outline, notes: Any, rig: Floats | None = None) -> None:
+    """Gives an outline the front that it had, turned as the outline has, and notes that in `notes`.
 
     `rig` (3, 3) is the transform of a parent that carries the whole outline.
     """
+    if (side := _front(outline, notes, rig)) is not None:
+        outline.fronts = side[None].repeat(len(outline.starts) - 1, axis=0)
+
+
+def _front(outline: Outline, notes: Any, rig: Floats | None) -> Floats | None:
+    """Returns the front's direction, or None for an outline without one plane."""
     first, last = np.array([notes.first_side[:], notes.last_side[:]])
     if rig is None and first @ last > _TILT_IF_RIGID and _lies_across(outline.points, first):
         return np.asarray(first)  # as it usually does, which saves fitting a plane
@@ -55,7 +61,7 @@ def _lies_across(points: Floats, direction: Floats) -> bool:
 
 
 def _sign_now(normal: Floats, roundness: float, first: Floats, last: Floats, first_roundness: float) -> float:
-    """1 if `normal` is the front, else -1: by the winding, unless that has reversed without a tilt."""
+    """Returns 1 if `normal` is the front, else -1: by the winding, unless that reversed without a tilt."""
     if min(abs(roundness), abs(first_roundness)) > _NO_WINDING:
         by_winding = math.copysign(1, roundness * first_roundness)
         rigid = math.isclose(abs(roundness), abs(first_roundness), rel_tol=1e-3)
@@ -66,10 +72,7 @@ def _sign_now(normal: Floats, roundness: float, first: Floats, last: Floats, fir
 
 
 def _plane(outline: Outline) -> tuple[Floats, float] | None:
-    """The outline's normal, of either sign, and its roundness: its signed area over its squared length.
-
-    None if it does not span one plane.
-    """
+    """Returns a flat outline's normal, of either sign, and its roundness: signed area over length squared."""
     points = outline.points.astype(np.float64)
     if len(points) < 3 or not np.isfinite(points).all():
         return None

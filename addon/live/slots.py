@@ -19,7 +19,7 @@ _NONE = -1  # for a use's slot, or its position among the sources' materials
 
 
 def note_new_slots(obj: Any, materials: Slots, front_slots: int) -> None:
-    """Note a mesh that has its source's slots in order, and those of the parts after any `front_slots`."""
+    """Notes a mesh that has its source's slots in order, and those of the parts after any `front_slots`."""
     notes, count = obj.data.earclip, len(_shown(obj))
     notes.uses.clear()
     for position, material in enumerate(materials or (None,)):
@@ -31,6 +31,7 @@ def note_new_slots(obj: Any, materials: Slots, front_slots: int) -> None:
 
 
 def slots_changed(obj: Any) -> bool:
+    """Returns whether the slots hold other materials than when they were last noted."""
     return _shown(obj) != [each.material for each in obj.data.earclip.slots]
 
 
@@ -73,10 +74,8 @@ def fit_slots(obj: Any, fill: Mesh, materials: Slots, is_combined: bool) -> Mesh
     for part in PARTS if is_new else ():
         _add_use(notes, part, _NONE)
     fronts = _of_sources(notes)
-    uses, use_of_face = (
-        fronts + [use for use in notes.uses if use.part],
-        fill.materials.clip(0, len(fronts) - 1),
-    )
+    uses = fronts + [use for use in notes.uses if use.part]
+    use_of_face = fill.materials.clip(0, len(fronts) - 1)
     if fill.parts is not None:
         use_of_face = np.where(fill.parts == SolidPart.FRONT, use_of_face, len(fronts) - 1 + fill.parts)
     for use, count in zip(uses, np.bincount(use_of_face, minlength=len(uses)), strict=True):
@@ -91,7 +90,7 @@ def fit_slots(obj: Any, fill: Mesh, materials: Slots, is_combined: bool) -> Mesh
 
 
 def _follow_sources(obj: Any, materials: Slots, is_combined: bool) -> None:
-    """Give each of the sources' materials its use. One that replaces another takes over that one's slot."""
+    """Gives each of the sources' materials its use. One that replaces another takes over that one's slot."""
     notes, shown = obj.data.earclip, _shown(obj)
     is_same_count = len(_of_sources(notes)) == len(materials)
     free, new = [use for use in notes.uses if not use.part], []

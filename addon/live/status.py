@@ -17,22 +17,25 @@ _NUMBER = re.compile(r'("[^"]*")|-?\d[\d.]*(?:e[-+]?\d+)?')
 
 
 def clear(obj: Object) -> None:
+    """Forgets an object's problem, and that it was baked."""
     problems.pop(obj.session_uid, None)
     baked.discard(obj.session_uid)
 
 
 def report(obj: Object, problem: str) -> None:
+    """Notes why an object keeps its last mesh."""
     problems[obj.session_uid] = problem
     log(obj, f"keeps its last mesh: {problem}")
 
 
 def report_baked(obj: Object) -> None:
+    """Notes that an edit has baked an object."""
     baked.add(obj.session_uid)
     log(obj, "is now an ordinary mesh, so that the changes to it are kept")
 
 
 def log(obj: Object, message: str) -> None:
-    """Print a message in a background run, once. Messages that differ only in their numbers count as one."""
+    """Prints a message in a background run, once. Messages that differ only in numbers count as one."""
     fault = (obj.session_uid, _NUMBER.sub(r"\1", message))
     if bpy.app.background and fault not in _logged:
         _logged.add(fault)
@@ -40,6 +43,7 @@ def log(obj: Object, message: str) -> None:
 
 
 def forget() -> None:
+    """Forgets the file, before another is loaded."""
     problems.clear()
     baked.clear()
     _logged.clear()

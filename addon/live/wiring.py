@@ -1,16 +1,15 @@
-"""The driver, modifier and constraint through which Blender knows what a live object follows."""
+"""What Blender needs to update a live object: a driver, a modifier, a constraint and a lock."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import bpy
 from bpy.types import Object
 
 from ..scene.objects import copy_placement
-from .keyframes import curve_lists
-from .kinds import kind_of
-from .settings import is_from_library
+from .settings import LOCKED, is_from_library, is_live
 
 # Blender does not evaluate a hidden object unless something visible depends on it. A driver says so
 # without making our transform depend on theirs, as a constraint would, so controls may be our children.
@@ -22,10 +21,9 @@ MODIFIER = "Earclip Live"
 CONSTRAINT = "Earclip Source"
 
 
-def connect(obj: Any, inputs: Sequence[Object]) -> bool:
-    """Make `obj` depend on just these. Returns whether that changed, and the depsgraph is out of date."""
+def connect(obj: Any, inputs: Sequence[Object], follows_shape: bool) -> bool:
+    """Makes `obj` depend on just these inputs. Returns whether that leaves the depsgraph out of date."""
     _add_modifier(obj)
-    follows_shape = kind_of(obj).follows_shape
     targets = [(each, path) for each in inputs for path in _paths(each, follows_shape)]
     if _driver_targets(obj) == targets:
         return False
@@ -42,7 +40,7 @@ def connect(obj: Any, inputs: Sequence[Object]) -> bool:
 
 
 def _add_modifier(obj: Any) -> None:
-    """It goes last, or Blender would warn that the user's own modifier is not first when it is applied."""
+    """Adds the modifier last, or Blender would warn that the user's own is not first when it is applied."""
     if not (modifier := obj.modifiers.get(MODIFIER)):
         modifier = obj.modifiers.new(MODIFIER, "DISPLACE")
         modifier.strength = 0.0
@@ -53,7 +51,7 @@ def _add_modifier(obj: Any) -> None:
 
 
 def animate_hidden(objects: Iterable[Any]) -> bool:
-    """Tag the animation of hidden objects, which would join the depsgraph with the values of an older frame.
+    """Tags the animation of hidden objects, which would join the depsgraph with an older frame's values.
 
     Returns whether any had to be tagged, which leaves the depsgraph out of date.
     """
@@ -71,6 +69,7 @@ def animate_hidden(objects: Iterable[Any]) -> bool:
 
 
 def disconnect(obj: Any) -> None:
+    """Removes all that `connect` added, and the animation of the settings."""
     _remove_driver(obj)
     _remove_animation_of_settings(obj)
     if modifier := obj.modifiers.get(MODIFIER):
@@ -83,13 +82,13 @@ def disconnect(obj: Any) -> None:
 
 
 def followed_transform(obj: Any) -> Object | None:
-    """The source whose place `obj` takes, unless the user has switched that off."""
+    """Returns the source whose place `obj` takes, unless the user has switched that off."""
     constraint = obj.constraints.get(CONSTRAINT)
     return constraint.target if constraint and constraint.enabled and constraint.influence == 1 else None
 
 
 def keep_placement(obj: Any) -> bool:
-    """Take the source's parent and local transform too, for when the constraint or the source is gone.
+    """Copies the source's parent and local transform, for when the constraint or the source is gone.
 
     Returns whether they had changed.
     """
@@ -105,19 +104,36 @@ def _placement(obj: Any) -> tuple[Any, ...]:
 
 
 def is_own_driver(curve: Any) -> bool:
+    """Returns whether an F-curve is the driver that `connect` adds."""
     return bool(curve.data_path == _DRIVEN_PATH)
 
 
 def _remove_animation_of_settings(obj: Any) -> None:
-    """Remove the keys and drivers of the settings. Once these are gone, Blender would warn at every load."""
+    """Removes the keys and drivers of the settings, or Blender would warn of them at every load."""
     if not (animation := obj.animation_data):
         return
     holders = [animation.drivers]
     if (action := animation.action) and action.users - action.use_fake_user == 1:
-        holders += curve_lists(obj)
+        holders += _curve_lists(obj)
     for curves in holders:
         for curve in [curve for curve in curves if curve.data_path.startswith("earclip.")]:
             curves.remove(curve)
+
+
+def _curve_lists(obj: Any) -> list[Any]:
+    """Returns the object's collections of F-curves, from an action of Blender 4.2 or a layered one."""
+    animation = obj.animation_data
+    if not (action := animation and animation.action):
+        return []
+    if not getattr(action, "layers", None):
+        return [action.fcurves] if hasattr(action, "fcurves") else []
+    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+    return [bag.fcurves for bag in bags if bag.slot == animation.action_slot]
+
+
+def keyed_curves(obj: Any) -> list[Any]:
+    """Returns the F-curves whose keys animate the object."""
+    return [curve for curves in _curve_lists(obj) for curve in curves if not (curve.mute or curve.is_empty)]
 
 
 def _paths(followed: Object, follows_shape: bool) -> tuple[str, ...]:
@@ -149,3 +165,23 @@ def _remove_driver(obj: Any) -> None:
     if obj.animation_data and (curve := obj.animation_data.drivers.find(_DRIVEN_PATH)):
         obj.animation_data.drivers.remove(curve)
     obj.pop(_DRIVEN, None)
+
+
+def lock_interface(scene: Any) -> None:
+    """Sets Lock Interface, since a render runs the handlers in a thread and crashes if the viewport draws."""
+    if not scene.render.use_lock_interface:
+        scene.render.use_lock_interface = True
+        setattr(scene, LOCKED, True)
+
+
+def release_interface(objects: Sequence[Any], depsgraph: Any) -> None:
+    """Takes back the lock that Earclip set, if none of the file's live `objects` needs it."""
+    for scene in [depsgraph.scene.original] if objects else bpy.data.scenes:
+        if getattr(scene, LOCKED) and not any(_is_used(obj, scene, depsgraph) for obj in objects):
+            scene.render.use_lock_interface = False
+            scene.property_unset(LOCKED)
+
+
+def _is_used(obj: Any, scene: Any, depsgraph: Any) -> bool:
+    """Returns whether a live object is evaluated, as an instance may be, or is hidden in the scene."""
+    return is_live(obj) and (obj.evaluated_get(depsgraph).is_evaluated or scene in obj.users_scene)

@@ -1,58 +1,96 @@
-"""A new fill into a live mesh, with the user's work carried over."""
+"""Writing a new fill into a live mesh, with the user's work carried over."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import bpy
 import bmesh
+import numpy as np
+from numpy.typing import NDArray
 
+from ..core.base.arrays import Bools, Floats, starts_of
+from ..core.base.vectors import unit
 from ..core.model.mesh import Mesh
 from ..scene.attributes import vectors
-from ..scene.marks import write_marks
-from ..scene.mesh import write_mesh
+from ..scene.marks import vertex_groups, write_marks
+from ..scene.mesh import pair_keys, write_mesh
 from ..scene.objects import remove_objects
-from . import uv_maps
-from .groups import marked_groups, note_groups
+from . import names
 from .kinds import Recipe
-from .layers import SHAPE_KEY, Layers, read_layers
+from .layers import (
+    FLAT,
+    MARKS,
+    MATERIALS,
+    NORMALS,
+    SHAPE_KEY,
+    SHARP,
+    UV,
+    WEIGHT,
+    ZERO_IF_ABSENT,
+    Layers,
+    corner_normals,
+    read_layers,
+    write_layer,
+)
+from .nearest import Match, Surface
 from .slots import fit_slots
-from .work import Basis, carry, collect, note_built, restore_colors
+from .work import Origin, Work, collect, corners_at, note_built
+
+_BLENDED = ("FLOAT", "BYTE_COLOR", "WEIGHT", "SHAPE_KEY", "NORMAL", "SKIN POINT radius")
+# Vertices, edges and faces must agree on these, which they would not if each took after its nearest.
+_SELECTED_OR_HIDDEN = (" select", " .hide_vert", " .hide_edge", " .hide_poly")
+_MITRE = 2.0  # the corner of a bevel or an offset moves further than the outline's own: twice at 60 degrees
+_MOVED_AS_ONE = 0.05  # the share of an outline's squared movement that a turn, scale and shift may leave over
 
 
 def write(recipe: Recipe, fill: Mesh | None) -> None:
-    """Replace the mesh of the recipe's object with the fill, or with nothing."""
-    obj, mesh, basis = recipe.obj, recipe.obj.data, Basis.of(recipe.outline, recipe.options.thickness)
-    work, marked = collect(obj), marked_groups(obj)
-    uv_maps.remember(mesh)
+    """Replaces the mesh of the recipe's object with the fill, or with nothing."""
+    obj, mesh, notes = recipe.obj, recipe.obj.data, recipe.obj.data.earclip
+    works, marked = collect(obj), names.marked_groups(obj)
+    if mesh.polygons:
+        names.note_roles(mesh)
     if fill is not None:
         fill = fit_slots(obj, fill, recipe.materials, recipe.operands is not None)
     generated: Layers = {}
+    carried: Layers = {}
     owned: Layers = {}
-    offsets: Layers = {}
     with _emptied(obj) as target:
-        is_plain = target == obj and not work
         if fill is not None:
             write_mesh(target.data, fill)
             write_marks(target, fill, marked)
-            generated = read_layers(target)
-            is_plain &= not uv_maps.restore(target.data, mesh.earclip, work.layers if work else ())
-            if work:
-                owned, offsets = carry(work, target, basis, fill.normal, obj)
-    if work and fill is not None:
-        restore_colors(work, mesh)
+            names.restore_uv_maps(target.data, notes, [key for work in works for key in work.layers])
+            generated = read_layers(target, _new_weights(target, fill, marked))
+            if works:
+                carried, owned = _carry(works, target, generated, Origin.of(recipe), fill.normal)
     for block in mesh.shape_keys.key_blocks if mesh.shape_keys else ():
-        points = vectors(mesh, "position") + offsets.get(SHAPE_KEY + block.name, 0)
+        points = vectors(mesh, "position") + carried.get(SHAPE_KEY + block.name, 0)
         block.data.foreach_set("co", points.ravel())
-    note_groups(obj, marked)
-    note_built(obj, basis, generated, generated if is_plain or fill is None else read_layers(obj), owned)
+    present = generated
+    if carried or target != obj or fill is None:
+        mesh.attributes.active_color_name = notes.active_color
+        mesh.attributes.default_color_name = notes.default_color
+        weights = {key: values for key, values in (generated | carried).items() if key.startswith(WEIGHT)}
+        present = read_layers(obj, weights or None)
+    names.note_groups(obj, marked)
+    note_built(recipe, generated, present, owned)
+
+
+def _new_weights(obj: Any, fill: Mesh, marked: Sequence[str]) -> Layers:
+    """Returns the weights of a mesh that has just been given the fill, without reading them."""
+    weights = {
+        WEIGHT + each.name: np.zeros((len(fill.vertices), 2), np.float32) for each in obj.vertex_groups
+    }
+    for group, members in vertex_groups(obj, fill, marked):
+        weights[WEIGHT + group.name][members] = 1
+    return weights
 
 
 @contextmanager
 def _emptied(obj: Any) -> Iterator[Any]:
-    """Gives an empty object with the vertex groups of `obj`. What is written to it goes to `obj`.
+    """Yields an empty object with the vertex groups of `obj`. What is written to it goes to `obj`.
 
     That is `obj` itself where it can be. But Blender drops bulk writes to a library's mesh and then crashes
     on it, and does not resize shape keys. BMesh does both.
@@ -64,23 +102,127 @@ def _emptied(obj: Any) -> Iterator[Any]:
         _add_groups(obj, groups, active)
         yield obj
         return
-    stand_in: Any = bpy.data.objects.new("Earclip", bpy.data.meshes.new("Earclip"))
     carrier = bmesh.new()
-    try:
+    with scratch_object() as stand_in:
         _add_groups(stand_in, groups, active)
         yield stand_in
+        if mesh.shape_keys and mesh.vertices:
+            # Blender prints a warning for each key that the BMesh has no layer for. One vertex brings them.
+            mesh.clear_geometry()
+            mesh.vertices.add(1)
+            carrier.from_mesh(mesh)
+            carrier.verts.remove(*carrier.verts)
         carrier.from_mesh(stand_in.data)
         carrier.to_mesh(mesh)
         _add_groups(obj, [(group.name, group.lock_weight) for group in stand_in.vertex_groups], active)
         mesh.update()
+
+
+@contextmanager
+def scratch_object() -> Iterator[Any]:
+    """Yields an empty mesh object, which is removed afterwards."""
+    obj = bpy.data.objects.new("Earclip", bpy.data.meshes.new("Earclip"))
+    try:
+        yield obj
     finally:
-        carrier.free()
-        remove_objects([stand_in])
+        remove_objects([obj])
 
 
 def _add_groups(obj: Any, groups: list[tuple[str, bool]], active: int) -> None:
-    """Add those of the (name, locked) groups that the object lacks."""
+    """Adds those of the (name, locked) groups that the object lacks."""
     for name, is_locked in groups[len(obj.vertex_groups) :]:
         obj.vertex_groups.new(name=name).lock_weight = is_locked
     if groups:
         obj.vertex_groups.active_index = active
+
+
+def _carry(works: list[Work], obj: Any, own: Layers, origin: Origin, front: Floats) -> tuple[Layers, Layers]:
+    """Returns the layers that the work gives a new mesh, and the elements that took work.
+
+    It writes them over the mesh's `own` layers, except for the shape keys.
+    """
+    new, carried, owned = Surface.of(obj.data), {}, {}
+    for work in works:
+        old, turn = _in_place(work, new, origin, front)
+        match = Match(old, new, front)
+        for key in work.layers:
+            if key.endswith(_SELECTED_OR_HIDDEN) and key.startswith(("FLAG", "BOOL")) and not match.is_exact:
+                continue
+            values, owned[key] = _sampled(match, work, key, own.get(key), origin)
+            if key == NORMALS or key.startswith(SHAPE_KEY):
+                values = (values @ turn).astype(np.float32)
+            carried[key] = unit(values) if key == NORMALS else values
+    if NORMALS in own and NORMALS not in carried:
+        carried |= _refitted_normals(obj.data, new, own, carried)
+    for key in sorted(carried, key=NORMALS.__eq__):  # normals are stored relative to the sharp edges
+        if not key.startswith(SHAPE_KEY):
+            write_layer(obj, key, carried[key])
+    return carried, owned
+
+
+def _sampled(
+    match: Match, work: Work, key: str, own: NDArray[Any] | None, origin: Origin
+) -> tuple[NDArray[Any], Bools]:
+    """Returns a layer for the new mesh, and which elements took work. The rest keep their `own` values."""
+    samples, values, owned = match.samples(key.split(" ")[1]), work.layers[key], work.owned[key]
+    taken, is_uv = owned[samples.nearest], key.startswith(UV)
+    is_blended = key.startswith(_BLENDED) and key not in MARKS
+    values = samples.blend(values, extend=is_uv) if is_blended else values[samples.nearest]
+    if own is None or key == NORMALS:
+        own = np.zeros(len(values), values.dtype) if key in ZERO_IF_ABSENT else values
+    if key == MATERIALS:  # the faces of another source or part keep their own
+        is_same_use = (values[:, 1] == own) | (work.origin.part_materials != origin.part_materials)
+        taken, values = taken & is_same_use, values[:, 0]
+    elif key.startswith(WEIGHT):  # as Blender will hold them
+        values = np.column_stack([values[:, 0].clip(0, 1), values[:, 1] > 0])
+    elif key in MARKS and not owned.all():
+        taken = taken & samples.is_alike
+    elif is_uv:  # a layout is one piece of work, so only a new topology may take faces out of it
+        faces, is_edited = (
+            match.samples("FACE"),
+            np.logical_or.reduceat(owned, starts_of(match.old.sizes)[:-1]),
+        )
+        taken = np.repeat(is_edited[faces.nearest] & faces.is_alike, match.new.sizes)
+    chosen = taken | (is_uv and match.is_exact)
+    return np.where(chosen.reshape(-1, *[1] * (values.ndim - 1)), values, own), taken
+
+
+def _refitted_normals(mesh: Any, surface: Surface, own: Layers, carried: Layers) -> Layers:
+    """Returns Earclip's normals, with zero for Blender's own where the user's shading overrules them."""
+    sharp = own.get(SHARP, np.zeros(len(surface.edges), np.bool_))
+    flat = own.get(FLAT, np.zeros(len(surface.sizes), np.bool_))
+    now_sharp, now_flat = carried.get(SHARP, sharp), carried.get(FLAT, flat)
+    if np.array_equal(sharp, now_sharp) and np.array_equal(flat, now_flat):
+        return {}
+    is_overruled = corners_at(surface, sharp & ~now_sharp, None) | np.repeat(now_flat, surface.sizes)
+    return {NORMALS: corner_normals(mesh) * ~is_overruled[:, None]}
+
+
+def _in_place(work: Work, new: Surface, origin: Origin, front: Floats) -> tuple[Surface, Floats]:
+    """Returns the old mesh, moved as its outline has and as thick as the new one, and its (3, 3) turn."""
+    old, points, thickness, turn = work.surface, work.surface.points, work.origin.thickness, np.eye(3)
+    if len(origin.points) and np.array_equal(origin.starts, work.origin.starts):
+        before, now = (each.points.astype(np.float64) for each in (work.origin, origin))
+        start, end = before.mean(axis=0), now.mean(axis=0)
+        left, sizes, right = np.linalg.svd((before - start).T @ (now - end))  # Kabsch's fit
+        left[:, 2] *= np.linalg.det(left @ right)
+        scale = sizes.sum() / (np.square(before - start).sum() or 1.0)
+        left_over = np.square((before - start) @ left @ right * scale + end - now).sum()
+        if left_over < _MOVED_AS_ONE * np.square(before - now).sum():
+            turn, thickness = left @ right, thickness * scale
+            points = (points - start) @ turn * scale + end
+        elif _vertices_correspond(old, new, np.abs(now - before).max() + abs(origin.thickness - thickness)):
+            return old._replace(points=new.points), turn
+    if thickness != origin.thickness:
+        heights, wanted = points @ front, new.points @ front
+        stretch = np.ptp(wanted) / np.ptp(heights) if thickness and origin.thickness else 1.0
+        points = points + np.outer(wanted.max() + (heights - heights.max()) * stretch - heights, front)
+    return old._replace(points=points), turn
+
+
+def _vertices_correspond(old: Surface, new: Surface, shift: float) -> bool:
+    """Returns whether the vertices have kept their numbers while the outline has moved by up to `shift`."""
+    if len(old.points) != len(new.points) or np.abs(new.points - old.points).max() > _MITRE * shift:
+        return False
+    # Diagonals may flip, so most of the edges will do.
+    return old.has_faces_of(new) or bool(np.isin(pair_keys(new.edges), pair_keys(old.edges)).mean() > 0.5)

@@ -161,7 +161,7 @@ def test_a_newer_format_is_left_alone():
 
 
 def test_the_manual_names_every_stored_property_but_the_options():
-    manual = (ROOT / "docs/live.md").read_text()
+    manual = (ROOT / "docs/stored-format.md").read_text()
     properties = EarclipSettings.__annotations__ | EarclipNotes.__annotations__
     stored = properties.keys() - {spec.name for spec in OPTION_SPECS}
     assert [name for name in stored if f"`{name}`" not in manual] == []

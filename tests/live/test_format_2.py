@@ -11,8 +11,9 @@ from addon.core.model.options import Options
 from addon.core.model.outline import Outline
 from addon.live.digest import recipe_digest
 from addon.live.settings import FORMAT_VERSION, is_live
+from addon.scene.attributes import attribute, column
 from tests.live.scenes import area, reopen
-from tests.live.test_work import materials, uvs
+from tests.live.test_work import change, contents, materials, uvs
 from tests.scene.test_shading import mirror, share_lit_wrongly
 from tests.scenes import area_by_material, positions
 
@@ -100,3 +101,31 @@ def test_normals_that_were_fixed_in_space_come_to_follow_the_surface():
     assert share_lit_wrongly(obj) == 0
     assert positions(obj.data)[:, 2].max() == 1
     assert (obj.data.attributes["custom_normal"].data_type, obj.data.earclip.work) == ("INT16_2D", b"")
+
+
+def test_work_is_told_from_the_rest_on_a_bevel_that_is_now_laid_out_differently():
+    objects = open_file("bevels.blend")
+    untouched, marked = objects["Untouched"], objects["Marked"]
+    count = len(marked.data.vertices)
+    for obj in (untouched, marked):
+        change(obj, thickness=1)
+    options = {"thickness": 1, "bevel": 0.1, "max_edge": 0.4, "faces": "QUADS", "crease": True}
+    (fresh,) = api.fill([objects["Untouched Source"]], **options)
+    assert len(fresh.data.vertices) != count
+    assert contents(untouched) == contents(fresh)
+    mesh = marked.data
+    in_front = np.array([face.normal.z > 0.9999 for face in mesh.polygons for _ in face.vertices])
+    assert uvs(marked)[in_front] == pytest.approx(uvs(fresh)[in_front] + (5, 0), abs=1e-3)
+    behind = (positions(mesh)[column(mesh.edges, "vertices", np.int32, 2), 2] == 0).all(axis=1)
+    weighted = attribute(mesh, "bevel_weight_edge", len(behind), 0.0) == 0.5
+    seams, own_seams = (column(obj.data.edges, "use_seam", np.bool_) for obj in (marked, fresh))
+    assert np.array_equal(seams, own_seams | weighted)
+    assert (weighted & ~own_seams).sum() > behind.sum() / 4 and not weighted[~behind].any()
+
+
+def test_lock_interface_goes_off_with_the_last_live_mesh():
+    for obj in list(filter(is_live, open_file("used.blend"))):
+        assert bpy.context.scene.render.use_lock_interface
+        bpy.data.objects.remove(obj)
+        bpy.context.view_layer.update()
+    assert not bpy.context.scene.render.use_lock_interface

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from addon import api
 from addon.core.model.errors import OutlineError
-from addon.live.keyframes import keyed_curves
+from addon.live.wiring import keyed_curves
 from tests.live.scenes import area, area_vectors, assert_covers, key
 from tests.scenes import link, select
 

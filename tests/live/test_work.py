@@ -228,6 +228,92 @@ def test_shape_keys_follow_and_stay_animated(make):
     assert (weights(obj, "All") == 1).all()
 
 
+def test_shape_keys_turn_with_the_outline_and_print_nothing(capfd):
+    controls, parent = empties(SQUARE), link("Parent")
+    for control in controls:
+        control.parent = parent
+    obj = api.polygon(controls)
+    obj.shape_key_add(name="Basis")
+    obj.shape_key_add(name="Lift").data[0].co.z = 1
+    parent.rotation_euler.x = np.pi / 2
+    update()
+    basis, lift = obj.data.shape_keys.key_blocks
+    assert (lift.data[0].co - basis.data[0].co)[:] == pytest.approx((0, -1, 0), abs=1e-5)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_work_on_one_layer_leaves_the_others_their_absent_letters():
+    source = text_object("ABC")
+    (sign,) = api.fill([source], live=True)
+    sign.vertex_groups.new(name="Pin").add([v.index for v in sign.data.vertices if v.co.x > 1], 1, "REPLACE")
+    painted = weights(sign, "Pin").tolist()
+    source.data.body = "A"
+    update()
+    sign.data.shade_smooth()
+    source.data.body = "ABC"
+    update()
+    assert weights(sign, "Pin").tolist() == painted
+    assert all(face.use_smooth for face in sign.data.polygons)
+
+
+def test_letters_that_stay_keep_their_work_exactly():
+    source = text_object("AB")
+    (sign,) = api.fill([source], live=True, thickness=0.2, bevel=0.01)
+    noise = np.random.default_rng(0).random(len(sign.data.loops), np.float32)
+    write_attribute(sign.data, "Noise", "FLOAT", "CORNER", noise)
+    source.data.body = "AB."
+    update()
+    on_letters = positions(sign.data)[column(sign.data.loops, "vertex_index", np.int32), 0] < 1.24
+    assert sorted(read_attribute(sign.data.attributes["Noise"])[on_letters]) == sorted(noise)
+
+
+def test_the_walls_of_a_sheet_with_edited_uvs_get_uvs_of_their_own():
+    obj = a_fill()
+    write_attribute(obj.data, "UVMap", "FLOAT2", "CORNER", uvs(obj) + 5)
+    change(obj, thickness=1)
+    (fresh,) = api.fill([obj.earclip.source.object], thickness=1)
+    normals = corner_normals(obj.data)[:, 2].round()
+    assert np.array_equal(uvs(obj)[normals == 0], uvs(fresh)[normals == 0])
+    assert uvs(obj)[normals == 1].min() == 5
+
+
+def test_the_materials_of_faces_outlive_part_materials():
+    obj = a_fill(thickness=1)
+    add_materials(obj, "Paint", "Back")
+    for face in obj.data.polygons:
+        face.material_index = face.normal.z < -0.5
+    for settings in ({"part_materials": True}, {"max_edge": 0.5}, {"part_materials": False}):
+        change(obj, **settings)
+        assert area_by_material(obj) == pytest.approx({"Paint": 12, "Back": 4})
+
+
+def test_the_selection_and_hidden_faces_are_kept_while_the_faces_stay():
+    def state():
+        groups = (obj.data.vertices, obj.data.edges, obj.data.polygons)
+        return [(each.select, each.hide) for group in groups for each in group]
+
+    select(obj := a_fill(thickness=1))
+    obj.data.polygons[0].hide = True
+    for group in (obj.data.vertices, obj.data.edges, obj.data.polygons):
+        group.foreach_set("select", np.arange(len(group)) == 1)
+    before = state()
+    change(obj, thickness=2)
+    assert state() == before
+    change(obj, max_edge=0.5)
+    assert set(state()) == {(True, False)}
+
+
+def test_skin_radii_are_kept():
+    obj = a_fill()
+    obj.modifiers.new("Skin", "SKIN")
+    for point in obj.data.skin_vertices[0].data:
+        point.radius = (0.5, 0.125)
+    change(obj, max_edge=1)
+    skin = obj.data.skin_vertices[0].data
+    assert len(skin) > 4 and {point.radius[:] for point in skin} == {(0.5, 0.125)}
+    assert any(point.use_root for point in skin)
+
+
 def test_shade_flat_on_a_bevel_shades_flat():
     obj = a_fill(thickness=1, bevel=0.2)
     obj.data.shade_flat()

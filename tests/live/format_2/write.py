@@ -1,7 +1,7 @@
 """Wrote the files beside it: live meshes as people leave them, in format 2.
 
-Run in a checkout of 6ca51bc, with the folder to write to as its argument. Blender 4.2 wrote used.blend and
-shot.blend, and Blender 5.3 wrote fixed_normals.blend.
+Run in a checkout of 6ca51bc, with the folder to write to as its argument. Blender 4.2 wrote used.blend,
+shot.blend and bevels.blend, and Blender 5.3 wrote fixed_normals.blend.
 """
 
 import os
@@ -100,8 +100,24 @@ def write_fixed_normals():
     save("fixed_normals.blend")
 
 
+def write_bevels():
+    """Bevels whose faces later releases lay out differently."""
+    for name in ("Untouched", "Marked"):
+        obj = live(name, thickness=0.5, bevel=0.1, max_edge=0.4, faces="QUADS", crease=True)
+    bpy.context.view_layer.update()
+    mesh = obj.data
+    for face in mesh.polygons:
+        for corner in face.loop_indices if face.normal.z > 0.9999 else ():
+            mesh.uv_layers[0].uv[corner].vector.x += 5
+    weights = mesh.attributes.new("bevel_weight_edge", "FLOAT", "EDGE")
+    for edge in mesh.edges:
+        if all(mesh.vertices[vertex].co.z == 0 for vertex in edge.vertices):
+            edge.use_seam, weights.data[edge.index].value = True, 0.5
+    save("bevels.blend")
+
+
 addon.register()
-for write in (write_used, write_shot) if bpy.app.version < (4, 5) else (write_fixed_normals,):
+for write in (write_used, write_shot, write_bevels) if bpy.app.version < (4, 5) else (write_fixed_normals,):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.preferences.filepaths.save_version = 0
     write()

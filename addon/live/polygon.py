@@ -1,0 +1,93 @@
+"""A live polygon's outline, through the origins of its controls."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..core.base.arrays import Floats
+from ..core.model.errors import OutlineError
+from ..core.model.outline import Outline
+from ..sources.source import check_size
+from .settings import FEWEST_CORNERS
+from .side import keep_side
+
+
+def polygon_outline(polygon: Any, controls: list[Any], segments: int, depsgraph: Any) -> Outline:
+    """Returns the outline in the space of an evaluated polygon: straight, or with `segments` a curve."""
+    if len(controls) < FEWEST_CORNERS:
+        raise OutlineError(f"a polygon needs {FEWEST_CORNERS} or more controls, not {len(controls)}")
+    points, parent_space = _places(controls, depsgraph)
+    _check_finite(points, controls)
+    if segments:
+        check_size(len(points) * segments)
+        points = closed_spline(points, segments)
+    to_local = np.eye(3)
+    if polygon.matrix_world != Matrix():
+        matrix = np.array(polygon.matrix_world)
+        _check_finite(matrix.reshape(1, -1), [polygon])
+        to_local = np.linalg.pinv(matrix[:3, :3])  # an animation may scale the polygon to zero
+        points = (points - matrix[:3, 3]) @ to_local.T
+    outline = Outline(points.astype(np.float32), np.array([0, len(points)]), always_project=True)
+    share_a_parent = (parent := controls[0].parent) and all(obj.parent == parent for obj in controls)
+    rig = to_local @ np.array(parent_space.to_3x3()) if share_a_parent else None
+    keep_side(outline, polygon.original.data.earclip, rig)
+    return outline
+
+
+def _places(controls: list[Any], depsgraph: Any) -> tuple[Floats, Matrix]:
+    """Returns the controls' (n, 3) places in the world, and the transform that the first has from its parent.
+
+    A new polygon has no depsgraph: Blender would build one anew for each, which is quadratic. It is asked
+    for one only if more than their own and their parents' transforms move the controls.
+    """
+    spaces = [] if depsgraph else [space for obj in controls if (space := _parent_space(obj)) is not None]
+    if len(spaces) == len(controls):
+        points = [space @ obj.matrix_basis.translation for obj, space in zip(controls, spaces, strict=True)]
+        return np.array(points), spaces[0]
+    depsgraph = depsgraph or bpy.context.evaluated_depsgraph_get()
+    evaluated = [obj.evaluated_get(depsgraph) for obj in controls]
+    space = evaluated[0].matrix_world @ evaluated[0].matrix_basis.inverted_safe()
+    return np.array([each.matrix_world.translation[:] for each in evaluated]), space
+
+
+def _parent_space(obj: Any) -> Matrix | None:
+    """Returns the matrix from an object's local transform to the world, or None if only Blender can tell."""
+    animation, parent = obj.animation_data, obj.parent
+    # A hidden object's animated values are those of the frame on which it was last evaluated.
+    if obj.constraints or obj.rigid_body or (animation and (animation.drivers or not obj.visible_get())):
+        return None
+    if not parent:
+        return Matrix()
+    above = _parent_space(parent) if obj.parent_type == "OBJECT" and parent.type != "CURVE" else None
+    return None if above is None else above @ parent.matrix_basis @ obj.matrix_parent_inverse
+
+
+def _check_finite(rows: Floats, objects: Any) -> None:
+    if not (finite := np.isfinite(rows)).all():
+        at_fault = objects[finite.all(axis=1).argmin()]
+        raise OutlineError(f'the position of "{at_fault.name}" is NaN or infinite')
+
+
+def closed_spline(points: Floats, segments: int) -> Floats:
+    """Returns the centripetal Catmull-Rom spline through (n, 3) points, with `segments` points from each on.
+
+    Its knots are spaced by the square root of the distance. Yuksel, Schaefer and Keyser showed that only this
+    keeps every span free of cusps and loops. A point given twice in a row makes a corner.
+    """
+    chords = np.roll(points, -1, axis=0) - points
+    spans = np.sqrt(np.linalg.norm(chords, axis=1, keepdims=True))
+    velocities = chords / np.where(spans, spans, 1)
+    before = np.roll(spans, 1, axis=0)
+    weights = np.where(before + spans, before + spans, 1)
+    tangents = (spans * np.roll(velocities, 1, axis=0) + before * velocities) / weights
+
+    # A cubic Hermite span, as offsets from its first point, so that a shared coordinate stays exact.
+    t = (np.arange(segments) / segments)[:, None, None]
+    leaving, arriving = spans * tangents, spans * np.roll(tangents, -1, axis=0)
+    offsets = t * t * (3 - 2 * t) * chords + t * (1 - t) * ((1 - t) * leaving - t * arriving)
+    curve: Floats = (points + offsets).transpose(1, 0, 2).reshape(-1, 3)
+    return curve
