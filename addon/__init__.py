@@ -4,9 +4,8 @@ Importing this package does not import bpy, so `earclip.core` works without Blen
 """
 
 from importlib import import_module
-from types import ModuleType
 
-_PARTS = (
+_MODULES = (
     ".live",
     ".ui.fill",
     ".ui.live_operators",
@@ -20,15 +19,11 @@ _PARTS = (
 )
 
 
-def _parts() -> list[ModuleType]:
-    return [import_module(name, __name__) for name in _PARTS]
-
-
 def register() -> None:
-    for part in _parts():
-        part.register()
+    for name in _MODULES:
+        import_module(name, __name__).register()
 
 
 def unregister() -> None:
-    for part in reversed(_parts()):
-        part.unregister()
+    for name in reversed(_MODULES):
+        import_module(name, __name__).unregister()

@@ -2,8 +2,3 @@
 
 `plan_caps` finds every fault before `add_caps` changes anything.
 """
-
-from .build import add_caps
-from .plan import CapPlan, plan_caps
-
-__all__ = ["CapPlan", "add_caps", "plan_caps"]

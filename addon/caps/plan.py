@@ -21,27 +21,29 @@ from ..sources.chains import MeshEdges, chained
 from ..sources.faces import faces_beside
 from ..sources.mesh import border_edges, edit_state
 
-_FOLDED_BACK = -0.99999  # the cosine between a cap and a neighbour that it lies on
+_FOLDED_BACK = -0.99999  # a cosine: within a quarter of a degree, a cap lies on its neighbour
 
 
 @dataclass
 class CapPlan:
+    """Holds the faces that will cap one mesh, and how they join it."""
+
     obj: Any
     fill: Mesh
     vertices: Ints  # the mesh's vertex for each of the fill's, -1 for a new one
-    scaffold: Ints  # (t, 3) triangles of mesh vertices, over which new vertices blend their data
+    plain_triangles: Ints  # (t, 3) mesh vertices: a fill without options, over which new vertices blend
     wires: Ints  # (k, 2) mesh vertices: the loose edges that `keep_lines` has laid into the fill
     warnings: tuple[str, ...]
 
 
 class _NoOpeningError(OutlineError):
-    """None of a mesh's selected edges is open, so there is nothing to cap."""
+    """Says that none of a mesh's selected edges is open, so there is nothing to cap."""
 
 
 def plan_caps(
     objects: Sequence[Any], options: Options, skip_errors: bool
 ) -> tuple[list[CapPlan], list[OutlineError]]:
-    """The caps of the meshes in Edit Mode, and the errors of those that were skipped.
+    """Returns the caps of the meshes in Edit Mode, and the errors of those that were skipped.
 
     A mesh with no opening is always skipped, and with `skip_errors` any that cannot be capped. If no
     mesh is left, it raises the error of the first that has an opening, or else of the first.
@@ -79,7 +81,7 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
     draft = _fill(obj, outline, replace(plain, keep_lines=options.keep_lines))
     is_new = (draft.source < 0) & (True if draft.on_rim is None else draft.on_rim)
     refuse("the loops cross", draft.vertices[is_new], "untangle them, or fill into a new object")
-    scaffold = vertex_of[draft.source][draft.triangles]
+    plain_triangles = vertex_of[draft.source][draft.triangles]
     sides = half_edges(draft.corners, draft.face_starts)
     rim = vertex_of[draft.source][sides[is_rim(sides)]]
     strays = rim[~np.isin(pair_keys(rim), pair_keys(loops.ends))]
@@ -93,9 +95,9 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
     if (draft.source < 0).any():  # kept lines cross, where the mesh has no vertex to blend from
         bare, bare_vertex_of = _outline_of(obj.data, positions, loops.only(on_rim))
         draft = _fill(obj, bare, plain)
-        scaffold = bare_vertex_of[draft.source][draft.triangles]
-    sides = half_edges(scaffold.ravel(), np.arange(0, scaffold.size + 1, 3))
-    wanted = _wanted_normals(positions, scaffold, sides, loops)
+        plain_triangles = bare_vertex_of[draft.source][draft.triangles]
+    sides = half_edges(plain_triangles.ravel(), np.arange(0, plain_triangles.size + 1, 3))
+    wanted = _wanted_normals(positions, plain_triangles, sides, loops)
     folded = (wanted * loops.normals).sum(axis=1) < _FOLDED_BACK
     refuse("the cap would lie on the faces beside it", positions[loops.ends[folded, 0]], advice)
 
@@ -116,7 +118,7 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
         warnings += (f"the faces around the cap disagree on their side at {place}; try Recalculate Normals",)
     on_lines = vertices[:0] if fill.on_line is None else vertices[fill.on_line]
     wires = loops.ends[~on_rim & (loops.index >= 0) & np.isin(loops.ends, on_lines).all(axis=1)]
-    return CapPlan(obj, fill, vertices, scaffold, wires, warnings)
+    return CapPlan(obj, fill, vertices, plain_triangles, wires, warnings)
 
 
 def _fill(obj: Any, outline: Outline, options: Options) -> Mesh:
@@ -124,7 +126,7 @@ def _fill(obj: Any, outline: Outline, options: Options) -> Mesh:
 
 
 def _outline_of(mesh: Any, positions: Floats, loops: MeshEdges) -> tuple[Outline, Ints]:
-    """The edges as an outline, and the mesh's vertex at each of its points."""
+    """Returns the edges as an outline, and the mesh's vertex at each of its points."""
     chains = chained(positions, loops)
     if loops.normals.any():
         every_face = np.ones(len(mesh.polygons), bool)
@@ -133,7 +135,7 @@ def _outline_of(mesh: Any, positions: Floats, loops: MeshEdges) -> tuple[Outline
 
 
 def _with_loose_vertices(mesh: Any, loops: MeshEdges) -> MeshEdges:
-    """Each selected vertex that is on no edge becomes an edge to itself, and so a ring of one point."""
+    """Returns the loops with each selected loose vertex added, as an edge to itself."""
     is_loose = column(mesh.vertices, "select", np.bool_)
     is_loose[column(mesh.edges, "vertices", np.int32, 2)] = False
     loose = where(is_loose)
@@ -146,16 +148,17 @@ def _with_loose_vertices(mesh: Any, loops: MeshEdges) -> MeshEdges:
 
 
 def half_edges(corners: Ints, face_starts: Ints) -> Ints:
-    """(c, 2): from each face corner to the next."""
+    """Returns the (c, 2) half-edges, each from a face corner to the next."""
     return np.column_stack([corners, corners[ring_successors(face_starts)]])
 
 
 def is_rim(sides: Ints) -> Bools:
+    """Returns which of the half-edges have no twin."""
     return _positions_in(sides, sides[:, ::-1]) < 0
 
 
 def _wanted_normals(positions: Floats, triangles: Ints, sides: Ints, loops: MeshEdges) -> Floats:
-    """For each loop edge, the normal of a cap that runs against the face beside it. Zero for a wire."""
+    """Returns for each loop edge the normal of a cap that agrees with the face beside it, or zero."""
     a, b, c = positions[triangles.T].astype(np.float64)
     normals = np.cross(b - a, c - a)
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
@@ -166,7 +169,7 @@ def _wanted_normals(positions: Floats, triangles: Ints, sides: Ints, loops: Mesh
 
 
 def _positions_in(pairs: Ints, wanted: Ints) -> Ints:
-    """Where each wanted pair stands among `pairs`, direction and all, or -1."""
+    """Returns where each wanted pair stands among `pairs`, in the same direction, or -1."""
     position_of = {(tail, head): position for position, (tail, head) in enumerate(pairs.tolist())}
     return np.array([position_of.get((tail, head), -1) for tail, head in wanted.tolist()], np.int64)
 

@@ -1,7 +1,7 @@
 """The command: `earclip`, `python -m earclip` and `blender --command earclip`.
 
-`arguments` and `plan` settle what is to be done, without Blender. `convert` does it, with the help
-of `blend` and `export`, and `report` tells how it went, on streams that `quiet` keeps for it.
+`arguments` and `plan` settle what is to be done, without Blender. `convert` fills the inputs and hands
+their models to a writer, and `report` tells how it went, on streams that `quiet` keeps for it.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from .arguments import parse
@@ -42,7 +43,7 @@ def main() -> NoReturn:
 
 
 def run(argv: Sequence[str], prog: str = "earclip") -> int:
-    """Gives the exit code. What Blender has open is replaced, and never saved."""
+    """Returns the exit code of one run. What Blender has open may be replaced, and is never saved."""
     try:
         arguments = parse(argv, prog)
         jobs = plan(arguments)
@@ -66,7 +67,7 @@ def run(argv: Sequence[str], prog: str = "earclip") -> int:
                 for job in jobs:
                     convert(job, arguments, reporter)
         except Stopped as stopped:
-            reporter.tell_stopped()
+            reporter.say("interrupted")
             return stopped.exit_code
         reporter.finish(as_json=arguments.json)
     return SOME_FAILED if reporter.failures else DONE
@@ -75,14 +76,11 @@ def run(argv: Sequence[str], prog: str = "earclip") -> int:
 def register() -> None:
     import bpy
 
-    _handles.append(bpy.utils.register_cli_command("earclip", _run_in_blender))  # type: ignore[func-returns-value]
+    command = partial(run, prog="blender --command earclip")
+    _handles.append(bpy.utils.register_cli_command("earclip", command))  # type: ignore[func-returns-value]
 
 
 def unregister() -> None:
     import bpy
 
     bpy.utils.unregister_cli_command(_handles.pop())
-
-
-def _run_in_blender(argv: list[str]) -> int:
-    return run(argv, "blender --command earclip")

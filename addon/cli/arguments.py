@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from ..core.model.option_specs import Choice, Kind, OptionSpec, Value
 from ..core.model.options import OPTION_SPECS, Options
 from ..formats.placement import DEFAULT_SIZE, Placement
 from ..formats.settings import SETTING_SPECS, ImportSettings
-from ..formats.table import FORMATS, Format
+from ..formats.table import FORMATS
 from ..writers.table import WRITERS
 
 DEFAULT_FORMAT = next(iter(WRITERS))
@@ -29,47 +29,42 @@ examples:
 exit codes: 0 all done, 1 some input failed, 2 wrong usage"""
 
 
-@dataclass(frozen=True)
-class Arguments:
+class Arguments(argparse.Namespace):
+    """Holds what the command was asked to do."""
+
     inputs: list[Path]
-    input_format: Format  # what a folder gives
+    input_format: str  # the name of the format whose files a folder gives
     output: str  # as typed: a closing slash marks a folder
-    output_format: str | None
-    objects: list[str]  # the names of those to fill in a .blend file
-    collections: list[str]
+    format: str | None  # of the output
+    object: list[str]  # the names of those to fill in a .blend file
+    collection: list[str]
     options: Options
     settings: Mapping[str, Value]  # the import settings that were given
     blend_placement: Placement
-    unit: float | None  # in metres. None is one metre, but leaves the numbers of a .blend file as they are
+    unit: str | None  # None is metres, but leaves the numbers of a .blend file as they are
     json: bool
+
+    @property
+    def metres_per_unit(self) -> float:
+        return _METRES[self.unit or "m"]
 
 
 def parse(argv: Sequence[str], prog: str) -> Arguments:
-    """Raises `SystemExit` after `--help` or wrong usage, as argparse does."""
+    """Returns the checked arguments. Raises `SystemExit` after `--help` or wrong usage, as argparse does."""
     parser = _parser(prog)
-    given = parser.parse_intermixed_args(argv)
-    settings = _given(SETTING_SPECS, given)
+    given = parser.parse_intermixed_args(argv, Arguments())
+    given.settings = settings = _given(SETTING_SPECS, given)
     if "size" in settings:
         settings["keep_size"] = settings["size"] is None
         if settings["keep_size"]:
             del settings["size"]
     as_saved: dict[str, Any] = {"keep_size": True, "origin": "KEEP"}
     try:
-        return Arguments(
-            inputs=given.inputs,
-            input_format=next(format for format in FORMATS if format.name == given.input_format),
-            output=given.output,
-            output_format=given.format,
-            objects=given.object,
-            collections=given.collection,
-            options=Options(**_given(OPTION_SPECS, given)),
-            settings=settings,
-            blend_placement=ImportSettings(**as_saved | settings).placement,
-            unit=_METRES.get(given.unit),
-            json=given.json,
-        )
+        given.options = Options(**_given(OPTION_SPECS, given))
+        given.blend_placement = ImportSettings(**as_saved | settings).placement
     except ValueError as error:
         parser.error(str(error))
+    return given
 
 
 def _given(specs: Sequence[OptionSpec], given: argparse.Namespace) -> dict[str, Any]:
@@ -87,35 +82,23 @@ def _parser(prog: str) -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add(
-        "inputs",
-        nargs="+",
-        type=Path,
-        metavar="INPUT",
-        help=f"A file ({labels} or .blend), or a folder",
-    )
+    add("inputs", nargs="+", type=Path, metavar="INPUT", help=f"A file ({labels} or .blend), or a folder")
     add(
         "-o",
         "--output",
         required=True,
         help=f"One file for all inputs ({OUTPUT_EXTENSIONS}), or a folder that gets a file for each",
     )
-    add(
-        "--format",
-        type=str.lower,
-        choices=WRITERS,
-        help=f"The format in an output folder (default: {DEFAULT_FORMAT})",
-    )
-    add(
+    choose = partial(add, type=str.lower)
+    choose("--format", choices=WRITERS, help=f"The format in an output folder (default: {DEFAULT_FORMAT})")
+    choose(
         "--input-format",
-        type=str.lower,
         choices=[format.name for format in FORMATS],
         default=FORMATS[0].name,
         help="The files that an input folder gives (default: %(default)s)",
     )
-    add(
+    choose(
         "--unit",
-        type=str.lower,
         choices=_METRES,
         help="What one unit of the output and of the given lengths stands for (default: m)",
     )
@@ -165,12 +148,12 @@ def _add_flag(group: Any, spec: OptionSpec, prefix: str = "") -> None:
 
 
 def _typed(name: str) -> str:
-    """EVEN_ODD -> even-odd"""
+    """Returns a name as it is typed on the command line: even-odd for EVEN_ODD."""
     return name.lower().replace("_", "-")
 
 
 def _one_of(choices: Sequence[Choice]) -> dict[str, Any]:
-    """Takes a choice as the command, the API or SVG spells it: even-odd, EVEN_ODD or evenodd."""
+    """Returns the argparse settings that take a choice in any spelling: even-odd, EVEN_ODD or evenodd."""
     names = [_typed(choice.value) for choice in choices]
 
     def value_of(text: str) -> str:

@@ -40,7 +40,8 @@ def fill_blend(path: Path, arguments: Arguments, library: Path) -> Model:
     model.warnings, model.library = warnings, library
     if not arguments.unit and own_unit != 1 and not arguments.blend_placement.size:
         model.notes.append(f"its Unit Scale of {own_unit:g} is not applied; --unit gives its true size")
-    _place(outlines, matrices, arguments.blend_placement, own_unit / (arguments.unit or own_unit))
+    true_scale = own_unit / arguments.metres_per_unit if arguments.unit else 1.0
+    _place(outlines, matrices, arguments.blend_placement, true_scale)
     fills = without_errors(objects, fill_outlines(outlines, arguments.options))
     for obj, source, fill, matrix in zip(objects, sources, fills, matrices, strict=True):
         plan.add(obj, source, fill)
@@ -70,14 +71,14 @@ def append_objects(library: Path) -> None:
 def _chosen(arguments: Arguments) -> tuple[list[Any], list[str]]:
     """Returns the objects to fill, and warnings about those left out. A named one may be hidden."""
     scene: Any = bpy.context.scene
-    if not (arguments.objects or arguments.collections):
+    if not (arguments.object or arguments.collection):
         outlines = [obj for obj in scene.objects if obj.visible_get() and _is_outline(obj)]
         if not outlines:
             raise OutlineError("nothing to fill: its scene shows no outline; name an object with --object")
         return outlines, []
-    objects = [_named(bpy.data.objects, "object", name) for name in arguments.objects]
+    objects = [_named(bpy.data.objects, "object", name) for name in arguments.object]
     warnings = []
-    for name in arguments.collections:
+    for name in arguments.collection:
         members = _named(bpy.data.collections, "collection", name).all_objects
         if not any(map(_is_outline, members)):
             raise OutlineError(f'nothing to fill: the collection "{name}" holds no outline')
@@ -85,7 +86,7 @@ def _chosen(arguments: Arguments) -> tuple[list[Any], list[str]]:
         warnings += [
             f'"{obj.name}": a mesh with faces is left out, unless --object names it'
             for obj in members
-            if obj.type == "MESH" and not _is_outline(obj) and obj.name not in arguments.objects
+            if obj.type == "MESH" and not _is_outline(obj) and obj.name not in arguments.object
         ]
     return list(dict.fromkeys(objects)), warnings
 

@@ -26,7 +26,7 @@ from .report import Report, Reporter
 def convert(job: Conversion, arguments: Arguments, reporter: Reporter) -> None:
     """Writes the job's file and reports on its inputs. One that fails is left out."""
     models: list[Model] = []
-    metres, reports = arguments.unit or 1.0, []
+    metres, reports = arguments.metres_per_unit, []
     importer = Importer(arguments.options, arguments.settings, Host(metres, decode_image=decode_image))
     with TemporaryDirectory(prefix="earclip-") as scratch:
         for number, source in enumerate(job.inputs):
@@ -72,7 +72,7 @@ def _size_notes(format: Format, arguments: Arguments, job: Conversion) -> list[s
     keeps_size = format.settings(arguments.settings).keep_size
     if keeps_size and not arguments.unit and extension_of(job.output) == "stl":
         return ["it is in metres, and slicers read STL as millimetres; add --unit mm for a print"]
-    if not keeps_size and "size" not in arguments.settings and arguments.unit not in (None, 1):
+    if not keeps_size and "size" not in arguments.settings and arguments.metres_per_unit != 1:
         return ["it is one unit across; give --size, or --size keep for its true size"]
     return []
 

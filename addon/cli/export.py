@@ -11,7 +11,7 @@ import addon_utils
 from mathutils import Matrix
 
 from ..formats.model import Model
-from ..scene.files import add_files
+from ..scene.model import add_files
 from ..scene.names import plain_name
 from ..scene.units import set_unit
 from .blend import append_objects

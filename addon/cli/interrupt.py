@@ -16,13 +16,15 @@ _may_stop = False
 
 
 class Stopped(KeyboardInterrupt):
+    """Holds the exit code for the signal that stopped the command."""
+
     def __init__(self, number: int) -> None:
         self.exit_code = 128 + number  # as a shell reports it
 
 
 @contextmanager
 def listening() -> Iterator[None]:
-    """Within this, a signal waits for the next block that is `interruptible`."""
+    """Defers signals until the next block that is `interruptible`."""
     _received.clear()
     numbers = [number for number in _STOPPING if signal.getsignal(number) != signal.SIG_IGN]  # as by nohup
     before = [signal.signal(number, _receive) for number in numbers]

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from ..formats.table import FORMATS, Format, format_of
 from ..writers.table import WRITERS
@@ -15,36 +15,39 @@ from .arguments import DEFAULT_FORMAT, OUTPUT_EXTENSIONS, Arguments
 
 
 class UsageError(Exception):
-    """The command cannot be started as it was typed."""
+    """Says why the command cannot be started as it was typed."""
 
 
-@dataclass(frozen=True)
-class Input:
+class Input(NamedTuple):
+    """Holds a file to read."""
+
     path: Path
     name: Path  # its place in an output folder, without an extension
     error: str = ""  # why it cannot be read, where that is plain already
 
 
-@dataclass(frozen=True)
-class Conversion:
+class Conversion(NamedTuple):
+    """Holds a file to write, and those that go into it."""
+
     inputs: list[Input]
     output: Path
 
 
 def extension_of(path: Path) -> str:
-    """The extension, in lower case and without its dot."""
+    """Returns the extension, in lower case and without its dot."""
     return path.suffix[1:].lower()
 
 
 def plan(arguments: Arguments) -> list[Conversion]:
     """Returns the files to write, each with its inputs. Raises `UsageError` if that cannot be done."""
-    output, format = arguments.output, arguments.output_format
+    output, format = arguments.output, arguments.format
+    in_folders = next(each for each in FORMATS if each.name == arguments.input_format)
     inputs: dict[Path, Input] = {}
     for path in arguments.inputs:
-        for found in _inputs_in(path, arguments.input_format):
+        for found in _inputs_in(path, in_folders):
             # A file that is named twice is read once, but a link to it is an icon of its own.
             inputs.setdefault(Path(os.path.realpath(found.path.parent), found.path.name), found)
-    if (arguments.objects or arguments.collections) and "blend" not in map(extension_of, inputs):
+    if (arguments.object or arguments.collection) and "blend" not in map(extension_of, inputs):
         raise UsageError("--object and --collection choose from .blend files, and no input is one")
     if not output:
         raise UsageError("the output's name is empty")
@@ -81,7 +84,7 @@ def _inputs_in(path: Path, format: Format) -> Iterator[Input]:
 
 
 def _files_in(top: Path, format: Format) -> Iterator[Input]:
-    """Subfolders too. Hidden names, such as the "._icon.svg" that macOS leaves, are passed over."""
+    """Yields the files in a folder and its subfolders, but no hidden ones, such as macOS's "._icon.svg"."""
     unreadable: list[OSError] = []
     for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
@@ -104,7 +107,7 @@ def _file(path: Path, name: Path) -> Input:
 
 
 def _job_each(inputs: list[Input], folder: Path, format: str, read: set[str]) -> list[Conversion]:
-    """The first input with a name keeps it. The others get one that no input has: icon-2, icon-3."""
+    """Returns a conversion for each input. Where names clash, the later ones become icon-2, icon-3."""
     wanted = [folder / f"{found.name}.{format}" for found in inputs]
     reserved, taken = read | set(map(_identity, wanted)), set(read)
     jobs = []
@@ -120,5 +123,5 @@ def _job_each(inputs: list[Input], folder: Path, format: str, read: set[str]) ->
 
 
 def _identity(path: Path) -> str:
-    """Equal for paths that are one file on some system: by a link, or in another case or Unicode form."""
+    """Returns a key that is equal for paths that may be one file: by a link, a case or a Unicode form."""
     return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()

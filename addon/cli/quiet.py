@@ -13,7 +13,7 @@ from typing import TextIO
 
 @contextmanager
 def reserved(stream: TextIO, descriptor: int) -> Iterator[TextIO]:
-    """Gives a stream to where stdout or stderr led, and drops all else that is written there."""
+    """Yields a stream to where stdout or stderr led, and drops all else that is written there."""
     _flush(stream)
     with (
         os.fdopen(os.dup(descriptor), "w", encoding=stream.encoding, errors="backslashreplace") as kept,

@@ -11,13 +11,13 @@ from typing import TextIO
 
 from ..formats.model import Model
 
-_LONG_BATCH = 10
-_SECONDS_BETWEEN_LINES = 30
+_LONG_BATCH = 10  # inputs: from here on a log gets a line for each tenth
+_SECONDS_BETWEEN_LINES = 30  # at most, so that the log of a slow batch does not look stuck
 
 
 @dataclass
 class Report:
-    """How one input went. Its fields are the keys of `--json`."""
+    """Holds how one input went. Its fields are the keys of `--json`."""
 
     input: str
     output: str | None = None
@@ -39,6 +39,8 @@ class Report:
 
 
 class Reporter:
+    """Holds the reports of a run, and prints them with its progress."""
+
     def __init__(self, total: int, stdout: TextIO, stderr: TextIO) -> None:
         self.failures = 0
         self._stdout, self._stderr = stdout, stderr
@@ -56,15 +58,15 @@ class Reporter:
         """Prints the problems of an input that is done with."""
         self.failures += not report.ok
         for note in report.notes:
-            self._print(f"{report.input}: note: {note}")
+            self.say(f"{report.input}: note: {note}")
         for warning in report.warnings:
-            self._print(f"{report.input}: warning: {warning}")
+            self.say(f"{report.input}: warning: {warning}")
         if report.error:
-            self._print(f"{report.input}: error: {report.error}")
+            self.say(f"{report.input}: error: {report.error}")
 
     def finish(self, as_json: bool) -> None:
         self._show_progress()
-        self._print("", end="")
+        self.say("", end="")
         if as_json:
             _write(self._stdout, json.dumps([asdict(report) for report in self._reports], indent=2) + "\n")
             return
@@ -75,29 +77,26 @@ class Reporter:
             f"{self._total - self.failures} of {self._total} filled{failed}, {written} written\n",
         )
 
-    def tell_stopped(self) -> None:
-        self._print("interrupted")
-
     def _show_progress(self) -> None:
-        """A terminal gets one line that changes. A log gets a line per tenth of a long batch."""
+        """Prints how far the run is: on one line that changes in a terminal, or now and then in a log."""
         done = len(self._reports)
         line = f"{done}/{self._total} ({done / self._total:.0%})"
         is_tenth = done * _LONG_BATCH % self._total < _LONG_BATCH <= self._total
         if self._stderr.isatty() and self._total > 1:
-            self._print(line, end="")
+            self.say(line, end="")
             self._line_width = len(line)
         elif done and (is_tenth or time.monotonic() - self._last_progress > _SECONDS_BETWEEN_LINES):
-            self._print(line)
+            self.say(line)
             self._last_progress = time.monotonic()
 
-    def _print(self, text: str, end: str = "\n") -> None:
+    def say(self, text: str, end: str = "\n") -> None:
         erase = f"\r{' ' * self._line_width}\r" if self._line_width else ""
         self._line_width = 0
         _write(self._stderr, erase + text + end)
 
 
 def _write(stream: TextIO, text: str) -> None:
-    """Once a pipe's reader has gone, as `head` does, the text is dropped and the work goes on."""
+    """Writes the text, or drops it once a pipe's reader has gone, so that the work goes on."""
     try:
         print(text, end="", file=stream, flush=True)
     except BrokenPipeError:

@@ -28,7 +28,7 @@ LAYOUTS: dict[str, tuple[str, type, int]] = {
 
 
 def column(items: Any, name: str, dtype: DTypeLike, width: int = 1) -> NDArray[Any]:
-    """One property of every item in a Blender collection: (n,), or (n, width)."""
+    """Returns one property of every item in a Blender collection, as (n,) or (n, width)."""
     values = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
     return values.reshape(-1, width) if width > 1 else values
@@ -40,7 +40,7 @@ def read_attribute(found: Any) -> NDArray[Any]:
 
 
 def write_attribute(mesh: Any, name: str, kind: str, domain: str, values: NDArray[Any]) -> None:
-    """Set the values of an attribute, which is added if the mesh lacks it."""
+    """Sets the values of an attribute, which is added if the mesh lacks it."""
     field, dtype, _ = LAYOUTS[kind]
     found = mesh.attributes.get(name) or mesh.attributes.new(name, kind, domain)
     # Blender copies a buffer of exactly its own type whole, and anything else item by item.
@@ -48,7 +48,7 @@ def write_attribute(mesh: Any, name: str, kind: str, domain: str, values: NDArra
 
 
 def attribute(data: Any, name: str, count: int, default: float) -> NDArray[Any]:
-    """A scalar attribute as the type of `default`, which stands for it where Blender has left it out."""
+    """Returns a scalar attribute in the type of `default`, or that default if Blender has left it out."""
     found = data.attributes.get(name)
     if found is None or len(found.data) != count:
         return np.full(count, default)

@@ -13,7 +13,7 @@ from ..formats.png.limits import check_pixels
 
 
 def packed_image(name: str, data: bytes) -> bpy.types.Image:
-    """An image that holds the bytes of its file, and so needs no file."""
+    """Returns a new image that has these bytes of a file packed into it."""
     image: Any = bpy.data.images.new(name, 1, 1, alpha=True)
     image.pack(data=data, data_len=len(data))
     image.source = "FILE"
@@ -21,7 +21,7 @@ def packed_image(name: str, data: bytes) -> bpy.types.Image:
 
 
 def decode_image(data: bytes) -> Pixels:
-    """The pixels of an image file's bytes."""
+    """Returns the pixels of an image file's bytes."""
     image = packed_image("Earclip", data)
     try:
         return pixels_of(image)
@@ -30,7 +30,7 @@ def decode_image(data: bytes) -> Pixels:
 
 
 def pixels_of(image: Any) -> Pixels:
-    """The pixels of an image datablock, with what has been painted on it and not saved."""
+    """Returns the pixels of an image datablock, with what has been painted on it and not saved."""
     was_loaded = image.has_data
     width, height = image.size
     if not width * height:

@@ -17,7 +17,7 @@ EDGE_CREASE, VERTEX_CREASE = "crease_edge", "crease_vert"
 
 
 def write_marks(obj: Any, fill: Mesh | None, groups: Sequence[str] = GROUPS) -> None:
-    """Mark the object's newly written mesh. A vertex group that it has already keeps its place."""
+    """Writes the fill's creases and vertex groups to its new mesh. An existing group keeps its place."""
     if fill is None:
         return
     mesh = obj.data
@@ -33,7 +33,7 @@ def write_marks(obj: Any, fill: Mesh | None, groups: Sequence[str] = GROUPS) -> 
 
 
 def vertex_groups(obj: Any, fill: Mesh, names: Sequence[str] = GROUPS) -> list[tuple[Any, list[int]]]:
-    """The object's groups that the fill marks, made if need be, each with its vertices in the fill."""
+    """Returns the groups for the fill's rim and lines, made if need be, each with its vertices."""
     return [
         (obj.vertex_groups.get(name) or obj.vertex_groups.new(name=name), where(members).tolist())
         for name, members in zip(names, (fill.on_rim, fill.on_line), strict=True)

@@ -12,7 +12,7 @@ from ..formats.colors import Color
 
 
 def color_material(color: Color) -> bpy.types.Material:
-    """Files share the material of a colour, unless the user has given it another."""
+    """Returns the material of a colour. Files share it, unless the user has changed its colour."""
     name = f"SVG {color.hex()}"
     # Into the file's working colour space. Blender 4 rounds a little past 0 and 1, which glTF forbids.
     linear = np.clip([*mathutils.Color(color[:3]).from_srgb_to_scene_linear()[:], color.alpha], 0, 1).tolist()
@@ -33,7 +33,7 @@ def color_material(color: Color) -> bpy.types.Material:
 
 
 def new_material(name: str) -> tuple[bpy.types.Material, Any]:
-    """A material with nodes, and its Principled BSDF."""
+    """Returns a new material with nodes, and its Principled BSDF."""
     material = bpy.data.materials.new(name)
     if material.node_tree is None:  # before Blender 5
         material.use_nodes = True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -12,18 +12,39 @@ import numpy as np
 from mathutils import Matrix
 
 from ..core.base.arrays import Floats
-from ..core.base.progress import Progress, no_progress
+from ..core.base.progress import Progress, no_progress, span_of
 from ..formats.colors import Color
 from ..formats.model import Model
+from ..formats.settings import Host
 from .cutouts import show_pictures
+from .images import decode_image
 from .marks import write_marks
 from .materials import color_material
 from .mesh import write_meshes
 from .names import plain_name, set_properties
+from .units import metres_per_unit
 
+_MAP_ORIGIN = "earclip_origin"
 _AHEAD = 500  # a little under the 512 names that Blender searches at a time
 _MESHES_AT_ONCE = 128  # enough to keep Blender's code in the cache, and few enough to show progress
 _LEAST_SHEAR = 1e-5  # less is the rounding of Blender's float32 matrices
+
+
+def host_of(scene: Any) -> Host:
+    """Returns what a reader needs to know of the scene: its Unit Scale, and the origins of its maps."""
+    origins = dict.fromkeys(tuple(obj[_MAP_ORIGIN].items()) for obj in scene.objects if _MAP_ORIGIN in obj)
+    return Host(metres_per_unit(scene), tuple(map(dict, origins)), decode_image=decode_image)
+
+
+def add_files(models: Sequence[Model], collection: Any, progress: Progress = no_progress) -> list[Any]:
+    """Returns the new objects of imported files, which are in this collection."""
+    objects = []
+    for index, model in enumerate(models):
+        with new_objects(model, span_of(progress, index / len(models), (index + 1) / len(models))) as made:
+            for obj in made:
+                collection.objects.link(obj)
+        objects += made
+    return objects
 
 
 @contextmanager
@@ -49,6 +70,8 @@ def new_objects(model: Model, progress: Progress = no_progress) -> Iterator[list
                 mesh.materials.append(material_of(slot) if isinstance(slot, Color) else slot)
             write_marks(obj, fill)
             set_properties(obj, each.properties)
+            if model.map_origin:
+                obj[_MAP_ORIGIN] = dict(model.map_origin)
             if each.transform is not None:
                 _set_transform(obj, each.transform)
         show_pictures(meshes, model)

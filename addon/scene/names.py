@@ -11,7 +11,7 @@ import bpy
 
 _UNFIT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")  # control characters, and halves of surrogate pairs
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_LONGEST_KEY = 63  # bytes
+_LONGEST_KEY = 63  # bytes; Blender refuses a longer one
 _LONGEST_NAME = 255 if bpy.app.version >= (5, 0) else 63  # bytes; Blender cuts off the rest
 
 
@@ -28,9 +28,8 @@ def set_properties(obj: Any, properties: Mapping[str, Any]) -> None:
     """Stores JSON values as custom properties. A null is left out, and a long key is cut short."""
     for key, value in properties.items():
         if value is not None:
-            name = (
-                "_" + key if key.startswith("earclip") or key == "cycles" else key
-            )  # Blender 4's add-on settings
+            is_taken = key.startswith("earclip") or key == "cycles"  # by add-ons' settings, in Blender 4
+            name = "_" + key if is_taken else key
             obj[_cut(_UNFIT.sub("?", name), _LONGEST_KEY)] = _storable(value)
 
 
@@ -40,7 +39,7 @@ def _cut(text: str, size: int) -> str:
 
 
 def _storable(value: Any) -> Any:
-    """Lists, objects and integers past 32 bits become JSON text, which loses no digit."""
+    """Returns a value that Blender can store. Lists, objects and integers past 32 bits become JSON text."""
     if isinstance(value, float) or (isinstance(value, int) and abs(value) < 2**31):
         return value
     return _UNSTORABLE.sub("?", value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))

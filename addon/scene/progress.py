@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import bpy
 
+from ..core.base.progress import Progress
+
 _PAUSE = 0.2  # seconds before the first update and between updates, so quick work never flickers
 
 
 @contextmanager
-def progress_indicator(start: float, end: float) -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with the share done of a step that spans `start` to `end` of the whole."""
+def progress_indicator(start: float, end: float) -> Iterator[Progress]:
+    """Yields a function to call with the share done of a step that spans `start` to `end` of the whole."""
     manager: Any = bpy.context.window_manager
     due, is_shown = time.monotonic() + _PAUSE, False
 

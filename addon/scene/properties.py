@@ -12,21 +12,17 @@ from ..core.model.options import OPTION_SPECS, Options
 
 
 def option_properties(update: Callable[[Any, Any], None] | None = None) -> dict[str, Any]:
-    """A property per option, to be merged into a class's `__annotations__`."""
+    """Returns a property for each option, to be merged into a class's `__annotations__`."""
     return {spec.name: spec_property(spec, update) for spec in OPTION_SPECS}
 
 
-def switch(label: str, description: str, **settings: Any) -> Any:
-    """A checkbox that starts off."""
-    return bpy.props.BoolProperty(name=label, description=description, **settings)
-
-
 def options_of(owner: Any) -> Options:
-    """The values of an operator or property group that has `option_properties`."""
+    """Returns the options that are set on an operator or property group with `option_properties`."""
     return Options(**{spec.name: getattr(owner, spec.name) for spec in OPTION_SPECS})
 
 
 def spec_property(spec: OptionSpec, update: Callable[[Any, Any], None] | None = None, **shared: Any) -> Any:
+    """Returns the Blender property for an option or an import setting."""
     shared |= {"name": spec.label, "description": spec.description, "default": spec.default}
     if update:
         shared["update"] = update

@@ -18,23 +18,23 @@ _LONGEST_LINE = 110  # characters; Blender cuts an error off at the window's edg
 
 
 class BaseOperator(bpy.types.Operator):
-    """Turns a `ValueError` from `run` into a report."""
+    """Runs `run`, and turns a `ValueError` from it into a report."""
 
     bl_options = {"REGISTER", "UNDO"}
 
     @classmethod
     def wrong_mode(cls, context: Any) -> str:
-        """Why nobody can call it now, or nothing."""
+        """Returns why it cannot be called in this mode, or "" if it can."""
         return "" if context.mode == "OBJECT" else "Works in Object Mode"
 
     @classmethod
     def wrong_selection(cls, context: Any) -> str:
-        """Why its menu entry is greyed out, or nothing."""
+        """Returns why its menu entry is greyed out for this selection, or "" if it is not."""
         return ""
 
     @classmethod
     def draw_entry(cls, menu: Any, context: Any, **looks: str) -> Any:
-        """Add it to a menu's layout, greyed out if the selection is wrong. Returns the entry's properties.
+        """Returns the properties of a new menu entry for it, which is greyed out for a wrong selection.
 
         `poll` minds the selection only where this marks the context. A script gets the error that names the
         object, and for the redo panel Blender polls again, in the entry's context, with the result selected.
@@ -65,7 +65,7 @@ class BaseOperator(bpy.types.Operator):
 
 @contextmanager
 def run_for_caller(operator: Any, context: Any) -> Iterator[None]:
-    """Run from a menu, a key or its redo panel, an operator has the panel's wording and a wait cursor."""
+    """Sets the panel's wording and a wait cursor, if the operator is run by a user and not a script."""
     how, window = operator.options, context.window
     if not (how.is_invoke or how.is_repeat or how.is_repeat_last):
         yield
@@ -81,7 +81,7 @@ def run_for_caller(operator: Any, context: Any) -> Iterator[None]:
 
 
 def report_errors(operator: Any, errors: Sequence[str]) -> None:
-    """In a window, a long error is broken into lines, so that the remedy at its end can be read."""
+    """Reports errors. In a window a long one is broken into lines, so that its remedy can be read."""
     if current_wording() is not FOR_SCRIPTS:
         # The status bar drops line breaks, so each has a space before it.
         errors = [" \n".join(textwrap.wrap(error, _LONGEST_LINE, break_on_hyphens=False)) for error in errors]
@@ -91,7 +91,7 @@ def report_errors(operator: Any, errors: Sequence[str]) -> None:
 def report_result(
     operator: Any, verb: str, fills: Sequence[Mesh | None], warnings: Sequence[str], notes: Sequence[str] = ()
 ) -> None:
-    """What was made, and then what matters more, since the status bar shows only the latest report."""
+    """Reports what was made, then notes, then warnings, as the status bar shows only the last."""
     faces = sum(len(fill.materials) for fill in fills if fill)
     gaps = sum(fill.gaps_closed for fill in fills if fill)
     closed = f", closed {counted(gaps, 'gap')}" if gaps else ""

@@ -1,4 +1,4 @@
-"""In Edit Mode, select the points that an error is about."""
+"""The points that an error is about, selected in Edit Mode."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ..core.model.errors import OutlineError
 
 
 def select_faults(context: bpy.types.Context, error: OutlineError) -> None:
-    """The selection stays as it is when the error names no place."""
+    """Selects the points nearest to the places that the error names, if it names any."""
     editing: Any = context.objects_in_mode_unique_data or ()
     at_fault = next((obj for obj in editing if obj.name == error.name and obj.mode == "EDIT"), None)
     if at_fault is None or not error.points.size:
@@ -46,7 +46,7 @@ def _select_control_points(curve: Any, error: OutlineError) -> None:
 
 
 def _nearest(candidates: list[Any], error: OutlineError) -> list[Any]:
-    """The candidate nearest to each place, or those that have no finite position."""
+    """Returns the candidate nearest to each place, or those that have no finite position."""
     positions = np.array([candidate.co[:3] for candidate in candidates]).reshape(-1, 3)
     broken = np.flatnonzero(~np.isfinite(positions).all(axis=1))
     if len(broken) or not candidates:

@@ -7,14 +7,15 @@ from typing import Any
 
 import bpy
 
-from ..caps import add_caps, plan_caps
+from ..caps.build import add_caps
+from ..caps.plan import plan_caps
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Job
 from ..core.model.options import COMBINE, Options
 from ..core.model.wording import counted
 from ..filling import plan_fill, skip_warning
 from ..scene.objects import hide_objects, select_only
-from ..scene.properties import option_properties, options_of, spec_property, switch
+from ..scene.properties import option_properties, options_of, spec_property
 from ..sources import has_outline
 from .base import BaseOperator, report_result
 from .faults import select_faults
@@ -75,7 +76,7 @@ class _Fill(BaseOperator):
 
 
 def set_menu_defaults(settings: Any) -> None:
-    """Turn on what a user wants and a script has to ask for. Hide Source stays as the user last left it."""
+    """Turns on Skip Errors and Hide Source, which a script must ask for, unless the user has chosen."""
     if not settings.is_property_set("skip_errors"):
         settings.skip_errors = True
     if hasattr(settings, "hide_source"):
@@ -83,26 +84,20 @@ def set_menu_defaults(settings: Any) -> None:
         settings.hide_source = settings.hide_source or not was_chosen
 
 
-def _cap_properties() -> dict[str, Any]:
-    unseen = {"HIDDEN", "SKIP_SAVE"}
-    return option_properties() | {
-        "skip_errors": switch(
-            "Skip Errors", "Fill the objects that can be, and name the rest", options=unseen
-        ),
-        "ask": switch("Ask", "Show the options before filling", options=unseen),
-    }
+def _switch(label: str, description: str, *options: Any) -> Any:
+    return bpy.props.BoolProperty(name=label, description=description, options=set(options))
 
 
-def _fill_properties() -> dict[str, Any]:
-    return _cap_properties() | {
-        "combine": spec_property(COMBINE, options={"SKIP_SAVE"}),
-        "live": switch(
-            "Live", "Keep following the source as it is edited or animated", options={"SKIP_SAVE"}
-        ),
-        "hide_source": switch(
-            "Hide Source", "Hide the source in the viewport and in renders", options={"SKIP_PRESET"}
-        ),
-    }
+_UNSEEN = ("HIDDEN", "SKIP_SAVE")
+_CAP_PROPERTIES = option_properties() | {
+    "skip_errors": _switch("Skip Errors", "Fill the objects that can be, and name the rest", *_UNSEEN),
+    "ask": _switch("Ask", "Show the options before filling", *_UNSEEN),
+}
+_FILL_PROPERTIES = _CAP_PROPERTIES | {
+    "combine": spec_property(COMBINE, options={"SKIP_SAVE"}),
+    "live": _switch("Live", "Keep following the source as it is edited or animated", "SKIP_SAVE"),
+    "hide_source": _switch("Hide Source", "Hide the source in the viewport and in renders", "SKIP_PRESET"),
+}
 
 
 class OBJECT_OT_earclip_fill(_Fill):
@@ -111,7 +106,7 @@ class OBJECT_OT_earclip_fill(_Fill):
     bl_description = (
         "Fill the outline of each selected curve, text, mesh, Grease Pencil or Image Empty into a new mesh"
     )
-    __annotations__ = _fill_properties()
+    __annotations__ = _FILL_PROPERTIES
 
     @classmethod
     def wrong_mode(cls, context: Any) -> str:
@@ -130,7 +125,7 @@ def _sources(context: Any) -> Any:
     return (context.mode != "OBJECT" and context.objects_in_mode) or context.selected_objects
 
 
-class _FillSelection(_Fill):
+class _Cap(_Fill):
     @classmethod
     def wrong_mode(cls, context: Any) -> str:
         return "" if context.mode == "EDIT_MESH" else "Needs a mesh in Edit Mode"
@@ -139,17 +134,16 @@ class _FillSelection(_Fill):
     def wrong_selection(cls, context: Any) -> str:
         return "" if _with_selected_edges(context) else "Select edge loops or faces"
 
-    def cap(self, context: Any, options: Options) -> None:
-        settings: Any = self.properties
+    def fill(self: Any, context: Any, options: Options) -> None:
         objects = _with_selected_edges(context) or [context.edit_object]
-        planned, skipped = plan_caps(objects, options, settings.skip_errors)
+        planned, skipped = plan_caps(objects, options, self.skip_errors)
         for caps in planned:
             add_caps(caps)
         warnings = [skip_warning(error) for error in skipped]
         warnings += [f'"{caps.obj.name}": {warning}' for caps in planned for warning in caps.warnings]
         report_result(self, "Capped", [caps.fill for caps in planned], warnings)
 
-    def draw_cap(self, context: Any) -> None:
+    def draw(self, context: Any) -> None:
         draw_scale_note(self.layout, context.active_object)
         draw_options(self.layout, self, Job.CAP)
 
@@ -158,12 +152,14 @@ def _with_selected_edges(context: Any) -> list[Any]:
     return [obj for obj in context.objects_in_mode_unique_data if obj.data.total_edge_sel]
 
 
-class MESH_OT_earclip_fill(_FillSelection):
+class MESH_OT_earclip_fill(_Cap):
     bl_idname = "mesh.earclip_fill"
     bl_label = "Earclip Fill"
     bl_description = "Fill the selected edge loops, or the boundary of the selected faces, into a new mesh"
-    __annotations__ = _fill_properties() | {
-        "in_place": switch("In Place", "Close the selected boundary loops in this mesh, as Cap in Place does")
+    __annotations__ = _FILL_PROPERTIES | {
+        "in_place": _switch(
+            "In Place", "Close the selected boundary loops in this mesh, as Cap in Place does"
+        )
     }
 
     @classmethod
@@ -176,7 +172,7 @@ class MESH_OT_earclip_fill(_FillSelection):
         if context.mode != "EDIT_MESH":
             raise OutlineError("select edge loops or faces in Edit Mode first")
         if self.in_place:
-            self.cap(context, options)
+            super().fill(context, options)
         else:
             objects = _with_selected_edges(context) or [context.edit_object]
             self.create(context, objects, options, selection=True)
@@ -184,24 +180,18 @@ class MESH_OT_earclip_fill(_FillSelection):
     def draw(self: Any, context: Any) -> None:
         if self.in_place:  # set by a script or a preset
             self.layout.prop(self, "in_place")
-            self.draw_cap(context)
-        else:
             super().draw(context)
+        else:
+            _Fill.draw(self, context)
 
 
-class MESH_OT_earclip_cap(_FillSelection):
-    """An operator of its own, since a redo panel takes its title from nothing else."""
+class MESH_OT_earclip_cap(_Cap):
+    """Caps in place. It is an operator of its own, since a redo panel takes its title from nothing else."""
 
     bl_idname = "mesh.earclip_cap"
     bl_label = "Earclip Cap in Place"
     bl_description = "Close the selected boundary loops in this mesh, and make no new object"
-    __annotations__ = _cap_properties()
-
-    def fill(self, context: Any, options: Options) -> None:
-        self.cap(context, options)
-
-    def draw(self, context: Any) -> None:
-        self.draw_cap(context)
+    __annotations__ = _CAP_PROPERTIES
 
 
 _CLASSES = (OBJECT_OT_earclip_fill, MESH_OT_earclip_fill, MESH_OT_earclip_cap)

@@ -15,7 +15,7 @@ from ..core.model.option_specs import Kind
 from ..drawings.importing import Importer
 from ..formats.model import Model, lay_out
 from ..formats.table import FORMATS, Format
-from ..scene.files import add_files, host_of
+from ..scene.model import add_files, host_of
 from ..scene.objects import select_only
 from ..scene.progress import progress_indicator
 from ..scene.properties import option_properties, options_of, spec_property
@@ -24,7 +24,7 @@ from .options import draw_options
 
 _props: Any = bpy.props  # the stubs say that these functions return nothing
 _UNSAVED = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
-_SHARE_OF_FILLING = 0.8
+_SHARE_OF_FILLING = 0.8  # about its share of the time, for reports of progress
 
 _handed_over: list[list[Model]] = []
 
@@ -65,7 +65,7 @@ class _Import(ImportHelper):
         return {"FINISHED"}
 
     def _filled(self: Any, context: Any) -> list[Model]:
-        """The files that can be filled, with their names. Reports on all of them."""
+        """Returns the models of the files that can be filled, and reports on all the files."""
         try:
             importer = Importer(options_of(self), self._settings(), host_of(context.scene))
         except ValueError as error:
@@ -91,7 +91,7 @@ class _Import(ImportHelper):
         return models
 
     def _hand_over(self: Any, models: list[Model], window: Any) -> None:
-        """Blender gives no redo panel to what its file browser runs, so a second run adds the objects.
+        """Has a second run add the objects, since Blender gives no redo panel to what its browser runs.
 
         That run's reports would not be shown, which is why this one fills the files.
         """
@@ -112,30 +112,22 @@ class _Import(ImportHelper):
         bpy.app.timers.register(run)
 
     def _settings(self: Any) -> dict[str, Any]:
-        """Raises `ValueError` for a bad value. A size alone overrules a format's true size."""
+        """Returns the checked import settings. A size that is given alone overrules the true size."""
         if self.properties.is_property_set("size") and not self.properties.is_property_set("keep_size"):
             self.keep_size = False
-        return dict(
-            vars(self.format.settings({spec.name: getattr(self, spec.name) for spec in self.format.specs}))
-        )
+        return vars(self.format.settings({spec.name: getattr(self, spec.name) for spec in self.format.specs}))
 
     def _paths(self: Any) -> list[Path]:
-        """Several files come as a folder and names, and one may come as a path."""
+        """Returns the chosen files. Several come as a folder and names, and one may come as a path."""
         names = [Path(self.directory, file.name) for file in self.files if file.name] or [self.filepath]
         return [Path(bpy.path.abspath(str(name))) for name in names]
 
 
 def _forget_names(settings: Any, format: Format) -> None:
-    """Clear the layers and colours that Blender remembers from the last import: they were another file's."""
+    """Clears the layers and colours that Blender remembers from the last import, of another file."""
     for spec in format.specs:
         if spec.kind is Kind.NAMES and not settings.is_property_set(spec.name):
             settings.property_unset(spec.name)
-
-
-class _Drop:
-    @classmethod
-    def poll_drop(cls, context: Any) -> bool:
-        return bool(poll_file_object_drop(context))
 
 
 def operator_id(format: Format) -> str:
@@ -167,11 +159,11 @@ def _file_handler(format: Format) -> type:
         "bl_label": f"{format.label} as Mesh (Earclip)",
         "bl_import_operator": operator_id(format),
         "bl_file_extensions": ";".join(format.extensions),
+        "poll_drop": classmethod(lambda _, context: bool(poll_file_object_drop(context))),
     }
-    return type(f"IO_FH_earclip_{format.name}", (_Drop, bpy.types.FileHandler), members)
+    return type(f"IO_FH_earclip_{format.name}", (bpy.types.FileHandler,), members)
 
 
 _CLASSES = [make(format) for format in FORMATS for make in (_operator, _file_handler)]
-
 
 register, unregister = bpy.utils.register_classes_factory(_CLASSES)  # type: ignore[misc]

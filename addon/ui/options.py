@@ -13,7 +13,7 @@ from ..core.model.options import OPTION_SPECS
 
 
 def draw_options(layout: Any, owner: Any, job: Job, more: Sequence[OptionSpec] = ()) -> None:
-    """A collapsible group per step of the work, with the options that can apply to the job.
+    """Draws a collapsible group per step of the work, with the options that can apply to the job.
 
     `owner` has the values, and those of the `more` specs, which head their groups.
     """
@@ -30,7 +30,7 @@ def draw_options(layout: Any, owner: Any, job: Job, more: Sequence[OptionSpec] =
 
 
 def _draw_rows(layout: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:
-    """Options that others leave idle are greyed out."""
+    """Draws a row for each option, greyed out if the other options leave it without effect."""
     layout.use_property_split = True
     layout.use_property_decorate = isinstance(owner, bpy.types.PropertyGroup)  # only these take keyframes
     column = layout.column()
@@ -41,7 +41,7 @@ def _draw_rows(layout: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:
 
 
 def _draw_summary(header: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:
-    """Name what was changed in a closed group, since Blender remembers that from the last run."""
+    """Names what was changed in a closed group, since Blender remembers that from the last run."""
     if changed := [spec.label for spec in specs if (getattr(owner, spec.name) or 0) != (spec.default or 0)]:
         summary = header.row()
         summary.active, summary.alignment = False, "RIGHT"
@@ -55,7 +55,7 @@ def _label(spec: OptionSpec, value: object) -> str:
 
 
 def draw_scale_note(layout: Any, obj: Any) -> None:
-    """Lengths are in an object's own space, so on a scaled one they are not what the viewport measures."""
+    """Draws a note for a scaled object, whose lengths are not those that the viewport measures."""
     scale = [abs(factor) for factor in obj.matrix_world.to_scale()] if obj else []
     if not all(isclose(factor, 1, rel_tol=1e-3) for factor in scale):
         factors = [f"{factor:.3g}" for factor in scale]

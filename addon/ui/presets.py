@@ -15,7 +15,7 @@ from ..core.model.options import COMBINE, OPTION_SPECS
 from ..formats.settings import SETTING_SPECS
 
 _ADDON = Path(__file__).parents[1]
-_JOBS = _ADDON / "presets" / "operator" / "object.earclip_fill"
+_SHARED = _ADDON / "presets" / "operator" / "object.earclip_fill"
 _ALSO_OFFERED_IN = ("MESH_OT_earclip_fill", "IMPORT_SCENE_OT_earclip_")
 _INPUTS = tuple(spec.name for spec in (COMBINE, *SETTING_SPECS))
 _SHAPING_INPUTS = ("parts", "step", "height_from", "max_points")  # those that some bundled preset sets
@@ -24,7 +24,7 @@ _others_reset: list[Any] = []  # the menu has one such hook, and another add-on 
 
 
 def _reset(context: Any, filepath: str) -> None:
-    """Blender calls this before it runs any operator's preset."""
+    """Resets an Earclip operator's options. Blender calls this before it runs any operator's preset."""
     for reset in _others_reset:
         reset(*(context, filepath)[: reset.__code__.co_argcount])
     settings = getattr(context.active_operator, "properties", context.active_operator)
@@ -37,24 +37,26 @@ def _reset(context: Any, filepath: str) -> None:
             settings.property_unset(name)
 
 
-def _draw_jobs(menu: Any, context: Any) -> None:
-    """Blender keeps presets per operator, but a cookie cutter is the same from a curve and from a file."""
+def _draw_shared(menu: Any, context: Any) -> None:
+    """Offers the object fill's presets in the other operators too, as Blender keeps them per operator."""
     if context.active_operator.bl_idname.startswith(_ALSO_OFFERED_IN):
         menu.layout.separator()
-        menu.path_menu([str(_JOBS)], "script.execute_preset", filter_ext=lambda extension: extension == ".py")
+        menu.path_menu(
+            [str(_SHARED)], "script.execute_preset", filter_ext=lambda extension: extension == ".py"
+        )
 
 
 def register() -> None:
     menu: Any = bpy.types.WM_MT_operator_presets
     _others_reset[:] = filter(None, [getattr(menu, "reset_cb", None)])
     menu.reset_cb = _reset
-    menu.append(_draw_jobs)
+    menu.append(_draw_shared)
     bpy.utils.register_preset_path(str(_ADDON))  # type: ignore[attr-defined]
 
 
 def unregister() -> None:
     bpy.utils.unregister_preset_path(str(_ADDON))  # type: ignore[attr-defined]
     menu: Any = bpy.types.WM_MT_operator_presets
-    menu.remove(_draw_jobs)
+    menu.remove(_draw_shared)
     if menu.reset_cb is _reset:
         menu.reset_cb = _others_reset.pop() if _others_reset else None

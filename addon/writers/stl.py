@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from ..core.base.arrays import Bools, Floats, Ints, changes, starts_of, where
-from ..core.base.vectors import in_3d
+from ..core.base.vectors import in_3d, unit
 from ..core.model.mesh import Mesh
 from ..formats.model import Model
 
@@ -34,7 +34,7 @@ def write(path: Path, models: Sequence[Model], metres_per_unit: float) -> None:
         name = names[counts.cumsum().searchsorted(stuck[0], "right")]
         raise OSError(f'"{name}" is too small for STL to hold so far from the origin; write it by itself')
     records = np.zeros(len(triangles), _RECORD)
-    records["normal"], records["corners"] = _unit(_normals(points, triangles)), points[triangles]
+    records["normal"], records["corners"] = unit(_normals(points, triangles)), points[triangles]
     with path.open("wb") as file:
         file.write(struct.pack("<80sI", b"", len(records)))
         file.write(records.data)
@@ -61,13 +61,13 @@ def _separate(points: Floats, triangles: Ints, vertices: Ints) -> Ints:
             break
         if inward is None:
             inward = np.zeros(points.shape)
-            np.subtract.at(inward, triangles, _unit(normals)[:, None])
+            np.subtract.at(inward, triangles, unit(normals)[:, None])
         moving = np.union1d(copies, flat[:, attempt % 3])
         # The scatter grows, to separate vertices that face alike and to bend triangles in any direction.
-        way = _unit(inward[moving]) + random.uniform(-0.1, 0.1, (len(moving), 3)) * (1 + 2 * attempt)
+        way = unit(inward[moving]) + random.uniform(-0.1, 0.1, (len(moving), 3)) * (1 + 2 * attempt)
         way[:, 2] *= attempt >= _LEVEL_ROUNDS
         largest = np.abs(points[moving]).max(axis=1, keepdims=True)
-        points[moving] += _unit(way) * np.spacing(np.where(largest > 0, largest, np.abs(points).max()))
+        points[moving] += unit(way) * np.spacing(np.where(largest > 0, largest, np.abs(points).max()))
     return copies
 
 
@@ -82,8 +82,3 @@ def _are_copies(points: Floats) -> Bools:
 def _normals(points: Floats, triangles: Ints) -> Floats:
     a, b, c = points.astype(np.float64)[triangles.T]
     return np.cross(b - a, c - a)
-
-
-def _unit(vectors: Floats) -> Floats:
-    unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-300)
-    return unit
