@@ -48,9 +48,8 @@ class FillPlan:
         """Adds the result of one source to the model."""
         self.objects.append(obj)
         self.inputs.append((source.outline, source.materials))
-        self.model.objects.append(
-            ModelObject(fill, source.materials, _result_name(obj), picture=source.picture)
-        )
+        result = ModelObject(fill, source.materials, _result_name(obj), picture=source.picture)
+        self.model.objects.append(result)
         self.model.gaps_closed += fill.gaps_closed if fill else 0
         for warning in source.warnings + (fill.warnings if fill else ()):
             self.model.warnings.append(f'"{obj.name}": {warning}')
@@ -64,10 +63,7 @@ class FillPlan:
 
     def create(self) -> list[bpy.types.Object]:
         """Returns the new objects, each beside its first source. If any cannot be made, none is left."""
-        with (
-            progress_indicator(_SHARE_OF_FILLING, 1) as progress,
-            new_objects(self.model, progress) as results,
-        ):
+        with progress_indicator(_SHARE_OF_FILLING, 1) as show, new_objects(self.model, show) as results:
             put_beside(results, self.objects[: len(results)])
             for index, (outline, materials) in enumerate(self.inputs if self.live else ()):
                 recipe = Recipe(results[index], outline, self.options, tuple(materials), combine=self.combine)

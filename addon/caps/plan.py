@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..core.base.arrays import Bools, Floats, Ints, ring_successors, where
+from ..core.base.vectors import unit
 from ..core.model.errors import OutlineError, format_point
 from ..core.model.mesh import Mesh
 from ..core.model.option_specs import Job
@@ -108,7 +109,8 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
     vertices = np.where(fill.source < 0, -1, vertex_of[fill.source])
     sides = half_edges(fill.corners, fill.face_starts)
     inner = vertices[sides[~is_rim(sides)]]
-    taken = np.isin(pair_keys(inner), _keys_with_faces(obj.data))
+    in_faces = column(obj.data.edges, "vertices", np.int32, 2)[column(obj.data.loops, "edge_index", np.int32)]
+    taken = np.isin(pair_keys(inner), pair_keys(in_faces))
     refuse("the cap would run along an edge that has faces", positions[inner[taken].ravel()], advice)
 
     warnings = fill.warnings
@@ -160,8 +162,7 @@ def is_rim(sides: Ints) -> Bools:
 def _wanted_normals(positions: Floats, triangles: Ints, sides: Ints, loops: MeshEdges) -> Floats:
     """Returns for each loop edge the normal of a cap that agrees with the face beside it, or zero."""
     a, b, c = positions[triangles.T].astype(np.float64)
-    normals = np.cross(b - a, c - a)
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    normals = unit(np.cross(b - a, c - a))
     normals = np.vstack([normals.repeat(3, axis=0), np.zeros(3)])  # the last row is for edges not found
     wanted = normals[_positions_in(sides, loops.ends[:, ::-1])] - normals[_positions_in(sides, loops.ends)]
     with_face: Floats = wanted * loops.normals.any(axis=1, keepdims=True)
@@ -172,8 +173,3 @@ def _positions_in(pairs: Ints, wanted: Ints) -> Ints:
     """Returns where each wanted pair stands among `pairs`, in the same direction, or -1."""
     position_of = {(tail, head): position for position, (tail, head) in enumerate(pairs.tolist())}
     return np.array([position_of.get((tail, head), -1) for tail, head in wanted.tolist()], np.int64)
-
-
-def _keys_with_faces(mesh: Any) -> Ints:
-    ends = column(mesh.edges, "vertices", np.int32, 2)
-    return pair_keys(ends[column(mesh.loops, "edge_index", np.int32)])

@@ -68,7 +68,7 @@ def run(argv: Sequence[str], prog: str = "earclip") -> int:
                     convert(job, arguments, reporter)
         except Stopped as stopped:
             reporter.say("interrupted")
-            return stopped.exit_code
+            return 128 + int(stopped.args[0])  # as a shell reports a signal
         reporter.finish(as_json=arguments.json)
     return SOME_FAILED if reporter.failures else DONE
 

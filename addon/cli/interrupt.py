@@ -16,10 +16,7 @@ _may_stop = False
 
 
 class Stopped(KeyboardInterrupt):
-    """Holds the exit code for the signal that stopped the command."""
-
-    def __init__(self, number: int) -> None:
-        self.exit_code = 128 + number  # as a shell reports it
+    """Holds the number of the signal that stopped the command."""
 
 
 @contextmanager

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import unicodedata
-from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -74,25 +73,19 @@ def plan(arguments: Arguments) -> list[Conversion]:
     return [Conversion(list(inputs.values()), target)]
 
 
-def _inputs_in(path: Path, format: Format) -> Iterator[Input]:
-    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
-        yield from list(_files_in(path, format)) or [
-            Input(path, Path(), f"the folder holds no {format.label} files")
-        ]
-    else:
-        yield _file(path, Path(path.stem))
-
-
-def _files_in(top: Path, format: Format) -> Iterator[Input]:
-    """Yields the files in a folder and its subfolders, but no hidden ones, such as macOS's "._icon.svg"."""
+def _inputs_in(top: Path, format: Format) -> list[Input]:
+    """Returns a file, or those in a folder and below it but for hidden ones, such as macOS's "._icon.svg"."""
+    if not os.path.isdir(top):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+        return [_file(top, Path(top.stem))]
+    found: list[Input] = []
     unreadable: list[OSError] = []
     for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
             if format_of(path) is format:
-                yield _file(path, path.parent.relative_to(top) / path.stem)
-    for error in unreadable:
-        yield Input(Path(error.filename), Path(), f"cannot be read: {error.strerror}")
+                found.append(_file(path, path.parent.relative_to(top) / path.stem))
+    found += [Input(Path(each.filename), Path(), f"cannot be read: {each.strerror}") for each in unreadable]
+    return found or [Input(top, Path(), f"the folder holds no {format.label} files")]
 
 
 def _file(path: Path, name: Path) -> Input:

@@ -71,11 +71,8 @@ class Reporter:
             _write(self._stdout, json.dumps([asdict(report) for report in self._reports], indent=2) + "\n")
             return
         written = len({report.output for report in self._reports if report.ok})
-        failed = f", {self.failures} failed" if self.failures else ""
-        _write(
-            self._stdout,
-            f"{self._total - self.failures} of {self._total} filled{failed}, {written} written\n",
-        )
+        filled, failed = self._total - self.failures, f", {self.failures} failed" if self.failures else ""
+        _write(self._stdout, f"{filled} of {self._total} filled{failed}, {written} written\n")
 
     def _show_progress(self) -> None:
         """Prints how far the run is: on one line that changes in a terminal, or now and then in a log."""

@@ -23,11 +23,8 @@ def write_marks(obj: Any, fill: Mesh | None, groups: Sequence[str] = GROUPS) -> 
     mesh = obj.data
     if fill.creases is not None and fill.is_creased is not None:
         on_edges = np.isin(pair_keys(column(mesh.edges, "vertices", np.int32, 2)), pair_keys(fill.creases))
-        for name, domain, flags in (
-            (EDGE_CREASE, "EDGE", on_edges),
-            (VERTEX_CREASE, "POINT", fill.is_creased),
-        ):
-            write_attribute(mesh, name, "FLOAT", domain, flags)
+        write_attribute(mesh, EDGE_CREASE, "FLOAT", "EDGE", on_edges)
+        write_attribute(mesh, VERTEX_CREASE, "FLOAT", "POINT", fill.is_creased)
     for group, members in vertex_groups(obj, fill, groups):
         group.add(members, 1.0, "REPLACE")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 import bpy
@@ -23,10 +22,9 @@ from .options import draw_options, draw_scale_note
 
 
 class _Fill(BaseOperator):
-    bl_options = {"REGISTER", "UNDO", "PRESET"}
+    """Fills its `sources` into new objects or, if it is `in_place`, caps them."""
 
-    def fill(self, context: Any, options: Options) -> None:
-        raise NotImplementedError
+    bl_options = {"REGISTER", "UNDO", "PRESET"}
 
     def invoke(self, context: Any, event: Any) -> Any:
         settings: Any = self.properties
@@ -34,30 +32,43 @@ class _Fill(BaseOperator):
         # A fill that fails has no redo panel, so there has to be another way to the options.
         return context.window_manager.invoke_props_dialog(self) if settings.ask else self.execute(context)
 
-    def run(self, context: Any) -> None:
+    def run(self: Any, context: Any) -> None:
         try:
-            self.fill(context, options_of(self))
+            (self._cap if self.in_place else self._create)(context, options_of(self))
         except OutlineError as error:
             # Where sources are combined, the places at fault are in the first one's space.
             if getattr(self, "combine", "NONE") == "NONE" or not error.index:
                 select_faults(context, error)
             raise
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        draw_scale_note(layout, context.active_object)
-        draw_options(layout, self, Job.OBJECT, [COMBINE])
-        row = layout.row()
+    def draw(self: Any, context: Any) -> None:
+        if self.in_place and hasattr(self.properties, "in_place"):  # set by a script or a preset
+            self.layout.prop(self, "in_place")
+        draw_scale_note(self.layout, context.active_object)
+        if self.in_place:
+            draw_options(self.layout, self, Job.CAP)
+            return
+        draw_options(self.layout, self, Job.OBJECT, [COMBINE])
+        row = self.layout.row()
         row.use_property_split = False
         row.prop(self, "live")
         row.prop(self, "hide_source")
 
-    def create(self, context: Any, objects: Sequence[Any], options: Options, selection: bool = False) -> None:
-        settings: Any = self.properties
-        combine = settings.combine
+    def _cap(self: Any, context: Any, options: Options) -> None:
+        planned, skipped = plan_caps(self.sources(context), options, self.skip_errors)
+        for caps in planned:
+            add_caps(caps)
+        warnings = [skip_warning(error) for error in skipped]
+        warnings += [f'"{caps.obj.name}": {warning}' for caps in planned for warning in caps.warnings]
+        report_result(self, "Capped", [caps.fill for caps in planned], warnings)
+
+    def _create(self: Any, context: Any, options: Options) -> None:
+        objects, combine = self.sources(context), self.combine
         if combine != "NONE":
             objects = sorted(objects, key=lambda obj: obj != context.active_object)
-        plan = plan_fill(objects, options, combine, settings.live, settings.skip_errors, selection)
+        plan = plan_fill(
+            objects, options, combine, self.live, self.skip_errors, isinstance(self, _InEditMode)
+        )
         if not plan.objects:
             raise plan.skipped[0 if combine == "NONE" else -1]  # the last is what ended a combination
         results = plan.create()
@@ -69,7 +80,7 @@ class _Fill(BaseOperator):
             for result in results:
                 result.local_view_set(context.space_data, True)
         select_only(results, active)
-        if settings.hide_source and settings.is_property_set("hide_source"):  # not just remembered
+        if self.hide_source and self.properties.is_property_set("hide_source"):  # not just remembered
             hide_objects(plan.objects)
         verb = "Filled" if combine == "NONE" else f"Combined {counted(len(plan.objects), 'source')} in"
         report_result(self, verb, [each.fill for each in plan.model.objects], plan.model.warnings)
@@ -107,6 +118,7 @@ class OBJECT_OT_earclip_fill(_Fill):
         "Fill the outline of each selected curve, text, mesh, Grease Pencil or Image Empty into a new mesh"
     )
     __annotations__ = _FILL_PROPERTIES
+    in_place = False
 
     @classmethod
     def wrong_mode(cls, context: Any) -> str:
@@ -115,17 +127,14 @@ class OBJECT_OT_earclip_fill(_Fill):
     @classmethod
     def wrong_selection(cls, context: Any) -> str:
         wanted = "Select a curve, text, mesh, Grease Pencil object or Image Empty"
-        return "" if any(map(has_outline, _sources(context))) else wanted
+        return "" if any(map(has_outline, cls.sources(context))) else wanted
 
-    def fill(self, context: Any, options: Options) -> None:
-        self.create(context, _sources(context), options)
-
-
-def _sources(context: Any) -> Any:
-    return (context.mode != "OBJECT" and context.objects_in_mode) or context.selected_objects
+    @staticmethod
+    def sources(context: Any) -> Any:
+        return (context.mode != "OBJECT" and context.objects_in_mode) or context.selected_objects
 
 
-class _Cap(_Fill):
+class _InEditMode(_Fill):
     @classmethod
     def wrong_mode(cls, context: Any) -> str:
         return "" if context.mode == "EDIT_MESH" else "Needs a mesh in Edit Mode"
@@ -134,25 +143,18 @@ class _Cap(_Fill):
     def wrong_selection(cls, context: Any) -> str:
         return "" if _with_selected_edges(context) else "Select edge loops or faces"
 
-    def fill(self: Any, context: Any, options: Options) -> None:
-        objects = _with_selected_edges(context) or [context.edit_object]
-        planned, skipped = plan_caps(objects, options, self.skip_errors)
-        for caps in planned:
-            add_caps(caps)
-        warnings = [skip_warning(error) for error in skipped]
-        warnings += [f'"{caps.obj.name}": {warning}' for caps in planned for warning in caps.warnings]
-        report_result(self, "Capped", [caps.fill for caps in planned], warnings)
-
-    def draw(self, context: Any) -> None:
-        draw_scale_note(self.layout, context.active_object)
-        draw_options(self.layout, self, Job.CAP)
+    @staticmethod
+    def sources(context: Any) -> Any:
+        if context.mode != "EDIT_MESH":
+            raise OutlineError("select edge loops or faces in Edit Mode first")
+        return _with_selected_edges(context) or [context.edit_object]
 
 
 def _with_selected_edges(context: Any) -> list[Any]:
     return [obj for obj in context.objects_in_mode_unique_data if obj.data.total_edge_sel]
 
 
-class MESH_OT_earclip_fill(_Cap):
+class MESH_OT_earclip_fill(_InEditMode):
     bl_idname = "mesh.earclip_fill"
     bl_label = "Earclip Fill"
     bl_description = "Fill the selected edge loops, or the boundary of the selected faces, into a new mesh"
@@ -168,30 +170,15 @@ class MESH_OT_earclip_fill(_Cap):
         latest = context.active_operator
         return "" if latest and latest.bl_idname == "MESH_OT_earclip_fill" else super().wrong_mode(context)
 
-    def fill(self: Any, context: Any, options: Options) -> None:
-        if context.mode != "EDIT_MESH":
-            raise OutlineError("select edge loops or faces in Edit Mode first")
-        if self.in_place:
-            super().fill(context, options)
-        else:
-            objects = _with_selected_edges(context) or [context.edit_object]
-            self.create(context, objects, options, selection=True)
 
-    def draw(self: Any, context: Any) -> None:
-        if self.in_place:  # set by a script or a preset
-            self.layout.prop(self, "in_place")
-            super().draw(context)
-        else:
-            _Fill.draw(self, context)
-
-
-class MESH_OT_earclip_cap(_Cap):
+class MESH_OT_earclip_cap(_InEditMode):
     """Caps in place. It is an operator of its own, since a redo panel takes its title from nothing else."""
 
     bl_idname = "mesh.earclip_cap"
     bl_label = "Earclip Cap in Place"
     bl_description = "Close the selected boundary loops in this mesh, and make no new object"
     __annotations__ = _CAP_PROPERTIES
+    in_place = True
 
 
 _CLASSES = (OBJECT_OT_earclip_fill, MESH_OT_earclip_fill, MESH_OT_earclip_cap)

@@ -44,15 +44,15 @@ class _Import(ImportHelper):
 
     def execute(self: Any, context: Any) -> Any:
         with run_for_caller(self, context):
-            return self._import(context)
+            models = _handed_over.pop() if _handed_over else self._filled(context)
+            if models and self._from_browser:
+                self._hand_over(models, context.window)
+            elif models:
+                self._add(models, context)
+                return {"FINISHED"}
+        return {"CANCELLED"}
 
-    def _import(self: Any, context: Any) -> Any:
-        models = _handed_over.pop() if _handed_over else self._filled(context)
-        if not models:
-            return {"CANCELLED"}
-        if self._from_browser:
-            self._hand_over(models, context.window)
-            return {"CANCELLED"}
+    def _add(self, models: list[Model], context: Any) -> None:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         collection = context.collection
@@ -62,7 +62,6 @@ class _Import(ImportHelper):
         with progress_indicator(_SHARE_OF_FILLING, 1) as show:
             objects = add_files(models, collection, show)
         select_only(objects, objects[0])
-        return {"FINISHED"}
 
     def _filled(self: Any, context: Any) -> list[Model]:
         """Returns the models of the files that can be filled, and reports on all the files."""
@@ -111,7 +110,7 @@ class _Import(ImportHelper):
 
         bpy.app.timers.register(run)
 
-    def _settings(self: Any) -> dict[str, Any]:
+    def _settings(self: Any) -> Any:
         """Returns the checked import settings. A size that is given alone overrules the true size."""
         if self.properties.is_property_set("size") and not self.properties.is_property_set("keep_size"):
             self.keep_size = False
