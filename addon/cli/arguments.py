@@ -54,10 +54,7 @@ def parse(argv: Sequence[str], prog: str) -> Arguments:
     parser = _parser(prog)
     given = parser.parse_intermixed_args(argv, Arguments())
     given.settings = settings = _given(SETTING_SPECS, given)
-    if "size" in settings:
-        settings["keep_size"] = settings["size"] is None
-        if settings["keep_size"]:
-            del settings["size"]
+    settings |= settings.pop("size", {})
     as_saved: dict[str, Any] = {"keep_size": True, "origin": "KEEP"}
     try:
         given.options = Options(**_given(OPTION_SPECS, given))
@@ -165,8 +162,9 @@ def _one_of(choices: Sequence[Choice]) -> dict[str, Any]:
     return {"type": value_of, "metavar": "{" + ",".join(names) + "}"}
 
 
-def _size(text: str) -> float | None:
+def _size(text: str) -> dict[str, Value]:
+    """Returns the import settings that `--size` stands for."""
     try:
-        return None if text.lower() == "keep" else float(text)
+        return {"keep_size": True} if text.lower() == "keep" else {"keep_size": False, "size": float(text)}
     except ValueError:
         raise argparse.ArgumentTypeError(f'must be a length or "keep", not {text!r}') from None

@@ -52,8 +52,7 @@ def attribute(data: Any, name: str, count: int, default: float) -> NDArray[Any]:
     found = data.attributes.get(name)
     if found is None or len(found.data) != count:
         return np.full(count, default)
-    stored = {"BOOLEAN": np.bool_, "FLOAT": np.float32}.get(found.data_type, np.int32)
-    return column(found.data, "value", stored).astype(type(default))
+    return read_attribute(found).astype(type(default))
 
 
 def vectors(data: Any, name: str) -> Floats:

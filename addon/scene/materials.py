@@ -17,11 +17,8 @@ def color_material(color: Color) -> bpy.types.Material:
     # Into the file's working colour space. Blender 4 rounds a little past 0 and 1, which glTF forbids.
     linear = np.clip([*mathutils.Color(color[:3]).from_srgb_to_scene_linear()[:], color.alpha], 0, 1).tolist()
     known = bpy.data.materials.get(name)
-    if (
-        known
-        and (shader := _shader(known))
-        and np.allclose(shader.inputs["Base Color"].default_value, linear, atol=1e-5)
-    ):
+    shader = _shader(known) if known else None
+    if known and shader and np.allclose(shader.inputs["Base Color"].default_value, linear, atol=1e-5):
         return known
     material, shader = new_material(name)
     material.diffuse_color = linear  # for the solid view; exporters read the shader
