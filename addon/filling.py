@@ -111,12 +111,12 @@ def filled(outlines: Sequence[Outline], options: Options) -> list[Mesh | Outline
 
 def _fill_each(plan: FillPlan, objects: _Objects) -> None:
     """Puts a mesh for each object into the plan. They are all filled in one batch."""
-    read = (read_selections if plan.selection else read_objects)(objects)
+    read = (read_selections if plan.selection else read_objects)(objects, plan.options)
     if plan.live:  # an animation often grows out of nothing, so a live mesh may start empty
         read = [empty_if_no_area(*each) for each in zip(objects, read, strict=True)]
     if not plan.skip_errors:
         without_errors(objects, read)
-    sources = {k: each.for_options(plan.options) for k, each in enumerate(read) if isinstance(each, Source)}
+    sources = {k: each for k, each in enumerate(read) if isinstance(each, Source)}
     fills = dict(zip(sources, filled([each.outline for each in sources.values()], plan.options), strict=True))
     # Simplified maps shrink their smallest regions to two points, and these must not stop the others.
     passes_collapsed = not plan.skip_errors and any(isinstance(fill, Mesh) for fill in fills.values())
@@ -142,8 +142,8 @@ def _fill_as_one(plan: FillPlan, objects: _Objects) -> None:
     Where errors are skipped, an object that is broken in itself is left out. Any other fault, or one in the
     first object of a difference, leaves no result.
     """
-    read, matrices = read_placed(objects, selection=plan.selection)
-    sources = {k: each.for_options(plan.options) for k, each in enumerate(read) if isinstance(each, Source)}
+    read, matrices = read_placed(objects, plan.options, selection=plan.selection)
+    sources = {k: each for k, each in enumerate(read) if isinstance(each, Source)}
 
     def leave_out(error: OutlineError, index: int, is_own_fault: bool = True) -> None:
         plan.skip(error, index)

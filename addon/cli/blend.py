@@ -34,7 +34,7 @@ def fill_blend(path: Path, arguments: Arguments, library: Path) -> Model:
     bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
     objects, warnings = _chosen(arguments)
     matrices = _world_matrices(objects)
-    sources = [each.for_options(arguments.options) for each in without_errors(objects, read_objects(objects))]
+    sources = without_errors(objects, read_objects(objects, arguments.options))
     outlines, plan = [source.outline for source in sources], FillPlan(arguments.options)
     own_unit, model = metres_per_unit(bpy.context.scene), plan.model
     model.warnings, model.library = warnings, library

@@ -113,19 +113,17 @@ def meshes_of(
 
 def _joined(outline: Outline, options: Options) -> Joined:
     """Returns the outline with its lines joined, or an empty one with the error."""
-    use = LineUse.of(options)
-    outline, warnings = outline.for_use(use)
     try:
         check_points(outline.points)
         if not outline.paint:  # which may hide most of its points
             check_outline_size(len(outline.points), options)
         if outline.paint or outline.closed is None or outline.closed.all():
-            return Joined(outline, notes=warnings)
-        joined = join_lines(outline, use)
+            return Joined(outline)
+        joined = join_lines(outline, LineUse.of(options))
     except OutlineError as error:
         return Joined.failed(error)
     joined.outline.beside = outline.beside and outline.beside.take(joined.source)
-    return joined._replace(notes=warnings)
+    return joined
 
 
 def _figure(options: Options, shapes: list[Joined]) -> Figure:
@@ -152,7 +150,6 @@ def _combined_figure(
 ) -> Figure:
     """Returns the figure of one shape. Its operands are joined and arranged on one plane, a patch each."""
     use, unites = LineUse.of(options), combine in ("UNION", "STACK")
-    outlines, notes = zip(*(outline.for_use(use) for outline in outlines), strict=True)
     check_operands(outlines, names, combine, options.thickness or options.bevel)
     flat, plane, levels = flattened(outlines, names, options.flip_normals, onto_lowest=combine == "STACK")
     operands = join_operands(flat, names, levels * (combine == "STACK"), use, unites)
@@ -166,8 +163,7 @@ def _combined_figure(
     if figure.is_empty:
         raise nothing_combined_error(names, combine, operands.whole.warnings)
     cancelled = {} if use.stroke else cancelled_rings(Rings.of(outlines), outlines, even_odd)
-    told = [*((index, text) for index, own in enumerate(notes) for text in own), *cancelled.items()]
-    return replace(figure, warnings={0: tuple(f'"{names[index]}": {text}' for index, text in told)})
+    return replace(figure, warnings={0: tuple(f'"{names[k]}": {text}' for k, text in cancelled.items())})
 
 
 def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes | OutlineError]:

@@ -125,13 +125,13 @@ def _without_overshoot(settings: Any, spec: OptionSpec) -> Any:
 def _sources(obj: Any, count: int, options: Options, depsgraph: Any) -> list[Source]:
     """Returns the first `count` sources of a fill. The very first keeps the side that it had."""
     marked = marks_of(obj.earclip)[:count]
-    whole = iter(read_objects([source for source, mark in marked if not mark], depsgraph))
+    whole = iter(read_objects([source for source, mark in marked if not mark], options, depsgraph))
     sources = []
     for source, mark in marked:
         found = selection.read(source, mark, depsgraph) if mark else empty_if_no_area(source, next(whole))
         if isinstance(found, OutlineError):
             raise found
-        sources.append(found.for_options(options))
+        sources.append(found)
     outline = sources[0].outline
     if len(outline.points) and (outline.fronts is None or not outline.fronts.any()):  # faces bring their own
         keep_side(outline, obj.data.earclip)

@@ -10,20 +10,13 @@ import numpy as np
 
 from ..core.base.arrays import Floats
 from ..core.model.errors import NoAreaError, OutlineError
+from ..core.model.options import Options
+from ..core.model.outline import LineUse
 from . import curve, curve_arrays, grease_pencil, image, mesh
-from .source import Source, outline_of, source_of
+from .long_text import check_text_size
+from .source import Source as Source
+from .source import as_used, outline_of, source_of
 from .stand_ins import stand_ins
-
-__all__ = [
-    "SOURCE_TYPES",
-    "Source",
-    "empty_if_no_area",
-    "has_outline",
-    "read_objects",
-    "read_placed",
-    "read_selections",
-    "world_matrices",
-]
 
 _READERS: dict[str, Callable[[Any, bpy.types.Depsgraph], Source]] = {
     "CURVE": curve.read_evaluated,
@@ -35,14 +28,14 @@ _READERS: dict[str, Callable[[Any, bpy.types.Depsgraph], Source]] = {
     "EMPTY": image.read_evaluated,
 }
 _PLAIN_READERS = {"CURVE": curve.read_plain, "CURVES": curve_arrays.read_plain, "MESH": mesh.read_plain}
-_NO_PERSISTENT_ID = 2**31 - 1
+_NO_PERSISTENT_ID = 2**31 - 1  # what Blender puts in the levels that an instance lacks
 SOURCE_TYPES = frozenset(_READERS) - {"EMPTY"}  # every object of these types has an outline
 
 
 def read_objects(
-    objects: Sequence[bpy.types.Object], depsgraph: bpy.types.Depsgraph | None = None
+    objects: Sequence[bpy.types.Object], options: Options, depsgraph: bpy.types.Depsgraph | None = None
 ) -> list[Source | OutlineError]:
-    """Each object's outline as the viewport shows it, or what is wrong with the object.
+    """Returns each object's outline as the viewport shows it, or what is wrong with the object.
 
     A handler passes its depsgraph. Then nothing is created or updated, and it is for the caller to
     see that hidden objects are evaluated.
@@ -50,46 +43,45 @@ def read_objects(
     if depsgraph is not None:
         found = _read_all_evaluated(objects, depsgraph)
     else:
-        found = [_attempt(_read_plain, obj) for obj in objects]
+        found = [_attempt(_read_plain, obj, options) for obj in objects]
         if waiting := [index for index, source in enumerate(found) if source is None]:
             with stand_ins([objects[index] for index in waiting]) as readable:
                 evaluated = _read_all_evaluated(readable, bpy.context.evaluated_depsgraph_get())
             for index, source in zip(waiting, evaluated, strict=True):
                 found[index] = source
-    return _named(objects, found)
+    return _finished(objects, found, options)
 
 
-def read_selections(objects: Sequence[bpy.types.Object]) -> list[Source | OutlineError]:
-    """The selected loops of each mesh in Edit Mode."""
-    return _named(objects, [_attempt(mesh.read_selection, obj) for obj in objects])
+def read_selections(objects: Sequence[bpy.types.Object], options: Options) -> list[Source | OutlineError]:
+    """Returns the selected loops of each mesh in Edit Mode, or what is wrong with them."""
+    return _finished(objects, [_attempt(mesh.read_selection, obj) for obj in objects], options)
 
 
 def read_placed(
-    objects: Sequence[bpy.types.Object], *, selection: bool = False
+    objects: Sequence[bpy.types.Object], options: Options, *, selection: bool = False
 ) -> tuple[list[Source | OutlineError], Floats]:
-    """The outlines of objects that are to be combined, and their (objects, 4, 4) world matrices.
+    """Returns the outlines of objects that are to be combined, and their (objects, 4, 4) world matrices.
 
     An empty object is no error here, since the others may make up for it.
     """
     if selection:
-        found, matrices = (
-            read_selections(objects),
-            world_matrices(objects, bpy.context.evaluated_depsgraph_get()),
-        )
+        found = read_selections(objects, options)
+        matrices = world_matrices(objects, bpy.context.evaluated_depsgraph_get())
     else:
         with stand_ins(objects) as readable:  # a hidden object's own matrix is out of date
             depsgraph = bpy.context.evaluated_depsgraph_get()
-            found = _named(objects, _read_all_evaluated(readable, depsgraph))
+            found = _finished(objects, _read_all_evaluated(readable, depsgraph), options)
             matrices = world_matrices(readable, depsgraph)
     return [empty_if_no_area(*each) for each in zip(objects, found, strict=True)], matrices
 
 
 def world_matrices(objects: Sequence[bpy.types.Object], depsgraph: bpy.types.Depsgraph) -> Floats:
-    """(objects, 4, 4) as evaluated."""
+    """Returns the (objects, 4, 4) world matrices as the depsgraph has evaluated them."""
     return np.array([obj.evaluated_get(depsgraph).matrix_world for obj in objects], np.float64)
 
 
 def empty_if_no_area(obj: bpy.types.Object, found: Source | OutlineError) -> Source | OutlineError:
+    """Returns what was found, with an empty source in place of a `NoAreaError`."""
     return source_of(obj, outline_of([])) if isinstance(found, NoAreaError) else found
 
 
@@ -97,9 +89,11 @@ def has_outline(obj: bpy.types.Object) -> bool:
     return obj.type in SOURCE_TYPES or (obj.type == "EMPTY" and obj.empty_display_type == "IMAGE")
 
 
-def _read_plain(obj: Any) -> Source | None:
-    """Without the depsgraph, which costs more per object than all the rest of a small fill."""
+def _read_plain(obj: Any, options: Options) -> Source | None:
+    """Returns the source, or None if that needs the depsgraph, which costs more than a small fill."""
     _check_type(obj)
+    if obj.type == "FONT":
+        check_text_size(obj, options)
     read = _PLAIN_READERS.get(obj.type)
     return read(obj) if read else None
 
@@ -118,7 +112,7 @@ def _read_all_evaluated(objects: Sequence[Any], depsgraph: bpy.types.Depsgraph) 
 
 
 def _with_node_instances(depsgraph: Any) -> set[Any]:
-    """The objects that show more than their evaluated data holds."""
+    """Returns the objects whose node groups show more than their evaluated data holds."""
     found = set()
     for instance in depsgraph.object_instances:
         if instance.is_instance and not instance.parent.is_instancer:
@@ -149,8 +143,10 @@ def _attempt(read: Callable[..., Source | None], *arguments: Any) -> Any:
         return error
 
 
-def _named(objects: Sequence[bpy.types.Object], found: list[Any]) -> list[Source | OutlineError]:
-    for index, source in enumerate(found):
-        if isinstance(source, OutlineError):
-            source.index, source.name = index, objects[index].name
-    return found
+def _finished(objects: Sequence[Any], found: list[Any], options: Options) -> list[Source | OutlineError]:
+    """Returns each source with the lines that the options use, or its error with the object's name."""
+    use = LineUse.of(options)
+    for index, each in enumerate(found):
+        if isinstance(each, OutlineError):
+            each.index, each.name = index, objects[index].name
+    return [each if isinstance(each, OutlineError) else as_used(each, use) for each in found]

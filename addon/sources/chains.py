@@ -12,12 +12,12 @@ from ..core.base.connectivity import chains
 from ..core.model.outline import Outline
 from .source import check_size
 
-_CANCELLED = 1e-3  # normals that add up to less than this share of their length point nowhere
+_CANCELLED = 1e-3  # of their length: normals that add up to less, as round a tube, leave only rounding
 
 
 @dataclass
 class MeshEdges:
-    """A mesh's edges that make an outline. One that borders a marked face runs the way that face does."""
+    """Holds the edges that make an outline. One that borders a marked face runs the way that face does."""
 
     index: Ints  # (k,) in the mesh
     ends: Ints  # (k, 2) vertex indices
@@ -36,7 +36,7 @@ class Chains(NamedTuple):
 
 @np.errstate(invalid="ignore")  # an infinite coordinate is for the core to report
 def chained(positions: Floats, edges: MeshEdges) -> Chains:
-    """The edges as polylines through the mesh's (v, 3) positions.
+    """Returns the edges as polylines through the mesh's (v, 3) positions.
 
     A chain stops where other than two edges meet. It runs the way that most of its edges do.
     """
@@ -66,7 +66,7 @@ def chained(positions: Floats, edges: MeshEdges) -> Chains:
 
 
 def _commonest(values: Ints, group: Ints) -> Ints:
-    """(groups,) the most frequent of the (k,) values in each group. `group` (k,) counts up from 0."""
+    """Returns the most frequent of the (k,) values in each group. `group` (k,) counts up from 0."""
     pairs, counts = np.unique(np.column_stack([group, values]), axis=0, return_counts=True)
     by_count = pairs[counts.argsort(kind="stable")]
     commonest = np.zeros(group[-1] + 1, np.int64)

@@ -19,7 +19,7 @@ from .splines import contrary_rings, reverse_rings, splines_outline
 
 
 def read_plain(obj: Any) -> Source | None:
-    """The outline straight from the splines, or None if Blender has to evaluate the object first."""
+    """Returns the outline straight from the splines, or None if Blender has to evaluate the object first."""
     curve = obj.data
     if obj.modifiers or curve.shape_keys or curve.animation_data or _changes_after_sampling(obj, []):
         return None
@@ -28,7 +28,7 @@ def read_plain(obj: Any) -> Source | None:
 
 
 def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
-    """The outline of an evaluated object, as the viewport or the render of that depsgraph shows it."""
+    """Returns the outline of an evaluated object, as the depsgraph's viewport or render shows it."""
     curve = obj.data
     stack = modifiers.working(obj, modifiers.RENDER if depsgraph.mode == "RENDER" else modifiers.VIEWPORT)
     editing = obj.original.mode == "EDIT" and obj.type == "CURVE"
@@ -45,7 +45,7 @@ def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
 
 
 def needs_stripping(obj: Any) -> bool:
-    """Whether the outline is best read from a copy that has no faces."""
+    """Returns whether the outline is best read from a copy that has no faces."""
     if obj.mode == "EDIT":
         return True
     stack = modifiers.working(obj)
@@ -54,7 +54,7 @@ def needs_stripping(obj: Any) -> bool:
 
 
 def strip(copy: Any) -> None:
-    """Reduce a copy of an object, with data of its own, to a bare wire, as far as its modifiers allow."""
+    """Reduces a copy of an object, with data of its own, to a bare wire, as far as its modifiers allow."""
     curve, stack = copy.data, modifiers.working(copy)
     bound = modifiers.bound_to_mesh(stack)
     if not bound:
@@ -72,7 +72,7 @@ def strip(copy: Any) -> None:
 
 
 def _force_mesh(copy: Any, deformers: list[Any]) -> None:
-    """With faces, the offset applies and node groups get a mesh. An idle modifier keeps both so without.
+    """Adds an idle modifier, so that even without faces the offset applies and node groups get a mesh.
 
     It goes after the deformers, which could not act on the splines from behind it.
     """
@@ -101,7 +101,7 @@ def _read_as_mesh(obj: Any, stack: list[Any], depsgraph: bpy.types.Depsgraph) ->
 
 
 def _restore_wire(outline: Outline, obj: Any, depsgraph: bpy.types.Depsgraph) -> tuple[str, ...]:
-    """Give the outline of a curve's wire the materials and directions of its splines. Returns warnings.
+    """Gives the outline of a curve's wire the materials and directions of its splines. Returns warnings.
 
     That works as far as the modifiers keep the splines in order and copy them whole.
     """
@@ -121,7 +121,7 @@ def _restore_wire(outline: Outline, obj: Any, depsgraph: bpy.types.Depsgraph) ->
 
 
 def _sampled(obj: Any, depsgraph: bpy.types.Depsgraph) -> tuple[Outline, Bools]:
-    """The splines after the modifiers on their control points, and which (polylines,) were turned round."""
+    """Returns the splines after the modifiers on their control points, and which were turned round."""
     try:
         splines = obj.to_curve(depsgraph, apply_modifiers=True).splines.values()
         outline = splines_outline(splines, _render_resolution(obj.data, depsgraph))
@@ -143,12 +143,12 @@ def _source(obj: Any, outline: Outline, warnings: tuple[str, ...] = ()) -> Sourc
 
 
 def _render_resolution(curve: Any, depsgraph: bpy.types.Depsgraph) -> int:
-    """The resolution that takes the place of each spline's own in a render; otherwise 0."""
+    """Returns the resolution that replaces each spline's own in a render, or else 0."""
     return int(curve.render_resolution_u) if depsgraph.mode == "RENDER" else 0
 
 
 def _changes_after_sampling(obj: Any, stack: list[Any]) -> bool:
-    """Whether something moves the outline's points, rather than the splines' control points."""
+    """Returns whether something moves the outline's points, rather than the splines' control points."""
     if obj.data.offset or obj.parent_type in DEFORMING_PARENTS:
         return True
     return bool(stack) and not all(map(modifiers.gives_body, modifiers.on_mesh(stack)))

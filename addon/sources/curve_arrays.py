@@ -18,20 +18,16 @@ _CLAMPED_KNOTS, _BEZIER_KNOTS, _CUSTOM_KNOTS = 1, 2, 4
 
 
 def read_plain(obj: Any) -> Source | None:
-    """The outline straight from the curves, or None if Blender has to evaluate the object first."""
-    return None if obj.modifiers or obj.data.animation_data else _read(obj)
+    """Returns the outline straight from the curves, or None if Blender has to evaluate the object first."""
+    return None if obj.modifiers or obj.data.animation_data else read_evaluated(obj, None)
 
 
-def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
-    return _read(obj)
-
-
-def _read(obj: Any) -> Source:
+def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph | None) -> Source:
     return source_of(obj, outline_of(polylines(obj.data, obj.data.curve_offset_data)))
 
 
 def polylines(data: Any, offsets: Any) -> Iterator[Polyline]:
-    """One per curve. `offsets` is the collection that says where each begins."""
+    """Yields a polyline for each curve. `offsets` is the collection that says where each begins."""
     positions = vectors(data, "position")
     if not len(positions):
         return

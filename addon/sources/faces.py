@@ -15,7 +15,7 @@ from .chains import Chains
 
 
 class FaceCorners(NamedTuple):
-    """A mesh's face corners, face after face. All are (corners,)."""
+    """Holds a mesh's face corners, face after face. All arrays are (corners,)."""
 
     vertex: Ints
     edge: Ints  # from this corner to the next
@@ -24,7 +24,7 @@ class FaceCorners(NamedTuple):
 
 
 def corners_of(mesh: Any) -> FaceCorners:
-    """The corners of a mesh that has faces. It may be in Edit Mode."""
+    """Returns the corners of a mesh that has faces. It may be in Edit Mode."""
     vertex, edge = (
         column(mesh.loops, name, np.int32).astype(np.int64) for name in ("vertex_index", "edge_index")
     )
@@ -36,7 +36,7 @@ def corners_of(mesh: Any) -> FaceCorners:
 def faces_beside(
     mesh: Any, positions: Floats, chains: Chains, marked: Bools, capping: bool = False
 ) -> FacesBeside:
-    """The face beside each edge of the chains: the one of the `marked` faces, or else its only face."""
+    """Returns the face beside each edge of the chains: its `marked` face, or else its only one."""
     corners = corners_of(mesh)
     is_marked = marked[corners.face]
     on_boundary = np.bincount(corners.edge)[corners.edge] == 1

@@ -15,12 +15,10 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.arrangement import rings_of
 from ..core.model.errors import format_point
-from ..core.model.options import Options
 from ..core.model.outline import Outline, Windings
 from ..core.model.regions import EMPTY
-from ..core.pipeline import figures_of
+from ..formats.rims import rims_of
 from .pencil_strokes import has_masks, shown_strokes, style
 from .source import Polyline, Source, check_size, outline_of, source_of
 
@@ -40,23 +38,22 @@ def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
 
     holdouts = [style(obj, group[0].material, "use_fill_holdout") for group in fills.values()]
     rims = _painted_rims(list(fills.values()), holdouts)
-    source = source_of(obj, replace(outline_of(rims), fill_rule="NONZERO"), warnings)
+    outline = replace(outline_of([*rims, *map(_as_open_line, lines)]), fill_rule="NONZERO")
+    source = replace(source_of(obj, outline, warnings), extra_lines=len(lines))
     if lines:
-        drawn = outline_of([*rims, *map(_as_open_line, lines)])
-        source.with_lines = source_of(obj, replace(drawn, fill_rule="NONZERO"), warnings)
         first = format_point(lines[0].points[0])
-        source.warnings += (f"strokes without a fill were left out: {len(lines)}, the first at {first}",)
+        source.if_left_out = (f"strokes without a fill were left out: {len(lines)}, the first at {first}",)
     return source
 
 
 def _as_open_line(line: Polyline) -> Polyline:
-    """A closed one is opened by going over its first edge again, or it would unite with the fills."""
+    """Returns the line open, or it would unite with the fills. A closed one repeats its first edge."""
     points = np.concatenate([line.points, line.points[:2]]) if line.closed else line.points
     return Polyline(points, False, line.material)
 
 
 def _painted_rims(fills: list[list[Polyline]], holdouts: list[bool]) -> list[Polyline]:
-    """The rims of each fill, less what the holdouts above it erase. `fills` come from the bottom up."""
+    """Returns the rims of each fill, less what the holdouts above it erase. `fills` run bottom up."""
     points = [np.concatenate([line.points for line in group]) for group in fills]
     low, high = np.array([(each.min(axis=0), each.max(axis=0)) for each in points]).swapaxes(0, 1)
     margin = (high - low).max(axis=1, keepdims=True) / 100  # strokes of one drawing are seldom quite level
@@ -67,21 +64,15 @@ def _painted_rims(fills: list[list[Polyline]], holdouts: list[bool]) -> list[Pol
         meets = (low[erasers] <= high[index] + margin[index]) & (high[erasers] >= low[index] - margin[index])
         above = erasers[(erasers > index) & meets.all(axis=1)]
         outlines.append(_erased([fills[each] for each in (index, *above)]))
-    rims, materials = [], [fills[index][0].material for index in painted]
-    for figure in figures_of(outlines, Options()):
-        for shape in figure.shapes:
-            if shape.error:
-                raise shape.error
-        if not figure.is_empty:
-            rings = rings_of(figure.regions)
-            each = zip(np.split(rings.points, rings.starts[1:-1]), rings.shape.tolist(), strict=True)
-            rims += [Polyline(points, True, materials[shape]) for points, shape in each]
-        materials = materials[len(figure) :]
-    return rims
+    return [
+        Polyline(rim, True, fills[painted[shape]][0].material)
+        for rings in rims_of(outlines)
+        for rim, shape in zip(np.split(rings.points, rings.starts[1:-1]), rings.shape.tolist(), strict=True)
+    ]
 
 
 def _erased(fills: list[list[Polyline]]) -> Outline:
-    """An outline that fills the first of the fills where none of the others is."""
+    """Returns an outline that fills the first of the fills where none of the others is."""
     outline = outline_of(Polyline(line.points, True, k) for k, group in enumerate(fills) for line in group)
     outline.fronts = np.tile(_IN_NO_USUAL_PLANE, (len(outline.starts) - 1, 1))
     outline.fill_rule = "EVEN_ODD" if _FILLS_ARE_EVEN_ODD else "NONZERO"

@@ -19,7 +19,7 @@ _SETTINGS = {"threshold": "earclip_threshold", "max_points": "earclip_max_points
 
 
 def read_evaluated(obj: Any, depsgraph: Any) -> Source:
-    """The image's longer side is the empty's display size, and its offset is in widths and heights."""
+    """Returns the image's cut-out, whose longer side is the empty's display size."""
     if obj.data is None:
         raise OutlineError("the Image Empty has no image; open one in its Object Data properties")
     own = obj.original  # setting a custom property from a script does not update the evaluated copy
@@ -33,6 +33,7 @@ def read_evaluated(obj: Any, depsgraph: Any) -> Source:
     pixels = np.array(mask.pixels.shape[::-1])
     uvs, sides = traced.points / pixels, pixels * np.array(image.display_aspect)
     points = np.zeros((len(uvs), 3), np.float32)
+    # The empty's offset is in widths and heights of the image.
     points[:, :2] = (uvs + np.array(obj.empty_image_offset)) * sides * (obj.empty_display_size / sides.max())
     outline = Outline(points, traced.starts, fill_rule="NONZERO", uvs=uvs)
     return Source(outline, (None,), traced.warnings, picture=Picture(image, has_alpha=not mask.is_scan))

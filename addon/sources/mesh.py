@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -17,7 +18,7 @@ from .source import Source, outline_of, source_of, with_loose_points
 
 
 def read_plain(obj: Any) -> Source | None:
-    """The outline straight from the mesh, or None if Blender has to evaluate the object first."""
+    """Returns the outline straight from the mesh, or None if Blender has to evaluate the object first."""
     mesh = obj.data
     if obj.modifiers or mesh.shape_keys or mesh.animation_data or mesh.is_editmode or obj.parent:
         return None
@@ -32,19 +33,18 @@ def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
 
 
 def read_mesh(obj: Any, mesh: Any, faces: Bools | None = None, edges: Bools | None = None) -> Source:
-    """The outline of the marked faces and edges, or with no marks that of the whole mesh."""
+    """Returns the outline of the marked faces and edges, or with no marks that of the whole mesh."""
     source = source_of(obj, mesh_outline(mesh, faces, edges))
     if faces is None and edges is None:
         source = with_loose_points(source, loose_points(mesh))
-    if len(source.outline.points):
-        return source
-    if source.with_lines:  # points alone are of use where they are combined with an area
-        return source.with_lines
-    raise NoAreaError("it has no edges, so there is no area to fill")
+    if not len(source.outline.points):
+        raise NoAreaError("it has no edges, so there is no area to fill")
+    # Points alone are never extra: they are of use where they are combined with an area.
+    return source if mesh.edges else replace(source, extra_lines=0)
 
 
 def read_selection(obj: Any) -> Source:
-    """The boundary of the faces selected in Edit Mode, and the selected edges away from them."""
+    """Returns the boundary of the faces selected in Edit Mode, and the selected edges away from them."""
     positions, faces, edges = edit_state(obj)
     source = source_of(obj, _outline(obj.data, positions, faces, edges))
     ends = column(obj.data.edges, "vertices", np.int32, 2)
@@ -54,7 +54,7 @@ def read_selection(obj: Any) -> Source:
 
 
 def edit_state(obj: Any) -> tuple[Floats, Bools, Bools]:
-    """The (v, 3) vertices as Edit Mode shows them, and a flag per face and per edge for the selection."""
+    """Returns the (v, 3) vertices as Edit Mode shows them, and which faces and edges are selected."""
     obj.update_from_editmode()
     mesh, key = obj.data, obj.active_shape_key
     faces, edges = (column(items, "select", np.bool_) for items in (mesh.polygons, mesh.edges))
@@ -64,14 +64,14 @@ def edit_state(obj: Any) -> tuple[Floats, Bools, Bools]:
 
 
 def mesh_outline(mesh: Any, faces: Bools | None = None, edges: Bools | None = None) -> Outline:
-    """The boundary of the marked faces, and the marked edges away from them. With no marks, all count."""
+    """Returns the boundary of the marked faces, and the other marked edges. With no marks, all count."""
     if mesh is None or not mesh.edges:
         return outline_of([])
     return _outline(mesh, vectors(mesh, "position"), faces, edges)
 
 
 def loose_points(mesh: Any) -> Floats:
-    """(k, 3) the vertices that are on no edge."""
+    """Returns the (k, 3) vertices that are on no edge."""
     if mesh is None:
         return np.empty((0, 3), np.float32)
     alone = np.ones(len(mesh.vertices), np.bool_)
@@ -80,7 +80,7 @@ def loose_points(mesh: Any) -> Floats:
 
 
 def border_edges(mesh: Any, faces: Bools, edges: Bools) -> MeshEdges:
-    """The edges with just one of `faces` beside them, and those of `edges` with none."""
+    """Returns the edges with just one of `faces` beside them, and those of `edges` with none."""
     # Not through `mesh.attributes`, which has no data in Edit Mode.
     ends = column(mesh.edges, "vertices", np.int32, 2).astype(np.int64)
     normals, materials = np.zeros((len(ends), 3)), np.zeros(len(ends), np.int64)

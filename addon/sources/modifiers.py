@@ -34,21 +34,21 @@ _NEED_OBJECT = {"ARMATURE", "CURVE", "HOOK", "LATTICE", "MESH_DEFORM"}
 
 
 def working(obj: Any, switch: str = VIEWPORT) -> list[Any]:
-    """The modifiers that are switched on and have the object that they need."""
+    """Returns the modifiers that are switched on and have the object that they need."""
     return [
         m for m in obj.modifiers.values() if getattr(m, switch) and (m.type not in _NEED_OBJECT or m.object)
     ]
 
 
 def leading_deformers(stack: list[Any]) -> list[Any]:
-    """The modifiers before the first that needs a mesh."""
+    """Returns the modifiers before the first that needs a mesh."""
     return list(
         takewhile(lambda m: m.type in _BOUND or m.type in _DEFORMERS or m.type in _PASSED_OVER, stack)
     )
 
 
 def on_mesh(stack: list[Any]) -> list[Any]:
-    """The working modifiers that act, or may act, on the mesh."""
+    """Returns the working modifiers that act, or may act, on the mesh."""
     split = 0
     for position, modifier in enumerate(leading_deformers(stack)):
         # One that needs no object may be idle, as Cast is at factor 0. Then it takes no others with it.
@@ -59,7 +59,7 @@ def on_mesh(stack: list[Any]) -> list[Any]:
 
 
 def bound_to_mesh(stack: list[Any]) -> list[Any]:
-    """The modifiers on the mesh, up to the last that needs the mesh's vertices to stay as they are."""
+    """Returns the modifiers on the mesh, up to the last that needs its vertices to stay as they are."""
     later = on_mesh(stack)
     return later[: max((count for count, m in enumerate(later, 1) if m.type in _BOUND), default=0)]
 

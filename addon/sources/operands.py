@@ -17,13 +17,13 @@ from ..core.model.outline import Outline
 from .source import Source
 
 _ROUNDING = SNAP_ULPS * 2.0**-23  # of a number's size, in Blender's float32 matrices
-_MOST_NOISE = 2e-4  # of a source's size: a gap that is wider stays, however far from the origin
+_MOST_NOISE = 2e-4  # of a source's size: a wider gap could be seen, so it stays however far from the origin
 
 _Slots = tuple[bpy.types.Material | None, ...]
 
 
 class OperandSources(NamedTuple):
-    """The sources of one combined fill."""
+    """Holds the sources of one combined fill."""
 
     names: list[str]
     outlines: list[Outline]
@@ -32,7 +32,7 @@ class OperandSources(NamedTuple):
 
 
 def operands_of(names: Sequence[str], sources: Sequence[Source], matrices: Floats) -> OperandSources:
-    """The sources, which stand in the world at `matrices` (sources, 4, 4), in the space of the first."""
+    """Returns the sources, which have these (sources, 4, 4) world matrices, in the space of the first."""
     if not (finite := np.isfinite(matrices).all(axis=(1, 2))).all():
         index = int(finite.argmin())
         raise OutlineError("its transform is NaN or infinite", index=index, name=names[index])
@@ -54,7 +54,7 @@ def operands_of(names: Sequence[str], sources: Sequence[Source], matrices: Float
 
 
 def _invertible(matrix: Floats, name: str) -> Floats:
-    """The (4, 4) matrix, with a unit normal for an axis that is scaled to zero, as a flat object's may be."""
+    """Returns the (4, 4) matrix with a unit normal for a zero axis, which a flat object may have."""
     axes = matrix[:3, :3].T
     normals = unit(np.cross(np.roll(axes, -1, axis=0), np.roll(axes, -2, axis=0)))
     whole = matrix.copy()
@@ -65,7 +65,7 @@ def _invertible(matrix: Floats, name: str) -> Floats:
 
 
 def _squared_up(matrix: Floats) -> Floats:
-    """The top (3, 4) of a matrix, without the rounding that keeps a quarter turn from being exact."""
+    """Returns the top (3, 4) of a matrix, without the rounding that keeps a quarter turn from being exact."""
     linear = matrix[:3, :3]
     is_whole = np.abs(linear - linear.round()) <= _ROUNDING * np.linalg.norm(linear, axis=0)
     return np.column_stack([np.where(is_whole, linear.round(), linear), matrix[:3, 3]])
@@ -73,7 +73,7 @@ def _squared_up(matrix: Floats) -> Floats:
 
 @np.errstate(invalid="ignore", over="ignore")  # an infinite coordinate is for the core to report
 def _moved(outline: Outline, matrix: Floats, noise: float) -> Outline:
-    """`noise` is that of the places in the world from which the (3, 4) matrix was worked out."""
+    """Returns the outline under a (3, 4) matrix, whose translation rounding may have changed by `noise`."""
     linear = matrix[:3, :3]
     points = (outline.points @ linear.T + matrix[:3, 3]).astype(np.float32)
     fronts = None if outline.fronts is None else outline.fronts @ np.linalg.pinv(linear)
@@ -84,7 +84,7 @@ def _moved(outline: Outline, matrix: Floats, noise: float) -> Outline:
 
 @np.errstate(invalid="ignore")
 def _level(outlines: list[Outline], noise: Floats) -> None:
-    """Put outlines on one plane along two axes where only the (3,) noise in their places parts them.
+    """Puts outlines on one axis-aligned plane where only the (3,) noise in their places parts them.
 
     Or two letters side by side on a tilted wall would stack with a step of a few ulps between them.
     """
@@ -102,7 +102,7 @@ def _level(outlines: list[Outline], noise: Floats) -> None:
 
 
 def _share_slots(outlines: list[Outline], sources: Sequence[Source]) -> _Slots:
-    """One slot for each material of the sources. The outlines are renumbered to match."""
+    """Returns one slot for each material of the sources, and renumbers the outlines to match."""
     if not any(source.materials for source in sources):
         return ()
     slots: dict[bpy.types.Material | None, int] = {}

@@ -21,7 +21,7 @@ class PencilStroke(NamedTuple):
 
 
 def shown_strokes(obj: Any, depsgraph: bpy.types.Depsgraph) -> list[PencilStroke]:
-    """Those of an evaluated object, from the bottom up."""
+    """Returns the visible strokes of an evaluated object, from the bottom up."""
     # With Time Stretching this is not the frame that the timeline shows.
     frame = int(depsgraph.scene_eval.frame_current_final)  # type: ignore[union-attr]
     strokes = _legacy_strokes(obj) if obj.type == "GPENCIL" else _strokes(obj, frame)
@@ -29,14 +29,14 @@ def shown_strokes(obj: Any, depsgraph: bpy.types.Depsgraph) -> list[PencilStroke
 
 
 def has_masks(obj: Any) -> bool:
-    """Whether a layer that is shown is masked by another."""
+    """Returns whether a layer that is shown is masked by another."""
     switch = "use_mask_layer" if obj.type == "GPENCIL" else "use_masks"
     layers = [layer for layer in obj.data.layers if _is_shown(layer) and getattr(layer, switch)]
     return any(not mask.hide for layer in layers for mask in getattr(layer, "mask_layers", ()))
 
 
 def _legacy_strokes(obj: Any) -> Iterator[PencilStroke]:
-    """Evaluation has already moved these by their layer's transform."""
+    """Yields the strokes in Blender 4.2, where evaluation has already applied their layer's transform."""
     for layer in obj.data.layers:
         if not _is_shown(layer) or not layer.active_frame:
             continue
@@ -82,7 +82,7 @@ def _layer_matrix(obj: Any, layer: Any) -> Any:
 
 
 def style(obj: Any, slot: int, switch: str) -> bool:
-    """A switch of the material in that slot."""
+    """Returns whether the material in that slot has this Grease Pencil switch on."""
     slots = obj.material_slots
     material = slots[slot].material if 0 <= slot < len(slots) else None
     with warnings.catch_warnings():

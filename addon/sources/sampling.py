@@ -16,7 +16,7 @@ _SAMPLES_EACH_KNOT_SPAN = bpy.app.version >= (5, 0)  # earlier ones spread the s
 def bezier(
     knots: Floats, left: Floats, right: Floats, straight: Bools, resolution: int, closed: bool
 ) -> Floats:
-    """`straight` (n,) tells which of the segments that start at `knots` (n, 3) need no samples."""
+    """Returns the points along a Bézier spline. A segment that is `straight` (n,) gets only its knot."""
     counts = np.where(straight, 1, max(resolution, 1))
     if not closed:
         counts[-1:] = 1
@@ -49,7 +49,7 @@ def nurbs(
     clamped: bool,
     as_bezier: bool,
 ) -> Floats:
-    """De Boor's algorithm on weighted points. A spline with too few points is its control polygon."""
+    """Returns the points along a NURBS spline by De Boor's algorithm, or its controls if they are too few."""
     count, degree = len(controls), order - 1
     too_few = count < order or (as_bezier and (count % degree if closed else count == order and not clamped))
     if degree < 1 or too_few:
@@ -76,7 +76,7 @@ def nurbs(
 
 
 def _knot_vector(count: int, order: int, closed: bool, clamped: bool, as_bezier: bool) -> Floats:
-    """Whole numbers. The first is repeated `head` times, and those after it `repeat` times."""
+    """Returns Blender's knots: whole numbers, the first `head` times and the others `repeat` times each."""
     repeat = order - 1 if as_bezier else 1
     head = order if clamped else min(2, repeat)
     knots = np.maximum((np.arange(count + 1) - head) // repeat + 1, 0)

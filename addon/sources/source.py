@@ -12,24 +12,20 @@ import numpy as np
 from ..core.base.arrays import Floats, starts_of
 from ..core.model.errors import OutlineError
 from ..core.model.limits import MAX_POINTS
-from ..core.model.options import Options
-from ..core.model.outline import Outline
+from ..core.model.outline import LineUse, Outline
 from ..scene.cutouts import Picture
 
 
 @dataclass
 class Source:
-    """An object's outline, in float32 and its own space."""
+    """Holds an object's outline, in float32 and its own space."""
 
     outline: Outline
     materials: tuple[bpy.types.Material | None, ...]  # the slots that `outline.materials` indexes
     warnings: tuple[str, ...] = ()  # what the reader had to leave out
-    with_lines: Source | None = None  # the same, with lines and points that a plain fill has no use for
     picture: Picture | None = None  # for the first slot, whose material is made with the result
-
-    def for_options(self, options: Options) -> Source:
-        """The source as these options need it."""
-        return self.with_lines if self.with_lines and (options.stroke or options.keep_lines) else self
+    extra_lines: int = 0  # how many of the last polylines are only of use to a stroke, or to be kept
+    if_left_out: tuple[str, ...] = ()  # the warnings for a fill that has no use for these
 
 
 class Polyline(NamedTuple):
@@ -39,7 +35,7 @@ class Polyline(NamedTuple):
 
 
 def outline_of(polylines: Iterable[Polyline]) -> Outline:
-    """Stops as soon as the point limit is passed, before any more polylines are made."""
+    """Returns the polylines as one outline. Past the point limit it refuses them before making any more."""
     kept, total = [], 0
     for polyline in polylines:
         if count := len(polyline.points):
@@ -66,7 +62,7 @@ def outline_of(polylines: Iterable[Polyline]) -> Outline:
 
 
 def source_of(obj: Any, outline: Outline, warnings: tuple[str, ...] = ()) -> Source:
-    """The outline with the object's materials. As in Blender, an index past the last slot means the last."""
+    """Returns the outline with the object's materials. As in Blender, an index past the end is the last."""
     materials = tuple([slot.material and slot.material.original for slot in obj.material_slots])
     if outline.materials is not None:
         outline.materials = outline.materials.clip(0, len(materials) - 1) if len(materials) > 1 else None
@@ -74,7 +70,7 @@ def source_of(obj: Any, outline: Outline, warnings: tuple[str, ...] = ()) -> Sou
 
 
 def with_loose_points(source: Source, points: Floats) -> Source:
-    """The source, which for the options that use them also has these (k, 3) points, as open polylines."""
+    """Returns the source with these (k, 3) points as its extra lines, each an open polyline."""
     if not len(points):
         return source
     outline, more = source.outline, len(points)
@@ -89,7 +85,24 @@ def with_loose_points(source: Source, points: Floats) -> Source:
         fronts=None if outline.fronts is None else np.pad(outline.fronts, ((0, more), (0, 0))),
         beside=outline.beside and outline.beside.take(own_points),
     )
-    return replace(source, with_lines=replace(source, outline=dotted))
+    return replace(source, outline=dotted, extra_lines=more)
+
+
+def as_used(source: Source, use: LineUse) -> Source:
+    """Returns the source without its extra lines, unless they are stroked or kept.
+
+    The outline is then exactly what a reader gives without them, since live meshes store its digest.
+    """
+    if not source.extra_lines or use.stroke or use.keep:
+        return source
+    whole = source.outline
+    outline, points = whole.part(np.arange(len(whole.starts) - 1 - source.extra_lines))
+    outline.beside = whole.beside and whole.beside.take(points)
+    if outline.closed is not None and outline.closed.all():
+        outline.closed = None
+    if whole.materials is not None and whole.materials[-source.extra_lines :].any():
+        outline.materials = outline.materials if whole.materials[: -source.extra_lines].any() else None
+    return Source(outline, source.materials, source.warnings + source.if_left_out)
 
 
 def check_size(points: int) -> None:

@@ -15,12 +15,12 @@ from .source import Polyline, outline_of
 
 
 def splines_outline(splines: Any, resolution: int = 0) -> Outline:
-    """A polyline per spline that has points. A `resolution` other than 0 replaces the splines' own."""
+    """Returns a polyline per spline that has points. A `resolution` above 0 replaces the splines' own."""
     return outline_of(_polyline(spline, resolution) for spline in splines)
 
 
 def contrary_rings(splines: Any, outline: Outline) -> Bools:
-    """(rings,) those of a text's letters and underlines that run against its first letter.
+    """Returns which rings belong to letters or underlines that run against the text's first letter.
 
     Blender fills each on its own. Under one non-zero rule they would cancel where they overlap, since an
     underline has a fixed direction, and TrueType and PostScript fonts have opposite ones.
@@ -36,7 +36,7 @@ def contrary_rings(splines: Any, outline: Outline) -> Bools:
 
 
 def reverse_rings(outline: Outline, chosen: Bools) -> None:
-    """Turn round the rings that `chosen` (rings,) marks."""
+    """Turns round the rings that `chosen` (rings,) marks."""
     if chosen.any():
         turned = chosen.repeat(np.diff(outline.starts))[:, None]
         outline.points = np.where(turned, outline.points[mirrored(outline.starts)], outline.points)

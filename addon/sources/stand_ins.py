@@ -13,7 +13,7 @@ from . import curve
 
 @contextmanager
 def stand_ins(objects: Sequence[Any]) -> Iterator[list[Any]]:
-    """Each object, or a visible copy that is removed afterwards."""
+    """Yields a list with each object, or with a visible copy of it that is removed afterwards."""
     scene: Any = bpy.context.scene
     made: list[Any] = []
 

@@ -7,6 +7,7 @@ import shapely
 from mathutils import Euler
 
 from addon.api import OutlineError, fill
+from addon.core.model.options import Options
 from addon.sources import read_objects
 from tests.scenes import (
     add_materials,
@@ -33,7 +34,7 @@ def drawn(obj):
 
 
 def read_in_handler(obj):
-    return read_objects([obj], bpy.context.evaluated_depsgraph_get())[0]
+    return read_objects([obj], Options(), bpy.context.evaluated_depsgraph_get())[0]
 
 
 @pytest.mark.parametrize("closed", [True, False])
@@ -42,7 +43,7 @@ def test_bezier_points_are_blenders(closed):
     obj.data.resolution_u = 5
     for knot in obj.data.splines[0].bezier_points[2:4]:
         knot.handle_left_type = knot.handle_right_type = "VECTOR"
-    np.testing.assert_allclose(read_objects([obj])[0].outline.points, drawn(obj), atol=1e-5)
+    np.testing.assert_allclose(read_objects([obj], Options())[0].outline.points, drawn(obj), atol=1e-5)
 
 
 @pytest.mark.parametrize("order", [2, 3, 4, 5])
@@ -54,7 +55,7 @@ def test_nurbs_points_are_blenders_even_where_its_wire_is_hidden(order):
         spline.order_u, spline.use_endpoint_u, spline.use_bezier_u = order, clamped, as_bezier
         expected = drawn(obj)
         obj.data.extrude = 0.1
-        for source in (read_objects([obj])[0], read_in_handler(obj)):
+        for source in (read_objects([obj], Options())[0], read_in_handler(obj)):
             np.testing.assert_allclose(
                 source.outline.points, expected, atol=1e-4, err_msg=str((count, closed, clamped, as_bezier))
             )
@@ -205,7 +206,7 @@ def test_a_handler_reads_the_same_points(deform, fill_mode):
     obj = curve_object(square(), dimensions="2D")
     obj.data.fill_mode = fill_mode
     deform(obj)
-    expected, found = (s.outline.points for s in (read_objects([obj])[0], read_in_handler(obj)))
+    expected, found = (s.outline.points for s in (read_objects([obj], Options())[0], read_in_handler(obj)))
     np.testing.assert_allclose(np.unique(found, axis=0), np.unique(expected, axis=0), atol=1e-6)
 
 

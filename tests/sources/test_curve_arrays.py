@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from addon.api import OutlineError, fill
+from addon.core.model.options import Options
 from addon.sources import read_objects
 from tests.scenes import (
     add_materials,
@@ -50,7 +51,7 @@ def test_points_are_blenders(kind, closed):
     rings = (np.vstack([square(4), (-3, 0, 1)]), square(1))
     obj = curves_object(*rings, kind=kind, closed=closed)
     assert obj.type == "CURVES"
-    np.testing.assert_allclose(read_objects([obj])[0].outline.points, drawn(obj), atol=1e-5)
+    np.testing.assert_allclose(read_objects([obj], Options())[0].outline.points, drawn(obj), atol=1e-5)
 
 
 def test_holes_and_materials():

@@ -3,6 +3,9 @@ import numpy as np
 import pytest
 
 from addon.api import OutlineError, fill
+from addon.core.model.options import Options
+from addon.live.digest import recipe_digest
+from addon.sources import read_objects
 from tests.live.scenes import key
 from tests.scenes import area, area_by_material, link, normals, positions, square
 
@@ -190,3 +193,14 @@ def test_an_empty_drawing_is_refused(pencil):
     draw(pencil)
     with pytest.raises(OutlineError, match="Pencil"):
         fill([pencil])
+
+
+def test_a_line_that_is_left_out_does_not_change_the_digest(pencil):
+    def digest():
+        (source,) = read_objects([pencil], Options())
+        return recipe_digest(source.outline, Options()), len(source.warnings)
+
+    draw(pencil, (square(), RED))
+    alone, _ = digest()
+    draw(pencil, (square(x=9), LINE))
+    assert digest() == (alone, 1)

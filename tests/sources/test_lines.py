@@ -5,6 +5,9 @@ import numpy as np
 import pytest
 
 from addon.api import fill
+from addon.core.model.options import Options
+from addon.live.digest import recipe_digest
+from addon.sources import read_objects
 from tests.scenes import add_spline, area, curve_object, edit, mesh_object, select, square
 
 LINE = np.array([(-1, 0, 0), (0, 0, 0), (1, 0, 0)])
@@ -72,3 +75,19 @@ def test_a_stroke_follows_the_selected_edges_within_faces():
     edit(bpy.context.object, edges=lambda middle: min(abs(middle[:2])) < 0.01)
     bpy.ops.mesh.earclip_fill(stroke=0.1)
     assert area(bpy.context.object) == pytest.approx(0.1 * 8 - 0.01)
+
+
+@pytest.mark.parametrize("faces", [[], [(0, 1, 2, 3), (4, 5, 6, 7)]])
+def test_a_loose_point_counts_only_where_it_is_used(faces):
+    corners = [*square(), *square(x=5, z=1)]
+    edges = [(first + k, first + (k + 1) % 4) for first in (0, 4) for k in range(4)]
+    objects = [mesh_object(corners + more, edges, faces) for more in ([], [(50, 50, 0)])]
+
+    def digests(options):
+        return {recipe_digest(source.outline, options) for source in read_objects(objects, options)}
+
+    assert [len(digests(each)) for each in (Options(), Options(keep_lines=True), Options(stroke=1))] == [
+        1,
+        2,
+        2,
+    ]

@@ -65,17 +65,6 @@ class Outline:
     beside: FacesBeside | None = None  # for the loops of a mesh that may need several planes
     noise: float = 0.0  # how far rounding may have moved it against the outlines that it is combined with
     uvs: Floats | None = None  # (n, 2) where the points lie on a picture, in place of the `uv` option
-    extra_lines: int = 0  # how many of the last polylines are only for a stroke, or to be kept
-    if_left_out: str = ""  # the warning for a fill that has no use for these
-
-    def for_use(self, use: LineUse) -> tuple[Outline, tuple[str, ...]]:
-        """Returns the outline with its extra lines only if they are of use, and the warnings about that."""
-        if not self.extra_lines or use.stroke or use.keep:
-            return self, ()
-        own = self.part(np.arange(len(self.starts) - 1 - self.extra_lines))[0]
-        own.closed = None if own.closed is None or own.closed.all() else own.closed
-        own.beside = self.beside and self.beside.take(np.arange(len(own.points)))
-        return own, (self.if_left_out,) * bool(self.if_left_out)
 
     def part(self, polylines: Ints) -> tuple[Outline, Ints]:
         """Returns some of the polylines, and the index of each of their points."""
@@ -83,9 +72,7 @@ class Outline:
         source = ranges(self.starts[polylines], counts)
         columns = {name: getattr(self, name) for name in ("closed", "materials", "fronts")}
         taken = {name: column[polylines] for name, column in columns.items() if column is not None}
-        return replace(
-            self, points=self.points[source], starts=starts_of(counts), extra_lines=0, **taken
-        ), source
+        return replace(self, points=self.points[source], starts=starts_of(counts), **taken), source
 
     @staticmethod
     def joined(outlines: Sequence[Outline]) -> Outline:
@@ -120,7 +107,6 @@ class Joined(NamedTuple):
     gaps_closed: int = 0
     warnings: tuple[str, ...] = ()  # about lines that do not close
     rest: Joined | None = None  # the lines that are no rims, and lone points; None if there are none
-    notes: tuple[str, ...] = ()  # warnings that do not make an outline without area a broken one
     error: OutlineError | None = None  # why the outline is empty
 
     @classmethod
@@ -135,5 +121,5 @@ class Joined(NamedTuple):
         )
         if len(self.source):
             mesh.source = np.append(self.source, -1)[mesh.source]
-        mesh.gaps_closed, mesh.warnings = self.gaps_closed, self.notes + self.warnings + warnings
+        mesh.gaps_closed, mesh.warnings = self.gaps_closed, self.warnings + warnings
         return mesh

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...core.arrangement import Labelling, Rule, arrange, rings_of
 from ...core.base.arrays import Bools, Floats, Ints, inverse, owners, ring_successors, where
 from ...core.base.connectivity import cycles
-from ...core.model.planes import Planes
-from ...core.model.rings import Rings
+from ...core.model.outline import Outline
+from ..rims import rims_of
 from .contours import PixelRings, pixel_contours
 from .moves import bridges, collapses, cross
 
@@ -147,9 +146,6 @@ def _box(rings: PixelRings) -> PixelRings:
 
 def _united(rings: PixelRings) -> PixelRings:
     """The outline of what the rings cover, with no crossings."""
-    (right, up, normal), zeros = np.eye(3)[:, None], np.zeros(len(rings.starts) - 1, np.int64)
-    plane = Planes(zeros[:1], np.zeros((1, 3)), right, up, normal, np.array([False]), np.zeros(1))
-    points = np.stack([rings.xy.real, rings.xy.imag, np.zeros(len(rings.xy))], axis=1)
-    crossing = Rings.on_planes(plane, points, rings.starts, zeros, zeros)
-    clean = rings_of(arrange(crossing, plane, Labelling.by_rule(Rule.NONZERO, plane)))
-    return PixelRings(clean.points[:, 0] + 1j * clean.points[:, 1], clean.starts)
+    points = np.column_stack([rings.xy.real, rings.xy.imag])
+    (rims,) = rims_of([Outline(points, rings.starts, fill_rule="NONZERO")])
+    return PixelRings(rims.points[:, 0] + 1j * rims.points[:, 1], rims.starts)
