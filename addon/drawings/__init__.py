@@ -1,5 +1,6 @@
 """Drawings into models, through the core's pipeline and without Blender.
 
-`groups` sorts a drawing's shapes into outlines. `fill` places and fills these, and in between says what each
-label stands for. Anything wrong with a file is an `OutlineError`.
+`lines` decides what becomes of a drawing's lines, and `groups` sorts its shapes into outlines, which `mosaic`
+paints. `fill` places and fills these, and between the pipeline's halves `objects` says what each label stands
+for. Anything wrong with a file is an `OutlineError`.
 """

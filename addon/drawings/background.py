@@ -19,7 +19,7 @@ _MOST_OF_THE_PAGE = 0.95  # which allows for rounded corners, and for a border
 
 def background_notes(painter: Painter, page: Floats | None, regions: Regions, scale: float) -> list[str]:
     """Returns a note if the lowest shape that shows fills the page, under other colours."""
-    if page is None or len({tile.color for tile in painter.tiles}) < 2:
+    if page is None or len({each.color for each in painter.appearances}) < 2:
         return []
     xy, is_rim = regions.vertices.xy / scale, regions.right == EMPTY
     filled_area = float((xy[regions.tails].conj() * xy[regions.heads]).imag[is_rim].sum()) / 2
@@ -34,12 +34,12 @@ def background_notes(painter: Painter, page: Floats | None, regions: Regions, sc
 
 def uncut_warnings(painter: Painter, wanted: list[Color]) -> list[str]:
     """For each colour that was to be cut, but does not show."""
-    shown = [tile.color for tile in painter.tiles if tile.color]
+    shown = [each.color for each in painter.appearances if each.color]
     warnings = []
     for color in dict.fromkeys(wanted):
         if color not in painter.colors_cut:
-            nearest = [f"; the nearest is {_nearest(shown, color).hex()}"] if shown else []
-            warnings.append("".join([f"nothing shows in the cut color {color.hex()}", *nearest]))
+            advice = f"; the nearest is {_nearest(shown, color).hex()}" if shown else ""
+            warnings.append(f"nothing shows in the cut color {color.hex()}{advice}")
     return warnings
 
 

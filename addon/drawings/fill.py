@@ -4,31 +4,34 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from ..core.base.arrays import Floats, distinct, starts_of
+from ..core.base.arrays import Floats, distinct
 from ..core.base.keys import pack, unpack
 from ..core.base.progress import Progress, no_progress, span_of
 from ..core.base.vectors import box_of
 from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.figure import Figure
 from ..core.model.labels import Labels
-from ..core.model.mesh import Mesh
 from ..core.model.options import Options
+from ..core.model.outline import LineUse, Outline
 from ..core.model.wording import how_to_set
 from ..core.pipeline import figures_of, meshes_of
 from ..formats.drawing import Drawing
-from ..formats.flatten import TOLERANCE
+from ..formats.flatten import TOLERANCE, snapped
 from ..formats.limits import MAX_WHOLE_SHAPES
-from ..formats.model import Model, ModelObject
+from ..formats.model import Model
 from ..formats.settings import ImportSettings
 from .background import background_notes
-from .groups import Painted, Unpainted, grouped, size_of
-from .parts import Plan
+from .groups import Group, MapFeature, Mosaic, grouped
+from .lines import as_used
+from .objects import Plan
 from .slivers import without_slivers
 
-_ERRORS_SHOWN = 5
+_ERRORS_SHOWN = 5  # a map may have thousands of broken features; the rest are counted
+_GRID_BITS = 22  # two short of float32's, so that points which differ only by rounding merge
 _SAME_BOX = 1e-6  # of its size: a few steps of the grid that points are snapped to
 
 
@@ -43,6 +46,7 @@ def fill_drawing(
 
     Where the drawing is several groups of shapes, one that cannot be filled is left out with a warning.
     """
+    drawing = as_used(drawing, LineUse.of(options), settings)
     if not drawing.shapes:
         raise _nothing_to_fill(drawing, drawing.skipped)
     if drawing.parts_overlap and settings.parts == "SHAPE" and len(drawing.shapes) > MAX_WHOLE_SHAPES:
@@ -52,7 +56,7 @@ def fill_drawing(
         )
     filling = _Filling(drawing, options, settings, metres_per_unit)
     groups, done = filling.groups(), 0
-    for figure in filling.figures([group for _, group in groups]) if groups else ():
+    for figure in filling.figures(groups) if groups else ():
         report = span_of(progress, done / len(groups), (done + len(figure)) / len(groups))
         filling.add_meshes(figure, groups[done : done + len(figure)], report)
         done += len(figure)
@@ -78,20 +82,23 @@ class _Filling:
         frame = drawing.page if placement.bounds == "PAGE" and drawing.page is not None else drawing.frame
         return placement.fit(box if frame is None else frame, self._true_scale)
 
-    def groups(self) -> list[tuple[str, Painted | Unpainted]]:
-        """Returns each group whose lines could be joined, with what a message calls it."""
+    def groups(self) -> list[Group]:
+        """Returns each group whose lines could be joined."""
         drawing, settings = self._drawing, self._settings
-        if drawing.parts_overlap and settings.parts == "SHAPE" and drawing.frame is not None:
-            return [(f'"{shape.name}"', Unpainted(shape, self._box)) for shape in drawing.shapes]
-        groups: list[tuple[str, Painted | Unpainted]] = []
+        if drawing.is_map and drawing.parts_overlap:
+            return [MapFeature(shape, self._box) for shape in drawing.shapes]
+        groups: list[Group] = []
         for name, shapes in grouped(drawing, settings.parts):
             try:
-                groups.append((name, Painted(shapes, drawing, self._scale, self._options, settings)))
+                group = Mosaic(name, shapes, self._scale, self._options, settings)
             except OutlineError as error:
                 self._errors.append((name, error))
+            else:
+                group.box = group.box if drawing.page is None else group.box.clip(*drawing.page)
+                groups.append(group)
         return groups
 
-    def figures(self, groups: list[Painted | Unpainted]) -> list[Figure]:
+    def figures(self, groups: list[Group]) -> list[Figure]:
         """Returns the groups arranged where they are to lie.
 
         Size and origin refer to what is seen, which only the figures tell: spikes, cropped parts and rings
@@ -100,65 +107,63 @@ class _Filling:
         """
         self._box = box_of(np.concatenate([group.box for group in groups]))
         anchor, scale = self._anchor, self._scale = self._fitted(self._box)
-        figures = list(figures_of([group.outline(anchor, scale) for group in groups], self._options))
+        figures = self._arranged(groups)
         if len(points := np.concatenate([figure.visible_points()[:, :2] for figure in figures])):
             drawn, self._box = self._box, box_of(points) / scale + anchor
-            if abs(self._box - drawn).max() > _SAME_BOX * size_of(drawn):
+            if abs(self._box - drawn).max() > _SAME_BOX * _size_of(drawn):
                 self._anchor, self._scale = self._fitted(self._box)
-        if self._scale == scale and (self._anchor == anchor).all():
-            return figures
-        return list(figures_of([group.outline(self._anchor, self._scale) for group in groups], self._options))
+        is_in_place = self._scale == scale and (self._anchor == anchor).all()
+        return figures if is_in_place else self._arranged(groups)
 
-    def add_meshes(
-        self, figure: Figure, groups: list[tuple[str, Painted | Unpainted]], progress: Progress
-    ) -> None:
+    def _arranged(self, groups: list[Group]) -> list[Figure]:
+        with np.errstate(over="ignore"):  # the core refuses what is not finite
+            outlines = [self._placed(group) for group in groups]
+        return list(figures_of(outlines, self._options))
+
+    def _placed(self, group: Group) -> Outline:
+        outline, size = group.outline(), _size_of(group.box) * self._scale
+        points = (outline.points - self._anchor) * self._scale
+        outline.points = snapped(points, size, _GRID_BITS).astype(np.float32)
+        return outline
+
+    def add_meshes(self, figure: Figure, groups: list[Group], progress: Progress) -> None:
         """Adds the objects of the groups that are the figure's shapes."""
-        if (
-            not self._drawing.parts_overlap
-            and isinstance(painted := groups[0][1], Painted)
-            and not figure.is_empty
-        ):
-            figure = self._tidied(figure, painted)
+        if not self._drawing.parts_overlap and isinstance(groups[0], Mosaic) and not figure.is_empty:
+            figure = self._tidied(figure, groups[0])
         shown = _shown_labels(figure)
-        plans = [group.plans(labels, self._scale) for (_, group), labels in zip(groups, shown, strict=True)]
+        plans = [group.plan(labels, self._scale) for group, labels in zip(groups, shown, strict=True)]
         found = meshes_of(replace(figure, labels=self._labels(plans)), self._options, progress)
-        for (name, group), labels, own, meshes in zip(groups, shown, plans, found, strict=True):
-            if isinstance(meshes, OutlineError):
-                self._errors.append((name, group.explained(meshes, labels)))
+        for group, labels, plan, fills in zip(groups, shown, plans, found, strict=True):
+            if isinstance(fills, NoAreaError) and isinstance(group, Mosaic):
+                fills = group.explained(fills, labels)
+            if isinstance(fills, OutlineError):
+                self._errors.append((group.name, fills))
                 continue
-            first = next(iter(meshes.values()))
-            self._result.objects += [_part(own[number], mesh) for number, mesh in meshes.items()]
-            self._result.warnings += group.warnings(list(first.warnings))
+            first = next(iter(fills.values()))
+            self._result.objects += [plan.filled(number, fill) for number, fill in fills.items()]
+            self._result.warnings += group.warnings(first.warnings)
             self._result.gaps_closed += group.gaps_closed + first.gaps_closed
 
-    def _tidied(self, figure: Figure, group: Painted) -> Figure:
+    def _tidied(self, figure: Figure, group: Mosaic) -> Figure:
         """Returns the figure of a whole painted drawing, without slivers if they would show."""
         painter, settings, regions = group.painter, self._settings, figure.regions
-        has_borders = len(regions.tails) and (len(painter.tiles) > 1 or painter.colors_cut)
+        has_borders = len(regions.tails) and (len(painter.appearances) > 1 or painter.colors_cut)
         if has_borders and (self._options.thickness or settings.step or settings.parts != "ONE"):
-            regions = without_slivers(regions, painter, TOLERANCE * size_of(self._box), self._scale)
+            regions = without_slivers(regions, painter, TOLERANCE * _size_of(self._box), self._scale)
         if not settings.step:
             self._result.notes += background_notes(painter, self._drawing.page, regions, self._scale)
         return replace(figure, regions=regions)
 
-    def _labels(self, plans: list[list[Plan]]) -> Labels:
-        """Returns the labels of groups that have these objects, each with a material of its own."""
-        counts = np.array([max(sum(len(plan.labels) for plan in own), 1) for own in plans])
-        rows = np.array([
-            (first + label, number, material, thickness)
-            for first, own in zip(starts_of(counts).tolist(), plans, strict=False)
-            for number, plan in enumerate(own)
-            for material, (label, _, thickness) in enumerate(plan.labels)
-        ]).reshape(-1, 4)  # fmt: skip
-        columns = np.zeros((3, counts.sum()))
-        columns[:, rows[:, 0].astype(np.int64)] = rows[:, 1:].T
-        number, material = columns[:2].astype(np.int64)
-        labels = Labels.plain(counts)._replace(object=number, material=material, thickness=columns[2])
+    def _labels(self, plans: list[Plan]) -> Labels:
+        """Returns the labels of the groups that have these plans."""
+        rows = [plan.labels or [(0, 0, 0.0)] for plan in plans]  # a shape that shows nothing has a label too
+        number, material, thickness = map(np.array, zip(*chain.from_iterable(rows), strict=True))
+        labels = Labels.plain(np.array([len(each) for each in rows]))
+        labels = labels._replace(object=number, material=material, thickness=thickness.astype(np.float64))
         if self._drawing.texture and (page := self._drawing.page) is not None:
             uvs = np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)])
-            return labels.with_uv_map(
-                0, (page[0] + uvs * (page[1] - page[0]) - self._anchor) * self._scale, uvs
-            )
+            corners = (page[0] + uvs * (page[1] - page[0]) - self._anchor) * self._scale
+            return labels.with_uv_map(0, corners, uvs)
         return labels
 
     def finished(self) -> Model:
@@ -171,12 +176,11 @@ class _Filling:
             raise errors[0][1]
         left_out = [f"{name} is left out: {error.cause}" for name, error in errors[:_ERRORS_SHOWN]]
         if len(errors) > _ERRORS_SHOWN:
-            left_out.append(
-                f"{len(errors):,} of {len(errors) + len(result.objects):,} shapes are left out in all"
-            )
+            total = len(errors) + len(result.objects)
+            left_out.append(f"{len(errors):,} of {total:,} shapes are left out in all")
         if drawing.parts_overlap and self._settings.parts == "SHAPE":
-            for number, part in enumerate(result.objects, 1):
-                part.suffix = part.suffix and str(number)
+            for number, obj in enumerate(result.objects, 1):
+                obj.suffix = obj.suffix and str(number)
         return replace(result, warnings=[*drawing.warnings, *left_out, *result.warnings])
 
 
@@ -185,23 +189,17 @@ def _shown_labels(figure: Figure) -> list[set[int]]:
     shown: list[set[int]] = [set() for _ in figure.shapes]
     for edges in (figure.regions, figure.stroked):
         sides = edges.sides()
-        shapes, labels = unpack(
-            distinct(pack(figure.planes.shape[edges.vertices.patch[sides.tails]], sides.labels))
-        )
+        owner = figure.planes.shape[edges.vertices.patch[sides.tails]]
+        shapes, labels = unpack(distinct(pack(owner, sides.labels)))
         for shape, label in zip(shapes.tolist(), labels.tolist(), strict=True):
             shown[shape].add(label)
     return shown
 
 
-def _part(plan: Plan, mesh: Mesh) -> ModelObject:
-    """Returns the object, with one material for each colour that its mesh still has."""
-    colors = [color for _, color, _ in plan.labels]
-    if len(colors) > 1:
-        used = dict.fromkeys(colors[material] for material in np.unique(mesh.materials).tolist())
-        slots = {color: slot for slot, color in enumerate(used)}
-        mesh.materials = np.array([slots.get(color, 0) for color in colors])[mesh.materials]
-        colors = list(used)
-    return ModelObject(mesh, colors if any(colors) else [], plan.name, plan.suffix, plan.properties)
+def _size_of(box: Floats) -> float:
+    """Returns the longer side of a (2, 2) box."""
+    (left, bottom), (right, top) = box.tolist()
+    return float(max(right - left, top - bottom))
 
 
 def _nothing_to_fill(drawing: Drawing, skipped: Counter[str]) -> OutlineError:

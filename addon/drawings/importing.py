@@ -15,7 +15,7 @@ from ..formats.settings import Host
 from ..formats.table import Format
 from .fill import fill_drawing
 
-_SHARE_OF_READING = 0.4
+_SHARE_OF_READING = 0.4  # a rough share of the time, which only spaces the reports of progress
 
 
 @dataclass
@@ -29,9 +29,8 @@ class Importer:
     def fill(self, path: Path, format: Format, progress: Progress = no_progress) -> Model:
         """Errors carry the file's name."""
         settings = format.settings(self.settings)
-        host = replace(self.host, draws_lines=bool(self.options.stroke), keeps_lines=self.options.keep_lines)
         try:
-            drawing = format.read(path, settings, host)
+            drawing = format.read(path, settings, self.host)
             progress(_SHARE_OF_READING)
             rest = span_of(progress, _SHARE_OF_READING, 1)
             model = fill_drawing(drawing, self.options, settings, self.host.metres_per_unit, rest)

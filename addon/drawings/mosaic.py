@@ -1,4 +1,4 @@
-"""Paints the faces into which the core cuts a stack of layers.
+"""Paints the faces into which the core cuts shapes that lie over each other.
 
 Each face gets the colour that a browser shows there. The result is one flat mosaic: what is
 covered is not in the mesh at all, so nothing can z-fight, and with thickness it is one solid.
@@ -6,7 +6,7 @@ covered is not in the mesh at all, so nothing can z-fight, and with thickness it
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -15,11 +15,10 @@ from ..core.model.errors import OutlineError
 from ..formats.colors import BLACK, CLEAR, Color, faded, mixed, rounded
 from ..formats.drawing import Clip, Shape
 from ..formats.limits import MAX_COLORS
-from .stack import Stack
 
 
-class Tile(NamedTuple):
-    """What a label stands for. Neighbouring faces with equal tiles merge."""
+class Appearance(NamedTuple):
+    """Holds what a label stands for. Neighbouring faces that have the same appearance merge."""
 
     color: Color | None
     thickness: float | None  # its top shape's own
@@ -27,34 +26,45 @@ class Tile(NamedTuple):
 
 
 class Painter:
-    """`paint` is an `Outline.paint`. Its labels index `tiles`, which it fills as it goes.
+    """Holds the layers of one outline, and the appearances that `paint` has given its faces so far.
 
-    `owners` has a value per painted shape, and keeps shapes with different values from merging.
-    `cut_colors` are painted as empty.
+    The layers are the painted shapes, bottom first, and then the shapes of each clip. `rings_of` has what
+    stands for each shape of line work. Shapes with different `owners` never merge. `cut_colors` are empty.
     """
 
     def __init__(
-        self, stack: Stack, fill_rule: str, owners: Sequence[Hashable], cut_colors: Sequence[Color]
+        self,
+        shapes: list[Shape],
+        rings_of: Mapping[Shape, Shape],
+        owners: Sequence[Hashable],
+        fill_rule: str,
+        cut_colors: Sequence[Color],
     ) -> None:
-        self.tiles: list[Tile] = []
-        self._tops: list[set[int]] = []  # per tile, the layers that are the top of one of its faces
+        self.layers = [rings_of.get(shape, shape) for shape in shapes]
+        self._clip_of: dict[int, Clip] = {}  # by layer
+        clips: set[Clip] = set()
+        for shape in self.layers:  # which grows by the shapes of clips, as those may be clipped too
+            for clip in shape.clips:
+                if clip not in clips:
+                    clips.add(clip)
+                    self._clip_of |= {len(self.layers) + k: clip for k in range(len(clip.shapes))}
+                    self.layers += [rings_of.get(member, member) for member in clip.shapes]
+        self.appearances: list[Appearance] = []  # by label
+        self._tops: list[set[int]] = []  # by label, the layers that are the top of one of its faces
         self.colors_cut: set[Color] = set()
-        self._stack, self._owners, self._cut_colors = stack, owners, frozenset(cut_colors)
-        self._by_tile: dict[Tile, int] = {}
+        self._owners, self._cut_colors = owners, frozenset(cut_colors)
+        self._label_of: dict[Appearance, int] = {}
         self._by_layers: dict[tuple[int, ...], int] = {(): -1}  # those that are seen, bottom first
         self._colors: set[Color | None] = set()
-        self._clip_of = {layer: clip for clip, layers in stack.clips.items() for layer in layers}
-        self._even_odd = [shape.fill_rule == "EVEN_ODD" for shape in stack.shapes]
+        self._even_odd = [shape.fill_rule == "EVEN_ODD" for shape in self.layers]
         if fill_rule != "AUTO":
-            self._even_odd[: stack.painted] = [
-                fill_rule == "EVEN_ODD" and shape.fill_rule != "BAND"
-                for shape in stack.shapes[: stack.painted]
-            ]
+            is_even_odd = fill_rule == "EVEN_ODD"
+            self._even_odd[: len(shapes)] = [is_even_odd and shape.fill_rule != "STROKE" for shape in shapes]
 
     def seen_shapes(self) -> list[Shape]:
         """Those that show in some face so far, bottom first."""
         seen = {layer for layers, label in self._by_layers.items() if label >= 0 for layer in layers}
-        return [self._stack.shapes[layer] for layer in sorted(seen)]
+        return [self.layers[layer] for layer in sorted(seen)]
 
     def first_layer(self, label: int) -> int:
         """The lowest that is the top of a face with this label."""
@@ -62,7 +72,7 @@ class Painter:
 
     def top_shapes(self, label: int) -> list[Shape]:
         """Those that are the top of a face with this label, bottom first."""
-        return [self._stack.shapes[layer] for layer in sorted(self._tops[label])]
+        return [self.layers[layer] for layer in sorted(self._tops[label])]
 
     def paint(self, windings: dict[int, int]) -> int:
         """A face's label, or -1, from how often each layer winds round it."""
@@ -77,8 +87,8 @@ class Painter:
         members: dict[Clip, list[Shape]] = {}  # complete before the painted layers, which are lower
         inside: dict[Clip, bool] = {}
         for layer in filled:
-            shape = self._stack.shapes[layer]
-            if layer >= self._stack.painted:
+            shape = self.layers[layer]
+            if layer in self._clip_of:
                 members.setdefault(self._clip_of[layer], []).append(shape)
             elif not shape.clips or _shows(shape, members, inside):
                 is_opaque = (shape.color is None or shape.color.alpha == 1) and not shape.opacities
@@ -99,17 +109,17 @@ class Painter:
         return True
 
     def _label(self, layers: tuple[int, ...]) -> int:
-        top = self._stack.shapes[layers[-1]]
-        color = top.color and rounded(_composite([self._stack.shapes[layer] for layer in layers], 0))
+        top = self.layers[layers[-1]]
+        color = top.color and rounded(_composite([self.layers[layer] for layer in layers], 0))
         if color and (not color.alpha or self._is_cut(color)):
             return -1
         self._colors.add(color)
         if len(self._colors) > MAX_COLORS:
             raise OutlineError(f"it shows more than the limit of {MAX_COLORS:,} colours")
-        tile = Tile(color, top.thickness, self._owners[layers[-1]])
-        label = self._by_tile.setdefault(tile, len(self.tiles))
-        if label == len(self.tiles):
-            self.tiles.append(tile)
+        appearance = Appearance(color, top.thickness, self._owners[layers[-1]])
+        label = self._label_of.setdefault(appearance, len(self.appearances))
+        if label == len(self.appearances):
+            self.appearances.append(appearance)
             self._tops.append(set())
         self._tops[label].add(layers[-1])
         return label

@@ -24,7 +24,7 @@ _LARGEST = 100  # square tolerances: the crescent over one chord of a circle tha
 def without_slivers(regions: Regions, painter: Painter, tolerance: float, scale: float) -> Regions:
     """Each sliver of one patch joins its neighbour along its longest border, or goes if it has none.
 
-    `tolerance` is in the shapes' units, which `scale` takes to the regions'. A tile that a hairline or
+    `tolerance` is in the shapes' units, which `scale` takes to the regions'. A label that a hairline or
     a speck has painted keeps all its faces.
     """
     sides, (members, starts) = regions.sides(), loops_of(regions)

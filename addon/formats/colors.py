@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Color(NamedTuple):
@@ -23,14 +23,33 @@ BLACK = Color(0.0, 0.0, 0.0, 1.0)
 WHITE = Color(1.0, 1.0, 1.0, 1.0)
 
 
-def parse_color(text: str) -> Color:
-    """An opaque colour as CSS writes it, or hex digits without their "#". Raises `ValueError` otherwise."""
-    from tinycss2 import color3  # on first use, not each time Blender starts
+def css_color(token: Any) -> Color | None:
+    """Returns the colour that CSS text or a tinycss2 token names, or None. It may lie outside sRGB."""
+    from tinycss2 import color4  # on first use, not each time Blender starts
 
-    color = color3.parse_color(text) or color3.parse_color(f"#{text}")
-    if not isinstance(color, tuple) or color[3] != 1 or not all(0 <= channel <= 1 for channel in color):
+    try:
+        color = color4.parse_color(token)
+        if color is None or color == "currentcolor":
+            return None
+        if color.space == "hsl":  # tinycss2 would convert a saturation over 100% as it is
+            hue, *shares = (coordinate or 0 for coordinate in color.coordinates)
+            color = color4.Color("hsl", [hue, *(100 * clamped(share / 100) for share in shares)], color.alpha)
+        return Color(*color.to("srgb"))
+    except (NotImplementedError, ValueError):  # a colour space that tinycss2 cannot convert, or none
+        return None
+
+
+def parse_color(text: str) -> Color:
+    """Returns an opaque colour from CSS, or from hex digits without their "#". Raises `ValueError`."""
+    color = css_color(text) or css_color(f"#{text}")
+    if color is None or color.alpha != 1 or not all(0 <= round(each, 9) <= 1 for each in color):
         raise ValueError(f'"{text}" is not a color such as white, ffcc00 or rgb(255, 204, 0)')
-    return rounded(Color(*color))
+    return rounded(color)
+
+
+def clamped(value: float) -> float:
+    """Returns the nearest value from 0 to 1."""
+    return min(max(float(value), 0.0), 1.0)
 
 
 def rounded(color: Color) -> Color:

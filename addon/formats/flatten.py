@@ -1,6 +1,8 @@
-"""Cubic Béziers into polylines, all at once."""
+"""Cubic Béziers into polylines, all at once, and points onto a grid."""
 
 from __future__ import annotations
+
+import math
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from ..core.model.errors import OutlineError
 from ..core.model.limits import MAX_POINTS
 
 TOLERANCE = 1 / 4000
-"""How far a polyline may stray from its curve, as a share of the drawing's size."""
+"""How far a polyline may stray from its curve, as a share of the drawing's size: a pixel of a 4K screen."""
 
 # Small curves are followed more closely, so that a dot is still round: to this share of their own
 # length, but no closer than this share of the tolerance.
@@ -25,14 +27,24 @@ def flatten(controls: Floats, size: float | Floats) -> tuple[Floats, Ints]:
     """
     steps = _steps(controls, size * TOLERANCE)
     starts = starts_of(steps)
-    if starts[-1] > MAX_POINTS:
-        raise OutlineError(f"its curves need {starts[-1]:,} points, more than the limit of {MAX_POINTS:,}")
+    check_curve_points(starts[-1])
     segment = owners(steps)
     step, count = np.arange(starts[-1]) - starts[segment], steps[segment]
     t, s = (step / count)[:, None], ((count - step) / count)[:, None]
     a, b, c, d = (controls[:, k][segment] for k in range(4))
     # Summed symmetrically, so that two shapes that run along one border in opposite directions agree.
     return (s**3 * a + t**3 * d) + 3 * (s * t) * (s * b + t * c), starts
+
+
+def check_curve_points(count: int) -> None:
+    if count > MAX_POINTS:
+        raise OutlineError(f"its curves need {count:,} points, more than the limit of {MAX_POINTS:,}")
+
+
+def snapped(points: Floats, size: float, bits: int) -> Floats:
+    """Returns the points on an even grid that has about 2 ** `bits` steps across `size`."""
+    step = math.ldexp(1.0, math.frexp(size)[1] - bits)
+    return np.round(points / step) * step
 
 
 def _steps(controls: Floats, tolerance: float | Floats) -> Ints:

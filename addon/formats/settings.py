@@ -109,6 +109,4 @@ class Host:
 
     metres_per_unit: float = 1.0
     map_origins: tuple[MapOrigin, ...] = ()  # of earlier maps, to line up with
-    draws_lines: bool = False  # whether the fill gives lines a width
-    keeps_lines: bool = False  # whether it lays lines and points into the mesh
     decode_image: Callable[[bytes], Pixels] | None = None  # Blender's decoder

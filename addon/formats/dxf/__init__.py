@@ -3,6 +3,6 @@
     document -> blocks -> view -> polylines -> reader
 
 `blocks` visits the entities of each block once, with the help of `layers`, `entities` and `hatches`, and
-places its copies. That gives `paths`: exact curves in space. `view` lays them flat, `polylines` flattens
+places its copies. That gives `paths`: exact curves in space. `view` says how they lie, `polylines` flattens
 their curves, and `reader` sorts them into shapes.
 """

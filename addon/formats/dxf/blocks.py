@@ -18,10 +18,10 @@ from ezdxf.lldxf.const import DXFError
 
 from ...core.base.arrays import Floats, owners, ranges
 from ...core.model.errors import OutlineError
-from .entities import POINT, EntityKind, kind_of
+from .entities import EntityKind, kind_of
 from .layers import MODEL_SPACE, Layers, Style, readable
 from .limits import MAX_AREAS, MAX_COPIES, MAX_SPANS
-from .paths import Collector, Paths, axes_of
+from .paths import Collector, Paths, Point, axes_of
 
 _UP = (0.0, 0.0, 1.0)
 
@@ -29,14 +29,18 @@ _UP = (0.0, 0.0, 1.0)
 class Remark(NamedTuple):
     """Something to tell the user of an entity."""
 
-    topic: str  # "left out", "hidden", "wide" or "clipped"
+    topic: str  # "left out", "hidden", "wide", "clipped" or "point"
     subject: str = ""  # the word for what is left out, or the hidden layer's name
+
+
+POINT = Remark("point")
 
 
 class Expanded(NamedTuple):
     paths: Paths
     styles: list[Style]
     remarks: Counter[Remark]  # with the number of entities, in all copies
+    points: dict[Style, Floats] | None  # (k, 3) the POINT entities; None if they are past the limit
 
 
 class _Use(NamedTuple):
@@ -49,32 +53,38 @@ class _Use(NamedTuple):
 @dataclass
 class _Contents:
     own: Collector = field(default_factory=Collector)
+    points: dict[Style, list[Point]] = field(default_factory=dict)
     references: dict[_Use, list[Any]] = field(default_factory=dict)  # the INSERT entities
     remarks: Counter[Remark] = field(default_factory=Counter)
 
 
-def expand(document: Any, layers: Layers, with_points: bool) -> Expanded:
+def expand(document: Any, layers: Layers) -> Expanded:
     """All that the model space shows."""
-    visitor, top = _Visitor(document, layers, with_points), _Use(document.modelspace(), MODEL_SPACE)
+    visitor, top = _Visitor(document, layers), _Use(document.modelspace(), MODEL_SPACE)
     contents = visitor.contents_from(top)
     order = _outermost_first(contents)
     copies = _counted(contents, order)
     remarks: Counter[Remark] = Counter()
-    parts, placed = [], defaultdict(list, {top: [np.eye(4)[None]]})
+    points: dict[Style, list[Floats]] = defaultdict(list)
+    has_room = sum(copies[use] * contents[use].remarks[POINT] for use in order) <= MAX_SPANS
+    pieces, placed = [], defaultdict(list, {top: [np.eye(4)[None]]})
     for use in order:
         remarks.update({remark: count * copies[use] for remark, count in contents[use].remarks.items()})
         matrices = np.concatenate(placed.pop(use))
-        parts.append(contents[use].own.paths().copies(matrices))
+        pieces.append(contents[use].own.paths().copies(matrices))
+        for style, own_points in contents[use].points.items() if has_room else ():
+            points[style].append((own_points @ matrices[:, :3, :3] + matrices[:, 3:, :3]).reshape(-1, 3))
         for inner, references in contents[use].references.items():
             own = _matrices(references, inner.block.block.dxf.base_point.xyz)
             placed[inner].append((own[:, None] @ matrices).reshape(-1, 4, 4))
-    return Expanded(Paths.joined(parts), list(visitor.styles), remarks)
+    by_style = {style: np.concatenate(each) for style, each in points.items()} if has_room else None
+    return Expanded(Paths.joined(pieces), list(visitor.styles), remarks, by_style)
 
 
 class _Visitor:
-    def __init__(self, document: Any, layers: Layers, with_points: bool) -> None:
+    def __init__(self, document: Any, layers: Layers) -> None:
         self.styles: dict[Style, int] = {}
-        self._blocks, self._layers, self._with_points = document.blocks, layers, with_points
+        self._blocks, self._layers = document.blocks, layers
 
     def contents_from(self, top: _Use) -> dict[_Use, _Contents]:
         """Of a block, and of all that it leads to."""
@@ -84,9 +94,8 @@ class _Visitor:
             if (use := pending.pop()) not in contents:
                 contents[use] = found = self._contents(use, is_top=use is top)
                 pending += found.references
-                _check(
-                    entities := entities + max(len(use.block), found.own.spans), MAX_SPANS, "lines and curves"
-                )
+                entities += max(len(use.block), found.own.spans)
+                _check(entities, MAX_SPANS, "lines and curves")
         return contents
 
     def _contents(self, use: _Use, is_top: bool) -> _Contents:
@@ -106,7 +115,11 @@ class _Visitor:
         return found
 
     def _add_entity(self, entity: Any, style: Style, found: _Contents) -> None:
-        kind = POINT if self._with_points and entity.dxftype() == "POINT" else kind_of(entity)
+        if entity.dxftype() == "POINT":
+            found.points.setdefault(style, []).append(entity.dxf.location.xyz)
+            found.remarks[POINT] += 1
+            return
+        kind = kind_of(entity)
         if not isinstance(kind, EntityKind):
             found.remarks[Remark("left out", kind)] += 1
             return
@@ -142,10 +155,9 @@ class _Visitor:
 
 
 def _outermost_first(contents: dict[_Use, _Contents]) -> list[_Use]:
+    sorter = TopologicalSorter({use: found.references for use, found in contents.items()})
     try:
-        return [
-            *TopologicalSorter({use: found.references for use, found in contents.items()}).static_order()
-        ][::-1]
+        return list(sorter.static_order())[::-1]
     except CycleError as error:
         raise OutlineError(f'its block "{readable(error.args[1][0].block.name)}" contains itself') from None
 
@@ -172,9 +184,8 @@ def _check(count: int, limit: int, what: str) -> None:
 
 def _grid(dxf: Any) -> tuple[int, int]:
     """The columns and rows of an array. Without a spacing they would be copies in one place."""
-    return max(dxf.column_count, 1) if dxf.column_spacing else 1, max(
-        dxf.row_count, 1
-    ) if dxf.row_spacing else 1
+    columns = max(dxf.column_count, 1) if dxf.column_spacing else 1
+    return columns, max(dxf.row_count, 1) if dxf.row_spacing else 1
 
 
 def _matrices(references: list[Any], base_point: tuple[float, float, float]) -> Floats:

@@ -25,10 +25,6 @@ def _line(entity: Any) -> list[Path]:
     return [Path([line(entity.dxf.start.xyz, entity.dxf.end.xyz)], False)]
 
 
-def _point(entity: Any) -> list[Path]:
-    return [Path([line(entity.dxf.location.xyz, entity.dxf.location.xyz)], True)]
-
-
 def _arc(entity: Any) -> list[Path]:
     start, end = math.radians(entity.dxf.start_angle), math.radians(entity.dxf.end_angle)
     return _circle(entity, start, sweep_between(start, end))
@@ -95,9 +91,6 @@ def _solid(entity: Any) -> list[Path]:
     return [polyline(vertices, entity.dxf.vtx0.z, True)]
 
 
-POINT = EntityKind(_point, False)
-"""Only `keep_lines` has a use for these."""
-
 _KINDS = {
     "LINE": EntityKind(_line, False),
     "ARC": EntityKind(_arc, True),
@@ -126,7 +119,6 @@ _WORDS = {
         "image": "IMAGE OLE2FRAME PDFUNDERLAY DWFUNDERLAY DGNUNDERLAY",
         "table": "ACAD_TABLE",
         "endless line": "XLINE RAY",
-        "point": "POINT",
     }.items()
     for name in names.split()
 }

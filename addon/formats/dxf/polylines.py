@@ -11,21 +11,18 @@ import math
 import numpy as np
 
 from ...core.base.arrays import XY, Floats, Ints, owners, ranges, starts_of, where
-from ...core.model.errors import OutlineError
-from ...core.model.limits import MAX_POINTS
-from ..flatten import TOLERANCE, flatten
+from ..flatten import TOLERANCE, check_curve_points, flatten, snapped
 from .paths import Paths
 
-_ROUND = 64  # steps in a full turn, at least
+_ROUND = 64  # steps in a full turn, at least, so that a hole looks round from near by
 _SPECK = 16  # but an arc that is tiny in its drawing gets as few as these,
 _FINEST = 1 / 100  # as it need be no closer than this share of the tolerance
-_BESIDE_AN_END = 0.02  # of a step: an arc has no point nearer to its end
-_GRID_BITS = 36
+_BESIDE_AN_END = 0.02  # of a step: a point nearer to the end of its arc would leave a tiny edge
+GRID_BITS = 36  # far finer than a mesh, and yet ends that differ only by the rounding of a sine are equal
 
 
-def flattened(paths: Paths) -> tuple[Floats, Ints]:
+def flattened(paths: Paths, size: float) -> tuple[Floats, Ints]:
     """(n, 2) points, and (paths + 1,) where each path's begin. A ring does not repeat its first point."""
-    size = max(float(np.ptp(paths.controls[..., axis])) for axis in range(2)) or 1.0
     is_arc = paths.sweeps > 0
     is_line = (paths.controls[:, ::2] == paths.controls[:, 1::2]).all(axis=(1, 2))
     arcs, cubics = where(is_arc), where(~is_arc & ~is_line)
@@ -41,16 +38,14 @@ def flattened(paths: Paths) -> tuple[Floats, Ints]:
     counts[cubics] = np.diff(cubic_starts)
     counts[span_starts[1:] - 1] += ends
     places = starts_of(counts)
-    _check(places[-1])
+    check_curve_points(places[-1])
     points = np.empty((places[-1], 2))
     points[places[:-1]] = paths.controls[:, 0]
     points[ranges(places[arcs] + 1, arc_counts)] = np.column_stack([on_arcs.real, on_arcs.imag])
     points[ranges(places[cubics], np.diff(cubic_starts))] = on_cubics
     points[places[span_starts[1:]][ends] - 1] = last[ends]
 
-    # On a fine grid, so that ends which differ only by the rounding of a sine are equal.
-    step = math.ldexp(1.0, math.frexp(size)[1] - _GRID_BITS)
-    return np.round(points / step) * step, places[span_starts]
+    return snapped(points, size, GRID_BITS), places[span_starts]
 
 
 def _inside_arcs(controls: XY, sweeps: Floats, tolerance: float) -> tuple[XY, Ints]:
@@ -69,7 +64,7 @@ def _inside_arcs(controls: XY, sweeps: Floats, tolerance: float) -> tuple[XY, In
     rightmost = np.arctan2(ahead.real, -inward.real)
     first = np.ceil((-half - rightmost) / step + _BESIDE_AN_END)
     counts = np.maximum(np.floor((half - rightmost) / step - _BESIDE_AN_END) - first + 1, 0).astype(np.int64)
-    _check(counts.sum())
+    check_curve_points(counts.sum())
     arc = owners(counts)
     t = rightmost[arc] + ranges(first.astype(np.int64), counts) * step[arc]
     return middle[arc] + ahead[arc] * np.sin(t) + inward[arc] * _versine(t), counts
@@ -83,8 +78,3 @@ def _versine(angles: Floats) -> Floats:
 
 def _complex(points: Floats) -> XY:
     return (points[..., 0] + 1j * points[..., 1]).astype(np.complex128)
-
-
-def _check(points: int) -> None:
-    if points > MAX_POINTS:
-        raise OutlineError(f"its curves need {points:,} points, more than the limit of {MAX_POINTS:,}")

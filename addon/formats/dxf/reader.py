@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import pairwise
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ...core.base.arrays import Bools, Floats, Ints, changes, ranges, starts_of, where
+from ...core.base.arrays import Bools, Floats, Ints, ranges, starts_of, where
 from ...core.base.vectors import in_3d
 from ...core.model.errors import NoAreaError, OutlineError
 from ...core.model.wording import counted
 from ...core.search.copies import repeated_rings
-from ..drawing import Drawing, Shape
+from ..drawing import Drawing, Role, Shape, split_by
+from ..flatten import snapped
 from ..settings import Host, ImportSettings
-from .blocks import Remark, expand
+from .blocks import POINT, Remark, expand
 from .document import load
 from .layers import Layers, Style, listed
-from .limits import MAX_COORDINATE
+from .limits import MAX_COORDINATE, MAX_SPANS
 from .paths import LINE_WORK, Paths
-from .polylines import flattened
-from .view import View, laid_flat
+from .polylines import GRID_BITS, flattened
+from .view import View, view_of
+
+_NO_NUMBERS = f"it has coordinates that are not numbers, or past the limit of {MAX_COORDINATE:g}"
 
 
 def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
@@ -30,55 +33,56 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
     drawing = Drawing([], metres_per_unit, parts_overlap=True)
     layers = Layers(document, settings.layer, colored=parts == "COLOR")
     with np.errstate(all="ignore"):  # what is not finite is refused below
-        paths, styles, remarks = expand(document, layers, with_points=host.keeps_lines)
+        paths, styles, remarks, points = expand(document, layers)
     if missing := layers.missing():
         drawing.warnings.append(missing)
     _tell(drawing, remarks, settings)
     if not len(paths.counts):
         raise _nothing_to_fill(drawing, remarks)
     if not abs(paths.controls).max() < MAX_COORDINATE:
-        raise OutlineError(
-            f"it has coordinates that are not numbers, or past the limit of {MAX_COORDINATE:g}"
-        )
+        raise OutlineError(_NO_NUMBERS)
     if metres_per_unit is None and settings.keep_size:
         drawing.notes.append(f"it states no units, so each is taken to be {_length(host.metres_per_unit)}")
 
-    view = laid_flat(paths)
+    view = view_of(paths)
     _tell_view(drawing, view)
+    paths = replace(paths, controls=view.flat(paths.controls))
+    size = max(float(np.ptp(paths.controls[..., axis])) for axis in range(2)) or 1.0
     # Lines join across layers and colours, as a hole may have its own, unless each is to be an object.
     styles = [Style(style.layer if parts == "LAYER" else "", style.color) for style in styles]
-    drawing.shapes, copies = _shapes(view.paths, styles)
+    drawing.shapes, copies = _shapes(paths, styles, size)
     if copies:
         drawing.notes.append(f"left out, as copies of others: {counted(copies, 'closed outline')}")
+    if points is None:
+        drawing.point_fault = f"it has more than the limit of {MAX_SPANS:,} points; pick fewer layers"
+    for (layer, color), own in (points or {}).items():
+        if abs(own).max() < MAX_COORDINATE:
+            dots = (
+                snapped(view.flat(own), size, GRID_BITS),
+                np.arange(len(own) + 1),
+                np.ones(len(own), np.bool_),
+            )
+            layer = layer if parts == "LAYER" else ""
+            drawing.shapes.append(Shape(*dots, "EVEN_ODD", color, role=Role.POINTS, layer=layer))
+        else:
+            drawing.point_fault = _NO_NUMBERS
     return drawing
 
 
-def _shapes(paths: Paths, styles: list[Style]) -> tuple[list[Shape], int]:
+def _shapes(paths: Paths, styles: list[Style], size: float) -> tuple[list[Shape], int]:
     """The line work of each distinct style, then the areas; and how many rings were left out as copies."""
-    points, starts = flattened(paths)
+    points, starts = flattened(paths, size)
     distinct = list(dict.fromkeys(styles))
     numbers = {style: number for number, style in enumerate(distinct)}
     style = np.array([numbers[each] for each in styles])[paths.style]
     is_line_work = paths.area == LINE_WORK
     shape = np.where(is_line_work, style, len(distinct) + paths.area)
     kept = where(~_is_copy(points, starts, paths.closed, shape))
-    kept = kept[shape[kept].argsort(kind="stable")]
-
-    counts = np.diff(starts)[kept]
-    points, starts, closed = points[ranges(starts[kept], counts)], starts_of(counts), paths.closed[kept]
     shapes = []
-    for first, stop in pairwise([*where(changes(shape[kept])).tolist(), len(kept)]):
-        layer, color = distinct[style[kept[first]]]
-        shapes.append(
-            Shape(
-                points[starts[first] : starts[stop]],
-                starts[first : stop + 1] - starts[first],
-                closed[first:stop] if is_line_work[kept[first]] else None,
-                fill_rule="EVEN_ODD",
-                color=color,
-                layer=layer,
-            )
-        )
+    for own, own_points, own_starts in split_by(shape, points, starts, kept):
+        layer, color = distinct[style[own[0]]]
+        closed = paths.closed[own] if is_line_work[own[0]] else None
+        shapes.append(Shape(own_points, own_starts, closed, "EVEN_ODD", color, layer=layer))
     return shapes, len(shape) - len(kept)
 
 
@@ -94,11 +98,7 @@ def _is_copy(points: Floats, starts: Ints, closed: Bools, shape: Ints) -> Bools:
 
 
 def _tell(drawing: Drawing, remarks: Counter[Remark], settings: ImportSettings) -> None:
-    left_out = [
-        counted(count, word)
-        for (topic, word), count in remarks.most_common()
-        if topic == "left out" and word != "point"  # a point has nothing to miss
-    ]
+    left_out = [counted(count, word) for (topic, word), count in remarks.most_common() if topic == "left out"]
     if left_out:
         drawing.warnings.append(f"left out: {', '.join(left_out)}")
     if count := remarks[Remark("clipped")]:
@@ -121,7 +121,7 @@ def _tell_view(drawing: Drawing, view: View) -> None:
 
 
 def _nothing_to_fill(drawing: Drawing, remarks: Counter[Remark]) -> OutlineError:
-    points = remarks[Remark("left out", "point")]
+    points = remarks[POINT]
     reasons = [*drawing.warnings, *drawing.notes, *[f"it has {counted(points, 'point')}"] * bool(points)]
     return NoAreaError("nothing to fill: " + "; ".join(reasons or ["its model space is empty"]))
 

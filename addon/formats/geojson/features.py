@@ -17,15 +17,18 @@ from ...core.model.errors import OutlineError
 from .limits import MAX_FEATURES
 
 _NAME_KEYS = ("name", "NAME", "Name", "title")
-_KEYS_SHOWN = 5
-_LARGEST_COORDINATE = 1e12
+_KEYS_SHOWN = 5  # enough to recognise an object by
+_LARGEST_COORDINATE = 1e12  # far past any place on Earth, even in millimetres
 
 
-class Role(IntEnum):
+class Kind(IntEnum):
     OUTER = 0
     HOLE = 1
     LINE = 2
     POINT = 3
+
+
+_Polyline = tuple[list[Any], int, Kind]  # its positions, and the index of its feature
 
 
 class Feature(NamedTuple):
@@ -39,38 +42,46 @@ class Features:
     points: Floats  # (n, 2) as in the file, without altitudes
     starts: Ints  # (polylines + 1,) none is empty
     feature: Ints  # (polylines,) rising
-    role: Ints  # (polylines,)
-    point_features: int  # how many have points that are left out
+    kind: Ints  # (polylines,)
+    loose_points: Floats  # (k, 2)
+    point_features: int  # how many features have them
+    point_fault: str  # what is wrong with one of them, if anything; then there are none
 
 
-def read_features(document: Any, keeps_points: bool) -> Features:
+def read_features(document: Any) -> Features:
     """Takes a FeatureCollection, a Feature, a bare geometry, or a list of those."""
     members = list(_members(document))
     if len(members) > MAX_FEATURES:
         raise OutlineError(f"it has {len(members):,} features, and the limit is {MAX_FEATURES:,}; split it")
-    features, with_points = [], set()
-    polylines: list[list[Any]] = []
-    owners, roles = [], []
+    features = [_feature(member, index) for index, member in enumerate(members)]
+    polylines: list[_Polyline] = []
+    loose: list[_Polyline] = []
     for index, member in enumerate(members):
-        features.append(_feature(member, index))
         try:
-            for positions, role in _polylines(member.get("geometry") if _is_feature(member) else member):
-                if role == Role.POINT and not keeps_points:
-                    with_points.add(index)
-                elif positions:
-                    polylines.append(positions)
-                    owners.append(index)
-                    roles.append(role)
+            for positions, kind in _polylines(member.get("geometry") if _is_feature(member) else member):
+                if positions:
+                    (loose if kind == Kind.POINT else polylines).append((positions, index, kind))
         except OutlineError as error:
             raise OutlineError(f"{_label(features, index)}: {error.cause}") from None
-    if (points := _points(list(chain.from_iterable(polylines)))) is None:
-        at = next(at for at, positions in enumerate(polylines) if _points(positions) is None)
-        position = next(position for position in polylines[at] if _points([position]) is None)
-        cause = f"expected a position such as [13.4, 52.5], not {_shown(position)}"
-        raise OutlineError(f"{_label(features, owners[at])}: {cause}")
-    starts = starts_of(np.fromiter(map(len, polylines), np.int64))
-    feature, role_array = np.array(owners, np.int64), np.array(roles, np.int64)
-    return Features(features, points, starts, feature, role_array, len(with_points))
+    points = _positions(polylines, features)
+    starts = starts_of(np.array([len(each[0]) for each in polylines], np.int64))
+    feature, kinds = (np.array([each[column] for each in polylines], np.int64) for column in (1, 2))
+    try:
+        loose_points, fault = _positions(loose, features), ""
+    except OutlineError as error:
+        loose_points, fault = points[:0], error.cause
+    return Features(
+        features, points, starts, feature, kinds, loose_points, len({each[1] for each in loose}), fault
+    )
+
+
+def _positions(polylines: list[_Polyline], features: list[Feature]) -> Floats:
+    """Returns the (n, 2) positions of the polylines. Refuses the first that is none, naming its feature."""
+    if (points := _points([*chain.from_iterable(each[0] for each in polylines)])) is not None:
+        return points
+    positions, index, _ = next(each for each in polylines if _points(each[0]) is None)
+    wrong = _shown(next(position for position in positions if _points([position]) is None))
+    raise OutlineError(f"{_label(features, index)}: expected a position such as [13.4, 52.5], not {wrong}")
 
 
 def _members(document: Any) -> Iterator[dict[str, Any]]:
@@ -101,7 +112,7 @@ def _feature(member: dict[str, Any], index: int) -> Feature:
     return Feature(f"Feature {index + 1}", properties)
 
 
-def _polylines(geometry: Any) -> Iterator[tuple[list[Any], Role]]:
+def _polylines(geometry: Any) -> Iterator[tuple[list[Any], Kind]]:
     """The positions of each ring, line and point."""
     waiting = [geometry]
     while waiting:
@@ -116,12 +127,12 @@ def _polylines(geometry: Any) -> Iterator[tuple[list[Any], Role]]:
             coordinates = _listed(geometry.get("coordinates"), f'the "coordinates" of a {kind}')
             for part in coordinates if kind.startswith("Multi") else [coordinates]:
                 if kind.endswith("Point"):
-                    yield [part] if part else [], Role.POINT
+                    yield [part] if part else [], Kind.POINT
                 elif kind.endswith("LineString"):
-                    yield _listed(part, "a line"), Role.LINE
+                    yield _listed(part, "a line"), Kind.LINE
                 else:
                     for place, ring in enumerate(_listed(part, "a polygon")):
-                        yield _listed(ring, "a ring"), Role.HOLE if place else Role.OUTER
+                        yield _listed(ring, "a ring"), Kind.HOLE if place else Kind.OUTER
         else:
             raise OutlineError(f"{_shown(kind)} is not a type of GeoJSON geometry")
 

@@ -19,7 +19,7 @@ _METRES = {
 # A comma before three digits may be either a decimal mark or a thousands separator, so it does not match.
 _LENGTH = re.compile(r"\+?((?:\d+(?:\.\d*|,\d\d?)?|\.\d+)(?:e[+-]?\d+)?)\s*([a-z]*|['\"])\.?")
 _FEET_AND_INCHES = re.compile(r"(\d+)'\s*(\d+(?:\.\d+)?)\"")  # as OpenStreetMap has them
-_KEYS_SHOWN = 12
+_KEYS_SHOWN = 12  # an OpenStreetMap export has hundreds, which would bury the warning
 
 
 def metres(value: Any) -> float | None:
@@ -40,7 +40,6 @@ def missing_heights(lacking: Sequence[Mapping[str, Any]], total: int, key: str) 
     if unusable := [each[key] for each in lacking if each.get(key) not in (None, "")]:
         return f"{warning}; {reprlib.repr(unusable[0])}, for one, is not a length above zero such as '12.5 m'"
     if len(lacking) == total and (keys := sorted({name for each in lacking for name in each})):
-        return f"{warning}; the properties are {', '.join(keys[:_KEYS_SHOWN])}" + ", ..." * (
-            len(keys) > _KEYS_SHOWN
-        )
+        more = ", ..." if len(keys) > _KEYS_SHOWN else ""
+        return f"{warning}; the properties are {', '.join(keys[:_KEYS_SHOWN])}{more}"
     return warning

@@ -69,6 +69,15 @@ def locate(
     return located
 
 
+def placed(points: Floats, origin: MapOrigin) -> Floats:
+    """Returns (k, 2) points in the file's coordinates as metres from the origin."""
+    if "x" in origin:
+        return points - np.array([origin["x"], origin["y"]])
+    if origin["projection"] == _LOCAL:
+        return azimuthal_equidistant(points, np.array([origin["longitude"], origin["latitude"]]))
+    return equirectangular(points, np.arange(len(points) + 1), np.zeros(len(points), np.bool_))[0]
+
+
 def frame_of(origin: MapOrigin) -> Floats:
     """(2, 2) the lowest and highest corner of the first map that had this origin, in metres from it."""
     return np.array([origin[side] for side in _SIDES], np.float64).reshape(2, 2)
@@ -77,7 +86,7 @@ def frame_of(origin: MapOrigin) -> Floats:
 def _recentred(points: Floats, starts: Ints, system: str, earlier: Sequence[MapOrigin]) -> Located:
     for origin in earlier:
         if "x" in origin and (origin["crs"] == system or _UNNAMED in (origin["crs"], system)):
-            moved = points - np.array([origin["x"], origin["y"]])
+            moved = placed(points, origin)
             if _is_near(moved, origin):
                 return Located(moved, starts, origin)
     x, y = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
@@ -93,7 +102,7 @@ def _projected(degrees: Floats, starts: Ints, is_ring: Bools, earlier: Sequence[
             world = origin
             break
         if origin.get("projection") == _LOCAL:
-            points = azimuthal_equidistant(fine, np.array([origin["longitude"], origin["latitude"]]))
+            points = placed(fine, origin)
             if _is_near(points, origin) and _is_local(fine, points):
                 return Located(points, fine_starts, origin)
     else:
@@ -101,13 +110,8 @@ def _projected(degrees: Floats, starts: Ints, is_ring: Bools, earlier: Sequence[
         points = azimuthal_equidistant(fine, centre)
         if _is_local(fine, points):
             longitude, latitude = centre.tolist()
-            own: MapOrigin = {
-                "projection": _LOCAL,
-                "longitude": longitude,
-                "latitude": latitude,
-                **_extent(points),
-            }
-            return Located(points, fine_starts, own)
+            own: MapOrigin = {"projection": _LOCAL, "longitude": longitude, "latitude": latitude}
+            return Located(points, fine_starts, {**own, **_extent(points)})
     note = "it is laid out as a map of the world, on which widths are true only at the equator"
     points, starts = equirectangular(degrees, starts, is_ring)
     world = world or {"projection": _WORLD, "longitude": 0.0, "latitude": 0.0, **_extent(points)}

@@ -10,8 +10,8 @@ from ...core.model.limits import MAX_POINTS
 
 EQUATOR_RADIUS = 6_378_137.0
 _ECCENTRICITY_SQUARED = 6.69437999014e-3
-_LONGEST_EDGE = 1.0  # degrees
-_COMPACT = 20.0  # degrees
+_LONGEST_EDGE = 1.0  # degrees: so short an edge hardly bends when it is projected
+_COMPACT = 20.0  # degrees: about a large country, whose box still has a meaningful middle
 
 
 def centre_of(degrees: Floats) -> Floats:

@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import tinycss2
-from tinycss2 import color4
 
-from ..colors import CLEAR, Color
+from ..colors import CLEAR, Color, clamped, css_color
 
 
 class PaintValue(NamedTuple):
@@ -18,7 +17,7 @@ class PaintValue(NamedTuple):
     color: Color | None  # None is `currentColor`
 
 
-def tokens_of(text: str) -> list[Any]:
+def _tokens(text: str) -> list[Any]:
     tokens = tinycss2.parse_component_value_list(text, skip_comments=True)
     return [token for token in tokens if token.type != "whitespace"]
 
@@ -26,28 +25,16 @@ def tokens_of(text: str) -> list[Any]:
 @lru_cache(maxsize=1024)
 def parse_paint(text: str) -> PaintValue | None:
     """None if it cannot be read. What follows the colour, such as Inkscape's `icc-color()`, is left out."""
-    tokens = tokens_of(text)
+    tokens = _tokens(text)
     url = _url(tokens[0]) if tokens else None
     if url is not None:
         tokens = tokens[1:]
     if not tokens:
         return None if url is None else PaintValue(url, CLEAR)
-    if tokens[0].type == "ident" and tokens[0].lower_value == "none":
-        return PaintValue(url, CLEAR)
-    try:
-        color = color4.parse_color(tokens[0])
-        if color is None:
-            return None
-        if color == "currentcolor":
-            return PaintValue(url, None)
-        if color.space == "hsl":  # tinycss2 would convert a saturation over 100% as it is
-            hue, *shares = (coordinate or 0 for coordinate in color.coordinates)
-            color = color4.Color(
-                "hsl", [hue, *(100 * _clamped(share / 100) for share in shares)], color.alpha
-            )
-        return PaintValue(url, Color(*map(_clamped, color.to("srgb"))))
-    except (NotImplementedError, ValueError):  # a colour space that tinycss2 cannot convert, or none
-        return None
+    if tokens[0].type == "ident" and tokens[0].lower_value in ("none", "currentcolor"):
+        return PaintValue(url, CLEAR if tokens[0].lower_value == "none" else None)
+    color = css_color(tokens[0])
+    return color and PaintValue(url, Color(*map(clamped, color)))
 
 
 @lru_cache(maxsize=1024)
@@ -56,20 +43,16 @@ def parse_opacity(text: str) -> float | None:
     token = tinycss2.parse_one_component_value(text, skip_comments=True)
     if token.type not in ("number", "percentage"):
         return None
-    return _clamped(token.value / (100 if token.type == "percentage" else 1))
+    return clamped(token.value / (100 if token.type == "percentage" else 1))
 
 
 @lru_cache(maxsize=1024)
 def url_of(text: str) -> str | None:
     """What `url()` holds, in a value that starts with it."""
-    return _url(tokens[0]) if (tokens := tokens_of(text)) else None
+    return _url(tokens[0]) if (tokens := _tokens(text)) else None
 
 
 def _url(token: Any) -> str | None:
     if token.type == "function" and token.lower_name == "url":
         return "".join(part.value for part in token.arguments if part.type == "string")
     return token.value if token.type == "url" else None
-
-
-def _clamped(value: float) -> float:
-    return min(max(float(value), 0.0), 1.0)

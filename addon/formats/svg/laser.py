@@ -17,9 +17,9 @@ from .tree import Remarks
 _HAIRLINE = 1 / 150  # of the drawing's size
 
 
-def pieces(figures: list[Graphic], size: float, remarks: Remarks) -> list[Shape]:
+def cut_shapes(graphics: list[Graphic], size: float, remarks: Remarks) -> list[Shape]:
     """The strokes' centre lines as one shape of line work, and then the engravings, which show only on it."""
-    lines = [figure for figure in figures if figure.is_painted_stroke]
+    lines = [graphic for graphic in graphics if graphic.is_painted_stroke]
     polylines = flattened(lines, size)
     xy = np.concatenate([points for points, _ in polylines])
     colors = Counter(line.ink.color._replace(alpha=1.0) for line in lines)
@@ -32,7 +32,7 @@ def pieces(figures: list[Graphic], size: float, remarks: Remarks) -> list[Shape]
         layer=Counter(line.place.layer for line in lines).most_common(1)[0][0],
     )
     cut_out = {line.element for line in lines}
-    engravings = shapes_of([figure for figure in figures if figure.element not in cut_out], size, None)
+    engravings = shapes_of([graphic for graphic in graphics if graphic.element not in cut_out], size, None)
     on_pieces = Clip([cut])
     for engraving in engravings:
         engraving.clips += (on_pieces,)
@@ -47,10 +47,10 @@ def pieces(figures: list[Graphic], size: float, remarks: Remarks) -> list[Shape]
     return [cut, *engravings]
 
 
-def note_hairlines(figures: list[Graphic], size: float, remarks: Remarks) -> None:
+def note_hairlines(graphics: list[Graphic], size: float, remarks: Remarks) -> None:
     """Names the setting for laser files, if all strokes are hairlines and most are round nothing filled."""
-    filled = {figure.element for figure in figures if not figure.ink.pen}
-    strokes = [(pen.width, figure.element) for figure in figures if (pen := figure.ink.pen)]
+    filled = {graphic.element for graphic in graphics if not graphic.ink.pen}
+    strokes = [(pen.width, graphic.element) for graphic in graphics if (pen := graphic.ink.pen)]
     bare = sum(element not in filled for _, element in strokes)
     if 2 * bare > len(strokes) and max(strokes)[0] < size * _HAIRLINE:
         remarks.note(f"its strokes are hairlines: {advice()}")

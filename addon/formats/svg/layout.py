@@ -58,18 +58,18 @@ class Graphic:
 
 
 def lay_out(root: Node, page: Floats, remarks: Remarks) -> list[Graphic]:
-    """The figures, bottom first. The clips that they name are still empty: their figures are among these.
+    """The graphics, bottom first. The clips that they name are still empty: their graphics are among these.
 
     `page` is (2, 2), its lowest and highest corner.
     """
     layout = _Layout(page, remarks, _layer_names(root))
     layout.add(root, Place(_FLIP_Y))
-    return layout.figures
+    return layout.graphics
 
 
 class _Layout:
     def __init__(self, page: Floats, remarks: Remarks, layers: dict[Node, str]) -> None:
-        self.figures: list[Graphic] = []
+        self.graphics: list[Graphic] = []
         self._page = page
         self._remarks = remarks
         self._layers = layers
@@ -83,7 +83,7 @@ class _Layout:
             for warning in node.left_out:
                 self._remarks.warn(warning)
         opacities, inks = parent.opacities, node.inks
-        if len(inks) == 1:  # a group opacity over one figure is just a paler colour
+        if len(inks) == 1:  # a group opacity over one graphic is just a paler colour
             inks = (inks[0]._replace(color=faded(inks[0].color, node.opacity)),)
         elif node.opacity < 1:
             opacities += (GroupOpacity(node.opacity),)
@@ -99,7 +99,7 @@ class _Layout:
             drawn = (ink for ink in inks if not ink.pen or ink.pen.width)
             inks = tuple(filter(None, (self._in_black_or_white(ink, place) for ink in drawn)))
         if node.curves is not None and inks:
-            self._add_figures(node.curves, inks, place)
+            self._add_graphics(node.curves, inks, place)
         for child in node.children:
             self.add(child, place)
 
@@ -109,7 +109,7 @@ class _Layout:
             len(corners) and ((corners <= self._page[0]).all(0) | (corners >= self._page[1]).all(0)).any()
         )
 
-    def _add_figures(self, curves: Curves, inks: tuple[Ink, ...], place: Place) -> None:
+    def _add_graphics(self, curves: Curves, inks: tuple[Ink, ...], place: Place) -> None:
         curves = curves._replace(controls=transformed(curves.controls, place.matrix))
         points = curves.controls.view(np.float64).reshape(-1, 2)
         box = box_of(points)
@@ -125,7 +125,7 @@ class _Layout:
                 if ink.pen and (ink.pen.scales or abs(least - 1) + abs(most - 1) < _FLATTEST):
                     nib = place.matrix * affine(1, 1, 1, 1) / np.array([[most], [most], [1]])
                     ink = ink._replace(pen=ink.pen.scaled(most)._replace(scales=True))
-                self.figures.append(Graphic(curves, box, ink, nib, place, self._shapes))
+                self.graphics.append(Graphic(curves, box, ink, nib, place, self._shapes))
 
     def _clip(self, mask: Mask, matrix: Floats) -> Clip:
         key = mask, matrix.tobytes()

@@ -31,18 +31,18 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
         with np.errstate(all="ignore"):  # the layout leaves out what overflows
             root, box = read_tree(document, remarks)
             page = np.array([[0.0, -box.height], [box.width, 0.0]]) if box else _NO_PAGE
-            figures = lay_out(root, page, remarks)
+            graphics = lay_out(root, page, remarks)
     except RecursionError as error:  # the depth of elements is limited, so this is tinycss2 or cssselect2
         raise OutlineError("its CSS is nested too deeply to be read") from error
-    lines = [figure for figure in figures if figure.is_painted_stroke]
+    lines = [graphic for graphic in graphics if graphic.is_painted_stroke]
     if lines and settings.strokes == "CUT":
-        shapes = laser.pieces(figures, _size(lines, _NO_PAGE), remarks)
+        shapes = laser.cut_shapes(graphics, _size(lines, _NO_PAGE), remarks)
     else:
         if lines and settings.strokes == "SKIP":
             remarks.skipped["stroked, and strokes are skipped"] += len(lines)
             remarks.note("its strokes are skipped")
-            figures = [figure for figure in figures if not figure.is_painted_stroke]
-        shapes = _picture(figures, page, remarks)
+            graphics = [graphic for graphic in graphics if not graphic.is_painted_stroke]
+        shapes = _picture(graphics, page, remarks)
     warnings = list(remarks.warnings)
     if len(warnings) > _MOST_WARNINGS + 1:
         warnings[_MOST_WARNINGS:] = [f"there are {len(warnings) - _MOST_WARNINGS:,} more warnings"]
@@ -56,52 +56,52 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
     )
 
 
-def _picture(figures: list[Graphic], page: Floats, remarks: Remarks) -> list[Shape]:
+def _picture(graphics: list[Graphic], page: Floats, remarks: Remarks) -> list[Shape]:
     """The shapes of what a browser shows on the page."""
-    figures = [
-        figure for figure in figures if _has_width(figure, remarks) and _reaches(figure, page, remarks)
+    graphics = [
+        graphic for graphic in graphics if _has_width(graphic, remarks) and _reaches(graphic, page, remarks)
     ]
-    painted = [figure for figure in figures if figure.place.part_of is None]
+    painted = [graphic for graphic in graphics if graphic.place.part_of is None]
     if not painted:
         return []
     size = _size(painted, page)
     laser.note_hairlines(painted, size, remarks)
     drawn = []
-    for figure in figures:
-        pen = figure.ink.pen
+    for graphic in graphics:
+        pen = graphic.ink.pen
         if pen and pen.width < size * _THINNEST:
             remarks.warn(f"strokes that are too thin for a mesh are left out: {laser.advice()}")
             continue
-        drawn.append(figure)
-        for warning in figure.place.effects:
+        drawn.append(graphic)
+        for warning in graphic.place.effects:
             remarks.warn(warning)
         if pen and not pen.scales:
             remarks.warn(NON_SCALING_STROKE)
     return shapes_of(drawn, size, page)
 
 
-def _has_width(figure: Graphic, remarks: Remarks) -> bool:
-    if figure.ink.pen and not figure.ink.pen.width:
+def _has_width(graphic: Graphic, remarks: Remarks) -> bool:
+    if graphic.ink.pen and not graphic.ink.pen.width:
         remarks.skipped[f"stroked without width ({laser.advice()})"] += 1
         return False
     return True
 
 
-def _reaches(figure: Graphic, page: Floats, remarks: Remarks) -> bool:
-    low, high = figure.box
-    margin = figure.ink.pen.reach if figure.ink.pen else 0.0
+def _reaches(graphic: Graphic, page: Floats, remarks: Remarks) -> bool:
+    low, high = graphic.box
+    margin = graphic.ink.pen.reach if graphic.ink.pen else 0.0
     if (low - margin <= page[1]).all() and (high + margin >= page[0]).all():
         return True
-    if figure.place.part_of is None:
+    if graphic.place.part_of is None:
         remarks.skipped["outside the page"] += 1
-        if not figure.place.clips:  # else the author has cropped it on purpose
+        if not graphic.place.clips:  # else the author has cropped it on purpose
             remarks.note("shapes outside the page are left out, as a browser does not show them")
     return False
 
 
-def _size(figures: list[Graphic], page: Floats) -> float:
-    """The longest side of what the figures cover of the page."""
-    boxes = np.array([figure.box for figure in figures])
-    margins = np.array([[figure.ink.pen.width / 2 if figure.ink.pen else 0.0] for figure in figures])
+def _size(graphics: list[Graphic], page: Floats) -> float:
+    """The longest side of what the graphics cover of the page."""
+    boxes = np.array([graphic.box for graphic in graphics])
+    margins = np.array([[graphic.ink.pen.width / 2 if graphic.ink.pen else 0.0] for graphic in graphics])
     box = np.clip([(boxes[:, 0] - margins).min(axis=0), (boxes[:, 1] + margins).max(axis=0)], *page)
     return float(np.ptp(box, axis=0).max()) or 1.0

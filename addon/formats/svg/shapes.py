@@ -1,4 +1,4 @@
-"""Figures as the shapes of a drawing: rings of points, with only those clips that may cut them."""
+"""Graphics as the shapes of a drawing: rings of points, with only those clips that may cut them."""
 
 from __future__ import annotations
 
@@ -10,29 +10,29 @@ from ..drawing import Shape
 from .cropping import crop
 from .layout import Graphic
 from .paths import flatten_curves
-from .strokes import bands
+from .strokes import strips
 
 
-def shapes_of(figures: list[Graphic], size: float, page: Floats | None) -> list[Shape]:
-    """The painted shapes, cropped to the (2, 2) page. The other figures become the shapes of their clips."""
-    fills = iter(flattened([figure for figure in figures if not figure.ink.pen], size))
-    strokes = iter(bands([figure for figure in figures if figure.ink.pen], size))
+def shapes_of(graphics: list[Graphic], size: float, page: Floats | None) -> list[Shape]:
+    """The painted shapes, cropped to the (2, 2) page. The other graphics become the shapes of their clips."""
+    fills = iter(flattened([graphic for graphic in graphics if not graphic.ink.pen], size))
+    strokes = iter(strips([graphic for graphic in graphics if graphic.ink.pen], size))
     painted: list[Shape] = []
-    for figure in figures:
-        ink, place = figure.ink, figure.place
+    for graphic in graphics:
+        ink, place = graphic.ink, graphic.place
         xy, starts = next(strokes if ink.pen else fills)
         if len(xy):
             (place.part_of.shapes if place.part_of else painted).append(
                 Shape(
                     np.column_stack([xy.real, xy.imag]),
                     starts,
-                    fill_rule="BAND" if ink.pen else ink.fill_rule,
+                    fill_rule="STROKE" if ink.pen else ink.fill_rule,
                     color=ink.color,
                     opacities=place.opacities,
                     clips=place.clips,
                     hides=place.part_of is not None and ink.color == BLACK,
                     name=place.name,
-                    element=figure.element,
+                    element=graphic.element,
                     layer=place.layer,
                     warnings=ink.warnings,
                 )
@@ -41,14 +41,14 @@ def shapes_of(figures: list[Graphic], size: float, page: Floats | None) -> list[
     return painted
 
 
-def flattened(figures: list[Graphic], size: float) -> list[tuple[XY, Ints]]:
-    """For each figure, the points of its subpaths and where each subpath starts."""
-    if not figures:
+def flattened(graphics: list[Graphic], size: float) -> list[tuple[XY, Ints]]:
+    """For each graphic, the points of its subpaths and where each subpath starts."""
+    if not graphics:
         return []
-    controls = np.concatenate([figure.curves.controls for figure in figures])
+    controls = np.concatenate([graphic.curves.controls for graphic in graphics])
     xy, segment_starts = flatten_curves(controls, size)
-    firsts = starts_of(np.array([len(figure.curves.controls) for figure in figures]))
+    firsts = starts_of(np.array([len(graphic.curves.controls) for graphic in graphics]))
     subpaths = (
-        segment_starts[first + each.curves.starts] for each, first in zip(figures, firsts, strict=False)
+        segment_starts[first + each.curves.starts] for each, first in zip(graphics, firsts, strict=False)
     )
     return [(xy[starts[0] : starts[-1]], starts - starts[0]) for starts in subpaths]

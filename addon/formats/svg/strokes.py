@@ -39,18 +39,18 @@ _SPLIT = 4  # pieces of a chord at the end of a wide dash
 _NO_CORNER = 0.01  # radians
 
 
-def bands(figures: list[Graphic], size: float) -> list[tuple[XY, Ints]]:
+def strips(graphics: list[Graphic], size: float) -> list[tuple[XY, Ints]]:
     """For each stroke, the points of its rings on the page and where each ring starts.
 
     Curves are followed to a share of `size`.
     """
-    pens = [figure.ink.pen for figure in figures if figure.ink.pen]
+    pens = [graphic.ink.pen for graphic in graphics if graphic.ink.pen]
     if not pens:
         return []
-    nibs = np.array([figure.nib for figure in figures])
+    nibs = np.array([graphic.nib for graphic in graphics])
     paths = [
-        figure.curves._replace(controls=transformed(figure.curves.controls, back))
-        for figure, back in zip(figures, np.linalg.inv(nibs), strict=True)
+        graphic.curves._replace(controls=transformed(graphic.curves.controls, back))
+        for graphic, back in zip(graphics, np.linalg.inv(nibs), strict=True)
     ]
     strokes = _centre_lines(paths, pens, size)
     _cut_dashes(strokes, pens, size * TOLERANCE * _NO_LENGTH)
@@ -58,7 +58,7 @@ def bands(figures: list[Graphic], size: float) -> list[tuple[XY, Ints]]:
 
     stroke = owners(np.array([len(lines.closed) for lines in strokes]))
     width, join, cap, miter_limit = (np.array(values)[stroke] for values in [*zip(*pens, strict=True)][:4])
-    band = stroke_rings(
+    strip = stroke_rings(
         np.concatenate([lines.xy for lines in strokes]),
         starts_of(np.concatenate([np.diff(lines.starts) for lines in strokes])),
         np.concatenate([lines.closed for lines in strokes]),
@@ -69,10 +69,10 @@ def bands(figures: list[Graphic], size: float) -> list[tuple[XY, Ints]]:
         tolerance=size * TOLERANCE,
         smooth=np.concatenate([lines.smooth for lines in strokes]),
     )
-    first_rings = stroke[band.line].searchsorted(np.arange(len(strokes) + 1))
-    rings = (band.starts[first : stop + 1] for first, stop in pairwise(first_rings))
+    first_rings = stroke[strip.line].searchsorted(np.arange(len(strokes) + 1))
+    rings = (strip.starts[first : stop + 1] for first, stop in pairwise(first_rings))
     return [
-        (transformed(band.xy[starts[0] : starts[-1]], nib), starts - starts[0])
+        (transformed(strip.xy[starts[0] : starts[-1]], nib), starts - starts[0])
         for starts, nib in zip(rings, nibs, strict=True)
     ]
 

@@ -1,0 +1,105 @@
+"""The one place that decides what becomes of a drawing's lines and loose points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..core.base.arrays import ranges, starts_of
+from ..core.model.errors import NoAreaError, OutlineError
+from ..core.model.options import Options
+from ..core.model.outline import LineUse, Outline
+from ..core.model.wording import option_name
+from ..core.pipeline import joined_layer
+from ..formats.drawing import Drawing, Role, Shape, grouped_by, merged
+from ..formats.geojson.heights import missing_heights
+from ..formats.settings import ImportSettings
+
+
+def as_used(drawing: Drawing, use: LineUse, settings: ImportSettings) -> Drawing:
+    """Returns the drawing with only the lines and points that are stroked or kept, ready to be grouped."""
+    if use.keep and drawing.point_fault:
+        raise OutlineError(drawing.point_fault)
+    is_used = {Role.AREA: True, Role.LINES: use.stroke or use.keep, Role.POINTS: use.keep}
+    shapes = [shape for shape in drawing.shapes if is_used[shape.role]]
+    left_out = [warning for role, warning in drawing.if_left_out.items() if not is_used[role]]
+    drawing = replace(drawing, shapes=shapes, warnings=left_out + drawing.warnings)
+    if drawing.is_map:
+        _sort_features(drawing, use.stroke, settings)
+    elif any(shape.role is Role.POINTS for shape in shapes):  # each goes with the line work of its style
+        groups = grouped_by(
+            shapes, lambda shape: shape if shape.closed is None else (shape.layer, shape.color)
+        )
+        drawing.shapes = [merged(group) for group in groups]
+    return drawing
+
+
+def _sort_features(drawing: Drawing, strokes: bool, settings: ImportSettings) -> None:
+    """Turns a map's shapes into the features to draw, and one last shape of what is only kept in them."""
+    roles = (Role.AREA, Role.LINES) if strokes else (Role.AREA,)
+    kept = [shape for shape in drawing.shapes if shape.role not in roles]
+    drawn = [shape for shape in drawing.shapes if shape.role in roles]
+    if strokes:
+        drawn = [merged(group) for group in grouped_by(drawn, lambda shape: shape.element)]
+    if settings.height_from and (lacking := [each.properties for each in drawn if each.thickness is None]):
+        drawing.warnings.append(missing_heights(lacking, len(drawn), settings.height_from))
+    if strokes and settings.parts != "SHAPE":
+        # A road comes as many features, which must be chained, and borders between polygons are drawn too.
+        networks = map(merged, grouped_by(drawn, lambda shape: shape.thickness))
+        drawn = [
+            Shape(each.points, each.starts, each.are_closed(), thickness=each.thickness) for each in networks
+        ]
+    if kept and drawn:
+        drawn.append(_opened(merged(kept)))
+    elif kept:
+        drawing.warnings.append("its lines and points have no polygon to be kept in")
+    drawing.shapes = drawn
+    drawing.parts_overlap = settings.parts == "SHAPE" and not kept  # a line may cross many features
+
+
+def _opened(lines: Shape) -> Shape:
+    """Returns the lines all open, so that a closed one, as a contour is, fills nothing."""
+    firsts, closed = lines.starts[:-1], lines.are_closed()
+    counts = np.diff(lines.starts) + closed
+    source, starts = ranges(firsts, counts), starts_of(counts)
+    source[starts[1:][closed] - 1] = firsts[closed]
+    return Shape(lines.points[source], starts, np.zeros_like(closed), encloses=False)
+
+
+@dataclass
+class JoinedShapes:
+    """Holds what stands for each shape of line work once its lines are joined, and what to tell of that."""
+
+    rings_of: dict[Shape, Shape] = field(default_factory=dict)
+    gaps_closed: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def join_line_work(shapes: list[Shape], scale: float, options: Options) -> JoinedShapes:
+    """Returns each shape's lines joined. Lines that enclose nothing are an error if they are all there is.
+
+    `scale` takes the points to the output's units, in which `gap` and the messages are.
+    """
+    result, errors = JoinedShapes(), []
+    for shape in (shape for shape in shapes if shape.closed is not None and shape.encloses):
+        label = f'"{shape.name or shape.layer}": ' if shape.name or shape.layer else ""
+        lines = Outline(shape.points * scale, shape.starts, shape.closed)
+        try:
+            joined = joined_layer(lines, options, is_alone=len(shapes) == 1)
+        except OutlineError as error:
+            errors.append(error)
+            result.warnings.append(f"{label}lines are left out: {error.cause}")
+            rings = Outline(shape.points[:0], shape.starts[:1])
+        else:
+            result.gaps_closed += joined.gaps_closed
+            result.warnings += [label + warning for warning in joined.warnings]
+            rings = joined.outline
+        points = rings.points / scale
+        result.rings_of[shape] = replace(shape, points=points, starts=rings.starts, closed=rings.closed)
+    if len(errors) == len(shapes):
+        if options.stroke or isinstance(errors[0], NoAreaError):
+            raise errors[0]
+        advice = f"to draw the lines themselves, give a {option_name('stroke')} width"
+        raise OutlineError(f"{errors[0].cause}; {advice}")
+    return result

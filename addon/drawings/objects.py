@@ -1,0 +1,77 @@
+"""Which labels of a group become one object, what it is called, and how thick each label is."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.model.mesh import Mesh
+from ..formats.colors import Color
+from ..formats.drawing import Shape
+from ..formats.model import ModelObject
+from ..formats.settings import ImportSettings
+from .mosaic import Painter
+
+
+class Plan(NamedTuple):
+    """Holds the objects that a group is to become, which have no meshes yet."""
+
+    objects: list[ModelObject]
+    colors: list[Color | None]  # by material
+    labels: list[tuple[int, int, float]]  # the object, the material and the thickness of each
+
+    def filled(self, number: int, fill: Mesh) -> ModelObject:
+        """Returns one of the objects with its mesh, and a material for each colour that the mesh has."""
+        obj, colors = self.objects[number], self.colors
+        if len(colors) > 1:
+            materials, position = np.unique(fill.materials, return_inverse=True)
+            slots: dict[Color | None, int] = {}
+            renumbered = [slots.setdefault(colors[each], len(slots)) for each in materials.tolist()]
+            fill.materials, colors = np.array(renumbered)[position], list(slots)
+        obj.fill, obj.materials = fill, colors if any(colors) else []
+        return obj
+
+
+def owner_of(shape: Shape, parts: str) -> Hashable:
+    """Returns a value that is equal for shapes that may be in one object, under this `parts` setting."""
+    if parts == "SHAPE":
+        return shape if shape.element is None else shape.element
+    return shape.layer if parts == "LAYER" else None
+
+
+def painted_plan(
+    painter: Painter, shown: set[int], settings: ImportSettings, thickness: float, scale: float
+) -> Plan:
+    """Returns the objects of a mosaic, in paint order. What is flat never shares one with what is solid.
+
+    Only the labels that are `shown` take a step. `scale` takes a shape's own thickness to the output's units.
+    """
+    parts, step, appearances = settings.parts, settings.step, painter.appearances
+    labels = sorted(range(len(appearances)), key=painter.first_layer)
+    stepped = dict.fromkeys(appearances[label].color for label in labels if label in shown)
+    rises = {color: rank * step for rank, color in enumerate(stepped)}
+    objects: list[ModelObject] = []
+    numbers: dict[tuple[Hashable, bool], int] = {}
+    rows = {}
+    for material, label in enumerate(labels):
+        color, own_thickness, owner = appearances[label]
+        height = (own_thickness * scale if own_thickness else thickness or step) + rises.get(color, 0.0)
+        number = numbers.setdefault((color if parts == "COLOR" else owner, height > 0), len(numbers))
+        if number == len(objects):
+            objects.append(named_object(color, painter.top_shapes(label)[0], parts, number + 1))
+        rows[label] = number, material, height
+    for (owner, is_solid), obj in zip(numbers, objects, strict=True):
+        if not is_solid and (owner, True) in numbers:
+            obj.name, obj.suffix = obj.name and f"{obj.name} flat", f"{obj.suffix} flat".strip()
+    return Plan(objects, [appearances[label].color for label in labels], [rows[k] for k in sorted(rows)])
+
+
+def named_object(color: Color | None, shape: Shape, parts: str, number: int) -> ModelObject:
+    """Returns an object without a mesh, named as the `parts` setting has it."""
+    if parts == "COLOR":
+        return ModelObject(None, [], suffix=color.hex() if color else "")
+    if parts == "SHAPE":
+        return ModelObject(None, [], shape.name, str(number), shape.properties)
+    return ModelObject(None, [], shape.layer if parts == "LAYER" else "")
