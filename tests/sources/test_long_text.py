@@ -54,7 +54,9 @@ def test_it_is_refused_by_name_and_nothing_is_evaluated_or_left(evaluated, lette
 def test_skip_errors_fills_the_others(evaluated):
     objects = [long_text("abcdefghij" * 9000), curve_object(square())]
     with pytest.warns(UserWarning, match='"Novel": skipped'):
-        (result,) = fill(objects, skip_errors=True)
+        skipped, result = fill(objects, skip_errors=True)
+    objects[0].data.body = "a"  # or Blender evaluates it all before the next test
+    assert skipped is None
     assert area(result) == pytest.approx(4)
     assert "Novel" not in evaluated
 
