@@ -33,7 +33,7 @@ def background_notes(painter: Painter, page: Floats | None, regions: Regions, sc
 
 
 def uncut_warnings(painter: Painter, wanted: list[Color]) -> list[str]:
-    """For each colour that was to be cut, but does not show."""
+    """Returns a warning for each colour that was to be cut, but does not show."""
     shown = [each.color for each in painter.appearances if each.color]
     warnings = []
     for color in dict.fromkeys(wanted):
@@ -48,6 +48,6 @@ def _nearest(colors: list[Color], wanted: Color) -> Color:
 
 
 def _area_on(page: Floats, shape: Shape) -> float:
-    """Roughly, as points off the page are only moved to its edge."""
+    """Returns roughly the shape's area on the page: points off the page are only moved to its edge."""
     x, y = (shape.points.clip(*page) - page[0]).T
     return abs(float(ring_areas(x + 1j * y, np.unique(shape.starts)).sum()))

@@ -20,14 +20,14 @@ _SHARE_OF_READING = 0.4  # a rough share of the time, which only spaces the repo
 
 @dataclass
 class Importer:
-    """For the files that go into one scene. Each map lines up with the first one near it."""
+    """Holds what the files that go into one scene share. Each map lines up with the first one near it."""
 
     options: Options
     settings: Mapping[str, Value]  # the import settings that were given; each format has its defaults
     host: Host
 
     def fill(self, path: Path, format: Format, progress: Progress = no_progress) -> Model:
-        """Errors carry the file's name."""
+        """Returns the model of a file. An error carries the file's name."""
         settings = format.settings(self.settings)
         try:
             drawing = format.read(path, settings, self.host)

@@ -62,20 +62,20 @@ class Painter:
             self._even_odd[: len(shapes)] = [is_even_odd and shape.fill_rule != "STROKE" for shape in shapes]
 
     def seen_shapes(self) -> list[Shape]:
-        """Those that show in some face so far, bottom first."""
+        """Returns the shapes that show in some face so far, bottom first."""
         seen = {layer for layers, label in self._by_layers.items() if label >= 0 for layer in layers}
         return [self.layers[layer] for layer in sorted(seen)]
 
     def first_layer(self, label: int) -> int:
-        """The lowest that is the top of a face with this label."""
+        """Returns the lowest layer that is the top of a face with this label."""
         return min(self._tops[label])
 
     def top_shapes(self, label: int) -> list[Shape]:
-        """Those that are the top of a face with this label, bottom first."""
+        """Returns the shapes that are the top of a face with this label, bottom first."""
         return [self.layers[layer] for layer in sorted(self._tops[label])]
 
     def paint(self, windings: dict[int, int]) -> int:
-        """A face's label, or -1, from how often each layer winds round it."""
+        """Returns a face's label, or -1, from how often each layer winds round it."""
         if not windings:
             return -1
         filled = [
@@ -126,7 +126,7 @@ class Painter:
 
 
 def _shows(shape: Shape, members: dict[Clip, list[Shape]], inside: dict[Clip, bool]) -> bool:
-    """Whether a face is in all the shape's clips.
+    """Returns whether a face is in all the shape's clips.
 
     `members` has each clip's shapes that fill the face, top first. `inside` caches the answers.
     """
@@ -145,7 +145,7 @@ def _opaque(color: Color) -> Color:
 
 
 def _composite(shapes: list[Shape], depth: int) -> Color:
-    """The colour of shapes, bottom first, that share their outer `depth` group opacities."""
+    """Returns the colour of shapes, bottom first, that share their outer `depth` group opacities."""
     below = CLEAR
     for group, members in groupby(shapes, lambda shape: shape.opacities[depth : depth + 1]):
         if group:

@@ -22,7 +22,7 @@ _LARGEST = 100  # square tolerances: the crescent over one chord of a circle tha
 
 
 def without_slivers(regions: Regions, painter: Painter, tolerance: float, scale: float) -> Regions:
-    """Each sliver of one patch joins its neighbour along its longest border, or goes if it has none.
+    """Returns the regions with each sliver given to the neighbour along its longest border, if any.
 
     `tolerance` is in the shapes' units, which `scale` takes to the regions'. A label that a hairline or
     a speck has painted keeps all its faces.
@@ -60,7 +60,7 @@ def without_slivers(regions: Regions, painter: Painter, tolerance: float, scale:
 
 
 def _is_thin(shape: Shape, width: float) -> bool:
-    """Whether one of its rings, or all that they enclose together, is narrower than this on average."""
+    """Returns whether one of its rings, or all that they enclose, is narrower than this on average."""
     starts = np.unique(shape.starts)
     areas, lengths = _measures(shape.points @ np.array([1, 1j]), starts)
     least = width * np.add.reduceat(lengths, starts[:-1]) / 2

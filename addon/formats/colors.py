@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 
 class Color(NamedTuple):
-    """sRGB, from 0 to 1."""
+    """Holds an sRGB colour and its alpha, each from 0 to 1."""
 
     red: float
     green: float
@@ -14,7 +14,7 @@ class Color(NamedTuple):
     alpha: float
 
     def hex(self) -> str:
-        """RRGGBB, and then AA if it is translucent."""
+        """Returns RRGGBB, and then AA if it is translucent."""
         return bytes(round(channel * 255) for channel in self[: 3 + (self.alpha < 1)]).hex().upper()
 
 
@@ -53,7 +53,7 @@ def clamped(value: float) -> float:
 
 
 def rounded(color: Color) -> Color:
-    """To 8 bits a channel."""
+    """Returns the colour rounded to 8 bits a channel."""
     return Color(*(round(channel * 255) / 255 for channel in color))
 
 
@@ -62,7 +62,7 @@ def faded(color: Color, opacity: float) -> Color:
 
 
 def mixed(colors: list[Color], weights: list[float]) -> Color:
-    """The weighted sum, in which a colour counts as much as it is opaque."""
+    """Returns the weighted sum, in which a colour counts as much as it is opaque."""
     shares = [color.alpha * weight for color, weight in zip(colors, weights, strict=True)]
     alpha = sum(shares)
     if not alpha:

@@ -28,14 +28,14 @@ class Role(Enum):
 
 @dataclass(eq=False)
 class GroupOpacity:
-    """The shapes that share one of these are stacked first, then faded as one."""
+    """Holds the opacity of a group, whose shapes are painted over each other first, then faded as one."""
 
     opacity: float
 
 
 @dataclass(eq=False)
 class Clip:
-    """A region outside which a shape does not show: the union of these shapes.
+    """Holds the shapes outside whose union a clipped shape does not show.
 
     One that `hides` takes away from those below it. The shapes have rules and clips of their own.
     """
@@ -45,7 +45,7 @@ class Clip:
 
 @dataclass(eq=False, slots=True)
 class Shape:
-    """Rings that are filled by one rule or, with `closed`, line work.
+    """Holds rings that are filled by one rule or, with `closed`, line work.
 
     Line work is first joined into rings, each shape's by itself. With `stroke` its lines are stroked.
     """
@@ -74,7 +74,7 @@ class Shape:
 
 @dataclass
 class Pixels:
-    """A decoded image."""
+    """Holds a decoded image."""
 
     rgba: Floats  # (rows from the bottom, columns, 4), from 0 to 1
     linear: bool  # or sRGB
@@ -82,7 +82,7 @@ class Pixels:
 
 @dataclass
 class Texture:
-    """An image that the drawing's page shows, in place of colours. UVs run from 0 to 1 across the page."""
+    """Holds an image that the page shows in place of colours. UVs run from 0 to 1 across the page."""
 
     data: bytes  # the image file
     has_alpha: bool

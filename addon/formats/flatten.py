@@ -21,7 +21,7 @@ _MOST_STEPS = 1024  # reached only by a curve that runs far off the page
 
 
 def flatten(controls: Floats, size: float | Floats) -> tuple[Floats, Ints]:
-    """Points along (segments, 4, 2) cubics, without each one's end, and where each segment's points begin.
+    """Returns points along (segments, 4, 2) cubics, without their ends, and where each one's points begin.
 
     `size` is the drawing's, or one for each segment.
     """

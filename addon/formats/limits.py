@@ -14,7 +14,7 @@ MAX_WHOLE_SHAPES = 100_000
 
 
 def read_within(path: Path, megabytes: int) -> bytes:
-    """The bytes of a file that is neither empty nor larger than the limit."""
+    """Returns the bytes of a file that is neither empty nor larger than the limit."""
     most = megabytes * 1_000_000
     try:
         with path.open("rb") as file:

@@ -35,7 +35,7 @@ class Placement:
     bounds: str = "DRAWING"
 
     def fit(self, points: Floats, true_scale: float) -> tuple[Floats, float]:
-        """The anchor and scale for which `(points - anchor) * scale` is in place. Points are 2D or 3D.
+        """Returns the anchor and scale for which `(points - anchor) * scale` is in place, in 2D or 3D.
 
         `true_scale` is the scale that keeps the file's own size.
         """

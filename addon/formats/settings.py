@@ -32,7 +32,7 @@ def _setting(kind: Kind, default: Value, label: str, description: str, **more: A
 
 @dataclass(frozen=True, kw_only=True)
 class ImportSettings:
-    """Checked values. A setting that a line of `table.FORMATS` names is for those formats alone."""
+    """Holds checked values. A setting that a line of `table.FORMATS` names is for those formats alone."""
 
     size: float = _setting(
         Kind.LENGTH,
@@ -105,7 +105,7 @@ SETTING_SPECS = tuple(
 
 @dataclass(frozen=True)
 class Host:
-    """What a reader needs from the scene that its drawing goes into."""
+    """Holds what a reader needs from the scene that its drawing goes into."""
 
     metres_per_unit: float = 1.0
     map_origins: tuple[MapOrigin, ...] = ()  # of earlier maps, to line up with

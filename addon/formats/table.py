@@ -22,12 +22,12 @@ class Format:
 
     @property
     def name(self) -> str:
-        """Of its folder here, in `--input-format`, and in its operator's id."""
+        """Returns the name of its folder here, which `--input-format` and its operator's id use too."""
         return self.label.lower()
 
     @property
     def specs(self) -> list[OptionSpec]:
-        """The settings that it takes, with its defaults."""
+        """Returns the settings that it takes, with its defaults."""
         foreign = {name for format in FORMATS for name in format.own_settings} - set(self.own_settings)
         return [
             replace(spec, default=self.defaults.get(spec.name, spec.default))
@@ -36,11 +36,11 @@ class Format:
         ]
 
     def settings(self, given: Mapping[str, Value]) -> ImportSettings:
-        """Its defaults, and those of the given values that it takes."""
+        """Returns those of the given values that it takes, and its defaults for the rest."""
         return ImportSettings(**{spec.name: given.get(spec.name, spec.default) for spec in self.specs})  # type: ignore[arg-type]
 
     def read(self, path: Path, settings: ImportSettings, host: Host) -> Drawing:
-        """Calls `read` in `<name>/reader.py`, which loads that format's libraries on first use."""
+        """Returns what `<name>/reader.py` reads. That loads the format's libraries on first use."""
         drawing: Drawing = import_module(f".{self.name}.reader", __package__).read(path, settings, host)
         return drawing
 
@@ -55,5 +55,5 @@ FORMATS = (
 
 
 def format_of(path: Path) -> Format | None:
-    """By the extension, in any case."""
+    """Returns the format that has the file's extension, in any case, or None."""
     return next((format for format in FORMATS if path.suffix.lower() in format.extensions), None)

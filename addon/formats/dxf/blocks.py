@@ -27,7 +27,7 @@ _UP = (0.0, 0.0, 1.0)
 
 
 class Remark(NamedTuple):
-    """Something to tell the user of an entity."""
+    """Holds something to tell the user of an entity."""
 
     topic: str  # "left out", "hidden", "wide", "clipped" or "point"
     subject: str = ""  # the word for what is left out, or the hidden layer's name
@@ -44,7 +44,7 @@ class Expanded(NamedTuple):
 
 
 class _Use(NamedTuple):
-    """A block, and the style that its references hand down."""
+    """Holds a block, and the style that its references hand down."""
 
     block: Any
     style: Style
@@ -59,7 +59,7 @@ class _Contents:
 
 
 def expand(document: Any, layers: Layers) -> Expanded:
-    """All that the model space shows."""
+    """Returns all that the model space shows, with every copy of a block in its place."""
     visitor, top = _Visitor(document, layers), _Use(document.modelspace(), MODEL_SPACE)
     contents = visitor.contents_from(top)
     order = _outermost_first(contents)
@@ -87,7 +87,7 @@ class _Visitor:
         self._blocks, self._layers = document.blocks, layers
 
     def contents_from(self, top: _Use) -> dict[_Use, _Contents]:
-        """Of a block, and of all that it leads to."""
+        """Returns the contents of a block, and of every block that it leads to."""
         contents: dict[_Use, _Contents] = {}
         pending, entities = [top], 0
         while pending:
@@ -163,7 +163,7 @@ def _outermost_first(contents: dict[_Use, _Contents]) -> list[_Use]:
 
 
 def _counted(contents: dict[_Use, _Contents], order: list[_Use]) -> Counter[_Use]:
-    """The number of copies of each block, if they are within the limits."""
+    """Returns the number of copies of each block. Refuses a drawing that they take past a limit."""
     copies, total = Counter({order[0]: 1}), 0
     for use in order:
         for inner, references in contents[use].references.items():
@@ -183,13 +183,13 @@ def _check(count: int, limit: int, what: str) -> None:
 
 
 def _grid(dxf: Any) -> tuple[int, int]:
-    """The columns and rows of an array. Without a spacing they would be copies in one place."""
+    """Returns the columns and rows of an array. Without a spacing they would be copies in one place."""
     columns = max(dxf.column_count, 1) if dxf.column_spacing else 1
     return columns, max(dxf.row_count, 1) if dxf.row_spacing else 1
 
 
 def _matrices(references: list[Any], base_point: tuple[float, float, float]) -> Floats:
-    """(copies, 4, 4) from a block's coordinates to those of its references' owner, for row vectors."""
+    """Returns the (copies, 4, 4) matrices, for row vectors, that place a block at these references."""
     inserts = [insert.dxf for insert in references]
     place = np.array([dxf.insert.xyz for dxf in inserts])
     scale = np.array([(dxf.xscale, dxf.yscale, dxf.zscale) for dxf in inserts], np.float64)

@@ -48,7 +48,7 @@ _METRES = {
 
 
 def load(path: Path) -> tuple[Document, float | None]:
-    """The document, and the metres in one of its units if it says so."""
+    """Returns the document, and the metres in one of its units if it says so."""
     data = read_within(path, MAX_MEGABYTES)
     if data.startswith(b"AC10"):
         raise OutlineError("it is a DWG file; save it as DXF")
@@ -89,7 +89,7 @@ def _text(data: bytes) -> Document:
 
 
 def _recovered(data: bytes) -> Document:
-    """By ezdxf's slower, forgiving loader, unless that has to guess at a number or drop an entity."""
+    """Returns what ezdxf's slower, forgiving loader reads, unless it guesses a number or drops an entity."""
     for _ in _within_limits(recover.bytes_loader(io.BytesIO(data))):
         pass
     document, auditor = recover.read(io.BytesIO(data))

@@ -70,7 +70,7 @@ def _space_polyline(entity: Any) -> list[Path]:
 
 
 def _vertices(entity: Any) -> list[Any]:
-    """A smoothed polyline also stores the frame that it was made from."""
+    """Returns a polyline's vertices, without the frame that a smoothed one was made from."""
     return [vertex.dxf for vertex in entity.vertices if not vertex.dxf.flags & VTX_SPLINE_FRAME_CONTROL_POINT]
 
 
@@ -85,7 +85,7 @@ def _multiline(entity: Any) -> list[Path]:
 
 
 def _solid(entity: Any) -> list[Path]:
-    """Its corners are stored in zigzag order, and a triangle may lack the last."""
+    """Returns the ring of a SOLID, whose corners are stored in zigzag order. A triangle may lack the last."""
     corners = [entity.dxf.get(name) for name in ("vtx0", "vtx1", "vtx3", "vtx2")]
     vertices = [(corner.x, corner.y, 0.0) for corner in corners if corner is not None]
     return [polyline(vertices, entity.dxf.vtx0.z, True)]
@@ -125,7 +125,7 @@ _WORDS = {
 
 
 def kind_of(entity: Any) -> EntityKind | str:
-    """How to read an entity, or the word for one that is left out."""
+    """Returns how to read an entity, or the word for one that is left out."""
     name = entity.dxftype()
     if name == "POLYLINE" and not entity.is_2d_polyline:
         return EntityKind(_space_polyline, False) if entity.is_3d_polyline else "3D surface"

@@ -12,12 +12,12 @@ from ezdxf.math import BSpline, Vec3, fit_points_to_cad_cv
 from .paths import Path, Span, arc, line, polyline, reversed_spans, sweep_between
 from .splines import check_fit_points, spline_spans
 
-_MEETS = 1e-4  # of a boundary's size
-_MOST_SEARCHED = 200  # edges, for the one that goes on from another
+_MEETS = 1e-4  # of a boundary's size: files round the ends of edges, which then miss each other a little
+_MOST_SEARCHED = 200  # edges, for the one that goes on from another; more would make a large hatch quadratic
 
 
 def boundaries(hatch: Any) -> list[Path]:
-    """Those that its island style draws. Text is left out, and so are the boxes kept clear for it."""
+    """Returns the boundaries that the hatch's island style draws, without the boxes kept clear for text."""
     z = hatch.dxf.elevation.z
     style = hatch.dxf.hatch_style if hatch.dxftype() == "HATCH" else HATCH_STYLE_NESTED
     paths = []
@@ -57,7 +57,7 @@ def _spline(edge: Any, z: float) -> BSpline:
 
 
 def _loops(edges: list[list[Span]]) -> list[Path]:
-    """Edges end to end. Programs write them in any order and direction, and several loops as one."""
+    """Returns the edges joined into loops. Programs write them in any order and direction."""
     if not edges:
         return []
     ends = [(complex(*edge[0][:2]), complex(*edge[-1][9:11])) for edge in edges]

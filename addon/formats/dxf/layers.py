@@ -11,7 +11,7 @@ from ezdxf.lldxf.encoding import decode_dxf_unicode
 from ..colors import BLACK, Color
 
 _FOREGROUND = 7  # the colour that is white on a dark screen and black on paper
-_LISTED = 20  # names in a message
+_LISTED = 20  # names in a message: enough to pick a layer from, and a plan may have hundreds
 
 
 class Style(NamedTuple):
@@ -23,7 +23,7 @@ MODEL_SPACE = Style("0", None)
 
 
 class Layers:
-    """A document's layers. Those `picked` by name are read even if they are off; with none, all that show."""
+    """Holds a document's layers. Those `picked` are read even if they are off; with none, all that show."""
 
     def __init__(self, document: Any, picked: tuple[str, ...], colored: bool) -> None:
         self.used: dict[str, None] = {}  # the names of those that have entities, in order
@@ -34,7 +34,7 @@ class Layers:
         self._known: dict[tuple[Any, ...], Style] = {}
 
     def style(self, entity: Any, inherited: Style) -> Style:
-        """In a block, layer 0 and the colour "by block" stand for those of the reference, `inherited`."""
+        """Returns an entity's layer and colour. In a block, layer 0 and "by block" mean the `inherited`."""
         dxf = entity.dxf
         key = (inherited, dxf.layer, dxf.color, dxf.true_color) if self._colored else (inherited, dxf.layer)
         if key not in self._known:
@@ -51,12 +51,12 @@ class Layers:
         return entry is None or not (entry.is_off() or entry.is_frozen())
 
     def hides_blocks(self, layer: str) -> bool:
-        """A frozen layer hides all that is inserted on it. One that is off hides only its own entities."""
+        """Returns whether the layer hides all that is inserted on it, as only a frozen one does."""
         entry = self._entries.get(layer.casefold())
         return entry is not None and entry.is_frozen() and layer.casefold() not in self._picked
 
     def missing(self) -> str:
-        """Says which of the picked layers have no entities, if any."""
+        """Returns a warning that names the picked layers without entities, or ""."""
         used = {name.casefold() for name in self.used}
         names = [name for key, name in self._picked.items() if key not in used]
         if not names:
@@ -79,7 +79,7 @@ class Layers:
 
 
 def readable(name: str) -> str:
-    """With DXF's escapes, such as \\U+00E4, decoded, and "?" for bytes that are no text."""
+    """Returns the name with escapes such as \\U+00E4 decoded, and "?" for bytes that are no text."""
     return decode_dxf_unicode(name).encode(errors="replace").decode().strip()
 
 

@@ -26,7 +26,7 @@ LINE_WORK = -1
 """The `area` of a path that is no boundary of a hatch or a solid."""
 
 _STRAIGHT = 1e-6  # the bulge of an arc that cannot be told from its chord
-_NONE, _WHOLE = 1e-9, 1e-4  # radians
+_NONE, _WHOLE = 1e-9, 1e-4  # radians from no turn, and from a whole one, as files round 2 pi to a few digits
 
 
 class Path(NamedTuple):
@@ -39,7 +39,7 @@ def line(start: Point, end: Point) -> Span:
 
 
 def arc(centre: Point, major: Point, minor: Point, start: float, sweep: float) -> Span:
-    """The points `centre + major * cos(t) + minor * sin(t)`, from `t = start` on."""
+    """Returns the span of the points `centre + major * cos(t) + minor * sin(t)`, from `t = start` on."""
     (x, y, z), (ux, uy, uz), (vx, vy, vz) = centre, major, minor
     numbers: list[float] = []
     for third in range(4):
@@ -49,7 +49,7 @@ def arc(centre: Point, major: Point, minor: Point, start: float, sweep: float) -
 
 
 def sweep_between(start: float, end: float) -> float:
-    """Counter-clockwise, in radians. Exactly a turn for angles a turn apart, as files round them."""
+    """Returns the counter-clockwise angle in radians: exactly a turn where a file has rounded one."""
     if abs(abs(end - start) - math.tau) < _WHOLE:
         return math.tau
     sweep = (end - start) % math.tau
@@ -57,7 +57,7 @@ def sweep_between(start: float, end: float) -> float:
 
 
 def polyline(vertices: Sequence[Sequence[float]], z: float, closed: bool) -> Path:
-    """Through vertices of x, y and bulge: the tangent of a quarter of the arc to the next vertex."""
+    """Returns the path through (x, y, bulge) vertices. A bulge is tan(angle / 4) of the arc to the next."""
     spans: list[Span] = []
     for (x, y, bulge), (to_x, to_y, _) in zip(vertices, [*vertices[1:], *vertices[:closed]], strict=False):
         if x == to_x and y == to_y:
@@ -91,7 +91,7 @@ class Paths:
         return int(self.area.max(initial=LINE_WORK)) + 1
 
     def copies(self, matrices: Floats) -> Paths:
-        """A copy for each of (k, 4, 4) matrices, which act on row vectors."""
+        """Returns a copy of the paths for each of (k, 4, 4) matrices, which act on row vectors."""
         count = len(matrices)
         controls = self.controls.reshape(-1, 3) @ matrices[:, :3, :3]
         controls += matrices[:, 3:, :3]
@@ -111,7 +111,7 @@ class Paths:
 
 
 class Collector:
-    """Gathers the paths of a block's entities, one after another."""
+    """Holds the paths of a block's entities as they are read."""
 
     def __init__(self) -> None:
         self.spans = self.areas = 0
@@ -120,7 +120,7 @@ class Collector:
         self._by_extrusion: dict[Point, list[int]] = {}  # spans
 
     def add(self, paths: list[Path], style: int, is_area: bool, extrusion: Point | None) -> None:
-        """An entity's paths: in the block's coordinates, or with `extrusion` in its own (its OCS)."""
+        """Adds an entity's paths: in the block's coordinates, or with `extrusion` in its own (its OCS)."""
         first = self.spans
         for spans, closed in paths:
             if spans:
@@ -142,6 +142,6 @@ class Collector:
 
 
 def axes_of(extrusion: Point) -> Floats:
-    """(3, 3) the axes that DXF's arbitrary axis algorithm gives an extrusion direction, as rows."""
+    """Returns as (3, 3) rows the axes that DXF's arbitrary axis algorithm gives an extrusion direction."""
     system = OCS(extrusion if any(extrusion) else (0, 0, 1))
     return np.array([system.ux.xyz, system.uy.xyz, system.uz.xyz])

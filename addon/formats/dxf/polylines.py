@@ -22,7 +22,7 @@ GRID_BITS = 36  # far finer than a mesh, and yet ends that differ only by the ro
 
 
 def flattened(paths: Paths, size: float) -> tuple[Floats, Ints]:
-    """(n, 2) points, and (paths + 1,) where each path's begin. A ring does not repeat its first point."""
+    """Returns (n, 2) points, and where each path's begin. A ring does not repeat its first point."""
     is_arc = paths.sweeps > 0
     is_line = (paths.controls[:, ::2] == paths.controls[:, 1::2]).all(axis=(1, 2))
     arcs, cubics = where(is_arc), where(~is_arc & ~is_line)
@@ -49,7 +49,7 @@ def flattened(paths: Paths, size: float) -> tuple[Floats, Ints]:
 
 
 def _inside_arcs(controls: XY, sweeps: Floats, tolerance: float) -> tuple[XY, Ints]:
-    """The points between the ends of arcs with (k, 4) controls, and how many each arc has."""
+    """Returns the points between the ends of arcs with (k, 4) controls, and how many each arc has."""
     # From its middle, an arc runs by `ahead * sin(t) + inward * (1 - cos(t))` for t within `half` of 0.
     start, one, two, end = controls.T
     half = sweeps / 2
@@ -71,7 +71,7 @@ def _inside_arcs(controls: XY, sweeps: Floats, tolerance: float) -> tuple[XY, In
 
 
 def _versine(angles: Floats) -> Floats:
-    """1 - cos, without its cancellation."""
+    """Returns 1 - cos, without its cancellation."""
     versines: Floats = 2 * np.sin(angles / 2) ** 2
     return versines
 

@@ -70,7 +70,7 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
 
 
 def _shapes(paths: Paths, styles: list[Style], size: float) -> tuple[list[Shape], int]:
-    """The line work of each distinct style, then the areas; and how many rings were left out as copies."""
+    """Returns the line work of each style and then the areas, and how many rings were left out as copies."""
     points, starts = flattened(paths, size)
     distinct = list(dict.fromkeys(styles))
     numbers = {style: number for number, style in enumerate(distinct)}
@@ -87,7 +87,7 @@ def _shapes(paths: Paths, styles: list[Style], size: float) -> tuple[list[Shape]
 
 
 def _is_copy(points: Floats, starts: Ints, closed: Bools, shape: Ints) -> Bools:
-    """For each polyline, whether it is a ring that repeats another of its shape, and so would cancel it."""
+    """Returns which polylines are rings that repeat another of their shape, and so would cancel it."""
     counts = np.diff(starts)
     ends_at_start = (points[starts[:-1]] == points[starts[1:] - 1]).all(axis=1)
     rings = where((closed | ends_at_start) & (counts > 2))

@@ -15,7 +15,7 @@ from .paths import Span
 
 _PIECES = 8  # of each knot span that is no cubic: a quarter circle is then off by a millionth of its radius
 _HIGHEST_DEGREE = 25  # as in AutoCAD
-_JACOBI_STEPS = 24
+_JACOBI_STEPS = 24  # each halves the error, which so ends below float32's
 
 # From a cubic's points at 0, 1/3, 2/3 and 1 to its Bézier controls.
 _TO_CONTROLS = np.array([[6, 0, 0, 0], [-5, 18, -9, 2], [2, -9, 18, -5], [0, 0, 0, 6]]) / 6
@@ -31,7 +31,7 @@ def check_fit_points(controls: int, fit_points: int) -> None:
 
 
 def closed_through(fit_points: Any) -> list[Span]:
-    """The smooth closed curve through (n, 3) points. ezdxf would leave it open."""
+    """Returns the smooth closed curve through (n, 3) points. ezdxf would leave it open."""
     points = np.array(fit_points, np.float64)
     points = points[(points != np.roll(points, 1, axis=0)).any(axis=1) | (np.arange(len(points)) == 0)]
     points = points[:-1] if (points[0] == points[-1]).all() else points
@@ -48,7 +48,10 @@ def closed_through(fit_points: Any) -> list[Span]:
 
 
 def spline_spans(spline: BSpline) -> list[Span]:
-    """Exact for a polynomial spline of degree 3 or less. Raises `ValueError` for one that is no curve."""
+    """Returns the spline as cubics, exactly if it is polynomial and of degree 3 or less.
+
+    Raises `ValueError` for one that is no curve.
+    """
     degree, knots, weights = spline.degree, spline.knots(), spline.weights()
     if not 0 < degree <= _HIGHEST_DEGREE or any(one > other for one, other in pairwise(knots)):
         raise ValueError("its degree is out of range, or its knots do not rise")
@@ -67,12 +70,12 @@ def spline_spans(spline: BSpline) -> list[Span]:
 
 
 def _is_bezier_chain(knots: list[float]) -> bool:
-    """Whether a cubic's control points are those of Béziers laid end to end, as drawing programs write."""
+    """Returns whether a cubic spline is Béziers laid end to end, as drawing programs write it."""
     return knots[0] == knots[1] and knots[-1] == knots[-2] and knots[1:-1:3] == knots[3:-1:3]
 
 
 def _de_boor(controls: Floats, knots: Floats, degree: int, shares: Floats) -> Floats:
-    """(knot spans, shares, 4) the points at these shares of each knot span that is not empty."""
+    """Returns the (knot spans, shares, 4) points at these shares of each knot span that is not empty."""
     span = degree + np.flatnonzero(np.diff(knots[degree : len(controls) + 1]))
     t = (knots[span, None] * (1 - shares) + knots[span + 1, None] * shares)[:, :, None]
     index = span[:, None, None] + np.arange(-degree, 1)

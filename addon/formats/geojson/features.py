@@ -49,7 +49,7 @@ class Features:
 
 
 def read_features(document: Any) -> Features:
-    """Takes a FeatureCollection, a Feature, a bare geometry, or a list of those."""
+    """Returns the features of a FeatureCollection, a Feature, a bare geometry, or a list of those."""
     members = list(_members(document))
     if len(members) > MAX_FEATURES:
         raise OutlineError(f"it has {len(members):,} features, and the limit is {MAX_FEATURES:,}; split it")
@@ -113,7 +113,7 @@ def _feature(member: dict[str, Any], index: int) -> Feature:
 
 
 def _polylines(geometry: Any) -> Iterator[tuple[list[Any], Kind]]:
-    """The positions of each ring, line and point."""
+    """Yields the positions of each ring, line and point."""
     waiting = [geometry]
     while waiting:
         if (geometry := waiting.pop()) is None:
@@ -144,7 +144,7 @@ def _listed(value: Any, what: str) -> list[Any]:
 
 
 def _points(positions: list[Any]) -> Floats | None:
-    """(n, 2), or None unless every position starts with two finite numbers."""
+    """Returns the positions as (n, 2), or None unless each starts with two finite numbers."""
     if not set(map(type, positions)) <= {list}:
         return None
     try:

@@ -23,7 +23,7 @@ _KEYS_SHOWN = 12  # an OpenStreetMap export has hundreds, which would bury the w
 
 
 def metres(value: Any) -> float | None:
-    """A number or a text such as "12.5 m" as a height, or None if it is not a length above zero."""
+    """Returns a number or a text such as "12.5 m" in metres, or None if it is no length above zero."""
     if isinstance(value, str):
         text = value.strip().lower()
         if (match := _LENGTH.fullmatch(text)) and match[2] in _METRES:
@@ -34,7 +34,7 @@ def metres(value: Any) -> float | None:
 
 
 def missing_heights(lacking: Sequence[Mapping[str, Any]], total: int, key: str) -> str:
-    """The warning for the features, given by their properties, that have no height among `total`."""
+    """Returns the warning for the features, given by their properties, that have no height among `total`."""
     have, use = ("has", "uses") if len(lacking) == 1 else ("have", "use")
     warning = f'{len(lacking):,} of {total:,} features {have} no height in "{key}", and {use} the thickness'
     if unusable := [each[key] for each in lacking if each.get(key) not in (None, "")]:

@@ -32,7 +32,7 @@ class Located:
 
 
 def named_system(document: Any) -> str:
-    """What the "crs" of a file from before RFC 7946 names, as "EPSG:25833" where it can be, or ""."""
+    """Returns what the "crs" of a file from before RFC 7946 names, if possible as "EPSG:25833", or ""."""
     crs = document.get("crs") if isinstance(document, dict) else None
     if isinstance(crs, dict):
         crs = crs.get("properties")
@@ -46,7 +46,7 @@ def named_system(document: Any) -> str:
 def locate(
     points: Floats, starts: Ints, is_ring: Bools, system: str, earlier: Sequence[MapOrigin]
 ) -> Located:
-    """Polylines in the file's coordinates, as metres from a near earlier map's origin, or from their own."""
+    """Returns the polylines as metres from the origin of a near earlier map, or else from their own."""
     reach = abs(points).max(axis=0)
     may_be_degrees = not system or _IN_DEGREES.search(system)
     if may_be_degrees and (reach <= _DEGREE_RANGE).all():
@@ -72,14 +72,14 @@ def locate(
 def placed(points: Floats, origin: MapOrigin) -> Floats:
     """Returns (k, 2) points in the file's coordinates as metres from the origin."""
     if "x" in origin:
-        return points - np.array([origin["x"], origin["y"]])
+        return points - np.array([origin["x"], origin["y"]], np.float64)
     if origin["projection"] == _LOCAL:
         return azimuthal_equidistant(points, np.array([origin["longitude"], origin["latitude"]]))
     return equirectangular(points, np.arange(len(points) + 1), np.zeros(len(points), np.bool_))[0]
 
 
 def frame_of(origin: MapOrigin) -> Floats:
-    """(2, 2) the lowest and highest corner of the first map that had this origin, in metres from it."""
+    """Returns the (2, 2) box of the first map that had this origin, in metres from it."""
     return np.array([origin[side] for side in _SIDES], np.float64).reshape(2, 2)
 
 
@@ -119,7 +119,7 @@ def _projected(degrees: Floats, starts: Ints, is_ring: Bools, earlier: Sequence[
 
 
 def _is_near(points: Floats, origin: MapOrigin) -> bool:
-    """Whether the box round the points comes near the map that has this origin."""
+    """Returns whether the box round the points comes near the map that has this origin."""
     low, high = frame_of(origin)
     return bool(np.maximum(points.min(axis=0) - high, low - points.max(axis=0)).max() <= _WIDEST_GAP)
 
@@ -129,5 +129,5 @@ def _extent(points: Floats) -> dict[str, float]:
 
 
 def _is_local(degrees: Floats, points: Floats) -> bool:
-    """Whether positions, which project to the points, stay off the far side and reach one pole at most."""
+    """Returns whether positions, which project to the points, avoid the far side and one of the poles."""
     return bool(np.hypot(*points.T).max() <= _WIDEST_LOCAL and np.ptp(degrees[:, 1]) < 170)

@@ -15,7 +15,7 @@ _COMPACT = 20.0  # degrees: about a large country, whose box still has a meaning
 
 
 def centre_of(degrees: Floats) -> Floats:
-    """(2,) the middle of the box round (n, 2) positions, which may lie across the 180th meridian.
+    """Returns the middle of the box round (n, 2) positions, which may lie across the 180th meridian.
 
     If they are spread widely it is their mean, so that a few far islands do not tilt the mainland.
     """
@@ -29,7 +29,7 @@ def centre_of(degrees: Floats) -> Floats:
 
 
 def azimuthal_equidistant(degrees: Floats, origin: Floats) -> Floats:
-    """(n, 2) metres, true in distance and direction from the origin (2,).
+    """Returns the positions as (n, 2) metres, true in distance and direction from the origin (2,).
 
     The way to each point is measured on the circle that fits the ellipsoid at the origin, in that direction.
     """
@@ -47,7 +47,7 @@ def azimuthal_equidistant(degrees: Floats, origin: Floats) -> Floats:
 
 
 def equirectangular(degrees: Floats, starts: Ints, is_ring: Bools) -> tuple[Floats, Ints]:
-    """Polylines on a map of the world, in metres as along the equator, and where each now begins.
+    """Returns the points and starts of polylines on a map of the world, in metres as along the equator.
 
     One that crosses the 180th meridian stays whole and juts out. A ring round a pole is closed over it.
     """
@@ -67,7 +67,7 @@ def equirectangular(degrees: Floats, starts: Ints, is_ring: Bools) -> tuple[Floa
 
 
 def subdivided(degrees: Floats, starts: Ints, is_ring: Bools) -> tuple[Floats, Ints]:
-    """The polylines with points added along their long edges, which are straight only in degrees."""
+    """Returns the polylines with points added along their long edges, which are straight only in degrees."""
     heads = degrees[ring_successors(starts)]
     heads[:, 0] += 360 * _turns(degrees, starts)
     steps = np.ceil(abs(heads - degrees).max(axis=1) / _LONGEST_EDGE).astype(np.int64).clip(1)
@@ -84,7 +84,7 @@ def subdivided(degrees: Floats, starts: Ints, is_ring: Bools) -> tuple[Floats, I
 
 
 def _turns(degrees: Floats, starts: Ints) -> Floats:
-    """For the edge from each point, the whole turns to add to its end so that it goes the short way round."""
+    """Returns the whole turns to add to each edge's end so that it goes the short way round."""
     (longitude, latitude), counts, after = degrees.T, np.diff(starts), ring_successors(starts)
     turns: Floats = np.round((longitude - longitude[after]) / 360)
     # The top and bottom of a world map, and of a box from -180 to 180, do go the long way.

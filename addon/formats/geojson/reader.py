@@ -53,7 +53,7 @@ def _parsed(path: Path) -> tuple[Features, str]:
 
 
 def _unclosed(found: Features) -> tuple[Floats, Ints, Bools]:
-    """The polylines without a last point that repeats their first, and which of them are closed."""
+    """Returns the polylines without a last point that repeats their first, and which of them are closed."""
     counts, firsts = np.diff(found.starts), found.starts[:-1]
     repeats = (found.points[firsts] == found.points[firsts + counts - 1]).all(axis=1) & (counts > 3)
     counts -= repeats
@@ -61,7 +61,7 @@ def _unclosed(found: Features) -> tuple[Floats, Ints, Bools]:
 
 
 def _oriented(points: Floats, starts: Ints, kind: Ints) -> Floats:
-    """Outer rings counter-clockwise and holes clockwise, whatever the file has, for the non-zero rule."""
+    """Returns the points with outer rings counter-clockwise and holes clockwise, for the non-zero rule."""
     backward = (newell_normals(in_3d(points), starts)[:, 2] < 0) != (kind == Kind.HOLE)
     return points[np.where(backward.repeat(np.diff(starts)), mirrored(starts), np.arange(len(points)))]
 

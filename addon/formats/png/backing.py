@@ -12,13 +12,13 @@ _ROWS = 64  # at a time, so that there is no second copy in floats
 
 
 def touches_border(pixels: Pixels) -> bool:
-    """Whether something shows in the outermost pixels, which engines stretch over what lies beyond them."""
+    """Returns whether something shows in the outermost pixels, which engines stretch beyond the image."""
     alpha = pixels.rgba[..., 3]
     return bool(alpha[[0, -1]].any() or alpha[:, [0, -1]].any())
 
 
 def backed_png(pixels: Pixels, on_card: bool, border: int) -> bytes:
-    """The image as an 8-bit PNG file, with `border` clear pixels round it. `on_card` lays it over white."""
+    """Returns an 8-bit PNG of the image with `border` clear pixels round it, over white if `on_card`."""
     height, width, _ = pixels.rgba.shape
     padded = np.full((height + 2 * border, width + 2 * border, 4), 255, np.uint8)
     padded[..., 3] = 0

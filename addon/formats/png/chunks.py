@@ -11,13 +11,13 @@ from ...core.model.errors import OutlineError
 from .limits import check_pixels
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_MAX_CHUNKS = 1_000_000
+_MAX_CHUNKS = 1_000_000  # bounds the time to check them; the largest file has 37,000 of the usual 8 kB
 _UP_FILTER = 2  # each row is stored as its difference from the row above
 _COLOR_TYPES = {3: 2, 4: 6}  # by the number of channels
 
 
 def check_png(data: bytes) -> None:
-    """Raises unless every chunk is whole, and the image is within the limits."""
+    """Refuses a file unless every chunk is whole, and the image is within the limits."""
     if not data.startswith(_SIGNATURE):
         raise OutlineError("it is not a PNG file, whatever its name says; save it as PNG in an image editor")
     view, at = memoryview(data), len(_SIGNATURE)
@@ -40,7 +40,7 @@ def check_png(data: bytes) -> None:
 
 
 def encode_png(values: np.typing.NDArray[np.uint8]) -> bytes:
-    """The file for (rows from the top, columns, 3 or 4) sRGB values."""
+    """Returns the PNG file for (rows from the top, columns, 3 or 4) sRGB values."""
     height, width, channels = values.shape
     rows = np.full((height, 1 + width * channels), _UP_FILTER, np.uint8)
     rows[:, 1:] = values.reshape(height, -1)

@@ -13,7 +13,7 @@ from ...core.base.vectors import ring_areas
 
 
 class PixelRings(NamedTuple):
-    """Rings with the covered side on their left: islands run counter-clockwise, and holes clockwise."""
+    """Holds rings with the covered side on their left: islands run counter-clockwise, holes clockwise."""
 
     xy: XY  # (n,) in pixels, from the image's bottom left corner
     starts: Ints  # (rings + 1,)
@@ -23,13 +23,13 @@ class PixelRings(NamedTuple):
         return ring_areas(self.xy, self.starts)
 
     def keep(self, kept: Bools) -> PixelRings:
-        """Only the points that are set in `kept` (n,), and the rings that still have one."""
+        """Returns only the points that are set in `kept` (n,), and the rings that still have one."""
         counts = np.add.reduceat(kept.astype(np.int64), self.starts[:-1])
         return PixelRings(self.xy[kept], starts_of(counts[counts > 0]))
 
 
 def pixel_contours(mask: Bools, most_corners: int) -> PixelRings:
-    """The rings round the set pixels of `mask` (rows from the bottom, columns), of which there must be one.
+    """Returns the rings round the set pixels of `mask` (rows from the bottom), which must have one.
 
     While they would have more than `most_corners`, blocks of 2 x 2 pixels become one, set if any of them is.
     """
@@ -50,14 +50,14 @@ def pixel_contours(mask: Bools, most_corners: int) -> PixelRings:
 
 
 def _corners(padded: Bools) -> tuple[Bools, Bools]:
-    """The grid points where the outline turns, and those of them where it does so twice."""
+    """Returns the grid points where the outline turns, and those of them where it does so twice."""
     sides = padded[:, 1:] ^ padded[:, :-1]
     saddles = sides[1:] & sides[:-1] & (padded[1:, 1:] ^ padded[:-1, 1:])
     return (sides[1:] ^ sides[:-1]) | saddles, saddles
 
 
 def _linked(padded: Bools, corners: Bools, saddles: Bools) -> PixelRings:
-    """Along each grid line the corners pair up, first with second and so on, into the outline's edges."""
+    """Returns the rings. Along each grid line, the corners pair up in order into the outline's edges."""
     at = where(corners.ravel())
     twice = saddles.ravel()[at]
     y, x = np.divmod(at.repeat(1 + twice), corners.shape[1])

@@ -14,12 +14,12 @@ from .moves import bridges, collapses, cross
 _CORNERS, _CORNERS_PER_POINT = 20_000, 16  # more detail than this could not show in the result
 _SHARE_PER_ROUND = 0.12  # of the points, as candidates; a smaller share is slower and hardly tighter
 _FEATURE_WEIGHT = 2.0  # a hole or a gap between islands shows more than the same area along an edge
-_UNSEEN_HEIGHT = 0.25  # pixels
+_UNSEEN_HEIGHT = 0.25  # pixels: less than the error of the pixel grid itself
 _UNSEEN_SHARE = 1e-3  # of the area: in pixel art, one step of a staircase is more than this
 
 
 def enclose(mask: Bools, max_points: int) -> PixelRings:
-    """Rings that cover every set pixel of `mask` (rows from the bottom, columns), with little else.
+    """Returns rings that cover every set pixel of `mask` (rows from the bottom, columns), and little else.
 
     They stay within the image, do not cross, and have at most `max_points` in all, which is 4 or more.
     """
@@ -42,7 +42,7 @@ def enclose(mask: Bools, max_points: int) -> PixelRings:
 
 
 def _without_stairs(rings: PixelRings, unseen: float) -> PixelRings:
-    """Drops the inner corner of each step that is one pixel high."""
+    """Returns the rings without the inner corner of each step that is one pixel high."""
     after = ring_successors(rings.starts)
     before = inverse(after)
     arriving, leaving = rings.xy - rings.xy[before], rings.xy[after] - rings.xy
@@ -54,7 +54,7 @@ def _without_stairs(rings: PixelRings, unseen: float) -> PixelRings:
 
 
 def _without_noise(rings: PixelRings, unseen: float, size: complex) -> PixelRings:
-    """Makes the collapses that move the outline by a small part of a pixel, whatever the budget."""
+    """Returns the rings after the collapses that move them by a small part of a pixel."""
     while True:
         xy, after = rings.xy.copy(), ring_successors(rings.starts)
         before, counts = inverse(after), np.diff(rings.starts)
@@ -71,7 +71,7 @@ def _without_noise(rings: PixelRings, unseen: float, size: complex) -> PixelRing
 
 
 def _reduced(rings: PixelRings, target: int, size: complex) -> PixelRings:
-    """Rounds of moves, until the rings have `target` points or no move is left. They may then cross."""
+    """Returns the rings with `target` points, or as few as the moves can reach. They may then cross."""
     is_hole = rings.areas() < 0
     while len(rings.xy) > target:
         count = len(rings.xy)
@@ -82,7 +82,7 @@ def _reduced(rings: PixelRings, target: int, size: complex) -> PixelRings:
 
 
 def _round(rings: PixelRings, is_hole: Bools, excess: int, size: complex) -> tuple[PixelRings, Bools]:
-    """Makes a few of the moves that add the least area for each point saved: up to `excess` points."""
+    """Returns the rings and holes after a few of the cheapest moves, which save up to `excess` points."""
     xy, after, counts = rings.xy.copy(), ring_successors(rings.starts), np.diff(rings.starts)
     before, ring, edges = inverse(after), owners(counts), np.arange(len(xy))
     in_hole = is_hole[ring]
@@ -121,7 +121,7 @@ def _round(rings: PixelRings, is_hole: Bools, excess: int, size: complex) -> tup
 
 
 def _cheapest(cost: Floats, count: int) -> Ints:
-    """The positions of up to `count` finite costs, from the lowest."""
+    """Returns the positions of up to `count` finite costs, from the lowest."""
     # Equal costs, which pixels give in long runs, are shuffled: in a row they would block each other.
     shuffled = cost * (1 + 1e-9 * (np.arange(len(cost)) * 0.6180339887 % 1))
     lowest = where(np.isfinite(cost) & (shuffled <= np.partition(shuffled, count - 1)[count - 1]))
@@ -129,7 +129,7 @@ def _cheapest(cost: Floats, count: int) -> Ints:
 
 
 def _independent(one: Ints, other: Ints, before: Ints, after: Ints) -> Bools:
-    """Which moves, listed best first by their two edges, have no better one on or beside those edges."""
+    """Returns which moves, listed best first by their two edges, have no better one on or beside those."""
     touched = np.array([before[one], one, after[one], before[other], other, after[other]])
     rank = np.arange(len(one))
     best = np.full(len(after), len(one))
@@ -145,7 +145,7 @@ def _box(rings: PixelRings) -> PixelRings:
 
 
 def _united(rings: PixelRings) -> PixelRings:
-    """The outline of what the rings cover, with no crossings."""
+    """Returns the rims of what the rings cover, with no crossings."""
     points = np.column_stack([rings.xy.real, rings.xy.imag])
     (rims,) = rims_of([Outline(points, rings.starts, fill_rule="NONZERO")])
     return PixelRings(rims.points[:, 0] + 1j * rims.points[:, 1], rims.starts)

@@ -13,7 +13,7 @@ from ..drawing import Pixels
 
 _ROUNDING = 1e-6  # an alpha of 51/255 is not above a threshold of 0.2; a 16-bit step is 15 times this
 _LEAST_CONTRAST = 0.1  # a blank page has less between its lightest and its darkest
-_SAMPLES = 256  # along each side, to find the paper's lightness
+_SAMPLES = 256  # along each side: plenty for a median of the paper's lightness
 _ROWS = 64  # at a time, which stay in the processor's cache
 
 
@@ -23,7 +23,7 @@ class PixelMask(NamedTuple):
 
 
 def mask_of(pixels: Pixels, threshold: float) -> PixelMask:
-    """The pixels whose alpha is above the threshold or, if all are opaque, whose darkness is.
+    """Returns the pixels whose alpha is above the threshold or, if all are opaque, whose darkness is.
 
     For darkness, a threshold of 0 stands for halfway between the paper and the darkest ink.
     """
@@ -68,12 +68,12 @@ def _ink(pixels: Pixels, threshold: float) -> Bools:
 
 
 def _lightness(rgba: Floats, linear: bool) -> np.typing.NDArray[np.uint8]:
-    """The weakest channel in sRGB, from 0 to 255, so that yellow counts as ink just as black does."""
+    """Returns the weakest sRGB channel, from 0 to 255, so that yellow counts as ink just as black does."""
     weakest = np.minimum(np.minimum(rgba[..., 0], rgba[..., 1]), rgba[..., 2]).clip(0, 1)
     return np.asarray((to_srgb(weakest) if linear else weakest) * 255 + 0.5).astype(np.uint8)
 
 
 def to_srgb(linear: Floats) -> Floats:
-    """Linear light as sRGB values from 0 to 1."""
+    """Returns linear light as sRGB values from 0 to 1."""
     linear = linear.clip(0, 1)
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)

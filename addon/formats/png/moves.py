@@ -15,11 +15,11 @@ from ...core.base.arrays import XY, Bools, Floats, Ints, where
 from ...core.search.boxes import cells_of, z_order
 
 _PAIRS_TRIED = 12_000  # in one search for bridges; all pairs, once few edges are left
-_LEAST_NEIGHBOURS = 4
+_LEAST_NEIGHBOURS = 4  # however many edges there are, since the very next is mostly of the same ring
 
 
 class Collapses(NamedTuple):
-    """For each edge, the one point that can stand in for both its ends."""
+    """Holds for each edge the one point that can stand in for both its ends."""
 
     point: XY
     area: Floats  # that is added; infinite where there is no such point
@@ -27,7 +27,7 @@ class Collapses(NamedTuple):
 
 
 class Bridges(NamedTuple):
-    """Pairs of facing edges, a-b and c-d, that give way to a-d and c-b. Both of those then collapse.
+    """Holds pairs of facing edges, a-b and c-d, that give way to a-d and c-b, which then collapse.
 
     ---- a      d ----        ---- a ---- d ----
          |      |        =>
@@ -47,7 +47,7 @@ def cross(one: XY, other: XY) -> Floats:
 
 
 def collapses(a: XY, b: XY, c: XY, d: XY, size: complex) -> Collapses:
-    """The cheapest point x, within an image of this size, for which a-x-d covers all that a-b-c-d does.
+    """Returns the cheapest point x in an image of this size for which a-x-d covers all that a-b-c-d does.
 
           x
          . .            b . . x . . . d          a . . . . . c
@@ -81,7 +81,7 @@ def collapses(a: XY, b: XY, c: XY, d: XY, size: complex) -> Collapses:
 
 
 def bridges(xy: XY, before: Ints, after: Ints, ring: Ints, in_hole: Bools, size: complex) -> Bridges:
-    """Bridges between near edges of different rings. Each point has its neighbours, ring and kind of ring."""
+    """Returns the bridges between near edges of different rings. All arrays have a value per point."""
     one, other = _near_pairs((xy + xy[after]) / 2)
     apart = where((ring[one] != ring[other]) & ~(in_hole[one] & in_hole[other]))
     one, other = one[apart], other[apart]
@@ -99,7 +99,7 @@ def bridges(xy: XY, before: Ints, after: Ints, ring: Ints, in_hole: Bools, size:
 
 
 def _near_pairs(xy: XY) -> tuple[Ints, Ints]:
-    """Each point with the next few along a Z-order curve."""
+    """Returns each point paired with the next few along a Z-order curve."""
     order = z_order(cells_of(xy)).argsort(kind="stable")
     steps = np.arange(1, min(max(_PAIRS_TRIED // len(xy), _LEAST_NEIGHBOURS), len(xy) // 2) + 1)
     return order.repeat(len(steps)), order.take(np.arange(len(xy))[:, None] + steps, mode="wrap").ravel()

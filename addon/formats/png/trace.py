@@ -11,7 +11,7 @@ from .enclose import enclose
 from .limits import SCAN_POINTS, SPRITE_POINTS
 from .mask import PixelMask
 
-_LOOSE = 1.2  # times the ink's area
+_LOOSE = 1.2  # times the ink's area: a scan's mesh is its picture, so more than this is worth a warning
 
 
 class Trace(NamedTuple):
@@ -21,7 +21,7 @@ class Trace(NamedTuple):
 
 
 def trace(mask: PixelMask, max_points: int) -> Trace:
-    """`max_points` is 4 or more, or 0 for as many as suit a sprite or a scan."""
+    """Returns the cut-out with at most `max_points`, or for 0 with as many as suit a sprite or a scan."""
     max_points = max_points or (SCAN_POINTS if mask.is_scan else SPRITE_POINTS)
     rings = enclose(mask.pixels, max_points)
     covered = float(rings.areas().sum()) / np.count_nonzero(mask.pixels)

@@ -11,7 +11,7 @@ from ..colors import CLEAR, Color, clamped, css_color
 
 
 class PaintValue(NamedTuple):
-    """A `fill` or `stroke`: the URL of a gradient or pattern, if any, and the colour to use without it."""
+    """Holds a `fill` or `stroke`: the URL of a gradient or pattern, if any, and the colour without it."""
 
     url: str | None
     color: Color | None  # None is `currentColor`
@@ -24,7 +24,7 @@ def _tokens(text: str) -> list[Any]:
 
 @lru_cache(maxsize=1024)
 def parse_paint(text: str) -> PaintValue | None:
-    """None if it cannot be read. What follows the colour, such as Inkscape's `icc-color()`, is left out."""
+    """Returns the paint, or None if it is unreadable. A tail such as Inkscape's `icc-color()` is ignored."""
     tokens = _tokens(text)
     url = _url(tokens[0]) if tokens else None
     if url is not None:
@@ -39,7 +39,7 @@ def parse_paint(text: str) -> PaintValue | None:
 
 @lru_cache(maxsize=1024)
 def parse_opacity(text: str) -> float | None:
-    """None if it cannot be read."""
+    """Returns an opacity from 0 to 1, or None if it cannot be read."""
     token = tinycss2.parse_one_component_value(text, skip_comments=True)
     if token.type not in ("number", "percentage"):
         return None
@@ -48,7 +48,7 @@ def parse_opacity(text: str) -> float | None:
 
 @lru_cache(maxsize=1024)
 def url_of(text: str) -> str | None:
-    """What `url()` holds, in a value that starts with it."""
+    """Returns what `url()` holds, in a value that starts with it."""
     return _url(tokens[0]) if (tokens := _tokens(text)) else None
 
 

@@ -25,7 +25,7 @@ class Context(NamedTuple):
     in_clip_path: bool = False  # where only geometry counts
 
     def entered(self, style: Style) -> Context:
-        """The context inside an element that has this style."""
+        """Returns the context inside an element that has this style."""
         if self.depth >= MAX_DEPTH:
             raise OutlineError(TOO_DEEP)
         units = self.units

@@ -10,7 +10,7 @@ from ...core.base.arrays import Floats, Ints
 from ...core.base.vectors import box_of
 from ..drawing import Clip, Shape
 
-_ROUNDING = 1e-9  # of the drawing's size
+_ROUNDING = 1e-9  # of the drawing's size: what transforms may leave between two sides that coincide
 _MARGIN = 1e-3  # of the drawing's size: a trimmed side keeps this clear of the clip's own edges
 
 
@@ -33,7 +33,7 @@ def crop(shapes: list[Shape], page: Floats | None, size: float) -> None:
 
 
 def may_cut(clip: Clip, points: Floats, size: float) -> bool:
-    """False for a clip that is a rectangle round these (n, 2) points."""
+    """Returns whether the clip is anything but a rectangle round these (n, 2) points."""
     return not _holds(_window(clip), box_of(points), size)
 
 
@@ -51,14 +51,14 @@ def _ring(box: Floats) -> tuple[Floats, Ints]:
 
 
 def _window(clip: Clip) -> Floats | None:
-    """The box of a clip that is one upright rectangle."""
+    """Returns the box of a clip that is one upright rectangle, or None."""
     if len(clip.shapes) != 1 or clip.shapes[0].clips or clip.shapes[0].hides:
         return None
     return _rectangle(clip.shapes[0])
 
 
 def _rectangle(shape: Shape) -> Floats | None:
-    """The box of a shape that is one upright rectangle."""
+    """Returns the box of a shape that is one upright rectangle, or None."""
     if len(shape.starts) != 2 or len(shape.points) > 5:
         return None
     box = box_of(shape.points)

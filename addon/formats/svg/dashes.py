@@ -10,11 +10,11 @@ from ...core.base.arrays import XY, Bools, Floats, Ints, changes, owners, ranges
 from ...core.model.errors import OutlineError
 from .limits import MAX_DASHES
 
-_NEAR_AN_END = 4  # points
+_NEAR_AN_END = 4  # points that keep their fine spacing at a dash's end, as they set the slant of its cap
 
 
 class Lines(NamedTuple):
-    """Polylines, end to end."""
+    """Holds polylines, end to end."""
 
     xy: XY
     smooth: Bools  # (points,) whether the path has no corner there
@@ -24,7 +24,7 @@ class Lines(NamedTuple):
 
 
 def dashed(lines: Lines, pattern: Floats, offset: float, shortest: float, most: int) -> Lines:
-    """The dashes along some lines. `pattern` has a dash and a gap in turn, and starts anew on each line.
+    """Returns the dashes along lines. `pattern` has a dash and a gap in turn, and restarts on each line.
 
     A length under `shortest` counts as none, so such a dash is a dot. More than `most` dashes are refused.
     """
@@ -60,9 +60,9 @@ def lengths_of(lines: Lines) -> Floats:
 
 
 def _unrolled(lines: Lines) -> tuple[Ints, Floats, Floats, Floats]:
-    """All lines as one track, which goes twice round each closed one.
+    """Returns the points of all lines as one track, which goes twice round each closed line.
 
-    Returns the track's points, the distance along it to each, and each line's first distance and length.
+    With them come the distance along the track to each, and each line's first distance and length.
     """
     counts = np.diff(lines.starts)
     sizes = np.where(lines.closed, 2 * counts + 1, counts)
@@ -75,7 +75,7 @@ def _unrolled(lines: Lines) -> tuple[Ints, Floats, Floats, Floats]:
 def _spans(
     length: Floats, pattern: Floats, offset: float, shortest: float, most: int
 ) -> tuple[Ints, Floats, Floats]:
-    """Each dash's line, and how far along it the dash begins and ends."""
+    """Returns each dash's line, and how far along it the dash begins and ends."""
     period = pattern.sum()
     with np.errstate(all="ignore"):
         phase = offset % period

@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"\d+\.?\d*|\.\d+")  # only to count them
 
 
 def tag_of(element: Element) -> str:
-    """The SVG name. Elements of other namespaces keep theirs, and so match nothing."""
+    """Returns the SVG name. Elements of other namespaces keep theirs, and so match nothing."""
     return element.tag.removeprefix("{http://www.w3.org/2000/svg}")
 
 
@@ -33,7 +33,7 @@ def href_of(element: Element) -> str:
 
 
 class _Expansion(NamedTuple):
-    """All that an element draws."""
+    """Holds the size of all that an element draws."""
 
     elements: int
     levels: int
@@ -64,7 +64,7 @@ class Document:
             raise OutlineError(f"the paths it draws hold more than the limit of {MAX_NUMBERS:,} numbers")
 
     def name_of(self, element: Element) -> str:
-        """The element as a message shows it: by its id, or else by its place among those of its kind."""
+        """Returns how a message names the element: by its id, or else by its place among its kind."""
         tag, name = tag_of(element), element.get("id")
         return f'<{tag} id="{name}">' if name else f"<{tag}> number {self._ordinals[element]}"
 
@@ -74,7 +74,7 @@ class Document:
         return {element: next(counters[element.tag]) for element in self.root.iter()}
 
     def find(self, url: str) -> Element | None:
-        """The element that "#id" names. Any other URL leads nowhere."""
+        """Returns the element that "#id" names. Any other URL leads nowhere."""
         return self._by_id.get(unquote(url[1:])) if url.startswith("#") else None
 
     def _expansion(self, element: Element, ancestors: tuple[Element, ...]) -> _Expansion:
@@ -117,7 +117,7 @@ def _parse(path: Path, builder: TreeBuilder) -> Element:
 
 
 class _BoundedBuilder(TreeBuilder):
-    """Stops the parser at the first limit, before the tree fills the memory."""
+    """Holds counts by which it stops the parser at the first limit, before the tree fills the memory."""
 
     _elements = _depth = _characters = 0
     links_style_sheet = False

@@ -31,7 +31,7 @@ NO_BOX = Box(0.0, 0.0, 0.0, 0.0)
 
 
 def curves_of(element: Element, style: Style, units: Units, warn: Callable[[str], None]) -> Curves:
-    """The outline of one of the `SHAPES`. It starts and runs as SVG prescribes, which dashes depend on."""
+    """Returns the outline of one of the `SHAPES`. It starts and runs as SVG prescribes, for its dashes."""
 
     def point(x: str, y: str) -> complex:
         return complex(units.get(style, x), units.get(style, y))
@@ -69,7 +69,7 @@ def rectangle(box: Box) -> Curves:
 
 
 def bounding_box(controls: XY) -> Box:
-    """The tight box round (segments, 4) cubics."""
+    """Returns the tight box round (segments, 4) cubics."""
     if not len(controls):
         return NO_BOX
     a, b, c, d = np.array([controls.real, controls.imag]).transpose(2, 0, 1)

@@ -14,11 +14,11 @@ from .layout import Graphic
 from .shapes import flattened, shapes_of
 from .tree import Remarks
 
-_HAIRLINE = 1 / 150  # of the drawing's size
+_HAIRLINE = 1 / 150  # of the drawing's size: a stroke this thin is more likely a cut than a picture's line
 
 
 def cut_shapes(graphics: list[Graphic], size: float, remarks: Remarks) -> list[Shape]:
-    """The strokes' centre lines as one shape of line work, and then the engravings, which show only on it."""
+    """Returns the strokes' centre lines as one shape of line work, then the engravings clipped to it."""
     lines = [graphic for graphic in graphics if graphic.is_painted_stroke]
     polylines = flattened(lines, size)
     xy = np.concatenate([points for points, _ in polylines])

@@ -22,14 +22,14 @@ from .unsupported import SOFT_MASK
 
 _FLIP_Y = affine(1.0, 0.0, 0.0, -1.0)
 _FARTHEST = 1e30  # short of float32's range
-_FLATTEST = 1e-12
+_FLATTEST = 1e-12  # a transform that squashes more is singular, but for rounding
 _LUMINANCE = (0.2125, 0.7154, 0.0721)  # of red, green and blue
-_DARKEST_SHOWN = 0.25
+_DARKEST_SHOWN = 0.25  # under a half, since a shape is still plainly seen through a dim mask
 _PURE = 0.02  # a mask within this of black or white counts as that
 
 
 class Place(NamedTuple):
-    """What a node gets from those above it."""
+    """Holds what a node gets from those above it."""
 
     matrix: Floats  # (3, 3) to CSS pixels from the page's top left corner, with Y up
     clips: tuple[Clip, ...] = ()
@@ -43,7 +43,7 @@ class Place(NamedTuple):
 
 @dataclass(slots=True)
 class Graphic:
-    """One fill or one stroke. Its curves and its pen's lengths are on the page."""
+    """Holds one fill or one stroke. Its curves and its pen's lengths are on the page."""
 
     curves: Curves
     box: Floats  # (2, 2) the lowest and highest corner of the control points
@@ -58,7 +58,7 @@ class Graphic:
 
 
 def lay_out(root: Node, page: Floats, remarks: Remarks) -> list[Graphic]:
-    """The graphics, bottom first. The clips that they name are still empty: their graphics are among these.
+    """Returns the graphics, bottom first. The clips that they name are empty: their graphics are here too.
 
     `page` is (2, 2), its lowest and highest corner.
     """
@@ -135,7 +135,7 @@ class _Layout:
         return self._clips[key]
 
     def _in_black_or_white(self, ink: Ink, place: Place) -> Ink | None:
-        """A mask's ink as white, which shows, or black, which hides. None if it is too faint for either."""
+        """Returns a mask's ink as white, which shows, or black, which hides; None if it is too faint."""
         alpha = ink.color.alpha * float(np.prod([group.opacity for group in place.opacities]))
         light = alpha * (_luminance(ink.color) if place.by_luminance else 1.0)
         is_pure = alpha < _PURE or (alpha > 1 - _PURE and not _PURE < light < 1 - _PURE)
@@ -146,7 +146,7 @@ class _Layout:
         return ink._replace(color=BLACK) if alpha > 0.5 else None
 
     def _count(self, node: Node, place: Place) -> None:
-        """The document has counted all but the clips, which are drawn once for each place they are in."""
+        """Refuses clips past the limits. Only here is it known in how many places each is drawn."""
         if node.curves is None:
             self._groups += 1
         else:
@@ -167,7 +167,7 @@ def _luminance(color: Color) -> float:
 
 
 def _layer_names(root: Node) -> dict[Node, str]:
-    """The top groups. A nameless one that wraps the whole drawing, as Figma's frame does, is looked into."""
+    """Returns the names of the top groups, looking into a nameless one round them all, as Figma writes."""
     while len(root.children) == 1 and not root.children[0].name:
         root = root.children[0]
     numbers = count(1)

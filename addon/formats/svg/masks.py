@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from .colors import url_of
@@ -19,23 +20,17 @@ _DEFAULT_REGION = {"x": "-10%", "y": "-10%", "width": "120%", "height": "120%"}
 _OF_THE_BOX = "objectBoundingBox"
 
 
+@dataclass
 class Masks:
-    def __init__(
-        self,
-        document: Document,
-        cascade: Cascade,
-        remarks: Remarks,
-        children_of: Callable[[Element, Context], list[Node]],
-    ) -> None:
-        self._document = document
-        self._cascade = cascade
-        self._remarks = remarks
-        self._children_of = children_of
-        self._contents: dict[tuple[Element, Units], tuple[Node, Context]] = {}
-        self._open: set[Element] = set()  # being read: a reference to one of these would be a loop
+    _document: Document
+    _cascade: Cascade
+    _remarks: Remarks
+    _children_of: Callable[[Element, Context], list[Node]]
+    _contents: dict[tuple[Element, Units], tuple[Node, Context]] = field(default_factory=dict)
+    _open: set[Element] = field(default_factory=set)  # being read: a reference to one would be a loop
 
     def on(self, element: Element, context: Context, bounds: Callable[[], Box]) -> Iterator[Mask]:
-        """The masks that an element's style names. `bounds` gives the box of what they apply to."""
+        """Yields the masks that an element's style names. `bounds` gives the box of what they apply to."""
         for name, tag in _TAGS.items():
             if keyword(context.style, name) in ("", "none") or (context.in_clip_path and tag == "mask"):
                 continue
@@ -68,7 +63,7 @@ class Masks:
         yield from self.on(target, own._replace(depth=user.depth).entered(own.style), bounds)
 
     def _content(self, target: Element, user: Context) -> tuple[Node, Context]:
-        """Read once, so that the elements which share it share its outline in the mesh too."""
+        """Returns what a mask draws. It is read once, so that its users share its outline in the mesh."""
         key = target, user.units
         if key not in self._contents:
             self._document.count(target)
@@ -82,7 +77,7 @@ class Masks:
 
 
 def _region(mask: Element, style: Style, units: Units, bounds: Callable[[], Box]) -> Box:
-    """The rectangle outside which a mask hides all."""
+    """Returns the rectangle outside which a mask hides all."""
     if mask.get("maskUnits", _OF_THE_BOX) != _OF_THE_BOX:
         return Box(*(units.get(_DEFAULT_REGION | style, name) for name in Box._fields))
     x, y, width, height = (Units(1.0, 1.0).get(_DEFAULT_REGION | style, name) for name in Box._fields)

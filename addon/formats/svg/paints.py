@@ -22,7 +22,7 @@ _GREY = Color(0.5, 0.5, 0.5, 1.0)
 
 
 def rule_of(style: Style, name: str) -> str:
-    """`fill-rule` or `clip-rule`, as the core spells it."""
+    """Returns `fill-rule` or `clip-rule` as the core spells it."""
     return "EVEN_ODD" if keyword(style, name) == "evenodd" else "NONZERO"
 
 
@@ -35,7 +35,7 @@ class Paints:
         self._dash_numbers = 0
 
     def inks(self, element: Element, style: Style, units: Units) -> tuple[Ink, ...]:
-        """Those of a shape's fill and stroke that are not clear, in paint order."""
+        """Returns those of a shape's fill and stroke that are not clear, in paint order."""
         inks = []
         if tag_of(element) != "line" and (fill := self._ink(style, "fill", "black")):
             inks.append(fill._replace(fill_rule=rule_of(style, "fill-rule")))
@@ -50,7 +50,7 @@ class Paints:
         return tuple(reversed(inks) if order.index("stroke") < order.index("fill") else inks)
 
     def _count_dashes(self, pen: Pen) -> None:
-        """A pattern is inherited, so a small file can ask for a long one on every shape."""
+        """Refuses too many dash numbers: a small file can hand a long pattern down to every shape."""
         self._dash_numbers += len(pen.dashes)
         if self._dash_numbers > MAX_NUMBERS:
             raise OutlineError(f"its dash patterns expand to more than the limit of {MAX_NUMBERS:,} numbers")
@@ -84,7 +84,7 @@ class Paints:
         return Ink(mixed(colors, [end - start for start, end in pairwise(borders)]), warnings=(GRADIENT,))
 
     def _stops(self, gradient: Element | None) -> list[Element]:
-        """A gradient without stops borrows those of the one it links to."""
+        """Returns a gradient's stops or, if it has none, those of the one that it links to."""
         seen = set()
         while gradient is not None and gradient not in seen:
             if stops := [child for child in gradient if tag_of(child) == "stop"]:
@@ -120,7 +120,7 @@ def _pen(element: Element, style: Style, units: Units) -> Pen:
 
 @lru_cache(maxsize=16)
 def _dashes(text: str, units: Units) -> tuple[float, ...]:
-    """A dash and a gap in turn, or nothing for a pattern without gaps."""
+    """Returns the lengths of a dash and a gap in turn, or nothing for a pattern without gaps."""
     pattern = quantities(text.replace("none", ""))
     dashes = tuple(units.resolve(length, units.diagonal) for length in pattern) * (1 + len(pattern) % 2)
     return dashes if any(dashes[1::2]) else ()

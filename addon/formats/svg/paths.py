@@ -27,7 +27,7 @@ _IMPLIED = {"M": "L", "m": "l", "Z": "", "z": ""}  # what more numbers mean, if 
 
 
 class Curves(NamedTuple):
-    """Subpaths of cubic Béziers, in which a line is a cubic too.
+    """Holds subpaths of cubic Béziers, in which a line is a cubic too.
 
     Each ends in a line back to its start. That bounds the fill, but is stroked only if the subpath is closed.
     """
@@ -38,13 +38,13 @@ class Curves(NamedTuple):
 
 
 def flatten_curves(controls: XY, size: float | Floats) -> tuple[XY, Ints]:
-    """`flatten` for (segments, 4) complex control points."""
+    """Returns what `flatten` does, for (segments, 4) complex control points."""
     points, starts = flatten(controls.view(np.float64).reshape(-1, 4, 2), size)
     return points[:, 0] + 1j * points[:, 1], starts
 
 
 class PathBuilder:
-    """Collects what a pen draws."""
+    """Holds the cubics that a path's commands have drawn so far."""
 
     def __init__(self) -> None:
         self.point = 0j
@@ -54,7 +54,7 @@ class PathBuilder:
 
     @property
     def is_drawing(self) -> bool:
-        """Whether the present subpath has a segment yet."""
+        """Returns whether the present subpath has a segment yet."""
         return len(self._cubics) > self._starts[-1]
 
     def move(self, point: complex) -> None:
@@ -72,7 +72,7 @@ class PathBuilder:
         self.point = end
 
     def arc(self, rx: float, ry: float, degrees: float, large: bool, clockwise: bool, end: complex) -> None:
-        """An elliptical arc, worked out on the unit circle that the ellipse is an image of.
+        """Draws an elliptical arc, worked out on the unit circle that the ellipse is an image of.
 
         Points are found from the start and the chord. The centre would lose them to rounding when the
         chord is tiny or the radius huge.
@@ -96,7 +96,7 @@ class PathBuilder:
         turn = 1 if clockwise else -1
 
         def along(angle: float, length: float) -> complex:
-            """The image of a vector that has turned by `angle` from the tangent at the start."""
+            """Returns the image of a vector that has turned by `angle` from the tangent at the start."""
             vector = cmath.rect(length * growth, turn * (angle - sweep / 2)) * (chord / abs(chord))
             return complex(vector.real * rx, vector.imag * ry) * axis
 

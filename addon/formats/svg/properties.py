@@ -69,7 +69,7 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
 
 @lru_cache(maxsize=4096)
 def is_readable(name: str, value: str) -> bool:
-    """Whether a property can take a value. The values of those without a check are judged where used."""
+    """Returns whether a property can take a value. Those without a check are judged where they are used."""
     try:
         return name not in _CHECKS or _CHECKS[name](value.lower())
     except ValueError:

@@ -22,7 +22,7 @@ from .walk import read_tree
 _METRES_PER_PIXEL = 0.0254 / PIXELS_PER_INCH
 _THINNEST = 2e-6  # of the drawing's size: a few steps of the grid that points are rounded to
 _NO_PAGE = np.array([[-np.inf] * 2, [np.inf] * 2])
-_MOST_WARNINGS = 20
+_MOST_WARNINGS = 20  # about a screenful; a file may have one for every element
 
 
 def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
@@ -57,7 +57,7 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
 
 
 def _picture(graphics: list[Graphic], page: Floats, remarks: Remarks) -> list[Shape]:
-    """The shapes of what a browser shows on the page."""
+    """Returns the shapes of what a browser shows on the page."""
     graphics = [
         graphic for graphic in graphics if _has_width(graphic, remarks) and _reaches(graphic, page, remarks)
     ]
@@ -100,7 +100,7 @@ def _reaches(graphic: Graphic, page: Floats, remarks: Remarks) -> bool:
 
 
 def _size(graphics: list[Graphic], page: Floats) -> float:
-    """The longest side of what the graphics cover of the page."""
+    """Returns the longest side of what the graphics cover of the page."""
     boxes = np.array([graphic.box for graphic in graphics])
     margins = np.array([[graphic.ink.pen.width / 2 if graphic.ink.pen else 0.0] for graphic in graphics])
     box = np.clip([(boxes[:, 0] - margins).min(axis=0), (boxes[:, 1] + margins).max(axis=0)], *page)

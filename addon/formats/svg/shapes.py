@@ -14,7 +14,7 @@ from .strokes import strips
 
 
 def shapes_of(graphics: list[Graphic], size: float, page: Floats | None) -> list[Shape]:
-    """The painted shapes, cropped to the (2, 2) page. The other graphics become the shapes of their clips."""
+    """Returns the painted shapes, cropped to the (2, 2) page. The other graphics go into their clips."""
     fills = iter(flattened([graphic for graphic in graphics if not graphic.ink.pen], size))
     strokes = iter(strips([graphic for graphic in graphics if graphic.ink.pen], size))
     painted: list[Shape] = []
@@ -42,7 +42,7 @@ def shapes_of(graphics: list[Graphic], size: float, page: Floats | None) -> list
 
 
 def flattened(graphics: list[Graphic], size: float) -> list[tuple[XY, Ints]]:
-    """For each graphic, the points of its subpaths and where each subpath starts."""
+    """Returns for each graphic the points of its subpaths, and where each subpath starts."""
     if not graphics:
         return []
     controls = np.concatenate([graphic.curves.controls for graphic in graphics])

@@ -36,11 +36,11 @@ _NO_LENGTH = 1e-3  # of the tolerance: a shorter segment is rounding, and its di
 _NO_HANDLE = 0.003  # of the chord: browsers pass over a shorter handle too
 _FINER = 16  # which gives four times the points
 _SPLIT = 4  # pieces of a chord at the end of a wide dash
-_NO_CORNER = 0.01  # radians
+_NO_CORNER = 0.01  # radians: a smooth join of two curves may turn this much once its numbers are rounded
 
 
 def strips(graphics: list[Graphic], size: float) -> list[tuple[XY, Ints]]:
-    """For each stroke, the points of its rings on the page and where each ring starts.
+    """Returns for each stroke the points of its rings on the page, and where each ring starts.
 
     Curves are followed to a share of `size`.
     """
@@ -78,7 +78,7 @@ def strips(graphics: list[Graphic], size: float) -> list[tuple[XY, Ints]]:
 
 
 def _centre_lines(paths: list[Curves], pens: list[Pen], size: float) -> list[Lines]:
-    """Each path's subpaths as polylines that meet their corners and caps in the curve's true direction."""
+    """Returns each path as polylines that meet their corners and caps in the curve's true direction."""
     tolerance = size * TOLERANCE
     subpaths = np.array([len(path.closed) for path in paths])
     closed = np.concatenate([path.closed for path in paths])
@@ -136,7 +136,7 @@ def _is_round(pen: Pen) -> bool:
 
 
 def _stroked_segments(controls: XY, starts: Ints, closed: Bools, shortest: float) -> tuple[XY, Ints]:
-    """The segments that have a length. An open subpath ends in one without, which gives its last point."""
+    """Returns the segments that have a length. An open subpath ends in one without, for its last point."""
     last = starts[1:] - 1
     kept = np.abs(controls - controls[:, :1]).max(axis=1) > shortest
     ends = last[~closed | ~np.logical_or.reduceat(kept, starts[:-1])]
@@ -145,7 +145,7 @@ def _stroked_segments(controls: XY, starts: Ints, closed: Bools, shortest: float
 
 
 def _handles(controls: XY, shortest: float) -> XY:
-    """From each cubic's start to its first control point that is not a mere hair away."""
+    """Returns the vector from each cubic's start to its first control point that is clearly elsewhere."""
     first, second, end = (controls[:, 1:] - controls[:, :1]).T
     hair = np.maximum(np.abs(end) * _NO_HANDLE, shortest)
     handles: XY = np.where(np.abs(first) > hair, first, np.where(np.abs(second) > hair, second, end))
@@ -153,7 +153,7 @@ def _handles(controls: XY, shortest: float) -> XY:
 
 
 def _on_tangents(corner: XY, handle: XY, neighbour: XY, reach: Floats, tolerance: float) -> tuple[Bools, XY]:
-    """Whether the chord that leaves each corner tilts the stroke too far, and a point on the tangent."""
+    """Returns whether the chord from each corner tilts the stroke too far, and a point on the tangent."""
     chord = neighbour - corner
     angle = np.abs(np.angle(chord * handle.conj()))
     share = np.minimum(np.abs(chord) / 3 / np.maximum(np.abs(handle), 1e-300), 1)
@@ -172,7 +172,7 @@ def _cut_dashes(strokes: list[Lines], pens: list[Pen], shortest: float) -> None:
 
 
 def _check_size(strokes: list[Lines], pens: list[Pen], tolerance: float) -> None:
-    """A wide pen puts many points in each round join and cap, so they are counted before they are made."""
+    """Refuses strokes with too many points before they are made. A wide pen's round joins have many."""
     points = 0.0
     for lines, pen in zip(strokes, pens, strict=True):
         turned = np.pi * 2 * len(lines.closed) * (pen.cap is LineCap.ROUND)

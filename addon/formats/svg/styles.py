@@ -25,7 +25,7 @@ _NESTED = "nested CSS rules are not supported and are ignored"
 
 
 class _Block(NamedTuple):
-    """What stands between a rule's braces."""
+    """Holds what stands between a rule's braces."""
 
     declarations: tuple[tuple[str, str, bool], ...]  # name, value, important
     warning: str = ""  # about what was left out of it, for when it applies to an element
@@ -54,7 +54,7 @@ class Cascade:
                 self._add_for_media(element.get("media", ""), "".join(element.itertext()), "")
 
     def style(self, element: Element, parent: Style) -> Style:
-        """The element's properties. `parent` is what draws it, which may be a `<use>`."""
+        """Returns the element's properties. `parent` is what draws it, which may be a `<use>`."""
         style = {name: value for name, value in parent.items() if name in INHERITED or name.startswith("--")}
         declared = self._declared_on(element)
         style.update((name, values[-1]) for name, values in declared.items() if name.startswith("--"))
@@ -70,14 +70,14 @@ class Cascade:
         return style
 
     def style_in_place(self, element: Element) -> Style:
-        """The properties of an element that inherits from where it stands, as a gradient's stop does."""
+        """Returns the properties of an element that inherits from where it stands, as a gradient's stop."""
         style: Style = {}
         for wrapper in (*self._wrappers[element].ancestors, self._wrappers[element]):
             style = self.style(wrapper.etree_element, style)
         return style
 
     def _winner(self, element: Element, name: str, values: list[str]) -> str:
-        """A value that cannot be read gives way to the one before it. Figma's colours rely on that."""
+        """Returns the last of the values that can be read. Figma's colours rely on that fallback."""
         for value in reversed(values):
             if value.lower() in ("inherit", "initial", "unset") or is_readable(name, value):
                 return value
@@ -88,7 +88,7 @@ class Cascade:
         return "unset"
 
     def _declared_on(self, element: Element) -> dict[str, list[str]]:
-        """Each property's values, weakest first."""
+        """Returns each property's values, weakest first."""
         if element not in self._declared:
             declarations = [
                 (name, value, False)
@@ -115,7 +115,7 @@ class Cascade:
             self._add_rules(rules, warning)
 
     def _add_rules(self, rules: Any, warning: str) -> None:
-        """With a warning, the rules do not apply: an element that they match gets the warning instead."""
+        """Adds CSS rules. With a warning they do not apply, and an element that they match gets that."""
         for rule in tinycss2.parse_stylesheet(rules or ""):
             if rule.type == "qualified-rule":
                 block = _block(tinycss2.serialize(rule.content))
@@ -154,7 +154,7 @@ def _block(text: str) -> _Block:
 
 
 def _substituted(value: str, style: Style) -> str:
-    """The value with each `var(--name, fallback)` replaced by what it stands for, or "unset" if nothing."""
+    """Returns the value with each `var(--name, fallback)` replaced, or "unset" if one stands for nothing."""
     for _ in range(_MAX_VARIABLES):
         if "var(" not in value.lower():
             return value
@@ -166,7 +166,7 @@ def _substituted(value: str, style: Style) -> str:
 
 
 def _replace_variable(tokens: list[Any], style: Style) -> bool:
-    """Replaces the first `var()`, also inside a function such as `rgb()`. False if that cannot be done."""
+    """Replaces the first `var()`, also inside a function such as `rgb()`. Returns whether it could."""
     for index, token in enumerate(tokens):
         if token.type == "function" and token.lower_name == "var":
             name, _, fallback = tinycss2.serialize(token.arguments).partition(",")

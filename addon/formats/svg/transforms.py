@@ -26,7 +26,7 @@ _FACTORS = {"": 1.0, "%": 0.01}
 
 
 def affine(a: float, b: float, c: float, d: float, x: float = 0.0, y: float = 0.0) -> Floats:
-    """SVG's `matrix(a b c d x y)`."""
+    """Returns SVG's `matrix(a b c d x y)`."""
     return np.array([[a, c, x], [b, d, y], [0.0, 0.0, 1.0]])
 
 
@@ -35,7 +35,7 @@ def translation(x: float, y: float) -> Floats:
 
 
 def onto(box: Box) -> Floats:
-    """The map from the unit square onto the box."""
+    """Returns the map from the unit square onto the box."""
     return affine(box.width, 0.0, 0.0, box.height, box.x, box.y)
 
 
@@ -46,7 +46,7 @@ def transformed(points: XY, matrix: Floats) -> XY:
 
 
 def stretches(matrix: Floats) -> tuple[float, float]:
-    """The least and the most that a matrix lengthens a line: its singular values."""
+    """Returns the least and the most that a matrix lengthens a line: its singular values."""
     (a, c, _), (b, d, _), _ = matrix.tolist()
     turning, mirroring = math.hypot(a + d, b - c) / 2, math.hypot(a - d, b + c) / 2
     return abs(turning - mirroring), turning + mirroring
@@ -55,7 +55,7 @@ def stretches(matrix: Floats) -> tuple[float, float]:
 def transform_of(
     style: Style, units: Units, bounds: Callable[[], Box], warn: Callable[[str], None]
 ) -> Floats:
-    """An element's own transform. `bounds` gives its bounding box. What cannot be read is ignored."""
+    """Returns an element's own transform, less what cannot be read. `bounds` gives its bounding box."""
     names = [name for name in _PROPERTIES if keyword(style, name) not in ("", "none")]
     if not names:
         return IDENTITY
@@ -90,7 +90,7 @@ def view_box_of(element: Element, warn: Callable[[str], None]) -> Box | None:
 
 
 def view_transform(element: Element, view_box: Box, viewport: Box) -> Floats:
-    """The map that fits the view box into the viewport, as `preserveAspectRatio` says."""
+    """Returns the map that fits the view box into the viewport, as `preserveAspectRatio` says."""
     aspect = element.get("preserveAspectRatio", "")
     across, down = viewport.width / view_box.width, viewport.height / view_box.height
     if "none" not in aspect:
@@ -114,7 +114,7 @@ def _transform_list(text: str, units: Units, box: Box) -> Floats:
 
 
 def _function(name: str, arguments: list[Quantity], units: Units, box: Box) -> Floats:
-    """One function of a transform list. Depth, which a flat drawing does not show, is dropped."""
+    """Returns the matrix of one function of a transform list, without depth, which a drawing lacks."""
     match name, arguments:
         case "matrix", [_, _, _, _, _, _]:
             return affine(*(argument.scaled({"": 1.0}) for argument in arguments))

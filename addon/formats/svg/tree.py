@@ -20,7 +20,7 @@ _UNIT_SQUARE = np.array([0, 1, 1j, 1 + 1j])
 
 
 class Pen(NamedTuple):
-    """How a stroke is drawn. Lengths are in user units."""
+    """Holds how a stroke is drawn. Lengths are in user units."""
 
     width: float
     join: Join
@@ -33,7 +33,7 @@ class Pen(NamedTuple):
 
     @property
     def reach(self) -> float:
-        """The farthest that its ink may lie from the path."""
+        """Returns the farthest that its ink may lie from the path."""
         return self.width / 2 * max(self.miter_limit if self.join is Join.MITER else 1.0, math.sqrt(2))
 
     def scaled(self, scale: float) -> Pen:
@@ -46,7 +46,7 @@ class Pen(NamedTuple):
 
 
 class Ink(NamedTuple):
-    """A shape's fill or, with a pen, its stroke."""
+    """Holds a shape's fill or, with a pen, its stroke."""
 
     color: Color
     fill_rule: str = "NONZERO"
@@ -55,7 +55,7 @@ class Ink(NamedTuple):
 
 
 class Mask(NamedTuple):
-    """A viewport, clip path or mask: a node shows where this content is opaque, or else where it is light."""
+    """Holds a viewport, clip path or mask. A node shows where its content is opaque, or else light."""
 
     content: Node
     by_luminance: bool = False
@@ -63,7 +63,7 @@ class Mask(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """A shape, which has curves and inks, or a group, which has children."""
+    """Holds a shape, which has curves and inks, or a group, which has children."""
 
     matrix: Floats = field(default_factory=lambda: IDENTITY)  # (3, 3) to its parent's user space
     children: list[Node] = field(default_factory=list)  # bottom first
@@ -79,7 +79,7 @@ class Node:
     _bounds: Box | None = None
 
     def bounds(self) -> Box:
-        """The box round its curves, painted or not, or round its children's boxes, in its own user space."""
+        """Returns the box round its curves, painted or not, or round its children, in its user space."""
         if self._bounds is None:
             boxes = [(box, child.matrix) for child in self.children if (box := child.bounds()) != NO_BOX]
             boxes += [(self.frame, IDENTITY)] if self.frame else []
@@ -90,14 +90,14 @@ class Node:
 
 
 def window(box: Box) -> Mask:
-    """The mask that shows what is inside a rectangle."""
+    """Returns the mask that shows what is inside a rectangle."""
     curves = rectangle(box)
     return Mask(Node(curves=curves, inks=(Ink(WHITE),)) if len(curves.controls) else Node())
 
 
 @dataclass
 class Remarks:
-    """What there is to tell the user about a file."""
+    """Holds what there is to tell the user about a file."""
 
     warnings: dict[str, None] = field(default_factory=dict)  # each once, in the order met
     notes: dict[str, None] = field(default_factory=dict)

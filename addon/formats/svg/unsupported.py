@@ -37,7 +37,7 @@ _MARKED = ("line", "path", "polygon", "polyline")
 
 
 def left_out(element: Element, style: Style, document: Document) -> Iterator[str]:
-    """Warnings about what a browser would show of this element, and a mesh does not."""
+    """Yields warnings about what a browser would show of this element, and a mesh does not."""
     tag = tag_of(element)
     if tag in ("text", "flowRoot") and "".join(element.itertext()).strip():
         yield _TEXT
@@ -55,14 +55,14 @@ def left_out(element: Element, style: Style, document: Document) -> Iterator[str
 
 
 def effects(style: Style, document: Document) -> Iterator[str]:
-    """Warnings about how a browser would change what an element draws."""
+    """Yields warnings about how a browser would change what an element draws."""
     for name, warning in _EFFECTS.items():
         if keyword(style, name) not in _NO_EFFECT and not _is_idle_filter(style[name], document):
             yield warning
 
 
 def is_only_a_shadow(style: Style, document: Document) -> bool:
-    """Whether an element's filter draws its shadow in its place. Sketch lays such a copy over a shape."""
+    """Returns whether an element's filter draws its shadow in its place, as on the copies Sketch makes."""
     steps = _filter_steps(style.get("filter", ""), document)
     inputs = {node.get(name) for step in steps for node in step.iter() for name in ("in", "in2")}
     is_shifted = any(tag_of(step) == "feOffset" for step in steps)
@@ -70,7 +70,7 @@ def is_only_a_shadow(style: Style, document: Document) -> bool:
 
 
 def _is_idle_filter(value: str, document: Document) -> bool:
-    """Whether a value names a filter that changes no colour, as Illustrator puts in its opacity masks."""
+    """Returns whether a value names a filter that changes no colour, as in Illustrator's opacity masks."""
     with suppress(ValueError):
         (step,) = _filter_steps(value, document)
         if tag_of(step) == "feColorMatrix" and step.get("in", "SourceGraphic") == "SourceGraphic":
@@ -79,13 +79,13 @@ def _is_idle_filter(value: str, document: Document) -> bool:
 
 
 def _filter_steps(value: str, document: Document) -> list[Element]:
-    """The primitives of the filter that a value names, if it names just one."""
+    """Returns the primitives of the filter that a value names, if it names just one."""
     target = document.find(url_of(value) or "") if value.count("(") == 1 else None
     return list(target) if target is not None and tag_of(target) == "filter" else []
 
 
 def changes_in_time(element: Element) -> Iterator[str]:
-    """Warnings about what may move an element, or show one that is hidden."""
+    """Yields warnings about what may move an element, or show one that is hidden."""
     for child in element:
         if tag_of(child) in _ANIMATIONS:
             yield _ANIMATION

@@ -24,7 +24,7 @@ class Quantity(NamedTuple):
     unit: str  # in lower case; "" for a plain number
 
     def scaled(self, factors: dict[str, float]) -> float:
-        """The number times its unit's factor."""
+        """Returns the number times its unit's factor."""
         if self.unit not in factors:
             raise ValueError(f'"{self.unit}" is not a unit here')
         return self.number * factors[self.unit]
@@ -34,7 +34,7 @@ class Quantity(NamedTuple):
 
 
 def quantities(text: str) -> list[Quantity]:
-    """A list such as "1 2.5mm,-3"."""
+    """Returns the items of a list such as "1 2.5mm,-3"."""
     text, found, position = text.strip(), [], 0
     while position < len(text):
         match = _QUANTITY.match(text, position)
@@ -46,13 +46,13 @@ def quantities(text: str) -> list[Quantity]:
 
 
 def numbers(text: str) -> list[float]:
-    """A list without units."""
+    """Returns the items of a list without units."""
     return [quantity.scaled({"": 1.0}) for quantity in quantities(text)]
 
 
 @dataclass(frozen=True)
 class Units:
-    """What percentages and the units of fonts refer to."""
+    """Holds what percentages and the units of fonts refer to."""
 
     width: float = 300.0  # as a browser sizes an image that states no size
     height: float = 150.0
@@ -61,11 +61,11 @@ class Units:
 
     @property
     def diagonal(self) -> float:
-        """What 100% stands for in a length that is neither across nor down."""
+        """Returns what 100% stands for in a length that is neither across nor down."""
         return math.hypot(self.width, self.height) / math.sqrt(2)
 
     def length(self, text: str, whole: float) -> float:
-        """One length in user units. `whole` is what 100% stands for."""
+        """Returns one length in user units. `whole` is what 100% stands for."""
         (quantity,) = quantities(text)
         return self.resolve(quantity, whole)
 
@@ -79,7 +79,7 @@ class Units:
         return quantity.scaled(fonts | {unit: size / 100 for unit, size in wholes.items()})
 
     def get(self, style: dict[str, str], name: str, default: float = 0.0) -> float:
-        """A property that is one length, such as "x" or "stroke-width", in user units."""
+        """Returns a property that is one length, such as "x" or "stroke-width", in user units."""
         if style.get(name, "auto").lower() == "auto":
             return default
         if name in ("x", "x1", "x2", "cx", "rx", "width"):

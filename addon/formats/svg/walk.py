@@ -33,7 +33,7 @@ _LABELS = (
 
 
 def read_tree(document: Document, remarks: Remarks) -> tuple[Node, Box | None]:
-    """The root, whose matrix leads to CSS pixels on the page, and the page if the file states its size."""
+    """Returns the root, whose matrix leads to CSS pixels, and the page if the file states its size."""
     if document.links_style_sheet:
         remarks.warn(unsupported.LINKED_STYLE_SHEET)
     return _Walk(document, remarks).root()
@@ -68,7 +68,7 @@ class _Walk:
         return self._finished(node, element, context), page
 
     def _enter(self, element: Element, parent: Context) -> Context | None:
-        """The context inside an element, or None if it is hidden."""
+        """Returns the context inside an element, or None if it is hidden."""
         tag, style = tag_of(element), self._cascade.style(element, parent.style)
         for warning in unsupported.changes_in_time(element):
             self._remarks.warn(warning)
@@ -93,7 +93,7 @@ class _Walk:
         return children
 
     def _visit(self, element: Element, parent: Context, used: bool = False) -> list[Node]:
-        """The element's node, unless it draws nothing."""
+        """Returns the element's node in a list, which is empty if it draws nothing."""
         tag = tag_of(element)
         if tag not in (_IN_CLIP_PATHS if parent.in_clip_path else _DRAWN):
             return []
@@ -120,7 +120,7 @@ class _Walk:
         return [self._finished(node, element, context)]
 
     def _is_inked(self, text: Element, context: Context) -> bool:
-        """Whether a text or a span in it has paint. Exports lay clear text over its outlines, for search."""
+        """Returns whether a text or a span in it has paint. Exports add clear text, for searching."""
         if context.in_clip_path or self._paints.inks(text, context.style, context.units):
             return True
         return any(
@@ -128,7 +128,7 @@ class _Walk:
         )
 
     def _finished(self, node: Node, element: Element, context: Context) -> Node:
-        """The node with what applies to all that it draws."""
+        """Returns the node with the masks, opacity and warnings that apply to all that it draws."""
         node.masks = tuple(self._masks.on(element, context, node.bounds))
         node.left_out = tuple(unsupported.left_out(element, context.style, self._document))
         if not context.in_clip_path:
@@ -159,7 +159,7 @@ class _Walk:
         return self._visit(target, context, used=True)
 
     def _viewport(self, element: Element, context: Context, use: Style) -> Node:
-        """The content of a nested `<svg>` or `<symbol>`, whose size a `<use>` may set."""
+        """Returns the content of a nested `<svg>` or `<symbol>`, whose size a `<use>` may set."""
         units, style = context.units, context.style
         width = units.get(use, "width", units.get(style, "width", units.width))
         height = units.get(use, "height", units.get(style, "height", units.height))
@@ -183,7 +183,7 @@ class _Walk:
 
 
 def _page(style: Style, units: Units, view_box: Box | None) -> Box | None:
-    """A side that is left to the browser's window follows from the view box."""
+    """Returns the page, if it has a size. A side that is left to the window follows from the view box."""
     width, height = (_page_side(keyword(style, name), units) for name in ("width", "height"))
     if view_box:
         aspect = view_box.width / view_box.height
@@ -195,7 +195,7 @@ def _page(style: Style, units: Units, view_box: Box | None) -> Box | None:
 
 
 def _page_side(text: str, units: Units) -> float | None:
-    """None for a share of the window, and for what is no plain length, such as "auto"."""
+    """Returns a side's length, or None for a share of the window or a word such as "auto"."""
     with suppress(ValueError):
         if not text.endswith(("%", "vw", "vh", "vmin", "vmax")):
             return units.length(text, 0.0)
@@ -203,6 +203,6 @@ def _page_side(text: str, units: Units) -> float | None:
 
 
 def _conditions_hold(element: Element) -> bool:
-    """As in an English browser without extensions. Illustrator hides its private data behind one."""
+    """Returns whether an English browser without extensions draws it. Illustrator's own data needs one."""
     languages = [name.strip().partition("-")[0] for name in element.get("systemLanguage", "en").split(",")]
     return "en" in languages and "requiredExtensions" not in element.attrib
