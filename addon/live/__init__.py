@@ -15,8 +15,8 @@ Originals stand still during a render, so whatever can be animated is read from 
 in the depsgraph that Blender hands to the handler.
 """
 
-from .bake import bake
 from .create import follow, polygon, radar_chart
+from .edits import bake
 from .handlers import register, unregister
 from .kinds import Recipe
 

@@ -21,7 +21,7 @@ from . import edits, radar, registry, wiring
 from . import selection as marks
 from .dependencies import upstream
 from .handlers import ensure_registered
-from .kinds import Recipe, read_recipe
+from .kinds import Recipe, kind_of, read_recipe
 from .layers import read_layers
 from .names import note_groups
 from .rebuild import rebuild
@@ -48,8 +48,6 @@ def polygon(controls: Iterable[Object], *, smooth: int = 0, **options: Any) -> O
         obj.earclip.smooth = segments
         for control in listed:
             obj.earclip.controls.add().object = control
-        wiring.connect(obj, listed, follows_shape=False)
-        wiring.animate_hidden(listed)
         _build(obj, listed)
     return obj  # type: ignore[no-any-return]
 
@@ -85,9 +83,7 @@ def radar_chart(
             axis.value, axis.name = number, name
         settings.maximum, settings.radius, settings.show_labels = maximum, radius, any(names)
         settings.grid = GRID_RINGS if grid is True else int(grid)
-        wiring.connect(obj, [], follows_shape=False)
         _build(obj, [])
-        radar.lay_out(obj)
     return obj
 
 
@@ -172,12 +168,15 @@ def _store(obj: Any, kind: str, options: Options) -> None:
 
 
 def _build(obj: Any, inputs: list[Object]) -> None:
+    wiring.connect(obj, inputs, follows_shape=False)
+    wiring.animate_hidden(inputs)
     recipe = read_recipe(obj, inputs, None)
     _note_new(recipe, 0)
     for _, error in rebuild([recipe]):
         if error:
             error.name = obj.name
             raise error
+    kind_of(obj).lay_out(obj)
 
 
 def _go_live(obj: Any) -> None:

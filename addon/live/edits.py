@@ -1,15 +1,17 @@
-"""Whether someone else has changed the shape of a live mesh since it was built, which no rebuild can keep."""
+"""Baking a live mesh, and telling whether someone has changed its shape, which no rebuild can keep."""
 
 from __future__ import annotations
 
+import hashlib
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.base.arrays import Floats
 from ..scene.attributes import column, vectors
-from . import wiring
-from .digest import sha1
+from . import registry, reveal, selection, status, wiring
+from .settings import erase, marks_of
 
 _LENGTH = 40  # of a digest
 NO_RECIPE = "0" * _LENGTH  # equals no recipe's digest, so the mesh is rebuilt
@@ -24,6 +26,33 @@ class Digests(NamedTuple):
     topology: str
 
 
+def bake(objects: Sequence[Any], depsgraph: Any) -> None:
+    """Makes live objects ordinary, each with the mesh that it has and its place in the depsgraph."""
+    for obj in objects:
+        settings = obj.earclip
+        marked = marks_of(settings)
+        placed_by = wiring.followed_transform(obj)
+        if placed_by and placed_by.constraints:
+            obj.matrix_world = placed_by.evaluated_get(depsgraph).matrix_world
+        reveal.hide_again(settings, depsgraph.view_layer)
+        wiring.disconnect(obj)
+        registry.discard(obj)
+        status.clear(obj)
+        erase(obj)
+        if obj.type == "MESH":  # Convert may have made it a curve
+            if obj.data.users > 1 and any(w.obj.data == obj.data for w in registry.watches().values()):
+                obj.data = obj.data.copy()
+            erase(obj.data)
+        for source, mark in marked:
+            selection.unmark(source, mark)
+        obj.update_tag()
+
+
+def sha1(data: bytes) -> str:
+    """Returns the SHA-1 digest in 40 hexadecimal digits."""
+    return hashlib.sha1(data, usedforsecurity=False).hexdigest()
+
+
 def noted_digests(mesh: Any) -> Digests:
     """Returns the digests of the last rebuild."""
     text = mesh.earclip.digest
@@ -33,19 +62,17 @@ def noted_digests(mesh: Any) -> Digests:
 def mesh_digests(mesh: Any, recipe: str) -> tuple[Digests, Floats]:
     """Returns the digests of the mesh as it is, and its (n, 3) vertices."""
     positions = vectors(mesh, "position")
-    parts = [b"%d %d " % (len(positions), len(mesh.edges))]
+    topology = b"%d %d " % (len(positions), len(mesh.edges))
     if mesh.polygons:
-        parts.append(column(mesh.polygons, "loop_start", np.int32).tobytes())
-        parts.append(column(mesh.attributes[".corner_vert"].data, "value", np.int32).tobytes())
-    return Digests(recipe, sha1(positions.tobytes()), sha1(b"".join(parts))), positions
+        topology += column(mesh.polygons, "loop_start", np.int32).tobytes()
+        topology += column(mesh.attributes[".corner_vert"].data, "value", np.int32).tobytes()
+    return Digests(recipe, sha1(positions.tobytes()), sha1(topology)), positions
 
 
 def note_mesh(obj: Any, recipe: str = NO_RECIPE) -> None:
     """Notes the mesh's shape as Earclip's own, built from the recipe with this digest."""
-    mesh = obj.data
-    digests, positions = mesh_digests(mesh, recipe)
-    mesh.earclip.digest = "".join(digests)
-    mesh.earclip.centre = _centre(positions)
+    digests, positions = mesh_digests(obj.data, recipe)
+    obj.data.earclip.digest, obj.data.earclip.centre = "".join(digests), _centre(positions)
     _note_surroundings(obj)
 
 
@@ -60,11 +87,9 @@ def was_edited(obj: Any) -> bool:
     if not noted.topology:
         return True  # it was given another mesh
     now, positions = mesh_digests(obj.data, noted.recipe)
-    if noted == now:
-        if _was_converted(obj):
-            return True
+    if noted == now and not _was_converted(obj):
         _note_surroundings(obj)
-    elif _transform_was_applied(obj, positions, noted.topology == now.topology):
+    elif noted != now and _transform_was_applied(obj, positions, noted.topology == now.topology):
         if noted.topology != now.topology:
             obj.data.flip_normals()  # back, so that each corner has the values that it was built with
         note_mesh(obj)

@@ -17,7 +17,6 @@ from .refresh import refresh
 _busy = False
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _after_evaluation(scene: Any, depsgraph: Any) -> None:
     global _busy
     if _busy:
@@ -36,18 +35,11 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
         _busy = False
 
 
-@persistent  # type: ignore[untyped-decorator]
-def _before_undo(*_: Any) -> None:
-    registry.drop_references()
-
-
-@persistent  # type: ignore[untyped-decorator]
 def _before_load(*_: Any) -> None:
     registry.forget()
     status.forget()
 
 
-@persistent  # type: ignore[untyped-decorator]
 def _after_load(*_: Any) -> None:
     registry.drop_references()
     if watches := registry.watches():
@@ -63,8 +55,8 @@ def _after_load(*_: Any) -> None:
 _HANDLERS = (
     ("frame_change_post", _after_evaluation),
     ("depsgraph_update_post", _after_evaluation),
-    ("undo_pre", _before_undo),
-    ("redo_pre", _before_undo),
+    ("undo_pre", registry.drop_references),
+    ("redo_pre", registry.drop_references),
     ("load_pre", _before_load),
     ("load_post", _after_load),
 )
@@ -76,7 +68,7 @@ def register() -> None:
         return
     settings.register()
     for event, handler in _HANDLERS:
-        getattr(bpy.app.handlers, event).append(handler)
+        getattr(bpy.app.handlers, event).append(persistent(handler))
 
 
 def unregister() -> None:

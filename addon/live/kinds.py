@@ -18,7 +18,7 @@ from ..core.model.outline import Outline
 from ..sources import Source, empty_if_no_area, read_objects, world_matrices
 from ..sources.operands import OperandSources, operands_of
 from . import radar, selection
-from .polygon import polygon_outline
+from .controls import polygon_outline
 from .settings import PROPERTY, SMOOTH, marks_of
 from .side import keep_side
 from .wiring import keyed_curves

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from numbers import Real
 from typing import Any
 
@@ -20,6 +21,7 @@ _LARGEST = float(np.finfo(np.float32).max)
 _LABEL_SIZE, _LABEL_DISTANCE, _LINE_RADIUS = 0.12, 1.08, 0.004
 
 
+@cache
 def directions(count: int) -> Floats:
     """Returns (count, 3) unit vectors along the axes: the first along +Y, and the rest clockwise."""
     angles = np.arange(count) * (math.tau / count)
@@ -40,7 +42,7 @@ def check_values(values: Sequence[float], labels: Sequence[str], from_script: bo
 
 
 def _fault(value: object) -> str:
-    if not isinstance(value, Real):
+    if not isinstance(value, float | Real):
         return f"{value!r}, not a number"
     number = float(value)
     if math.isnan(number):

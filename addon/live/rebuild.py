@@ -6,16 +6,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ..core import pipeline
 from ..core.base.progress import Progress, no_progress
 from ..core.model.errors import NoAreaError, OutlineError, TooFineError
 from ..core.model.mesh import Mesh
-from ..core.model.options import Options
+from ..core.model.options import OPTION_SPECS, Options
+from ..core.model.outline import Outline
 from . import edits, migration
-from .digest import digest_of
 from .kinds import Recipe
 from .slots import materials_changed
 from .writing import write
+
+# Any other option counts only away from its default, so that a new one changes no stored digest.
+_ALWAYS = ("fill_rule", "quality", "gap", "simplify", "max_edge", "faces", "thickness", "uv", "flip_normals")
 
 
 def rebuild(
@@ -24,8 +29,8 @@ def rebuild(
     """Yields each object whose mesh was out of date, with None, or the error that kept it from a rebuild."""
     batches: dict[Options, dict[Recipe, str]] = {}
     for recipe in recipes:
-        digest = digest_of(recipe)
-        if migration.is_due(recipe.obj) or not _is_current(recipe, digest):
+        digest = _digest_of(recipe)
+        if not _is_current(recipe, digest) or migration.is_due(recipe.obj):
             batches.setdefault(recipe.options, {})[recipe] = digest
 
     for options, digests in batches.items():
@@ -68,3 +73,34 @@ def _filled(
             if isinstance(fill, Mesh):
                 fill.warnings += (warning,)
         yield recipe, None if isinstance(fill, NoAreaError) else fill
+
+
+def _digest_of(recipe: Recipe) -> str:
+    """Returns the digest of a recipe, whether it has one outline or combines several."""
+    if not recipe.operands:
+        return recipe_digest(recipe.outline, recipe.options)
+    digests = [recipe_digest(outline, recipe.options) for outline in recipe.operands.outlines]
+    return edits.sha1("".join([recipe.combine, *digests]).encode())
+
+
+def recipe_digest(outline: Outline | None, options: Options) -> str:
+    """Returns the digest that files store. If its bytes change, every saved live mesh is rebuilt."""
+    others = [spec.name for spec in OPTION_SPECS if getattr(options, spec.name) != spec.default]
+    names = dict.fromkeys([*_ALWAYS, *others])
+    chunks = [f"Options({', '.join(f'{name}={getattr(options, name)!r}' for name in names)})".encode()]
+    for value in _values_of(outline) if outline else ():
+        text = value.tobytes() if isinstance(value, np.ndarray) else value
+        chunks.append(text if isinstance(text, bytes) else repr(text).encode())
+    return edits.sha1(b"".join(chunks))
+
+
+def _values_of(outline: Outline) -> Iterator[Any]:
+    """Yields what is digested of an outline. The order and the labels are part of the stored format."""
+    yield from (outline.points, outline.starts, outline.closed, outline.materials, outline.fronts)
+    yield from (outline.fill_rule, outline.always_project, None)
+    if (beside := outline.beside) is not None:
+        yield from (b"beside", beside.shell, beside.normal, beside.inward, beside.capping)
+    if outline.noise:
+        yield from (b"noise", outline.noise)
+    if outline.uvs is not None:
+        yield from (b"uvs", outline.uvs)

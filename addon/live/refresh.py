@@ -11,9 +11,8 @@ from ..core.base.progress import no_progress
 from ..core.model.errors import OutlineError
 from ..scene.progress import progress_indicator
 from . import edits, migration, reveal, status, wiring
-from .bake import bake
 from .dependencies import meshes_in, upstream
-from .kinds import KINDS, kind_of, links_of, read_recipe
+from .kinds import kind_of, links_of, read_recipe
 from .rebuild import rebuild
 from .registry import Watch
 from .settings import FORMAT_VERSION, is_from_library, is_live
@@ -94,7 +93,7 @@ def _bake_edited(touched: list[Watch], depsgraph: Any) -> list[Watch]:
             elif is_from_library(obj):
                 raise OutlineError("its mesh was edited, and a rebuild would lose that")
             else:
-                bake([obj], depsgraph)
+                edits.bake([obj], depsgraph)
                 status.report_baked(obj)
     return unedited
 
@@ -116,7 +115,7 @@ def _check_links(settings: Any) -> None:
     for position, link in enumerate(links_of(settings), start=1):
         followed = link.object
         if not followed or link.deleted:
-            noun = KINDS[settings.kind].role
+            noun = kind_of(settings.id_data).role
             role = f"{noun} {position}" if len(links_of(settings)) > 1 else f"the {noun}"
             raise OutlineError(f'{role}, "{link.name}", was deleted' if link.name else f"{role} is not set")
         if link.name != (name := followed.name):

@@ -9,6 +9,7 @@ import bpy
 import numpy as np
 
 from ..core.base.arrays import Ints
+from ..scene.attributes import column
 from .kinds import links_of
 from .settings import is_live
 
@@ -71,7 +72,7 @@ def invalidate() -> None:
     _stale = True
 
 
-def drop_references() -> None:
+def drop_references(*_: Any) -> None:
     """Lets go of every object, before undo or loading frees it."""
     global _known
     _watches.clear()
@@ -92,7 +93,7 @@ def _scan() -> None:
         _known = _known[_known != uid]  # reloading a library brings it back under the same number
     uids = _uids(bpy.data.objects)
     new = np.flatnonzero(~np.isin(uids, _known))
-    # Blender walks its list to find an index, so many lookups cost more than listing it once.
+    # Blender walks its list to find an index, so more than a few lookups cost more than listing it once.
     objects: Any = bpy.data.objects[:] if len(new) > 8 else bpy.data.objects
     for position in new.tolist():
         if is_live(obj := objects[position]):
@@ -138,9 +139,7 @@ def _note_deletions() -> None:
 
 
 def _uids(objects: Any) -> Ints:
-    uids = np.empty(len(objects), np.int32)
-    objects.foreach_get("session_uid", uids)
-    return uids.astype(np.int64)
+    return column(objects, "session_uid", np.int32)
 
 
 def _exists(obj: Any) -> bool:

@@ -75,7 +75,7 @@ def fit_slots(obj: Any, fill: Mesh, materials: Slots, is_combined: bool) -> Mesh
         _add_use(notes, part, _NONE)
     fronts = _of_sources(notes)
     uses = fronts + [use for use in notes.uses if use.part]
-    use_of_face = fill.materials.clip(0, len(fronts) - 1)
+    use_of_face = np.minimum(fill.materials, len(fronts) - 1)
     if fill.parts is not None:
         use_of_face = np.where(fill.parts == SolidPart.FRONT, use_of_face, len(fronts) - 1 + fill.parts)
     for use, count in zip(uses, np.bincount(use_of_face, minlength=len(uses)), strict=True):

@@ -80,9 +80,8 @@ def write(recipe: Recipe, fill: Mesh | None) -> None:
 
 def _new_weights(obj: Any, fill: Mesh, marked: Sequence[str]) -> Layers:
     """Returns the weights of a mesh that has just been given the fill, without reading them."""
-    weights = {
-        WEIGHT + each.name: np.zeros((len(fill.vertices), 2), np.float32) for each in obj.vertex_groups
-    }
+    count = len(fill.vertices)
+    weights = {WEIGHT + group.name: np.zeros((count, 2), np.float32) for group in obj.vertex_groups}
     for group, members in vertex_groups(obj, fill, marked):
         weights[WEIGHT + group.name][members] = 1
     return weights

@@ -11,22 +11,23 @@ from .. import live
 from ..core.base.arrays import Floats
 from ..core.model.option_specs import Job
 from ..live import registry
-from ..live.ordering import loop_order
+from ..live.controls import loop_order
 from ..live.settings import FEWEST_CORNERS, guide_properties, is_from_library, is_live, smooth_property
 from ..scene.objects import select_only
 from ..scene.properties import option_properties, options_of
 from .base import BaseOperator
 from .options import draw_options
 
-FIRST_VALUE = 0.75  # of a new axis, as a share of the maximum
+FIRST_VALUE = 0.75  # of a new axis, as a share of the maximum: clear of the rim, with room to drag it
 
 
 def places_of(objects: list[Any]) -> Floats:
+    """Returns the (n, 3) origins of the objects in the world."""
     return np.array([obj.matrix_world.translation[:] for obj in objects]).reshape(-1, 3)
 
 
 def live_object(context: Any) -> Any:
-    """The active object if it is live, or else the one live mesh that follows it. Otherwise None."""
+    """Returns the active object if it is live, or else the one live mesh that follows it, or None."""
     if not (obj := context.object) or is_live(obj):
         return obj
     followers = registry.followers(obj)
@@ -75,8 +76,8 @@ class OBJECT_OT_earclip_polygon(BaseOperator):
 
 
 def _natural_key(name: str) -> list[str]:
-    """Sorts P2 before P10."""
-    return [part.zfill(64) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+    """Returns a key that sorts P2 before P10."""
+    return [run.zfill(64) if run.isdigit() else run for run in re.split(r"(\d+)", name)]
 
 
 class OBJECT_OT_earclip_radar_add(BaseOperator):
@@ -117,6 +118,7 @@ class OBJECT_OT_earclip_radar_add(BaseOperator):
 
 
 def axis_name(index: int) -> str:
+    """Returns the label of a new axis."""
     return f"Axis {index + 1}"
 
 

@@ -12,7 +12,7 @@ from ..live.settings import FORMAT_VERSION, is_live
 from .live_operators import live_object
 from .options import draw_options, draw_scale_note
 
-_CHARACTER_WIDTH = 7.5  # pixels at a scale of 1; labels do not wrap by themselves
+_CHARACTER_WIDTH = 7.5  # pixels at a scale of 1, on the wide side, as Blender cuts a long label short
 
 
 class EARCLIP_UL_controls(bpy.types.UIList):
@@ -96,9 +96,8 @@ def _draw_controls(layout: Any, settings: Any) -> None:
     buttons.operator("object.earclip_control_remove", text="", icon="REMOVE")
     buttons.separator()
     for direction in ("UP", "DOWN"):
-        buttons.operator(
-            "object.earclip_control_move", text="", icon=f"TRIA_{direction}"
-        ).direction = direction
+        button = buttons.operator("object.earclip_control_move", text="", icon=f"TRIA_{direction}")
+        button.direction = direction
     if 0 <= settings.active_control < len(settings.controls):
         row = layout.row(align=True)
         row.prop(settings.controls[settings.active_control], "object", text="Control")
@@ -155,7 +154,7 @@ def _draw_axes(layout: Any, settings: Any) -> None:
         layout.prop(settings, name)
 
 
-# How each kind shows its inputs, and the options that do not apply to it.
+# How each kind shows its inputs, and the job whose options apply to it.
 _KINDS = {
     "POLYGON": (_draw_controls, Job.POLYGON),
     "FILL": (_draw_source, Job.OBJECT),

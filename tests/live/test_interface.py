@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from addon import api
 from addon.core.model.option_specs import Job
 from addon.core.model.options import OPTION_SPECS
-from addon.live.ordering import loop_order
+from addon.live.controls import loop_order
 from addon.scene.objects import hide_objects
 from tests.live.scenes import (
     SQUARE,

@@ -9,7 +9,7 @@ from mathutils import Matrix, Vector
 
 from addon import api
 from addon.core.model.errors import OutlineError
-from addon.live.polygon import closed_spline
+from addon.live.controls import closed_spline
 from tests.live.scenes import (
     SQUARE,
     animated_polygon,
