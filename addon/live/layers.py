@@ -30,6 +30,9 @@ MARKS = {
 }
 ZERO_IF_ABSENT = {*MARKS, *_FREESTYLE, MATERIALS, FLAT}
 _ELEMENTS = {"POINT": "vertices", "EDGE": "edges", "FACE": "polygons"}
+_SELECTED = [f"FLAG {domain} select" for domain in _ELEMENTS]
+_HIDDEN = ["BOOLEAN POINT .hide_vert", "BOOLEAN EDGE .hide_edge", "BOOLEAN FACE .hide_poly"]
+SELECTED_OR_HIDDEN = _SELECTED + _HIDDEN  # vertices, edges and faces must agree on these, so none is guessed
 _KEYS = {CUSTOM_NORMAL: NORMALS, "uv_seam": SEAMS, ".uv_seam": SEAMS}
 _NOT_WORK = (".edge_verts", ".corner_", ".select_", ".uv_select_", ".vs.", ".es.")
 
@@ -51,7 +54,7 @@ def read_layers(obj: Any, weights: Layers | None = None) -> Layers:
         layers["SKIN POINT use_root"] = column(mesh.skin_vertices[0].data, "use_root", np.bool_)
     flags = list(_FREESTYLE) if bpy.app.version < (5, 0) else []  # from then on they are attributes
     if not attribute(mesh, ".select_vert", len(mesh.vertices), False).all():  # a new mesh is all selected
-        flags += [f"FLAG {domain} select" for domain in _ELEMENTS]
+        flags += _SELECTED
     for key in flags:
         _, domain, name = key.split(" ")
         layers[key] = column(getattr(mesh, _ELEMENTS[domain]), name, np.bool_)

@@ -13,28 +13,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.base.arrays import Bools, Floats, Ints
+from ..core.base.arrays import Floats, Ints
 from ..core.model.outline import Outline
 from ..scene.attributes import vectors
 from ..scene.marks import GROUPS
 from .kinds import Recipe
-from .layers import (
-    FLAT,
-    MATERIALS,
-    NORMALS,
-    SHARP,
-    UV,
-    WEIGHT,
-    ZERO_IF_ABSENT,
-    Layers,
-    corner_normals,
-    read_layers,
-)
+from .layers import MATERIALS, NORMALS, UV, WEIGHT, ZERO_IF_ABSENT, Layers, corner_normals, read_layers
 from .names import marked_groups, present_names
 from .nearest import Surface
+from .normals import normals_were_edited
 from .slots import follow_slots, slots_changed
-
-_NORMAL_ROUNDING = 1e-3  # Blender 4.2 keeps a normal in 16 bits, and rounds it anew in Edit Mode
 
 
 class Origin(NamedTuple):
@@ -48,8 +36,7 @@ class Origin(NamedTuple):
     @staticmethod
     def of(recipe: Recipe) -> Origin:
         """Returns the origin of the mesh that a recipe gives."""
-        outline, options = recipe.outline, recipe.options
-        outline = outline or Outline(np.empty((0, 3)), np.zeros(1, np.int64))
+        outline, options = recipe.outline or Outline(np.empty((0, 3)), np.zeros(1, np.int64)), recipe.options
         return Origin(outline.points, outline.starts, options.thickness, options.part_materials)
 
 
@@ -164,34 +151,11 @@ def _new_work(obj: Any, layers: Layers, built: Built, changed: list[str]) -> tup
         if owned.any():
             work.owned[key] = owned
             work.layers[key] = np.column_stack([values, np.asarray(own)]) if key == MATERIALS else values
-    if NORMALS in changed and _normals_were_edited(mesh, layers, built, work):
+    if NORMALS in changed and normals_were_edited(mesh, built.layers, layers, surface, work.owned):
         work.layers[NORMALS] = corner_normals(mesh) * mesh.has_custom_normals
         work.owned[NORMALS] = np.ones(len(surface.corners), np.bool_)
         keys.append(NORMALS)
     return work, keys
-
-
-def _normals_were_edited(mesh: Any, layers: Layers, built: Built, work: Work) -> bool:
-    """Returns whether custom normals were added, cleared or changed, other than as a side effect."""
-    old, new = built.layers.get(NORMALS), layers.get(NORMALS)
-    if old is None or new is None:
-        return True
-    if old.shape != new.shape:
-        return bool(old.dtype == np.int16)  # or else a later Blender has only turned directions into angles
-    if not np.array_equal(vectors(mesh, "position"), built.points):
-        return False
-    is_reshaded = corners_at(work.surface, work.owned.get(SHARP), work.owned.get(FLAT))
-    return bool((np.abs(new.astype(np.float32) - old).max(axis=1) > _NORMAL_ROUNDING)[~is_reshaded].any())
-
-
-def corners_at(surface: Surface, edges: Bools | None, faces: Bools | None) -> Bools:
-    """Returns which corners lie at a vertex of these edges or faces."""
-    touched = np.zeros(len(surface.points), np.bool_)
-    if edges is not None:
-        touched[surface.edges[edges]] = True
-    if faces is not None:
-        touched[surface.corners[np.repeat(faces, surface.sizes)]] = True
-    return touched[surface.corners]
 
 
 def _pack(value: Any) -> bytes:

@@ -21,27 +21,24 @@ from ..scene.objects import remove_objects
 from . import names
 from .kinds import Recipe
 from .layers import (
-    FLAT,
     MARKS,
     MATERIALS,
     NORMALS,
+    SELECTED_OR_HIDDEN,
     SHAPE_KEY,
-    SHARP,
     UV,
     WEIGHT,
     ZERO_IF_ABSENT,
     Layers,
-    corner_normals,
     read_layers,
     write_layer,
 )
 from .nearest import Match, Surface
+from .normals import refitted_normals
 from .slots import fit_slots
-from .work import Origin, Work, collect, corners_at, note_built
+from .work import Origin, Work, collect, note_built
 
 _BLENDED = ("FLOAT", "BYTE_COLOR", "WEIGHT", "SHAPE_KEY", "NORMAL", "SKIN POINT radius")
-# Vertices, edges and faces must agree on these, which they would not if each took after its nearest.
-_SELECTED_OR_HIDDEN = (" select", " .hide_vert", " .hide_edge", " .hide_poly")
 _MITRE = 2.0  # the corner of a bevel or an offset moves further than the outline's own: twice at 60 degrees
 _MOVED_AS_ONE = 0.05  # the share of an outline's squared movement that a turn, scale and shift may leave over
 
@@ -66,7 +63,8 @@ def write(recipe: Recipe, fill: Mesh | None) -> None:
             if works:
                 carried, owned = _carry(works, target, generated, Origin.of(recipe), fill.normal)
     for block in mesh.shape_keys.key_blocks if mesh.shape_keys else ():
-        points = vectors(mesh, "position") + carried.get(SHAPE_KEY + block.name, 0)
+        points = vectors(mesh, "position")
+        points += carried.get(SHAPE_KEY + block.name, 0)
         block.data.foreach_set("co", points.ravel())
     present = generated
     if carried or target != obj or fill is None:
@@ -145,14 +143,14 @@ def _carry(works: list[Work], obj: Any, own: Layers, origin: Origin, front: Floa
         old, turn = _in_place(work, new, origin, front)
         match = Match(old, new, front)
         for key in work.layers:
-            if key.endswith(_SELECTED_OR_HIDDEN) and key.startswith(("FLAG", "BOOL")) and not match.is_exact:
+            if key in SELECTED_OR_HIDDEN and not match.is_exact:
                 continue
             values, owned[key] = _sampled(match, work, key, own.get(key), origin)
             if key == NORMALS or key.startswith(SHAPE_KEY):
-                values = (values @ turn).astype(np.float32)
+                values = values @ turn
             carried[key] = unit(values) if key == NORMALS else values
     if NORMALS in own and NORMALS not in carried:
-        carried |= _refitted_normals(obj.data, new, own, carried)
+        carried |= refitted_normals(obj.data, new, own, carried)
     for key in sorted(carried, key=NORMALS.__eq__):  # normals are stored relative to the sharp edges
         if not key.startswith(SHAPE_KEY):
             write_layer(obj, key, carried[key])
@@ -184,17 +182,6 @@ def _sampled(
         taken = np.repeat(is_edited[faces.nearest] & faces.is_alike, match.new.sizes)
     chosen = taken | (is_uv and match.is_exact)
     return np.where(chosen.reshape(-1, *[1] * (values.ndim - 1)), values, own), taken
-
-
-def _refitted_normals(mesh: Any, surface: Surface, own: Layers, carried: Layers) -> Layers:
-    """Returns Earclip's normals, with zero for Blender's own where the user's shading overrules them."""
-    sharp = own.get(SHARP, np.zeros(len(surface.edges), np.bool_))
-    flat = own.get(FLAT, np.zeros(len(surface.sizes), np.bool_))
-    now_sharp, now_flat = carried.get(SHARP, sharp), carried.get(FLAT, flat)
-    if np.array_equal(sharp, now_sharp) and np.array_equal(flat, now_flat):
-        return {}
-    is_overruled = corners_at(surface, sharp & ~now_sharp, None) | np.repeat(now_flat, surface.sizes)
-    return {NORMALS: corner_normals(mesh) * ~is_overruled[:, None]}
 
 
 def _in_place(work: Work, new: Surface, origin: Origin, front: Floats) -> tuple[Surface, Floats]:

@@ -332,6 +332,17 @@ def test_the_users_normals_are_kept(bevel):
     assert corner_normals(obj.data) == pytest.approx(normals, abs=0.02)
 
 
+def test_cleared_normals_stay_cleared():
+    select(obj := a_fill(thickness=1, bevel=0.2))
+    bpy.ops.mesh.customdata_custom_splitnormals_clear()
+    for settings in ({"thickness": 2}, {"bevel_segments": 6}):
+        change(obj, **settings)
+        obj.vertex_groups.new().add([0], 1, "REPLACE")
+    normals = corner_normals(obj.data)
+    bpy.ops.mesh.customdata_custom_splitnormals_clear()
+    assert normals == pytest.approx(corner_normals(obj.data), abs=1e-3)
+
+
 def colored_union():
     sources = [curve(name=name) for name in ("Red", "Green", "Blue")]
     for index, source in enumerate(sources):
