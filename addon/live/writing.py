@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.base.arrays import Bools, Floats, starts_of
-from ..core.base.vectors import unit
+from ..core.base.vectors import norms, unit
 from ..core.model.mesh import Mesh
 from ..scene.attributes import vectors
 from ..scene.marks import vertex_groups, write_marks
@@ -40,6 +40,7 @@ from .work import Origin, Work, collect, note_built
 
 _BLENDED = ("FLOAT", "BYTE_COLOR", "WEIGHT", "SHAPE_KEY", "NORMAL", "SKIN POINT radius")
 _MITRE = 2.0  # the corner of a bevel or an offset moves further than the outline's own: twice at 60 degrees
+_ROUNDING = 1e-6  # of an outline's points, as a share of their size: a few steps of float32
 _MOVED_AS_ONE = 0.05  # the share of an outline's squared movement that a turn, scale and shift may leave over
 
 
@@ -187,8 +188,8 @@ def _sampled(
 def _in_place(work: Work, new: Surface, origin: Origin, front: Floats) -> tuple[Surface, Floats]:
     """Returns the old mesh, moved as its outline has and as thick as the new one, and its (3, 3) turn."""
     old, points, thickness, turn = work.surface, work.surface.points, work.origin.thickness, np.eye(3)
-    if len(origin.points) and np.array_equal(origin.starts, work.origin.starts):
-        before, now = (each.points.astype(np.float64) for each in (work.origin, origin))
+    before, now = (each.points.astype(np.float64) for each in (work.origin, origin))
+    if len(now) and np.array_equal(origin.starts, work.origin.starts):
         start, end = before.mean(axis=0), now.mean(axis=0)
         left, sizes, right = np.linalg.svd((before - start).T @ (now - end))  # Kabsch's fit
         left[:, 2] *= np.linalg.det(left @ right)
@@ -199,11 +200,21 @@ def _in_place(work: Work, new: Surface, origin: Origin, front: Floats) -> tuple[
             points = (points - start) @ turn * scale + end
         elif _vertices_correspond(old, new, np.abs(now - before).max() + abs(origin.thickness - thickness)):
             return old._replace(points=new.points), turn
+    elif len(now) and len(before):
+        points = points + _common_shift(before, now)
     if thickness != origin.thickness:
         heights, wanted = points @ front, new.points @ front
         stretch = np.ptp(wanted) / np.ptp(heights) if thickness and origin.thickness else 1.0
         points = points + np.outer(wanted.max() + (heights - heights.max()) * stretch - heights, front)
     return old._replace(points=points), turn
+
+
+def _common_shift(before: Floats, now: Floats) -> Floats:
+    """Returns the shift that most of an outline's first points share, as when a centred text is retyped."""
+    shifts, rounding = now[: len(before)] - before[: len(now)], _ROUNDING * np.abs(now).max()
+    is_shared = (norms(shifts - shifts[0]) <= rounding).mean() > 0.5
+    is_renumbered = norms(before - now[0]).min() <= rounding  # as when the first of a row of copies goes
+    return np.asarray(shifts[0] * (is_shared and not is_renumbered))
 
 
 def _vertices_correspond(old: Surface, new: Surface, shift: float) -> bool:

@@ -9,7 +9,7 @@ from addon.live.layers import corner_normals, read_layers
 from addon.live.settings import is_live
 from addon.scene.attributes import LAYOUTS, column, read_attribute, write_attribute
 from tests.live.scenes import SQUARE, curve, empties, key, reopen
-from tests.scenes import add_materials, area_by_material, link, positions, select, text_object
+from tests.scenes import add_materials, add_spline, area_by_material, link, positions, select, text_object
 
 
 def update():
@@ -265,6 +265,33 @@ def test_letters_that_stay_keep_their_work_exactly():
     update()
     on_letters = positions(sign.data)[column(sign.data.loops, "vertex_index", np.int32), 0] < 1.24
     assert sorted(read_attribute(sign.data.attributes["Noise"])[on_letters]) == sorted(noise)
+
+
+@pytest.mark.parametrize("align", ["CENTER", "RIGHT"])
+def test_paint_stays_on_its_letter_as_typing_shifts_the_text(align):
+    source = text_object("AB")
+    source.data.align_x = align
+    (sign,) = api.fill([source], live=True, thickness=0.2)
+    add_materials(sign, "Plain", "First")
+    left = positions(sign.data)[:, 0].min()
+    for face in sign.data.polygons:
+        face.material_index = int(face.center.x < left + 0.7)
+    first = area_by_material(sign)["First"]
+    for body in ("ABCD", "AB.", "A"):
+        source.data.body = body
+        update()
+        assert area_by_material(sign)["First"] == pytest.approx(first, abs=1e-4)
+
+
+def test_paint_stays_in_place_when_the_first_of_a_row_of_copies_goes():
+    source = curve()
+    for x in (3, 6):
+        add_spline(source.data, np.add(SQUARE, (x, 0)))
+    (obj,) = api.fill([source], live=True)
+    obj.vertex_groups.new(name="Pin").add([v.index for v in obj.data.vertices if v.co.x > 4.5], 1, "REPLACE")
+    source.data.splines.remove(source.data.splines[0])
+    update()
+    assert weights(obj, "Pin").tolist() == (positions(obj.data)[:, 0] > 4.5).tolist()
 
 
 def test_the_walls_of_a_sheet_with_edited_uvs_get_uvs_of_their_own():
