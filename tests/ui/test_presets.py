@@ -60,7 +60,9 @@ def test_another_operators_preset_resets_nothing(tmp_path):
 def test_a_bundled_preset_is_found_and_described_and_starts_from_the_defaults(preset):
     operator = preset.parent.name
     assert bpy.utils.preset_find(preset.stem, f"operator/{operator}") == str(preset)
-    assert f"| {preset.stem.replace('_', ' ')} |" in (ROOT / "docs" / "guide.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs" / "guide.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (.+?)(?: \(\w+\))? \|", guide.partition("| Preset | Makes |")[2], re.MULTILINE)
+    assert preset.stem.replace("_", " ") in ", ".join(rows).split(", ")
     settings = used_settings(operator)
     pick(preset, settings)
     changed = {spec.name for spec in OPTION_SPECS if getattr(settings, spec.name) != spec.default}
