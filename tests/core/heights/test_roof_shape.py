@@ -138,6 +138,21 @@ def test_a_speck_that_must_be_kept_leaves_no_shard(detail):
     assert volume(mesh) == pytest.approx(volume(fill([ring], roof_pitch=45)), rel=2e-3)
 
 
+@pytest.mark.parametrize("edge", [0.0001, 0.001, 0.005])
+@pytest.mark.parametrize("turns", [(45, 45), (21, 61), (93, 35), (59, 74), (99, 4)], ids=str)
+def test_a_reflex_corner_that_a_speck_splits_is_mitred_no_further_than_its_sharper_half(turns, edge):
+    first, second = np.exp(-1j * np.radians(np.cumsum(turns)))
+    notch = np.array([-6, 0, edge * first, 6 * second])
+    ring = np.append(notch, [6 * second - 12j, 20 - 20j, 20 + 20j, -6 + 20j])
+    region = shapely.Polygon(np.stack([ring.real, ring.imag], axis=1))
+    mesh = fill(rings_of(region), thickness=1, roof_pitch=45)
+    check_normals(mesh)
+    round_the_corner = 2 * np.exp(1j * np.radians(np.linspace(90, 90 - sum(turns), 200)))
+    heights, _ = seen_from_above(mesh, np.stack([round_the_corner.real, round_the_corner.imag], axis=1))
+    assert heights.min() == pytest.approx(1 + 2 * np.cos(np.radians(max(turns)) / 2), abs=0.02)
+    assert heights.max() == pytest.approx(3, abs=0.01)
+
+
 def branch(degrees, length):
     """A stem 4 wide with its right side at x = 0, and a thin stroke that leaves it upward at this angle."""
     heading = np.array([np.sin(np.radians(degrees)), np.cos(np.radians(degrees))])

@@ -2,7 +2,8 @@
 
 The direction of a very short edge is mostly rounding, yet its slab would carry it up to the ridge.
 A *speck* is a run of edges too small to see, such as a step, a spike or a point drawn twice. It shrinks to
-one point if that hardly moves the rim. If not, its corners are mitred only as far as it turns in all.
+one point if that hardly moves the rim. Its mitres go no further than it turns in all, nor than its
+sharpest corner does, and the rest of a turn is rounded.
 """
 
 from __future__ import annotations
@@ -31,8 +32,9 @@ def thinned(xy: XY, starts: Ints, patch: Ints, precision: Precision) -> tuple[Th
     speck, most_shift = precision.speck[patch] / size, precision.speck_shift[patch] / size
     is_kinked = np.maximum(np.abs(turn), np.abs(turn[onward])) > _KINK
     stand_in, shift = _specks(xy, onward, np.abs(step) < np.where(is_kinked, speck, most_shift), speck)
-    is_shrunk, whole_turn = shift <= most_shift, np.bincount(stand_in, turn)[stand_in]
-    mitre = -np.where(is_shrunk, whole_turn, np.maximum(whole_turn, turn))
+    is_shrunk, sharpest = shift <= most_shift, turn.copy()
+    np.minimum.at(sharpest, stand_in, np.where(is_shrunk, turn, np.inf))
+    mitre = -np.maximum(np.bincount(stand_in, turn)[stand_in], sharpest)
     stays = ~is_shrunk | (stand_in == np.arange(len(xy)))
     point = where(_with_three_a_loop(stays, starts))
     short, tolerance = (each[patch[point]] / size[point] for each in (precision.short, precision.tolerance))
