@@ -153,6 +153,13 @@ def test_a_reflex_corner_that_a_speck_splits_is_mitred_no_further_than_its_sharp
     assert heights.max() == pytest.approx(3, abs=0.01)
 
 
+@pytest.mark.parametrize("angle", [0.3, 0.31, 0.33, 2])
+def test_a_hole_that_all_but_touches_a_fine_curve_raises_no_spike(angle):
+    hole = turned(np.array([(9.9999, 0), (9.9, 0.05), (9.9, -0.05)]), angle)
+    mesh = fill([circle(10, 4000), hole, circle(12, 64), circle(15, 64)], roof_pitch=45)
+    assert mesh.vertices[:, 2].max() == pytest.approx(9.95, abs=0.002)
+
+
 def branch(degrees, length):
     """A stem 4 wide with its right side at x = 0, and a thin stroke that leaves it upward at this angle."""
     heading = np.array([np.sin(np.radians(degrees)), np.cos(np.radians(degrees))])

@@ -26,7 +26,7 @@ from .ledges import without_ledges
 from .precision import Precision, precision_of
 from .profile import Profile
 from .terraces import Terraces
-from .thinning import thinned
+from .thinning import thinned, uncrossed
 from .triangles import Depths, triangulate_cells
 
 
@@ -77,6 +77,8 @@ def _skeleton(
         np.bincount(vertices.planes.shape[slabs.patch]) * (len(profile.levels) + 1 + bool(profile.pitch))
     )
     arcs = skeleton(slabs, np.minimum(profile.deepest, size) / size)
+    if len((mended := uncrossed(rims, slabs, arcs)).kept) > len(rims.kept):
+        return _skeleton(vertices, corners, mended, size, profile, round_joins)
     scale = size[slabs.patch]
     return (
         replace(slabs, origin=vertices.xy[corners[slabs.point]], length=slabs.length * scale),

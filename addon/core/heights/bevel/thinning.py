@@ -12,14 +12,16 @@ import math
 
 import numpy as np
 
-from ...base.arrays import XY, Bools, Floats, Ints, inverse, ring_successors, rotated, starts_of, where
+from ...base.arrays import XY, Bools, Floats, Ints, distinct, inverse, ranges, ring_successors, rotated, where
 from ...base.connectivity import components
 from ...base.shortcuts import Shortcuts, polar
-from ...skeleton.slabs import ThinnedRims
+from ...skeleton.skeleton import Arcs
+from ...skeleton.slabs import Slabs, ThinnedRims
 from .precision import Precision
 
 _KINK = math.radians(8)  # over a step of a quarter circle in 12, so that a small curve is no speck
 _SPECK_PATH = 3  # specks; the way out and back along a spike, and a step beside it
+_TOUCH = 1e-9  # of a patch's size: over the skeleton's ties, and under float32's steps
 
 
 def thinned(xy: XY, starts: Ints, patch: Ints, precision: Precision) -> tuple[ThinnedRims, Ints]:
@@ -45,6 +47,18 @@ def thinned(xy: XY, starts: Ints, patch: Ints, precision: Precision) -> tuple[Th
     order = rotated(starts, kept[kept.searchsorted(starts[:-1])])
     kept, area = where(is_kept[order]), patch[starts[:-1]]
     return ThinnedRims(xy[order], turn[order], mitre[order], kept, starts, area), order
+
+
+def uncrossed(rims: ThinnedRims, slabs: Slabs, arcs: Arcs) -> ThinnedRims:
+    """Returns the rims with all points kept along the chords that cross, where an arc begins in mid-edge.
+
+    The cell of a chord that has strayed behind another meets nothing there, and runs on through the shape.
+    """
+    is_inside = (arcs.tail_u > _TOUCH) & (arcs.tail_u < slabs.length[arcs.slab] - _TOUCH)
+    crossing = where(is_inside & (arcs.tail_depth < _TOUCH) & (arcs.other >= 0))
+    chord = rims.kept.searchsorted(slabs.point[np.append(arcs.slab[crossing], arcs.other[crossing])])
+    restored = ranges(rims.kept[chord], np.diff(rims.kept, append=len(rims.xy))[chord])
+    return rims._replace(kept=distinct(np.append(rims.kept, restored)))
 
 
 def _specks(xy: XY, onward: Ints, is_tiny: Bools, speck: Floats) -> tuple[Ints, Floats]:
@@ -89,7 +103,7 @@ def _on_chords(xy: XY, starts: Ints, short: Floats, tolerance: Floats) -> Bools:
         return is_long
     closed = np.insert(np.arange(len(xy)), starts[1:], starts[:-1])
     is_last = np.zeros(len(closed), np.bool_)
-    is_last[starts_of(np.diff(starts) + 1)[1:] - 1] = True
+    is_last[starts[1:] + np.arange(len(starts) - 1)] = True
     shortcuts = Shortcuts(xy[closed], is_last)
     shortcuts.is_kept |= (is_long & is_long[inverse(onward)])[closed]
     shortcuts.fit(tolerance[closed])
