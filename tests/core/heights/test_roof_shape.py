@@ -160,6 +160,13 @@ def test_a_hole_that_all_but_touches_a_fine_curve_raises_no_spike(angle):
     assert mesh.vertices[:, 2].max() == pytest.approx(9.95, abs=0.002)
 
 
+@pytest.mark.parametrize("steps", [10_000, 10_500])
+def test_a_staircase_about_as_fine_as_the_thinning_keeps_one_ridge_to_a_step(steps):
+    stairs = np.arange(2 * steps + 1)
+    ring = np.vstack([np.stack([(stairs + 1) // 2, stairs // 2], axis=1), [(0, steps)]])
+    assert len(fill([ring], roof_pitch=45).vertices) <= 2 * len(ring)
+
+
 def branch(degrees, length):
     """A stem 4 wide with its right side at x = 0, and a thin stroke that leaves it upward at this angle."""
     heading = np.array([np.sin(np.radians(degrees)), np.cos(np.radians(degrees))])

@@ -15,6 +15,7 @@ import numpy as np
 from ...base.arrays import XY, Bools, Floats, Ints, distinct, inverse, ranges, ring_successors, rotated, where
 from ...base.connectivity import components
 from ...base.shortcuts import Shortcuts, polar
+from ...model.limits import CORNER
 from ...skeleton.skeleton import Arcs
 from ...skeleton.slabs import Slabs, ThinnedRims
 from .precision import Precision
@@ -98,14 +99,18 @@ def _specks(xy: XY, onward: Ints, is_tiny: Bools, speck: Floats) -> tuple[Ints, 
 def _on_chords(xy: XY, starts: Ints, short: Floats, tolerance: Floats) -> Bools:
     """Returns which points Douglas-Peucker keeps, where only the ends of `short` edges may be dropped."""
     onward = ring_successors(starts)
-    is_long: Bools = np.abs(xy[onward] - xy) >= short
+    step, before = xy[onward] - xy, inverse(onward)
+    is_long: Bools = np.abs(step) >= short
     if is_long.all():
         return is_long
     closed = np.insert(np.arange(len(xy)), starts[1:], starts[:-1])
     is_last = np.zeros(len(closed), np.bool_)
     is_last[starts[1:] + np.arange(len(starts) - 1)] = True
     shortcuts = Shortcuts(xy[closed], is_last)
-    shortcuts.is_kept |= (is_long & is_long[inverse(onward)])[closed]
+    # Left to Douglas-Peucker, equal steps of about the tolerance are kept at random, and their ridges tangle.
+    height = np.abs(((xy - xy[before]) * polar(xy[onward] - xy[before])[1].conj()).imag)
+    is_corner = np.abs(np.angle(step * step[before].conj())) > CORNER
+    shortcuts.is_kept |= (is_long & is_long[before] | is_corner & (height >= tolerance))[closed]
     shortcuts.fit(tolerance[closed])
     return _with_three_a_loop(shortcuts.is_kept[~is_last], starts)
 
