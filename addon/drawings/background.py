@@ -38,13 +38,10 @@ def uncut_warnings(painter: Painter, wanted: list[Color]) -> list[str]:
     warnings = []
     for color in dict.fromkeys(wanted):
         if color not in painter.colors_cut:
-            advice = f"; the nearest is {_nearest(shown, color).hex()}" if shown else ""
+            nearest = min(shown, key=lambda each: math.dist(each[:3], color[:3]), default=None)
+            advice = f"; the nearest is {nearest._replace(alpha=1.0).hex()}" if nearest else ""
             warnings.append(f"nothing shows in the cut color {color.hex()}{advice}")
     return warnings
-
-
-def _nearest(colors: list[Color], wanted: Color) -> Color:
-    return min(colors, key=lambda color: math.dist(color[:3], wanted[:3]))._replace(alpha=1.0)
 
 
 def _area_on(page: Floats, shape: Shape) -> float:

@@ -28,9 +28,7 @@ def as_used(drawing: Drawing, use: LineUse, settings: ImportSettings) -> Drawing
     if drawing.is_map:
         _sort_features(drawing, use.stroke, settings)
     elif any(shape.role is Role.POINTS for shape in shapes):  # each goes with the line work of its style
-        groups = grouped_by(
-            shapes, lambda shape: shape if shape.closed is None else (shape.layer, shape.color)
-        )
+        groups = grouped_by(shapes, lambda each: each if each.closed is None else (each.layer, each.color))
         drawing.shapes = [merged(group) for group in groups]
     return drawing
 
@@ -47,9 +45,7 @@ def _sort_features(drawing: Drawing, strokes: bool, settings: ImportSettings) ->
     if strokes and settings.parts != "SHAPE":
         # A road comes as many features, which must be chained, and borders between polygons are drawn too.
         networks = map(merged, grouped_by(drawn, lambda shape: shape.thickness))
-        drawn = [
-            Shape(each.points, each.starts, each.are_closed(), thickness=each.thickness) for each in networks
-        ]
+        drawn = [Shape(s.points, s.starts, s.are_closed(), thickness=s.thickness) for s in networks]
     if kept and drawn:
         drawn.append(_opened(merged(kept)))
     elif kept:

@@ -11,10 +11,9 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from ..core.model.errors import OutlineError
 from ..formats.colors import BLACK, CLEAR, Color, faded, mixed, rounded
 from ..formats.drawing import Clip, Shape
-from ..formats.limits import MAX_COLORS
+from ..formats.limits import MAX_COLORS, check_limit
 
 
 class Appearance(NamedTuple):
@@ -114,8 +113,7 @@ class Painter:
         if color and (not color.alpha or self._is_cut(color)):
             return -1
         self._colors.add(color)
-        if len(self._colors) > MAX_COLORS:
-            raise OutlineError(f"it shows more than the limit of {MAX_COLORS:,} colours")
+        check_limit(len(self._colors), MAX_COLORS, "it shows", "colours")
         appearance = Appearance(color, top.thickness, self._owners[layers[-1]])
         label = self._label_of.setdefault(appearance, len(self.appearances))
         if label == len(self.appearances):

@@ -105,6 +105,11 @@ class Drawing:
     point_fault: str = ""  # why its loose points cannot be kept
 
 
+def loose_points(points: Floats) -> Shape:
+    """Returns (k, 2) points as a shape of line work, in which each is an open polyline."""
+    return Shape(points, np.arange(len(points) + 1), np.zeros(len(points), np.bool_), role=Role.POINTS)
+
+
 def grouped_by(shapes: list[Shape], key: Callable[[Shape], Hashable]) -> list[list[Shape]]:
     """Returns the shapes of each key, in the order in which the keys first come."""
     groups: dict[Hashable, list[Shape]] = {}

@@ -6,11 +6,14 @@ from pathlib import Path
 
 from ..core.model.errors import OutlineError
 
-MAX_COLORS = 10_000
-"""Colours in the picture, each of which becomes a material."""
+MAX_COLORS = 10_000  # in the picture, since each becomes a material
+MAX_WHOLE_SHAPES = 100_000  # features or areas that become an object each: Blender needs 3 GB for so many
 
-MAX_WHOLE_SHAPES = 100_000
-"""Features of a map, or areas of a plan, that become an object each. Blender needs 3 GB for this many."""
+
+def check_limit(count: float, limit: int, subject: str, what: str) -> None:
+    """Refuses a count past its limit, or NaN, as "<subject> more than the limit of 1,000 <what>"."""
+    if not count <= limit:
+        raise OutlineError(f"{subject} more than the limit of {limit:,} {what}")
 
 
 def read_within(path: Path, megabytes: int) -> bytes:

@@ -39,9 +39,8 @@ def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
     prefers_mesh = has_knots or (editing and not all(map(modifiers.gives_body, stack)))
     if _changes_after_sampling(obj, stack) or (prefers_mesh and not _has_faces(curve)):
         return _read_as_mesh(obj, stack, depsgraph)
-    return _source(
-        obj, splines_outline(curve.splines, resolution) if editing else _sampled(obj, depsgraph)[0]
-    )
+    outline = splines_outline(curve.splines, resolution) if editing else _sampled(obj, depsgraph)[0]
+    return _source(obj, outline)
 
 
 def needs_stripping(obj: Any) -> bool:

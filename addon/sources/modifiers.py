@@ -42,9 +42,8 @@ def working(obj: Any, switch: str = VIEWPORT) -> list[Any]:
 
 def leading_deformers(stack: list[Any]) -> list[Any]:
     """Returns the modifiers before the first that needs a mesh."""
-    return list(
-        takewhile(lambda m: m.type in _BOUND or m.type in _DEFORMERS or m.type in _PASSED_OVER, stack)
-    )
+    kinds = _BOUND | _DEFORMERS | _PASSED_OVER
+    return list(takewhile(lambda m: m.type in kinds, stack))
 
 
 def on_mesh(stack: list[Any]) -> list[Any]:

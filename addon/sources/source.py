@@ -95,13 +95,13 @@ def as_used(source: Source, use: LineUse) -> Source:
     """
     if not source.extra_lines or use.stroke or use.keep:
         return source
-    whole = source.outline
-    outline, points = whole.part(np.arange(len(whole.starts) - 1 - source.extra_lines))
+    whole, count = source.outline, len(source.outline.starts) - 1 - source.extra_lines
+    outline, points = whole.part(np.arange(count))
     outline.beside = whole.beside and whole.beside.take(points)
     if outline.closed is not None and outline.closed.all():
         outline.closed = None
-    if whole.materials is not None and whole.materials[-source.extra_lines :].any():
-        outline.materials = outline.materials if whole.materials[: -source.extra_lines].any() else None
+    if whole.materials is not None and whole.materials.any() and not whole.materials[:count].any():
+        outline.materials = None
     return Source(outline, source.materials, source.warnings + source.if_left_out)
 
 

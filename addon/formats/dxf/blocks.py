@@ -18,6 +18,7 @@ from ezdxf.lldxf.const import DXFError
 
 from ...core.base.arrays import Floats, owners, ranges
 from ...core.model.errors import OutlineError
+from ..limits import check_limit
 from .entities import EntityKind, kind_of
 from .layers import MODEL_SPACE, Layers, Style, readable
 from .limits import MAX_AREAS, MAX_COPIES, MAX_SPANS
@@ -176,10 +177,7 @@ def _counted(contents: dict[_Use, _Contents], order: list[_Use]) -> Counter[_Use
 
 
 def _check(count: int, limit: int, what: str) -> None:
-    if count > limit:
-        raise OutlineError(
-            f"with its blocks expanded it has more than the limit of {limit:,} {what}; pick fewer layers"
-        )
+    check_limit(count, limit, "with its blocks expanded it has", f"{what}; pick fewer layers")
 
 
 def _grid(dxf: Any) -> tuple[int, int]:

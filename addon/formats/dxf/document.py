@@ -19,7 +19,7 @@ from ezdxf.lldxf.tagger import ascii_tags_loader, binary_tags_loader
 from ezdxf.lldxf.types import DXFTag
 
 from ...core.model.errors import OutlineError
-from ..limits import read_within
+from ..limits import check_limit, read_within
 from .layers import readable
 from .limits import MAX_ENTITIES, MAX_MEGABYTES, MAX_TAGS
 
@@ -32,7 +32,6 @@ _DECIMAL_COMMA = re.compile(rb"\n *(-?\d+,\d+)\r?\n")
 _TEXT_RECORD = re.compile(rb"\n *0\r?\n[A-Z]")
 _BINARY_RECORD = re.compile(rb"\0\0[A-Z]{3,12}\0")
 _LAST_BYTES = 4096  # in which a whole file has its EOF
-_SMALLER = "save the layers that you need to a file of their own"
 
 # What ezdxf says of flaws that lose nothing: QCAD's extra ENDSEC and order of coordinates, and no EOF.
 _HARMLESS = ("without previous SECTION", "Missing required y coordinate", "missing EOF")
@@ -56,8 +55,7 @@ def load(path: Path) -> tuple[Document, float | None]:
         is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         raise OutlineError("it is UTF-16 text; save it as UTF-8" if is_wide else "it is not a DXF file")
     is_binary = data.startswith(_BINARY)
-    if len((_BINARY_RECORD if is_binary else _TEXT_RECORD).findall(data)) > MAX_ENTITIES:
-        raise _too_many(MAX_ENTITIES, "entities")
+    _check_size(entities=len((_BINARY_RECORD if is_binary else _TEXT_RECORD).findall(data)))
     try:
         document = _binary(data) if is_binary else _text(data)
     except (OutlineError, MemoryError):
@@ -73,8 +71,7 @@ def _binary(data: bytes) -> Document:
 
 
 def _text(data: bytes) -> Document:
-    if data.count(b"\n") > 2 * MAX_TAGS:
-        raise _too_many(MAX_TAGS, "group codes")
+    _check_size(tags=data.count(b"\n") / 2)
     data = _TRAILING_SPACE.sub(b"", data.lstrip())  # ezdxf would not know "ENTITIES " for a section
     encoding = "utf-8-sig"
     if not data.startswith(codecs.BOM_UTF8):
@@ -103,16 +100,16 @@ def _recovered(data: bytes) -> Document:
 
 def _within_limits(tags: Iterable[DXFTag]) -> Iterator[DXFTag]:
     entities = 0
-    for count, tag in enumerate(tags):
-        if not tag.code and (entities := entities + 1) > MAX_ENTITIES:
-            raise _too_many(MAX_ENTITIES, "entities")
-        if count >= MAX_TAGS:
-            raise _too_many(MAX_TAGS, "group codes")
+    for count, tag in enumerate(tags, 1):
+        entities += not tag.code
+        if entities > MAX_ENTITIES or count > MAX_TAGS:  # not a call for each of millions
+            _check_size(entities, count)
         yield tag
 
 
-def _too_many(limit: int, what: str) -> OutlineError:
-    return OutlineError(f"it has more than the limit of {limit:,} {what}; {_SMALLER}")
+def _check_size(entities: int = 0, tags: float = 0) -> None:
+    for count, limit, what in (entities, MAX_ENTITIES, "entities"), (tags, MAX_TAGS, "group codes"):
+        check_limit(count, limit, "it has", f"{what}; save the layers that you need to a file of their own")
 
 
 def _cause(error: Exception, data: bytes) -> str:

@@ -26,7 +26,8 @@ def flattened(paths: Paths, size: float) -> tuple[Floats, Ints]:
     is_arc = paths.sweeps > 0
     is_line = (paths.controls[:, ::2] == paths.controls[:, 1::2]).all(axis=(1, 2))
     arcs, cubics = where(is_arc), where(~is_arc & ~is_line)
-    on_arcs, arc_counts = _inside_arcs(_complex(paths.controls[arcs]), paths.sweeps[arcs], size * TOLERANCE)
+    controls = paths.controls[arcs, :, 0] + 1j * paths.controls[arcs, :, 1]
+    on_arcs, arc_counts = _inside_arcs(controls, paths.sweeps[arcs], size * TOLERANCE)
     on_cubics, cubic_starts = flatten(paths.controls[cubics], size)
 
     # Each span gives its start and its inner points, and the last of a path that ends elsewhere its end.
@@ -74,7 +75,3 @@ def _versine(angles: Floats) -> Floats:
     """Returns 1 - cos, without its cancellation."""
     versines: Floats = 2 * np.sin(angles / 2) ** 2
     return versines
-
-
-def _complex(points: Floats) -> XY:
-    return (points[..., 0] + 1j * points[..., 1]).astype(np.complex128)

@@ -13,7 +13,7 @@ from ...core.base.vectors import in_3d
 from ...core.model.errors import NoAreaError, OutlineError
 from ...core.model.wording import counted
 from ...core.search.copies import repeated_rings
-from ..drawing import Drawing, Role, Shape, split_by
+from ..drawing import Drawing, Shape, loose_points, split_by
 from ..flatten import snapped
 from ..settings import Host, ImportSettings
 from .blocks import POINT, Remark, expand
@@ -56,16 +56,12 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
     if points is None:
         drawing.point_fault = f"it has more than the limit of {MAX_SPANS:,} points; pick fewer layers"
     for (layer, color), own in (points or {}).items():
-        if abs(own).max() < MAX_COORDINATE:
-            dots = (
-                snapped(view.flat(own), size, GRID_BITS),
-                np.arange(len(own) + 1),
-                np.ones(len(own), np.bool_),
-            )
-            layer = layer if parts == "LAYER" else ""
-            drawing.shapes.append(Shape(*dots, "EVEN_ODD", color, role=Role.POINTS, layer=layer))
-        else:
+        if not abs(own).max() < MAX_COORDINATE:
             drawing.point_fault = _NO_NUMBERS
+            break
+        shape = loose_points(snapped(view.flat(own), size, GRID_BITS))
+        shape.fill_rule, shape.color, shape.layer = "EVEN_ODD", color, layer if parts == "LAYER" else ""
+        drawing.shapes.append(shape)
     return drawing
 
 

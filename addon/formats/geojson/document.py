@@ -8,7 +8,11 @@ from typing import Any
 
 from ...core.model.errors import OutlineError
 from ..limits import read_within
-from .limits import MAX_CONTAINERS, MAX_MEGABYTES, MAX_VALUES
+
+# The whole file is parsed into Python objects, so these bound its memory.
+MAX_MEGABYTES = 200
+MAX_CONTAINERS = 5_000_000  # arrays and objects; each position is one
+MAX_VALUES = 20_000_000
 
 
 def load(path: Path) -> Any:

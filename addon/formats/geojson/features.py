@@ -14,8 +14,8 @@ import numpy as np
 
 from ...core.base.arrays import Floats, Ints, starts_of
 from ...core.model.errors import OutlineError
-from .limits import MAX_FEATURES
 
+MAX_FEATURES = 300_000  # each is read in Python, and becomes a shape of its own
 _NAME_KEYS = ("name", "NAME", "Name", "title")
 _KEYS_SHOWN = 5  # enough to recognise an object by
 _LARGEST_COORDINATE = 1e12  # far past any place on Earth, even in millimetres
@@ -70,9 +70,8 @@ def read_features(document: Any) -> Features:
         loose_points, fault = _positions(loose, features), ""
     except OutlineError as error:
         loose_points, fault = points[:0], error.cause
-    return Features(
-        features, points, starts, feature, kinds, loose_points, len({each[1] for each in loose}), fault
-    )
+    with_points = {index for _, index, _ in loose}
+    return Features(features, points, starts, feature, kinds, loose_points, len(with_points), fault)
 
 
 def _positions(polylines: list[_Polyline], features: list[Feature]) -> Floats:

@@ -100,9 +100,8 @@ def _wrapped(longitude: Floats) -> Floats:
 
 def _verticals(degrees: Floats) -> Floats:
     longitude, latitude = np.radians(degrees).T
-    return np.stack(
-        [np.cos(latitude) * np.cos(longitude), np.cos(latitude) * np.sin(longitude), np.sin(latitude)], 1
-    )
+    radius = np.cos(latitude)
+    return np.stack([radius * np.cos(longitude), radius * np.sin(longitude), np.sin(latitude)], 1)
 
 
 def _earth_centred(degrees: Floats) -> Floats:

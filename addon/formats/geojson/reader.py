@@ -11,7 +11,7 @@ import numpy as np
 from ...core.base.arrays import Bools, Floats, Ints, mirrored, ranges, starts_of
 from ...core.base.vectors import in_3d, newell_normals
 from ...core.model.wording import counted, option_name
-from ..drawing import Drawing, Role, Shape, split_by
+from ..drawing import Drawing, Role, Shape, loose_points, split_by
 from ..settings import Host, ImportSettings
 from .document import load
 from .features import Features, Kind, read_features
@@ -40,9 +40,7 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
     else:
         drawing.skipped = +Counter({"without geometry": len(found.features) - found.point_features})
     if len(loose):
-        drawing.shapes.append(
-            Shape(loose, np.arange(len(loose) + 1), np.zeros(len(loose), np.bool_), role=Role.POINTS)
-        )
+        drawing.shapes.append(loose_points(loose))
     return drawing
 
 

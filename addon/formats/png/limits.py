@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from ...core.model.errors import OutlineError
 
-MAX_MEGABYTES = 300
-
-MAX_PIXELS = 8192 * 8192
-"""Blender hands pixels over as four floats each, which is 1 GB at this size."""
-
+MAX_PIXELS = 8192 * 8192  # Blender hands pixels over as four floats each, which is 1 GB at this size
+MAX_MEGABYTES = 300  # so many 8-bit pixels with alpha fit even without compression
 MAX_SIDE = 32_768
 
 FEWEST_POINTS, MOST_POINTS = 4, 50_000

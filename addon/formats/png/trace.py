@@ -25,10 +25,7 @@ def trace(mask: PixelMask, max_points: int) -> Trace:
     max_points = max_points or (SCAN_POINTS if mask.is_scan else SPRITE_POINTS)
     rings = enclose(mask.pixels, max_points)
     covered = float(rings.areas().sum()) / np.count_nonzero(mask.pixels)
-    warnings: tuple[str, ...] = ()
-    if mask.is_scan and covered > _LOOSE and len(rings.xy) > max_points / 2:
-        warnings = (
-            f"with {max_points:,} points the outline covers {covered - 1:.0%} more than what is dark; "
-            "allow more points for a closer one",
-        )
+    is_loose = mask.is_scan and covered > _LOOSE and len(rings.xy) > max_points / 2
+    warning = f"with {max_points:,} points the outline covers {covered - 1:.0%} more than what is dark"
+    warnings = (f"{warning}; allow more points for a closer one",) if is_loose else ()
     return Trace(np.stack([rings.xy.real, rings.xy.imag], axis=1), rings.starts, warnings)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.base.arrays import XY, Bools, Floats, Ints, changes, owners, ranges, starts_of, where
-from ...core.model.errors import OutlineError
+from ..limits import check_limit
 from .limits import MAX_DASHES
+from .tree import Pen
 
 _NEAR_AN_END = 4  # points that keep their fine spacing at a dash's end, as they set the slant of its cap
 
@@ -23,13 +24,14 @@ class Lines(NamedTuple):
     closed: Bools  # (lines,)
 
 
-def dashed(lines: Lines, pattern: Floats, offset: float, shortest: float, most: int) -> Lines:
-    """Returns the dashes along lines. `pattern` has a dash and a gap in turn, and restarts on each line.
+def dashed(lines: Lines, pen: Pen, shortest: float, before: int) -> Lines:
+    """Returns the dashes along lines. The pen's pattern starts anew on each line.
 
-    A length under `shortest` counts as none, so such a dash is a dot. More than `most` dashes are refused.
+    A length under `shortest` counts as none, so such a dash is a dot. Other strokes have `before` dashes.
     """
     track, distance, origin, length = _unrolled(lines)
-    line, begin, end = _spans(length, pattern, offset, shortest, most)
+    unit = float(length.sum()) / pen.path_length if pen.path_length else 1.0
+    line, begin, end = _spans(length, np.array(pen.dashes) * unit, pen.dash_offset * unit, shortest, before)
 
     # On a closed line, a dash that reaches the end runs on into one that leaves the start.
     first = where(changes(line))
@@ -55,10 +57,6 @@ def dashed(lines: Lines, pattern: Floats, offset: float, shortest: float, most: 
     return Lines(xy[kept], lines.smooth[point], lines.spare[point], starts, np.zeros(len(line), np.bool_))
 
 
-def lengths_of(lines: Lines) -> Floats:
-    return _unrolled(lines)[3]
-
-
 def _unrolled(lines: Lines) -> tuple[Ints, Floats, Floats, Floats]:
     """Returns the points of all lines as one track, which goes twice round each closed line.
 
@@ -73,7 +71,7 @@ def _unrolled(lines: Lines) -> tuple[Ints, Floats, Floats, Floats]:
 
 
 def _spans(
-    length: Floats, pattern: Floats, offset: float, shortest: float, most: int
+    length: Floats, pattern: Floats, offset: float, shortest: float, before: int
 ) -> tuple[Ints, Floats, Floats]:
     """Returns each dash's line, and how far along it the dash begins and ends."""
     period = pattern.sum()
@@ -85,10 +83,7 @@ def _spans(
         repeats, rest = np.divmod(length - shortest + phase, period)
         stop = repeats * len(begins) + begins.searchsorted(rest - phase)
     counts = np.where(length > shortest, stop - first, 0).clip(min=0)
-    if not counts.sum() <= most:
-        raise OutlineError(
-            f"its strokes have more than the limit of {MAX_DASHES:,} dashes; make the dashes longer"
-        )
+    check_limit(before + counts.sum(), MAX_DASHES, "its strokes have", "dashes; make the dashes longer")
     counts = counts.astype(np.int64)
     line = owners(counts)
     repeat, dash = np.divmod(ranges(np.full(len(counts), first), counts), len(begins))

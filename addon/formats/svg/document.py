@@ -13,12 +13,11 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from ...core.model.errors import OutlineError
-from ..limits import read_within
+from ..limits import check_limit, read_within
 from .limits import MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES, MAX_NUMBERS, TOO_DEEP
 
 GROUPS = frozenset({"a", "g", "svg", "switch", "symbol"})
 
-_MAX_BYTES = MAX_MEGABYTES * 1_000_000
 _HTML_LINK = "{http://www.w3.org/1999/xhtml}link"
 _NUMBER = re.compile(r"\d+\.?\d*|\.\d+")  # only to count them
 
@@ -58,10 +57,8 @@ class Document:
             expansion = self._expansion(element, ())
             self._elements += expansion.elements
             self._numbers += expansion.numbers
-        if self._elements > MAX_ELEMENTS:
-            raise OutlineError(f"<use> expands to more than the limit of {MAX_ELEMENTS:,} elements")
-        if self._numbers > MAX_NUMBERS:
-            raise OutlineError(f"the paths it draws hold more than the limit of {MAX_NUMBERS:,} numbers")
+        check_limit(self._elements, MAX_ELEMENTS, "<use> expands to", "elements")
+        check_limit(self._numbers, MAX_NUMBERS, "the paths it draws hold", "numbers")
 
     def name_of(self, element: Element) -> str:
         """Returns how a message names the element: by its id, or else by its place among its kind."""
@@ -125,8 +122,7 @@ class _BoundedBuilder(TreeBuilder):
     def start(self, tag: str, attributes: dict[Any, Any], /) -> Element:
         self._elements += 1
         self._depth += 1
-        if self._elements > MAX_ELEMENTS:
-            raise OutlineError(f"the file has more than the limit of {MAX_ELEMENTS:,} elements")
+        check_limit(self._elements, MAX_ELEMENTS, "the file has", "elements")
         if self._depth > MAX_DEPTH:
             raise OutlineError(TOO_DEEP)
         self.links_style_sheet |= tag == _HTML_LINK and attributes.get("rel") == "stylesheet"
@@ -146,5 +142,4 @@ class _BoundedBuilder(TreeBuilder):
 
     def _count(self, characters: int) -> None:
         self._characters += characters
-        if self._characters > _MAX_BYTES:
-            raise OutlineError(f"its entities expand to more than the limit of {MAX_MEGABYTES} MB")
+        check_limit(self._characters / 1e6, MAX_MEGABYTES, "its entities expand to", "MB")

@@ -10,9 +10,9 @@ import numpy as np
 
 from ...core.base.arrays import Floats
 from ...core.base.vectors import box_of
-from ...core.model.errors import OutlineError
 from ..colors import BLACK, WHITE, Color, faded
 from ..drawing import Clip, GroupOpacity
+from ..limits import check_limit
 from .geometry import Box, rectangle
 from .limits import MAX_ELEMENTS, MAX_NUMBERS
 from .paths import Curves
@@ -152,14 +152,9 @@ class _Layout:
         else:
             self._shapes += 1
             self._segments += len(node.curves.controls) * (place.part_of is not None)
-        if max(self._shapes, self._groups // 3) > MAX_ELEMENTS:  # a viewport is three groups
-            raise OutlineError(
-                f"its clips and masks expand to more than the limit of {MAX_ELEMENTS:,} elements"
-            )
-        if 2 * self._segments > MAX_NUMBERS:
-            raise OutlineError(
-                f"its clips and masks expand to more than the limit of {MAX_NUMBERS:,} numbers"
-            )
+        elements = max(self._shapes, self._groups // 3)  # a viewport is three groups
+        check_limit(elements, MAX_ELEMENTS, "its clips and masks expand to", "elements")
+        check_limit(2 * self._segments, MAX_NUMBERS, "its clips and masks expand to", "numbers")
 
 
 def _luminance(color: Color) -> float:

@@ -1,18 +1,12 @@
-"""The sizes past which an SVG file is refused."""
+"""The sizes past which an SVG file is refused.
 
-MAX_MEGABYTES = 20
-"""The file, and its text once entities are expanded."""
+A small file can expand without bound, so each counts with entities, `<use>`, clip paths and masks expanded.
+"""
 
-MAX_ELEMENTS = 100_000
-"""Elements in the file, and elements drawn once every `<use>`, clip path and mask is expanded."""
-
-MAX_DEPTH = 200
-"""Levels of nesting, through `<use>`, clip paths and masks too."""
-
-MAX_NUMBERS = 2_000_000
-"""Numbers in paths and polygons, once every `<use>`, clip path and mask is expanded; or in dash patterns."""
-
-MAX_DASHES = 100_000
-"""Dashes in all strokes together."""
+MAX_MEGABYTES = 20  # which also bounds the time to parse it
+MAX_ELEMENTS = 100_000  # each is styled and laid out in Python, one at a time
+MAX_DEPTH = 200  # levels of nesting: each takes a few of the 1,000 calls that Python's stack allows
+MAX_NUMBERS = 2_000_000  # in paths and polygons, or in dash patterns: about what a file of 20 MB holds
+MAX_DASHES = 100_000  # in all strokes together; each is an island, as an element is
 
 TOO_DEEP = f"elements are nested deeper than the limit of {MAX_DEPTH} levels"

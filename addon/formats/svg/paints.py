@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from xml.etree.ElementTree import Element
 
-from ...core.model.errors import OutlineError
 from ...core.pen.stroke import Join, LineCap
 from ..colors import BLACK, CLEAR, Color, faded, mixed
+from ..limits import check_limit
 from .colors import PaintValue, parse_opacity, parse_paint
 from .document import Document, href_of, tag_of
 from .limits import MAX_NUMBERS
@@ -44,16 +44,11 @@ class Paints:
             stroke := self._ink(style, "stroke", "none")
         ):
             pen = _pen(element, style, units)
-            self._count_dashes(pen)
+            self._dash_numbers += len(pen.dashes)  # a small file can hand a long pattern down to every shape
+            check_limit(self._dash_numbers, MAX_NUMBERS, "its dash patterns expand to", "numbers")
             inks.append(stroke._replace(pen=pen))
         order = [*keyword(style, "paint-order").split(), "fill", "stroke"]
         return tuple(reversed(inks) if order.index("stroke") < order.index("fill") else inks)
-
-    def _count_dashes(self, pen: Pen) -> None:
-        """Refuses too many dash numbers: a small file can hand a long pattern down to every shape."""
-        self._dash_numbers += len(pen.dashes)
-        if self._dash_numbers > MAX_NUMBERS:
-            raise OutlineError(f"its dash patterns expand to more than the limit of {MAX_NUMBERS:,} numbers")
 
     def _ink(self, style: Style, name: str, default: str) -> Ink | None:
         url, color = _paint(style, name, default).url, _plain_color(style, name, default)

@@ -58,9 +58,7 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
 
 def _picture(graphics: list[Graphic], page: Floats, remarks: Remarks) -> list[Shape]:
     """Returns the shapes of what a browser shows on the page."""
-    graphics = [
-        graphic for graphic in graphics if _has_width(graphic, remarks) and _reaches(graphic, page, remarks)
-    ]
+    graphics = [each for each in graphics if _has_width(each, remarks) and _reaches(each, page, remarks)]
     painted = [graphic for graphic in graphics if graphic.place.part_of is None]
     if not painted:
         return []

@@ -21,13 +21,12 @@ from ...core.base.arrays import (
     starts_of,
     where,
 )
-from ...core.model.errors import OutlineError
 from ...core.model.limits import MAX_POINTS
 from ...core.pen.stroke import Join, LineCap, stroke_rings
 from ..flatten import TOLERANCE
-from .dashes import Lines, dashed, lengths_of
+from ..limits import check_limit
+from .dashes import Lines, dashed
 from .layout import Graphic
-from .limits import MAX_DASHES
 from .paths import Curves, flatten_curves
 from .transforms import transformed
 from .tree import Pen
@@ -164,10 +163,7 @@ def _cut_dashes(strokes: list[Lines], pens: list[Pen], shortest: float) -> None:
     dashes = 0
     for index, pen in enumerate(pens):
         if pen.dashes:
-            lines = strokes[index]
-            unit = float(lengths_of(lines).sum()) / pen.path_length if pen.path_length else 1.0
-            pattern, offset = np.array(pen.dashes) * unit, pen.dash_offset * unit
-            strokes[index] = dashed(lines, pattern, offset, shortest, MAX_DASHES - dashes)
+            strokes[index] = dashed(strokes[index], pen, shortest, dashes)
             dashes += len(strokes[index].closed)
 
 
@@ -180,5 +176,4 @@ def _check_size(strokes: list[Lines], pens: list[Pen], tolerance: float) -> None
             steps = np.diff(lines.xy)
             turned += np.abs(np.angle(steps[1:] * steps[:-1].conj())).sum()
         points += 2 * len(lines.xy) + turned * min(np.sqrt(pen.width / tolerance) / 4, 200)
-    if points > MAX_POINTS:
-        raise OutlineError(f"its strokes need more than the limit of {MAX_POINTS:,} points")
+    check_limit(points, MAX_POINTS, "its strokes need", "points")

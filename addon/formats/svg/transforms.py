@@ -21,6 +21,7 @@ _FUNCTION = re.compile(r"(\w+)\s*\(([^()]*)\)[\s,]*")
 _ORIGIN_SHARES = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
 _ALIGNMENT = re.compile(r"x(Min|Mid|Max)Y(Min|Mid|Max)")
 _ALIGNMENT_SHARES = {"Min": 0.0, "Mid": 0.5, "Max": 1.0}
+_ALONG_ONE_AXIS = {"translate", "translatex", "translatey", "scalex", "scaley", "skew", "skewx", "skewy"}
 _ZERO, _ONE = Quantity(0.0, ""), Quantity(1.0, "")
 _FACTORS = {"": 1.0, "%": 0.01}
 
@@ -134,9 +135,7 @@ def _function(name: str, arguments: list[Quantity], units: Units, box: Box) -> F
         case "rotate", [angle, x, y]:
             turn = _function(name, [angle], units, box)
             return _about(turn, units.resolve(x, box.width), units.resolve(y, box.height))
-        case "translate" | "translatex" | "translatey" | "scalex" | "scaley" | "skew" | "skewx" | "skewy", [
-            one
-        ]:
+        case _, [one] if name in _ALONG_ONE_AXIS:
             other = _ONE if name.startswith("scale") else _ZERO
             return _function(name.rstrip("xy"), [other, one] if name[-1] == "y" else [one, other], units, box)
     raise ValueError(name)

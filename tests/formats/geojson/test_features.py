@@ -11,7 +11,7 @@ from addon.formats.geojson import features
 from addon.formats.geojson.heights import metres
 from tests.formats.geojson.maps import collection, feature, geometry, imported, plot, polygon, write_map
 from tests.formats.svg.drawings import filled
-from tests.scenes import area, normals
+from tests.scenes import area, normals, positions
 
 COURTYARD = polygon(plot(), plot(5, 5, 10))
 
@@ -139,3 +139,20 @@ def test_files_past_a_limit_are_refused(tmp_path):
         path.write_bytes(b"[" + item * (count + 1) + b'{"type":"Feature"}]')
         with pytest.raises(OutlineError, match=f"the limit is {count:,}"):
             filled(path)
+
+
+@pytest.mark.parametrize("options", [{}, {"keep_lines": True}])
+def test_a_point_far_outside_does_not_move_or_resize_the_map(tmp_path, options):
+    far = geometry("Point", plot(900, 900)[0])
+    (alone,), (dotted,) = (
+        [positions(obj.data) for obj in imported(tmp_path, collection(*members), **options)]
+        for members in ([feature(COURTYARD)], [feature(COURTYARD), feature(far)])
+    )
+    np.testing.assert_allclose(alone, dotted, atol=1e-3)  # a wider drawing is rounded to a coarser grid
+
+
+def test_a_broken_point_is_refused_only_if_it_is_to_be_kept(tmp_path):
+    document = collection(feature(COURTYARD), feature(geometry("Point", [None, None])))
+    assert area(imported(tmp_path, document)[0]) == pytest.approx(300, rel=1e-3)
+    with pytest.raises(RuntimeError, match="feature 2: expected a position"):
+        imported(tmp_path, document, keep_lines=True)
