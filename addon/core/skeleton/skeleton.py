@@ -164,10 +164,12 @@ def _advance(
     low[first[np.isinf(swept.low) & np.isinf(ends[0])]] = -np.inf
     high[last[np.isinf(swept.high) & np.isinf(ends[1])]] = np.inf
     moving = Wavefront(slab, low, high, wave.near[piece], wave.far[piece])
+    # A piece without width may slip through an apex, and its sides would cross all the cells beyond.
+    has_width = right[last] - left[first] > _SAME_ARC
     traced = [
         arcs.take(where(neighbour >= 0)),
-        left_sides.take(where(left_sides.tail_depth > floors[0] + _SAME_ARC)),
-        right_sides.take(where(right_sides.head_depth > floors[1] + _SAME_ARC)),
+        left_sides.take(where(has_width & (left_sides.tail_depth > floors[0] + _SAME_ARC))),
+        right_sides.take(where(has_width & (right_sides.head_depth > floors[1] + _SAME_ARC))),
     ]
     outgrown = np.zeros(count, np.bool_)
     if len(sliding := where(np.isfinite(slack)[piece])):

@@ -240,6 +240,8 @@ class _Bisectors:
             last = np.where(rate < 0, np.minimum(last, bound), last)
         share_mitre = (my_head == theirs) & (spreads[1] > 0) | (their_head == mine) & (spreads[0] > 0)
         # Pieces that only touch share a stretch of a few ties.
-        kept = where(((last - first) * (1 + np.abs(slope)) > 100 * TIE) & ~share_mitre)
+        is_long = (last - first) * (1 + np.abs(slope)) > 100 * TIE
+        # The two sides of a hairline slit have a bisector outside the rim, but within a tie of it.
+        kept = where(is_long & (depth + slope * (first + last) / 2 > 0) & ~share_mitre)
         self.pair, self.low, self.high = pair[kept], first[kept], last[kept]
         self.depth, self.slope, self.mirror = depth[kept], slope[kept], mirror[kept]

@@ -243,3 +243,9 @@ def test_a_fine_star_s_roof_lies_at_its_pitch():
     x, y, z = np.cross(b - a, c - a).T
     is_off = np.abs(np.degrees(np.arctan2(np.hypot(x, y), z)) - 45) > 1
     assert z[is_off & (z > 0)].sum() < 1e-3 * z[z > 0].sum()
+
+
+def test_the_slits_of_a_deep_star_let_no_cell_leak_across_its_rays():
+    ring = wheel(4000, [1, 0.2])
+    roof = triangulate([np.stack([ring.real, ring.imag], axis=1).astype(np.float32)], roof_pitch=45)
+    assert len(roof.vertices) < 1.6 * 4000

@@ -114,6 +114,9 @@ def _settled(vertices: Vertices, tiles: Tiles, rim_count: int) -> tuple[Tiles, _
         is_lost[tiles.loops.edges ^ 1] = True
         is_lost &= is_open
         is_lost[side[is_whole & (regions.right == EMPTY)]] = False
+        # A rim that noding has bent may cross a tile's rim unseen, where only a hairline slit parts them.
+        bent = vertices.patch[ends[side[~is_whole & (side < 2 * rim_count)]]]
+        is_lost[tiles.loops.edges[np.isin(vertices.patch[ends[tiles.loops.edges]], bent)]] = True
         if not is_lost.any():
             return tiles, rest
         tries += 1
