@@ -192,14 +192,18 @@ def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes 
 def _object_meshes(figure: Figure, options: Options, progress: Progress) -> dict[int, Mesh]:
     """Returns the mesh of each shape of a reshaped figure, whose shapes are one object each."""
     figure = replace(figure, labels=with_thicknesses(figure.labels, options.read(HeightOptions)))
-    whole, pieces, done = figure.regions.vertices, defaultdict(list), 0
+    meshes: dict[int, Mesh] = {}
+    whole, done = figure.regions.vertices, 0
     for batch, is_cut in mesh_batches(figure, options):
         start, done = done, done + len(batch.regions.tails)
         report = span_of(progress, start / len(figure.regions.tails), done / len(figure.regions.tails))
         for shape, mesh in _batch_meshes(batch, whole, options, report).items():
-            precision = figure.shapes[shape].outline.points.dtype
-            pieces[shape].append(mesh.compact(precision) if is_cut[shape] else mesh)
-    return {shape: Mesh.joined(pieces.pop(shape)) for shape in sorted(pieces)}
+            if shape in meshes:
+                meshes[shape].extend(mesh)
+            else:
+                precision = figure.shapes[shape].outline.points.dtype
+                meshes[shape] = mesh.compact(precision) if is_cut[shape] else mesh
+    return dict(sorted(meshes.items()))
 
 
 def _batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> dict[int, Mesh]:

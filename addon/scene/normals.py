@@ -85,18 +85,24 @@ def _runs(mesh: Any) -> Iterator[tuple[slice, _Corners]]:
     vertex, edge = (read_attribute(mesh.attributes[name]) for name in (".corner_vert", ".corner_edge"))
     starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(edge))
     points, face_normals = vectors(mesh, "position"), column(mesh.polygon_normals, "vector", np.float32, 3)
-    is_flat, firsts = attribute(mesh, "sharp_face", len(face_normals), False), [0]
-    if len(edge) > _RUN:
-        highest, lowest = np.maximum.accumulate(vertex), np.minimum.accumulate(vertex[::-1])[::-1]
-        gaps = where(highest[starts[1:-1] - 1] < lowest[starts[1:-1]]) + 1
-        firsts += gaps[np.diff(starts[gaps] // _RUN, prepend=0) > 0].tolist()
-    for first, stop in pairwise([*firsts, len(face_normals)]):
+    is_flat = attribute(mesh, "sharp_face", len(face_normals), False)
+    for first, stop in pairwise([0, *_cuts(vertex, starts), len(face_normals)]):
         run, own = slice(starts[first], starts[stop]), starts[first : stop + 1] - starts[first]
         edges, face = edge[run].astype(np.int64), first + owners(np.diff(own))
         every = np.arange(len(edges))
         mate = np.bincount(edges, every)[edges].astype(np.int64) - every  # each edge has two corners
         placed = points.take(vertex[run], axis=0), face_normals.take(face, axis=0), is_flat[face]
         yield run, _Corners(edges, ring_successors(own), mate, *placed)
+
+
+def _cuts(vertex: Ints, starts: Ints) -> Ints:
+    """Returns faces, about a run apart, before which all corners have lower vertices than from there on."""
+    if len(vertex) <= _RUN:
+        return starts[:0]
+    highest = np.maximum.accumulate(np.maximum.reduceat(vertex, starts[:-1]))
+    lowest = np.minimum.accumulate(np.minimum.reduceat(vertex, starts[:-1])[::-1])[::-1]
+    gaps = where(highest[:-1] < lowest[1:]) + 1
+    return gaps[np.diff(starts[gaps] // _RUN, prepend=0) > 0]
 
 
 def _framed_fans(corners: _Corners, sharp: Bools) -> _Fans:

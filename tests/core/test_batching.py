@@ -70,7 +70,7 @@ def test_a_large_shape_is_cut_alike_alone_and_in_a_batch(monkeypatch):
         ([circle()], {"max_edge": 0.0017, "faces": "QUADS"}, "limit is 1,866,666"),
         ([circle()], {"max_edge": 0.0018, "thickness": 0.1}, "limit is 2,800,000"),
         ([circle()], {"max_edge": 0.003, "bevel": 0.1}, "limit is 1,200,000"),
-        ([circle()], {"max_edge": 0.01, "roof_pitch": 89}, "limit is 3,400,000"),
+        ([circle()], {"max_edge": 0.01, "roof_pitch": 89}, "limit is 4,000,000"),
         ([circle(1, 700_000)], {"bevel": 0.1}, "bevel or roof would make about 4,200,000 points"),
         ([circle(1, 1_500_000)], {"thickness": 0.1}, "thickness would make about 3,000,000 points"),
     ],

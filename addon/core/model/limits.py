@@ -2,14 +2,14 @@
 
 import math
 
-# These four are what fits in the 2.7 GB that Blender leaves of 4, at 420, 950, 750 and 2,200 bytes each.
+# These four are what fits in the 2.7 GB that Blender leaves of 4, at 420, 950, 650 and 2,200 bytes each.
 MAX_POINTS = 6_000_000
 """Points in an outline, and so in its plain fill."""
 
 MAX_VERTICES = 2_800_000
 """Vertices of a prism, or of a sheet that `max_edge` or `min_angle` refines. Quads may have two thirds."""
 
-MAX_SLOPED_VERTICES = 3_400_000
+MAX_SLOPED_VERTICES = 4_000_000
 """Vertices of a solid with a bevel or a roof."""
 
 MAX_ISLAND_VERTICES = 1_200_000

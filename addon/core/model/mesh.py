@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from itertools import pairwise
@@ -33,7 +33,7 @@ def _attribute(domain: Domain) -> Any:
 class Mesh:
     """Holds one object's mesh or, until it is split, those of a whole batch.
 
-    Splitting and joining take along whatever attributes are declared here. One that is not wanted is None.
+    Splitting and extending take along whatever attributes are declared here. One that is not wanted is None.
     """
 
     vertices: Floats  # (v, 3), or (v, 2) for a sheet of 2D points
@@ -121,31 +121,31 @@ class Mesh:
         )
 
     def compact(self, precision: np.dtype[Any]) -> Mesh:
-        """Returns the mesh with 32-bit indices, and no finer numbers than these. That halves its memory."""
+        """Returns a copy with 32-bit indices, and no finer numbers than these. That halves its memory."""
         narrow: dict[str, Any] = {"i": np.int32, "f": precision, "b": np.bool_}
-        arrays = {name: values for name, values in vars(self).items() if isinstance(values, np.ndarray)}
-        changed: dict[str, Any] = {
-            name: each.astype(narrow[each.dtype.kind]) for name, each in arrays.items()
+        copies: dict[str, Any] = {
+            name: each.astype(narrow[each.dtype.kind], "C") for name, each in self._arrays()
         }
-        return replace(self, **changed)
+        return replace(self, **copies)
 
-    @staticmethod
-    def joined(meshes: Sequence[Mesh]) -> Mesh:
-        """Returns one mesh of several that have the same attributes. These are used up, to save memory."""
-        if len(meshes) == 1:
-            return meshes[0]
-        vertices = starts_of(np.array([len(mesh.vertices) for mesh in meshes])).tolist()
-        corners = starts_of(np.array([len(mesh.corners) for mesh in meshes])).tolist()
-        for index, mesh in enumerate(meshes):
-            mesh.face_starts = mesh.face_starts[bool(index) :] + corners[index]
-            edges = [values for _, domain, values in mesh.attributes() if domain is Domain.EDGE]
-            for numbers in (mesh.triangles, mesh.corners, *edges):
-                numbers += vertices[index]
-        names = ["vertices", "triangles", "corners", "face_starts", *(each[0] for each in mesh.attributes())]
-        arrays: dict[str, Any] = {
-            name: np.concatenate([vars(each).pop(name) for each in meshes]) for name in names
-        }
-        return Mesh(**arrays, normal=meshes[0].normal)
+    def extend(self, more: Mesh) -> None:
+        """Adds a mesh that has the same attributes to this `compact` one, in place, to save memory."""
+        first_vertex, first_corner = len(self.vertices), len(self.corners)
+        for name, values in more._arrays():
+            if name == "face_starts":
+                values = values[1:] + first_corner
+            elif name in ("triangles", "corners") or _DOMAINS.get(name) is Domain.EDGE:
+                values = values + first_vertex
+            own = getattr(self, name)
+            count = len(own)
+            own.resize((count + len(values), *own.shape[1:]), refcheck=False)
+            own[count:] = values
+
+    def _arrays(self) -> Iterator[tuple[str, NDArray[Any]]]:
+        yield from (
+            (name, getattr(self, name)) for name in ("vertices", "triangles", "corners", "face_starts")
+        )
+        yield from ((name, values) for name, _, values in self.attributes())
 
 
 _DOMAINS: dict[str, Domain] = {each.name: each.metadata["domain"] for each in fields(Mesh) if each.metadata}
