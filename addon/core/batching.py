@@ -23,6 +23,7 @@ from .search.regions import islands_of, labels_at
 
 _BATCH_POINTS = 1 << 16  # a larger batch gains nothing, as its arrays no longer fit the processor's cache
 _SLOPED_VERTICES = 150_000  # in a batch of bevelled solids, which then takes about 250 MB to make
+_FLAT_VERTICES = 300_000  # in a batch of prisms or refined sheets, which takes about as much
 
 
 class _Shapes(Protocol):
@@ -79,6 +80,8 @@ def mesh_batches(figure: Figure, options: Options) -> Iterator[tuple[Figure, Boo
             is_cut = totals > _SLOPED_VERTICES
             if options.max_edge:  # else the bevel counts for itself, once it has thinned out the rims
                 check_sloped(at_once, options.max_edge)
+        else:  # `max_edge` can make a large mesh of a few points
+            batch += 2 * ((totals.cumsum() - totals) // _FLAT_VERTICES).astype(np.int64)[shape]
     if (batch == batch[0]).all():
         yield figure, is_cut
         return

@@ -63,6 +63,20 @@ def test_a_large_shape_is_cut_alike_alone_and_in_a_batch(monkeypatch):
     assert triangulate(WASHERS, bevel=0.1).triangles.dtype == np.int64
 
 
+@pytest.mark.parametrize("thickness", [0, 0.2])
+def test_shapes_that_max_edge_makes_large_are_meshed_one_at_a_time(monkeypatch, thickness):
+    lines = [box(0, 0, 1, 1), [(0.2, 0.3), (0.7, 0.6)], [(0.5, 0.2)]]
+    shapes = [outline([np.add(line, x) for line in lines], closed=[True, False, False]) for x in (0, 0, 3)]
+    options = Options(max_edge=0.1, keep_lines=True, thickness=thickness)
+    together, batches, made = pipeline.fill_outlines(shapes, options), [], pipeline._batch_meshes
+    monkeypatch.setattr(batching, "_FLAT_VERTICES", 100)
+    monkeypatch.setattr(pipeline, "_batch_meshes", lambda *given: batches.append(1) or made(*given))
+    for whole, apart in zip(together, pipeline.fill_outlines(shapes, options), strict=True):
+        assert np.array_equal(whole.vertices[whole.triangles], apart.vertices[apart.triangles])
+        assert np.array_equal(whole.on_line, apart.on_line)
+    assert len(batches) == 3
+
+
 @pytest.mark.parametrize(
     ("rings", "options", "message"),
     [
