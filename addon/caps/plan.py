@@ -165,8 +165,7 @@ def _wanted_normals(positions: Floats, triangles: Ints, sides: Ints, loops: Mesh
     normals = unit(np.cross(b - a, c - a))
     normals = np.vstack([normals.repeat(3, axis=0), np.zeros(3)])  # the last row is for edges not found
     wanted = normals[_positions_in(sides, loops.ends[:, ::-1])] - normals[_positions_in(sides, loops.ends)]
-    with_face: Floats = wanted * loops.normals.any(axis=1, keepdims=True)
-    return with_face
+    return wanted * loops.normals.any(axis=1, keepdims=True)
 
 
 def _positions_in(pairs: Ints, wanted: Ints) -> Ints:

@@ -57,20 +57,11 @@ def triangulate_many(shapes: Iterable[Iterable[ArrayLike]], **options: Any) -> l
 
 
 def _result(mesh: Mesh) -> Result:
-    indices = [
-        each.astype(np.int64, copy=False)
-        for each in (mesh.triangles, mesh.source, mesh.corners, mesh.face_starts)
-    ]
-    return Result(
-        mesh.vertices,
-        indices[0],
-        indices[1],
-        indices[2],
-        indices[3],
-        mesh.uvs,
-        normals=mesh.normals,
-        parts=mesh.parts,
-    )
+    indices = {
+        name: getattr(mesh, name).astype(np.int64, copy=False)
+        for name in ("triangles", "source", "corners", "face_starts")
+    }
+    return Result(mesh.vertices, **indices, uvs=mesh.uvs, normals=mesh.normals, parts=mesh.parts)
 
 
 def _outline(rings: Iterable[ArrayLike], index: int) -> Outline:

@@ -60,16 +60,6 @@ def normals_agree_by_cross(a: Floats, b: Floats, c: Floats) -> Bools:
     return (dots(u, v) >= 0) & (dots(v, w) >= 0) & (dots(w, u) >= 0)
 
 
-def normals_agree_by_lagrange(a: Floats, b: Floats, c: Floats) -> Bools:
-    """Returns the same from dot products alone, as (b x c)·(c x a) = (b·c)(c·a) - (a·b)(c·c).
-
-    It saves multiplications, but subtracts two nearly equal numbers for a thin triangle and loses
-    twice the digits. So `point_in_triangle` uses the cross form.
-    """
-    ab, bc, ca = dots(a, b), dots(b, c), dots(c, a)
-    return (bc * ca >= ab * dots(c, c)) & (ca * ab >= bc * dots(a, a)) & (ab * bc >= ca * dots(b, b))
-
-
 def _inside_2d(p: XY, a: XY, b: XY, c: XY) -> Bools:
     sides = np.stack([orient2d(a, b, p), orient2d(b, c, p), orient2d(c, a, p)])
     inside: Bools = (sides.min(axis=0) >= 0) | (sides.max(axis=0) <= 0)

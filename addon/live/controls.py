@@ -92,8 +92,7 @@ def closed_spline(points: Floats, segments: int) -> Floats:
     t = (np.arange(segments) / segments)[:, None, None]
     leaving, arriving = spans * tangents, spans * np.roll(tangents, -1, axis=0)
     offsets = t * t * (3 - 2 * t) * chords + t * (1 - t) * ((1 - t) * leaving - t * arriving)
-    curve: Floats = (points + offsets).transpose(1, 0, 2).reshape(-1, 3)
-    return curve
+    return (points + offsets).transpose(1, 0, 2).reshape(-1, 3)
 
 
 def loop_order(points: Floats) -> Ints:

@@ -50,11 +50,6 @@ def upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[Need]:
     return seen
 
 
-def meshes_in(needs: set[Need]) -> set[int]:
-    """Returns the session_uid of each mesh whose shape is among the needs."""
-    return {obj.data.session_uid for obj, aspect in needs if aspect == SHAPE and obj.type == "MESH"}
-
-
 def _input_needs(kind: str, followed: Object) -> list[Need]:
     return [(followed, PLACE), (followed, SHAPE)] if KINDS[kind].follows_shape else [(followed, PLACE)]
 

@@ -26,8 +26,7 @@ def directions(count: int) -> Floats:
     """Returns (count, 3) unit vectors along the axes: the first along +Y, and the rest clockwise."""
     angles = np.arange(count) * (math.tau / count)
     # Rounded so that axes along X and Y lie exactly there.
-    directions: Floats = np.stack([np.sin(angles), np.cos(angles), np.zeros(count)], axis=1).round(15)
-    return directions
+    return np.stack([np.sin(angles), np.cos(angles), np.zeros(count)], axis=1).round(15)
 
 
 def check_values(values: Sequence[float], labels: Sequence[str], from_script: bool) -> None:

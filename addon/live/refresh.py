@@ -11,7 +11,7 @@ from ..core.base.progress import no_progress
 from ..core.model.errors import OutlineError
 from ..scene.progress import progress_indicator
 from . import edits, migration, reveal, status, wiring
-from .dependencies import meshes_in, upstream
+from .dependencies import SHAPE, upstream
 from .kinds import kind_of, links_of, read_recipe
 from .rebuild import rebuild
 from .registry import Watch
@@ -135,7 +135,8 @@ def _wire(watch: Watch, inputs: list[Any]) -> bool:
     outdated = wiring.connect(obj, inputs, follows_shape)
     if outdated or watch.absent:
         outdated |= wiring.animate_hidden({other for other, _ in needs})
-    watch.inputs, watch.upstream, watch.absent = inputs, meshes_in(needs), False
+    meshes = {other.data.session_uid for other, aspect in needs if aspect == SHAPE and other.type == "MESH"}
+    watch.inputs, watch.upstream, watch.absent = inputs, meshes, False
     return outdated
 
 

@@ -176,10 +176,8 @@ def _sampled(
     elif key in MARKS and not owned.all():
         taken = taken & samples.is_alike
     elif is_uv:  # a layout is one piece of work, so only a new topology may take faces out of it
-        faces, is_edited = (
-            match.samples("FACE"),
-            np.logical_or.reduceat(owned, starts_of(match.old.sizes)[:-1]),
-        )
+        faces = match.samples("FACE")
+        is_edited = np.logical_or.reduceat(owned, starts_of(match.old.sizes)[:-1])
         taken = np.repeat(is_edited[faces.nearest] & faces.is_alike, match.new.sizes)
     chosen = taken | (is_uv and match.is_exact)
     return np.where(chosen.reshape(-1, *[1] * (values.ndim - 1)), values, own), taken

@@ -29,8 +29,7 @@ def bezier(
     # Offsets from the segment's start keep knots, and coordinates that never change, exact.
     start = knots[segment].astype(np.float64)
     pull = 3 * s * (s * (right[segment] - start) + t * (left[following] - start))
-    points: Floats = start + t * (pull + t * t * (knots[following] - start))
-    return points
+    return start + t * (pull + t * t * (knots[following] - start))
 
 
 def catmull_rom(knots: Floats, resolution: int, closed: bool) -> Floats:

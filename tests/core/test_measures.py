@@ -5,11 +5,20 @@ from hypothesis import strategies as st
 
 from addon.core import point_in_triangle, signed_area
 from addon.core.base.predicates import orient2d
-from addon.core.measures import normals_agree_by_cross, normals_agree_by_lagrange
+from addon.core.base.vectors import dots
+from addon.core.measures import normals_agree_by_cross
 from tests.core.checks import rotation
 from tests.core.meshes import SQUARE
 
 UNIT = (0, 0, 0), (1, 0, 0), (0, 1, 0)
+
+
+def normals_agree_by_lagrange(a, b, c):
+    """Returns `normals_agree_by_cross` from dot products, as (b x c)·(c x a) = (b·c)(c·a) - (a·b)(c·c)."""
+    ab, bc, ca = dots(a, b), dots(b, c), dots(c, a)
+    return (bc * ca >= ab * dots(c, c)) & (ca * ab >= bc * dots(a, a)) & (ab * bc >= ca * dots(b, b))
+
+
 grid_points = st.lists(st.tuples(st.integers(-6, 6), st.integers(-6, 6)), min_size=4, max_size=4)
 
 

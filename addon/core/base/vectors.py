@@ -61,8 +61,7 @@ def ring_areas(xy: XY, starts: Ints) -> Floats:
 def mean_widths(tails: XY, heads: XY, group: Ints, count: int) -> Floats:
     """Returns twice the signed area over the perimeter, for each of `count` groups of edges round an area."""
     perimeters = np.bincount(group, np.abs(heads - tails), count)
-    widths: Floats = np.bincount(group, (tails.conj() * heads).imag, count) / np.maximum(perimeters, 1e-300)
-    return widths
+    return np.bincount(group, (tails.conj() * heads).imag, count) / np.maximum(perimeters, 1e-300)
 
 
 def crosses_ray(tails: XY, heads: XY) -> Bools:

@@ -64,15 +64,11 @@ def parted_heights(mesh: TriMesh, heights: Floats, clearance: Clearance) -> Floa
     on_rim, height = np.zeros(len(vertices), np.bool_), np.zeros(len(vertices))
     on_rim[tails[mesh.neighbours() < 0]], height[tails] = True, heights
     # Each crowd of vertices becomes a ladder, from its lowest up. The rim stays where it is.
-    crowd, members = (
-        components(len(vertices), tails[short], heads[short]),
-        np.union1d(tails[short], heads[short]),
-    )
+    crowd = components(len(vertices), tails[short], heads[short])
+    members = np.union1d(tails[short], heads[short])
     members = members[np.lexsort((height[members], ~on_rim[members], crowd[members]))]
-    rung, raised = (
-        np.arange(len(members)) - crowd[members].searchsorted(crowd[members]),
-        np.zeros(len(vertices)),
-    )
+    rung = np.arange(len(members)) - crowd[members].searchsorted(crowd[members])
+    raised = np.zeros(len(vertices))
     raised[members] = np.minimum(rung, _MOST_RUNGS) * least[members] * ~on_rim[members]
     return heights + raised[tails]
 

@@ -75,9 +75,8 @@ def _blocks(node: Ints) -> Ints:
         if depth[root] >= 0:
             continue
         depth[root], here = 0, root
-        path: list[
-            tuple[int, int]
-        ] = []  # the half-edges that lead here, and how many edges were pending then
+        # The half-edges that lead here, each with the number of edges that were pending before it.
+        path: list[tuple[int, int]] = []
         while True:
             if cursor[here] < starts[here + 1]:
                 half_edge = half_edges[cursor[here]]

@@ -16,6 +16,11 @@ def _option(kind: Kind, group: Group, default: Value, label: str, description: s
     return field(default=default, metadata=described | more)
 
 
+def _solid_option(kind: Kind, default: Value, label: str, description: str, **more: Any) -> Any:
+    """Returns an option of the Solid group, none of which applies to a cap in place."""
+    return _option(kind, Group.SOLID, default, label, description, not_for=(Job.CAP,), **more)
+
+
 def _is_solid(values: Any) -> bool:
     of_a_file = getattr(values, "step", 0) or getattr(values, "height_from", "")
     return bool(values.thickness or values.bevel or values.roof_pitch or of_a_file)
@@ -152,35 +157,28 @@ class Options:
         "Crease the rims and corners, so that Subdivision Surface keeps the shape",
     )
 
-    thickness: float = _option(
+    thickness: float = _solid_option(
         Kind.LENGTH,
-        Group.SOLID,
         0.0,
         "Thickness",
         "Make a closed solid, from the plane to this distance along the normal",
-        not_for=(Job.CAP,),
     )
-    bevel: float = _option(
+    bevel: float = _solid_option(
         Kind.LENGTH,
-        Group.SOLID,
         0.0,
         "Bevel",
         "The width of a bevel, inward from the rim; it cannot fold, however wide. 0 is off",
-        not_for=(Job.CAP,),
     )
-    bevel_height: float = _option(
+    bevel_height: float = _solid_option(
         Kind.LENGTH,
-        Group.SOLID,
         0.0,
         "Bevel Height",
         "The height of the bevel, which a thinner solid grows to; 0 is the same as its width",
         label_at_zero="Height (Auto)",
-        not_for=(Job.CAP,),
         matters=lambda values: values.bevel,
     )
-    bevel_profile: str = _option(
+    bevel_profile: str = _solid_option(
         Kind.CHOICE,
-        Group.SOLID,
         "ROUND",
         "Profile",
         "The bevel's shape in section",
@@ -189,36 +187,29 @@ class Options:
             Choice("COVE", "Cove", "A quarter ellipse that is hollowed out"),
             Choice("STEP", "Step", "Stairs, with a step for each segment"),
         ),
-        not_for=(Job.CAP,),
         matters=lambda values: values.bevel,
     )
-    bevel_segments: int = _option(
+    bevel_segments: int = _solid_option(
         Kind.COUNT,
-        Group.SOLID,
         4,
         "Segments",
         "The number of faces across the bevel, or of steps",
         low=1,
         high=100,
-        not_for=(Job.CAP,),
         matters=lambda values: values.bevel,
     )
-    roof_pitch: float = _option(
+    roof_pitch: float = _solid_option(
         Kind.ANGLE,
-        Group.SOLID,
         0.0,
         "Roof Pitch",
         "Raise the front to ridges at this angle in degrees, as a chisel or a hipped roof; 0 is off",
         high=89.9,
-        not_for=(Job.CAP,),
     )
-    both_sides: bool = _option(
+    both_sides: bool = _solid_option(
         Kind.SWITCH,
-        Group.SOLID,
         False,
         "Both Sides",
         "Put the bevel and the roof on the back too",
-        not_for=(Job.CAP,),
         matters=lambda values: values.bevel or values.roof_pitch,
     )
 

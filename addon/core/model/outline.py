@@ -101,9 +101,8 @@ class Joined(NamedTuple):
     """Holds an outline whose loose lines are joined, and what its mesh is to tell of that."""
 
     outline: Outline
-    source: Ints = np.zeros(
-        0, np.int64
-    )  # each point's index in the given outline, or -1; none if they are as given
+    # Each point's index in the given outline, or -1. It is empty if the points are as given.
+    source: Ints = np.zeros(0, np.int64)
     gaps_closed: int = 0
     warnings: tuple[str, ...] = ()  # about lines that do not close
     rest: Joined | None = None  # the lines that are no rims, and lone points; None if there are none

@@ -19,9 +19,7 @@ class Planes:
     up: Floats  # (patches, 3)
     normal: Floats  # (patches, 3) towards the front, `flip_normals` included
     single: Bools  # (patches,) stored in float32
-    tolerance: (
-        Floats  # (patches,) the snap tolerance: how far storage moves points off a tilted plane; else 0
-    )
+    tolerance: Floats  # (patches,) for snapping: how far storage moves points off a tilted plane; else 0
 
     @classmethod
     def none(cls) -> Planes:
@@ -40,10 +38,7 @@ class Planes:
 
     def ulps(self, sizes: Floats, patch: Ints | None = None) -> Floats:
         """Returns the distance between stored numbers of these sizes: one per patch, or per given `patch`."""
-        ulps: Floats = np.spacing(sizes) * np.where(
-            self.single if patch is None else self.single[patch], 2.0**29, 1
-        )
-        return ulps
+        return np.spacing(sizes) * np.where(self.single if patch is None else self.single[patch], 2.0**29, 1)
 
     def project(self, points: Floats, patch: Ints) -> XY:
         """Returns (n, 3) float64 points in the frames of their patches."""

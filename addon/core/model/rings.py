@@ -25,6 +25,10 @@ class Rings:
     fronts: Floats  # (rings, 3) zero where no side is asked for
     is_line: Bools | None = None  # (rings,); None when none is
 
+    def __post_init__(self) -> None:
+        if self.is_line is not None and not self.is_line.any():
+            self.is_line = None
+
     @classmethod
     def of(cls, outlines: Sequence[Outline]) -> Rings:
         """Returns every polyline of the outlines: as a ring, or as a line if it is open."""
@@ -48,9 +52,7 @@ class Rings:
         )
         source = np.arange(len(points)) - offset.repeat(sizes)
         starts = np.append(starts, len(points))
-        return cls(
-            points, source, starts, shape, shape, materials, fronts, is_line if is_line.any() else None
-        )
+        return cls(points, source, starts, shape, shape, materials, fronts, is_line)
 
     @classmethod
     def joined(cls, parts: Sequence[Rings]) -> Rings:
@@ -60,16 +62,7 @@ class Rings:
             for name in ("points", "source", "counts", "shape", "patch", "materials", "fronts")
         )
         is_line = np.concatenate([part.lines() for part in parts])
-        whole = cls(
-            points,
-            source,
-            starts_of(counts),
-            shape,
-            patch,
-            materials,
-            fronts,
-            is_line if is_line.any() else None,
-        )
+        whole = cls(points, source, starts_of(counts), shape, patch, materials, fronts, is_line)
         return whole.take(patch.argsort(kind="stable")) if (patch[1:] < patch[:-1]).any() else whole
 
     @classmethod
@@ -109,5 +102,5 @@ class Rings:
             self.patch[rings],
             self.materials[rings],
             self.fronts[rings],
-            self.is_line[rings] if self.is_line is not None and self.is_line[rings].any() else None,
+            None if self.is_line is None else self.is_line[rings],
         )

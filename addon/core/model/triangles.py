@@ -67,8 +67,7 @@ class TriMesh:
 
     def new_sides(self, count: int) -> Ints:
         """Returns unused numbers for the left sides of so many edges that are to become constrained."""
-        sides: Ints = (~self.twin.min() | 1) + 1 + 2 * np.arange(count)
-        return sides
+        return (~self.twin.min() | 1) + 1 + 2 * np.arange(count)
 
     def with_constrained(self, edges: Ints) -> TriMesh:
         """Returns the same mesh with more constrained edges. `edges` has one half of each."""

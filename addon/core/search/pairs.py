@@ -20,6 +20,7 @@ _TOP = 128  # up to this many nodes, trying all pairs costs less than another le
 _HIGH = 7  # levels above the leaves from which a row is small enough to be searched whole
 _ROUNDING = 1e-4  # cells: above what float64 loses on the grid
 _CROWD = 12  # pairs per node past which oriented boxes repay their higher cost
+_all_pairs = cache(np.triu_indices)
 
 
 class _CrowdedError(Exception):
@@ -91,7 +92,7 @@ class EdgeBoxes:
         hubs = None if hub is None else _summaries(hub, rows, lambda a, b: np.where(a == b, a, -1))
         allowance = [_CROWD * len(row) + len(order) // 4 + _TOP**2 for row in rows]
         work = [(level, *pairs) for level, row in enumerate(rows[:-1]) for pairs in _siblings(len(row))]
-        work.append((len(rows) - 1, *_all_pairs(len(rows[-1]))))
+        work.append((len(rows) - 1, *_all_pairs(len(rows[-1]), 1)))
         while work:
             level, one, other = work.pop()
             while work and work[-1][0] == level and len(one) < CHUNK:
@@ -147,12 +148,6 @@ def _summaries(
         found.append(np.append(values, values[-1])[: len(row)])
         values = combine(found[-1][0::2], found[-1][1::2])
     return found
-
-
-@cache
-def _all_pairs(count: int) -> tuple[Ints, Ints]:
-    one, other = np.triu_indices(count, 1)
-    return one, other
 
 
 def _siblings(count: int) -> Iterator[tuple[Ints, Ints]]:

@@ -57,17 +57,13 @@ def load(path: Path) -> tuple[Document, float | None]:
     is_binary = data.startswith(_BINARY)
     _check_size(entities=len((_BINARY_RECORD if is_binary else _TEXT_RECORD).findall(data)))
     try:
-        document = _binary(data) if is_binary else _text(data)
+        document = Document.load(_within_limits(binary_tags_loader(data))) if is_binary else _text(data)
     except (OutlineError, MemoryError):
         raise
     except Exception as error:  # on a damaged file, ezdxf raises nearly any kind
         raise OutlineError(_cause(error, data)) from error
     # ezdxf makes up a header, in metres, for a file that has none.
     return document, _METRES.get(document.header.get("$INSUNITS")) if b"$INSUNITS" in data else None
-
-
-def _binary(data: bytes) -> Document:
-    return Document.load(_within_limits(binary_tags_loader(data)))
 
 
 def _text(data: bytes) -> Document:

@@ -57,8 +57,9 @@ def read_features(document: Any) -> Features:
     polylines: list[_Polyline] = []
     loose: list[_Polyline] = []
     for index, member in enumerate(members):
+        is_feature = "geometry" in member or member.get("type") == "Feature"
         try:
-            for positions, kind in _polylines(member.get("geometry") if _is_feature(member) else member):
+            for positions, kind in _polylines(member.get("geometry") if is_feature else member):
                 if positions:
                     (loose if kind == Kind.POINT else polylines).append((positions, index, kind))
         except OutlineError as error:
@@ -95,10 +96,6 @@ def _members(document: Any) -> Iterator[dict[str, Any]]:
                 yield member
             elif member is not None:
                 raise OutlineError(f"expected a feature, not {_shown(member)}")
-
-
-def _is_feature(member: dict[str, Any]) -> bool:
-    return "geometry" in member or member.get("type") == "Feature"
 
 
 def _feature(member: dict[str, Any], index: int) -> Feature:

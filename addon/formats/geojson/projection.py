@@ -24,8 +24,7 @@ def centre_of(degrees: Floats) -> Floats:
         longitude, latitude = degrees[0] + (offsets.min(axis=0) + offsets.max(axis=0)) / 2
         return np.array([_wrapped(longitude), latitude])
     x, y, z = _verticals(degrees).mean(axis=0)
-    centre: Floats = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
-    return centre
+    return np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
 
 
 def azimuthal_equidistant(degrees: Floats, origin: Floats) -> Floats:
@@ -94,8 +93,7 @@ def _turns(degrees: Floats, starts: Ints) -> Floats:
 
 
 def _wrapped(longitude: Floats) -> Floats:
-    wrapped: Floats = longitude - 360 * np.round(longitude / 360)
-    return wrapped
+    return longitude - 360 * np.round(longitude / 360)
 
 
 def _verticals(degrees: Floats) -> Floats:
@@ -107,5 +105,4 @@ def _verticals(degrees: Floats) -> Floats:
 def _earth_centred(degrees: Floats) -> Floats:
     verticals = _verticals(degrees)
     radius = EQUATOR_RADIUS / np.sqrt(1 - _ECCENTRICITY_SQUARED * verticals[:, 2:] ** 2)
-    points: Floats = radius * verticals * (1, 1, 1 - _ECCENTRICITY_SQUARED)
-    return points
+    return radius * verticals * (1, 1, 1 - _ECCENTRICITY_SQUARED)

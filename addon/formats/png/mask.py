@@ -63,8 +63,7 @@ def _ink(pixels: Pixels, threshold: float) -> Bools:
             f"{_blank_at(threshold)}: it has no transparency, "
             f"and its darkest pixel has a darkness of {1 - darkest / 255:.3g}; go below that"
         )
-    ink: Bools = lightness < int(np.ceil(level))
-    return ink
+    return lightness < int(np.ceil(level))
 
 
 def _lightness(rgba: Floats, linear: bool) -> np.typing.NDArray[np.uint8]:

@@ -42,8 +42,7 @@ class Bridges(NamedTuple):
 
 
 def cross(one: XY, other: XY) -> Floats:
-    products: Floats = one.real * other.imag - one.imag * other.real
-    return products
+    return one.real * other.imag - one.imag * other.real
 
 
 def collapses(a: XY, b: XY, c: XY, d: XY, size: complex) -> Collapses:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.base.arrays import Floats
 from ...core.base.vectors import box_of
-from ..colors import BLACK, WHITE, Color, faded
+from ..colors import BLACK, WHITE, faded
 from ..drawing import Clip, GroupOpacity
 from ..limits import check_limit
 from .geometry import Box, rectangle
@@ -137,7 +137,8 @@ class _Layout:
     def _in_black_or_white(self, ink: Ink, place: Place) -> Ink | None:
         """Returns a mask's ink as white, which shows, or black, which hides; None if it is too faint."""
         alpha = ink.color.alpha * float(np.prod([group.opacity for group in place.opacities]))
-        light = alpha * (_luminance(ink.color) if place.by_luminance else 1.0)
+        luminance = sum(share * channel for share, channel in zip(_LUMINANCE, ink.color[:3], strict=True))
+        light = alpha * (luminance if place.by_luminance else 1.0)
         is_pure = alpha < _PURE or (alpha > 1 - _PURE and not _PURE < light < 1 - _PURE)
         if not is_pure or (ink.warnings and place.by_luminance):
             self._remarks.warn(SOFT_MASK)
@@ -155,10 +156,6 @@ class _Layout:
         elements = max(self._shapes, self._groups // 3)  # a viewport is three groups
         check_limit(elements, MAX_ELEMENTS, "its clips and masks expand to", "elements")
         check_limit(2 * self._segments, MAX_NUMBERS, "its clips and masks expand to", "numbers")
-
-
-def _luminance(color: Color) -> float:
-    return sum(share * channel for share, channel in zip(_LUMINANCE, color[:3], strict=True))
 
 
 def _layer_names(root: Node) -> dict[Node, str]:

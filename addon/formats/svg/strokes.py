@@ -93,7 +93,8 @@ def _centre_lines(paths: list[Curves], pens: list[Pen], size: float) -> list[Lin
     is_corner = (turn == 0) | (np.abs(np.angle(turn)) > _NO_CORNER)
 
     pen = owners(subpaths)[owners(np.diff(starts))]
-    reach = np.array([0.0 if _is_round(each) else each.width / 2 for each in pens])[pen]
+    is_round = [each.cap is LineCap.ROUND and each.join is Join.ROUND for each in pens]
+    reach = np.where(is_round, 0.0, [each.width / 2 for each in pens])[pen]
     # A flat cap shows the slant of the chords near it: anywhere along dashes, and where a bend is tight.
     chord = np.abs(controls[:, 3] - controls[:, 0]).clip(min=tolerance)
     tightness = reach * np.abs(np.angle(-leaving * arriving.conj())) / chord  # the reach, in radii
@@ -128,10 +129,6 @@ def _centre_lines(paths: list[Curves], pens: list[Pen], size: float) -> list[Lin
         own_starts = starts[first : stop + 1] - starts[first]
         lines.append(Lines(xy[own], smooth[own], spare[own], own_starts, closed[first:stop]))
     return lines
-
-
-def _is_round(pen: Pen) -> bool:
-    return pen.cap is LineCap.ROUND and pen.join is Join.ROUND
 
 
 def _stroked_segments(controls: XY, starts: Ints, closed: Bools, shortest: float) -> tuple[XY, Ints]:

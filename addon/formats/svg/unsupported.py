@@ -39,6 +39,7 @@ _MARKED = ("line", "path", "polygon", "polyline")
 def left_out(element: Element, style: Style, document: Document) -> Iterator[str]:
     """Yields warnings about what a browser would show of this element, and a mesh does not."""
     tag = tag_of(element)
+    backgrounds = (parse_paint(style.get(name, "none")) for name in ("background", "background-color"))
     if tag in ("text", "flowRoot") and "".join(element.itertext()).strip():
         yield _TEXT
     elif tag == "image" and href_of(element):
@@ -47,7 +48,7 @@ def left_out(element: Element, style: Style, document: Document) -> Iterator[str
         yield "<foreignObject> is not supported and is left out"
     elif tag == "path" and "d" in style:
         yield "path data in CSS is not supported and is ignored: put it in the d attribute"
-    elif tag == "svg" and any(_is_painted(style, name) for name in ("background", "background-color")):
+    elif tag == "svg" and any(paint != (None, CLEAR) for paint in backgrounds):
         yield "the page's CSS background is left out: draw a rectangle in its place"
     markers = (document.find(url_of(style[name]) or "") for name in MARKERS if name in style)
     if tag in _MARKED and any(marker is not None and len(marker) for marker in markers):
@@ -91,7 +92,3 @@ def changes_in_time(element: Element) -> Iterator[str]:
             yield _ANIMATION
         elif tag_of(child) == "script" and (href_of(child) or (child.text or "").strip()):
             yield "scripts are not supported and are ignored"
-
-
-def _is_painted(style: Style, name: str) -> bool:
-    return parse_paint(style.get(name, "none")) != (None, CLEAR)

@@ -22,7 +22,13 @@ _STRAIGHT = 1e-4  # radians by which rounding may bend a straight corner
 
 def ngons(mesh: TriMesh) -> Loops:
     """Returns the faces of a mesh as loops of its half-edges. None spans a constrained edge."""
-    return _outlines(mesh.corners, mesh.twin, _face_of_each_triangle(mesh).repeat(3))
+    corners, twin, face = mesh.corners, mesh.twin, _face_of_each_triangle(mesh).repeat(3)
+    edges = where((twin < 0) | (face != face[np.maximum(twin, 0)]))
+    leaving = pack(face[edges], corners[edges])
+    order = leaving.argsort()
+    onward = order[leaving[order].searchsorted(pack(face[edges], corners[following(edges)]))]
+    members, starts = cycles(onward)
+    return Loops(edges[members], starts)
 
 
 def with_cuts_constrained(mesh: TriMesh) -> TriMesh:
@@ -120,13 +126,3 @@ def _merge_in_turn(corners: Ints, twin: Ints, face: Ints, edges: Ints) -> Ints:
             merged_into[small] = large
             dissolved[turn] = True
     return components(len(face), one[dissolved], other[dissolved])[face]
-
-
-def _outlines(corners: Ints, twin: Ints, face: Ints) -> Loops:
-    """Returns the loop round each face. `face` is given per half-edge."""
-    edges = where((twin < 0) | (face != face[np.maximum(twin, 0)]))
-    leaving = pack(face[edges], corners[edges])
-    order = leaving.argsort()
-    onward = order[leaving[order].searchsorted(pack(face[edges], corners[following(edges)]))]
-    members, starts = cycles(onward)
-    return Loops(edges[members], starts)

@@ -61,8 +61,7 @@ def skews(xy: XY) -> Floats:
     """Returns by how many radians each of the (4, k) corners of quads strays from a right angle."""
     sides = xy.take([1, 2, 3, 0], axis=0) - xy
     sides /= np.abs(sides)
-    angles: Floats = np.abs(np.angle(-1j * sides * sides.take([3, 0, 1, 2], axis=0).conj()))
-    return angles
+    return np.abs(np.angle(-1j * sides * sides.take([3, 0, 1, 2], axis=0).conj()))
 
 
 def _lie_flat(mesh: TriMesh, quad: Ints) -> Bools:
@@ -70,5 +69,4 @@ def _lie_flat(mesh: TriMesh, quad: Ints) -> Bools:
     diagonal = (c - a) / np.abs(c - a).max(axis=1, keepdims=True)
     one, other = np.cross(b - a, diagonal), np.cross(diagonal, d - a)
     sizes = np.linalg.norm(one, axis=1) * np.linalg.norm(other, axis=1)
-    flat: Bools = dots(one, other) >= _MAX_FOLD * sizes
-    return flat
+    return dots(one, other) >= _MAX_FOLD * sizes

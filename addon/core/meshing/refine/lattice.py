@@ -43,8 +43,7 @@ class _Frames:
 
     def units(self, xy: XY, patch: Ints) -> XY:
         pairs = (np.stack([xy.real, xy.imag], axis=1) - self._low[patch]) / self._cell[patch]
-        units: XY = pairs[:, 0] + 1j * pairs[:, 1]
-        return units
+        return pairs[:, 0] + 1j * pairs[:, 1]
 
     def coordinates(self, row: Ints, column: Ints) -> XY:
         patch, j = unpack(row)
