@@ -18,7 +18,7 @@ import numpy as np
 
 from .arrangement import are_even_odd, arranged_figure, drawn_rings
 from .base.arrays import where
-from .base.progress import Progress, no_progress, span_of
+from .base.progress import Progress, no_progress, step_of
 from .batching import around_faults, mesh_batches, outline_batches
 from .finish import FinishOptions, finished, placed
 from .heights import HeightOptions, height_field, with_thicknesses
@@ -56,9 +56,9 @@ def fill_outlines(
     """Returns a mesh or an error for each outline."""
     results: list[Mesh | OutlineError] = []
     for figure in figures_of(outlines, options):
-        report = span_of(progress, len(results) / len(outlines), (len(results) + len(figure)) / len(outlines))
+        report = step_of(progress, len(results) / len(outlines), (len(results) + len(figure)) / len(outlines))
         report(_FIRST_HALF)
-        for found in meshes_of(figure, options, span_of(report, _FIRST_HALF, 1)):
+        for found in meshes_of(figure, options, step_of(report, _FIRST_HALF, 1)):
             if isinstance(found, OutlineError):
                 found.index = len(results)
             results.append(found if isinstance(found, OutlineError) else found[0])
@@ -196,7 +196,7 @@ def _object_meshes(figure: Figure, options: Options, progress: Progress) -> dict
     whole, done = figure.regions.vertices, 0
     for batch, is_cut in mesh_batches(figure, options):
         start, done = done, done + len(batch.regions.tails)
-        report = span_of(progress, start / len(figure.regions.tails), done / len(figure.regions.tails))
+        report = step_of(progress, start / len(figure.regions.tails), done / len(figure.regions.tails))
         for shape, mesh in _batch_meshes(batch, whole, options, report).items():
             if shape in meshes:
                 meshes[shape].extend(mesh)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.base.arrays import Floats, distinct
 from ..core.base.keys import pack, unpack
-from ..core.base.progress import Progress, no_progress, span_of
+from ..core.base.progress import Progress, no_progress, step_of
 from ..core.base.vectors import box_of
 from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.figure import Figure
@@ -57,7 +57,7 @@ def fill_drawing(
     filling = _Filling(drawing, options, settings, metres_per_unit)
     groups, done = filling.groups(), 0
     for figure in filling.figures(groups) if groups else ():
-        report = span_of(progress, done / len(groups), (done + len(figure)) / len(groups))
+        report = step_of(progress, done / len(groups), (done + len(figure)) / len(groups))
         filling.add_meshes(figure, groups[done : done + len(figure)], report)
         done += len(figure)
     return filling.finished()
@@ -167,7 +167,7 @@ class _Filling:
         return labels
 
     def finished(self) -> Model:
-        """Returns all that was added. Raises the first group's error if that is nothing."""
+        """Returns the model of the filled groups, or raises the first group's error if none was filled."""
         drawing, result, errors = self._drawing, self._result, self._errors
         if not result.objects:
             if isinstance(errors[0][1], NoAreaError):

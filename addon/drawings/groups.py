@@ -61,7 +61,7 @@ class Mosaic:
         return Outline(whole.points, whole.starts, whole.closed, materials=layer, paint=self.painter.paint)
 
     def plan(self, shown: set[int], scale: float) -> Plan:
-        """Returns its objects, once it has been painted."""
+        """Returns the objects that its labels are to become. The core must have painted its faces."""
         return painted_plan(self.painter, shown, self._settings, self._thickness, scale)
 
     def warnings(self, of_meshes: tuple[str, ...]) -> list[str]:

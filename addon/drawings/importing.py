@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..core.base.progress import Progress, no_progress, span_of
+from ..core.base.progress import Progress, no_progress, step_of
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Value
 from ..core.model.options import Options
@@ -32,7 +32,7 @@ class Importer:
         try:
             drawing = format.read(path, settings, self.host)
             progress(_SHARE_OF_READING)
-            rest = span_of(progress, _SHARE_OF_READING, 1)
+            rest = step_of(progress, _SHARE_OF_READING, 1)
             model = fill_drawing(drawing, self.options, settings, self.host.metres_per_unit, rest)
         except OutlineError as error:
             error.name = path.name

@@ -17,8 +17,7 @@ from ..core.model.mesh import Mesh
 from ..core.model.options import Options
 from ..formats.model import PARTS
 from ..scene.objects import remove_objects
-from . import edits, radar, registry, wiring
-from . import selection as marks
+from . import edits, radar, registry, selection, wiring
 from .dependencies import upstream
 from .handlers import ensure_registered
 from .kinds import Recipe, kind_of, read_recipe
@@ -87,29 +86,29 @@ def radar_chart(
     return obj
 
 
-def follow(recipe: Recipe, fill: Mesh | None, sources: Sequence[Object], selection: bool) -> None:
+def follow(recipe: Recipe, fill: Mesh | None, sources: Sequence[Object], selected: bool) -> None:
     """Makes the recipe's object, which has just been given this fill, keep following its sources.
 
-    With `selection` it follows the loops that are now selected in them.
+    With `selected` it follows the loops that are now selected in them.
     """
     ensure_registered()
     result, (source, *others) = recipe.obj, sources
     upstream(result, "FILL", sources)
     _store(result, "FILL", recipe.options)
     result.earclip.source.object = source
-    if selection:
-        result.earclip.selection = marks.mark(source)
+    if selected:
+        result.earclip.selection = selection.store(source)
     result.earclip.combine = recipe.combine
     for other in others:
         operand = result.earclip.operands.add()
-        operand.object, operand.selection = other, marks.mark(other) if selection else ""
+        operand.object, operand.selection = other, selection.store(other) if selected else ""
     wiring.connect(result, sources, follows_shape=True)
     _note_new(recipe, len(result.data.materials) - len(PARTS) if fill and fill.parts is not None else 0)
     _go_live(result)
 
 
 def _note_new(recipe: Recipe, front_slots: int) -> None:
-    """Notes all that the mesh has as Earclip's own. Its first update rebuilds it."""
+    """Notes a new mesh's layers as generated, so none counts as the user's. Its first update rebuilds it."""
     obj, layers = recipe.obj, read_layers(recipe.obj)
     obj.data.earclip.built_without_uvs = not obj.data.uv_layers
     note_groups(obj)

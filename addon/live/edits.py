@@ -11,7 +11,7 @@ import numpy as np
 from ..core.base.arrays import Floats
 from ..scene.attributes import column, vectors
 from . import registry, reveal, selection, status, wiring
-from .settings import erase, marks_of
+from .settings import erase, selections_of
 
 _LENGTH = 40  # of a digest
 NO_RECIPE = "0" * _LENGTH  # equals no recipe's digest, so the mesh is rebuilt
@@ -30,7 +30,7 @@ def bake(objects: Sequence[Any], depsgraph: Any) -> None:
     """Makes live objects ordinary, each with the mesh that it has and its place in the depsgraph."""
     for obj in objects:
         settings = obj.earclip
-        marked = marks_of(settings)
+        selections = selections_of(settings)
         placed_by = wiring.followed_transform(obj)
         if placed_by and placed_by.constraints:
             obj.matrix_world = placed_by.evaluated_get(depsgraph).matrix_world
@@ -43,8 +43,8 @@ def bake(objects: Sequence[Any], depsgraph: Any) -> None:
             if obj.data.users > 1 and any(w.obj.data == obj.data for w in registry.watches().values()):
                 obj.data = obj.data.copy()
             erase(obj.data)
-        for source, mark in marked:
-            selection.unmark(source, mark)
+        for source, name in selections:
+            selection.discard(source, name)
         obj.update_tag()
 
 
@@ -82,7 +82,7 @@ def is_in_use(obj: Any) -> bool:
 
 
 def was_edited(obj: Any) -> bool:
-    """Returns whether the topology or the shape differs from the notes. If not, it updates them."""
+    """Returns whether the topology or the shape has changed since the rebuild. If not, renews the notes."""
     noted = noted_digests(obj.data)
     if not noted.topology:
         return True  # it was given another mesh
@@ -123,7 +123,7 @@ def note_basis(obj: Any) -> None:
 
 
 def _note_surroundings(obj: Any) -> None:
-    """Sets what Apply Transform, Convert to Mesh and another mesh are recognised by."""
+    """Notes the state from which to detect Apply Transform, Convert to Mesh or a swapped mesh later."""
     mesh = obj.data
     note_basis(obj)
     if mesh.polygons.active < 0 and mesh.polygons:

@@ -19,7 +19,7 @@ from ..sources import Source, empty_if_no_area, read_objects, world_matrices
 from ..sources.operands import OperandSources, operands_of
 from . import radar, selection
 from .controls import polygon_outline
-from .settings import PROPERTY, SMOOTH, marks_of
+from .settings import PROPERTY, SMOOTH, selections_of
 from .side import keep_side
 from .wiring import keyed_curves
 
@@ -124,11 +124,11 @@ def _without_overshoot(settings: Any, spec: OptionSpec) -> Any:
 
 def _sources(obj: Any, count: int, options: Options, depsgraph: Any) -> list[Source]:
     """Returns the first `count` sources of a fill. The very first keeps the side that it had."""
-    marked = marks_of(obj.earclip)[:count]
-    whole = iter(read_objects([source for source, mark in marked if not mark], options, depsgraph))
+    selections = selections_of(obj.earclip)[:count]
+    whole = iter(read_objects([source for source, name in selections if not name], options, depsgraph))
     sources = []
-    for source, mark in marked:
-        found = selection.read(source, mark, depsgraph) if mark else empty_if_no_area(source, next(whole))
+    for source, name in selections:
+        found = selection.read(source, name, depsgraph) if name else empty_if_no_area(source, next(whole))
         if isinstance(found, OutlineError):
             raise found
         sources.append(found)

@@ -58,7 +58,7 @@ def upgrade(obj: Any) -> None:
 
 
 def claim_lock(obj: Any) -> None:
-    """Takes Lock Interface for Earclip's in a file of an older format, which set it without a note."""
+    """Notes that Earclip set Lock Interface in a file of an older format, which kept no note of that."""
     for scene in obj.users_scene if obj.earclip.version < FORMAT_VERSION and not obj.library else ():
         setattr(scene, LOCKED, scene.render.use_lock_interface)
 
@@ -69,7 +69,7 @@ def is_due(obj: Any) -> bool:
 
 
 def note_work(recipe: Recipe, fill: Mesh | None) -> None:
-    """Makes those notes, by comparing the mesh with a `fill` of its recipe."""
+    """Notes which of an older mesh's layers are the user's, by comparing it with a `fill` of its recipe."""
     obj, mesh, notes = recipe.obj, recipe.obj.data, recipe.obj.data.earclip
     front_slots = notes.pop("front_slots", 0)
     built_shading, user_shading = (notes.pop(name, "") for name in ("built_shading", "user_shading"))

@@ -86,7 +86,7 @@ class Samples:
         return blended
 
     def place(self, around: Ints, triangles: Floats, places: Floats, points: Floats) -> None:
-        """Samples the rest, which lie at `points`, at `places` in (r, 3, 3) triangles of old elements."""
+        """Sets the weights of the twinless elements at `points`, from `places` in (r, 3, 3) old triangles."""
         shares = _barycentric(triangles, places)
         shares[shares < _ROUNDING] = 0
         self.shares, self.extended = shares / shares.sum(axis=1)[:, None], _barycentric(triangles, points)

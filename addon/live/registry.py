@@ -67,7 +67,7 @@ def discard(obj: Any) -> None:
 
 
 def invalidate() -> None:
-    """Has the next look search the file for new and deleted objects."""
+    """Makes the next call of `watches` search the file for new and deleted objects."""
     global _stale
     _stale = True
 

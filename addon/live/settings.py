@@ -42,15 +42,15 @@ SMOOTH = OptionSpec(
 
 
 def _overridable(properties: dict[str, Any], but: tuple[str, ...] = ()) -> dict[str, Any]:
-    """Returns the properties, marked so that a library override may keep values of its own in them."""
-    marked = dict(properties)
+    """Returns the properties, flagged so that a library override may keep values of its own in them."""
+    flagged = dict(properties)
     for name, deferred in properties.items():
         flags = {"LIBRARY_OVERRIDABLE"}
         if deferred.function is CollectionProperty:
             flags.add("NO_PROPERTY_NAME")  # names change and repeat, so items are matched by position
         if name not in but:
-            marked[name] = deferred.function(**deferred.keywords, override=flags)
-    return marked
+            flagged[name] = deferred.function(**deferred.keywords, override=flags)
+    return flagged
 
 
 def smooth_property(**shared: Any) -> Any:
@@ -88,7 +88,7 @@ class EarclipLink(PropertyGroup):
                 update=relinked,
             ),
             "deleted": BoolProperty(options={"HIDDEN"}),
-            "selection": StringProperty(options={"HIDDEN"}),  # of a further source: its mark, if any
+            "selection": StringProperty(options={"HIDDEN"}),  # of a further source: its stored loops, if any
         }
     )
 
@@ -211,8 +211,8 @@ def is_from_library(obj: Any) -> bool:
     return bool(obj.library or obj.override_library)
 
 
-def marks_of(settings: Any) -> list[tuple[Any, str]]:
-    """Returns each source of a fill with the name of the mark on its loops, or "" for the whole object."""
+def selections_of(settings: Any) -> list[tuple[Any, str]]:
+    """Returns each source of a fill with the name of its stored selection, or "" for the whole object."""
     further = [(operand.object, operand.selection) for operand in settings.operands]
     return [(settings.source.object, settings.selection), *further]
 

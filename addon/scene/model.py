@@ -12,7 +12,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ..core.base.arrays import Floats
-from ..core.base.progress import Progress, no_progress, span_of
+from ..core.base.progress import Progress, no_progress, step_of
 from ..formats.colors import Color
 from ..formats.model import Model
 from ..formats.settings import Host
@@ -40,7 +40,7 @@ def add_files(models: Sequence[Model], collection: Any, progress: Progress = no_
     """Returns the new objects of imported files, which are in this collection."""
     objects = []
     for index, model in enumerate(models):
-        with new_objects(model, span_of(progress, index / len(models), (index + 1) / len(models))) as made:
+        with new_objects(model, step_of(progress, index / len(models), (index + 1) / len(models))) as made:
             for obj in made:
                 collection.objects.link(obj)
         objects += made

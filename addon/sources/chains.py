@@ -17,7 +17,7 @@ _CANCELLED = 1e-3  # of their length: normals that add up to less, as round a tu
 
 @dataclass
 class MeshEdges:
-    """Holds the edges that make an outline. One that borders a marked face runs the way that face does."""
+    """Holds the edges that make an outline. One that borders a chosen face runs the way that face does."""
 
     index: Ints  # (k,) in the mesh
     ends: Ints  # (k, 2) vertex indices

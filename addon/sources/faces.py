@@ -34,19 +34,19 @@ def corners_of(mesh: Any) -> FaceCorners:
 
 @np.errstate(invalid="ignore")  # an infinite coordinate is for the core to report
 def faces_beside(
-    mesh: Any, positions: Floats, chains: Chains, marked: Bools, capping: bool = False
+    mesh: Any, positions: Floats, chains: Chains, chosen: Bools, capping: bool = False
 ) -> FacesBeside:
-    """Returns the face beside each edge of the chains: its `marked` face, or else its only one."""
+    """Returns the face beside each edge of the chains: its `chosen` face, or else its only one."""
     corners = corners_of(mesh)
-    is_marked = marked[corners.face]
+    is_chosen = chosen[corners.face]
     on_boundary = np.bincount(corners.edge)[corners.edge] == 1
     corner_of_edge = np.full(len(mesh.edges) + 1, -1)  # the last is for the ends of open polylines
-    for found in (where(on_boundary), where(is_marked)):
+    for found in (where(on_boundary), where(is_chosen)):
         corner_of_edge[corners.edge[found]] = found
     corner = corner_of_edge[chains.edges]
 
-    # Each vertex is two nodes, so that marked and unmarked faces never share a shell.
-    node = 2 * corners.vertex + is_marked
+    # Each vertex is two nodes, so that the chosen faces and the others never share a shell.
+    node = 2 * corners.vertex + is_chosen
     shell = components(2 * len(positions), node, node[corners.next])[node]
     normal = column(mesh.polygon_normals, "vector", np.float32, 3)[corners.face[corner]].astype(np.float64)
     along = (

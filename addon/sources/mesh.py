@@ -33,7 +33,7 @@ def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
 
 
 def read_mesh(obj: Any, mesh: Any, faces: Bools | None = None, edges: Bools | None = None) -> Source:
-    """Returns the outline of the marked faces and edges, or with no marks that of the whole mesh."""
+    """Returns the outline of the chosen faces and edges, or by default that of the whole mesh."""
     source = source_of(obj, mesh_outline(mesh, faces, edges))
     if faces is None and edges is None:
         source = with_loose_points(source, loose_points(mesh))
@@ -64,7 +64,7 @@ def edit_state(obj: Any) -> tuple[Floats, Bools, Bools]:
 
 
 def mesh_outline(mesh: Any, faces: Bools | None = None, edges: Bools | None = None) -> Outline:
-    """Returns the boundary of the marked faces, and the other marked edges. With no marks, all count."""
+    """Returns the boundary of the chosen faces, and the other chosen edges. By default, all count."""
     if mesh is None or not mesh.edges:
         return outline_of([])
     return _outline(mesh, vectors(mesh, "position"), faces, edges)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import bpy
 from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
-from ..core.base.progress import span_of
+from ..core.base.progress import step_of
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Kind
 from ..drawings.importing import Importer
@@ -75,7 +75,7 @@ class _Import(ImportHelper):
         with progress_indicator(0, _SHARE_OF_FILLING / len(paths)) as show:  # it counts files
             for done, path in enumerate(paths):
                 try:
-                    model = importer.fill(path, self.format, span_of(show, done, done + 1))
+                    model = importer.fill(path, self.format, step_of(show, done, done + 1))
                 except OutlineError as error:
                     errors.append(str(error))
                     continue

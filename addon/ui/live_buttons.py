@@ -103,11 +103,11 @@ def _chosen(links: Any, index: int, noun: str = "control") -> Any:
 
 
 def _remove_chosen(links: Any, index: int, noun: str) -> int:
-    """Removes a link, and any mark that only it needed. Returns the position to choose next."""
+    """Removes a link, and any stored selection that only it needed. Returns the position to choose next."""
     link = _chosen(links, index, noun)
-    source, mark = link.object, link.selection
+    source, name = link.object, link.selection
     links.remove(index)
-    selection.unmark(source, mark)
+    selection.discard(source, name)
     return max(0, min(index, len(links) - 1))
 
 

@@ -71,7 +71,7 @@ def overlay(
 def arrange_snapping(
     rings: Rings, planes: Planes, labelling: Labelling, tolerance: Floats | float
 ) -> Regions:
-    """Returns what `arrange` does, if a point within the (patches,) `tolerance` of an edge is on it."""
+    """Returns the arranged rings, with each point snapped onto an edge within the (patches,) `tolerance`."""
     snapping = replace(planes, tolerance=np.maximum(planes.tolerance, tolerance))
     regions = arrange(rings, snapping, labelling)
     regions.vertices.planes = replace(planes, tolerance=snapping.tolerance * (planes.tolerance > 0))

@@ -67,7 +67,7 @@ def chains(node: Ints) -> tuple[Ints, Ints]:
 
 
 def _walks(mate: Ints) -> tuple[Ints, list[int]]:
-    """Returns the same as `chains`, given the end that each end meets, or -1."""
+    """Returns the entry ends and the starts of the chains, given the end that each end meets, or -1."""
     mates = mate.tolist()
     unseen = [True] * (len(mate) // 2)
     entries: list[int] = []

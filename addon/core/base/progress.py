@@ -12,6 +12,6 @@ def no_progress(share: float) -> None:
     """Does nothing: it is the `Progress` of work that nobody watches."""
 
 
-def span_of(progress: Progress, start: float, stop: float) -> Progress:
+def step_of(progress: Progress, start: float, stop: float) -> Progress:
     """Returns the `Progress` of a step that takes the whole work from the share `start` to `stop`."""
     return lambda share: progress(float(start + share * (stop - start)))

@@ -142,7 +142,7 @@ def _levels(nodes: Nodes, on_rim: Ints, rise: Floats | None) -> _Levels:
     """Returns the vertices of the base, of the nodes, and of the rows that their `rise` puts between."""
     is_root = nodes.parent == BACK
     roots = where(is_root)
-    root = nodes.nearest_marked(is_root)
+    root = nodes.nearest_chosen(is_root)
     back = (is_root.cumsum() - 1)[root]
     raised = where(nodes.height > 0)
     front = back.copy()

@@ -31,9 +31,9 @@ class Nodes(NamedTuple):
     height: Floats  # (nodes,)
     parent: Ints  # (nodes,) the node below, or `BACK`
 
-    def nearest_marked(self, is_marked: Bools) -> Ints:
-        """Returns the first marked node on the way down from each, itself included, or else its root."""
-        found = np.where(is_marked | (self.parent == BACK), np.arange(len(self.parent)), self.parent)
+    def nearest_chosen(self, is_chosen: Bools) -> Ints:
+        """Returns the first chosen node on the way down from each, itself included, or else its root."""
+        found = np.where(is_chosen | (self.parent == BACK), np.arange(len(self.parent)), self.parent)
         while ((further := found[found]) != found).any():
             found = further
         return found

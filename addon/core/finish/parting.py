@@ -88,7 +88,7 @@ def parted_feet(mesh: TriMesh, nodes: Nodes, clearance: Clearance) -> Vertices:
         return feet
     siblings = dense_ids(pack(nodes.vertex, nodes.parent + 1))[0]
     touches = np.bincount(siblings)[siblings] > 1
-    fan = nodes.nearest_marked(touches)
+    fan = nodes.nearest_chosen(touches)
     corners = where(touches[fan][nodes.of_corner])
     if not len(corners):
         return feet

@@ -126,7 +126,7 @@ def gather_ends(lines: Linework) -> Linework:
         tolerance, segment = lines.tolerance.copy(), graph.segment[ends.edge]
         tolerance[segment] = np.maximum(snap, np.minimum(limit, lines.lengths.depth))
         lines = replace(lines, tolerance=tolerance)
-    return lines.marked(ends.vertex[moved]).merged(stand_in)
+    return lines.mended_at(ends.vertex[moved]).merged(stand_in)
 
 
 def _clusters(points: Floats, limit: Floats) -> Ints:

@@ -63,7 +63,7 @@ def bridged(lines: Linework, ends: LooseEnds, pairs: Pairs) -> Linework:
     """Returns the line work with a straight segment between each pair of ends."""
     one, other = pairs.ends.T
     segment = lines.graph.segment[ends.edge[one]]
-    return lines.extended(segment, ends.vertex[one], ends.vertex[other]).marked(ends.vertex[one])
+    return lines.extended(segment, ends.vertex[one], ends.vertex[other]).mended_at(ends.vertex[one])
 
 
 def _closed(lines: Linework, ends: LooseEnds, pairs: Pairs, landings: Landings) -> Linework:
@@ -81,7 +81,7 @@ def _closed(lines: Linework, ends: LooseEnds, pairs: Pairs, landings: Landings) 
 
     # Edges keep their numbers while segments are only added, so the split can come last.
     lines = bridged(lines, ends, pairs).extended(graph.segment[own[~moves]], end[~moves], target[~moves])
-    return lines.marked(end).split(landings.edge[inside], target[inside]).merged(stand_in)
+    return lines.mended_at(end).split(landings.edge[inside], target[inside]).merged(stand_in)
 
 
 def _landings(lines: Linework, ends: LooseEnds, limit: Floats, partner: Ints) -> Landings:

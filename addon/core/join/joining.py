@@ -66,7 +66,7 @@ def join(outline: Outline, gap: float) -> Joined:
     overshoots = _overshoots(lines.graph, lengths.reach)
     warnings = report.dangling(np.setdiff1d(rims.dangling, overshoots), rim_edges)
     warnings += report.branches(rims.branches)
-    gaps_closed = _gaps_along(lines.marked(lines.graph.vertex[both_ways(overshoots)]), rims.walks)
+    gaps_closed = _gaps_along(lines.mended_at(lines.graph.vertex[both_ways(overshoots)]), rims.walks)
     return _assembled(outline, *own, traced)._replace(gaps_closed=gaps_closed, warnings=warnings, rest=rest)
 
 

@@ -142,7 +142,7 @@ class Linework:
         heads = np.append(self.heads, np.where(onward, target, end))
         return self._copies(np.append(np.arange(len(self.tails)), segment), tails, heads)
 
-    def marked(self, vertices: Ints) -> Linework:
+    def mended_at(self, vertices: Ints) -> Linework:
         """Returns the line work with a closed gap counted at each of the vertices."""
         mended = self.mended.copy()
         mended[vertices] = True

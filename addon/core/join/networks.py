@@ -91,14 +91,14 @@ def _blocks(node: Ints) -> Ints:
                     pending.append(half_edge >> 1)
                     lowest[here] = min(lowest[here], depth[onward])
             elif path:
-                half_edge, mark = path.pop()
+                half_edge, earlier = path.pop()
                 reached, here = lowest[here], nodes[half_edge]
                 lowest[here] = min(lowest[here], reached)
                 if reached == depth[here]:
-                    for edge in pending[mark:]:
+                    for edge in pending[earlier:]:
                         block[edge] = half_edge >> 1
                 if reached >= depth[here]:
-                    del pending[mark:]
+                    del pending[earlier:]
             else:
                 break
     return np.array(block, np.int64)

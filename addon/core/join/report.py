@@ -46,7 +46,7 @@ class JoinMessages(NamedTuple):
         safe = where(gaps.width * _ROUNDED_UP < gaps.width[gaps.cuts].min(initial=math.inf))
         if gaps.narrow[safe].any():  # then a wide space between two spurs is none of its gaps
             safe = safe[(gaps.narrow | gaps.free)[safe]]
-        spans = [
+        described = [
             f"{format_length(gaps.width[k], 4)} wide {self._course(gaps.ends[k], gaps.lines)}"
             for k in (*safe[:1], *safe[-1:])
         ]
@@ -56,8 +56,10 @@ class JoinMessages(NamedTuple):
             course = self._course(graph.vertex[graph.chains.ends[0]], self.lines)
             cause = f"{first} {course}, with nothing enclosed; draw the missing edges"
         else:
-            several = f"{len(safe):,} gaps, the narrowest {spans[0]} and the widest {spans[1]}; close them"
-            cause = several if len(safe) > 1 else f"a gap {spans[0]}; close it"
+            several = (
+                f"{len(safe):,} gaps, the narrowest {described[0]} and the widest {described[1]}; close them"
+            )
+            cause = several if len(safe) > 1 else f"a gap {described[0]}; close it"
             gap = self.lines.lengths.gap * self.lines.lengths.unit
             enough = format_at_least(gaps.width[safe[-1]])
             cause += f", or raise {option_name('gap')} from {format_length(gap, 4)} to {enough}"
@@ -105,11 +107,11 @@ def _open_gaps(lines: Linework) -> _Gaps:
     graph = lines.graph
     loose = LooseEnds.of(graph)
     pairs, landings = find_gaps(lines, loose, math.inf)
-    lines, feet = lines.with_points(landings.points(graph))
-    end, target = np.append(pairs.ends[:, 0], landings.end), np.append(loose.vertex[pairs.ends[:, 1]], feet)
+    lines, landed = lines.with_points(landings.points(graph))
+    end, target = np.append(pairs.ends[:, 0], landings.end), np.append(loose.vertex[pairs.ends[:, 1]], landed)
     width = np.append(pairs.width, landings.width)
     narrow = width <= np.append(_NARROW * pairs.length, SMALL * loose.length[landings.end])
-    free = np.append((loose.far[pairs.ends] >= 0).all(axis=1), np.zeros(len(feet), np.bool_))
+    free = np.append((loose.far[pairs.ends] >= 0).all(axis=1), np.zeros(len(landed), np.bool_))
 
     # A line is landed on at its nearest point, so only bridges between two ends can cross anything.
     count = len(pairs.width)

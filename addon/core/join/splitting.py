@@ -129,7 +129,9 @@ def _split_at(lines: Linework, contacts: NearContacts) -> Linework:
     # Only new points are compared here: lines through one point would else be split a pair at a time.
     crossings = _closest_approach(lines, one, other)[0].astype(lines.dtype)
     places, place = np.unique(crossings, axis=0, return_inverse=True)
-    lines, made = lines.marked(np.concatenate([end[degree[end] == 1] for end in welds])).with_points(places)
+    lines, made = lines.mended_at(np.concatenate([end[degree[end] == 1] for end in welds])).with_points(
+        places
+    )
     made = made[place.ravel()]
     lines = lines.split(np.concatenate([edge, one, other]), np.concatenate([stop, made, made]))
     return lines.merged(components(len(lines.points), *welds))

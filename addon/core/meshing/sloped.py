@@ -107,15 +107,15 @@ def _inside_of(mesh: TriMesh) -> _Inside:
     return _Inside(core, mesh.vertices.take(where(~(on_edge | in_core))))
 
 
-def _relabelled(marked: Edges, with_slopes: bool) -> Edges:
+def _relabelled(edges: Edges, with_slopes: bool) -> Edges:
     """Returns the regions under their own labels again, either whole or with their slopes left empty."""
     left, right = (
         each >> 1 if with_slopes else np.where(each & 1, EMPTY, each >> 1)
-        for each in (marked.left, marked.right)
+        for each in (edges.left, edges.right)
     )
     kept = where((left != EMPTY) | (right != EMPTY))
-    fields = np.stack([marked.tails, marked.heads, left, right])[:, kept]
-    return Edges.of(marked.vertices, *np.where(left[kept] == EMPTY, fields[[1, 0, 3, 2]], fields))
+    fields = np.stack([edges.tails, edges.heads, left, right])[:, kept]
+    return Edges.of(edges.vertices, *np.where(left[kept] == EMPTY, fields[[1, 0, 3, 2]], fields))
 
 
 def _shows_on_back(front: Edges, regions: Regions) -> Bools:

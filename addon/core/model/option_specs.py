@@ -97,15 +97,15 @@ class OptionSpec:
         raise ValueError(f"{option_name(self.name)} must be {self._wanted()}, not {value!r}")
 
     def _wanted(self) -> str:
-        span = f"from {self.low:g} to {self.high:g}"
+        limits = f"from {self.low:g} to {self.high:g}"
         any_length = "a finite length" + (" of 0 or more" if self.low == 0 else "")
         return {
             Kind.CHOICE: "one of " + ", ".join(choice.value for choice in self.choices),
             Kind.SWITCH: "True or False",
-            Kind.LENGTH: f"a length {span}" if self.high < LARGEST_LENGTH else any_length,
-            Kind.ANGLE: f"an angle {span} degrees",
-            Kind.COUNT: f"a whole number {span}",
-            Kind.SHARE: f"a number {span}",
+            Kind.LENGTH: f"a length {limits}" if self.high < LARGEST_LENGTH else any_length,
+            Kind.ANGLE: f"an angle {limits} degrees",
+            Kind.COUNT: f"a whole number {limits}",
+            Kind.SHARE: f"a number {limits}",
             Kind.NAME: "a name",
             Kind.NAMES: "a list of names",
         }[self.kind]

@@ -1,11 +1,11 @@
 """Raw offset curves: every edge of a ring moved to its right, before any crossing is resolved.
 
-Each edge sweeps a rectangle, and each left turn adds a wedge, the join. The raw curve winds round a
+Each edge sweeps a rectangle, and each left turn adds a join. The raw curve winds round a
 point as often as the ring does, plus once for each of these that covers it, however short the edges
 are (Chen and McMains, "Polygon offsetting by computing winding numbers").
 
 At a right turn the rectangles overlap. Where both edges are long enough, the curve turns at the
-crossing X. Otherwise it goes back through the corner V, along two spokes:
+crossing X. Otherwise it goes back through the corner V, which is an *inner join*:
 
     ring ------->V            ring ----B-->V      the raw curve passes
                  |                     |   |      A, V and B in turn
@@ -59,7 +59,7 @@ class Corners(NamedTuple):
         run_on = np.where(cosine < -0.5, np.tan(turn / 2), sine / (1 + cosine.clip(min=-0.5)))
         return cls(xy, arriving, leaving, turn, run_on, np.minimum(lengths, lengths[before]))
 
-    def need_spokes(self, distance: Floats | float) -> Bools:
+    def need_inner_joins(self, distance: Floats | float) -> Bools:
         """Returns which corners turn right too sharply for their edges to be cut short at the crossing."""
         return self.run_on * distance < -0.5 * self.room
 
@@ -69,10 +69,10 @@ def raw_offset(corners: Corners, distance: Floats, joins: Joins) -> tuple[XY, In
     xy, arriving, leaving, turn = corners[:4]
     run_on = corners.run_on.copy()
     counts = np.ones(len(xy), np.int64)
-    spoked = where(corners.need_spokes(distance))
+    inner = where(corners.need_inner_joins(distance))
     cut = where(run_on > joins.longest)
     rounded = where(turn > joins.step)
-    counts[spoked], run_on[spoked] = 3, 0
+    counts[inner], run_on[inner] = 3, 0
     counts[cut], run_on[cut] = 2, joins.cut[cut]
     counts[rounded] = np.ceil(turn[rounded] / joins.step[rounded] - 1e-6)
     side_angle = turn[rounded] / counts[rounded]

@@ -23,8 +23,8 @@ from ..search.boxes import cells_of, z_order
 from .contours import Contours
 from .strips import RawCurves, Stretches
 
-_SPOKES = 64  # the weight of a corner with spokes, or a half turn left: fine enough for whole numbers
-_STRIP_WEIGHT = 4 * _SPOKES  # so that the curve of one strip crosses itself only a few times
+_HALF_TURN = 64  # the weight of a half turn left, and of an inner join: fine enough for whole numbers
+_STRIP_WEIGHT = 4 * _HALF_TURN  # so that the curve of one strip crosses itself only a few times
 _AT_ONCE = 4  # strips or unions: more would cross more often, and fewer need more rounds
 _PAIRS_PER_CORNER, _FREE_PAIRS = 12, 2_000  # up to here one arrangement is quicker than the cascade
 _POINTS_PER_CALL = 1 << 13  # bounds the memory that crossings take
@@ -40,7 +40,7 @@ def crowded_patches(contours: Contours, distance: float) -> Bools:
     xy = contours.corners.xy[turns].view(np.float64) % (distance * _CELLS) / distance
     number = xy.astype(np.int64).reshape(-1, 2) @ np.array([1, _CELLS]) % _CELLS**2
     cell, sample = dense_ids(pack(patch[turns], number))
-    pairs = np.bincount(patch[turns[sample]], (np.bincount(cell, weights[turns]) / _SPOKES) ** 2, patches)
+    pairs = np.bincount(patch[turns[sample]], (np.bincount(cell, weights[turns]) / _HALF_TURN) ** 2, patches)
     corners = np.bincount(patch, minlength=patches)
     crowded: Bools = pairs > _PAIRS_PER_CORNER * corners + _FREE_PAIRS
     crowded |= pairs > corners + MAX_CROSSINGS / 8  # one arrangement might pass the limit
@@ -48,10 +48,10 @@ def crowded_patches(contours: Contours, distance: float) -> Bools:
 
 
 def _weights(contours: Contours, distance: float) -> Ints:
-    """Returns for each corner a measure of how much its join or its spokes add to the raw curve."""
+    """Returns for each corner a measure of how much its join, outer or inner, adds to the raw curve."""
     corners = contours.corners
-    arcs = np.rint(corners.turn.clip(min=0) * (_SPOKES / np.pi)).astype(np.int64)
-    return np.where(corners.need_spokes(distance), _SPOKES, arcs)
+    arcs = np.rint(corners.turn.clip(min=0) * (_HALF_TURN / np.pi)).astype(np.int64)
+    return np.where(corners.need_inner_joins(distance), _HALF_TURN, arcs)
 
 
 def united_strips(raw: RawCurves, distance: float) -> Iterator[Rings]:

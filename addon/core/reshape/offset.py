@@ -55,7 +55,7 @@ def stroke(lines: Edges, width: float, join: str) -> Regions:
         )
     is_mixed = mixed_patches(lines)
     contours = line_contours(lines)
-    # Without its inner contour, a loop that the strip closes up is simply filled. That saves its spokes.
+    # A loop that the strip closes up is simply filled without its inner contour, which saves inner joins.
     is_closed_up = (contours.hole_radii() < width / 2) & contours.are_convex() & ~is_mixed[contours.patch]
     swept = _swept(contours.only(~is_closed_up), width / 2, _JOINS[join], is_mixed)
     tolerance = _tolerance(vertices, width / 2)

@@ -19,7 +19,7 @@ from ..pen.raw import Corners
 from .contours import Contours, CornerRole
 
 _LONGEST_CHORD = 0.2  # in offset distances; it moves the offset outward by 0.5% of the distance at most
-_CROWD = 6  # spokes within one offset distance. Fewer are left alone, and their offset stays exact
+_CROWD = 6  # inner joins within one offset distance. Fewer are left alone, and their offset stays exact
 
 
 def thinned(contours: Contours, distance: float) -> tuple[Contours, Ints]:
@@ -49,13 +49,13 @@ def thinned(contours: Contours, distance: float) -> tuple[Contours, Ints]:
 
 def _droppable(corners: Corners, starts: Ints, contour: Ints, is_pinned: Bools, distance: float) -> Ints:
     """Returns corners that can be dropped at once. No two are neighbours."""
-    xy, spoked = corners.xy, where(corners.need_spokes(distance))
-    firsts, lasts = spoked[: 1 - _CROWD], spoked[_CROWD - 1 :]
+    xy, inner = corners.xy, where(corners.need_inner_joins(distance))
+    firsts, lasts = inner[: 1 - _CROWD], inner[_CROWD - 1 :]
     crowds = where((contour[firsts] == contour[lasts]) & (np.abs(xy[lasts] - xy[firsts]) < distance))
-    is_crowded = np.zeros(len(spoked), np.bool_)
+    is_crowded = np.zeros(len(inner), np.bool_)
     for member in range(_CROWD):
         is_crowded[crowds + member] = True
-    found = spoked[is_crowded & ~is_pinned[spoked]]
+    found = inner[is_crowded & ~is_pinned[inner]]
     chord = np.abs(xy[ring_successors(starts)[found]] - xy[found - 1])  # a contour's first corner is pinned
     found = found[(chord > 0) & (chord <= _LONGEST_CHORD * distance)]
     places = np.arange(len(found))

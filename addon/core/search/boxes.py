@@ -1,6 +1,6 @@
 """Bounding boxes on an integer grid, and binary trees of them.
 
-Each patch has a cell of the grid to itself, so boxes of different patches never meet. Rounding
+Each patch has a square of the grid to itself, so boxes of different patches never meet. Rounding
 to the grid keeps order, so boxes that meet in the plane meet on the grid.
 """
 
@@ -33,7 +33,7 @@ class Grid:
         )
         room = 0 if margin is None else margin[present]
         side_bits = ((len(firsts) - 1).bit_length() + 1) // 2
-        cell = 1 << _GRID_BITS - side_bits
+        square = 1 << _GRID_BITS - side_bits
         column, row = np.zeros((2, len(firsts)), np.int64)
         for bit in range(side_bits):
             column |= (np.arange(len(firsts)) >> 2 * bit & 1) << bit
@@ -41,9 +41,9 @@ class Grid:
         self.scale = np.zeros(present[-1] + 1)
         self._low, self._corner = np.zeros((2, present[-1] + 1), np.complex128)
         # The spare eighth holds new points, which rounding can put just outside.
-        self.scale[present] = 0.875 * cell / (np.maximum(right - left, top - bottom) + 4 * room + 1e-200)
+        self.scale[present] = 0.875 * square / (np.maximum(right - left, top - bottom) + 4 * room + 1e-200)
         self._low[present] = (left - 2 * room) + 1j * (bottom - 2 * room)
-        self._corner[present] = (column + 0.0625 + 1j * (row + 0.0625)) * cell
+        self._corner[present] = (column + 0.0625 + 1j * (row + 0.0625)) * square
 
     def to_grid(self, xy: XY, patch: Ints) -> XY:
         """Returns (n,) points in grid units, not yet rounded."""

@@ -38,7 +38,7 @@ class Curves(NamedTuple):
 
 
 def flatten_curves(controls: XY, size: float | Floats) -> tuple[XY, Ints]:
-    """Returns what `flatten` does, for (segments, 4) complex control points."""
+    """Returns points along (segments, 4) complex cubics, less their ends, and where each one's begin."""
     points, starts = flatten(controls.view(np.float64).reshape(-1, 4, 2), size)
     return points[:, 0] + 1j * points[:, 1], starts
 

@@ -55,7 +55,7 @@ class Ink(NamedTuple):
 
 
 class Mask(NamedTuple):
-    """Holds a viewport, clip path or mask. A node shows where its content is opaque, or else light."""
+    """Holds a viewport, clip path or mask. It shows where its content is opaque or, by luminance, light."""
 
     content: Node
     by_luminance: bool = False

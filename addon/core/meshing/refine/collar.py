@@ -27,13 +27,13 @@ _CLEAR = 0.6  # of those lengths from any other point; under 1, so that neighbou
 def with_collar(triangles: TriMesh, sizes: Sizes) -> TriMesh:
     """Returns the Delaunay mesh with those points of the row that have room."""
     mesh = SteinerMesh(triangles)
-    side, foot, step = _spokes(mesh)
-    patch = mesh.patch[foot]
+    side, vertex, step = _corner_dividers(mesh)
+    patch = mesh.patch[vertex]
     length = np.minimum(np.abs(step), sizes.spacing[patch] * mesh.zoom[patch] / _DEPTH)
     step *= _DEPTH * length / np.abs(step)
-    has_room = ~walk(mesh, mesh.half_edge_of[side], mesh.xy[foot] + _ROOM * step)[1]
+    has_room = ~walk(mesh, mesh.half_edge_of[side], mesh.xy[vertex] + _ROOM * step)[1]
     waiting = where(has_room & (length > sizes.finest[patch] * mesh.zoom[patch]))
-    targets = mesh.xy[foot] + step
+    targets = mesh.xy[vertex] + step
     while len(waiting):
         found, blocked = walk(mesh, mesh.half_edge_of[side[waiting]], targets[waiting])
         waiting, holders = waiting[~blocked], found[~blocked] // 3
@@ -50,7 +50,7 @@ def with_collar(triangles: TriMesh, sizes: Sizes) -> TriMesh:
     return mesh.finished(triangles.vertices.source)
 
 
-def _spokes(mesh: SteinerMesh) -> tuple[Ints, Ints, XY]:
+def _corner_dividers(mesh: SteinerMesh) -> tuple[Ints, Ints, XY]:
     """Returns the lines that divide the corners into about right angles.
 
     Each has the side next to it, its vertex, and its direction at the mean length of the corner's legs.

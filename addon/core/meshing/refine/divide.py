@@ -38,9 +38,9 @@ def _piece_counts(regions: Regions, sizes: Sizes) -> Ints:
     """Returns how many pieces each edge needs, for its own length and for the diagonals of its wall."""
     vertices = regions.vertices
     patch = vertices.patch[regions.tails]
-    spans = vertices.points[regions.heads] - vertices.points[regions.tails]
-    length, rise = np.linalg.norm(spans, axis=1), sizes.rise[patch]
-    lean = rise * np.abs(dots(spans, vertices.planes.normal[patch])) / length
+    along = vertices.points[regions.heads] - vertices.points[regions.tails]
+    length, rise = np.linalg.norm(along, axis=1), sizes.rise[patch]
+    lean = rise * np.abs(dots(along, vertices.planes.normal[patch])) / length
     longest = np.sqrt(sizes.longest[patch] ** 2 - rise**2 + lean**2) - lean
     pieces = np.ceil(length / np.minimum(longest, sizes.spacing[patch])).astype(np.int64)
     return np.where(length > longest, pieces, 1)

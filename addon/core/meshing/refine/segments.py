@@ -62,9 +62,9 @@ class Segments:
         apex = mesh.corners[preceding(edges[found[near]])]
         for end in (0, 1):
             other = self._other[end, sides]
-            spans = (mesh.vertex_segment[apex] == other >> 1) | (apex == self._tails[other ^ end])
-            spans &= (other >= 0) & (sines[triangle] >= _FORCED * self._angle[end, sides])
-            forced[triangle[spans]] = True
+            is_between = (mesh.vertex_segment[apex] == other >> 1) | (apex == self._tails[other ^ end])
+            is_between &= (other >= 0) & (sines[triangle] >= _FORCED * self._angle[end, sides])
+            forced[triangle[is_between]] = True
         return forced
 
     def split_points(self, edges: Ints) -> tuple[XY, Floats]:
