@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..drawing import Drawing, Shape, Texture
+from ..drawing import Drawing, Texture
 from ..limits import read_within
 from ..settings import Host, ImportSettings
 from .chunks import check_png
@@ -22,12 +22,10 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
     check_png(data)
     assert host.decode_image
     mask = mask_of(host.decode_image(data), settings.threshold)
-    traced = trace(mask, settings.max_points)
     return Drawing(
-        [Shape(traced.points, traced.starts)],
+        [trace(mask, settings.max_points)],
         _METRES_PER_PIXEL,
         page=np.array([(0, 0), mask.pixels.shape[::-1]], np.float64),
         texture=Texture(data, has_alpha=not mask.is_scan),
-        warnings=list(traced.warnings),
         notes=["it has no transparency, so what is dark on light is traced"] * mask.is_scan,
     )
