@@ -216,4 +216,4 @@ def _batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: P
     progress(0.6)
     caps = with_faces(heights.lift(triangles.front), triangles, options.faces)
     progress(0.8)
-    return placed(finished(caps, figure, whole, options.read(FinishOptions)), labels)
+    return placed(finished(caps, figure, whole, options.read(FinishOptions)), figure)

@@ -14,10 +14,11 @@ import numpy as np
 
 from ..model.caps import Caps
 from ..model.figure import Figure
+from ..model.unplaced import Unplaced
 from ..model.vertices import Vertices
 from .creases import with_creases
 from .groups import with_groups
-from .place import Unplaced, placed
+from .place import placed
 from .sheet import sheet
 from .solid import solid
 from .uvs import uv_frames

@@ -17,7 +17,7 @@ from ..base.vectors import dots, jumps, mean_widths
 from ..model.limits import CORNER, SHARP
 from ..model.mesh import Mesh
 from ..model.regions import EMPTY, Regions
-from .place import Unplaced
+from ..model.unplaced import Unplaced
 
 _MOST_CUT = 0.015  # of a patch's area, by all the corners that are rounded; a coarser curve keeps them
 _MOST_SKEW = 0.75  # edge lengths from an edge's middle to its faces' centre line; well past its end, at 0.5

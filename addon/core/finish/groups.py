@@ -10,9 +10,9 @@ from ..base.arrays import where
 from ..model.limits import SNAP_ULPS
 from ..model.mesh import Mesh
 from ..model.regions import EMPTY, Regions
+from ..model.unplaced import Unplaced
 from ..model.vertices import Vertices
 from ..search.points import touches
-from .place import Unplaced
 
 
 def with_groups(mesh: Mesh, built: Unplaced, regions: Regions, points: Vertices) -> Mesh:

@@ -10,10 +10,11 @@ from ..base.arrays import XY, Floats, Ints, changes, mirrored, owners, ranges, s
 from ..base.halfedges import following
 from ..base.vectors import ring_areas
 from ..model.caps import Cap, SolidPart
+from ..model.unplaced import Clearance
 from ..model.vertices import Vertices
 from .nodes import BACK, Nodes, find_nodes
 from .normals import cap_normals, wall_normals
-from .parting import Clearance, parted_feet, parted_heights
+from .parting import parted_feet, parted_heights
 from .uvs import UVFrames
 from .walls import build_walls, find_top_edges, unrolled, wall_edges, wall_faces
 

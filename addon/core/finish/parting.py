@@ -7,8 +7,6 @@ are far coarser than the mesh's own if the object stands away from the origin.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..base.arrays import XY, Bools, Floats, Ints, changes, dense_ids, where
@@ -19,6 +17,7 @@ from ..base.predicates import orient2d
 from ..base.vectors import SLANT
 from ..model.planes import Planes
 from ..model.triangles import TriMesh
+from ..model.unplaced import Clearance
 from ..model.vertices import Vertices
 from .nodes import Nodes
 
@@ -30,13 +29,6 @@ _MOST_OF_HEIGHT = 1 / 64  # no vertex moves further along the normal, so a thin 
 _MOST_RUNGS = 8  # clearances; a longer run of tiny edges is a finely drawn curve, and must keep its height
 # Moves to try, as a share of the clearance plus ulps. Where the first turns a sliver over, a smaller may not.
 _TRIES = ((1, 2), (0.6, 2), (0.25, 2), (0, 2), (0, 3), (0, 5), (0, 8))
-
-
-class Clearance(NamedTuple):
-    """Holds, for each patch, how far apart its vertices must be to stay distinct in an export."""
-
-    in_plane: Floats
-    along_normal: Floats
 
 
 def clearance_of(whole: Vertices, mesh: TriMesh, heights: Floats) -> Clearance:

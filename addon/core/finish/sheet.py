@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..model.caps import Cap
 from ..model.mesh import Mesh
-from .place import Unplaced
+from ..model.unplaced import Unplaced
 from .uvs import UVFrames, as_pairs
 
 

@@ -12,11 +12,11 @@ from ..base.arrays import Ints, inverse, starts_of, where
 from ..model.caps import Caps
 from ..model.mesh import Mesh
 from ..model.triangles import TriMesh
+from ..model.unplaced import Unplaced
 from ..model.vertices import Vertices
 from .halves import Half, Surface, cap_surface, half_of
 from .nodes import find_nodes
 from .parting import clearance_of
-from .place import Unplaced
 from .uvs import UVFrames, as_pairs
 
 
