@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ import bpy
 import numpy as np
 
 from .core.base.arrays import Floats
+from .core.model.checks import listed
 from .core.model.errors import NoAreaError, OutlineError, format_point
 from .core.model.mesh import Mesh
 from .core.model.options import Options
@@ -63,7 +65,11 @@ class FillPlan:
 
     def create(self) -> list[bpy.types.Object]:
         """Returns the new objects, each beside its first source. If any cannot be made, none is left."""
-        with progress_indicator(_SHARE_OF_FILLING, 1) as show, new_objects(self.model, show) as results:
+        with (
+            _within_memory(self.objects),
+            progress_indicator(_SHARE_OF_FILLING, 1) as show,
+            new_objects(self.model, show) as results,
+        ):
             put_beside(results, self.objects[: len(results)])
             for index, (outline, materials) in enumerate(self.inputs if self.live else ()):
                 recipe = Recipe(results[index], outline, self.options, tuple(materials), combine=self.combine)
@@ -82,9 +88,20 @@ def plan_fill(
     if not objects:
         raise OutlineError("nothing is selected; choose a curve, text, mesh or Grease Pencil object to fill")
     plan = FillPlan(options, combine, live, skip_errors, selection)
-    (_fill_each if combine == "NONE" else _fill_as_one)(plan, objects)
+    with _within_memory(objects):
+        (_fill_each if combine == "NONE" else _fill_as_one)(plan, objects)
     plan.model.warnings[:0] = map(skip_warning, plan.skipped)
     return plan
+
+
+@contextmanager
+def _within_memory(objects: _Objects) -> Iterator[None]:
+    """Names the objects if memory runs out. The limits hold for each, but together they may need more."""
+    try:
+        yield
+    except MemoryError:
+        names = listed([obj.name for obj in objects])
+        raise OutlineError(f"there is not enough memory to fill {names}; fill less at a time") from None
 
 
 def skip_warning(error: OutlineError) -> str:
