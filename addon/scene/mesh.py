@@ -47,8 +47,10 @@ def _derive_edges(mesh: Any, fill: Mesh) -> None:
 
 
 def _write_attributes(mesh: Any, fill: Mesh) -> None:
-    flat = np.ones(len(fill.face_starts) - 1, bool) if fill.smooth is None else ~fill.smooth
-    write_attribute(mesh, "sharp_face", "BOOLEAN", "FACE", flat)
+    if fill.smooth is None:
+        mesh.shade_flat()
+    else:
+        write_attribute(mesh, "sharp_face", "BOOLEAN", "FACE", ~fill.smooth)
     if np.count_nonzero(fill.materials):
         write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)
     if fill.uvs is not None:

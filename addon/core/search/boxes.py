@@ -62,7 +62,7 @@ def z_order(cells: GridCells) -> Ints:
 
 def _interleaved(cells: GridCells) -> Ints:
     wide = cells.astype(np.int64)
-    spread = _SPREAD[wide >> 15] << 30 | _SPREAD[wide & 0x7FFF]
+    spread = _SPREAD.take(wide >> 15) << 30 | _SPREAD.take(wide & 0x7FFF)
     codes: Ints = spread[:, 0] | spread[:, 1] << 1
     return codes
 
@@ -74,7 +74,8 @@ def boxes_between(low: GridCells, high: GridCells) -> Boxes:
 
 def as_probes(boxes: Boxes) -> Boxes:
     """Returns boxes in the form that `meet` takes second: max x, max y, -min x, -min y."""
-    return -boxes.view(np.int64).take([1, 0], axis=1).view(np.int32)
+    halves = boxes.view(np.int64)
+    return -np.concatenate([halves[:, 1:], halves[:, :1]], axis=1).view(np.int32)
 
 
 def meet(boxes: Boxes, probes: Boxes) -> Bools:

@@ -97,9 +97,10 @@ class EdgeBoxes:
             level, one, other = work.pop()
             while work and work[-1][0] == level and len(one) < CHUNK:
                 one, other = (np.concatenate(both) for both in zip((one, other), work.pop()[1:], strict=True))
-            met = meet(rows[level].take(one, axis=0), as_probes(rows[level].take(other, axis=0)))
             if fresh:
-                met &= fresh[level][one] | fresh[level][other]
+                kept = where(fresh[level][one] | fresh[level][other])
+                one, other = one[kept], other[kept]
+            met = meet(rows[level].take(one, axis=0), as_probes(rows[level].take(other, axis=0)))
             if hubs:
                 met &= (hubs[level][one] < 0) | (hubs[level][one] != hubs[level][other])
             kept = where(met)
