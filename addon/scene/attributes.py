@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ..core.base.arrays import Floats
+from ..core.base.arrays import Bools, Floats
 
 # For each type of attribute: the property that holds its value, the type of its numbers, and their count.
 LAYOUTS: dict[str, tuple[str, type, int]] = {
@@ -45,6 +45,14 @@ def write_attribute(mesh: Any, name: str, kind: str, domain: str, values: NDArra
     found = mesh.attributes.get(name) or mesh.attributes.new(name, kind, domain)
     # Blender copies a buffer of exactly its own type whole, and anything else item by item.
     found.data.foreach_set(field, np.ascontiguousarray(values, dtype).ravel())
+
+
+def write_seams(mesh: Any, is_seam: Bools) -> None:
+    """Marks the UV seams of a mesh that has edges, many times faster than `use_seam` does edge by edge."""
+    mesh.edges[0].use_seam = True  # adds the attribute, under the name that this Blender has for it
+    write_attribute(
+        mesh, "uv_seam" if "uv_seam" in mesh.attributes else ".uv_seam", "BOOLEAN", "EDGE", is_seam
+    )
 
 
 def attribute(data: Any, name: str, count: int, default: float) -> NDArray[Any]:

@@ -8,11 +8,11 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.base.arrays import Ints
+from ..core.base.arrays import Bools, Ints
 from ..core.base.keys import edge_keys
 from ..core.base.vectors import in_3d
 from ..core.model.mesh import Mesh
-from .attributes import read_attribute, write_attribute
+from .attributes import read_attribute, write_attribute, write_seams
 from .normals import write_normals
 
 
@@ -55,17 +55,16 @@ def _write_attributes(mesh: Any, fill: Mesh) -> None:
         write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)
     if fill.uvs is not None:
         write_attribute(mesh, "UVMap", "FLOAT2", "CORNER", fill.uvs)
-    _mark_edges(mesh, "use_edge_sharp", fill.sharp_edges)
-    _mark_edges(mesh, "use_seam", fill.seams)
+    if fill.sharp_edges is not None and len(fill.sharp_edges):
+        write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", _edges_among(mesh, fill.sharp_edges))
+    if fill.seams is not None and len(fill.seams):
+        write_seams(mesh, _edges_among(mesh, fill.seams))
     if fill.normals is not None:
         write_normals(mesh, fill.normals, uvs=fill.uvs)
 
 
-def _mark_edges(mesh: Any, flag: str, pairs: Ints | None) -> None:
-    if pairs is None or not len(pairs):
-        return
-    edges = read_attribute(mesh.attributes[".edge_verts"])
-    mesh.edges.foreach_set(flag, np.isin(pair_keys(edges), pair_keys(pairs)))
+def _edges_among(mesh: Any, pairs: Ints) -> Bools:
+    return np.isin(pair_keys(read_attribute(mesh.attributes[".edge_verts"])), pair_keys(pairs))
 
 
 def pair_keys(pairs: np.ndarray[Any, Any]) -> Ints:

@@ -18,7 +18,7 @@ import numpy as np
 from ..core.base.arrays import Bools, Floats, Ints, owners, ring_successors, where
 from ..core.base.vectors import dots, jumps
 from ..core.model.limits import SHARP
-from .attributes import attribute, column, read_attribute, vectors, write_attribute
+from .attributes import attribute, column, read_attribute, vectors, write_attribute, write_seams
 
 CUSTOM_NORMAL = "custom_normal"
 _PARALLEL = np.float32(1 - 1e-4)  # the cosine from which Blender takes two directions for one
@@ -72,7 +72,7 @@ def write_normals(mesh: Any, normals: Floats, sharp: Bools | None = None, uvs: F
         wanted = np.where(dots(wanted, wanted)[:, None] > 0, wanted, fans.normal)
         values[run] = (_angles(fans, wanted) if has_angles else wanted).take(fans.of_corner, axis=0)
     if uvs is not None:
-        mesh.edges.foreach_set("use_seam", is_seam)
+        write_seams(mesh, is_seam)
     write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", is_sharp)
     if has_angles:
         write_attribute(mesh, CUSTOM_NORMAL, "INT16_2D", "CORNER", values)
