@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from ..core.base.arrays import where
 from ..core.model.mesh import Mesh
-from .attributes import column, write_attribute
-from .mesh import pair_keys
+from .attributes import write_attribute
+from .mesh import edges_among
 
 GROUPS = ("Rim", "Lines")
 EDGE_CREASE, VERTEX_CREASE = "crease_edge", "crease_vert"
@@ -22,8 +20,7 @@ def write_marks(obj: Any, fill: Mesh | None, groups: Sequence[str] = GROUPS) -> 
         return
     mesh = obj.data
     if fill.creases is not None and fill.is_creased is not None:
-        on_edges = np.isin(pair_keys(column(mesh.edges, "vertices", np.int32, 2)), pair_keys(fill.creases))
-        write_attribute(mesh, EDGE_CREASE, "FLOAT", "EDGE", on_edges)
+        write_attribute(mesh, EDGE_CREASE, "FLOAT", "EDGE", edges_among(mesh, fill.creases))
         write_attribute(mesh, VERTEX_CREASE, "FLOAT", "POINT", fill.is_creased)
     for group, members in vertex_groups(obj, fill, groups):
         group.add(members, 1.0, "REPLACE")

@@ -56,14 +56,15 @@ def _write_attributes(mesh: Any, fill: Mesh) -> None:
     if fill.uvs is not None:
         write_attribute(mesh, "UVMap", "FLOAT2", "CORNER", fill.uvs)
     if fill.sharp_edges is not None and len(fill.sharp_edges):
-        write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", _edges_among(mesh, fill.sharp_edges))
+        write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", edges_among(mesh, fill.sharp_edges))
     if fill.seams is not None and len(fill.seams):
-        write_seams(mesh, _edges_among(mesh, fill.seams))
+        write_seams(mesh, edges_among(mesh, fill.seams))
     if fill.normals is not None:
         write_normals(mesh, fill.normals, uvs=fill.uvs)
 
 
-def _edges_among(mesh: Any, pairs: Ints) -> Bools:
+def edges_among(mesh: Any, pairs: Ints) -> Bools:
+    """Returns whether each of the mesh's edges joins one of these (k, 2) pairs of vertices."""
     return np.isin(pair_keys(read_attribute(mesh.attributes[".edge_verts"])), pair_keys(pairs))
 
 
