@@ -30,7 +30,7 @@ class Importer:
         """Returns the model of a file. An error carries the file's name."""
         settings = format.settings(self.settings)
         try:
-            drawing = format.read(path, settings, self.host)
+            drawing = format.read(path, settings, replace(self.host, makes_solid=self.options.makes_solid))
             progress(_SHARE_OF_READING)
             rest = step_of(progress, _SHARE_OF_READING, 1)
             model = fill_drawing(drawing, self.options, settings, self.host.metres_per_unit, rest)

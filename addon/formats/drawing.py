@@ -64,6 +64,7 @@ class Shape:
     element: int | None = None  # shapes that share this are one object, as a fill and its stroke are
     layer: str = ""  # or the top group
     thickness: float | None = None  # in the drawing's units, in place of the option
+    floor: float = 0.0  # the height at which it starts, in the drawing's units; its top stays at `thickness`
     properties: Mapping[str, Any] = field(default_factory=dict)  # for its object, if it gets one of its own
     warnings: tuple[str, ...] = ()  # given only if it is seen
 

@@ -11,6 +11,7 @@ from .colors import Color, parse_color
 from .drawing import MapOrigin, Pixels
 from .placement import BOUNDS, DEFAULT_SIZE, LARGEST_SIZE, ORIGINS, SMALLEST_SIZE, Placement
 from .png.limits import FEWEST_POINTS, MOST_POINTS, SCAN_POINTS, SPRITE_POINTS
+from .units import INPUT_UNITS, METRES
 
 STROKES = (
     Choice("DRAW", "Draw", "Each is a band, as a browser draws it"),
@@ -44,16 +45,50 @@ class ImportSettings:
         matters=lambda values: not values.keep_size,
     )
     keep_size: bool = _setting(Kind.SWITCH, False, "Keep Size", "Use the file's true size")
+    input_unit: str = _setting(
+        Kind.CHOICE,
+        "AUTO",
+        "Input Unit",
+        "What the file's numbers stand for, whatever it says",
+        choices=INPUT_UNITS,
+        matters=lambda values: values.keep_size or getattr(values, "height_from", ""),
+    )
     origin: str = _setting(
         Kind.CHOICE, "CENTER", "Origin", "The point that is put at the origin", choices=ORIGINS
     )
     bounds: str = _setting(Kind.CHOICE, "DRAWING", "Bounds", "What size and origin refer to", choices=BOUNDS)
     strokes: str = _setting(Kind.CHOICE, "DRAW", "Strokes", "What becomes of stroked lines", choices=STROKES)
+    mirror: bool = _setting(Kind.SWITCH, False, "Mirror", "Swap left and right, as a stamp needs")
     layer: tuple[str, ...] = _setting(
-        Kind.NAMES, (), "Layers", "Read only these layers, in place of all that are on and not frozen"
+        Kind.NAMES,
+        (),
+        "Layers",
+        "Read only these layers, even if they are off or guides; * and ? match any text",
+    )
+    skip_layer: tuple[str, ...] = _setting(
+        Kind.NAMES, (), "Skip Layers", "Leave out these layers; * and ? match any text"
+    )
+    where: tuple[str, ...] = _setting(
+        Kind.NAMES, (), "Where", "Read only the features that have one of these: building, highway=service"
     )
     height_from: str = _setting(
-        Kind.NAME, "", "Height From", "The property that gives each feature's thickness, in metres"
+        Kind.NAME,
+        "",
+        "Height From",
+        "The properties that give a feature's top in metres, of which the first that it has counts: "
+        "height,building:levels*3",
+    )
+    base_from: str = _setting(
+        Kind.NAME,
+        "",
+        "Start From",
+        "The properties that give the height at which a feature starts: min_height",
+    )
+    line_width: float = _setting(
+        Kind.LENGTH, 0.0, "Line Width", "Make bands this wide of a map's lines, and still fill its polygons"
+    )
+    map_origin: str = _setting(
+        Kind.NAME, "", "Map Origin", "The place that is put at (0, 0): LON,LAT, or X,Y for a projected file"
     )
 
     parts: str = _setting(
@@ -61,6 +96,14 @@ class ImportSettings:
     )
     step: float = _setting(
         Kind.LENGTH, 0.0, "Step", "Make each color this much thicker than the one first painted before it"
+    )
+    colors: int = _setting(
+        Kind.COUNT,
+        0,
+        "Colors",
+        "Merge the nearest colors until this many are left, such as a printer's four; 0 keeps all",
+        high=256,
+        label_at_zero="Colors (All)",
     )
     cut_color: tuple[str, ...] = _setting(
         Kind.NAMES, (), "Cut Colors", "Paint these colors as empty, such as a white background: white, ffcc00"
@@ -93,6 +136,11 @@ class ImportSettings:
         return [parse_color(text) for text in self.cut_color]
 
     @property
+    def metres_per_input_unit(self) -> float | None:
+        """Returns the length that one of the file's numbers stands for, or None if the file is to say."""
+        return METRES.get(self.input_unit.lower())
+
+    @property
     def placement(self) -> Placement:
         return Placement(None if self.keep_size else self.size, self.origin, self.bounds)
 
@@ -105,8 +153,9 @@ SETTING_SPECS = tuple(
 
 @dataclass(frozen=True)
 class Host:
-    """Holds what a reader needs from the scene that its drawing goes into."""
+    """Holds what a reader needs from the job and the scene that its drawing goes into."""
 
     metres_per_unit: float = 1.0
+    makes_solid: bool = False  # or a flat sheet, on which a picture's alpha can show
     map_origins: tuple[MapOrigin, ...] = ()  # of earlier maps, to line up with
     decode_image: Callable[[bytes], Pixels] | None = None  # Blender's decoder

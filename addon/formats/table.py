@@ -47,9 +47,15 @@ class Format:
 
 _TRUE_SIZE: dict[str, Value] = {"keep_size": True}
 FORMATS = (
-    Format("SVG", (".svg",), Job.LINE_WORK, ("bounds", "step", "cut_color", "strokes")),
-    Format("DXF", (".dxf",), Job.LINE_WORK, ("layer",), _TRUE_SIZE),
-    Format("GeoJSON", (".geojson", ".json"), Job.FILE, ("height_from",), _TRUE_SIZE | {"origin": "KEEP"}),
+    Format("SVG", (".svg", ".svgz"), Job.LINE_WORK, ("bounds", "step", "cut_color", "strokes")),
+    Format("DXF", (".dxf",), Job.LINE_WORK, ("layer", "skip_layer"), _TRUE_SIZE),
+    Format(
+        "GeoJSON",
+        (".geojson", ".json", ".geojsonl", ".geojsons", ".ndjson", ".jsonl"),
+        Job.FILE,
+        ("where", "height_from", "base_from", "line_width", "map_origin"),
+        _TRUE_SIZE | {"origin": "KEEP"},
+    ),
     Format("PNG", (".png",), Job.FILE, ("bounds", "threshold", "max_points")),
 )
 

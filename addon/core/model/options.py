@@ -253,6 +253,11 @@ class Options:
         return bool(self.bevel or self.roof_pitch)
 
     @property
+    def makes_solid(self) -> bool:
+        """Returns whether they ask for a solid, rather than a flat sheet."""
+        return bool(self.thickness or self.has_slopes)
+
+    @property
     def most_refined_points(self) -> int:
         """Returns the limit on the points of one refined cap, which are not known beforehand."""
         return MAX_ISLAND_VERTICES // 2 if self.has_slopes else MAX_VERTICES // (2 if self.thickness else 1)
