@@ -47,10 +47,9 @@ def _derive_edges(mesh: Any, fill: Mesh) -> None:
 
 
 def _write_attributes(mesh: Any, fill: Mesh) -> None:
-    if fill.smooth is None:
-        mesh.shade_flat()
-    else:
-        write_attribute(mesh, "sharp_face", "BOOLEAN", "FACE", ~fill.smooth)
+    # `shade_flat` does the same in a Python loop over the faces, which adds half to the time of a fill.
+    is_flat = np.ones(len(fill.face_starts) - 1, np.bool_) if fill.smooth is None else ~fill.smooth
+    write_attribute(mesh, "sharp_face", "BOOLEAN", "FACE", is_flat)
     if np.count_nonzero(fill.materials):
         write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)
     if fill.uvs is not None:
