@@ -17,8 +17,11 @@ from ..formats.geojson.heights import missing_heights
 from ..formats.settings import ImportSettings
 
 
-def as_used(drawing: Drawing, use: LineUse, settings: ImportSettings) -> Drawing:
+def as_used(
+    drawing: Drawing, options: Options | LineUse, settings: ImportSettings, metres_per_unit: float = 1.0
+) -> Drawing:
     """Returns the drawing with only the lines and points that are stroked or kept, ready to be grouped."""
+    use = options if isinstance(options, LineUse) else LineUse.of(options)
     if use.keep and drawing.point_fault:
         raise OutlineError(drawing.point_fault)
     is_used = {Role.AREA: True, Role.LINES: use.stroke or use.keep, Role.POINTS: use.keep}
