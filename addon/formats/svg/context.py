@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from .values import Units, quantities
 
 _FONT_SIZES = {
     **{"xx-small": "9", "x-small": "10", "small": "13", "medium": "16", "large": "18", "x-large": "24"},
-    **{"xx-large": "32", "smaller": "83.3%", "larger": "120%"},
+    **{"xx-large": "32", "xxx-large": "48", "smaller": "83.3%", "larger": "120%"},
 }
 _INHERITED_LENGTHS = ("stroke-width", "stroke-dasharray", "stroke-dashoffset")
 
@@ -23,6 +24,7 @@ class Context(NamedTuple):
     units: Units
     depth: int = 0
     in_clip_path: bool = False  # where only geometry counts
+    is_measured: bool = False  # or drawn; what is only measured for a bounding box may be invisible
 
     def entered(self, style: Style) -> Context:
         """Returns the context inside an element that has this style."""
@@ -30,11 +32,20 @@ class Context(NamedTuple):
             raise OutlineError(TOO_DEEP)
         units = self.units
         if size := keyword(style, "font-size"):
-            with suppress(ValueError):
-                units = replace(units, font_size=units.length(_FONT_SIZES.get(size, size), units.font_size))
+            units = replace(units, font_size=_font_size(size, units))
         if not self.depth:
             units = replace(units, root_font_size=units.font_size)
         for name in _INHERITED_LENGTHS:
             if "em" in keyword(style, name):  # of this element's font, also for those that inherit it
                 style[name] = " ".join(str(units.resolve(q, units.diagonal)) for q in quantities(style[name]))
-        return Context(style, units, self.depth + 1, self.in_clip_path)
+        return Context(style, units, self.depth + 1, self.in_clip_path, self.is_measured)
+
+
+def _font_size(value: str, parent: Units) -> float:
+    """Returns the size in a value of `font-size` or of `font`, such as "italic 700 12px/1.5 serif"."""
+    words = re.split(r"[\s/]+", value)
+    for word in words:
+        if len(words) == 1 or not word.isdigit():  # else it is a weight
+            with suppress(ValueError):
+                return parent.length(_FONT_SIZES.get(word, word), parent.font_size)
+    return parent.font_size

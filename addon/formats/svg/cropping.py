@@ -14,14 +14,18 @@ _ROUNDING = 1e-9  # of the drawing's size: what transforms may leave between two
 _MARGIN = 1e-3  # of the drawing's size: a trimmed side keeps this clear of the clip's own edges
 
 
-def crop(shapes: list[Shape], page: Floats | None, size: float) -> None:
-    """Makes the (2, 2) page a clip of each shape, and drops each clip that is a rectangle round its shape.
+def crop(shapes: list[Shape], pages: Floats | None, size: float) -> None:
+    """Makes the (k, 2, 2) pages a clip of each shape, and drops each clip with a rectangle round its shape.
 
     A rectangle is trimmed to its clips' boxes. Files made from PDF paint the whole page through each clip,
     which would put every shape over every face.
     """
-    frame = (Clip([Shape(*_ring(page))]),) if page is not None and np.isfinite(page).all() else ()
-    window_of, clip_box = cache(_window), cache(_box_of_clip)
+    frame = (
+        (Clip([Shape(*_ring(page)) for page in pages]),)
+        if pages is not None and np.isfinite(pages).all()
+        else ()
+    )
+    windows_of, clip_box = cache(_windows), cache(_box_of_clip)
     for shape in shapes:
         if shape.clips and (box := _rectangle(shape)) is not None:
             boxes = np.array([clip_box(clip) for clip in shape.clips])
@@ -29,16 +33,19 @@ def crop(shapes: list[Shape], page: Floats | None, size: float) -> None:
             if (np.maximum(low, box[0]) < np.minimum(high, box[1])).all():
                 shape.points, shape.starts = _ring(box.clip(low, high))
         box = box_of(shape.points)
-        shape.clips = tuple(clip for clip in (*frame, *shape.clips) if not _holds(window_of(clip), box, size))
+        shape.clips = tuple(
+            clip for clip in (*frame, *shape.clips) if not _holds(windows_of(clip), box, size)
+        )
 
 
 def may_cut(clip: Clip, points: Floats, size: float) -> bool:
-    """Returns whether the clip is anything but a rectangle round these (n, 2) points."""
-    return not _holds(_window(clip), box_of(points), size)
+    """Returns whether the clip has no rectangle round these (n, 2) points."""
+    return not _holds(_windows(clip), box_of(points), size)
 
 
-def _holds(window: Floats | None, box: Floats, size: float) -> bool:
-    return window is not None and bool(abs(box.clip(*window) - box).max() <= size * _ROUNDING)
+def _holds(windows: Floats, box: Floats, size: float) -> bool:
+    excess = np.maximum(windows[:, 0] - box[0], box[1] - windows[:, 1])
+    return bool((excess.max(axis=1) <= size * _ROUNDING).any())
 
 
 def _box_of_clip(clip: Clip) -> Floats:
@@ -50,11 +57,11 @@ def _ring(box: Floats) -> tuple[Floats, Ints]:
     return np.array([(left, bottom), (right, bottom), (right, top), (left, top)]), np.array([0, 4])
 
 
-def _window(clip: Clip) -> Floats | None:
-    """Returns the box of a clip that is one upright rectangle, or None."""
-    if len(clip.shapes) != 1 or clip.shapes[0].clips or clip.shapes[0].hides:
-        return None
-    return _rectangle(clip.shapes[0])
+def _windows(clip: Clip) -> Floats:
+    """Returns the (k, 2, 2) boxes of the upright rectangles in a clip, through which all surely shows."""
+    shapes = [] if any(shape.hides for shape in clip.shapes) else clip.shapes
+    boxes = (_rectangle(shape) for shape in shapes if not shape.clips)
+    return np.array([box for box in boxes if box is not None]).reshape(-1, 2, 2)
 
 
 def _rectangle(shape: Shape) -> Floats | None:

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import gzip
+import io
 import itertools
+import math
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -19,6 +23,7 @@ from .limits import MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES, MAX_NUMBERS, TOO_DEE
 GROUPS = frozenset({"a", "g", "svg", "switch", "symbol"})
 
 _HTML_LINK = "{http://www.w3.org/1999/xhtml}link"
+_GZIP = b"\x1f\x8b"
 _NUMBER = re.compile(r"\d+\.?\d*|\.\d+")  # only to count them
 
 
@@ -43,10 +48,11 @@ class Document:
     def __init__(self, path: Path) -> None:
         builder = _BoundedBuilder()
         self.root = _parse(path, builder)
-        self.links_style_sheet = builder.links_style_sheet
+        self.links_style_sheet, self.names_illustrator = builder.links_style_sheet, builder.names_illustrator
         if tag_of(self.root) != "svg":
             raise OutlineError(f"not an SVG file: its root element is <{tag_of(self.root)}>")
         self._by_id = {element.get("id"): element for element in reversed(list(self.root.iter()))}
+        self.circular_uses = self._circular_uses()
         self._expansions: dict[Element, _Expansion] = {}
         self._elements = self._numbers = 0
         self.count([self.root])
@@ -54,7 +60,7 @@ class Document:
     def count(self, elements: Iterable[Element]) -> None:
         """Adds all that these draw to the file's totals, before they are read, so a refusal is quick."""
         for element in elements:
-            expansion = self._expansion(element, ())
+            expansion = self._expansion(element, 0)
             self._elements += expansion.elements
             self._numbers += expansion.numbers
         check_limit(self._elements, MAX_ELEMENTS, "<use> expands to", "elements")
@@ -74,13 +80,39 @@ class Document:
         """Returns the element that "#id" names. Any other URL leads nowhere."""
         return self._by_id.get(unquote(url[1:])) if url.startswith("#") else None
 
-    def _expansion(self, element: Element, ancestors: tuple[Element, ...]) -> _Expansion:
-        if element in ancestors:
-            raise OutlineError(f"{self.name_of(element)} contains itself through <use>")
-        if len(ancestors) >= MAX_DEPTH:
+    def _circular_uses(self) -> set[Element]:
+        """Returns each `<use>` that would draw itself, from Tarjan's strongly connected components."""
+        circular: set[Element] = set()
+        stack: list[Element] = []
+        lowest: dict[Element, float] = {}  # the lowest place on the stack that each leads to
+
+        def visit(element: Element, depth: int) -> float:
+            if depth >= MAX_DEPTH:
+                raise OutlineError(TOO_DEEP)
+            if element not in lowest:
+                place = lowest[element] = len(stack)
+                stack.append(element)
+                reached = min(
+                    [visit(child, depth + 1) for child in self._drawn_by(element)], default=math.inf
+                )
+                if reached <= place and tag_of(element) == "use":
+                    circular.add(element)
+                lowest[element] = reached
+                while reached >= place and len(stack) > place:
+                    lowest[stack.pop()] = math.inf
+            return lowest[element]
+
+        for element in self.root.iter():
+            if tag_of(element) == "use":
+                visit(element, 0)
+        return circular
+
+    def _expansion(self, element: Element, depth: int) -> _Expansion:
+        if depth >= MAX_DEPTH:
             raise OutlineError(TOO_DEEP)
         if element not in self._expansions:
-            parts = [self._expansion(child, (*ancestors, element)) for child in self._drawn_by(element)]
+            children = [] if element in self.circular_uses else self._drawn_by(element)
+            parts = [self._expansion(child, depth + 1) for child in children]
             _, own_numbers = _NUMBER.subn("", element.get("d", element.get("points", "")))
             total = self._expansions[element] = _Expansion(
                 elements=1 + sum(part.elements for part in parts),
@@ -102,7 +134,7 @@ def _parse(path: Path, builder: TreeBuilder) -> Element:
     data = read_within(path, MAX_MEGABYTES)
     parser = XMLParser(target=builder)
     try:
-        parser.feed(data)
+        parser.feed(_unpacked(data) if data.startswith(_GZIP) else data)
         root: Element = parser.close()
     except OutlineError:
         raise
@@ -113,11 +145,21 @@ def _parse(path: Path, builder: TreeBuilder) -> Element:
     return root
 
 
+def _unpacked(data: bytes) -> bytes:
+    """Returns the content of an .svgz file, of which no more than the limit is ever unpacked."""
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_MEGABYTES * 1_000_000 + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise OutlineError(f"the compressed file is damaged: {error}") from error
+    check_limit(len(content) / 1e6, MAX_MEGABYTES, "it unpacks to", "MB")
+    return content
+
+
 class _BoundedBuilder(TreeBuilder):
     """Holds counts by which it stops the parser at the first limit, before the tree fills the memory."""
 
     _elements = _depth = _characters = 0
-    links_style_sheet = False
+    links_style_sheet = names_illustrator = False
 
     def start(self, tag: str, attributes: dict[Any, Any], /) -> Element:
         self._elements += 1
@@ -139,6 +181,10 @@ class _BoundedBuilder(TreeBuilder):
 
     def pi(self, target: str, text: str | None = None, /) -> Any:
         self.links_style_sheet |= target == "xml-stylesheet"
+
+    def comment(self, text: str | None, /) -> Any:
+        # Deeper down, it has come with a drawing that was pasted in.
+        self.names_illustrator |= self._depth <= 1 and "Generator: Adobe Illustrator" in (text or "")
 
     def _count(self, characters: int) -> None:
         self._characters += characters

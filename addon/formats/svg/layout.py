@@ -31,7 +31,7 @@ _PURE = 0.02  # a mask within this of black or white counts as that
 class Place(NamedTuple):
     """Holds what a node gets from those above it."""
 
-    matrix: Floats  # (3, 3) to CSS pixels from the page's top left corner, with Y up
+    matrix: Floats  # (3, 3) to pixels from the page's top left corner, with Y up
     clips: tuple[Clip, ...] = ()
     opacities: tuple[GroupOpacity, ...] = ()
     effects: tuple[str, ...] = ()
@@ -57,20 +57,20 @@ class Graphic:
         return self.ink.pen is not None and self.place.part_of is None
 
 
-def lay_out(root: Node, page: Floats, remarks: Remarks) -> list[Graphic]:
+def lay_out(root: Node, pages: Floats, remarks: Remarks) -> list[Graphic]:
     """Returns the graphics, bottom first. The clips that they name are empty: their graphics are here too.
 
-    `page` is (2, 2), its lowest and highest corner.
+    `pages` is (pages, 2, 2), the lowest and highest corner of each.
     """
-    layout = _Layout(page, remarks, _layer_names(root))
+    layout = _Layout(pages, remarks, _layer_names(root))
     layout.add(root, Place(_FLIP_Y))
     return layout.graphics
 
 
 class _Layout:
-    def __init__(self, page: Floats, remarks: Remarks, layers: dict[Node, str]) -> None:
+    def __init__(self, pages: Floats, remarks: Remarks, layers: dict[Node, str]) -> None:
         self.graphics: list[Graphic] = []
-        self._page = page
+        self._pages = pages
         self._remarks = remarks
         self._layers = layers
         self._clips: dict[tuple[Mask, bytes], Clip] = {}
@@ -105,9 +105,10 @@ class _Layout:
 
     def _is_on_page(self, frame: Box, matrix: Floats) -> bool:
         corners = transformed(rectangle(frame).controls, matrix).view(np.float64).reshape(-1, 2)
-        return not (
-            len(corners) and ((corners <= self._page[0]).all(0) | (corners >= self._page[1]).all(0)).any()
-        )
+        if not len(corners):
+            return True
+        low, high = box_of(corners)
+        return bool(((low < self._pages[:, 1]) & (high > self._pages[:, 0])).all(axis=1).any())
 
     def _add_graphics(self, curves: Curves, inks: tuple[Ink, ...], place: Place) -> None:
         curves = curves._replace(controls=transformed(curves.controls, place.matrix))
@@ -160,7 +161,7 @@ class _Layout:
 
 def _layer_names(root: Node) -> dict[Node, str]:
     """Returns the names of the top groups, looking into a nameless one round them all, as Figma writes."""
-    while len(root.children) == 1 and not root.children[0].name:
-        root = root.children[0]
+    while len(seen := [node for node in root.children if not node.unseen]) == 1 and not seen[0].name:
+        root = seen[0]
     numbers = count(1)
     return {node: node.name or f"Group {next(numbers)}" for node in root.children if node.is_layer}

@@ -13,8 +13,8 @@ from .paths import flatten_curves
 from .strokes import strips
 
 
-def shapes_of(graphics: list[Graphic], size: float, page: Floats | None) -> list[Shape]:
-    """Returns the painted shapes, cropped to the (2, 2) page. The other graphics go into their clips."""
+def shapes_of(graphics: list[Graphic], size: float, pages: Floats | None) -> list[Shape]:
+    """Returns the painted shapes, cropped to the (k, 2, 2) pages. Other graphics go into their clips."""
     fills = iter(flattened([graphic for graphic in graphics if not graphic.ink.pen], size))
     strokes = iter(strips([graphic for graphic in graphics if graphic.ink.pen], size))
     painted: list[Shape] = []
@@ -37,7 +37,7 @@ def shapes_of(graphics: list[Graphic], size: float, page: Floats | None) -> list
                     warnings=ink.warnings,
                 )
             )
-    crop(painted, page, size)
+    crop(painted, pages, size)
     return painted
 
 

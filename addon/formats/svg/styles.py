@@ -17,10 +17,13 @@ import tinycss2
 from .colors import parse_opacity
 from .document import Document, tag_of
 from .properties import ATTRIBUTES, CSS_PROPERTIES, GEOMETRY, INHERITED, is_readable
+from .values import is_fixed_length
 
 Style = dict[str, str]
 
 _MAX_VARIABLES = 32  # in one value, which ends a loop of them
+_SIDES = ("width", "height")
+_LONGHANDS = {"font": "font-size"}  # the size is picked from the value where it is used
 _NESTED = "nested CSS rules are not supported and are ignored"
 
 
@@ -97,8 +100,12 @@ class Cascade:
             ]
             matches = self._matcher.match(self._wrappers[element])
             blocks = [block for *_, pseudo_element, block in matches if pseudo_element is None]
+            # Styles fit an <svg> into a web page, whereas its attributes state the drawing's size.
+            keeps_size = tag_of(element) == "svg" and any(is_fixed_length(element.get(s, "")) for s in _SIDES)
             for block in (*blocks, _block(element.get("style", ""))):
-                declarations += block.declarations
+                declarations += [
+                    each for each in block.declarations if not (keeps_size and each[0] in _SIDES)
+                ]
                 if block.warning:
                     self._warn(block.warning)
             self._declared[element] = defaultdict(list)
@@ -143,7 +150,7 @@ def _block(text: str) -> _Block:
     items = tinycss2.parse_blocks_contents(text)
     declarations = tuple(
         (
-            item.name if item.name.startswith("--") else item.lower_name,
+            item.name if item.name.startswith("--") else _LONGHANDS.get(item.lower_name, item.lower_name),
             tinycss2.serialize(token for token in item.value if token.type != "comment"),
             item.important,
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -76,12 +77,14 @@ class Node:
     frame: Box | None = None  # an image's, outside which it shows nothing
     left_out: tuple[str, ...] = ()  # warnings about text and the like, which it would show
     effects: tuple[str, ...] = ()  # warnings about filters and the like, which would change what it shows
+    unseen: Callable[[], list[Node]] | None = None  # reads what shows nothing, but counts in a bounding box
     _bounds: Box | None = None
 
     def bounds(self) -> Box:
         """Returns the box round its curves, painted or not, or round its children, in its user space."""
         if self._bounds is None:
-            boxes = [(box, child.matrix) for child in self.children if (box := child.bounds()) != NO_BOX]
+            children = self.unseen() if self.unseen else self.children
+            boxes = [(box, child.matrix) for child in children if (box := child.bounds()) != NO_BOX]
             boxes += [(self.frame, IDENTITY)] if self.frame else []
             corners = [transformed(_UNIT_SQUARE, matrix @ onto(box)) for box, matrix in boxes]
             points = np.array(corners).reshape(-1, 1).repeat(4, axis=1)

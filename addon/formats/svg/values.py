@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-PIXELS_PER_INCH = 96
+CSS_INCH = 96  # in pixels
 
 NUMBER = r"(?>[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
 """A pattern that never gives digits back, so that "10" is not read as 1 and 0."""
@@ -15,7 +15,7 @@ SEPARATOR = r"\s*+,?\s*+"
 
 _QUANTITY = re.compile(rf"({NUMBER})((?>[a-zA-Z]+|%)?){SEPARATOR}")
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "q": 101.6, "pt": 72, "pc": 6}
-_PIXELS = {"": 1.0, "px": 1.0} | {unit: PIXELS_PER_INCH / count for unit, count in _PER_INCH.items()}
+_OF_THE_WINDOW = ("%", "vw", "vh", "vmin", "vmax")
 _DEGREES = {"": 1.0, "deg": 1.0, "grad": 0.9, "rad": 180 / math.pi, "turn": 360.0}
 
 
@@ -50,14 +50,23 @@ def numbers(text: str) -> list[float]:
     return [quantity.scaled({"": 1.0}) for quantity in quantities(text)]
 
 
+def is_fixed_length(text: str) -> bool:
+    """Returns whether a text is a length, and neither a share of the window nor a word such as "auto"."""
+    try:
+        return Units().length(text, 0.0) >= 0 and not text.strip().lower().endswith(_OF_THE_WINDOW)
+    except ValueError:
+        return False
+
+
 @dataclass(frozen=True)
 class Units:
-    """Holds what percentages and the units of fonts refer to."""
+    """Holds what percentages, inches and the units of fonts refer to."""
 
     width: float = 300.0  # as a browser sizes an image that states no size
     height: float = 150.0
     font_size: float = 16.0
     root_font_size: float = 16.0
+    inch: float = CSS_INCH
 
     @property
     def diagonal(self) -> float:
@@ -70,8 +79,10 @@ class Units:
         return self.resolve(quantity, whole)
 
     def resolve(self, quantity: Quantity, whole: float) -> float:
-        if quantity.unit in _PIXELS:
-            return quantity.scaled(_PIXELS)
+        if quantity.unit in ("", "px"):
+            return quantity.number
+        if quantity.unit in _PER_INCH:
+            return quantity.number * (self.inch / _PER_INCH[quantity.unit])
         sides = self.width, self.height
         wholes = {"%": whole, "vw": sides[0], "vh": sides[1], "vmin": min(sides), "vmax": max(sides)}
         half_em = self.font_size / 2  # what CSS prescribes when the font is unknown

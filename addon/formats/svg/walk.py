@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -15,6 +15,7 @@ from .context import Context
 from .document import GROUPS, Document, href_of, tag_of
 from .geometry import SHAPES, Box, curves_of
 from .masks import Masks
+from .pages import first_page, further_pages
 from .paints import Paints, rule_of
 from .paths import Curves
 from .styles import Cascade, Style, keyword, opacity_of
@@ -32,11 +33,17 @@ _LABELS = (
 )
 
 
-def read_tree(document: Document, remarks: Remarks) -> tuple[Node, Box | None]:
-    """Returns the root, whose matrix leads to CSS pixels, and the page if the file states its size."""
+class Tree(NamedTuple):
+    root: Node  # whose matrix leads to pixels
+    pages: list[Box]  # in pixels; none if the file states no size
+    user_unit: float = 1.0  # the pixels that one of the file's numbers stands for
+
+
+def read_tree(document: Document, inch: float, remarks: Remarks) -> Tree:
+    """Returns what a document draws, if an inch is so many pixels."""
     if document.links_style_sheet:
         remarks.warn(unsupported.LINKED_STYLE_SHEET)
-    return _Walk(document, remarks).root()
+    return _Walk(document, remarks).tree(inch)
 
 
 class _Walk:
@@ -48,13 +55,13 @@ class _Walk:
         self._masks = Masks(document, self._cascade, remarks, self._children)
         self._curves: dict[tuple[Element, Units], Curves] = {}
 
-    def root(self) -> tuple[Node, Box | None]:
+    def tree(self, inch: float) -> Tree:
         element = self._document.root
-        context = self._enter(element, Context({}, Units()))
-        if context is None:
-            return Node(), None
+        context = self._enter(element, Context({}, Units(inch=inch)))
+        if self._is_hidden(element, context):
+            return Tree(Node(), [])
         view_box = view_box_of(element, self._warner(element))
-        page = _page(context.style, context.units, view_box)
+        page = first_page(context.style, context.units, view_box)
         units = replace(context.units, width=page.width, height=page.height) if page else context.units
         frame = Box(0.0, 0.0, units.width, units.height)
         about_middle = {"transform-origin": "center"} | context.style  # as for any box in CSS
@@ -65,20 +72,29 @@ class _Walk:
         if page:
             context = self._frame(node, element, context, view_box, page)
         node.children = self._children(element, context)
-        return self._finished(node, element, context), page
+        fit = view_transform(element, view_box, page) if view_box and page else IDENTITY
+        across, down, _ = fit.diagonal().tolist()
+        pages = [page, *further_pages(self._document, across, down)] if page else []
+        return Tree(self._finished(node, element, context), pages, across or 1.0)
 
-    def _enter(self, element: Element, parent: Context) -> Context | None:
-        """Returns the context inside an element, or None if it is hidden."""
-        tag, style = tag_of(element), self._cascade.style(element, parent.style)
+    def _enter(self, element: Element, parent: Context) -> Context:
+        """Returns the context inside an element."""
         for warning in unsupported.changes_in_time(element):
             self._remarks.warn(warning)
+        return parent.entered(self._cascade.style(element, parent.style))
+
+    def _is_hidden(self, element: Element, context: Context) -> bool:
+        """Returns whether an element shows nothing or, if it is only measured, has no box."""
+        tag, style = tag_of(element), context.style
+        is_absent = keyword(style, "display") == "none" and tag != "symbol"
+        if context.is_measured:
+            return is_absent
         # A child can make itself visible again, so groups are still entered.
         is_invisible = keyword(style, "visibility") in ("hidden", "collapse") and tag not in (*GROUPS, "use")
-        is_clear = opacity_of(style, "opacity") == 0 and not parent.in_clip_path
-        if is_invisible or is_clear or (keyword(style, "display") == "none" and tag != "symbol"):
+        is_clear = opacity_of(style, "opacity") == 0 and not context.in_clip_path
+        if is_hidden := is_absent or is_invisible or is_clear:
             self._remarks.skipped["hidden"] += 1
-            return None
-        return parent.entered(style)
+        return is_hidden
 
     def _children(self, element: Element, context: Context) -> list[Node]:
         children = []
@@ -98,10 +114,17 @@ class _Walk:
         if tag not in (_IN_CLIP_PATHS if parent.in_clip_path else _DRAWN):
             return []
         context = self._enter(element, parent)
-        if context is None or (tag == "text" and not self._is_inked(element, context)):
+
+        def measured() -> list[Node]:
+            return self._visit(element, parent._replace(is_measured=True), used)
+
+        if self._is_hidden(element, context):
+            return [] if context.is_measured else [Node(unseen=measured)]
+        if tag == "text" and not self._is_inked(element, context):
             return []
-        if not context.in_clip_path and unsupported.is_only_a_shadow(context.style, self._document):
-            return [Node(left_out=(unsupported.SHADOW,))]
+        is_painted = not context.in_clip_path and not context.is_measured
+        if is_painted and unsupported.is_only_a_shadow(context.style, self._document):
+            return [Node(left_out=(unsupported.SHADOW,), unseen=measured)]
         node, shift = Node(), IDENTITY
         if tag in SHAPES:
             node = self._shape(element, context)
@@ -117,7 +140,7 @@ class _Walk:
             label = next(filter(None, map(element.get, _LABELS)), "")
             node = Node(children=self._children(element, context), name=label, is_layer=True)
         node.matrix = transform_of(context.style, context.units, node.bounds, self._warner(element)) @ shift
-        return [self._finished(node, element, context)]
+        return [node if context.is_measured else self._finished(node, element, context)]
 
     def _is_inked(self, text: Element, context: Context) -> bool:
         """Returns whether a text or a span in it has paint. Exports add clear text, for searching."""
@@ -143,7 +166,7 @@ class _Walk:
         if not len(self._curves[key].controls):
             self._remarks.skipped["without area"] += 1
             return Node()
-        if context.in_clip_path:
+        if context.in_clip_path or context.is_measured:
             inks: tuple[Ink, ...] = (Ink(WHITE, rule_of(style, "clip-rule")),)
         else:
             inks = self._paints.inks(element, style, context.units)
@@ -155,6 +178,9 @@ class _Walk:
         target = self._document.find(href_of(element))
         if target is None:
             self._remarks.warn(f'<use> of "{href_of(element)}" is left out: that is not in this file')
+            return []
+        if element in self._document.circular_uses:
+            self._remarks.warn(f"{self._document.name_of(element)} is left out: it contains itself")
             return []
         return self._visit(target, context, used=True)
 
@@ -180,26 +206,6 @@ class _Walk:
 
     def _warner(self, element: Element) -> Callable[[str], None]:
         return lambda warning: self._remarks.warn(f"{self._document.name_of(element)}: {warning}")
-
-
-def _page(style: Style, units: Units, view_box: Box | None) -> Box | None:
-    """Returns the page, if it has a size. A side that is left to the window follows from the view box."""
-    width, height = (_page_side(keyword(style, name), units) for name in ("width", "height"))
-    if view_box:
-        aspect = view_box.width / view_box.height
-        if width is None:
-            width = view_box.width if height is None else height * aspect
-        if height is None:
-            height = width / aspect
-    return None if width is None or height is None else Box(0.0, 0.0, width, height)
-
-
-def _page_side(text: str, units: Units) -> float | None:
-    """Returns a side's length, or None for a share of the window or a word such as "auto"."""
-    with suppress(ValueError):
-        if not text.endswith(("%", "vw", "vh", "vmin", "vmax")):
-            return units.length(text, 0.0)
-    return None
 
 
 def _conditions_hold(element: Element) -> bool:

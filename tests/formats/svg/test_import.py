@@ -38,7 +38,8 @@ def test_dropped_files_lie_side_by_side_and_a_bad_one_stops_no_other(tmp_path):
     names = [write_svg(tmp_path / name).name for name in ("a.svg", "b é.SVG")]
     write_svg(tmp_path / "blank.svg", "")
     handler = bpy.types.IO_FH_earclip_svg
-    assert (handler.bl_import_operator, handler.bl_file_extensions) == ("import_scene.earclip_svg", ".svg")
+    assert handler.bl_import_operator == "import_scene.earclip_svg"
+    assert handler.bl_file_extensions == ".svg;.svgz"
     files = [{"name": name} for name in ("blank.svg", *names)]
     bpy.ops.import_scene.earclip_svg(directory=str(tmp_path), files=files)
     assert {obj.name: obj.location.x for obj in bpy.context.selected_objects} == approx({"a": 0, "b é": 1.25})
