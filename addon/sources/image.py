@@ -8,7 +8,6 @@ import numpy as np
 
 from ..core.model.errors import OutlineError
 from ..core.model.outline import Outline
-from ..formats.png.mask import mask_of
 from ..formats.png.trace import trace
 from ..formats.settings import ImportSettings
 from ..scene.cutouts import Picture
@@ -19,6 +18,10 @@ _SETTINGS = {"threshold": "earclip_threshold", "max_points": "earclip_max_points
 
 
 def read_evaluated(obj: Any, depsgraph: Any) -> Source:
+    return read_cutout(obj, makes_solid=False)
+
+
+def read_cutout(obj: Any, makes_solid: bool) -> Source:
     """Returns the image's cut-out, whose longer side is the empty's display size."""
     if obj.data is None:
         raise OutlineError("the Image Empty has no image; open one in its Object Data properties")
@@ -28,12 +31,12 @@ def read_evaluated(obj: Any, depsgraph: Any) -> Source:
     except ValueError as error:
         raise OutlineError(f"its custom property earclip_{error}") from None
     image = obj.data.original
-    mask = mask_of(pixels_of(image), settings.threshold)
-    traced = trace(mask, settings.max_points)
-    pixels = np.array(mask.pixels.shape[::-1])
-    uvs, sides = traced.points / pixels, pixels * np.array(image.display_aspect)
+    pixels = pixels_of(image)
+    traced, background = trace(pixels, settings, makes_solid)
+    size = np.array(pixels.rgba.shape[1::-1])
+    uvs, sides = traced.points / size, size * np.array(image.display_aspect)
     points = np.zeros((len(uvs), 3), np.float32)
     # The empty's offset is in widths and heights of the image.
     points[:, :2] = (uvs + np.array(obj.empty_image_offset)) * sides * (obj.empty_display_size / sides.max())
     outline = Outline(points, traced.starts, fill_rule="NONZERO", uvs=uvs)
-    return Source(outline, (None,), traced.warnings, picture=Picture(image, has_alpha=not mask.is_scan))
+    return Source(outline, (None,), traced.warnings, picture=Picture(image, has_alpha=background is None))

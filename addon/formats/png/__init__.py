@@ -1,1 +1,1 @@
-"""Cut-outs: the visible pixels of an image, enclosed by rings of few points."""
+"""Cut-outs: the shape of an image as rings, which `trace.py` gives."""

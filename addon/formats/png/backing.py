@@ -6,9 +6,7 @@ import numpy as np
 
 from ..drawing import Pixels
 from .chunks import encode_png
-from .mask import to_srgb
-
-_ROWS = 64  # at a time, so that there is no second copy in floats
+from .srgb import ROWS, srgb_of
 
 
 def touches_border(pixels: Pixels) -> bool:
@@ -23,12 +21,12 @@ def backed_png(pixels: Pixels, on_card: bool, border: int) -> bytes:
     padded = np.full((height + 2 * border, width + 2 * border, 4), 255, np.uint8)
     padded[..., 3] = 0
     inner = padded[border : border + height, border : border + width]
-    for at in range(0, height, _ROWS):
-        rows = pixels.rgba[at : at + _ROWS].copy()
+    for at in range(0, height, ROWS):
+        rows = pixels.rgba[at : at + ROWS].copy()
         color, alpha = rows[..., :3], rows[..., 3:].clip(0, 1)
         if pixels.linear:
-            color[:] = to_srgb(color / np.maximum(alpha, 1e-6))
+            color[:] = srgb_of(rows, linear=True)
         if on_card:
             color[:] = color * alpha + (1 - alpha)
-        inner[at : at + _ROWS] = rows.clip(0, 1) * 255 + 0.5
+        inner[at : at + ROWS] = rows.clip(0, 1) * 255 + 0.5
     return encode_png(padded[::-1, :, : 3 if on_card else 4])

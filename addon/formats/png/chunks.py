@@ -16,25 +16,32 @@ _UP_FILTER = 2  # each row is stored as its difference from the row above
 _COLOR_TYPES = {3: 2, 4: 6}  # by the number of channels
 
 
-def check_png(data: bytes) -> None:
-    """Refuses a file unless every chunk is whole, and the image is within the limits."""
+def checked_chunks(data: bytes, wanted: tuple[bytes, ...]) -> dict[bytes, bytes]:
+    """Returns the content of each wanted kind of chunk, which is empty if the file has no sound one.
+
+    Refuses a file unless every chunk is whole, and the image is within the limits.
+    """
     if not data.startswith(_SIGNATURE):
         raise OutlineError("it is not a PNG file, whatever its name says; save it as PNG in an image editor")
     view, at = memoryview(data), len(_SIGNATURE)
+    found = dict.fromkeys(wanted, b"")
     for number in range(_MAX_CHUNKS):
         end = at + 8 + int.from_bytes(view[at : at + 4])
         if end + 4 > len(data):
             raise OutlineError(f"the PNG file is cut short, after {len(data):,} bytes")
         kind = data[at + 4 : at + 8]
+        is_sound = zlib.crc32(view[at + 4 : end]) == int.from_bytes(view[end : end + 4])
         # Decoders pass over a bad checksum in an optional chunk, whose name starts in lower case.
-        if not kind[:1].islower() and zlib.crc32(view[at + 4 : end]) != int.from_bytes(view[end : end + 4]):
+        if not is_sound and not kind[:1].islower():
             raise OutlineError(f"the PNG file is damaged: the chunk at byte {at:,} fails its checksum")
         if number == 0:
             if kind != b"IHDR" or end - at < 16:
                 raise OutlineError("the PNG file is damaged: it does not start with its header")
             check_pixels(*struct.unpack_from(">II", data, at + 8))
+        if is_sound and kind in found:
+            found[kind] = data[at + 8 : end]
         if kind == b"IEND":
-            return
+            return found
         at = end + 4
     raise OutlineError(f"the PNG file has more than the limit of {_MAX_CHUNKS:,} chunks")
 

@@ -9,8 +9,8 @@ MAX_MEGABYTES = 300  # so many 8-bit pixels with alpha fit even without compress
 MAX_SIDE = 32_768
 
 FEWEST_POINTS, MOST_POINTS = 4, 50_000
-SPRITE_POINTS, SCAN_POINTS = 64, 2000
-"""The default budgets. Alpha hides what a sprite's mesh has in excess, but a scan's mesh is the picture."""
+SPRITE_POINTS = 64  # for a flat sprite, whose alpha hides what the mesh has in excess
+SCAN_POINTS = 2000  # for a shape with too much detail to follow; to cover it with more takes many seconds
 
 
 def check_pixels(width: int, height: int) -> None:

@@ -1,36 +1,58 @@
-"""Which pixels of an image a cut-out must cover."""
+"""Which pixels of an image are its shape: by their alpha, or by their contrast with the background."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.base.arrays import Bools, Floats
 from ...core.model.errors import NoAreaError
 from ...core.model.wording import option_name
+from ..colors import Color
 from ..drawing import Pixels
+from .background import background_of, border_of, contrast_with, is_sprite
 
 _ROUNDING = 1e-6  # an alpha of 51/255 is not above a threshold of 0.2; a 16-bit step is 15 times this
-_LEAST_CONTRAST = 0.1  # a blank page has less between its lightest and its darkest
-_SAMPLES = 256  # along each side: plenty for a median of the paper's lightness
-_ROWS = 64  # at a time, which stay in the processor's cache
+_LEAST_CONTRAST = 0.1  # a blank page has less
+_PALEST_INK = 0.15  # what is paler is a watermark, or print that shows through the page
+_EVEN = 0.01  # neighbours that differ by less are one colour; a soft edge is steeper
+_SAMPLES = 256  # along each side: plenty to find the colours that have some area
+_FEW = 0.02  # of the shape's area: a colour that has less is no part of note
+_MIXED_BORDER = 0.3  # more of it than a shape that stands on one side takes
 
 
-class PixelMask(NamedTuple):
-    pixels: Bools  # (rows from the bottom, columns)
-    is_scan: bool  # taken as dark on light, for want of alpha
+@dataclass(frozen=True)
+class PixelMask:
+    """Holds the pixels whose value is above a level. Between two pixels, the edge is where it is met."""
+
+    values: NDArray[Any]  # (rows from the bottom, columns) alpha up to 1, or contrast up to 255
+    level: float
+    pixels: Bools
+    background: Color | None = None  # None for a sprite
+    warnings: tuple[str, ...] = ()
 
 
-def mask_of(pixels: Pixels, threshold: float) -> PixelMask:
-    """Returns the pixels whose alpha is above the threshold or, if all are opaque, whose darkness is.
+def mask_of(pixels: Pixels, threshold: float, covers: bool) -> PixelMask:
+    """Returns the pixels whose alpha or, in a scan, whose contrast is above the threshold.
 
-    For darkness, a threshold of 0 stands for halfway between the paper and the darkest ink.
+    A threshold of 0 stands for the middle of a soft edge, unless the mask `covers` all that a sprite shows.
     """
     alpha = pixels.rgba[..., 3]
-    if alpha.min() >= 1 - _ROUNDING:
-        return PixelMask(_ink(pixels, threshold), is_scan=True)
-    visible = alpha > threshold + _ROUNDING
+    return _visible(alpha, threshold, covers) if is_sprite(alpha) else _ink(pixels, threshold)
+
+
+def _visible(alpha: Floats, threshold: float, covers: bool) -> PixelMask:
+    level, warnings = threshold + _ROUNDING, []
+    if not threshold and not covers:
+        level = float(alpha.max()) / 2
+        even = _even_values(alpha, _EVEN)
+        if np.count_nonzero((even > _PALEST_INK) & (even <= level)) > _FEW * np.count_nonzero(even > level):
+            advice = f"a {option_name('threshold')} of {_PALEST_INK} keeps them"
+            warnings.append(f"parts that are more than half clear, such as a shadow, are left out; {advice}")
+    visible = alpha > level
     if not visible.any():
         strongest = float(alpha.max())
         raise NoAreaError(
@@ -38,41 +60,50 @@ def mask_of(pixels: Pixels, threshold: float) -> PixelMask:
             if strongest > 0
             else "the image is blank: every pixel is transparent"
         )
-    return PixelMask(visible, is_scan=False)
+    return PixelMask(alpha, level, visible, warnings=tuple(warnings))
+
+
+def _ink(pixels: Pixels, threshold: float) -> PixelMask:
+    background = background_of(pixels)
+    contrast = contrast_with(background, pixels)
+    strongest = int(contrast.max())
+    if strongest < 255 * _LEAST_CONTRAST:
+        raise NoAreaError("the image is blank: it has no transparency, and nothing but its background")
+    level = 255 * (threshold + _ROUNDING) if threshold else _palest_ink(contrast, strongest) / 2
+    if strongest <= level:
+        raise NoAreaError(
+            f"{_blank_at(threshold)}: it has no transparency, and its highest contrast "
+            f"with the background is {strongest / 255:.3g}; go below that"
+        )
+    ink, warnings = contrast > int(level), []
+    if border_of(ink).mean() > _MIXED_BORDER:
+        warnings.append(
+            f"its border has several colours, and {background.hex()} is taken as the background; "
+            "if that is wrong, give the image a margin"
+        )
+    return PixelMask(contrast, level, ink, background, tuple(warnings))
+
+
+def _palest_ink(contrast: NDArray[np.uint8], strongest: int) -> float:
+    """Returns the contrast of the palest colour on a plain background, and else the strongest contrast.
+
+    On paper with grain or uneven light, what is pale is a stain or a shadow.
+    """
+    border = border_of(contrast)
+    is_plain = np.count_nonzero((border > 255 * _EVEN) & (border < strongest / 2)) < 0.1 * len(border)
+    even = _even_values(contrast, 255 * _EVEN)
+    inks = even[even > 255 * _PALEST_INK]
+    return float(np.quantile(inks, _FEW)) if is_plain and len(inks) else strongest
+
+
+def _even_values(values: NDArray[Any], within: float) -> Floats:
+    """Returns a sample of the values that their four neighbours share, and which so lie on no edge."""
+    rows, columns = (np.arange(1, side - 1, side // _SAMPLES + 1) for side in values.shape)
+    steps = (0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)
+    around = np.array([values[np.ix_(rows + up, columns + right)] for up, right in steps], np.float64)
+    even: Floats = around[0][np.ptp(around, axis=0) <= within]
+    return even
 
 
 def _blank_at(threshold: float) -> str:
     return f"the image is blank at a {option_name('threshold')} of {threshold:g}"
-
-
-def _ink(pixels: Pixels, threshold: float) -> Bools:
-    rgba = pixels.rgba
-    lightness = np.concatenate(
-        [_lightness(rgba[at : at + _ROWS], pixels.linear) for at in range(0, len(rgba), _ROWS)]
-    )
-    darkest, lightest = int(lightness.min()), int(lightness.max())
-    if lightest - darkest < 255 * _LEAST_CONTRAST:
-        raise NoAreaError("the image is blank: it has no transparency, and nothing dark on light")
-    level = 255 * (1 - threshold - _ROUNDING)
-    if not threshold:
-        sample = lightness[:: len(lightness) // _SAMPLES + 1, :: lightness.shape[1] // _SAMPLES + 1]
-        light = sample[sample > (darkest + lightest) / 2]
-        level = (darkest + (float(np.median(light)) if len(light) else lightest)) / 2
-    if darkest >= level:
-        raise NoAreaError(
-            f"{_blank_at(threshold)}: it has no transparency, "
-            f"and its darkest pixel has a darkness of {1 - darkest / 255:.3g}; go below that"
-        )
-    return lightness < int(np.ceil(level))
-
-
-def _lightness(rgba: Floats, linear: bool) -> np.typing.NDArray[np.uint8]:
-    """Returns the weakest sRGB channel, from 0 to 255, so that yellow counts as ink just as black does."""
-    weakest = np.minimum(np.minimum(rgba[..., 0], rgba[..., 1]), rgba[..., 2]).clip(0, 1)
-    return np.asarray((to_srgb(weakest) if linear else weakest) * 255 + 0.5).astype(np.uint8)
-
-
-def to_srgb(linear: Floats) -> Floats:
-    """Returns linear light as sRGB values from 0 to 1."""
-    linear = linear.clip(0, 1)
-    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)

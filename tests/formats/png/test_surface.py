@@ -63,8 +63,8 @@ def test_pixels_on_the_edge_are_not_stretched_over_the_margin(tmp_path):
 
 def test_with_a_thickness_it_is_closed_and_printed_on_white_card(tmp_path):
     values = BLOCK.copy()
-    values[5, 10] = (0, 0, 0, 102)
+    values[4, 10] = (0, 0, 0, 51)
     obj = imported(tmp_path, values, size=40, thickness=2)
     assert solid_volume(obj) == pytest.approx(800)
     assert not texture_of(obj).outputs["Alpha"].links
-    assert shown(obj)[[0, 5, 6], 10].tolist() == [[255, 255, 255], [153, 153, 153], [200, 30, 30]]
+    assert shown(obj)[[0, 4, 5], 10].tolist() == [[255, 255, 255], [204, 204, 204], [200, 30, 30]]

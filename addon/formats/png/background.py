@@ -1,0 +1,80 @@
+"""What lies behind an image's shape: nothing in a *sprite*, and a colour in a *scan*, which is any other."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.base.arrays import Floats, changes, where
+from ..colors import Color
+from ..drawing import Pixels
+from .srgb import ROWS, srgb_of
+
+_CLEAR, _OPAQUE = 0.1, 0.9  # alphas past which the eye sees no difference
+_STRAY_PATCHES = 0.0005  # of the pixels: a dab of the eraser
+_STRAY_PIXELS = 0.1  # of the pixels: the rows that scaling leaves half clear at a small image's edge
+_FRAME = 0.01  # of the shorter side: the widest line round a page that is not its background
+_FINDER = np.array([1, 1, 3, 1, 1])  # the stripes across the square in a QR code's corner, in modules
+
+
+def is_sprite(alpha: Floats) -> bool:
+    """Returns whether the alpha draws a shape. Stray pixels and lines of it do not."""
+    if alpha[[0, 0, -1, -1], [0, -1, 0, -1]].max() < _CLEAR:
+        return True
+    if alpha.min() >= _OPAQUE:
+        return False
+    clear = alpha < _CLEAR
+    patches = clear[1:, 1:] & clear[1:, :-1] & clear[:-1, 1:] & clear[:-1, :-1]
+    return bool(
+        np.count_nonzero(patches) > _STRAY_PATCHES * alpha.size
+        or np.count_nonzero(alpha < _OPAQUE) > _STRAY_PIXELS * alpha.size
+    )
+
+
+def background_of(pixels: Pixels) -> Color:
+    """Returns the colour that most of a scan's border shows."""
+    background = _between_finders(pixels)
+    if background is None:
+        # Scanners and screenshots leave a dark line round the page, so the lighter of the two counts.
+        depths = 0, int(_FRAME * min(pixels.rgba.shape[:2]))
+        borders = (srgb_of(border_of(pixels.rgba, depth), pixels.linear) for depth in depths)
+        background = max(map(_median_color, borders), key=np.sum)
+    red, green, blue = background.tolist()
+    return Color(red, green, blue, 1.0)
+
+
+def border_of(values: NDArray[Any], depth: int = 0) -> NDArray[Any]:
+    """Returns the values of the pixels that lie `depth` pixels in from the image's edge."""
+    return np.concatenate([values[depth], values[-1 - depth], values[:, depth], values[:, -1 - depth]])
+
+
+def contrast_with(background: Color, pixels: Pixels) -> NDArray[np.uint8]:
+    """Returns each pixel's greatest difference in an sRGB channel. On white, yellow has 255 like black."""
+    contrast = np.empty(pixels.rgba.shape[:2], np.uint8)
+    for at in range(0, len(contrast), ROWS):
+        rows = pixels.rgba[at : at + ROWS]
+        colors = srgb_of(rows, pixels.linear)
+        red, green, blue = (abs(colors[..., channel] - background[channel]) for channel in range(3))
+        greatest = np.maximum(np.maximum(red, green), blue).clip(0, 1)
+        contrast[at : at + ROWS] = greatest * (rows[..., 3] >= _CLEAR) * 255 + 0.5
+    return contrast
+
+
+def _median_color(colors: Floats) -> Floats:
+    """Returns the one of (n, 3) colours that is nearest to their median."""
+    color: Floats = colors[abs(colors - np.median(colors, axis=0)).sum(axis=1).argmin()]
+    return color
+
+
+def _between_finders(pixels: Pixels) -> Floats | None:
+    """Returns the background of a QR code without a margin, whose border is mostly ink, or else None."""
+    rgba, gaps = pixels.rgba, []
+    for turned in (rgba, rgba[::-1], rgba[:, ::-1], rgba[::-1, ::-1]):
+        diagonal = srgb_of(turned.diagonal().T, pixels.linear)
+        contrast = abs(diagonal - diagonal[0]).max(axis=1)
+        starts = where(changes(contrast > contrast.max() / 2))[: len(_FINDER) + 1]
+        if len(starts) > len(_FINDER) and abs(np.diff(starts) / starts[-1] * 7 - _FINDER).max() < 0.5:
+            gaps.append(diagonal[(starts[1] + starts[2]) // 2])
+    return gaps[0] if len(gaps) == 3 else None
