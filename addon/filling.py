@@ -18,8 +18,10 @@ from .core.model.mesh import Mesh
 from .core.model.options import Options
 from .core.model.outline import Outline
 from .core.pipeline import fill_combined, fill_outlines
+from .formats.base_slot import with_base_slot
 from .formats.model import Model, ModelObject, Slots
 from .live import Recipe, follow
+from .scene.cutouts import Picture
 from .scene.model import new_objects
 from .scene.objects import put_beside
 from .scene.progress import progress_indicator
@@ -50,7 +52,7 @@ class FillPlan:
         """Adds the result of one source to the model."""
         self.objects.append(obj)
         self.inputs.append((source.outline, source.materials))
-        result = ModelObject(fill, source.materials, _result_name(obj), picture=source.picture)
+        result = _result(fill, source.materials, obj, source.picture)
         self.model.objects.append(result)
         self.model.gaps_closed += fill.gaps_closed if fill else 0
         for warning in source.warnings + (fill.warnings if fill else ()):
@@ -194,7 +196,7 @@ def _add_combined(plan: FillPlan, objects: _Objects, sources: list[Source], matr
             raise
     used = int(fill.materials.max()) + 1 if fill else 1  # a cutter's materials are not wanted
     picture = sources[0].picture if plan.combine in ("DIFFERENCE", "INTERSECT") else None  # it lies within it
-    result = ModelObject(fill, operands.materials[:used], _result_name(objects[0]), picture=picture)
+    result = _result(fill, operands.materials[:used], objects[0], picture)
     plan.model = Model([result], [*operands.warnings, *(fill.warnings if fill else ())])
     plan.objects, plan.inputs = [*objects], [(None, operands.materials)]
 
@@ -215,6 +217,10 @@ def _is_collapsed(outline: Outline) -> bool:
     return all(len(np.unique(ring, axis=0)) < 3 for ring in np.split(outline.points, outline.starts[1:-1]))
 
 
-def _result_name(source: bpy.types.Object) -> str:
-    """Returns the name of a source's result: Room101_fill for Room101, and Curve_fill.001 for Curve.001."""
-    return _COPY_NUMBER.sub(r"_fill\1", source.name, count=1)
+def _result(
+    fill: Mesh | None, slots: Slots, source: bpy.types.Object, picture: Picture | None
+) -> ModelObject:
+    """Returns a source's result, named Room101_fill for Room101, and Curve_fill.001 for Curve.001."""
+    if fill:  # the first slot stays the source's, even if it has no material or no face
+        fill, slots = with_base_slot(fill, slots or [None] * (fill.is_base is not None))
+    return ModelObject(fill, slots, _COPY_NUMBER.sub(r"_fill\1", source.name, count=1), picture=picture)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.arrays import Floats, Ints, starts_of
+from .base.arrays import Bools, Floats, Ints, starts_of
 from .model.errors import OutlineError
 from .model.mesh import Mesh
 from .model.options import Options
@@ -29,6 +29,7 @@ class Result:
     uvs: Floats | None  # (c, 2); None when `uv` is "NONE"
     normals: Floats | None = field(default=None, kw_only=True)  # (c, 3) float32, with a bevel or a roof
     parts: Ints | None = field(default=None, kw_only=True)  # (faces,) of `SolidPart`, with `part_materials`
+    is_base: Bools | None = field(default=None, kw_only=True)  # (faces,) those of the plate, with a `base`
 
 
 def triangulate(rings: Iterable[ArrayLike], **options: Any) -> Result:
@@ -61,7 +62,9 @@ def _result(mesh: Mesh) -> Result:
         name: getattr(mesh, name).astype(np.int64, copy=False)
         for name in ("triangles", "source", "corners", "face_starts")
     }
-    return Result(mesh.vertices, **indices, uvs=mesh.uvs, normals=mesh.normals, parts=mesh.parts)
+    return Result(
+        mesh.vertices, **indices, uvs=mesh.uvs, normals=mesh.normals, parts=mesh.parts, is_base=mesh.is_base
+    )
 
 
 def _outline(rings: Iterable[ArrayLike], index: int) -> Outline:

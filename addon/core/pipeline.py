@@ -21,7 +21,7 @@ from .base.arrays import where
 from .base.progress import Progress, no_progress, step_of
 from .batching import around_faults, mesh_batches, outline_batches
 from .finish import FinishOptions, finished, placed
-from .heights import HeightOptions, height_field, with_thicknesses
+from .heights import HeightOptions, height_field, with_plates, with_thicknesses
 from .join import join_layer, join_lines, join_operands
 from .meshing import MeshOptions, triangulated, with_faces
 from .model.checks import (
@@ -46,6 +46,8 @@ from .search.copies import cancelled_rings
 
 Meshes = dict[int, Mesh]
 """The meshes of one shape, by the object of its labels. One that is reshaped away is missing."""
+
+_Found = dict[tuple[int, int], Mesh]  # by shape and object
 
 _FIRST_HALF = 0.2  # about its share of the time, for reports of progress
 
@@ -171,12 +173,10 @@ def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes 
     meshes: defaultdict[int, Meshes] = defaultdict(dict)
     if len(figure.regions.tails):
         objects, owner = by_object(figure)
-        number = objects.labels.object[objects.labels.starts[:-1]].tolist()
         try:
-            for index, mesh in _object_meshes(objects, options, progress).items():
+            for (index, number), mesh in _object_meshes(objects, options, progress).items():
                 shape = owner.item(index)
-                warnings = figure.warnings.get(shape, ())
-                meshes[shape][number[index]] = given.shapes[shape].delivered(mesh, warnings)
+                meshes[shape][number] = given.shapes[shape].delivered(mesh, figure.warnings.get(shape, ()))
         except OutlineError as error:
             error.index = owner.item(error.index)
             raise
@@ -189,31 +189,35 @@ def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes 
     ]
 
 
-def _object_meshes(figure: Figure, options: Options, progress: Progress) -> dict[int, Mesh]:
-    """Returns the mesh of each shape of a reshaped figure, whose shapes are one object each."""
+def _object_meshes(figure: Figure, options: Options, progress: Progress) -> _Found:
+    """Returns the meshes of a reshaped figure, once that is taken apart by its objects."""
     figure = replace(figure, labels=with_thicknesses(figure.labels, options.read(HeightOptions)))
-    meshes: dict[int, Mesh] = {}
+    meshes: _Found = {}
     whole, done = figure.regions.vertices, 0
     for batch, is_cut in mesh_batches(figure, options):
         start, done = done, done + len(batch.regions.tails)
         report = step_of(progress, start / len(figure.regions.tails), done / len(figure.regions.tails))
-        for shape, mesh in _batch_meshes(batch, whole, options, report).items():
-            if shape in meshes:
-                meshes[shape].extend(mesh)
+        for (shape, number), mesh in _batch_meshes(batch, whole, options, report).items():
+            if (shape, number) in meshes:
+                meshes[shape, number].extend(mesh)
             else:
                 precision = figure.shapes[shape].outline.points.dtype
-                meshes[shape] = mesh.compact(precision) if is_cut[shape] else mesh
+                meshes[shape, number] = mesh.compact(precision) if is_cut[shape] else mesh
     return dict(sorted(meshes.items()))
 
 
-def _batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> dict[int, Mesh]:
-    """Returns the mesh of each shape in one batch. `whole` has the vertices of all the batches."""
+def _batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> _Found:
+    """Returns the meshes of one batch. `whole` has the vertices of all the batches."""
     regions, labels, points = figure.regions, figure.labels, figure.points
     heights = height_field(regions, labels, options.read(HeightOptions))
     progress(0.3)
     loose = points.vertices.take(where(points.is_inner))
     triangles = triangulated(regions, heights.edges, loose, labels, options.read(MeshOptions))
     progress(0.6)
-    caps = with_faces(heights.lift(triangles.front), triangles, options.faces)
+    solids = [heights.lift(triangles.front)]
+    if options.base:
+        is_refined = bool(options.max_edge or options.min_angle)
+        solids = with_plates(solids[0], labels, options.read(HeightOptions), is_refined)
+    solids = [with_faces(caps, triangles, options.faces) for caps in solids]
     progress(0.8)
-    return placed(finished(caps, figure, whole, options.read(FinishOptions)), figure)
+    return placed(finished(solids, figure, whole, options.read(FinishOptions)), figure)

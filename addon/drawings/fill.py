@@ -16,7 +16,7 @@ from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.figure import Figure
 from ..core.model.labels import Labels
 from ..core.model.options import Options
-from ..core.model.outline import LineUse, Outline
+from ..core.model.outline import Outline
 from ..core.model.wording import how_to_set
 from ..core.pipeline import figures_of, meshes_of
 from ..formats.drawing import Drawing
@@ -27,7 +27,7 @@ from ..formats.settings import ImportSettings
 from .background import background_notes
 from .groups import Group, MapFeature, Mosaic, grouped
 from .lines import as_used
-from .objects import Plan
+from .objects import Plan, Row
 from .slivers import without_slivers
 
 _ERRORS_SHOWN = 5  # a map may have thousands of broken features; the rest are counted
@@ -46,7 +46,9 @@ def fill_drawing(
 
     Where the drawing is several groups of shapes, one that cannot be filled is left out with a warning.
     """
-    drawing = as_used(drawing, LineUse.of(options), settings)
+    drawing = as_used(drawing, options, settings, metres_per_unit)
+    if options.base:  # one plate carries all, so the objects on it cannot overlap
+        drawing.parts_overlap = False
     if not drawing.shapes:
         raise _nothing_to_fill(drawing, drawing.skipped)
     if drawing.parts_overlap and settings.parts == "SHAPE" and len(drawing.shapes) > MAX_WHOLE_SHAPES:
@@ -148,7 +150,7 @@ class _Filling:
         """Returns the figure of a whole painted drawing, without slivers if they would show."""
         painter, settings, regions = group.painter, self._settings, figure.regions
         has_borders = len(regions.tails) and (len(painter.appearances) > 1 or painter.colors_cut)
-        if has_borders and (self._options.thickness or settings.step or settings.parts != "ONE"):
+        if has_borders and (self._options.makes_solid or settings.step or settings.parts != "ONE"):
             regions = without_slivers(regions, painter, TOLERANCE * _size_of(self._box), self._scale)
         if not settings.step:
             self._result.notes += background_notes(painter, self._drawing.page, regions, self._scale)
@@ -156,10 +158,10 @@ class _Filling:
 
     def _labels(self, plans: list[Plan]) -> Labels:
         """Returns the labels of the groups that have these plans."""
-        rows = [plan.labels or [(0, 0, 0.0)] for plan in plans]  # a shape that shows nothing has a label too
-        number, material, thickness = map(np.array, zip(*chain.from_iterable(rows), strict=True))
+        rows = [plan.labels or [Row(0, 0, 0.0)] for plan in plans]  # one that shows nothing has a label too
+        columns = map(np.array, zip(*chain.from_iterable(rows), strict=True))
         labels = Labels.plain(np.array([len(each) for each in rows]))
-        labels = labels._replace(object=number, material=material, thickness=thickness.astype(np.float64))
+        labels = labels._replace(**dict(zip(Row._fields, columns, strict=True)))
         if self._drawing.texture and (page := self._drawing.page) is not None:
             uvs = np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)])
             corners = (page[0] + uvs * (page[1] - page[0]) - self._anchor) * self._scale

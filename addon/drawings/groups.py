@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from ..formats.settings import ImportSettings
 from .background import uncut_warnings
 from .lines import join_line_work
 from .mosaic import Painter
-from .objects import Plan, named_object, owner_of, painted_plan
+from .objects import Plan, Row, named_object, owner_of, painted_plan
 
 
 def grouped(drawing: Drawing, parts: str) -> list[tuple[str, list[Shape]]]:
@@ -45,12 +46,16 @@ class Mosaic:
         self, name: str, shapes: list[Shape], scale: float, options: Options, settings: ImportSettings
     ) -> None:
         # Solids that overlap are as high as the highest, so that one goes on top.
-        shapes = sorted(shapes, key=lambda shape: shape.thickness or 0.0)
-        self.name, self._thickness, self._settings = name, options.thickness, settings
+        usual = options.thickness / scale
+        shapes = sorted(shapes, key=lambda shape: shape.thickness or usual)
+        if options.relief != "EMBOSS":  # a cut starts at the surface of the plate
+            shapes = [replace(shape, floor=0.0) if shape.floor else shape for shape in shapes]
+        self.name, self._options, self._settings = name, options, settings
         self._joined = join_line_work(shapes, scale, options)
         self.gaps_closed = self._joined.gaps_closed
         whose = [owner_of(shape, settings.parts) for shape in shapes]
-        self.painter = Painter(shapes, self._joined.rings_of, whose, options.fill_rule, settings.cut_colors())
+        tops, rule = [shape.thickness or usual for shape in shapes], options.fill_rule
+        self.painter = Painter(shapes, self._joined.rings_of, whose, rule, settings.cut_colors(), tops)
         if not len(points := np.concatenate([each.points for each in self.painter.layers[: len(shapes)]])):
             raise NoAreaError("it has no points")
         self.box = box_of(points)
@@ -62,7 +67,7 @@ class Mosaic:
 
     def plan(self, shown: set[int], scale: float) -> Plan:
         """Returns the objects that its labels are to become. The core must have painted its faces."""
-        return painted_plan(self.painter, shown, self._settings, self._thickness, scale)
+        return painted_plan(self.painter, shown, self._settings, self._options, scale)
 
     def warnings(self, of_meshes: tuple[str, ...]) -> list[str]:
         of_shapes = dict.fromkeys(text for shape in self.painter.seen_shapes() for text in shape.warnings)
@@ -97,7 +102,8 @@ class MapFeature:
     def plan(self, shown: set[int], scale: float) -> Plan:
         shape = self._shape
         thickness = shape.thickness * scale if shape.thickness else math.nan
-        return Plan([ModelObject(None, [], shape.name, "", shape.properties)], [None], [(0, 0, thickness)])
+        row = Row(0, 0, thickness, shape.floor * scale)
+        return Plan([ModelObject(None, [], shape.name, "", shape.properties)], [None], [row])
 
     def warnings(self, of_meshes: tuple[str, ...]) -> list[str]:
         return [f"{self.name}: {text}" for text in of_meshes]

@@ -15,6 +15,8 @@ from ..formats.colors import BLACK, CLEAR, Color, faded, mixed, rounded
 from ..formats.drawing import Clip, Shape
 from ..formats.limits import MAX_COLORS, check_limit
 
+_MEETS = 1 + 1e-6  # a floor this close above a top lies on it: three storeys of 3.3 m end below 9.9
+
 
 class Appearance(NamedTuple):
     """Holds what a label stands for. Neighbouring faces that have the same appearance merge."""
@@ -22,6 +24,8 @@ class Appearance(NamedTuple):
     color: Color | None
     thickness: float | None  # its top shape's own
     owner: Hashable  # of its top shape
+    floor: float = 0.0
+    under: int = -1  # the label of the next solid below its floor
 
 
 class Painter:
@@ -29,6 +33,7 @@ class Painter:
 
     The layers are the painted shapes, bottom first, and then the shapes of each clip. `rings_of` has what
     stands for each shape of line work. Shapes with different `owners` never merge. `cut_colors` are empty.
+    `tops` has the height that each shape reaches, which never decreases.
     """
 
     def __init__(
@@ -38,6 +43,7 @@ class Painter:
         owners: Sequence[Hashable],
         fill_rule: str,
         cut_colors: Sequence[Color],
+        tops: Sequence[float],
     ) -> None:
         self.layers = [rings_of.get(shape, shape) for shape in shapes]
         self._clip_of: dict[int, Clip] = {}  # by layer
@@ -52,6 +58,7 @@ class Painter:
         self._tops: list[set[int]] = []  # by label, the layers that are the top of one of its faces
         self.colors_cut: set[Color] = set()
         self._owners, self._cut_colors = owners, frozenset(cut_colors)
+        self._heights = tops if any(shape.floor for shape in shapes) else None
         self._label_of: dict[Appearance, int] = {}
         self._by_layers: dict[tuple[int, ...], int] = {(): -1}  # those that are seen, bottom first
         self._colors: set[Color | None] = set()
@@ -82,6 +89,8 @@ class Painter:
             for layer in sorted(windings, reverse=True)
             if windings[layer] % 2 or not self._even_odd[layer]
         ]
+        if self._heights:
+            return self._stacked(filled, self._heights)
         seen: list[int] = []
         members: dict[Clip, list[Shape]] = {}  # complete before the painted layers, which are lower
         inside: dict[Clip, bool] = {}
@@ -101,20 +110,33 @@ class Painter:
             self._by_layers[key] = self._label(key)
         return self._by_layers[key]
 
+    def _stacked(self, filled: list[int], tops: Sequence[float]) -> int:
+        """Returns the label of the highest solid that a map's features make here. Those that meet unite."""
+        spans: list[tuple[float, int]] = []  # each has a floor, and the layer that is its top
+        for floor, layer in sorted((self.layers[layer].floor, layer) for layer in filled):
+            if spans and floor <= tops[spans[-1][1]] * _MEETS:
+                spans[-1] = spans[-1][0], max(spans[-1][1], layer)
+            else:
+                spans.append((floor, layer))
+        label = -1
+        for floor, layer in spans:
+            label = self._by_layers[layer,] = self._label((layer,), floor, label)
+        return label
+
     def _is_cut(self, color: Color | None) -> bool:
         if not self._cut_colors or color is None or (opaque := _opaque(color)) not in self._cut_colors:
             return False
         self.colors_cut.add(opaque)
         return True
 
-    def _label(self, layers: tuple[int, ...]) -> int:
+    def _label(self, layers: tuple[int, ...], floor: float = 0.0, under: int = -1) -> int:
         top = self.layers[layers[-1]]
         color = top.color and rounded(_composite([self.layers[layer] for layer in layers], 0))
         if color and (not color.alpha or self._is_cut(color)):
             return -1
         self._colors.add(color)
         check_limit(len(self._colors), MAX_COLORS, "it shows", "colours")
-        appearance = Appearance(color, top.thickness, self._owners[layers[-1]])
+        appearance = Appearance(color, top.thickness, self._owners[layers[-1]], floor, under)
         label = self._label_of.setdefault(appearance, len(self.appearances))
         if label == len(self.appearances):
             self.appearances.append(appearance)

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.model.mesh import Mesh
+from ..core.model.options import Options
+from ..formats.base_slot import with_base_slot
 from ..formats.colors import Color
 from ..formats.drawing import Shape
 from ..formats.model import ModelObject
@@ -15,22 +17,35 @@ from ..formats.settings import ImportSettings
 from .mosaic import Painter
 
 
+class Row(NamedTuple):
+    """Holds the columns of `Labels` that a drawing gives one label."""
+
+    object: int
+    material: int
+    thickness: float
+    floor: float = 0.0
+    under: int = -1
+
+
 class Plan(NamedTuple):
     """Holds the objects that a group is to become, which have no meshes yet."""
 
     objects: list[ModelObject]
     colors: list[Color | None]  # by material
-    labels: list[tuple[int, int, float]]  # the object, the material and the thickness of each
+    labels: list[Row]
 
     def filled(self, number: int, fill: Mesh) -> ModelObject:
         """Returns one of the objects with its mesh, and a material for each colour that the mesh has."""
         obj, colors = self.objects[number], self.colors
-        if len(colors) > 1:
-            materials, position = np.unique(fill.materials, return_inverse=True)
+        if fill.is_base is not None and fill.is_base.all():
+            colors = []
+        elif len(colors) > 1:
+            own = slice(None) if fill.is_base is None else ~fill.is_base
+            materials, slot_of = np.unique(fill.materials[own]), np.zeros(len(colors), np.int64)
             slots: dict[Color | None, int] = {}
-            renumbered = [slots.setdefault(colors[each], len(slots)) for each in materials.tolist()]
-            fill.materials, colors = np.array(renumbered)[position], list(slots)
-        obj.fill, obj.materials = fill, colors if any(colors) else []
+            slot_of[materials] = [slots.setdefault(colors[each], len(slots)) for each in materials.tolist()]
+            fill.materials, colors = slot_of[fill.materials], list(slots)
+        obj.fill, obj.materials = with_base_slot(fill, colors if any(colors) else [])
         return obj
 
 
@@ -42,28 +57,33 @@ def owner_of(shape: Shape, parts: str) -> Hashable:
 
 
 def painted_plan(
-    painter: Painter, shown: set[int], settings: ImportSettings, thickness: float, scale: float
+    painter: Painter, shown: set[int], settings: ImportSettings, options: Options, scale: float
 ) -> Plan:
     """Returns the objects of a mosaic, in paint order. What is flat never shares one with what is solid.
 
     Only the labels that are `shown` take a step. `scale` takes a shape's own thickness to the output's units.
+    Where there are to be several objects, a base is the first.
     """
     parts, step, appearances = settings.parts, settings.step, painter.appearances
     labels = sorted(range(len(appearances)), key=painter.first_layer)
     stepped = dict.fromkeys(appearances[label].color for label in labels if label in shown)
     rises = {color: rank * step for rank, color in enumerate(stepped)}
-    objects: list[ModelObject] = []
+    objects = [ModelObject(None, [], suffix="base")] if options.base and parts != "ONE" else []
     numbers: dict[tuple[Hashable, bool], int] = {}
     rows = {}
     for material, label in enumerate(labels):
-        color, own_thickness, owner = appearances[label]
-        height = (own_thickness * scale if own_thickness else thickness or step) + rises.get(color, 0.0)
-        number = numbers.setdefault((color if parts == "COLOR" else owner, height > 0), len(numbers))
+        color, own_thickness, owner, floor, under = appearances[label]
+        height = (own_thickness * scale if own_thickness else options.thickness or step) + rises.get(
+            color, 0.0
+        )
+        is_solid = height > floor * scale or options.base > 0
+        number = numbers.setdefault((color if parts == "COLOR" else owner, is_solid), len(objects))
         if number == len(objects):
-            objects.append(named_object(color, painter.top_shapes(label)[0], parts, number + 1))
-        rows[label] = number, material, height
-    for (owner, is_solid), obj in zip(numbers, objects, strict=True):
+            objects.append(named_object(color, painter.top_shapes(label)[0], parts, len(numbers)))
+        rows[label] = Row(number, material, height, floor * scale, under)
+    for (owner, is_solid), number in numbers.items():
         if not is_solid and (owner, True) in numbers:
+            obj = objects[number]
             obj.name, obj.suffix = obj.name and f"{obj.name} flat", f"{obj.suffix} flat".strip()
     return Plan(objects, [appearances[label].color for label in labels], [rows[k] for k in sorted(rows)])
 

@@ -9,6 +9,7 @@ from typing import Any
 from ..core.model.option_specs import Choice, Kind, OptionSpec, Value
 from .colors import Color, parse_color
 from .drawing import MapOrigin, Pixels
+from .geojson.syntax import parse_condition, parse_height_sources, parse_place
 from .placement import BOUNDS, DEFAULT_SIZE, LARGEST_SIZE, ORIGINS, SMALLEST_SIZE, Placement
 from .png.limits import FEWEST_POINTS, MOST_POINTS, SCAN_POINTS, SPRITE_POINTS
 from .units import INPUT_UNITS, METRES
@@ -129,6 +130,11 @@ class ImportSettings:
         for spec in SETTING_SPECS:
             object.__setattr__(self, spec.name, spec.checked(getattr(self, spec.name)))
         self.cut_colors()
+        parse_place(self.map_origin)
+        for text in self.where:
+            parse_condition(text)
+        for name in ("height_from", "base_from"):
+            parse_height_sources(getattr(self, name), name)
         if 0 < self.max_points < FEWEST_POINTS:
             raise ValueError(f"max_points must be {FEWEST_POINTS} or more, not {self.max_points}")
 
@@ -156,6 +162,6 @@ class Host:
     """Holds what a reader needs from the job and the scene that its drawing goes into."""
 
     metres_per_unit: float = 1.0
-    makes_solid: bool = False  # or a flat sheet, on which a picture's alpha can show
     map_origins: tuple[MapOrigin, ...] = ()  # of earlier maps, to line up with
     decode_image: Callable[[bytes], Pixels] | None = None  # Blender's decoder
+    makes_solid: bool = False  # or a flat sheet, on which a picture's alpha can show

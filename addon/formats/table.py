@@ -47,11 +47,11 @@ class Format:
 
 _TRUE_SIZE: dict[str, Value] = {"keep_size": True}
 FORMATS = (
-    Format("SVG", (".svg", ".svgz"), Job.LINE_WORK, ("bounds", "step", "cut_color", "strokes")),
-    Format("DXF", (".dxf",), Job.LINE_WORK, ("layer", "skip_layer"), _TRUE_SIZE),
+    Format("SVG", (".svg", ".svgz"), Job.LINE_WORK, ("bounds", "step", "colors", "cut_color", "strokes")),
+    Format("DXF", (".dxf",), Job.LINE_WORK, ("layer", "skip_layer", "colors"), _TRUE_SIZE),
     Format(
         "GeoJSON",
-        (".geojson", ".json", ".geojsonl", ".geojsons", ".ndjson", ".jsonl"),
+        (".geojson", ".json", ".geojsonl", ".geojsons", ".geojsonseq", ".ndjson", ".jsonl"),
         Job.FILE,
         ("where", "height_from", "base_from", "line_width", "map_origin"),
         _TRUE_SIZE | {"origin": "KEEP"},

@@ -103,16 +103,17 @@ def follow(recipe: Recipe, fill: Mesh | None, sources: Sequence[Object], selecte
         operand = result.earclip.operands.add()
         operand.object, operand.selection = other, selection.store(other) if selected else ""
     wiring.connect(result, sources, follows_shape=True)
-    _note_new(recipe, len(result.data.materials) - len(PARTS) if fill and fill.parts is not None else 0)
+    _note_new(recipe, fill)
     _go_live(result)
 
 
-def _note_new(recipe: Recipe, front_slots: int) -> None:
+def _note_new(recipe: Recipe, fill: Mesh | None) -> None:
     """Notes a new mesh's layers as generated, so none counts as the user's. Its first update rebuilds it."""
     obj, layers = recipe.obj, read_layers(recipe.obj)
     obj.data.earclip.built_without_uvs = not obj.data.uv_layers
     note_groups(obj)
-    note_new_slots(obj, recipe.materials, front_slots)
+    front_slots = len(obj.data.materials) - len(PARTS) if fill and fill.parts is not None else 0
+    note_new_slots(obj, recipe.materials, front_slots, fill is not None and fill.is_base is not None)
     note_built(recipe, layers, layers, {})
     edits.note_mesh(obj)
 
@@ -170,7 +171,7 @@ def _build(obj: Any, inputs: list[Object]) -> None:
     wiring.connect(obj, inputs, follows_shape=False)
     wiring.animate_hidden(inputs)
     recipe = read_recipe(obj, inputs, None)
-    _note_new(recipe, 0)
+    _note_new(recipe, None)
     for _, error in rebuild([recipe]):
         if error:
             error.name = obj.name

@@ -1,6 +1,6 @@
 """A live mesh's material slots. They are the user's, who may fill, move or remove them.
 
-Each material of the sources and each part of a solid is a use, and the notes hold each use's slot.
+Each material of the sources, each part of a solid and its base is a use, and the notes hold each use's slot.
 """
 
 from __future__ import annotations
@@ -13,18 +13,23 @@ import numpy as np
 from ..core.base.arrays import Ints
 from ..core.model.caps import SolidPart
 from ..core.model.mesh import Mesh
+from ..formats.base_slot import BASE_COLOR
 from ..formats.model import PARTS, Slots
+from ..scene.materials import color_material
 
 _NONE = -1  # for a use's slot, or its position among the sources' materials
+_BASE = max(SolidPart) + 1  # stored as the part of a base's use
 
 
-def note_new_slots(obj: Any, materials: Slots, front_slots: int) -> None:
-    """Notes a mesh that has its source's slots in order, and those of the parts after any `front_slots`."""
+def note_new_slots(obj: Any, materials: Slots, front_slots: int, has_base: bool = False) -> None:
+    """Notes a mesh that has its source's slots in order, a base's, and the parts' after any `front_slots`."""
     notes, count = obj.data.earclip, len(_shown(obj))
+    of_source = min(front_slots or count, count) - has_base
     notes.uses.clear()
     for position, material in enumerate(materials or (None,)):
-        slot = position if position < min(front_slots or count, count) else _NONE
-        _add_use(notes, SolidPart.FRONT, slot, material, position)
+        _add_use(notes, SolidPart.FRONT, position if position < of_source else _NONE, material, position)
+    if has_base:
+        _add_use(notes, _BASE, of_source)
     for part in PARTS if front_slots else ():
         _add_use(notes, part, slot if (slot := front_slots - 1 + part) < count else _NONE)
     _note_slots(obj)
@@ -70,20 +75,25 @@ def fit_slots(obj: Any, fill: Mesh, materials: Slots, is_combined: bool) -> Mesh
     notes = obj.data.earclip
     if materials_changed(obj, materials):
         _follow_sources(obj, materials or (None,), is_combined)
-    is_new = fill.parts is not None and not any(use.part for use in notes.uses)
-    for part in PARTS if is_new else ():
+    known = {use.part for use in notes.uses}
+    wanted = [*[_BASE] * (fill.is_base is not None), *PARTS * (fill.parts is not None)]
+    for part in (new := [part for part in wanted if part not in known]):
         _add_use(notes, part, _NONE)
     fronts = _of_sources(notes)
     uses = fronts + [use for use in notes.uses if use.part]
+    use_of_part = {use.part: index for index, use in enumerate(uses)}
     use_of_face = np.minimum(fill.materials, len(fronts) - 1)
-    if fill.parts is not None:
-        use_of_face = np.where(fill.parts == SolidPart.FRONT, use_of_face, len(fronts) - 1 + fill.parts)
+    for part in wanted[::-1]:
+        use_of_face[fill.is_base if part == _BASE else fill.parts == part] = use_of_part[part]
     for use, count in zip(uses, np.bincount(use_of_face, minlength=len(uses)), strict=True):
-        if use.slot == _NONE and (count or (is_new and use.part)):
+        if use.slot == _NONE and (count or use.part in new):
             slots = obj.data.materials
             if not slots and any(other.slot == 0 for other in uses):
                 slots.append(None)
-            slots.append(slots[max(fronts[0].slot, 0)] if use.part and slots else use.material)
+            if use.part == _BASE:
+                slots.append(color_material(BASE_COLOR))
+            else:
+                slots.append(slots[max(fronts[0].slot, 0)] if use.part and slots else use.material)
             use.slot = len(slots) - 1
             _note_slots(obj)
     return replace(fill, materials=np.array([use.slot for use in uses])[use_of_face])

@@ -1,4 +1,4 @@
-"""The materials of imported files."""
+"""The materials of imported files, and of a base."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ import bpy
 import mathutils
 import numpy as np
 
+from ..formats.base_slot import BASE_COLOR
 from ..formats.colors import Color
 
 
 def color_material(color: Color) -> bpy.types.Material:
     """Returns the material of a colour. Files share it, unless the user has changed its colour."""
-    name = f"SVG {color.hex()}"
+    name = "Base" if color is BASE_COLOR else f"SVG {color.hex()}"
     # Into the file's working colour space. Blender 4 rounds a little past 0 and 1, which glTF forbids.
     linear = np.clip([*mathutils.Color(color[:3]).from_srgb_to_scene_linear()[:], color.alpha], 0, 1).tolist()
     known = bpy.data.materials.get(name)

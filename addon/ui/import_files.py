@@ -111,9 +111,10 @@ class _Import(ImportHelper):
         bpy.app.timers.register(run)
 
     def _settings(self: Any) -> Any:
-        """Returns the checked import settings. A size that is given alone overrules the true size."""
-        if self.properties.is_property_set("size") and not self.properties.is_property_set("keep_size"):
-            self.keep_size = False
+        """Returns the checked import settings. A size overrules the true size, and a unit asks for it."""
+        is_set = self.properties.is_property_set
+        if not is_set("keep_size") and (is_set("size") or self.input_unit != "AUTO"):
+            self.keep_size = not is_set("size")
         return vars(self.format.settings({spec.name: getattr(self, spec.name) for spec in self.format.specs}))
 
     def _paths(self: Any) -> list[Path]:

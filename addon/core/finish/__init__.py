@@ -7,6 +7,7 @@ mesh, and `place` comes last.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from ..model.unplaced import Unplaced
 from ..model.vertices import Vertices
 from .creases import with_creases
 from .groups import with_groups
+from .halves import SurfaceStyle
 from .place import placed
 from .sheet import sheet
 from .solid import solid
@@ -36,14 +38,17 @@ class FinishOptions(NamedTuple):
     part_materials: bool
 
 
-def finished(caps: Caps, figure: Figure, whole: Vertices, options: FinishOptions) -> Unplaced:
+def finished(solids: Sequence[Caps], figure: Figure, whole: Vertices, options: FinishOptions) -> Unplaced:
     """Returns the sheets or the solids of a figure's caps, in the frames of their planes.
 
     The figure may be only some islands of the shapes that have the `whole` vertices.
     """
-    frames = uv_frames(whole, options.uv)
-    as_quads = options.faces != "TRIANGLES"
-    built = sheet(caps.front, frames) if caps.back is None else solid(caps, whole, frames, as_quads)
+    frames, first = uv_frames(whole, options.uv), solids[0]
+    if first.back is None:
+        built = sheet(first.front, frames)
+    else:
+        style = SurfaceStyle(frames, options.faces != "TRIANGLES", any(caps.front.slopes for caps in solids))
+        built = Unplaced.joined([solid(caps, whole, style) for caps in solids])
     mesh = built.mesh
     if options.keep_lines:
         mesh = with_groups(mesh, built, figure.regions, figure.points.vertices)

@@ -1,4 +1,4 @@
-"""One half of a solid: a cap, and the walls that go down from it to the base or to a lower terrace."""
+"""One half of a solid: a cap, and the walls that go down from it to the midplane or to a lower terrace."""
 
 from __future__ import annotations
 
@@ -21,6 +21,14 @@ from .walls import build_walls, find_top_edges, unrolled, wall_edges, wall_faces
 _MIRROR = np.array([1, 1, -1], np.float32)
 
 
+class SurfaceStyle(NamedTuple):
+    """Holds what all the faces of one mesh get."""
+
+    frames: UVFrames | None  # for their UVs
+    quad_walls: bool
+    has_normals: bool  # or sharp edges, from which Blender works them out
+
+
 class Surface(NamedTuple):
     """Holds faces on the vertices of a half."""
 
@@ -32,8 +40,12 @@ class Surface(NamedTuple):
     uvs: XY | None  # (c,)
     normals: Floats | None  # (c, 3) in the plane's frame
 
-    def turned_over(self, vertex: Ints, width: Floats | float | None) -> Surface:
-        """Returns the mirror image in the base, on other vertices, with u mirrored in the (c,) `width`.
+    def on_vertices(self, vertex: Ints) -> Surface:
+        """Returns the same faces with their vertices numbered anew."""
+        return self._replace(triangles=vertex[self.triangles], corners=vertex[self.corners])
+
+    def turned_over(self, width: Floats | float | None) -> Surface:
+        """Returns the mirror image in the midplane, with u mirrored in the (c,) `width`.
 
         Each face keeps its first corner, so a quad keeps its diagonal. The texture reads right from behind.
         """
@@ -41,8 +53,8 @@ class Surface(NamedTuple):
         order = mirrored(starts) + 1
         order[starts[:-1]] = starts[:-1]
         return self._replace(
-            triangles=vertex[self.triangles[:, ::-1]],
-            corners=vertex[self.corners[order]],
+            triangles=self.triangles[:, ::-1],
+            corners=self.corners[order],
             parts=np.where(self.parts == SolidPart.FRONT, SolidPart.BACK, self.parts),
             uvs=None if self.uvs is None or width is None else (width - self.uvs.conj())[order],
             normals=None if self.normals is None else self.normals.take(order, axis=0) * _MIRROR,
@@ -50,11 +62,11 @@ class Surface(NamedTuple):
 
 
 class Half(NamedTuple):
-    """Holds half a solid. Its vertices are those on the base, those of the cap, then those on the walls."""
+    """Holds half a solid. Its vertices are those on the midplane, then on the cap, then on the walls."""
 
     feet: Vertices  # under each vertex, on the plane
-    height: Floats  # (v,) above the base
-    on_base: Ints  # (3t,) the vertex under each corner of the cap
+    height: Floats  # (v,) above the midplane
+    on_midplane: Ints  # (3t,) the vertex under each corner of the cap
     cap: Surface
     walls: Surface
     sharp_edges: Ints | None  # (k, 2); None where the normals say which they are
@@ -69,12 +81,10 @@ class _Levels(NamedTuple):
     back: Ints  # (nodes,) the vertex under each
 
 
-def half_of(
-    cap: Cap, frames: UVFrames | None, rise: Floats | None, as_quads: bool, clearance: Clearance
-) -> Half:
+def half_of(cap: Cap, style: SurfaceStyle, rise: Floats | None, clearance: Clearance) -> Half:
     """Returns the cap with its walls, in rows no higher than each patch's `rise`. A rim at 0 has no wall."""
     assert cap.heights is not None
-    mesh, heights, across = cap.mesh, cap.heights, cap.mesh.neighbours()
+    mesh, heights, across, frames = cap.mesh, cap.heights, cap.mesh.neighbours(), style.frames
     nodes = find_nodes(mesh, across, parted_heights(mesh, heights, clearance) if cap.slopes else heights)
     top = find_top_edges(mesh, across, nodes)
     uppers = nodes.of_corner[np.append(top.edges, following(top.edges))]
@@ -86,34 +96,37 @@ def half_of(
     walls = build_walls(levels.front[uppers], bottoms, levels.below, levels.height)
     feet = parted_feet(mesh, nodes, clearance).take(levels.node)
 
-    (corners, sizes), vertex = wall_faces(walls, as_quads), walls.vertex
+    (corners, sizes), vertex = wall_faces(walls, style.quad_walls), walls.vertex
     above = top.edges[walls.top_edge[corners[starts_of(sizes)[:-1]]]]
     labels, parts = mesh.labels[above // 3], np.full(len(sizes), SolidPart.WALL)
+    if cap.rim_label is not None:
+        labels[across[above] < 0] = cap.rim_label
     uvs = normals = sharp_edges = seams = None
     if frames is not None:
         scale = frames.scale[mesh.vertices.patch[mesh.corners[top.edges]]][walls.top_edge]
         uvs = (unrolled(mesh, top, walls, feet.xy, levels.height) / scale)[corners]
-    if cap.slopes is None:
+    if not style.has_normals:
         sharp_edges = wall_edges(top, walls, top.is_corner)
         seams = frames and wall_edges(top, walls, changes(owners(np.diff(top.starts))))
     else:
-        at_ends = wall_normals(mesh, cap.slopes, top.edges, mates)
+        at_ends = wall_normals(mesh, cap.slopes, top, mates)
         normals = at_ends.take(owners(np.diff(walls.starts))[corners], axis=0)
+    if cap.slopes is not None:
         parts[~cap.slopes.on_rim[above]] = SolidPart.BEVEL  # the risers of steps
     return Half(
         feet=feet,
         height=levels.height,
-        on_base=levels.back[nodes.of_corner],
-        cap=cap_surface(cap, front, feet.xy, frames, cap.slopes is not None),
+        on_midplane=levels.back[nodes.of_corner],
+        cap=cap_surface(cap, front, feet.xy, style),
         walls=Surface(vertex[walls.triangles], vertex[corners], sizes, labels, parts, uvs, normals),
         sharp_edges=sharp_edges,
         seams=seams,
     )
 
 
-def cap_surface(cap: Cap, vertex: Ints, feet: XY, frames: UVFrames | None, with_normals: bool) -> Surface:
+def cap_surface(cap: Cap, vertex: Ints, feet: XY, style: SurfaceStyle) -> Surface:
     """Returns the cap's faces, given the (3t,) vertex at each corner and the foot of each vertex."""
-    mesh, (edges, starts), slopes = cap.mesh, cap.faces, cap.slopes
+    mesh, (edges, starts), slopes, frames = cap.mesh, cap.faces, cap.slopes, style.frames
     triangle = edges[starts[:-1]] // 3
     uvs = None
     if frames is not None:  # a vertex that was parted takes its UV along
@@ -135,12 +148,12 @@ def cap_surface(cap: Cap, vertex: Ints, feet: XY, frames: UVFrames | None, with_
         labels=mesh.labels[triangle],
         parts=np.zeros_like(triangle) if slopes is None else slopes.is_bevel[triangle] * int(SolidPart.BEVEL),
         uvs=uvs,
-        normals=cap_normals(slopes, edges) if with_normals else None,
+        normals=cap_normals(slopes, edges) if style.has_normals else None,
     )
 
 
 def _levels(nodes: Nodes, on_rim: Ints, rise: Floats | None) -> _Levels:
-    """Returns the vertices of the base, of the nodes, and of the rows that their `rise` puts between."""
+    """Returns the vertices of the midplane, of the nodes, and of the rows that their `rise` puts between."""
     is_root = nodes.parent == BACK
     roots = where(is_root)
     root = nodes.nearest_chosen(is_root)

@@ -6,12 +6,13 @@ import math
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, where
+from ..base.arrays import Floats, Ints, inverse, ring_successors, where
 from ..base.halfedges import following
 from ..base.vectors import dots, newell_normals, unit
 from ..model.caps import Slopes
 from ..model.planes import Planes
 from ..model.triangles import TriMesh
+from .walls import TopEdges
 
 _ASTRAY = math.cos(math.radians(35))  # the most that a wall's shading turns from it: just over `CORNER`
 _GRAZING = math.cos(math.radians(75))  # a normal further than this from its face's own renders black
@@ -29,17 +30,24 @@ def cap_normals(slopes: Slopes | None, corners: Ints) -> Floats:
     return normals
 
 
-def wall_normals(mesh: TriMesh, slopes: Slopes, edges: Ints, mates: Ints) -> Floats:
-    """Returns the (2k, 3) normals of the walls under the tails of (k,) half-edges, then under their heads.
+def wall_normals(mesh: TriMesh, slopes: Slopes | None, top: TopEdges, mates: Ints) -> Floats:
+    """Returns the (2k, 3) normals of the walls under the tails of (k,) top edges, then under their heads.
 
     A wall faces as the slope above it does, so that a round bevel runs into it with no line.
-    The riser under a flat top faces as the tread at its `mates` does.
+    The riser under a flat top faces as the tread at its `mates` does. Any other is smooth between corners.
     """
-    ends = np.append(edges, following(edges))
-    facing = slopes.facing[ends]
-    facing = np.where(facing == 0, slopes.facing[np.append(following(mates), mates)], facing)
+    ends = np.append(top.edges, following(top.edges))
     tail, head = mesh.vertices.xy[mesh.corners[ends]].reshape(2, -1)
-    own = np.tile(np.exp(1j * np.angle(head - tail)) * -1j, 2)
+    along, onward = head - tail, ring_successors(top.starts)
+    # Long edges weigh more, so that a straight side stays flat up to its round corner.
+    through = np.where(top.is_corner[onward], 0, along + along[onward])
+    facing = np.append(through[inverse(onward)], through)
+    facing = np.exp(1j * np.angle(facing)) * -1j * (facing != 0)
+    if slopes is not None:
+        below = slopes.facing[np.append(following(mates), mates)] * np.tile(mates >= 0, 2)
+        for known in (below, slopes.facing[ends]):
+            facing = np.where(known == 0, facing, known)
+    own = np.tile(np.exp(1j * np.angle(along)) * -1j, 2)
     facing = np.where((facing * own.conj()).real > _ASTRAY, facing, own)
     normals = np.zeros((len(ends), 3), np.float32)
     normals[:, 0], normals[:, 1] = facing.real, facing.imag

@@ -45,7 +45,7 @@ def clearance_of(whole: Vertices, mesh: TriMesh, heights: Floats) -> Clearance:
 
 
 def parted_heights(mesh: TriMesh, heights: Floats, clearance: Clearance) -> Floats:
-    """Returns a slope's (3t,) heights, raised where a vertex is a hair from the base or from a neighbour."""
+    """Returns a slope's (3t,) heights, raised where a vertex is a hair from the midplane or a neighbour."""
     vertices, tails, heads = mesh.vertices, mesh.corners, heads_of(mesh.corners)
     least = clearance.along_normal[vertices.patch]
     heights = np.where(heights > 0, np.maximum(heights, least[tails]), heights)
@@ -137,21 +137,20 @@ def _move_where_sound(xy: XY, triangles: Ints, vertices: Ints, targets: XY) -> B
 
 
 def part_equal_points(
-    planes: Planes, points: Floats, patch: Ints, inward: Floats, clearance: Clearance
+    planes: Planes, points: Floats, patch: Ints, owner: Ints, inward: Floats, clearance: Clearance
 ) -> None:
-    """Moves each of (n, 3) points that still equals an earlier one of its shape along its normal.
+    """Moves each of (n, 3) points that still equals an earlier one of the same `owner` along its normal.
 
-    `inward` (n,) is 1 or -1. This is left for fans with no room, solids on two planes that meet, and
-    points that merge when a tilted cap is rounded.
+    `inward` (n,) is 1 or -1. This is left for fans with no room, solids on two planes that meet, inlays,
+    and points that merge when a tilted cap is rounded.
     """
-    shape = planes.shape[patch]
     while True:
         sums = points @ (SLANT / 4)
         order = sums.argsort()
         tied = where(sums[order[1:]] == sums[order[:-1]])
         suspects = np.union1d(order[tied], order[tied + 1])
-        suspects = suspects[np.lexsort((suspects, *points[suspects].T, shape[suspects]))]
-        is_first = np.logical_or.reduce([changes(key) for key in (*points[suspects].T, shape[suspects])])
+        suspects = suspects[np.lexsort((suspects, *points[suspects].T, owner[suspects]))]
+        is_first = np.logical_or.reduce([changes(key) for key in (*points[suspects].T, owner[suspects])])
         if is_first.all():
             return
         first = where(is_first)[is_first.cumsum() - 1]

@@ -6,41 +6,52 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import changes, where
+from ..base.arrays import Ints, where
+from ..base.keys import pack, unpack
 from ..model.figure import Figure
+from ..model.labels import Support
 from ..model.mesh import Mesh
 from ..model.unplaced import Unplaced
 from .normals import facing_outward, in_space
 from .parting import part_equal_points
 
 
-def placed(built: Unplaced, figure: Figure) -> dict[int, Mesh]:
-    """Returns the mesh of each shape in space, with the materials and the pictures' UVs of its labels."""
-    mesh, feet, labels = (figure.to_space or _on_planes)(built), built.feet, figure.labels
+def placed(built: Unplaced, figure: Figure) -> dict[tuple[int, int], Mesh]:
+    """Returns the mesh of each shape and object in space, with the materials and the UVs of its labels."""
+    feet, labels, sizes = built.feet, figure.labels, np.diff(built.mesh.face_starts)
     shape = feet.planes.shape[feet.patch]
-    row = labels.starts[shape][mesh.corners[mesh.face_starts[:-1]]] + mesh.materials
+    row = labels.starts[shape][built.mesh.corners[built.mesh.face_starts[:-1]]] + built.mesh.materials
+    number = labels.object[labels.starts[shape]]
+    if built.is_apart is not None and built.is_apart.any():
+        number[built.mesh.corners] = labels.object[row].repeat(sizes) * built.is_apart[built.mesh.corners]
+    owner = pack(shape, number)
+    mesh = figure.to_space(built) if figure.to_space else _on_planes(built, owner)
     mesh = replace(mesh, materials=labels.material[row])
+    if labels.support.any():
+        mesh.is_base = labels.support[row] == Support.IS_PLATE
     if mesh.uvs is not None and (has_map := ~np.isnan(labels.uv_map[:, 0, 0])).any():
-        row, mesh.uvs = row.repeat(np.diff(mesh.face_starts)), mesh.uvs.copy()
+        row, mesh.uvs = row.repeat(sizes), mesh.uvs.copy()
         corners = where(has_map[row])
         maps, points = labels.uv_map[row[corners]], feet.points[mesh.corners[corners]]
         mesh.uvs[corners] = np.einsum("ck,cku->cu", points, maps[:, :3]) + maps[:, 3]
-    meshes, firsts = mesh.split(shape), where(changes(feet.planes.shape))
-    for own, normal in zip(feet.planes.shape[firsts].tolist(), feet.planes.normal[firsts], strict=True):
-        if own in meshes:
-            meshes[own].normal = normal
-    return meshes
+    meshes = mesh.split(owner)
+    shapes, numbers = unpack(np.array(list(meshes)))
+    for each, normal in zip(
+        meshes.values(), feet.planes.normal[feet.planes.shape.searchsorted(shapes)], strict=True
+    ):
+        each.normal = normal
+    return dict(zip(zip(shapes.tolist(), numbers.tolist(), strict=True), meshes.values(), strict=True))
 
 
-def _on_planes(built: Unplaced) -> Mesh:
-    """Returns the mesh with each vertex at its height over its plane, and no two of a solid in one place."""
-    mesh, feet, height, inward, clearance = built
+def _on_planes(built: Unplaced, owner: Ints) -> Mesh:
+    """Returns the mesh with each vertex at its height over its plane, and no two of an owner in one place."""
+    mesh, feet, height, inward, clearance, _ = built
     if height is None or inward is None or clearance is None:
         return mesh
     planes, patch, normals = feet.planes, feet.patch, mesh.normals
     lift = planes.normal.take(patch, axis=0) * height[:, None]
     points = np.where(lift == 0, feet.points, planes.stored(feet.points + lift, patch))
-    part_equal_points(planes, points, patch, inward, clearance)
+    part_equal_points(planes, points, patch, owner, inward, clearance)
     if normals is not None:
         size = np.zeros(len(planes.shape))
         np.maximum.at(size, patch, np.abs(feet.xy))

@@ -14,66 +14,84 @@ from ..model.mesh import Mesh
 from ..model.triangles import TriMesh
 from ..model.unplaced import Unplaced
 from ..model.vertices import Vertices
-from .halves import Half, Surface, cap_surface, half_of
+from .halves import Half, Surface, SurfaceStyle, cap_surface, half_of
 from .nodes import find_nodes
 from .parting import clearance_of
-from .uvs import UVFrames, as_pairs
+from .uvs import as_pairs
 
 
-def solid(caps: Caps, whole: Vertices, frames: UVFrames | None, as_quads: bool) -> Unplaced:
+def solid(caps: Caps, whole: Vertices, style: SurfaceStyle) -> Unplaced:
     """Returns the solid between two caps."""
     assert caps.front.heights is not None and caps.back is not None
     clearance = clearance_of(whole, caps.front.mesh, caps.front.heights)
-    front = half_of(caps.front, frames, caps.wall_rise, as_quads, clearance)
-    feet, height, under = front.feet, front.height, caps.back.mesh
-    widths = frames and frames.width[under.vertices.patch[under.corners[caps.back.faces.edges]]]
+    front = half_of(caps.front, style, caps.wall_rise, clearance)
+    feet, height, sharp_edges, seams = front.feet, front.height, front.sharp_edges, front.seams
     if caps.back.heights is None:
-        vertex, own = _back_vertices(under, caps.along, front)
+        vertex, own = _back_vertices(caps.back.mesh, caps.along, front)
         feet, height = feet.extended(own), np.append(height, np.zeros(len(own)))
-        surface = cap_surface(caps.back, vertex, feet.xy, frames, caps.front.slopes is not None)
-        back = [surface.turned_over(np.arange(len(feet)), widths)]
+        back_cap, back_walls = cap_surface(caps.back, vertex, feet.xy, style), []
     else:
-        half = half_of(caps.back, frames, caps.wall_rise, as_quads, clearance)
-        vertex = len(feet) + np.arange(len(half.feet))
-        vertex[half.on_base] = front.on_base
-        feet, height = feet.extended(half.feet), np.append(height, -half.height)
-        back = [half.cap.turned_over(vertex, widths), half.walls.turned_over(vertex, 0.0)]
-    fields = zip(front.cap, *back, front.walls, strict=True)
+        back = half_of(caps.back, style, caps.wall_rise, clearance)
+        vertex, (shared, mates) = len(feet) + np.arange(len(back.feet)), _shared(caps.back.mesh, caps.along)
+        vertex[back.on_midplane[shared]] = front.on_midplane[mates]
+        feet, height = feet.extended(back.feet), np.append(height, -back.height)
+        back_cap, back_walls = back.cap.on_vertices(vertex), [back.walls.on_vertices(vertex).turned_over(0.0)]
+        sharp_edges = _with_more(sharp_edges, back.sharp_edges, vertex)
+        seams = _with_more(seams, back.seams, vertex)
+    inward, walls = np.where(height > 0, -1.0, 1.0), [*back_walls, front.walls]
+    shown, hidden = front.cap, back_cap
+    if caps.hangs:
+        shown, hidden, walls, height, inward = hidden, shown, [front.walls.turned_over(0.0)], -height, -inward
+    widths = style.frames and style.frames.width[feet.patch[hidden.corners]]
+    fields = zip(shown, hidden.turned_over(widths), *walls, strict=True)
     faces = Surface._make(None if each[0] is None else np.concatenate(each) for each in fields)
-    if caps.front.slopes is not None:  # under the slopes, the base has vertices that the back lacks
-        used = where(np.bincount(faces.corners, minlength=len(feet)) > 0)
-        number = inverse(used, len(feet))
-        feet, height = feet.take(used), height[used]
-        faces = faces._replace(triangles=number[faces.triangles], corners=number[faces.corners])
 
-    inward = np.where(height > 0, -1.0, 1.0)
-    height = height if caps.base is None else height + caps.base[feet.patch]
-    is_wall = np.arange(len(faces.sizes)) >= len(faces.sizes) - len(front.walls.sizes)
+    # The midplane has a vertex under each of a cap's, and the other cap may lack it.
+    if len(used := where(np.bincount(faces.corners, minlength=len(feet)) > 0)) < len(feet):
+        number = inverse(used, len(feet))
+        feet, height, inward = feet.take(used), height[used], inward[used]
+        faces = faces.on_vertices(number)
+        sharp_edges, seams = (None if each is None else number[each] for each in (sharp_edges, seams))
+
+    height = height if caps.midplane is None else height + caps.midplane[feet.patch]
+    is_wall = np.arange(len(faces.sizes)) >= len(shown.sizes) + len(hidden.sizes)
     mesh = Mesh(
         vertices=feet.points,
         triangles=faces.triangles,
         corners=faces.corners,
         face_starts=starts_of(faces.sizes),
         source=np.where(height == 0, feet.source, -1),
-        sharp_edges=front.sharp_edges,
-        seams=front.seams,
+        sharp_edges=sharp_edges,
+        seams=seams,
         materials=faces.labels,
         parts=faces.parts,
-        smooth=is_wall | (faces.normals is not None),
+        smooth=is_wall | style.has_normals,
         uvs=None if faces.uvs is None else as_pairs(faces.uvs),
         normals=faces.normals,
     )
-    return Unplaced(mesh, feet, height, inward, clearance)
+    return Unplaced(mesh, feet, height, inward, clearance, np.full(len(feet), caps.is_apart))
+
+
+def _with_more(edges: Ints | None, more: Ints | None, vertex: Ints) -> Ints | None:
+    """Returns the front's marked edges and the back's, which are on vertices that are numbered anew."""
+    return None if edges is None or more is None else np.concatenate([edges, vertex[more]])
+
+
+def _shared(back: TriMesh, along: Ints | None) -> tuple[Ints, Ints]:
+    """Returns the corners of the back that lie under corners of the front, and those corners."""
+    if along is None:
+        return (every := np.arange(len(back.corners))), every
+    shared: Ints = where((back.twin < 0) & (~back.twin < len(along)))  # cuts are numbered later
+    return shared, along[~back.twin[shared]]
 
 
 def _back_vertices(mesh: TriMesh, along: Ints | None, front: Half) -> tuple[Ints, Vertices]:
     """Returns the solid's vertex at each corner of a flat back, and the new ones that only the back has."""
     if along is None:
-        return front.on_base, mesh.vertices.take(mesh.corners[:0])
+        return front.on_midplane, mesh.vertices.take(mesh.corners[:0])
     nodes = find_nodes(mesh, mesh.neighbours(), np.zeros(len(mesh.corners)))
-    shared: Ints = where((mesh.twin < 0) & (~mesh.twin < len(along)))  # cuts are numbered later
-    vertex = np.full(len(nodes.vertex), -1)
-    vertex[nodes.of_corner[shared]] = front.on_base[along[~mesh.twin[shared]]]
+    vertex, (shared, mates) = np.full(len(nodes.vertex), -1), _shared(mesh, along)
+    vertex[nodes.of_corner[shared]] = front.on_midplane[mates]
     own = where(vertex < 0)
     vertex[own] = len(front.feet) + np.arange(len(own))
     return vertex[nodes.of_corner], mesh.vertices.take(nodes.vertex[own])

@@ -2,7 +2,7 @@
 
 A `HeightField` says which edges the triangles must have, and then lifts any mesh that has them. Such a
 solid cannot cross itself. `prism` stands level, and `bevel` has slopes. A new kind of front is a file here,
-and a line in `height_field`.
+and a line in `height_field`. With a base, `relief` then makes the solids of the plate and of that front.
 """
 
 from __future__ import annotations
@@ -12,14 +12,16 @@ from typing import Protocol
 import numpy as np
 
 from ..model.caps import Bands, Caps
-from ..model.labels import Labels
+from ..model.labels import Labels, Support
 from ..model.regions import Regions
 from ..model.triangles import TriMesh
 from .bevel.field import Bevel
+from .bevel.on_plate import BevelOnPlate
 from .options import HeightOptions
 from .prism import Prism, check_thicknesses
+from .relief import with_plates
 
-__all__ = ["HeightOptions", "height_field", "with_thicknesses"]
+__all__ = ["HeightOptions", "height_field", "with_plates", "with_thicknesses"]
 
 
 class HeightField(Protocol):
@@ -39,5 +41,7 @@ def with_thicknesses(labels: Labels, options: HeightOptions) -> Labels:
 
 def height_field(regions: Regions, labels: Labels, options: HeightOptions) -> HeightField:
     """Returns the heights of a batch. Raises `OutlineError` for the first shape that cannot have them."""
-    check_thicknesses(regions, labels)
-    return Bevel(regions, labels, options) if options.bevel or options.roof_pitch else Prism(regions, labels)
+    check_thicknesses(regions, labels, options.base)
+    if options.bevel or options.roof_pitch:
+        return (BevelOnPlate if options.base else Bevel)(regions, labels, options)
+    return Prism(regions, labels._replace(thickness=labels.thickness * (labels.support != Support.IS_PLATE)))

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+THROUGH = 1 - 2e-4
+"""The share of the base past which an engraving cuts through it. Less would be left than any print has."""
+
 
 class HeightOptions(NamedTuple):
     thickness: float
@@ -15,6 +18,8 @@ class HeightOptions(NamedTuple):
     both_sides: bool
     join: str
     max_edge: float  # which bounds the distance between contours
+    base: float
+    relief: str
 
     @property
     def least_thickness(self) -> float:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import where
+from ..base.arrays import Floats, Ints, where
 from ..model.caps import Cap, Caps
 from ..model.errors import OutlineError
-from ..model.labels import Labels
+from ..model.labels import PLATE, Labels
+from ..model.planes import Planes
 from ..model.regions import Regions
 from ..model.triangles import TriMesh
 from ..model.wording import format_length, option_name
@@ -29,18 +30,26 @@ class Prism(NamedTuple):
         return Caps(Cap(mesh, heights.repeat(3)), Cap(mesh)) if heights.any() else Caps(Cap(mesh), None)
 
 
-def check_thicknesses(regions: Regions, labels: Labels) -> None:
-    """Refuses the first shape that has a thickness which its coordinates cannot hold."""
+def check_thicknesses(regions: Regions, labels: Labels, base: float) -> None:
+    """Refuses the first shape that has a base or a thickness which its coordinates cannot hold."""
     if not labels.thickness.any():
         return
     vertices, sides = regions.vertices, regions.sides()
     planes, patch = vertices.planes, vertices.patch[sides.tails]
     points = vertices.points.take(sides.tails, axis=0)
     thickness = labels.thickness_at(planes.shape[patch], sides.labels)
-    lift = planes.normal.take(patch, axis=0) * thickness[:, None]
+    if base:
+        _check_lift("base", planes, points, patch, np.full(len(patch), base))
+        points = planes.stored(points + planes.normal.take(patch, axis=0) * base, patch)
+        thickness = thickness * (sides.labels != PLATE)
+    _check_lift("thickness", planes, points, patch, thickness)
+
+
+def _check_lift(option: str, planes: Planes, points: Floats, patch: Ints, height: Floats) -> None:
+    lift = planes.normal.take(patch, axis=0) * height[:, None]
     with np.errstate(over="ignore"):
         error = np.abs(planes.stored(points + lift, patch) - points - lift).max(axis=1)
-    if len(faults := where(~(error <= thickness / 4))):
+    if len(faults := where(~(error <= height / 4))):
         first = faults[np.lexsort((np.isfinite(error[faults]), planes.shape[patch[faults]]))[0]]
         cause = (
             "is lost when its coordinates are rounded; "
@@ -49,6 +58,6 @@ def check_thicknesses(regions: Regions, labels: Labels) -> None:
             else "takes it past the largest coordinate that can be stored"
         )
         raise OutlineError(
-            f"a {option_name('thickness')} of {format_length(thickness[first])} {cause}",
+            f"a {option_name(option)} of {format_length(height[first])} {cause}",
             index=int(planes.shape[patch[first]]),
         )

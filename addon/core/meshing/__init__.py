@@ -34,10 +34,9 @@ def triangulated(
 
 def with_faces(caps: Caps, triangles: Triangles, kind: str) -> Caps:
     """Returns the lifted caps with faces of this kind, and with any triangles of the back's own."""
-    front, back = caps.front._replace(faces=faces_of(caps.front, kind)), caps.back
+    front, back, along = caps.front._replace(faces=faces_of(caps.front, kind)), caps.back, caps.along
     if back is not None and triangles.back is not None:
-        back = back._replace(mesh=triangles.back)
-        back = back._replace(faces=faces_of(back, kind))
-    elif back is not None:
-        back = back._replace(faces=front.faces)
-    return caps._replace(front=front, back=back, along=triangles.along, wall_rise=triangles.wall_rise)
+        back, along = back._replace(mesh=triangles.back), triangles.along
+    if back is not None:
+        back = back._replace(faces=front.faces if along is None else faces_of(back, kind))
+    return caps._replace(front=front, back=back, along=along, wall_rise=triangles.wall_rise)

@@ -113,9 +113,7 @@ def _relabelled(edges: Edges, with_slopes: bool) -> Edges:
         each >> 1 if with_slopes else np.where(each & 1, EMPTY, each >> 1)
         for each in (edges.left, edges.right)
     )
-    kept = where((left != EMPTY) | (right != EMPTY))
-    fields = np.stack([edges.tails, edges.heads, left, right])[:, kept]
-    return Edges.of(edges.vertices, *np.where(left[kept] == EMPTY, fields[[1, 0, 3, 2]], fields))
+    return Edges(edges.vertices, edges.tails, edges.heads, left, right).filled()
 
 
 def _shows_on_back(front: Edges, regions: Regions) -> Bools:

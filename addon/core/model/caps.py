@@ -39,6 +39,15 @@ class Slopes(NamedTuple):
     is_bevel: Bools  # (t,)
     on_rim: Bools  # (3t,) the half-edge lies where the bevel begins
 
+    @classmethod
+    def level(cls, count: int) -> Slopes:
+        """Returns the slopes of so many triangles that have none."""
+        zeros, no = np.zeros(3 * count), np.zeros(count, np.bool_)
+        return cls(zeros + 0j, zeros, zeros + (np.nan + 0j), no, no.copy(), zeros == 0)
+
+    def take(self, triangles: Ints) -> Slopes:
+        return Slopes._make(each.reshape(len(self.is_slope), -1)[triangles].ravel() for each in self)
+
 
 class Triangles(NamedTuple):
     """Holds the triangles of a front and, where they differ, those of the flat back under it."""
@@ -51,16 +60,19 @@ class Triangles(NamedTuple):
 
 class Cap(NamedTuple):
     mesh: TriMesh
-    heights: Floats | None = None  # (3t,) away from the base, and free to jump at constrained edges
+    heights: Floats | None = None  # (3t,) away from the midplane, and free to jump at constrained edges
     slopes: Slopes | None = None
     faces: Loops = Loops(np.zeros(0, np.int64), np.zeros(1, np.int64))  # chosen once it is lifted
+    rim_label: int | None = None  # of the walls under its rims, in place of that of the face above each
 
 
 class Caps(NamedTuple):
-    """Holds a front and a back. The back has its rim on the base, and without heights lies flat there."""
+    """Holds a front and a back, which meet on the *midplane*. A back without heights lies flat there."""
 
     front: Cap
     back: Cap | None  # None for sheets
-    base: Floats | None = None  # (patches,) how far it is in front of the plane; None is 0
+    midplane: Floats | None = None  # (patches,) how far it is in front of the plane; None is 0
     along: Ints | None = None  # these two are as in `Triangles`
     wall_rise: Floats | None = None
+    hangs: bool = False  # the solid is mirrored in the midplane, so that its back is what shows
+    is_apart: bool = False  # it goes into the objects of its labels, and not into that of its plate

@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, owners, ranges, starts_of
+from .regions import EMPTY
+
+PLATE = 0
+"""The label of the bare plate, in a figure that has a base."""
 
 _FLAT = 1e-5  # of the points' size: a spread below this is rounding, across their plane
+
+
+class Support(IntEnum):
+    """Says what a label stands on."""
+
+    NONE = 0
+    PLATE = 1
+    IS_PLATE = 2  # it is the bare plate itself
 
 
 class Labels(NamedTuple):
@@ -17,15 +30,21 @@ class Labels(NamedTuple):
     starts: Ints  # (shapes + 1,)
     material: Ints
     thickness: Floats  # NaN where the option decides
-    object: Ints  # which of its shape's objects it goes into, counted from 0
+    object: Ints  # which of its shape's objects it goes into, counted from 0. A plate goes into the first
     uv_map: Floats  # (rows, 4, 2) takes (x, y, z, 1) to a place on a picture; NaN where the option decides
+    floor: Floats  # the height at which it starts. Its top stays at its thickness
+    under: Ints  # the label of the next solid below its floor, or `EMPTY`
+    support: Ints  # of `Support`
 
     @classmethod
     def plain(cls, counts: Ints) -> Labels:
         """Returns so many labels for each shape, each the number of a material and all of one object."""
         material = ranges(np.zeros_like(counts), counts)
         unset = np.broadcast_to(np.nan, (len(material), 4, 2))
-        return cls(starts_of(counts), material, unset[:, 0, 0], np.zeros_like(material), unset)
+        zeros = np.zeros_like(material)
+        return cls(
+            starts_of(counts), material, unset[:, 0, 0], zeros, unset, 0.0 * zeros, zeros + EMPTY, zeros
+        )
 
     @property
     def shape(self) -> Ints:

@@ -61,8 +61,7 @@ def check_sloped(at_once: Floats | Ints, max_edge: float = 0) -> None:
 
 def check_outline_size(points: int, options: Options) -> None:
     """Refuses an outline whose points are too many for its solid, unless some may yet be dropped."""
-    is_solid = options.thickness or options.has_slopes
-    if is_solid and not options.simplify and (total := points * _loops(options)) > MAX_VERTICES:
+    if options.makes_solid and not options.simplify and (total := points * _loops(options)) > MAX_VERTICES:
         check_size(np.array([total]), replace(options, max_edge=0.0))
 
 

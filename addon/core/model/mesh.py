@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from itertools import pairwise
@@ -50,6 +50,7 @@ class Mesh:
     creases: Ints | None = _attribute(Domain.EDGE)
     materials: Ints = _attribute(Domain.FACE)
     parts: Ints | None = _attribute(Domain.FACE)  # of `SolidPart`
+    is_base: Bools | None = _attribute(Domain.FACE)  # it belongs to the plate, whatever its material says
     smooth: Bools | None = _attribute(Domain.FACE)  # None for a sheet, which shades flat
     uvs: Floats | None = _attribute(Domain.CORNER)  # (c, 2)
     normals: Floats | None = _attribute(Domain.CORNER)  # (c, 3) float32
@@ -130,16 +131,32 @@ class Mesh:
 
     def extend(self, more: Mesh) -> None:
         """Adds a mesh that has the same attributes to this `compact` one, in place, to save memory."""
-        first_vertex, first_corner = len(self.vertices), len(self.corners)
-        for name, values in more._arrays():
-            if name == "face_starts":
-                values = values[1:] + first_corner
-            elif name in ("triangles", "corners") or _DOMAINS.get(name) is Domain.EDGE:
-                values = values + first_vertex
+        for name, values in more._arrays_after(len(self.vertices), len(self.corners)):
             own = getattr(self, name)
             count = len(own)
             own.resize((count + len(values), *own.shape[1:]), refcheck=False)
             own[count:] = values
+
+    @staticmethod
+    def joined(meshes: Sequence[Mesh]) -> Mesh:
+        """Returns meshes that have the same attributes as one."""
+        whole, *rest = meshes
+        for mesh in rest:
+            more = mesh._arrays_after(len(whole.vertices), len(whole.corners))
+            arrays: dict[str, Any] = {
+                name: np.concatenate([getattr(whole, name), each]) for name, each in more
+            }
+            whole = replace(whole, **arrays)
+        return whole
+
+    def _arrays_after(self, vertices: int, corners: int) -> Iterator[tuple[str, NDArray[Any]]]:
+        """Yields the arrays as they go on those of a mesh that has so many vertices and corners."""
+        for name, values in self._arrays():
+            if name == "face_starts":
+                values = values[1:] + corners
+            elif name in ("triangles", "corners") or _DOMAINS.get(name) is Domain.EDGE:
+                values = values + vertices
+            yield name, values
 
     def _arrays(self) -> Iterator[tuple[str, NDArray[Any]]]:
         yield from (

@@ -38,6 +38,7 @@ class Group(Enum):
     OUTLINE = "Outline"
     MESH = "Mesh"
     SOLID = "Solid"
+    BASE = "Base"
     SURFACE = "Surface"
 
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from .limits import MAX_ISLAND_VERTICES, MAX_VERTICES
 from .option_specs import LARGEST_LENGTH, Choice, Group, Job, Kind, OptionSpec, Value
+from .wording import option_name
 
 _Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
 
@@ -21,9 +22,21 @@ def _solid_option(kind: Kind, default: Value, label: str, description: str, **mo
     return _option(kind, Group.SOLID, default, label, description, not_for=(Job.CAP,), **more)
 
 
+def _base_option(kind: Kind, default: Value, label: str, description: str, **more: Any) -> Any:
+    """Returns an option of the Base group, which matters only with a base unless it says otherwise."""
+    more = {"matters": lambda values: values.base} | more
+    return _option(kind, Group.BASE, default, label, description, not_for=(Job.CAP,), **more)
+
+
+def _moves_sideways(values: Any) -> bool:
+    of_a_file = getattr(values, "line_width", 0)
+    sloped = values.bevel or values.roof_pitch
+    return bool(values.offset or values.stroke or sloped or (values.base and values.base_margin) or of_a_file)
+
+
 def _is_solid(values: Any) -> bool:
     of_a_file = getattr(values, "step", 0) or getattr(values, "height_from", "")
-    return bool(values.thickness or values.bevel or values.roof_pitch or of_a_file)
+    return bool(values.thickness or values.bevel or values.roof_pitch or values.base or of_a_file)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,7 +110,7 @@ class Options:
             Choice("MITER", "Miter", "Sharp corners, squared off past twice the width; strokes end flat"),
             Choice("ROUND", "Round", "Round corners; strokes end round"),
         ),
-        matters=lambda values: values.offset or values.stroke or values.bevel or values.roof_pitch,
+        matters=_moves_sideways,
         not_for=(Job.CAP,),
     )
 
@@ -210,7 +223,46 @@ class Options:
         False,
         "Both Sides",
         "Put the bevel and the roof on the back too",
-        matters=lambda values: values.bevel or values.roof_pitch,
+        matters=lambda values: (values.bevel or values.roof_pitch) and not values.base,
+    )
+
+    base: float = _base_option(
+        Kind.LENGTH,
+        0.0,
+        "Base",
+        "The thickness of a plate that carries the result, as one solid with it; 0 is off",
+        matters=lambda values: True,
+    )
+    base_margin: float = _base_option(
+        Kind.LENGTH, 0.0, "Margin", "How far the plate reaches past the outline", low=-LARGEST_LENGTH
+    )
+    base_shape: str = _base_option(
+        Kind.CHOICE,
+        "OUTLINE",
+        "Shape",
+        "The shape of the plate",
+        choices=(
+            Choice("OUTLINE", "Outline", "The silhouette, without its holes"),
+            Choice("RECTANGLE", "Rectangle", "The rectangle round the outline"),
+        ),
+    )
+    eyelet: float = _base_option(
+        Kind.LENGTH,
+        0.0,
+        "Eyelet",
+        "The diameter of a hole for a ring, in a round tab at the plate's left end; 0 is off",
+    )
+    relief: str = _base_option(
+        Kind.CHOICE,
+        "EMBOSS",
+        "Relief",
+        "How the result meets the plate",
+        choices=(
+            Choice("EMBOSS", "Emboss", "It stands on the plate"),
+            Choice("ENGRAVE", "Engrave", "It is cut into the plate, as deep as it is thick"),
+            Choice("INLAY", "Inlay", "It fills that cut, flush, as a closed part of its own"),
+        ),
+        matters=lambda values: values.base or values.relief != "EMBOSS",
     )
 
     uv: str = _option(
@@ -246,6 +298,13 @@ class Options:
         for spec in OPTION_SPECS:
             if (value := getattr(self, spec.name)) is not spec.default:
                 object.__setattr__(self, spec.name, spec.checked(value))
+        if self.relief != "EMBOSS" and not self.base:
+            raise ValueError(
+                f"{option_name('relief')} has nothing to {self.relief.lower()}: "
+                f"give a {option_name('base')} above 0, which is the thickness of the plate"
+            )
+        if self.base:  # the back lies against the plate
+            object.__setattr__(self, "both_sides", False)
 
     @property
     def has_slopes(self) -> bool:
@@ -255,12 +314,12 @@ class Options:
     @property
     def makes_solid(self) -> bool:
         """Returns whether they ask for a solid, rather than a flat sheet."""
-        return bool(self.thickness or self.has_slopes)
+        return bool(self.thickness or self.has_slopes or self.base)
 
     @property
     def most_refined_points(self) -> int:
         """Returns the limit on the points of one refined cap, which are not known beforehand."""
-        return MAX_ISLAND_VERTICES // 2 if self.has_slopes else MAX_VERTICES // (2 if self.thickness else 1)
+        return MAX_ISLAND_VERTICES // 2 if self.has_slopes else MAX_VERTICES // (1 + self.makes_solid)
 
     def read(self, wanted: type[_Tuple]) -> _Tuple:
         """Returns the values that a stage reads, as its named tuple of options."""

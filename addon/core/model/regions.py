@@ -68,6 +68,12 @@ class Edges:
             self.vertices, self.tails[edges], self.heads[edges], self.left[edges], self.right[edges]
         )
 
+    def filled(self) -> Self:
+        """Returns the edges that have a filled side, each turned so that its left is filled."""
+        kept = where((self.left != EMPTY) | (self.right != EMPTY))
+        fields = np.stack([self.tails, self.heads, self.left, self.right])[:, kept]
+        return self.of(self.vertices, *np.where(fields[2] == EMPTY, fields[[1, 0, 3, 2]], fields))
+
     def on_patches(self, patches: Ints, planes: Planes) -> Self:
         """Returns the edges of a run of patches, which become those of the given planes."""
         own = self.take(where(np.isin(self.vertices.patch[self.tails], patches)))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints, inverse, where
-from ..base.halfedges import following, others, reordered
+from ..base.arrays import Bools, Ints, dense_ids, inverse, where
+from ..base.halfedges import following, half_edges_of, others, reordered
+from ..base.keys import pack
 from .regions import EMPTY, Regions
 from .vertices import Vertices
 
@@ -53,6 +54,20 @@ class TriMesh:
             self.vertices, self.corners[edges], self.corners[following(edges)], left[kept], right[kept]
         )
         return regions, np.stack([edges, mates], axis=1).ravel()
+
+    def take(self, triangles: Ints, group: Ints | None = None) -> TriMesh:
+        """Returns only these triangles, given in order. Their (k,) groups share no edge and no vertex."""
+        edges = half_edges_of(triangles)
+        own, number = np.arange(len(edges)), np.full(len(self.twin) + 1, -1)
+        number[edges] = own
+        mate, keys = number[self.neighbours()[edges]], self.corners[edges]
+        if group is not None:
+            group = group.repeat(3)
+            mate, keys = np.where(group[mate] == group, mate, -1), pack(keys, group)
+        side = np.where((mate < 0) | (own < mate), 2 * own, 2 * mate + 1)
+        twin = np.where((self.twin[edges] >= 0) & (mate >= 0), mate, ~side)
+        corners, sample = dense_ids(keys)
+        return TriMesh(self.vertices.take(self.corners[edges[sample]]), corners, twin, self.labels[triangles])
 
     def lone_quads(self, is_wanted: Bools) -> tuple[Ints, Ints]:
         """Returns the (k,) diagonals and the (4, k) sides of quads that constrained edges enclose.

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Bools, Floats
 from .mesh import Mesh
 from .vertices import Vertices
 
@@ -30,6 +32,17 @@ class Unplaced(NamedTuple):
     height: Floats | None = None  # (v,); None for sheets
     inward: Floats | None = None  # (v,) 1 or -1: which way along the normal leads into the solid
     clearance: Clearance | None = None
+    is_apart: Bools | None = None  # (v,) as in `Caps`
+
+    @classmethod
+    def joined(cls, solids: Sequence[Unplaced]) -> Unplaced:
+        """Returns solids that lie on the same planes as one."""
+        if len(solids) == 1:
+            return solids[0]
+        meshes, feet, *columns, clearances, is_apart = zip(*solids, strict=True)
+        height, inward = map(np.concatenate, columns)
+        whole = Mesh.joined(meshes), reduce(Vertices.extended, feet)
+        return cls(*whole, height, inward, clearances[0], np.concatenate(is_apart))
 
     def coordinates(self) -> Floats:
         """Returns the (v, 3) vertices in the frames of their planes."""

@@ -17,10 +17,11 @@ from .keep import with_kept_lines
 def by_object(figure: Figure) -> tuple[Figure, Ints]:
     """Returns a reshaped figure with a shape for each object, and the given shape that each comes from.
 
-    A border between two objects becomes a rim of each, through the same points.
+    A border between two objects becomes a rim of each, through the same points. What has a plate stays
+    whole, since its solids must fit each other, and is taken apart once it has its heights.
     """
     labels, planes = figure.labels, figure.planes
-    if not labels.object.any():
+    if not labels.object.any() or labels.support.any():
         return figure, np.arange(len(figure))
     target, sample = dense_ids(pack(labels.shape, labels.object))
     order = target.argsort(kind="stable")

@@ -3,27 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from ..arrangement.lines import as_lines, stroked_edges
 from ..base.arrays import where
 from ..model.figure import Figure
 from ..model.regions import Edges
 from ..model.rings import Rings
+from .floors import by_floor
 from .holes import fill_holes
 from .keep import with_kept_lines
 from .offset import offset, stroke
+from .options import ReshapeOptions
+from .plate import on_plates
 from .simplify import simplify, simplify_edges
-
-
-class ReshapeOptions(NamedTuple):
-    """Holds the options that this stage reads."""
-
-    simplify: float
-    offset: float
-    fill_holes: bool
-    stroke: float
-    join: str
 
 
 def reshaped(figure: Figure, options: ReshapeOptions) -> Figure:
@@ -43,4 +35,10 @@ def reshaped(figure: Figure, options: ReshapeOptions) -> Figure:
         if kept is not None:  # a stroke keeps the lines that it follows
             kept = Rings.joined([as_lines(lines), kept.take(where(kept.counts == 1))])
     figure = replace(figure, regions=regions, stroked=Edges.empty(regions.vertices.planes), kept=None)
-    return with_kept_lines(figure, kept) if kept is not None and len(regions.tails) else figure
+    if not len(regions.tails):
+        return figure
+    if options.base:
+        figure = on_plates(figure, options)
+    if figure.labels.floor.any():
+        figure = by_floor(figure)
+    return figure if kept is None else with_kept_lines(figure, kept)

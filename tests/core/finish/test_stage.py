@@ -26,7 +26,7 @@ def finish(rings, heights, wall_rise=None, lines=(), **options):
     flat = Cap(triangles, faces=faces_of(Cap(triangles), options.faces))
     front = flat._replace(heights=np.array(heights, float)[triangles.labels].repeat(3))
     caps = Caps(front, flat, wall_rise=wall_rise) if any(heights) else Caps(flat, None)
-    built = finished(caps, figure, figure.regions.vertices, options)
+    built = finished([caps], figure, figure.regions.vertices, options)
     points = np.column_stack([built.feet.points[:, :2], built.coordinates()[:, 2]])
     return built.mesh, [tuple(point) for point in points.round(6).tolist()]
 

@@ -122,7 +122,7 @@ def test_a_roof_stands_on_the_thickness_and_has_its_ridge_in_the_middle():
 
 def test_a_bevel_on_both_sides_stands_on_a_base_as_high_as_itself():
     caps = lifted([box(0, 0, 6, 4)], [3], bevel=1, bevel_segments=1, both_sides=True)
-    assert caps.base.tolist() == [1]
+    assert caps.midplane.tolist() == [1]
     assert points_of(caps.front) == corners(0, 0, 6, 4, 1) | corners(1, 1, 5, 3, 2)
     assert points_of(caps.back) == corners(0, 0, 6, 4, 0) | corners(1, 1, 5, 3, 1)
 

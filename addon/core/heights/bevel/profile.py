@@ -48,6 +48,7 @@ class Profile(NamedTuple):
     steps: Floats  # (bands,) the height of the steps under each band
     tilts: Floats  # (2, bands) radians between the normal and the vertical, where each band begins and ends
     pitch: float  # the slope of the last band
+    more_contours: Floats = np.zeros(0)  # depths that need a contour, though the slope goes on there
 
     @classmethod
     def of(cls, options: HeightOptions) -> Profile:
@@ -111,6 +112,19 @@ class Profile(NamedTuple):
         along: Floats = np.interp(depth, self.levels, passed)
         return along + np.maximum(depth - self.width, 0) * math.hypot(1, self.pitch) if self.pitch else along
 
+    def with_contours_at(self, rises: Floats, squash: Floats, slack: float) -> Profile:
+        """Returns the profile with a contour wherever it reaches one of these heights, if squashed so.
+
+        A level that is within `slack` of such a height serves in its place.
+        """
+        heights = (self.ramp + self.steps) * squash[:, None]
+        is_new = (np.abs(heights - rises[:, None]) > slack).all(axis=1)
+        on_ramp = is_new & (rises > 0) & (rises < self.ramp[-1] * squash)
+        on_roof = is_new & (rises > heights[:, -1]) & (self.pitch > 0)
+        on_bevel = np.interp(rises[on_ramp] / squash[on_ramp], self.ramp, self.levels)
+        depths = np.append(on_bevel, self.width + (rises - heights[:, -1])[on_roof] / self.pitch)
+        return self._replace(more_contours=np.unique(depths))
+
     def contours(self, deepest: float, rise: float) -> Floats:
         """Returns the levels after the rim, and more wherever a band would climb more than `rise`."""
         climb = np.maximum(np.diff(self.ramp), np.diff(self.levels) * _GENTLEST)
@@ -120,4 +134,5 @@ class Profile(NamedTuple):
         on_bevel = self.levels[band + 1] - to_go * np.diff(self.levels)[band]
         run = rise / max(self.pitch, _GENTLEST) if self.pitch else math.inf
         count = int(max(deepest - self.width, 0) / run)
-        return np.append(on_bevel, self.width + np.arange(1, count + 1) * run)
+        contours = np.append(on_bevel, self.width + np.arange(1, count + 1) * run)
+        return np.union1d(contours, self.more_contours[self.more_contours < deepest])

@@ -1,0 +1,32 @@
+"""Keeps the front of a solid off its back, where the solid thins out to a sharp rim."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..base.arrays import Floats, where
+from ..base.halfedges import following
+from ..model.triangles import TriMesh
+from ..model.vertices import Vertices
+
+THINNEST = 4  # ulps between the front and the back, so that rounding both cannot bring them together
+
+
+def least_heights(vertices: Vertices, lift: Floats | float) -> Floats:
+    """Returns for each patch the least height that outlasts rounding, this far in front of its plane."""
+    planes = vertices.planes
+    upward = np.abs(vertices.points) * (planes.normal != 0)[vertices.patch]
+    return THINNEST * planes.ulps(vertices.largest(upward.max(axis=1) + np.abs(vertices.xy) / 8) + lift)
+
+
+def kept_apart(mesh: TriMesh, heights: Floats, least: Floats) -> Floats:
+    """Returns the (3t,) heights, raised to each patch's `least` so that the caps meet only along rims."""
+    across, is_raised = mesh.neighbours(), np.ones(len(mesh.vertices), np.bool_)
+    is_raised[mesh.corners[where(across < 0)]] = False
+    is_low = heights < least[mesh.vertices.patch[mesh.corners]]
+    touching = where(is_low & ~is_raised[mesh.corners])
+    onward = following(touching)
+    both = is_low[onward] & ~is_raised[mesh.corners[onward]]
+    is_flat = is_low[following(onward)] & ~is_raised[mesh.corners[following(onward)]]
+    is_raised[mesh.corners[touching[both & ((across[touching] >= 0) | is_flat)]]] = True
+    return np.maximum(heights, (least[mesh.vertices.patch] * is_raised)[mesh.corners])
