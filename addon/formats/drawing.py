@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -67,6 +68,7 @@ class Shape:
     floor: float = 0.0  # the height at which it starts, in the drawing's units; its top stays at `thickness`
     properties: Mapping[str, Any] = field(default_factory=dict)  # for its object, if it gets one of its own
     warnings: tuple[str, ...] = ()  # given only if it is seen
+    widest_gap: float = math.inf  # a limit on the automatic gap of its line work
 
     def are_closed(self) -> Bools:
         """Returns for each polyline whether it is a ring."""

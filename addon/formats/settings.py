@@ -165,3 +165,4 @@ class Host:
     map_origins: tuple[MapOrigin, ...] = ()  # of earlier maps, to line up with
     decode_image: Callable[[bytes], Pixels] | None = None  # Blender's decoder
     makes_solid: bool = False  # or a flat sheet, on which a picture's alpha can show
+    strokes_lines: bool = False  # or fills what they enclose

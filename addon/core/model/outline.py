@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -65,6 +66,7 @@ class Outline:
     beside: FacesBeside | None = None  # for the loops of a mesh that may need several planes
     noise: float = 0.0  # how far rounding may have moved it against the outlines that it is combined with
     uvs: Floats | None = None  # (n, 2) where the points lie on a picture, in place of the `uv` option
+    widest_gap: float = math.inf  # a limit on the automatic gap, where the true size is known
 
     def part(self, polylines: Ints) -> tuple[Outline, Ints]:
         """Returns some of the polylines, and the index of each of their points."""
