@@ -25,11 +25,10 @@ _READERS: dict[str, Callable[[Any, bpy.types.Depsgraph], Source]] = {
     "CURVES": curve_arrays.read_evaluated,
     "GPENCIL": grease_pencil.read_evaluated,
     "GREASEPENCIL": grease_pencil.read_evaluated,
-    "EMPTY": image.read_evaluated,
 }
 _PLAIN_READERS = {"CURVE": curve.read_plain, "CURVES": curve_arrays.read_plain, "MESH": mesh.read_plain}
 _NO_PERSISTENT_ID = 2**31 - 1  # what Blender puts in the levels that an instance lacks
-SOURCE_TYPES = frozenset(_READERS) - {"EMPTY"}  # every object of these types has an outline
+SOURCE_TYPES = frozenset(_READERS)  # every object of these types has an outline
 
 
 def read_objects(
@@ -41,12 +40,12 @@ def read_objects(
     see that hidden objects are evaluated.
     """
     if depsgraph is not None:
-        found = _read_all_evaluated(objects, depsgraph)
+        found = _read_all_evaluated(objects, options, depsgraph)
     else:
         found = [_attempt(_read_plain, obj, options) for obj in objects]
         if waiting := [index for index, source in enumerate(found) if source is None]:
             with stand_ins([objects[index] for index in waiting]) as readable:
-                evaluated = _read_all_evaluated(readable, bpy.context.evaluated_depsgraph_get())
+                evaluated = _read_all_evaluated(readable, options, bpy.context.evaluated_depsgraph_get())
             for index, source in zip(waiting, evaluated, strict=True):
                 found[index] = source
     return _finished(objects, found, options)
@@ -70,7 +69,7 @@ def read_placed(
     else:
         with stand_ins(objects) as readable:  # a hidden object's own matrix is out of date
             depsgraph = bpy.context.evaluated_depsgraph_get()
-            found = _finished(objects, _read_all_evaluated(readable, depsgraph), options)
+            found = _finished(objects, _read_all_evaluated(readable, options, depsgraph), options)
             matrices = world_matrices(readable, depsgraph)
     return [empty_if_no_area(*each) for each in zip(objects, found, strict=True)], matrices
 
@@ -98,7 +97,9 @@ def _read_plain(obj: Any, options: Options) -> Source | None:
     return read(obj) if read else None
 
 
-def _read_all_evaluated(objects: Sequence[Any], depsgraph: bpy.types.Depsgraph) -> list[Any]:
+def _read_all_evaluated(
+    objects: Sequence[Any], options: Options, depsgraph: bpy.types.Depsgraph
+) -> list[Any]:
     has_nodes = any(modifier.type == "NODES" for obj in objects for modifier in obj.modifiers)
     unreadable = _with_node_instances(depsgraph) if has_nodes else set()
     cause = (
@@ -106,7 +107,9 @@ def _read_all_evaluated(objects: Sequence[Any], depsgraph: bpy.types.Depsgraph) 
         "end it with Realize Instances, and on a mesh with Curve to Mesh"
     )
     return [
-        OutlineError(cause) if obj.original in unreadable else _attempt(_read_evaluated, obj, depsgraph)
+        OutlineError(cause)
+        if obj.original in unreadable
+        else _attempt(_read_evaluated, obj, options, depsgraph)
         for obj in objects
     ]
 
@@ -123,8 +126,10 @@ def _with_node_instances(depsgraph: Any) -> set[Any]:
     return found
 
 
-def _read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
+def _read_evaluated(obj: Any, options: Options, depsgraph: bpy.types.Depsgraph) -> Source:
     _check_type(obj)
+    if obj.type == "EMPTY":
+        return image.read_cutout(obj.evaluated_get(depsgraph), options.makes_solid)
     return _READERS[obj.type](obj.evaluated_get(depsgraph), depsgraph)
 
 

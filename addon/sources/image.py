@@ -17,10 +17,6 @@ from .source import Source
 _SETTINGS = {"threshold": "earclip_threshold", "max_points": "earclip_max_points"}  # as custom properties
 
 
-def read_evaluated(obj: Any, depsgraph: Any) -> Source:
-    return read_cutout(obj, makes_solid=False)
-
-
 def read_cutout(obj: Any, makes_solid: bool) -> Source:
     """Returns the image's cut-out, whose longer side is the empty's display size."""
     if obj.data is None:
