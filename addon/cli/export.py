@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ import addon_utils
 from mathutils import Matrix
 
 from ..formats.model import Model
-from ..scene.model import add_files
+from ..scene.model import MAP_ORIGIN, add_files
 from ..scene.names import plain_name
 from ..scene.units import set_unit
 from .blend import append_objects
@@ -42,10 +43,15 @@ def write(path: Path, models: Sequence[Model], metres_per_unit: float) -> None:
 
 def _run_exporter(path: Path) -> None:
     if path.suffix == ".glb":
-        bpy.ops.export_scene.gltf(filepath=str(path), export_format="GLB", export_animations=False)
+        bpy.ops.export_scene.gltf(
+            filepath=str(path), export_format="GLB", export_animations=False, export_extras=True
+        )
     elif path.suffix == ".fbx":
         images: Any = {"path_mode": "COPY", "embed_textures": True} if _name_images(path) else {}
-        bpy.ops.export_scene.fbx(filepath=str(path), mesh_smooth_type="FACE", bake_anim=False, **images)
+        _write_origins_as_text()
+        bpy.ops.export_scene.fbx(
+            filepath=str(path), mesh_smooth_type="FACE", bake_anim=False, use_custom_props=True, **images
+        )
     elif path.suffix == ".obj":
         _rename_materials()
         for image in (images := _name_images(path)):
@@ -53,6 +59,13 @@ def _run_exporter(path: Path) -> None:
         bpy.ops.wm.obj_export(filepath=str(path), path_mode="STRIP" if images else "AUTO")
     else:
         bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, relative_remap=False)
+
+
+def _write_origins_as_text() -> None:
+    """Turns the origins of maps into JSON text, since a property in FBX cannot hold others."""
+    objects: list[Any] = [obj for obj in bpy.data.objects if MAP_ORIGIN in obj]
+    for obj in objects:
+        obj[MAP_ORIGIN] = json.dumps(obj[MAP_ORIGIN].to_dict())
 
 
 def _name_images(output: Path) -> list[Any]:

@@ -4,66 +4,35 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from ..core.base.arrays import ranges, starts_of
 from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.options import Options
 from ..core.model.outline import LineUse, Outline
 from ..core.model.wording import option_name
 from ..core.pipeline import joined_layer
 from ..formats.drawing import Drawing, Role, Shape, grouped_by, merged
-from ..formats.geojson.heights import missing_heights
 from ..formats.settings import ImportSettings
+from .maps import as_features
 
 
-def as_used(
-    drawing: Drawing, options: Options | LineUse, settings: ImportSettings, metres_per_unit: float = 1.0
-) -> Drawing:
+def as_used(drawing: Drawing, options: Options, settings: ImportSettings, metres_per_unit: float) -> Drawing:
     """Returns the drawing with only the lines and points that are stroked or kept, ready to be grouped."""
-    use = options if isinstance(options, LineUse) else LineUse.of(options)
+    use = LineUse.of(options)
     if use.keep and drawing.point_fault:
         raise OutlineError(drawing.point_fault)
-    is_used = {Role.AREA: True, Role.LINES: use.stroke or use.keep, Role.POINTS: use.keep}
+    is_used = {
+        Role.AREA: True,
+        Role.LINES: use.stroke or use.keep or settings.line_width > 0,
+        Role.POINTS: use.keep,
+    }
     shapes = [shape for shape in drawing.shapes if is_used[shape.role]]
     left_out = [warning for role, warning in drawing.if_left_out.items() if not is_used[role]]
     drawing = replace(drawing, shapes=shapes, warnings=left_out + drawing.warnings)
     if drawing.is_map:
-        _sort_features(drawing, use.stroke, settings)
-    elif any(shape.role is Role.POINTS for shape in shapes):  # each goes with the line work of its style
+        return as_features(drawing, options, settings, metres_per_unit)
+    if any(shape.role is Role.POINTS for shape in shapes):  # each goes with the line work of its style
         groups = grouped_by(shapes, lambda each: each if each.closed is None else (each.layer, each.color))
         drawing.shapes = [merged(group) for group in groups]
     return drawing
-
-
-def _sort_features(drawing: Drawing, strokes: bool, settings: ImportSettings) -> None:
-    """Turns a map's shapes into the features to draw, and one last shape of what is only kept in them."""
-    roles = (Role.AREA, Role.LINES) if strokes else (Role.AREA,)
-    kept = [shape for shape in drawing.shapes if shape.role not in roles]
-    drawn = [shape for shape in drawing.shapes if shape.role in roles]
-    if strokes:
-        drawn = [merged(group) for group in grouped_by(drawn, lambda shape: shape.element)]
-    if settings.height_from and (lacking := [each.properties for each in drawn if each.thickness is None]):
-        drawing.warnings.append(missing_heights(lacking, len(drawn), settings.height_from))
-    if strokes and settings.parts != "SHAPE":
-        # A road comes as many features, which must be chained, and borders between polygons are drawn too.
-        networks = map(merged, grouped_by(drawn, lambda shape: shape.thickness))
-        drawn = [Shape(s.points, s.starts, s.are_closed(), thickness=s.thickness) for s in networks]
-    if kept and drawn:
-        drawn.append(_opened(merged(kept)))
-    elif kept:
-        drawing.warnings.append("its lines and points have no polygon to be kept in")
-    drawing.shapes = drawn
-    drawing.parts_overlap = settings.parts == "SHAPE" and not kept  # a line may cross many features
-
-
-def _opened(lines: Shape) -> Shape:
-    """Returns the lines all open, so that a closed one, as a contour is, fills nothing."""
-    firsts, closed = lines.starts[:-1], lines.are_closed()
-    counts = np.diff(lines.starts) + closed
-    source, starts = ranges(firsts, counts), starts_of(counts)
-    source[starts[1:][closed] - 1] = firsts[closed]
-    return Shape(lines.points[source], starts, np.zeros_like(closed), encloses=False)
 
 
 @dataclass
@@ -83,7 +52,7 @@ def join_line_work(shapes: list[Shape], scale: float, options: Options) -> Joine
     result, errors = JoinedShapes(), []
     for shape in (shape for shape in shapes if shape.closed is not None and shape.encloses):
         label = f'"{shape.name or shape.layer}": ' if shape.name or shape.layer else ""
-        lines = Outline(shape.points * scale, shape.starts, shape.closed)
+        lines = Outline(shape.points * scale, shape.starts, shape.closed, widest_gap=shape.widest_gap * scale)
         try:
             joined = joined_layer(lines, options, is_alone=len(shapes) == 1)
         except OutlineError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -24,7 +25,7 @@ from .mesh import write_meshes
 from .names import plain_name, set_properties
 from .units import metres_per_unit
 
-_MAP_ORIGIN = "earclip_origin"
+MAP_ORIGIN = "earclip_origin"
 _AHEAD = 500  # a little under the 512 names that Blender searches at a time
 _MESHES_AT_ONCE = 128  # enough to keep Blender's code in the cache, and few enough to show progress
 _LEAST_SHEAR = 1e-5  # less is the rounding of Blender's float32 matrices
@@ -32,8 +33,12 @@ _LEAST_SHEAR = 1e-5  # less is the rounding of Blender's float32 matrices
 
 def host_of(scene: Any) -> Host:
     """Returns what a reader needs to know of the scene: its Unit Scale, and the origins of its maps."""
-    origins = dict.fromkeys(tuple(obj[_MAP_ORIGIN].items()) for obj in scene.objects if _MAP_ORIGIN in obj)
-    return Host(metres_per_unit(scene), tuple(map(dict, origins)), decode_image=decode_image)
+    stored = [obj[MAP_ORIGIN] for obj in scene.objects if MAP_ORIGIN in obj]
+    # One that has been through an FBX file is JSON text.
+    origins = dict.fromkeys(
+        tuple((json.loads(each) if isinstance(each, str) else each).items()) for each in stored
+    )
+    return Host(metres_per_unit(scene), map_origins=tuple(map(dict, origins)), decode_image=decode_image)
 
 
 def add_files(models: Sequence[Model], collection: Any, progress: Progress = no_progress) -> list[Any]:
@@ -71,7 +76,7 @@ def new_objects(model: Model, progress: Progress = no_progress) -> Iterator[list
             write_marks(obj, fill)
             set_properties(obj, each.properties)
             if model.map_origin:
-                obj[_MAP_ORIGIN] = dict(model.map_origin)
+                obj[MAP_ORIGIN] = dict(model.map_origin)
             if each.transform is not None:
                 _set_transform(obj, each.transform)
         show_pictures(meshes, model)

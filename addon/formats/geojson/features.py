@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain, islice
@@ -12,12 +12,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.base.arrays import Floats, Ints, starts_of
+from ...core.base.arrays import Bools, Floats, Ints, starts_of
 from ...core.model.errors import OutlineError
+from .document import Broken
+from .tags import Tags, tags_of
 
 MAX_FEATURES = 300_000  # each is read in Python, and becomes a shape of its own
 _NAME_KEYS = ("name", "NAME", "Name", "title")
 _KEYS_SHOWN = 5  # enough to recognise an object by
+_FAULTS_SHOWN = 3  # an export that is cut from a larger map may have hundreds
 _LARGEST_COORDINATE = 1e12  # far past any place on Earth, even in millimetres
 
 
@@ -34,78 +37,97 @@ _Polyline = tuple[list[Any], int, Kind]  # its positions, and the index of its f
 class Feature(NamedTuple):
     name: str
     properties: dict[str, Any]
+    tags: Tags
+    geometry: Any
 
 
 @dataclass
-class Features:
-    features: list[Feature]
+class Polylines:
+    """Holds the rings, lines and points of features. A point is a polyline of one position."""
+
     points: Floats  # (n, 2) as in the file, without altitudes
     starts: Ints  # (polylines + 1,) none is empty
     feature: Ints  # (polylines,) rising
     kind: Ints  # (polylines,)
-    loose_points: Floats  # (k, 2)
-    point_features: int  # how many features have them
-    point_fault: str  # what is wrong with one of them, if anything; then there are none
+
+    def only(self, wanted: Bools) -> Polylines:
+        """Returns the (polylines,) that are wanted."""
+        if wanted.all():
+            return self
+        counts = np.diff(self.starts)
+        points = self.points[wanted.repeat(counts)]
+        return Polylines(points, starts_of(counts[wanted]), self.feature[wanted], self.kind[wanted])
+
+    def end_where_they_begin(self) -> Bools:
+        """Returns for each polyline whether its last position repeats its first, round some area."""
+        repeats: Bools = (self.points[self.starts[:-1]] == self.points[self.starts[1:] - 1]).all(axis=1)
+        return repeats & (np.diff(self.starts) > 3)
 
 
-def read_features(document: Any) -> Features:
+def read_features(document: Any) -> list[Feature]:
     """Returns the features of a FeatureCollection, a Feature, a bare geometry, or a list of those."""
     members = list(_members(document))
     if len(members) > MAX_FEATURES:
         raise OutlineError(f"it has {len(members):,} features, and the limit is {MAX_FEATURES:,}; split it")
-    features = [_feature(member, index) for index, member in enumerate(members)]
-    polylines: list[_Polyline] = []
-    loose: list[_Polyline] = []
-    for index, member in enumerate(members):
-        is_feature = "geometry" in member or member.get("type") == "Feature"
+    return [_feature(member, index) for index, member in enumerate(members)]
+
+
+def read_polylines(features: list[Feature], chosen: Iterable[int]) -> tuple[Polylines, dict[int, str]]:
+    """Returns the polylines of the chosen features, and what is wrong with each that is left out."""
+    found: list[_Polyline] = []
+    faults = {}
+    for index in chosen:
         try:
-            for positions, kind in _polylines(member.get("geometry") if is_feature else member):
-                if positions:
-                    (loose if kind == Kind.POINT else polylines).append((positions, index, kind))
+            found += [(line, index, kind) for line, kind in _polylines(features[index].geometry) if line]
         except OutlineError as error:
-            raise OutlineError(f"{_label(features, index)}: {error.cause}") from None
-    points = _positions(polylines, features)
-    starts = starts_of(np.array([len(each[0]) for each in polylines], np.int64))
-    feature, kinds = (np.array([each[column] for each in polylines], np.int64) for column in (1, 2))
-    try:
-        loose_points, fault = _positions(loose, features), ""
-    except OutlineError as error:
-        loose_points, fault = points[:0], error.cause
-    with_points = {index for _, index, _ in loose}
-    return Features(features, points, starts, feature, kinds, loose_points, len(with_points), fault)
+            faults[index] = error.cause
+    while (points := _points([*chain.from_iterable(each[0] for each in found)])) is None:
+        for positions, index, _ in found:
+            if index not in faults and _points(positions) is None:
+                wrong = next(position for position in positions if _points([position]) is None)
+                faults[index] = f"expected a position such as [13.4, 52.5], not {_shown(wrong)}"
+        found = [each for each in found if each[1] not in faults]
+    starts = starts_of(np.array([len(each[0]) for each in found], np.int64))
+    feature, kinds = (np.array([each[column] for each in found], np.int64) for column in (1, 2))
+    return Polylines(points, starts, feature, kinds), faults
 
 
-def _positions(polylines: list[_Polyline], features: list[Feature]) -> Floats:
-    """Returns the (n, 2) positions of the polylines. Refuses the first that is none, naming its feature."""
-    if (points := _points([*chain.from_iterable(each[0] for each in polylines)])) is not None:
-        return points
-    positions, index, _ = next(each for each in polylines if _points(each[0]) is None)
-    wrong = _shown(next(position for position in positions if _points([position]) is None))
-    raise OutlineError(f"{_label(features, index)}: expected a position such as [13.4, 52.5], not {wrong}")
+def fault_warnings(features: list[Feature], faults: dict[int, str]) -> list[str]:
+    """Returns warnings that name the first few features that are left out, and count them all."""
+    warnings = []
+    for index in sorted(faults)[:_FAULTS_SHOWN]:
+        name, label = features[index].name, f"feature {index + 1}"
+        label = label if name.lower() == label else f'{label}, "{name}"'
+        warnings.append(f"{label}: {faults[index]}; it is left out")
+    if len(faults) > _FAULTS_SHOWN:
+        warnings.append(f"{len(faults):,} broken features are left out in all")
+    return warnings
 
 
-def _members(document: Any) -> Iterator[dict[str, Any]]:
-    for top in document if isinstance(document, list) else [document]:
-        kind = top.get("type") if isinstance(top, dict) else None
-        if kind == "Topology":
-            raise OutlineError("it is TopoJSON, not GeoJSON; convert it first, as with topo2geo")
-        if kind is None:
-            raise OutlineError(f'it is JSON but not GeoJSON: {_shown(top)} has no "type"')
-        for member in _listed(top.get("features"), '"features"') if kind == "FeatureCollection" else [top]:
-            if isinstance(member, dict):
-                yield member
-            elif member is not None:
-                raise OutlineError(f"expected a feature, not {_shown(member)}")
+def _members(document: Any) -> Iterator[Any]:
+    tops = document if isinstance(document, list) else [document]
+    kinds = [top.get("type") if isinstance(top, dict) else None for top in tops]
+    if "Topology" in kinds:
+        raise OutlineError("it is TopoJSON, not GeoJSON; convert it first, as with topo2geo")
+    if tops and not any(kinds):
+        raise OutlineError(f'it is JSON but not GeoJSON: {_shown(tops[0])} has no "type"')
+    for top, kind in zip(tops, kinds, strict=True):
+        yield from _listed(top.get("features"), '"features"') if kind == "FeatureCollection" else [top]
 
 
-def _feature(member: dict[str, Any], index: int) -> Feature:
+def _feature(member: Any, index: int) -> Feature:
+    if not isinstance(member, dict):
+        is_known = member is None or isinstance(member, Broken)
+        member = {"geometry": member if is_known else Broken(f"expected a feature, not {_shown(member)}")}
+    geometry = member.get("geometry") if "geometry" in member or member.get("type") == "Feature" else member
     properties = member.get("properties")
     if not isinstance(properties, dict):
         properties = {}
-    for name in (*map(properties.get, _NAME_KEYS), member.get("id")):
+    tags = tags_of(properties)
+    for name in (*map(tags.get, _NAME_KEYS), member.get("id")):
         if isinstance(name, str | int) and name != "":
-            return Feature(str(name), properties)
-    return Feature(f"Feature {index + 1}", properties)
+            return Feature(str(name), properties, tags, geometry)
+    return Feature(f"Feature {index + 1}", properties, tags, geometry)
 
 
 def _polylines(geometry: Any) -> Iterator[tuple[list[Any], Kind]]:
@@ -114,6 +136,8 @@ def _polylines(geometry: Any) -> Iterator[tuple[list[Any], Kind]]:
     while waiting:
         if (geometry := waiting.pop()) is None:
             continue
+        if isinstance(geometry, Broken):
+            raise OutlineError(geometry.cause)
         if not isinstance(geometry, dict):
             raise OutlineError(f"expected a geometry, not {_shown(geometry)}")
         kind = geometry.get("type")
@@ -148,11 +172,6 @@ def _points(positions: list[Any]) -> Floats | None:
     except (IndexError, OverflowError, TypeError, ValueError):
         return None
     return points if (abs(points) <= _LARGEST_COORDINATE).all() else None
-
-
-def _label(features: list[Feature], index: int) -> str:
-    name, label = features[index].name, f"feature {index + 1}"
-    return label if name.lower() == label else f'{label}, "{name}"'
 
 
 def _shown(value: Any) -> str:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...core.base.arrays import Bools, Floats, Ints, owners, ring_successors, starts_of, where
-from ...core.model.errors import OutlineError
-from ...core.model.limits import MAX_POINTS
+from ...core.base.arrays import Floats
+from .meridian import wrapped
 
 EQUATOR_RADIUS = 6_378_137.0
 _ECCENTRICITY_SQUARED = 6.69437999014e-3
-_LONGEST_EDGE = 1.0  # degrees: so short an edge hardly bends when it is projected
+ECCENTRICITY: float = _ECCENTRICITY_SQUARED**0.5
+_MERCATOR_ROUNDS = 5  # each gains two digits, and the first guess is 20 km off
 _COMPACT = 20.0  # degrees: about a large country, whose box still has a meaningful middle
 
 
@@ -19,10 +19,10 @@ def centre_of(degrees: Floats) -> Floats:
 
     If they are spread widely it is their mean, so that a few far islands do not tilt the mainland.
     """
-    offsets = np.stack([_wrapped(degrees[:, 0] - degrees[0, 0]), degrees[:, 1] - degrees[0, 1]], axis=1)
+    offsets = np.stack([wrapped(degrees[:, 0] - degrees[0, 0]), degrees[:, 1] - degrees[0, 1]], axis=1)
     if np.ptp(offsets, axis=0).max() <= _COMPACT:
         longitude, latitude = degrees[0] + (offsets.min(axis=0) + offsets.max(axis=0)) / 2
-        return np.array([_wrapped(longitude), latitude])
+        return np.array([wrapped(longitude), latitude])
     x, y, z = _verticals(degrees).mean(axis=0)
     return np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))])
 
@@ -45,55 +45,18 @@ def azimuthal_equidistant(degrees: Floats, origin: Floats) -> Floats:
     return np.stack([distance * np.sin(bearing), distance * np.cos(bearing)], axis=1)
 
 
-def equirectangular(degrees: Floats, starts: Ints, is_ring: Bools) -> tuple[Floats, Ints]:
-    """Returns the points and starts of polylines on a map of the world, in metres as along the equator.
-
-    One that crosses the 180th meridian stays whole and juts out. A ring round a pole is closed over it.
-    """
-    counts, firsts, lasts = np.diff(starts), starts[:-1], starts[1:] - 1
-    turns = _turns(degrees, starts)
-    passed = turns.cumsum() - turns
-    longitude = degrees[:, 0] + 360 * (passed - passed[firsts].repeat(counts))
-    longitude -= 360 * np.round(np.add.reduceat(longitude, firsts) / counts / 360).repeat(counts)
-    laps = np.add.reduceat(turns, firsts) * is_ring
-    polar = where(laps != 0)
-    begin, end = longitude[firsts[polar]], longitude[firsts[polar]] + 360 * laps[polar]
-    pole = np.copysign(90, np.add.reduceat(degrees[:, 1], firsts)[polar])
-    over_pole = np.array([[end, degrees[firsts[polar], 1]], [end, pole], [begin, pole]]).transpose(2, 0, 1)
-    points = np.stack([longitude, degrees[:, 1]], axis=1)
-    points = np.insert(points, (lasts[polar] + 1).repeat(3), over_pole.reshape(-1, 2), axis=0)
-    return np.radians(points) * EQUATOR_RADIUS, starts_of(counts + 3 * (laps != 0))
+def equirectangular(degrees: Floats, origin: Floats) -> Floats:
+    """Returns the positions on a map of the world: (n, 2) metres from the origin, as along the equator."""
+    return np.radians(degrees - origin) * EQUATOR_RADIUS
 
 
-def subdivided(degrees: Floats, starts: Ints, is_ring: Bools) -> tuple[Floats, Ints]:
-    """Returns the polylines with points added along their long edges, which are straight only in degrees."""
-    heads = degrees[ring_successors(starts)]
-    heads[:, 0] += 360 * _turns(degrees, starts)
-    steps = np.ceil(abs(heads - degrees).max(axis=1) / _LONGEST_EDGE).astype(np.int64).clip(1)
-    steps[starts[1:][~is_ring] - 1] = 1
-    firsts = starts_of(steps)
-    if firsts[-1] == len(degrees):
-        return degrees, starts
-    if firsts[-1] > MAX_POINTS:
-        raise OutlineError(f"its long edges need {firsts[-1]:,} points, and the limit is {MAX_POINTS:,}")
-    edge = owners(steps)
-    step, count = (np.arange(len(edge)) - firsts[edge])[:, None], steps[edge, None]
-    # Summed symmetrically, so that neighbours which run along one border in opposite directions agree.
-    return degrees[edge] * ((count - step) / count) + heads[edge] * (step / count), firsts[starts]
-
-
-def _turns(degrees: Floats, starts: Ints) -> Floats:
-    """Returns the whole turns to add to each edge's end so that it goes the short way round."""
-    (longitude, latitude), counts, after = degrees.T, np.diff(starts), ring_successors(starts)
-    turns: Floats = np.round((longitude - longitude[after]) / 360)
-    # The top and bottom of a world map, and of a box from -180 to 180, do go the long way.
-    turns[(abs(latitude) == 90) & (latitude == latitude[after])] = 0
-    turns[np.logical_and.reduceat(abs(longitude) == 180, starts[:-1]).repeat(counts)] = 0
-    return turns
-
-
-def _wrapped(longitude: Floats) -> Floats:
-    return longitude - 360 * np.round(longitude / 360)
+def from_mercator(points: Floats, eccentricity: float) -> Floats:
+    """Returns (n, 2) metres in Mercator's projection as degrees. Web Mercator has the eccentricity 0."""
+    longitude, northing = points.T / EQUATOR_RADIUS
+    sine = np.tanh(northing)
+    for _ in range(_MERCATOR_ROUNDS if eccentricity else 0):
+        sine = np.tanh(northing + eccentricity * np.arctanh(eccentricity * sine))
+    return np.degrees(np.stack([longitude, np.arcsin(sine)], axis=1))
 
 
 def _verticals(degrees: Floats) -> Floats:

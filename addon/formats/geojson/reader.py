@@ -2,60 +2,119 @@
 
 from __future__ import annotations
 
+import gc
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ...core.base.arrays import Bools, Floats, Ints, mirrored, ranges, starts_of
+from ...core.base.arrays import Bools, Floats, Ints, distinct, mirrored, ranges, starts_of
 from ...core.base.vectors import in_3d, newell_normals
 from ...core.model.wording import counted, option_name
 from ..drawing import Drawing, Role, Shape, loose_points, split_by
 from ..settings import Host, ImportSettings
 from .document import load
-from .features import Features, Kind, read_features
-from .heights import metres
-from .origin import frame_of, locate, named_system, placed
+from .features import Feature, Kind, Polylines, fault_warnings, read_features, read_polylines
+from .heights import height_of
+from .meridian import unwrapped
+from .origin import frame_of, on_globe, on_plane, origin_warnings, place_in, placed
+from .osm import open_buildings, replaced_by_parts, with_closed_ways
+from .syntax import parse_height_sources, parse_place
+from .systems import named_system, stray_positions, system_of
+from .tags import chosen
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Pauses Python's search for cycles, which would go through the growing JSON again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
-    found, system = _parsed(path)
-    drawing = Drawing([], metres_per_unit=1.0, is_map=True, point_fault=found.point_fault)
-    if found.point_features:
-        whose = counted(found.point_features, "feature")
-        drawing.if_left_out[Role.POINTS] = f"the points of {whose} are left out"
-    if lines := len(np.unique(found.feature[found.kind == Kind.LINE])):
-        advice = f"give a {option_name('stroke')} width to draw them"
-        drawing.if_left_out[Role.LINES] = f"the lines of {counted(lines, 'feature')} are left out; {advice}"
-    loose = found.loose_points
-    if len(found.points):
-        points, starts, closed = _unclosed(found)
-        located = locate(points, starts, closed, system, host.map_origins)
-        drawing.map_origin, drawing.notes, drawing.warnings = located.origin, located.notes, located.warnings
-        drawing.frame = frame_of(located.origin)  # the first map's, so that maps line up at any size
-        points = _oriented(located.points, located.starts, found.kind)
-        drawing.shapes = list(_shapes(found, points, located.starts, closed, settings.height_from))
-        loose = placed(loose, located.origin) if len(loose) else loose
+    drawing = Drawing([], metres_per_unit=1.0, is_map=True)
+    features, found, system_name = _parsed(path, settings, drawing)
+    loose, found = found.only(found.kind == Kind.POINT), found.only(found.kind != Kind.POINT)
+    drawing.if_left_out = _if_left_out(found, loose)
+    if not len(found.points):
+        drawing.shapes = [loose_points(loose.points)] if len(loose.points) else []
+        return drawing
+
+    system = system_of(found.points, system_name, settings.metres_per_input_unit)
+    place = place_in(system, given) if (given := parse_place(settings.map_origin)) else None
+    points, starts, closed = _unclosed(found)
+    if system.unit:
+        located = on_plane(points, starts, system, place, host.map_origins)
     else:
-        drawing.skipped = +Counter({"without geometry": len(found.features) - found.point_features})
-    if len(loose):
-        drawing.shapes.append(loose_points(loose))
+        polylines = unwrapped(system.unprojected(points), starts, closed, found.kind == Kind.HOLE)
+        located = on_globe(polylines, place, host.map_origins)
+    drawing.notes += [*system.notes, *located.notes]
+    drawing.warnings += [*system.warnings, *origin_warnings(located, bool(given), host.map_origins)]
+    drawing.map_origin = located.origin
+    drawing.frame = frame_of(located.origin)  # the first map's, so that maps line up at any size
+
+    found = replace(
+        found, points=_oriented(located.points, located.starts, found.kind), starts=located.starts
+    )
+    drawing.shapes = list(_shapes(features, found, closed, settings))
+    if settings.height_from and (replaced := replaced_by_parts(drawing.shapes, features)):
+        drawing.shapes = [shape for shape in drawing.shapes if shape not in replaced]
+        drawing.notes.append(
+            f"building parts stand in for the outlines of {counted(len(replaced), 'building')}"
+        )
+    if len(loose.points):
+        drawing.shapes.append(loose_points(placed(system.unprojected(loose.points), located.origin)))
     return drawing
 
 
-def _parsed(path: Path) -> tuple[Features, str]:
-    """Returns the features and their coordinate system. The parsed JSON, which is large, is freed here."""
+def _parsed(path: Path, settings: ImportSettings, drawing: Drawing) -> tuple[list[Feature], Polylines, str]:
+    """Returns the features, the polylines of those that are chosen and sound, and their system's name.
+
+    The drawing is told what is left out. The parsed geometry, which is large, is freed here.
+    """
     document = load(path)
-    return read_features(document), named_system(document)
+    features, system_name = read_features(document), named_system(document)
+    indices, drawing.notes = chosen([feature.tags for feature in features], settings.where)
+    found, faults = read_polylines(features, indices)
+    drawing.skipped = +Counter(
+        {"without geometry": len(indices) - len(faults) - len(distinct(found.feature))}
+    )
+    faults |= open_buildings(found, features)
+    if not settings.metres_per_input_unit:
+        strays = found.feature.repeat(np.diff(found.starts))[stray_positions(found.points, system_name)]
+        faults |= dict.fromkeys(strays.tolist(), "it has a position that is no longitude and latitude")
+    drawing.warnings = fault_warnings(features, faults)
+    drawing.skipped += Counter(broken=len(faults))
+    found = with_closed_ways(found.only(~np.isin(found.feature, list(faults))), features)
+    return [feature._replace(geometry=None) for feature in features], found, system_name
 
 
-def _unclosed(found: Features) -> tuple[Floats, Ints, Bools]:
+def _if_left_out(found: Polylines, loose: Polylines) -> dict[Role, str]:
+    """Returns the warnings for a fill that has no use for lines, or for points."""
+    warnings = {}
+    if points := len(distinct(loose.feature)):
+        warnings[Role.POINTS] = f"the points of {counted(points, 'feature')} are left out"
+    if lines := len(distinct(found.feature[found.kind == Kind.LINE])):
+        advice = f"give a {option_name('line_width')} or a {option_name('stroke')} width to draw them"
+        warnings[Role.LINES] = f"the lines of {counted(lines, 'feature')} are left out; {advice}"
+    return warnings
+
+
+def _unclosed(found: Polylines) -> tuple[Floats, Ints, Bools]:
     """Returns the polylines without a last point that repeats their first, and which of them are closed."""
-    counts, firsts = np.diff(found.starts), found.starts[:-1]
-    repeats = (found.points[firsts] == found.points[firsts + counts - 1]).all(axis=1) & (counts > 3)
-    counts -= repeats
-    return found.points[ranges(firsts, counts)], starts_of(counts), repeats | (found.kind <= Kind.HOLE)
+    repeats = found.end_where_they_begin()
+    counts = np.diff(found.starts) - repeats
+    points = found.points[ranges(found.starts[:-1], counts)]
+    return points, starts_of(counts), repeats | (found.kind <= Kind.HOLE)
 
 
 def _oriented(points: Floats, starts: Ints, kind: Ints) -> Floats:
@@ -65,15 +124,18 @@ def _oriented(points: Floats, starts: Ints, kind: Ints) -> Floats:
 
 
 def _shapes(
-    found: Features, points: Floats, starts: Ints, closed: Bools, height_from: str
+    features: list[Feature], found: Polylines, closed: Bools, settings: ImportSettings
 ) -> Iterator[Shape]:
     """Yields for each feature a shape of its rings and then one of its lines, as far as it has them."""
+    tops = parse_height_sources(settings.height_from, "height_from")
+    floors = parse_height_sources(settings.base_from, "base_from")
     key = 2 * found.feature + (found.kind == Kind.LINE)
-    for polylines, own_points, own_starts in split_by(key, points, starts, np.arange(len(key))):
+    for polylines, points, starts in split_by(key, found.points, found.starts, np.arange(len(key))):
         index, are_lines = divmod(key.item(polylines[0]), 2)
-        name, properties = found.features[index]
-        shape = Shape(own_points, own_starts, name=name, element=index, properties=properties)
-        shape.thickness = metres(properties.get(height_from)) if height_from else None
+        name, properties, tags, _ = features[index]
+        shape = Shape(points, starts, name=name, element=index, properties=properties)
+        shape.thickness = height_of(tags, tops)
+        shape.floor = height_of(tags, floors, may_be_zero=True) or 0.0
         if are_lines:
             shape.closed, shape.role = closed[polylines], Role.LINES
         yield shape

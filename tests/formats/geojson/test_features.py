@@ -9,11 +9,24 @@ from addon.core.model.errors import OutlineError
 from addon.formats.geojson import document as loading
 from addon.formats.geojson import features
 from addon.formats.geojson.heights import metres
-from tests.formats.geojson.maps import collection, feature, geometry, imported, plot, polygon, write_map
+from tests.formats.geojson.maps import (
+    TRUE_SIZE,
+    box,
+    collection,
+    covered,
+    feature,
+    geometry,
+    imported,
+    plot,
+    polygon,
+    read,
+    write_map,
+)
 from tests.formats.svg.drawings import filled
 from tests.scenes import area, normals, positions
 
 COURTYARD = polygon(plot(), plot(5, 5, 10))
+LINE = json.dumps(feature(COURTYARD))
 
 
 @pytest.mark.parametrize("outer", [False, True])
@@ -59,7 +72,7 @@ def test_points_and_lines_without_a_stroke_are_counted(tmp_path):
     model = filled(write_map(tmp_path / "a.geojson", collection(*map(feature, (COURTYARD, *others)))))
     assert model.warnings == [
         "the points of 1 feature are left out",
-        "the lines of 2 features are left out; give a stroke width to draw them",
+        "the lines of 2 features are left out; give a line_width or a stroke width to draw them",
     ]
     assert len(model.objects[0].fill.vertices) == 8
 
@@ -92,7 +105,8 @@ def test_a_height_is_a_number_or_a_text(value, expected):
     [
         (b"", "the file is empty"),
         (json.dumps(COURTYARD)[:-9].encode(), "not valid JSON.*line 1"),
-        (2 * (json.dumps(COURTYARD) + "\n").encode(), "one FeatureCollection"),
+        (f'{{"type": "FeatureCollection", "features": [\n{LINE},\n{LINE},\n'.encode(), "not valid JSON"),
+        (f"[\n{LINE},\n{LINE}".encode(), "not valid JSON"),
         ('{"name": "Straße"}'.encode("cp1252"), "not UTF-8"),
         (b"[" * 200_000, "nested too deeply"),
         (b"1" * 5000, "thousands of digits"),
@@ -108,7 +122,7 @@ def test_a_height_is_a_number_or_a_text(value, expected):
         (geometry("Polygon", plot()), "expected a position .* not 13.4"),
         (geometry("MultiPolygon", plot()), "a ring must be an array"),
         (
-            collection(feature(COURTYARD), feature(polygon([[0, 0], [1], [1, 1]]), name="Mill")),
+            collection(feature(None), feature(polygon([[0, 0], [1], [1, 1]]), name="Mill")),
             r'2, "Mill".*\[1\]',
         ),
         *[
@@ -151,8 +165,47 @@ def test_a_point_far_outside_does_not_move_or_resize_the_map(tmp_path, options):
     np.testing.assert_allclose(alone, dotted, atol=1e-3)  # a wider drawing is rounded to a coarser grid
 
 
-def test_a_broken_point_is_refused_only_if_it_is_to_be_kept(tmp_path):
-    document = collection(feature(COURTYARD), feature(geometry("Point", [None, None])))
-    assert area(imported(tmp_path, document)[0]) == pytest.approx(300, rel=1e-3)
-    with pytest.raises(RuntimeError, match="feature 2: expected a position"):
-        imported(tmp_path, document, keep_lines=True)
+@pytest.mark.parametrize("options", [{}, {"keep_lines": True}])
+@pytest.mark.parametrize(
+    "broken",
+    [
+        feature(geometry("Point", [None, None])),
+        feature(geometry("MultiPolygon", [[plot(50)], [[None]]])),
+        feature(polygon([*plot(50)[:2], [float("nan"), 52.5]])),
+        feature(polygon([*plot(50)[:2], [13.4, 525]])),
+        feature(polygon(box(391_000, 5_820_000, 391_010, 5_820_010))),
+        feature(geometry("Circle", [0, 0])),
+        "Mill",
+    ],
+)
+def test_a_broken_feature_gets_a_warning_and_the_rest_are_filled(tmp_path, broken, options):
+    model = read(tmp_path, collection(feature(COURTYARD), broken), **options)
+    assert covered(model) == pytest.approx(300, rel=1e-3)
+    (warning,) = model.warnings
+    assert warning.startswith("feature 2: ") and warning.endswith("it is left out")
+
+
+def test_many_broken_features_are_counted(tmp_path):
+    model = read(tmp_path, collection(feature(COURTYARD), *[feature(polygon([None]))] * 50))
+    assert model.warnings[3:] == ["50 broken features are left out in all"]
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "indent"),
+    [("", "\n", None), ("\x1e", "\n", None), ("", "\r\n\r\n", None), ("", "\n", 2)],
+)
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_file_may_have_a_feature_a_line(tmp_path, start, end, indent, count):
+    records = [json.dumps(feature(polygon(plot(30 * at))), indent=indent) for at in range(count)]
+    path = tmp_path / "a.geojsonl"
+    path.write_text("".join(start + record + end for record in records), "utf-8-sig", newline="")
+    model = filled(path, TRUE_SIZE)
+    assert (covered(model), model.warnings) == (pytest.approx(400 * count, rel=1e-3), [])
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_line_that_is_cut_short_stops_no_other(tmp_path, place):
+    (tmp_path / "a.ndjson").write_text("\n".join([LINE[:-20], LINE][:: -1 if place else 1]))
+    model = filled(tmp_path / "a.ndjson", TRUE_SIZE)
+    assert covered(model) == pytest.approx(300, rel=1e-3)
+    assert model.warnings[0].startswith(f"feature {place + 1}: it is not valid JSON")

@@ -1,0 +1,94 @@
+"""Which features of a map lie within the polygons of others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...core.base.arrays import (
+    XY,
+    Bools,
+    Floats,
+    Ints,
+    inverse,
+    range_pairs,
+    ring_successors,
+    starts_of,
+    where,
+)
+from ..drawing import Shape
+
+_INWARD = 1e-3  # of an edge's length: well inside any footprint, and well past rounding
+_SLACK = 0.01  # of a shape's size: how far it may stick out, as outlines that are drawn apart do
+
+
+def nested(inner: Sequence[Shape], outer: Sequence[Shape]) -> Iterator[tuple[Shape, Ints]]:
+    """Yields each outer shape that has some within it, and their indices. Outer rings run counter-clockwise.
+
+    A shape counts as within another if its box is within that one's box, and a point of it is covered.
+    """
+    if not inner or not outer:
+        return
+    points, firsts = _laid_out(inner)
+    low, high = _boxes(points, firsts)
+    outer_low, outer_high = (low, high) if outer is inner else _boxes(*_laid_out(outer))
+    slack = _SLACK * (high - low)
+    low, high = low + slack, high - slack
+    # Just left of the middle of each one's first edge.
+    tails, heads = (
+        points.take(first, axis=0, mode="clip") @ np.array([1, 1j]) for first in (firsts, firsts + 1)
+    )
+    samples = tails + (heads - tails) * (0.5 + _INWARD * 1j)
+    found: dict[int, list[int]] = {}
+    for owner, each in _points_in_boxes(samples, outer_low, outer_high):
+        fits = where(((outer_low[owner] <= low[each]) & (high[each] <= outer_high[owner])).all(axis=1))
+        for index, member in zip(owner[fits].tolist(), each[fits].tolist(), strict=True):
+            if outer[index] is not inner[member]:
+                found.setdefault(index, []).append(member)
+    for index, members in found.items():
+        if len(within := np.array(members)[covers(outer[index], samples[members])]):
+            yield outer[index], within
+
+
+def covers(shape: Shape, points: XY) -> Bools:
+    """Returns for each point whether the shape's rings wind round it."""
+    tails, order = shape.points @ np.array([1, 1j]), points.imag.argsort()
+    first = points.imag[order].searchsorted(tails.imag)
+    after = ring_successors(shape.starts)
+    rises = np.sign(first[after] - first)
+    winding = np.zeros(len(points))
+    for edge, place in range_pairs(
+        np.arange(len(tails)), np.minimum(first, first[after]), abs(first[after] - first)
+    ):
+        side = ((tails[after[edge]] - tails[edge]).conj() * (points[order[place]] - tails[edge])).imag
+        winding += np.bincount(order[place], rises[edge] * (side * rises[edge] > 0), len(points))
+    is_covered: Bools = winding != 0
+    return is_covered
+
+
+def _laid_out(shapes: Sequence[Shape]) -> tuple[Floats, Ints]:
+    """Returns the shapes' points end to end, and where each one's begin."""
+    points = [shape.points for shape in shapes]
+    return np.concatenate(points), starts_of(np.fromiter(map(len, points), np.int64))[:-1]
+
+
+def _boxes(points: Floats, firsts: Ints) -> tuple[Floats, Floats]:
+    return np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
+
+
+def _points_in_boxes(points: XY, low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:
+    """Yields pairs of a box and a point, a chunk at a time. Among them is every point that is in a box."""
+    count = len(points)
+    by_x, by_y = points.real.argsort(), points.imag.argsort()
+    left, bottom = points.real[by_x].searchsorted(low[:, 0]), points.imag[by_y].searchsorted(low[:, 1])
+    right, top = points.real[by_x].searchsorted(high[:, 0]), points.imag[by_y].searchsorted(high[:, 1])
+    # The points stand in columns of equal count, each sorted upward, so a box has one run in each column.
+    width = int(count**0.5)
+    keys = inverse(by_x) // width * count + inverse(by_y)
+    order = keys.argsort()
+    keys = keys[order]
+    for box, column in range_pairs(np.arange(len(low)), left // width, right // width - left // width + 1):
+        first, stop = (keys.searchsorted(column * count + side[box]) for side in (bottom, top))
+        for owner, place in range_pairs(box, first, stop - first):
+            yield owner, order[place]

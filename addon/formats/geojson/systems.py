@@ -1,0 +1,100 @@
+"""What a map's coordinates stand for: degrees, Mercator's projection of them, or lengths on a plane."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...core.base.arrays import Bools, Floats
+from ...core.model.wording import how_to_set, option_name
+from ..units import METRES
+from .epsg import IN_DEGREES, IN_FEET, is_among
+from .projection import ECCENTRICITY, from_mercator
+
+UNNAMED = "unnamed"
+DEGREE_RANGE = np.array([360.001, 90.001])  # with room for rounding
+_NAMES_IN_DEGREES = re.compile(
+    r"CRS:?(84|83|27)|^(WGS|NAD|ETRS) ?\d+$|^GCS_|^GEOG|longlat|^ESRI:(104|37)\d\d\d$", re.IGNORECASE
+)
+# The eccentricity of the Earth in each, by its code. Web Mercator has had several.
+_MERCATORS = dict.fromkeys((3857, 3785, 900913, 102100, 102113), 0.0) | {
+    3395: ECCENTRICITY,
+    54004: ECCENTRICITY,
+}
+_TOWN = 1.0  # a map less wide than this would be a speck in any unit but degrees
+_FAR_PAST = 10  # times the range of degrees: a drawing in metres does not leap so far from the rest
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    unit: float | None = None  # in metres; None for degrees and Mercator
+    mercator: float | None = None  # its eccentricity
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def unprojected(self, points: Floats) -> Floats:
+        """Returns (n, 2) Mercator coordinates as degrees, and any others as they are."""
+        return points if self.mercator is None else from_mercator(points, self.mercator)
+
+
+def named_system(document: Any) -> str:
+    """Returns what the "crs" of a file from before RFC 7946 names, if possible as "EPSG:25833"."""
+    top = document[0] if isinstance(document, list) and document else document
+    crs = top.get("crs") if isinstance(top, dict) else None
+    if isinstance(crs, dict):
+        crs = crs.get("properties")
+    if isinstance(crs, dict):
+        crs = crs.get("name") or crs.get("code") or crs.get("href")
+    name = str(crs or UNNAMED)[:200]
+    # The first code is the horizontal system of a compound one. A version such as 6.6 may precede it.
+    code = re.search(r"(?:^|(EPSG|ESRI)\W+(?:[\d.]+[:/])?)(\d{4,6})\b", name, re.IGNORECASE)
+    return f"{(code[1] or 'EPSG').upper()}:{code[2]}" if code else name
+
+
+def system_of(points: Floats, name: str, input_unit: float | None) -> System:
+    """Returns the system of (n, 2) positions, from its name, their size, and any unit given in metres."""
+    reach, code, setting = abs(points).max(axis=0), _code_of(name), option_name("input_unit")
+    are_degrees = _may_be_degrees(name) and (reach <= DEGREE_RANGE).all()
+    if input_unit and are_degrees and np.ptp(points, axis=0).max() < _TOWN:
+        return System(name, warnings=(f"{setting} does not apply to it, as its coordinates are degrees",))
+    if input_unit:
+        note = f"its coordinates could be degrees, but are taken as lengths, as {setting} says"
+        return System(name, input_unit, notes=(note,) if are_degrees else ())
+    if are_degrees:
+        return System(name)
+    if code in _MERCATORS:
+        return System(name, mercator=_MERCATORS[code])
+    if is_among(code, IN_FEET):
+        return System(name, METRES["ft"], notes=(f"its coordinates are in {name}, which is in feet",))
+    if _may_be_degrees(name) and (reach[::-1] <= DEGREE_RANGE).all():
+        warning = (
+            f"a latitude of {reach[1]:g} cannot be, so the coordinates are taken as metres; "
+            "if they are degrees, swap them: GeoJSON has the longitude first"
+        )
+        return System(UNNAMED, 1.0, warnings=(warning,))
+    name, why = (UNNAMED, "too large for degrees") if _may_be_degrees(name) else (name, f"in {name}")
+    advice = f"if they are feet, {how_to_set('input_unit', 'ft')}"
+    return System(name, 1.0, notes=(f"its coordinates are {why}, so they are taken as metres; {advice}",))
+
+
+def stray_positions(points: Floats, name: str) -> Bools:
+    """Returns which of the (n, 2) positions are no degrees, if the map is clearly in degrees without them."""
+    excess = np.maximum(*(abs(points) / DEGREE_RANGE).T)
+    is_past: Bools = excess > 1
+    if not _may_be_degrees(name) or not 0 < is_past.sum() <= len(points) / 2:
+        return np.zeros_like(is_past)
+    is_town = np.ptp(points[~is_past], axis=0).max() < _TOWN
+    return is_past & bool(is_town or excess[is_past].min() > _FAR_PAST)
+
+
+def _may_be_degrees(name: str) -> bool:
+    return name == UNNAMED or bool(_NAMES_IN_DEGREES.search(name)) or is_among(_code_of(name), IN_DEGREES)
+
+
+def _code_of(name: str) -> int:
+    """Returns the number in a name such as "EPSG:25833", or 0."""
+    return int(code[1]) if (code := re.fullmatch(r"(?:EPSG|ESRI):(\d+)", name)) else 0
