@@ -2,37 +2,40 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
-from ..core.base.arrays import Floats, distinct
+from ..core.base.arrays import chunks, distinct
 from ..core.base.keys import pack, unpack
 from ..core.base.progress import Progress, no_progress, step_of
-from ..core.base.vectors import box_of
 from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.figure import Figure
 from ..core.model.labels import Labels
 from ..core.model.options import Options
 from ..core.model.outline import Outline
 from ..core.model.wording import how_to_set
-from ..core.pipeline import figures_of, meshes_of
+from ..core.pipeline import Meshes, figures_of, meshes_of
 from ..formats.drawing import Drawing
-from ..formats.flatten import TOLERANCE, snapped
+from ..formats.flatten import TOLERANCE
 from ..formats.limits import MAX_WHOLE_SHAPES
 from ..formats.model import Model
 from ..formats.settings import ImportSettings
 from .background import background_notes
 from .groups import Group, MapFeature, Mosaic, grouped
 from .lines import as_used
+from .mirror import mirrored
 from .objects import Plan, Row
+from .palette import with_palette
+from .placing import Placing
 from .slivers import without_slivers
+from .together import joined, parted
 
 _ERRORS_SHOWN = 5  # a map may have thousands of broken features; the rest are counted
-_GRID_BITS = 22  # two short of float32's, so that points which differ only by rounding merge
-_SAME_BOX = 1e-6  # of its size: a few steps of the grid that points are snapped to
+_JOINED_EDGES = 8192  # about as many as the core takes at once where it has the most work for each
 
 
 def fill_drawing(
@@ -46,96 +49,91 @@ def fill_drawing(
 
     Where the drawing is several groups of shapes, one that cannot be filled is left out with a warning.
     """
-    drawing = as_used(drawing, options, settings, metres_per_unit)
-    if options.base:  # one plate carries all, so the objects on it cannot overlap
-        drawing.parts_overlap = False
-    if not drawing.shapes:
-        raise _nothing_to_fill(drawing, drawing.skipped)
-    if drawing.parts_overlap and settings.parts == "SHAPE" and len(drawing.shapes) > MAX_WHOLE_SHAPES:
-        raise OutlineError(
-            f"it would be {len(drawing.shapes):,} objects, and the limit is {MAX_WHOLE_SHAPES:,}; "
-            + how_to_set("parts", "one")
-        )
-    filling = _Filling(drawing, options, settings, metres_per_unit)
-    groups, done = filling.groups(), 0
-    for figure in filling.figures(groups) if groups else ():
-        report = step_of(progress, done / len(groups), (done + len(figure)) / len(groups))
-        filling.add_meshes(figure, groups[done : done + len(figure)], report)
-        done += len(figure)
+    filling = Filling(drawing, options, settings, metres_per_unit)
+    fill_together([filling], progress)
     return filling.finished()
 
 
-class _Filling:
-    """Holds the work on one drawing: where it is placed, and what has come of it so far."""
+def fill_together(fillings: Sequence[Filling], progress: Progress = no_progress) -> None:
+    """Fills drawings of the same options, each as it would be alone. `finished` gives its model."""
+    figures = _arranged(fillings)
+    if moved := [each for each in fillings if each.placing.refit(figures[each])]:
+        figures |= _arranged(moved)
+    whose = [each for each in fillings for _ in figures[each]]
+    labelled = [each.labelled(figure) for each in fillings for figure in figures[each]]
+    edges = np.array([len(each.regions.tails) + len(each.stroked.tails) for each in labelled], np.int64)
+    for batch in chunks(edges, _JOINED_EDGES) if labelled else ():
+        report = step_of(progress, batch.start / len(labelled), batch.stop / len(labelled))
+        found = iter(meshes_of(joined(labelled[batch]), fillings[0].options, report))
+        for each, figure in zip(whose[batch], labelled[batch], strict=True):
+            each.add_meshes(islice(found, len(figure)))
+
+
+def _arranged(fillings: Sequence[Filling]) -> dict[Filling, list[Figure]]:
+    outlines = [each.outlines() for each in fillings]
+    figures = figures_of([*chain.from_iterable(outlines)], fillings[0].options)
+    return dict(zip(fillings, parted(figures, [*map(len, outlines)]), strict=True))
+
+
+class Filling:
+    """Holds the work on one drawing: its groups, where it is placed, and what has come of it so far."""
 
     def __init__(
         self, drawing: Drawing, options: Options, settings: ImportSettings, metres_per_unit: float
     ) -> None:
-        self._drawing, self._options, self._settings = drawing, options, settings
-        self._true_scale = drawing.metres_per_unit / metres_per_unit if drawing.metres_per_unit else 1.0
+        drawing = as_used(
+            mirrored(drawing) if settings.mirror else drawing, options, settings, metres_per_unit
+        )
+        if options.base:  # one plate carries all, so the objects on it cannot overlap
+            drawing.parts_overlap = False
+        if not drawing.shapes:
+            raise _nothing_to_fill(drawing, drawing.skipped)
+        if drawing.parts_overlap and settings.parts == "SHAPE" and len(drawing.shapes) > MAX_WHOLE_SHAPES:
+            raise OutlineError(
+                f"it would be {len(drawing.shapes):,} objects, and the limit is {MAX_WHOLE_SHAPES:,}; "
+                + how_to_set("parts", "one")
+            )
+        self.placing = Placing(drawing, settings.placement, metres_per_unit)
+        if settings.colors:
+            drawing = with_palette(drawing, self.placing, options, settings)
+        self._drawing, self.options, self._settings = drawing, options, settings
         self._result = Model([], [], [*drawing.notes], 0, drawing.map_origin, drawing.texture)
         self._errors: list[tuple[str, OutlineError]] = []
-        self._box = box_of(np.concatenate([shape.points for shape in drawing.shapes]))
-        self._anchor, self._scale = self._fitted(self._box)
+        self._groups = deque(self._grouped())  # those that are not labelled yet
+        self._planned: deque[tuple[Group, set[int], Plan]] = deque()  # those that have no meshes yet
+        if self._groups:
+            self.placing.fit(np.concatenate([group.box for group in self._groups]))
 
-    def _fitted(self, box: Floats) -> tuple[Floats, float]:
-        """Returns the anchor and the scale that place the drawing, if it fills this box."""
-        drawing, placement = self._drawing, self._settings.placement
-        frame = drawing.page if placement.bounds == "PAGE" and drawing.page is not None else drawing.frame
-        return placement.fit(box if frame is None else frame, self._true_scale)
-
-    def groups(self) -> list[Group]:
-        """Returns each group whose lines could be joined."""
+    def _grouped(self) -> Iterator[Group]:
+        """Yields each group whose lines could be joined."""
         drawing, settings = self._drawing, self._settings
         if drawing.is_map and drawing.parts_overlap:
-            return [MapFeature(shape, self._box) for shape in drawing.shapes]
-        groups: list[Group] = []
+            yield from (MapFeature(shape, self.placing.box) for shape in drawing.shapes)
+            return
         for name, shapes in grouped(drawing, settings.parts):
             try:
-                group = Mosaic(name, shapes, self._scale, self._options, settings)
+                yield Mosaic(name, shapes, drawing, self.placing.scale, self.options, settings)
             except OutlineError as error:
                 self._errors.append((name, error))
-            else:
-                group.box = group.box if drawing.page is None else group.box.clip(*drawing.page)
-                groups.append(group)
-        return groups
 
-    def figures(self, groups: list[Group]) -> list[Figure]:
-        """Returns the groups arranged where they are to lie.
+    def outlines(self) -> list[Outline]:
+        """Returns each group's outline, where the drawing is now placed."""
+        return [*map(self.placing.outline_of, self._groups)]
 
-        Size and origin refer to what is seen, which only the figures tell: spikes, cropped parts and rings
-        that cancel are not. Crossings are rounded where they are stored, so a figure cannot be moved, and a
-        drawing that shows less than it draws is arranged anew.
-        """
-        self._box = box_of(np.concatenate([group.box for group in groups]))
-        anchor, scale = self._anchor, self._scale = self._fitted(self._box)
-        figures = self._arranged(groups)
-        if len(points := np.concatenate([figure.visible_points()[:, :2] for figure in figures])):
-            drawn, self._box = self._box, box_of(points) / scale + anchor
-            if abs(self._box - drawn).max() > _SAME_BOX * _size_of(drawn):
-                self._anchor, self._scale = self._fitted(self._box)
-        is_in_place = self._scale == scale and (self._anchor == anchor).all()
-        return figures if is_in_place else self._arranged(groups)
-
-    def _arranged(self, groups: list[Group]) -> list[Figure]:
-        with np.errstate(over="ignore"):  # the core refuses what is not finite
-            outlines = [self._placed(group) for group in groups]
-        return list(figures_of(outlines, self._options))
-
-    def _placed(self, group: Group) -> Outline:
-        outline, size = group.outline(), _size_of(group.box) * self._scale
-        points = (outline.points - self._anchor) * self._scale
-        outline.points = snapped(points, size, _GRID_BITS).astype(np.float32)
-        return outline
-
-    def add_meshes(self, figure: Figure, groups: list[Group], progress: Progress) -> None:
-        """Adds the objects of the groups that are the figure's shapes."""
+    def labelled(self, figure: Figure) -> Figure:
+        """Returns the figure of the next groups, with what its labels stand for."""
+        groups = [self._groups.popleft() for _ in figure.shapes]
         if not self._drawing.parts_overlap and isinstance(groups[0], Mosaic) and not figure.is_empty:
             figure = self._tidied(figure, groups[0])
         shown = _shown_labels(figure)
-        plans = [group.plan(labels, self._scale) for group, labels in zip(groups, shown, strict=True)]
-        found = meshes_of(replace(figure, labels=self._labels(plans)), self._options, progress)
-        for group, labels, plan, fills in zip(groups, shown, plans, found, strict=True):
+        plans = [group.plan(labels, self.placing.scale) for group, labels in zip(groups, shown, strict=True)]
+        self._planned += zip(groups, shown, plans, strict=True)
+        return replace(figure, labels=self._labels(plans))
+
+    def add_meshes(self, found: Iterable[Meshes | OutlineError]) -> None:
+        """Adds the objects of the next groups."""
+        for fills in found:
+            group, labels, plan = self._planned.popleft()
             if isinstance(fills, NoAreaError) and isinstance(group, Mosaic):
                 fills = group.explained(fills, labels)
             if isinstance(fills, OutlineError):
@@ -150,10 +148,10 @@ class _Filling:
         """Returns the figure of a whole painted drawing, without slivers if they would show."""
         painter, settings, regions = group.painter, self._settings, figure.regions
         has_borders = len(regions.tails) and (len(painter.appearances) > 1 or painter.colors_cut)
-        if has_borders and (self._options.makes_solid or settings.step or settings.parts != "ONE"):
-            regions = without_slivers(regions, painter, TOLERANCE * _size_of(self._box), self._scale)
+        if has_borders and (self.options.makes_solid or settings.step or settings.parts != "ONE"):
+            regions = without_slivers(regions, painter, TOLERANCE * self.placing.size, self.placing.scale)
         if not settings.step:
-            self._result.notes += background_notes(painter, self._drawing.page, regions, self._scale)
+            self._result.notes += background_notes(painter, self._drawing.page, regions, self.placing.scale)
         return replace(figure, regions=regions)
 
     def _labels(self, plans: list[Plan]) -> Labels:
@@ -164,8 +162,8 @@ class _Filling:
         labels = labels._replace(**dict(zip(Row._fields, columns, strict=True)))
         if self._drawing.texture and (page := self._drawing.page) is not None:
             uvs = np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)])
-            corners = (page[0] + uvs * (page[1] - page[0]) - self._anchor) * self._scale
-            return labels.with_uv_map(0, corners, uvs)
+            corners = (page[0] + uvs * (page[1] - page[0]) - self.placing.anchor) * self.placing.scale
+            return labels.with_uv_map(0, corners, abs((1, 0) - uvs) if self._settings.mirror else uvs)
         return labels
 
     def finished(self) -> Model:
@@ -175,6 +173,9 @@ class _Filling:
             if isinstance(errors[0][1], NoAreaError):
                 unseen = Counter({"without visible area": len(drawing.shapes)})
                 raise _nothing_to_fill(drawing, drawing.skipped + unseen) from errors[0][1]
+            errors[0][1].cause = "; ".join(
+                [errors[0][1].cause, *drawing.notes]
+            )  # one may say what is missing
             raise errors[0][1]
         left_out = [f"{name} is left out: {error.cause}" for name, error in errors[:_ERRORS_SHOWN]]
         if len(errors) > _ERRORS_SHOWN:
@@ -196,12 +197,6 @@ def _shown_labels(figure: Figure) -> list[set[int]]:
         for shape, label in zip(shapes.tolist(), labels.tolist(), strict=True):
             shown[shape].add(label)
     return shown
-
-
-def _size_of(box: Floats) -> float:
-    """Returns the longer side of a (2, 2) box."""
-    (left, bottom), (right, top) = box.tolist()
-    return float(max(right - left, top - bottom))
 
 
 def _nothing_to_fill(drawing: Drawing, skipped: Counter[str]) -> OutlineError:

@@ -43,7 +43,13 @@ class Mosaic:
     """Holds a group of shapes that are painted as a browser would. Its labels are the painter's."""
 
     def __init__(
-        self, name: str, shapes: list[Shape], scale: float, options: Options, settings: ImportSettings
+        self,
+        name: str,
+        shapes: list[Shape],
+        drawing: Drawing,
+        scale: float,
+        options: Options,
+        settings: ImportSettings,
     ) -> None:
         # Solids that overlap are as high as the highest, so that one goes on top.
         usual = options.thickness / scale
@@ -55,10 +61,13 @@ class Mosaic:
         self.gaps_closed = self._joined.gaps_closed
         whose = [owner_of(shape, settings.parts) for shape in shapes]
         tops, rule = [shape.thickness or usual for shape in shapes], options.fill_rule
-        self.painter = Painter(shapes, self._joined.rings_of, whose, rule, settings.cut_colors(), tops)
+        self.painter = Painter(
+            shapes, self._joined.rings_of, whose, rule, settings.cut_colors(), tops, drawing.palette
+        )
+        self._splits_colors = drawing.splits_colors
         if not len(points := np.concatenate([each.points for each in self.painter.layers[: len(shapes)]])):
             raise NoAreaError("it has no points")
-        self.box = box_of(points)
+        self.box = box_of(points) if drawing.page is None else box_of(points).clip(*drawing.page)
 
     def outline(self) -> Outline:
         layers = self.painter.layers
@@ -67,7 +76,7 @@ class Mosaic:
 
     def plan(self, shown: set[int], scale: float) -> Plan:
         """Returns the objects that its labels are to become. The core must have painted its faces."""
-        return painted_plan(self.painter, shown, self._settings, self._options, scale)
+        return painted_plan(self.painter, shown, self._settings, self._options, scale, self._splits_colors)
 
     def warnings(self, of_meshes: tuple[str, ...]) -> list[str]:
         of_shapes = dict.fromkeys(text for shape in self.painter.seen_shapes() for text in shape.warnings)

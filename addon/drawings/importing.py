@@ -1,8 +1,9 @@
-"""Reads and fills files one after another, for the command and for File > Import."""
+"""Reads and fills files, for the command and for File > Import."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,9 +11,11 @@ from ..core.base.progress import Progress, no_progress, step_of
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Value
 from ..core.model.options import Options
+from ..formats.drawing import Drawing
 from ..formats.model import Model
 from ..formats.settings import Host
 from ..formats.table import Format
+from ..formats.units import unlikely_size_notes
 from .fill import fill_drawing
 
 _SHARE_OF_READING = 0.4  # a rough share of the time, which only spaces the reports of progress
@@ -26,22 +29,37 @@ class Importer:
     settings: Mapping[str, Value]  # the import settings that were given; each format has its defaults
     host: Host
 
+    def read(self, path: Path, format: Format) -> Drawing:
+        """Returns the drawing in a file. An error carries the file's name."""
+        options, settings = self.options, format.settings(self.settings)
+        host = replace(self.host, makes_solid=options.makes_solid, strokes_lines=options.stroke > 0)
+        with _naming(path):
+            drawing = format.read(path, settings, host)
+        drawing.notes += unlikely_size_notes(drawing, settings)
+        if drawing.map_origin and drawing.map_origin not in host.map_origins:
+            self.host = replace(self.host, map_origins=(*host.map_origins, drawing.map_origin))
+        return drawing
+
     def fill(self, path: Path, format: Format, progress: Progress = no_progress) -> Model:
         """Returns the model of a file. An error carries the file's name."""
-        settings = format.settings(self.settings)
-        try:
-            drawing = format.read(path, settings, replace(self.host, makes_solid=self.options.makes_solid))
-            progress(_SHARE_OF_READING)
+        drawing, settings = self.read(path, format), format.settings(self.settings)
+        progress(_SHARE_OF_READING)
+        with _naming(path):
             rest = step_of(progress, _SHARE_OF_READING, 1)
             model = fill_drawing(drawing, self.options, settings, self.host.metres_per_unit, rest)
-        except OutlineError as error:
-            error.name = path.name
-            raise
-        except MemoryError:
-            raise OutlineError(
-                "there is not enough memory to fill it; import it in parts", name=path.name
-            ) from None
-        if model.map_origin and model.map_origin not in self.host.map_origins:
-            self.host = replace(self.host, map_origins=(*self.host.map_origins, model.map_origin))
         model.name = path.stem
         return model
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Gives the file's name to an `OutlineError`, and makes one of running out of memory."""
+    try:
+        yield
+    except OutlineError as error:
+        error.name = path.name
+        raise
+    except MemoryError:
+        raise OutlineError(
+            "there is not enough memory to fill it; import it in parts", name=path.name
+        ) from None

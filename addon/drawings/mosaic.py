@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from ..formats.colors import BLACK, CLEAR, Color, faded, mixed, rounded
+from ..formats.colors import BLACK, CLEAR, Color, faded, mixed, nearest_color, rounded
 from ..formats.drawing import Clip, Shape
 from ..formats.limits import MAX_COLORS, check_limit
 
@@ -33,7 +33,7 @@ class Painter:
 
     The layers are the painted shapes, bottom first, and then the shapes of each clip. `rings_of` has what
     stands for each shape of line work. Shapes with different `owners` never merge. `cut_colors` are empty.
-    `tops` has the height that each shape reaches, which never decreases.
+    `tops` has the height that each shape reaches, which never decreases. `palette` is the drawing's.
     """
 
     def __init__(
@@ -44,6 +44,7 @@ class Painter:
         fill_rule: str,
         cut_colors: Sequence[Color],
         tops: Sequence[float],
+        palette: Sequence[Color],
     ) -> None:
         self.layers = [rings_of.get(shape, shape) for shape in shapes]
         self._clip_of: dict[int, Clip] = {}  # by layer
@@ -57,7 +58,7 @@ class Painter:
         self.appearances: list[Appearance] = []  # by label
         self._tops: list[set[int]] = []  # by label, the layers that are the top of one of its faces
         self.colors_cut: set[Color] = set()
-        self._owners, self._cut_colors = owners, frozenset(cut_colors)
+        self._owners, self._cut_colors, self._palette = owners, frozenset(cut_colors), palette
         self._heights = tops if any(shape.floor for shape in shapes) else None
         self._label_of: dict[Appearance, int] = {}
         self._by_layers: dict[tuple[int, ...], int] = {(): -1}  # those that are seen, bottom first
@@ -134,6 +135,7 @@ class Painter:
         color = top.color and rounded(_composite([self.layers[layer] for layer in layers], 0))
         if color and (not color.alpha or self._is_cut(color)):
             return -1
+        color = color and nearest_color(color, self._palette)
         self._colors.add(color)
         check_limit(len(self._colors), MAX_COLORS, "it shows", "colours")
         appearance = Appearance(color, top.thickness, self._owners[layers[-1]], floor, under)

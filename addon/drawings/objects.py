@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
@@ -57,19 +58,25 @@ def owner_of(shape: Shape, parts: str) -> Hashable:
 
 
 def painted_plan(
-    painter: Painter, shown: set[int], settings: ImportSettings, options: Options, scale: float
+    painter: Painter,
+    shown: set[int],
+    settings: ImportSettings,
+    options: Options,
+    scale: float,
+    splits_colors: bool,
 ) -> Plan:
     """Returns the objects of a mosaic, in paint order. What is flat never shares one with what is solid.
 
     Only the labels that are `shown` take a step. `scale` takes a shape's own thickness to the output's units.
     Where there are to be several objects, a base is the first.
     """
-    parts, step, appearances = settings.parts, settings.step, painter.appearances
+    parts = "COLOR" if splits_colors and settings.parts == "ONE" else settings.parts
+    step, appearances = settings.step, painter.appearances
     labels = sorted(range(len(appearances)), key=painter.first_layer)
     stepped = dict.fromkeys(appearances[label].color for label in labels if label in shown)
     rises = {color: rank * step for rank, color in enumerate(stepped)}
     objects = [ModelObject(None, [], suffix="base")] if options.base and parts != "ONE" else []
-    numbers: dict[tuple[Hashable, bool], int] = {}
+    numbers: dict[tuple[Hashable, Color | None, bool], int] = {}
     rows = {}
     for material, label in enumerate(labels):
         color, own_thickness, owner, floor, under = appearances[label]
@@ -77,15 +84,22 @@ def painted_plan(
             color, 0.0
         )
         is_solid = height > floor * scale or options.base > 0
-        number = numbers.setdefault((color if parts == "COLOR" else owner, is_solid), len(objects))
+        key = owner, color if splits_colors or parts == "COLOR" else None, is_solid
+        number = numbers.setdefault(key, len(objects))
         if number == len(objects):
             objects.append(named_object(color, painter.top_shapes(label)[0], parts, len(numbers)))
         rows[label] = Row(number, material, height, floor * scale, under)
-    for (owner, is_solid), number in numbers.items():
-        if not is_solid and (owner, True) in numbers:
-            obj = objects[number]
-            obj.name, obj.suffix = obj.name and f"{obj.name} flat", f"{obj.suffix} flat".strip()
+    counts = Counter((owner, is_solid) for owner, _, is_solid in numbers)
+    for (owner, color, is_solid), number in numbers.items():
+        if color and parts != "COLOR" and counts[owner, is_solid] > 1:
+            _extend_name(objects[number], color.hex())
+        if not is_solid and (owner, color, True) in numbers:
+            _extend_name(objects[number], "flat")
     return Plan(objects, [appearances[label].color for label in labels], [rows[k] for k in sorted(rows)])
+
+
+def _extend_name(obj: ModelObject, word: str) -> None:
+    obj.name, obj.suffix = obj.name and f"{obj.name} {word}", f"{obj.suffix} {word}".strip()
 
 
 def named_object(color: Color | None, shape: Shape, parts: str, number: int) -> ModelObject:

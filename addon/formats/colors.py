@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
+
+import numpy as np
 
 
 class Color(NamedTuple):
@@ -21,6 +26,11 @@ class Color(NamedTuple):
 CLEAR = Color(0.0, 0.0, 0.0, 0.0)
 BLACK = Color(0.0, 0.0, 0.0, 1.0)
 WHITE = Color(1.0, 1.0, 1.0, 1.0)
+
+# Björn Ottosson's Oklab: from linear sRGB to the eye's cones, and from their cube roots to L, a and b.
+_TO_CONES = np.array([[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]])
+_TO_OKLAB = np.array([[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]])
+_ALPHA_WEIGHT = 0.1  # a filament has no alpha, so that only tells colours apart which are otherwise alike
 
 
 def css_color(token: Any) -> Color | None:
@@ -55,6 +65,18 @@ def clamped(value: float) -> float:
 def rounded(color: Color) -> Color:
     """Returns the colour rounded to 8 bits a channel."""
     return Color(*(round(channel * 255) / 255 for channel in color))
+
+
+@lru_cache(maxsize=1024)
+def perceived(color: Color) -> tuple[float, ...]:
+    """Returns a colour's place in Oklab, where distance is difference to the eye, and then its alpha."""
+    linear = [each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in color[:3]]
+    return (*(_TO_OKLAB @ np.cbrt(_TO_CONES @ linear)).tolist(), _ALPHA_WEIGHT * color.alpha)
+
+
+def nearest_color(color: Color, palette: Sequence[Color]) -> Color:
+    """Returns the palette's colour that looks most like this one, or this one if the palette is empty."""
+    return min(palette, key=lambda each: math.dist(perceived(each), perceived(color)), default=color)
 
 
 def faded(color: Color, opacity: float) -> Color:

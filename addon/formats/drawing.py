@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..core.base.arrays import Bools, Floats, Ints, changes, ranges, starts_of, where
+from ..core.base.vectors import box_of
 from .colors import Color
 
 MapOrigin = Mapping[str, float | str]
@@ -101,11 +102,20 @@ class Drawing:
     is_map: bool = False  # its shapes are features, each with a height of its own
     map_origin: MapOrigin | None = None
     texture: Texture | None = None
+    palette: tuple[Color, ...] = ()  # each colour that shows becomes the nearest of these, if there are any
+    splits_colors: bool = False  # no object has two colours, and a base is an object of its own
     warnings: list[str] = field(default_factory=list)  # where the mesh differs from the file
     notes: list[str] = field(default_factory=list)  # what was assumed, or may help
     skipped: Counter[str] = field(default_factory=Counter)  # elements left out, by what they are
     if_left_out: dict[Role, str] = field(default_factory=dict)  # the warning for a fill that drops these
     point_fault: str = ""  # why its loose points cannot be kept
+
+    def longest_side(self) -> float:
+        """Returns the longer side of the box round its points, as far as that is on the page."""
+        if not any(len(shape.points) for shape in self.shapes):
+            return 0.0
+        box = box_of(np.concatenate([shape.points for shape in self.shapes]))
+        return float(np.ptp(box if self.page is None else box.clip(*self.page), axis=0).max())
 
 
 def loose_points(points: Floats) -> Shape:

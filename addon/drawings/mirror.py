@@ -1,0 +1,28 @@
+"""Swaps a drawing's left and right, before it is placed and filled."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+from ..core.base.arrays import Floats
+from ..core.base.vectors import box_of
+from ..formats.drawing import Clip, Drawing, Shape
+
+
+def mirrored(drawing: Drawing) -> Drawing:
+    """Returns the drawing mirrored about the middle of its page, or about its origin if it has no page."""
+    twice_axis = 0.0 if drawing.page is None else float(drawing.page[:, 0].sum())
+
+    def points_of(points: Floats) -> Floats:
+        return points * (-1, 1) + (twice_axis, 0)
+
+    def shape_of(shape: Shape) -> Shape:
+        return replace(shape, points=points_of(shape.points), clips=tuple(map(clip_of, shape.clips)))
+
+    @cache  # shapes share their clips
+    def clip_of(clip: Clip) -> Clip:
+        return Clip([*map(shape_of, clip.shapes)])
+
+    frame = None if drawing.frame is None else box_of(points_of(drawing.frame))
+    return replace(drawing, shapes=[*map(shape_of, drawing.shapes)], frame=frame)
