@@ -12,6 +12,7 @@ _MODULES = (
     ".ui.live_buttons",
     ".ui.live_panel",
     ".ui.import_files",
+    ".ui.export_3mf",
     ".ui.menus",
     ".ui.presets",
     ".cli",

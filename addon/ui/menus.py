@@ -9,6 +9,7 @@ import bpy
 
 from ..formats.table import FORMATS
 from .base import BaseOperator
+from .export_3mf import EXPORT_SCENE_OT_earclip_3mf
 from .fill import MESH_OT_earclip_cap, MESH_OT_earclip_fill, OBJECT_OT_earclip_fill
 from .import_files import operator_id
 from .live_operators import OBJECT_OT_earclip_bake, OBJECT_OT_earclip_polygon
@@ -81,6 +82,13 @@ class TOPBAR_MT_earclip_import(_Submenu):
     def entries(self, layout: Any, context: Any) -> None:
         for format in FORMATS:
             layout.operator(operator_id(format), text=f"{format.label} as Mesh ({format.extensions[0]})")
+
+
+class TOPBAR_MT_earclip_export(_Submenu):
+    parents = ("TOPBAR_MT_file_export",)
+
+    def entries(self, layout: Any, context: Any) -> None:
+        EXPORT_SCENE_OT_earclip_3mf.draw_entry(layout, context, text="Selection as 3MF (.3mf)")
 
 
 def _opener(submenu: type[_Submenu]) -> Callable[[Any, Any], None]:

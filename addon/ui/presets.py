@@ -18,7 +18,8 @@ _ADDON = Path(__file__).parents[1]
 _SHARED = _ADDON / "presets" / "operator" / "object.earclip_fill"
 _ALSO_OFFERED_IN = ("MESH_OT_earclip_fill", "IMPORT_SCENE_OT_earclip_")
 _INPUTS = tuple(spec.name for spec in (COMBINE, *SETTING_SPECS))
-_SHAPING_INPUTS = ("parts", "step", "height_from", "max_points")  # those that some bundled preset sets
+# Those that some bundled preset sets.
+_SHAPING_INPUTS = ("parts", "step", "mirror", "where", "height_from", "base_from", "line_width", "max_points")
 
 _others_reset: list[Any] = []  # the menu has one such hook, and another add-on may have had it first
 

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.base.arrays import Bools, Floats, Ints, changes, starts_of, where
-from ..core.base.vectors import in_3d, unit
-from ..core.model.mesh import Mesh
+from ..core.base.arrays import Bools, Floats, Ints, changes, where
+from ..core.base.vectors import unit
 from ..formats.model import Model
+from .parts import all_in_world
 
 _RECORD = np.dtype([("normal", "<3f4"), ("corners", "<(3,3)f4"), ("spare", "<u2")])
 _LEVEL_ROUNDS = 3  # at first points move only in X and Y, so that a print keeps its base and its heights
@@ -24,13 +24,12 @@ _MOST_ROUNDS = 30  # a few will do, unless a whole solid is only some rounding s
 
 def write(path: Path, models: Sequence[Model], metres_per_unit: float) -> None:
     """Writes the models into one binary file. STL has no unit, so their numbers stay as they are."""
-    objects = [(model.name_of(obj), obj.fill, obj.transform) for model in models for obj in model.objects]
-    names, fills, transforms = zip(*objects, strict=True)
-    places, faces = zip(*map(_in_world, fills, transforms), strict=True)
-    counts = np.array([len(each) for each in places])
-    triangles = np.concatenate([each + first for each, first in zip(faces, starts_of(counts), strict=False)])
-    points, is_solid = np.concatenate(places), np.repeat([fill.is_solid for fill in fills], counts)
+    fills = [fill for model in models for fill in model.fills]
+    points, triangles = all_in_world([obj for model in models for obj in model.objects])
+    points, counts = points.astype(np.float32), np.array([len(fill.vertices) for fill in fills])
+    is_solid = np.repeat([fill.is_solid for fill in fills], counts)
     if len(stuck := _separate(points, triangles[is_solid[triangles[:, 0]]], where(is_solid))):
+        names = [model.name_of(obj) for model in models for obj in model.objects]
         name = names[counts.cumsum().searchsorted(stuck[0], "right")]
         raise OSError(f'"{name}" is too small for STL to hold so far from the origin; write it by itself')
     records = np.zeros(len(triangles), _RECORD)
@@ -38,13 +37,6 @@ def write(path: Path, models: Sequence[Model], metres_per_unit: float) -> None:
     with path.open("wb") as file:
         file.write(struct.pack("<80sI", b"", len(records)))
         file.write(records.data)
-
-
-def _in_world(fill: Mesh, transform: Floats | None) -> tuple[Floats, Ints]:
-    """Returns a mesh's points in the world, rounded as a scene holds them, and its outward triangles."""
-    matrix = np.eye(4) if transform is None else transform.astype(np.float32).astype(np.float64)
-    points = in_3d(fill.vertices).astype(np.float32) @ matrix[:3, :3].T + matrix[:3, 3]
-    return points.astype(np.float32), fill.triangles[:, :: -1 if np.linalg.det(matrix) < 0 else 1]
 
 
 def _separate(points: Floats, triangles: Ints, vertices: Ints) -> Ints:

@@ -17,6 +17,7 @@ WRITERS = {
     "fbx": None,
     "obj": None,
     "stl": "stl",
+    "3mf": "three_mf",
     "blend": None,
 }
 

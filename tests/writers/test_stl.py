@@ -7,7 +7,7 @@ from addon.core.model.options import Options
 from addon.core.model.outline import Outline
 from addon.core.pipeline import fill_outlines
 from addon.formats.model import Model, ModelObject, lay_out
-from addon.writers import stl
+from addon.writers import stl, three_mf
 from addon.writers.table import WRITERS, writer_for
 from tests.core.meshes import SQUARE
 from tests.processes import ROOT, run_python
@@ -27,7 +27,14 @@ def written(models, folder):
 
 def test_blender_writes_the_formats_that_have_no_writer():
     writers = {extension: writer_for(extension, print) for extension in WRITERS}
-    assert writers == {"glb": print, "fbx": print, "obj": print, "stl": stl.write, "blend": print}
+    assert writers == {
+        "glb": print,
+        "fbx": print,
+        "obj": print,
+        "stl": stl.write,
+        "3mf": three_mf.write,
+        "blend": print,
+    }
 
 
 def test_the_writers_load_without_blender():

@@ -1,0 +1,85 @@
+"""The selected objects as a Model with colours for materials, for a writer that knows nothing of Blender."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import mathutils
+import numpy as np
+
+from ..core.base.halfedges import heads_of
+from ..core.base.keys import pack
+from ..core.model.errors import OutlineError
+from ..core.model.mesh import Mesh
+from ..formats.colors import Color, clamped, rounded
+from ..formats.model import Model, ModelObject
+
+_DEFAULT_GREY = 0.8  # of a new shader's colour
+
+
+def selection_model(depsgraph: Any) -> Model:
+    """Returns the selected objects' triangles as shown: after modifiers, and with their instances."""
+    model = Model()
+    for instance in depsgraph.object_instances:
+        obj, owner = instance.object, (instance.parent or instance.object).original
+        # The mesh of a text or a curve comes as an instance too.
+        if obj.type == "MESH" and instance.show_self and owner.select_get(view_layer=depsgraph.view_layer):
+            mesh, transform = _triangles(obj), np.array(instance.matrix_world)
+            if not (np.isfinite(mesh.vertices).all() and np.isfinite(transform).all()):
+                raise OutlineError("it has a coordinate that is not a finite number", name=owner.name)
+            if not len(mesh.triangles):
+                continue
+            if fault := _fault(mesh):
+                model.warnings.append(f'"{owner.name}": {fault}')
+            colors = [color_of(slot.material) for slot in obj.material_slots]
+            model.objects.append(ModelObject(mesh, colors, owner.name, transform=transform))
+    model.warnings = list(dict.fromkeys(model.warnings))
+    return model
+
+
+def color_of(material: Any) -> Color | None:
+    """Returns the colour that is set in a material's shader, or else its colour in the viewport."""
+    if material is None:
+        return None
+    linear = material.diffuse_color[:3]
+    output = material.node_tree and material.node_tree.get_output_node("ALL")
+    for link in output.inputs["Surface"].links if output else ():
+        socket = link.from_node.inputs.get("Base Color") or link.from_node.inputs.get("Color")
+        if socket and socket.type == "RGBA" and not socket.is_linked:
+            is_set = not np.allclose(socket.default_value[:3], _DEFAULT_GREY)
+            linear = socket.default_value[:3] if is_set else linear
+    red, green, blue = map(clamped, mathutils.Color(linear).from_scene_linear_to_srgb()[:])
+    return rounded(Color(red, green, blue, 1.0))
+
+
+def _triangles(obj: Any) -> Mesh:
+    data = obj.to_mesh()
+    try:
+        vertices = np.empty((len(data.vertices), 3), np.float32)
+        count = len(data.loop_triangles)
+        corners, materials = np.empty(3 * count, np.int32), np.empty(count, np.int32)
+        data.vertices.foreach_get("co", vertices.ravel())
+        data.loop_triangles.foreach_get("vertices", corners)
+        data.loop_triangles.foreach_get("material_index", materials)
+    finally:
+        obj.to_mesh_clear()
+    triangles = corners.astype(np.int64).reshape(-1, 3)
+    return Mesh(
+        vertices=vertices,
+        triangles=triangles,
+        corners=triangles.ravel(),
+        face_starts=3 * np.arange(count + 1),
+        materials=materials.astype(np.int64),
+    )
+
+
+def _fault(mesh: Mesh) -> str:
+    """Returns why the triangles are not the outside of a solid, or "" if they are."""
+    tails, heads = mesh.corners, heads_of(mesh.corners)
+    forward, backward = np.sort(pack(tails, heads)), np.sort(pack(heads, tails))
+    if (forward != backward).any() or (forward[1:] == forward[:-1]).any():
+        return "it is not a closed solid, so a slicer has to repair it"
+    centred = mesh.vertices - mesh.vertices.mean(axis=0, dtype=np.float64)
+    if np.linalg.det(centred[mesh.triangles]).sum() < 0:
+        return "its faces point inward; use Mesh > Normals > Recalculate Outside"
+    return ""
