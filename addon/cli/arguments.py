@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,20 +11,25 @@ from typing import Any
 
 from ..core.model.option_specs import Choice, Kind, OptionSpec, Value
 from ..core.model.options import OPTION_SPECS, Options
-from ..formats.placement import DEFAULT_SIZE, Placement
+from ..core.model.wording import Wording, flag_of
+from ..formats.placement import DEFAULT_SIZE
 from ..formats.settings import SETTING_SPECS, ImportSettings
 from ..formats.table import FORMATS
+from ..formats.units import METRES
 from ..writers.table import WRITERS
+from .presets import PRESETS, Preset, preset_named
 
+VERSION = "1.2.0"  # as in pyproject.toml, which a test compares; the zip has no package metadata
 DEFAULT_FORMAT = next(iter(WRITERS))
 OUTPUT_EXTENSIONS = ", ".join(f".{extension}" for extension in WRITERS)
-_METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
+WORDING = Wording({spec.name: flag_of(spec.name) for spec in (*SETTING_SPECS, *OPTION_SPECS)})
+_AS_SAVED: dict[str, Any] = {"keep_size": True, "origin": "KEEP"}  # the defaults of a .blend file
 _EXAMPLES = """\
 examples:
   %(prog)s logo.svg -o logo.glb --thickness 0.05
   %(prog)s icons/ -o meshes/ --format fbx --size 0.2 --origin bottom
   %(prog)s icons/ -o meshes/ --bounds page --json > report.json
-  %(prog)s badge.svg -o badge.stl --unit mm --size 40 --thickness 3
+  %(prog)s badge.svg -o badge.3mf --unit mm --size 40 --thickness 1 --base 2 --colors 3
   %(prog)s signs.blend --collection Letters -o letters.obj --faces quads
 
 exit codes: 0 all done, 1 some input failed, 2 wrong usage"""
@@ -33,39 +39,44 @@ class Arguments(argparse.Namespace):
     """Holds what the command was asked to do."""
 
     inputs: list[Path]
-    input_format: str  # the name of the format whose files a folder gives
+    input_format: str | None  # the name of the format whose files a folder gives
     output: str  # as typed: a closing slash marks a folder
     format: str | None  # of the output
     object: list[str]  # the names of those to fill in a .blend file
     collection: list[str]
+    flags: list[OptionSpec]  # the fill options and import settings that were typed
     options: Options
     settings: Mapping[str, Value]  # the import settings that were given
-    blend_placement: Placement
+    blend_settings: ImportSettings
+    preset: Preset  # those of its values that no flag overrules; in the above its lengths are not scaled yet
     unit: str | None  # None is metres, but leaves the numbers of a .blend file as they are
     json: bool
 
     @property
     def metres_per_unit(self) -> float:
-        return _METRES[self.unit or "m"]
+        return METRES[self.unit or "m"]
 
 
 def parse(argv: Sequence[str], prog: str) -> Arguments:
     """Returns the checked arguments. Raises `SystemExit` after `--help` or wrong usage, as argparse does."""
     parser = _parser(prog)
     given = parser.parse_intermixed_args(argv, Arguments())
-    given.settings = settings = _given(SETTING_SPECS, given)
-    settings |= settings.pop("size", {})
-    as_saved: dict[str, Any] = {"keep_size": True, "origin": "KEEP"}
+    given.flags = [spec for spec in (*SETTING_SPECS, *OPTION_SPECS) if spec.name in given]
+    typed = {spec.name: getattr(given, spec.name) for spec in given.flags}
+    typed |= typed.pop("size", {"keep_size": True} if typed.get("input_unit", "AUTO") != "AUTO" else {})
+    given.preset = given.preset.without(typed)
+    values = {**given.preset.values, **typed}
+    given.settings = _among(SETTING_SPECS, values)
     try:
-        given.options = Options(**_given(OPTION_SPECS, given))
-        given.blend_placement = ImportSettings(**as_saved | settings).placement
+        given.options = Options(**_among(OPTION_SPECS, values))
+        given.blend_settings = ImportSettings(**_AS_SAVED | given.settings)
     except ValueError as error:
         parser.error(str(error))
     return given
 
 
-def _given(specs: Sequence[OptionSpec], given: argparse.Namespace) -> dict[str, Any]:
-    return {spec.name: getattr(given, spec.name) for spec in specs if spec.name in given}
+def _among(specs: Sequence[OptionSpec], values: Mapping[str, Value]) -> dict[str, Any]:
+    return {spec.name: values[spec.name] for spec in specs if spec.name in values}
 
 
 def _parser(prog: str) -> argparse.ArgumentParser:
@@ -78,6 +89,8 @@ def _parser(prog: str) -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    # As in Python 3.14, "-73.98,40.75" and "-1e-3" are values and not flags.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
     add = parser.add_argument
     add("inputs", nargs="+", type=Path, metavar="INPUT", help=f"A file ({labels} or .blend), or a folder")
     add(
@@ -91,15 +104,22 @@ def _parser(prog: str) -> argparse.ArgumentParser:
     choose(
         "--input-format",
         choices=[format.name for format in FORMATS],
-        default=FORMATS[0].name,
-        help="The files that an input folder gives (default: %(default)s)",
+        help=f"The files that an input folder gives (default: {FORMATS[0].name})",
     )
     choose(
         "--unit",
-        choices=_METRES,
+        choices=("m", "cm", "mm", "in"),
         help="What one unit of the output and of the given lengths stands for (default: m)",
     )
     add("--json", action="store_true", help="Print a report per input, as JSON")
+    add(
+        "--preset",
+        type=_preset,
+        default=Preset(),
+        metavar="NAME",
+        help=f"Start from a preset, scaled to --size; other flags overrule it: {', '.join(PRESETS)}",
+    )
+    add("--version", action="version", version=f"earclip {VERSION}")
 
     add = parser.add_argument_group(".blend files (default: every visible outline in the scene)").add_argument
     for kind, what in (("object", "this object"), ("collection", "the outlines in this collection")):
@@ -141,7 +161,7 @@ def _add_flag(group: Any, spec: OptionSpec, prefix: str = "") -> None:
     else:
         convert = {Kind.COUNT: int, Kind.NAME: str}.get(spec.kind, float)
         how = {"type": convert, "metavar": spec.kind.value.upper()}
-    group.add_argument(f"--{_typed(spec.name)}", default=argparse.SUPPRESS, help=text, **how)
+    group.add_argument(flag_of(spec.name), default=argparse.SUPPRESS, help=text, **how)
 
 
 def _typed(name: str) -> str:
@@ -168,3 +188,9 @@ def _size(text: str) -> dict[str, Value]:
         return {"keep_size": True} if text.lower() == "keep" else {"keep_size": False, "size": float(text)}
     except ValueError:
         raise argparse.ArgumentTypeError(f'must be a length or "keep", not {text!r}') from None
+
+
+def _preset(name: str) -> Preset:
+    if preset := preset_named(name):
+        return preset
+    raise argparse.ArgumentTypeError(f"must be one of {', '.join(PRESETS)}, not {name!r}")

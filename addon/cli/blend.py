@@ -6,7 +6,8 @@ results leave it through a small library file, since the next input replaces wha
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,16 @@ import bpy
 import numpy as np
 
 from ..core.model.errors import OutlineError
+from ..core.model.options import Options
 from ..core.model.outline import Outline
-from ..core.pipeline import fill_outlines
+from ..core.pipeline import Meshes, figures_of, meshes_of
 from ..filling import FillPlan, without_errors
+from ..formats.colors import Color
 from ..formats.model import Model
 from ..formats.placement import Placement
 from ..scene.model import new_objects
 from ..scene.names import plain_name
+from ..scene.selection import color_of
 from ..scene.units import metres_per_unit
 from ..sources import SOURCE_TYPES, read_objects, world_matrices
 from .arguments import Arguments
@@ -29,31 +33,56 @@ _RESULTS = "Earclip results"  # their collection, and the property that holds th
 _NAMES_SHOWN = 10  # enough to spot a misspelling, in a message of one line
 
 
-def fill_blend(path: Path, arguments: Arguments, library: Path) -> Model:
-    """Returns the model of the file's outlines, each named as its source, and writes it to `library`."""
+def fill_blend(
+    path: Path, options: Options, arguments: Arguments, format: str, library: Path
+) -> tuple[Model, Options]:
+    """Returns the model of the file's outlines, each named as its source, and writes it to `library`.
+
+    It also returns the options, with the lengths of a preset fitted to the file.
+    """
     bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
     objects, warnings = _chosen(arguments)
     matrices = _world_matrices(objects)
-    sources = without_errors(objects, read_objects(objects, arguments.options))
-    outlines, plan = [source.outline for source in sources], FillPlan(arguments.options)
-    own_unit, model = metres_per_unit(bpy.context.scene), plan.model
-    model.warnings, model.library = warnings, library
-    if not arguments.unit and own_unit != 1 and not arguments.blend_placement.size:
-        model.notes.append(f"its Unit Scale of {own_unit:g} is not applied; --unit gives its true size")
+    sources = without_errors(objects, read_objects(objects, options))
+    outlines, settings = [source.outline for source in sources], arguments.blend_settings
+    own_unit = metres_per_unit(bpy.context.scene)
     true_scale = own_unit / arguments.metres_per_unit if arguments.unit else 1.0
-    _place(outlines, matrices, arguments.blend_placement, true_scale)
-    fills = without_errors(objects, fill_outlines(outlines, arguments.options))
-    for obj, source, fill, matrix in zip(objects, sources, fills, matrices, strict=True):
-        plan.add(obj, source, fill)
-        model.objects[-1].transform = matrix
+    if settings.mirror:
+        matrices[:, 0] *= -1
+    side, scale = _place(outlines, matrices, settings.placement, true_scale)
+    plan = FillPlan(arguments.preset.scaled(options, side * own_unit, side * scale))
+    model = plan.model
+    model.name, model.warnings, model.library = path.stem, warnings, library
+    if not arguments.unit and own_unit != 1 and settings.keep_size:
+        if format == "3mf":  # which is always true to size
+            matrices[:, :3] *= own_unit
+        else:
+            model.notes.append(f"its Unit Scale of {own_unit:g} is not applied; --unit gives its true size")
+    made = without_errors(objects, [*_fills(outlines, plan.options, by_material=format == "3mf")])
+    names = []
+    for obj, source, fills, matrix in zip(objects, sources, made, matrices, strict=True):
+        for fill in fills.values():
+            plan.add(obj, source, fill)
+            model.objects[-1].transform = matrix
+            names.append(obj.name + " base" * bool(fill.is_base is not None and fill.is_base.all()))
+    model.warnings = list(dict.fromkeys(model.warnings))
     collection = bpy.data.collections.new(_RESULTS)
     with new_objects(model) as results:
-        for result, each, obj in zip(results, model.objects, objects, strict=True):
-            result[_RESULTS] = each.name = obj.name  # which it cannot take while its source is there
-            each.materials, each.picture = (), None  # these go when the file is closed
+        for result, each, name in zip(results, model.objects, names, strict=True):
+            result[_RESULTS] = each.name = name  # which it cannot take while its source is there
+            # Materials and images go when the file is closed.
+            each.materials = [slot if isinstance(slot, Color) else color_of(slot) for slot in each.materials]
+            each.picture = None
             collection.objects.link(result)
     bpy.data.libraries.write(str(library), {collection}, path_remap="ABSOLUTE")
-    return model
+    return model, plan.options
+
+
+def _fills(outlines: list[Outline], options: Options, by_material: bool) -> Iterator[Meshes | OutlineError]:
+    """Yields each outline's one mesh, or else a mesh for its base and one for each of its materials."""
+    for figure in figures_of(outlines, options):
+        labels = figure.labels._replace(object=figure.labels.material + 1) if by_material else figure.labels
+        yield from meshes_of(replace(figure, labels=labels), options)
 
 
 def append_objects(library: Path) -> None:
@@ -115,16 +144,23 @@ def _world_matrices(objects: Sequence[Any]) -> Any:
     return world_matrices(objects, bpy.context.evaluated_depsgraph_get())
 
 
-def _place(outlines: list[Outline], matrices: Any, placement: Placement, true_scale: float) -> None:
-    """Resizes and moves the outlines as a whole. That comes before the fill, so thickness is not resized."""
+def _place(
+    outlines: list[Outline], matrices: Any, placement: Placement, true_scale: float
+) -> tuple[float, float]:
+    """Returns the longest side of the outlines, and the scale by which it resizes and moves them as a whole.
+
+    That comes before the fill, so thickness is not resized.
+    """
     points = np.concatenate(
         [
             outline.points @ matrix[:3, :3].T + matrix[:3, 3]
             for outline, matrix in zip(outlines, matrices, strict=True)
         ]
     )
-    if len(points) and np.isfinite(points).all():  # else the core says what is wrong, and where
-        anchor, scale = placement.fit(points, true_scale)
-        matrices[:, :3, 3] = (matrices[:, :3, 3] - anchor) * scale
-        for outline in outlines:
-            outline.points = outline.points * np.float32(scale)
+    if not (len(points) and np.isfinite(points).all()):  # the core says what is wrong, and where
+        return 1.0, 1.0
+    anchor, scale = placement.fit(points, true_scale)
+    matrices[:, :3, 3] = (matrices[:, :3, 3] - anchor) * scale
+    for outline in outlines:
+        outline.points = outline.points * np.float32(scale)
+    return float(np.ptp(points, axis=0).max()) or 1.0, scale

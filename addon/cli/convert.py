@@ -1,98 +1,76 @@
-"""Carries out one conversion: fills its inputs, and writes their models into one file."""
+"""Carries out the conversions: writes the models of each one's inputs, and reports on them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..core.model.errors import OutlineError
-from ..drawings.importing import Importer
 from ..formats.model import Model, lay_out
-from ..formats.settings import Host
-from ..formats.table import Format, format_of
-from ..scene.images import decode_image
-from ..scene.names import plain_name
+from ..writers.staging import staged
 from ..writers.table import writer_for
-from . import export
 from .arguments import Arguments
-from .blend import fill_blend
+from .inputs import Inputs
 from .interrupt import interruptible
-from .plan import Conversion, extension_of
-from .report import Report, Reporter
+from .plan import Conversion, PartFiles
+from .report import Report, Reporter, cause_of
 
 
-def convert(job: Conversion, arguments: Arguments, reporter: Reporter) -> None:
-    """Writes the job's file and reports on its inputs. One that fails is left out."""
-    models: list[Model] = []
-    metres, reports = arguments.metres_per_unit, []
-    importer = Importer(arguments.options, arguments.settings, Host(metres, decode_image=decode_image))
+def convert(jobs: list[Conversion], arguments: Arguments, reporter: Reporter) -> None:
+    """Writes the jobs' files and reports on their inputs. An input that fails is left out."""
+    part_files = PartFiles(jobs)
     with TemporaryDirectory(prefix="earclip-") as scratch:
-        for number, source in enumerate(job.inputs):
-            reports.append(report := reporter.start(source.path))
-            with _failing([report]), interruptible():
-                if source.error:
-                    raise OutlineError(source.error)
-                if format := format_of(source.path):
-                    model = importer.fill(source.path, format)
-                    model.notes += _size_notes(format, arguments, job)
-                else:
-                    model = fill_blend(source.path, arguments, Path(scratch, f"{number}.blend"))
-                report.describe(model)
-                models.append(model)
-        if filled := [report for report in reports if not report.error]:
-            with _failing(filled, f'cannot write "{job.output}": '):
-                lay_out(models)
-                _write_whole(job.output, models, metres)
+        found = Inputs(jobs, arguments, Path(scratch)).models()
+        for job in jobs:
+            reports, models = _next_models(job, found, reporter)
+            filled = [report for report in reports if not report.error]
+            try:
+                outputs = _write(job, models, part_files, arguments.metres_per_unit) if models else []
+            except Exception as error:
                 for report in filled:
-                    report.ok, report.output = True, str(job.output)
-    for report in reports:
-        reporter.tell(report)
+                    report.error = f'cannot write "{job.output}": {cause_of(error, job.output)}'
+            else:
+                for report in filled:
+                    report.ok, report.output, report.outputs = True, outputs[0], outputs
+            for report in reports:
+                reporter.tell(report)
 
 
-def _write_whole(output: Path, models: list[Model], metres_per_unit: float) -> None:
-    """Writes into a folder beside the output and then moves the files, so a failure leaves the old ones."""
-    if output.is_dir():
-        raise OSError("a folder has that name")
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".earclip-", dir=output.parent) as folder:
-        stem = plain_name(output.stem.replace("\\", "?"))  # Blender takes a backslash for a folder's end
-        staged = Path(folder, f"{stem}.{extension_of(output)}").absolute()
+def _next_models(
+    job: Conversion, found: Iterator[Model | str], reporter: Reporter
+) -> tuple[list[Report], list[Model]]:
+    """Returns a report for each of the job's inputs, and the models of those that could be filled."""
+    reports, models = [], []
+    for source in job.inputs:
+        reports.append(report := reporter.start(source.path))
         with interruptible():
-            writer_for(extension_of(output), export.write)(staged, models, metres_per_unit)
-        for companion in staged.parent.iterdir():  # an .obj's .mtl and images
-            if companion != staged:
-                companion.replace(output.with_name(companion.name))
-        staged.replace(output)
+            model = next(found)
+        if isinstance(model, str):
+            report.error = model
+        else:
+            report.describe(model)
+            models.append(model)
+    return reports, models
 
 
-def _size_notes(format: Format, arguments: Arguments, job: Conversion) -> list[str]:
-    """Returns a note for either of the two ways to get a mesh far smaller than was meant."""
-    keeps_size = format.settings(arguments.settings).keep_size
-    if keeps_size and not arguments.unit and extension_of(job.output) == "stl":
-        return ["it is in metres, and slicers read STL as millimetres; add --unit mm for a print"]
-    if not keeps_size and "size" not in arguments.settings and arguments.metres_per_unit != 1:
-        return ["it is one unit across; give --size, or --size keep for its true size"]
-    return []
+def _write(job: Conversion, models: list[Model], part_files: PartFiles, metres_per_unit: float) -> list[str]:
+    """Returns the paths of the job's files, once all are written. After a failure the old ones are left."""
+    lay_out(models)
+    files = {job.output: models}
+    if job.file_per_part:
+        (model,) = models
+        files = {
+            part_files.path_of(job.output, obj.name or obj.suffix): [replace(model, objects=[obj])]
+            for obj in model.objects
+        }
+    with staged([*files]) as paths, interruptible():
+        for path, content in zip(paths, files.values(), strict=True):
+            writer_for(job.format, _write_by_blender)(path, content, metres_per_unit)
+    return [*map(str, files)]
 
 
-@contextmanager
-def _failing(reports: list[Report], prefix: str = "") -> Iterator[None]:
-    """Makes whatever goes wrong the error of these inputs alone, so that the batch goes on."""
-    try:
-        yield
-    except Exception as error:
-        for report in reports:
-            report.error = prefix + _cause(error, report)
+def _write_by_blender(path: Path, models: Sequence[Model], metres_per_unit: float) -> None:
+    from .export import write
 
-
-def _cause(error: Exception, report: Report) -> str:
-    if isinstance(error, OutlineError):
-        return error.cause if error.name == Path(report.input).name else str(error)
-    if isinstance(error, OSError):
-        return error.strerror or str(error)
-    if isinstance(error, RuntimeError):  # an operator's report, which may hold an exporter's traceback
-        lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location")]
-        return "".join(lines[-1:]).removeprefix("Error: ")
-    return f"{type(error).__name__}: {error}"
+    write(path, models, metres_per_unit)

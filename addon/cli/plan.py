@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..formats.table import FORMATS, Format, format_of
+from ..writers.names import as_file_name
 from ..writers.table import WRITERS
 from .arguments import DEFAULT_FORMAT, OUTPUT_EXTENSIONS, Arguments
 
@@ -30,6 +31,11 @@ class Conversion(NamedTuple):
 
     inputs: list[Input]
     output: Path
+    file_per_part: bool = False  # each named as the output and then as its part
+
+    @property
+    def format(self) -> str:
+        return extension_of(self.output)
 
 
 def extension_of(path: Path) -> str:
@@ -40,7 +46,7 @@ def extension_of(path: Path) -> str:
 def plan(arguments: Arguments) -> list[Conversion]:
     """Returns the files to write, each with its inputs. Raises `UsageError` if that cannot be done."""
     output, format = arguments.output, arguments.format
-    in_folders = next(each for each in FORMATS if each.name == arguments.input_format)
+    in_folders = next(each for each in FORMATS if arguments.input_format in (None, each.name))
     inputs: dict[Path, Input] = {}
     for path in arguments.inputs:
         for found in _inputs_in(path, in_folders):
@@ -61,7 +67,9 @@ def plan(arguments: Arguments) -> list[Conversion]:
     if not existing.is_dir():
         raise UsageError(f'cannot write to "{output}": "{existing}" is a file, not a folder')
     if is_folder:
-        return _job_each(list(inputs.values()), target, format or DEFAULT_FORMAT, read)
+        jobs = _job_each(list(inputs.values()), target, format or DEFAULT_FORMAT, read)
+        in_parts = format == "stl" and arguments.settings.get("parts", "ONE") != "ONE"  # STL has no objects
+        return [job._replace(file_per_part=in_parts and bool(format_of(job.inputs[0].path))) for job in jobs]
     if extension_of(target) not in WRITERS:
         raise UsageError(
             f'cannot write "{target.suffix}" files: use {OUTPUT_EXTENSIONS}, or end a folder with "/"'
@@ -113,6 +121,21 @@ def _job_each(inputs: list[Input], folder: Path, format: str, read: set[str]) ->
             reserved.add(_identity(output))
         jobs.append(Conversion([found], output))
     return jobs
+
+
+class PartFiles:
+    """Holds the names that a run's files have, so that no part takes that of another file."""
+
+    def __init__(self, jobs: list[Conversion]) -> None:
+        self._taken = {_identity(job.output) for job in jobs if not job.file_per_part}
+
+    def path_of(self, output: Path, part: str) -> Path:
+        """Returns badge_Rim.stl for a part of badge.stl, or badge_Rim-2.stl if that is taken."""
+        stem = f"{output.stem}_{as_file_name(part)}" if part else output.stem
+        paths = (output.with_stem(f"{stem}-{number}" if number > 1 else stem) for number in count(1))
+        path = next(path for path in paths if _identity(path) not in self._taken)
+        self._taken.add(_identity(path))
+        return path
 
 
 def _identity(path: Path) -> str:

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TextIO
 
+from ..core.model.errors import OutlineError
 from ..formats.model import Model
 
 _LONG_BATCH = 10  # inputs: from here on a log gets a line for each tenth
@@ -21,6 +22,7 @@ class Report:
 
     input: str
     output: str | None = None
+    outputs: list[str] = field(default_factory=list)  # several where each part has a file
     ok: bool = False
     error: str | None = None
     warnings: list[str] = field(default_factory=list)
@@ -41,13 +43,17 @@ class Report:
 class Reporter:
     """Holds the reports of a run, and prints them with its progress."""
 
-    def __init__(self, total: int, stdout: TextIO, stderr: TextIO) -> None:
+    def __init__(self, total: int, warnings: list[str], stdout: TextIO, stderr: TextIO) -> None:
+        """The warnings are about the whole run. They are printed once, and are in each report of `--json`."""
         self.failures = 0
         self._stdout, self._stderr = stdout, stderr
         self._total = total
         self._reports: list[Report] = []
         self._last_progress = time.monotonic()
         self._line_width = 0  # of the progress line that a terminal is showing
+        self._warnings = warnings
+        for warning in warnings:
+            self.say(f"warning: {warning}")
 
     def start(self, path: Path) -> Report:
         self._show_progress()
@@ -68,9 +74,10 @@ class Reporter:
         self._show_progress()
         self.say("", end="")
         if as_json:
-            _write(self._stdout, json.dumps([asdict(report) for report in self._reports], indent=2) + "\n")
+            reports = [asdict(each) | {"warnings": self._warnings + each.warnings} for each in self._reports]
+            _write(self._stdout, json.dumps(reports, indent=2) + "\n")
             return
-        written = len({report.output for report in self._reports if report.ok})
+        written = len({output for report in self._reports for output in report.outputs})
         filled, failed = self._total - self.failures, f", {self.failures} failed" if self.failures else ""
         _write(self._stdout, f"{filled} of {self._total} filled{failed}, {written} written\n")
 
@@ -90,6 +97,20 @@ class Reporter:
         erase = f"\r{' ' * self._line_width}\r" if self._line_width else ""
         self._line_width = 0
         _write(self._stderr, erase + text + end)
+
+
+def cause_of(error: Exception, path: Path) -> str:
+    """Returns what a report on this file says of an error. Any kind is caught, so that a batch goes on."""
+    if isinstance(error, OutlineError):
+        return error.cause if error.name == path.name else str(error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for it"
+    if isinstance(error, OSError):
+        return error.strerror or str(error)
+    if isinstance(error, RuntimeError):  # an operator's report, which may hold an exporter's traceback
+        lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location")]
+        return "".join(lines[-1:]).removeprefix("Error: ")
+    return f"{type(error).__name__}: {error}"
 
 
 def _write(stream: TextIO, text: str) -> None:

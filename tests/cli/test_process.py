@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -13,6 +14,7 @@ from tests.formats.svg.drawings import SAMPLES, SQUARE, write_svg
 from tests.processes import ROOT
 from tools.compare_icons import read_glb
 
+FILES = ROOT / "examples" / "files"
 WITHOUT_BPY = (
     "-c",
     "import runpy, sys; sys.modules['bpy'] = None; runpy.run_module('addon', None, '__main__')",
@@ -69,8 +71,25 @@ def test_help_needs_no_blender():
     assert "earclip logo.svg -o logo.glb" in finished.stdout
 
 
-def test_without_blender_it_says_how_to_get_bpy(tmp_path):
-    finished = python(*WITHOUT_BPY, SAMPLES, "-o", tmp_path)
-    assert finished.returncode == 2
+@pytest.mark.parametrize(
+    ("source", "output", "purpose"),
+    [("badge.svg", "a.glb", "to write .glb files"), ("leaf.png", "a.stl", "to read .png files")],
+)
+def test_without_blender_other_jobs_say_how_to_get_bpy(tmp_path, source, output, purpose):
+    finished = python(*WITHOUT_BPY, FILES / source, "-o", tmp_path / output)
+    assert (finished.returncode, purpose in finished.stderr) == (2, True)
     assert "pip install bpy" in finished.stderr
     assert "Traceback" not in finished.stderr
+
+
+@pytest.mark.parametrize("format", ["stl", "3mf"])
+def test_prints_need_no_blender(tmp_path, format):
+    sources = [FILES / name for name in ("badge.svg", "banner.dxf", "houses.geojson")]
+    flags = "--format", format, "--unit", "mm", "--size", 50, "--thickness", 2
+    finished = python(*WITHOUT_BPY, *sources, "-o", tmp_path, *flags)
+    assert (finished.returncode, finished.stdout) == (0, "3 of 3 filled, 3 written\n")
+
+
+def test_the_version_is_the_projects():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert python(*WITHOUT_BPY, "--version").stdout == f"earclip {version}\n"

@@ -15,7 +15,7 @@ from tests.formats.svg.drawings import SAMPLES, SQUARE, write_svg
 from tools.compare_icons import THICKNESS, compare, is_watertight, read_glb
 
 
-@pytest.mark.parametrize("format", WRITERS)
+@pytest.mark.parametrize("format", sorted(WRITERS.keys() - {"3mf"}))  # Blender cannot read that
 def test_each_format_comes_back_in_shape_and_colour(earclip, format):
     source = write_svg(Path("mon île.SVG"), '<path d="M0 0H80V40H0Z" fill="#f80"/>')
     output = f"out/Île 1.{format.upper()}"
@@ -99,7 +99,9 @@ def test_a_full_disk_leaves_no_part_of_a_file(earclip, format):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, before[1]))
     try:
-        code, (report,), _ = earclip(SAMPLES / "figma.svg", "-o", f"a.{format}", "--max-edge", 0.02)
+        code, (report,), _ = earclip(
+            SAMPLES / "figma.svg", "-o", f"a.{format}", "--max-edge", 0.02, "--thickness", 0.01
+        )
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert (code, list(Path().iterdir())) == (1, [])
@@ -121,9 +123,10 @@ def test_every_fill_option_is_a_flag():
         else:
             value = spec.choices[-1].value if spec.choices else 3
             typed = [str(value).lower()]
-        assert parse(["a.svg", "-o", "a.glb", flag, *typed], "earclip").options == Options(
-            **{spec.name: value}
-        )
+        given = parse(
+            ["a.svg", "-o", "a.glb", "--base", "1", flag, *typed], "earclip"
+        )  # which a relief needs
+        assert given.options == Options(**{"base": 1, spec.name: value})
     assert (
         parse(["a.svg", "-o", "a.glb", "--fill-rule", "evenodd"], "earclip").options.fill_rule == "EVEN_ODD"
     )

@@ -1,4 +1,4 @@
-"""How a message names an option and gives a length: as a script writes them, or as the panel shows them."""
+"""How a message names an option and gives a length: as a script, the command or the panel has them."""
 
 from __future__ import annotations
 
@@ -40,10 +40,16 @@ def option_name(name: str) -> str:
     return current_wording().labels.get(name, name)
 
 
+def flag_of(name: str) -> str:
+    """Returns the command's flag for an argument name: --max-edge for max_edge."""
+    return f"--{name.replace('_', '-')}"
+
+
 def how_to_set(name: str, value: str) -> str:
     """Returns the advice to give an import setting a value, such as "use --strokes cut" in a script."""
-    label = current_wording().labels.get(name)
-    return f"set {label} to {value.capitalize()}" if label else f"use --{name.replace('_', '-')} {value}"
+    flag = flag_of(name)
+    label = current_wording().labels.get(name, flag)
+    return f"use {flag} {value}" if label == flag else f"set {label} to {value.capitalize()}"
 
 
 def format_length(length: float, digits: int = 6) -> str:

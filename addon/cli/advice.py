@@ -1,0 +1,83 @@
+"""Notes on a result that is not what the flags were likely meant to give, above all as a print."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..core.base.arrays import Floats, Ints
+from ..core.model.options import Options
+from ..core.model.wording import format_at_least
+from ..formats.model import ModelObject
+from ..formats.settings import ImportSettings
+from ..writers.parts import all_in_world
+from ..writers.pieces import pieces_of, widest_gap
+from .arguments import Arguments
+
+_LAYER = 0.2  # mm, the default of the common slicers
+_SMALLEST_PRINT = 5.0  # mm: an STL file of fewer units is not meant as millimetres
+_LARGEST_PRINT = 1000.0  # mm: past the bed of nearly any printer
+_BRIDGING = 0.6  # of a gap: two margins of half of it would only just touch
+
+
+def print_notes(
+    solids: list[ModelObject], format: str, options: Options, settings: ImportSettings, arguments: Arguments
+) -> list[str]:
+    """Returns the notes on one input's solids, which were filled with these options, as STL or 3MF."""
+    notes = []
+    points, triangles = _laid_flat(solids)
+    extent, millimetres = np.ptp(points, axis=0), 1000 * arguments.metres_per_unit
+    if not arguments.unit and format == "3mf" and extent.max() * millimetres >= 0.999 * _LARGEST_PRINT:
+        notes.append(
+            f"it is {extent.max():.3g} m across, as lengths are in metres; give --unit mm and --size"
+        )
+    if not arguments.unit and format == "stl" and extent.max() >= _SMALLEST_PRINT:
+        millimetres = 1.0  # as slicers read it
+    may_touch = len(solids) > 1 or options.relief == "INLAY" or bool(settings.base_from)
+    notes += _piece_notes(points, triangles, may_touch, options)
+    return notes + _layer_notes(float(extent[2]), millimetres, options, settings)
+
+
+def unit_notes(format: str, settings: ImportSettings, arguments: Arguments) -> list[str]:
+    """Returns a note for either of the two ways to get a mesh far smaller than was meant."""
+    if settings.keep_size and not arguments.unit and format == "stl":
+        return ["it is in metres, and slicers read STL as millimetres; add --unit mm for a print"]
+    if not settings.keep_size and "size" not in arguments.settings and arguments.metres_per_unit != 1:
+        return ["it is one unit across; give --size, or --size keep for its true size"]
+    return []
+
+
+def _laid_flat(solids: list[ModelObject]) -> tuple[Floats, Ints]:
+    """Returns the points and triangles of the solids, turned so that the first one's front faces up."""
+    points, triangles = all_in_world(solids)
+    first = solids[0]
+    if first.fill is None or first.transform is None:  # a drawing's
+        return points, triangles
+    axes = np.linalg.svd([first.transform[:3, :3] @ first.fill.normal])[2][::-1]
+    axes[0] *= np.linalg.det(axes)  # a turn, and no mirror
+    return points @ axes.T, triangles
+
+
+def _piece_notes(points: Floats, triangles: Ints, may_touch: bool, options: Options) -> list[str]:
+    pieces = pieces_of(points, triangles, may_touch)
+    if pieces.total == 1:
+        return []
+    if not options.base:
+        remedy = "--base puts them on a plate"
+    elif options.relief == "ENGRAVE" and options.thickness >= options.base:
+        remedy = "the engraving cuts through the plate, unless --base is more than --thickness"
+    else:
+        margin = format_at_least(options.base_margin + _BRIDGING * widest_gap(pieces))
+        remedy = f"--base-margin {margin} would join them"
+    return [f"it prints as {pieces.total:,} separate pieces; {remedy}"]
+
+
+def _layer_notes(height: float, millimetres: float, options: Options, settings: ImportSettings) -> list[str]:
+    """Returns a note for a relief or a step that a slicer may drop. `height` is that of the whole model."""
+    is_sunk = options.base and options.relief != "EMBOSS"
+    relief = height - options.base if not is_sunk else 0.0 if options.has_slopes else options.thickness
+    heights = {"its relief is": (relief, "--thickness"), "each step is": (settings.step, "--step")}
+    return [
+        f"{what} {length * millimetres:.2g} mm, thinner than a usual layer of {_LAYER} mm; raise {flag}"
+        for what, (length, flag) in heights.items()
+        if 0 < round(length * millimetres, 4) < _LAYER
+    ]
