@@ -3,6 +3,7 @@ from typing import Any
 import bpy
 
 op: Any = bpy.context.active_operator
-op.stroke = 6.0
+op.where = "highway?"
+op.line_width = 6.0
 op.join = "ROUND"
 op.thickness = 0.2
