@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,7 @@ def write(path: Path, models: Sequence[Model], metres_per_unit: float) -> None:
 
 def _run_exporter(path: Path) -> None:
     if path.suffix == ".glb":
+        _drop_infinite_properties()
         bpy.ops.export_scene.gltf(
             filepath=str(path), export_format="GLB", export_animations=False, export_extras=True
         )
@@ -59,6 +61,14 @@ def _run_exporter(path: Path) -> None:
         bpy.ops.wm.obj_export(filepath=str(path), path_mode="STRIP" if images else "AUTO")
     else:
         bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, relative_remap=False)
+
+
+def _drop_infinite_properties() -> None:
+    """Removes the custom properties that are too large for a number, which glTF's JSON cannot hold."""
+    objects: list[Any] = list(bpy.data.objects)
+    for obj in objects:
+        for key in [key for key, value in obj.items() if value in (math.inf, -math.inf)]:
+            del obj[key]
 
 
 def _write_origins_as_text() -> None:

@@ -4,18 +4,22 @@ import bpy
 import numpy as np
 import pytest
 
-from addon.formats.geojson.projection import azimuthal_equidistant
+from addon.core.model.errors import OutlineError
+from addon.formats.geojson.projection import EQUATOR_RADIUS, azimuthal_equidistant
 from tests.formats.geojson.maps import (
     BERLIN,
     DEGREE,
     box,
     collection,
+    covered,
     crs,
+    extent,
     feature,
     geometry,
     imported,
     plot,
     polygon,
+    read,
     write_map,
 )
 from tests.formats.svg.drawings import filled
@@ -102,7 +106,16 @@ def test_projected_data_keeps_its_millimetres(tmp_path, members):
 @pytest.mark.parametrize(
     ("name", "side"),
     [
-        ("EPSG:3857", 0.001),
+        ("EPSG:25833", 0.001),
+        ("EPSG:4647", 0.001),
+        ("site grid", 0.001),
+        ("urn:ogc:def:crs:EPSG::2263", 0.0003048),
+        ("urn:ogc:def:crs:EPSG::6697", 111.319),
+        ("urn:ogc:def:crs,crs:EPSG::4326,crs:EPSG::5773", 111.319),
+        ("http://www.opengis.net/def/crs/EPSG/0/9057", 111.319),
+        ("EPSG:4258+5783", 111.319),
+        ("ESRI:104145", 111.319),
+        ("+proj=longlat +datum=WGS84", 111.319),
         ("urn:ogc:def:crs:OGC:1.3:CRS84", 111.319),
         ("urn:ogc:def:crs:EPSG:6.6:4326", 111.319),
     ],
@@ -133,3 +146,105 @@ def test_a_second_map_lines_up_with_the_first(tmp_path, first, second):
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "town.blend"))
     (obj,) = imported(tmp_path, second)
     assert corners(obj) == pytest.approx(np.array([(90, 30), (110, 50)]), abs=0.005)
+
+
+def in_web_mercator(degrees):
+    longitude, latitude = np.radians(degrees).T
+    return (EQUATOR_RADIUS * np.c_[longitude, np.arcsinh(np.tan(latitude))]).tolist()
+
+
+@pytest.mark.parametrize("name", ["urn:ogc:def:crs:EPSG::3857", "EPSG:900913", "ESRI:102100"])
+@pytest.mark.parametrize("place", [BERLIN, *in_web_mercator([BERLIN])])
+def test_web_mercator_has_its_true_size_and_place(tmp_path, name, place):
+    document = collection(feature(polygon(in_web_mercator(plot(100)))), crs=crs(name))
+    model = read(tmp_path, document, map_origin="{},{}".format(*place))
+    assert extent(model)[:, :2] == pytest.approx(np.array([(100, 0), (120, 20)]), abs=0.01)
+
+
+def test_world_mercator_lies_on_the_ellipsoid(tmp_path):
+    ring = box(-10, 8_362_688.55, 10, 8_362_708.55)  # about 60 N
+    origin = read(tmp_path, collection(feature(polygon(ring)), crs=crs("EPSG:3395"))).map_origin
+    assert origin["latitude"] == pytest.approx(60, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("members", "corner", "unit", "metres"),
+    [
+        ({}, 990_000, "FT", 0.3048),
+        ({"crs": crs("EPSG:2263")}, 990_000, "M", 1),
+        ({"crs": crs("EPSG:3857")}, 8e6, "M", 1),
+        ({}, 0, "CM", 0.01),
+    ],
+)
+def test_the_input_unit_overrules_the_file_but_not_its_heights(tmp_path, members, corner, unit, metres):
+    lot = feature(polygon(box(corner + 10, corner, corner + 50, corner + 20)), height=7)
+    settings = {"input_unit": unit, "height_from": "height", "map_origin": f"{corner},{corner}"}
+    expected = np.array([(10 * metres, 0, 0), (50 * metres, 20 * metres, 7)])
+    assert extent(read(tmp_path, collection(lot, **members), **settings)) == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_town_in_degrees_takes_no_input_unit(tmp_path):
+    model = read(tmp_path, polygon(plot()), input_unit="FT")
+    assert covered(model) == pytest.approx(400, rel=1e-3) and "input_unit does not apply" in model.warnings[0]
+
+
+def test_a_given_origin_overrules_an_earlier_map_and_serves_the_next(tmp_path):
+    imported(tmp_path, polygon(plot(500)))
+    (obj,) = imported(tmp_path, polygon(plot(100)), map_origin="13.4, 52.5")
+    assert corners(obj) == pytest.approx(np.array([(100, 0), (120, 20)]), abs=0.01)
+    (half,) = imported(tmp_path, polygon(plot(200, side=40)), map_origin="13.4,52.5", size=10)
+    assert corners(half) == pytest.approx(np.array([(100, 0), (120, 20)]), abs=0.01)
+
+
+def test_an_unlikely_origin_is_pointed_out(tmp_path):
+    assert "km from map_origin" in read(tmp_path, polygon(plot()), map_origin="52.5,13.4").warnings[0]
+    with pytest.raises(OutlineError, match="must be a longitude and then a latitude"):
+        read(tmp_path, polygon(plot()), map_origin="391000,5820000")
+
+
+CORNERS_OF_THE_WORLD = [[box(0, 88, 1, 89)], [box(0, -59, 1, -58)], [box(0, -89, 1, -88)]]
+
+
+@pytest.mark.parametrize(
+    ("rings", "square_degrees"),
+    [
+        ([box(-170, -55, 170, 80)], 340 * 135),
+        ([box(-170, -55, 170, 80)[::-1]], 340 * 135),
+        ([box(-170, -20, 170, 20)], 340 * 40),
+        ([box(-100, 0, 100, 10)[::-1]], 2000),
+        ([box(-180, 10, 180, 12)], 720),
+        ([[[-170, 0], [170, 0], [0, 60]]], 340 * 30),
+        ([[[-170, 0], [170, 0], *([x, 20] for x in range(170, -171, -5))]], 340 * 20),
+        ([[[-180, -85], [180, -85], *([x, -70] for x in range(180, -181, -5))]], 360 * 15),
+        ([box(177, -19, -178, -16)[::-1]], 15),
+        ([box(150, -30, -150, 30)], 3600),
+        ([box(150, -30, -170, 30), box(-176, 0, -172, 5)], 2400 - 20),
+    ],
+)
+def test_edges_run_straight_unless_the_ring_crosses_the_180th_meridian(tmp_path, rings, square_degrees):
+    model = read(tmp_path, geometry("MultiPolygon", [rings, *CORNERS_OF_THE_WORLD]))
+    assert covered(model) == pytest.approx((square_degrees + 3) * EQUATOR_DEGREE**2, rel=1e-4)
+
+
+def test_a_box_round_most_of_the_globe_is_not_turned_inside_out(tmp_path):
+    model = read(tmp_path, polygon(box(-170, -80, 170, 80)), map_origin="10,20")
+    assert extent(model)[:, :2] / EQUATOR_DEGREE == pytest.approx(np.array([(-180, -100), (160, 60)]))
+
+
+@pytest.mark.parametrize(
+    ("line", "degrees"),
+    [([[-170, 0], [170, 0]], 340), ([[-180, 0], [180, 0]], 360), ([[179, 0], [-179, 0]], 2)],
+)
+def test_a_line_runs_straight_unless_it_only_steps_across(tmp_path, line, degrees):
+    model = read(tmp_path, geometry("LineString", line), line_width=1000)
+    assert np.ptp(extent(model)[:, 0]) == pytest.approx(degrees * EQUATOR_DEGREE, rel=1e-4)
+
+
+@pytest.mark.parametrize("first", [0, 7, 18, 30])
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("offset", [0, 5])
+def test_a_ring_round_the_pole_stays_on_the_map_wherever_it_begins(tmp_path, first, way, offset):
+    coast = np.roll([(x + offset, -70 - x % 20) for x in range(-180, 180, 10)], first, axis=0)[::way].tolist()
+    model = read(tmp_path, geometry("MultiPolygon", [[coast], [box(0, 70, 100, 80)]]))
+    assert extent(model)[:, :2] / EQUATOR_DEGREE == pytest.approx(np.array([(-180, -90), (180, 80)]))
+    assert covered(model) == pytest.approx((360 * 15 + 1000) * EQUATOR_DEGREE**2, rel=1e-5)
