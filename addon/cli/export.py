@@ -73,9 +73,10 @@ def _drop_infinite_properties() -> None:
 
 def _write_origins_as_text() -> None:
     """Turns the origins of maps into JSON text, since a property in FBX cannot hold others."""
-    objects: list[Any] = [obj for obj in bpy.data.objects if MAP_ORIGIN in obj]
+    objects: list[Any] = list(bpy.data.objects)
     for obj in objects:
-        obj[MAP_ORIGIN] = json.dumps(obj[MAP_ORIGIN].to_dict())
+        if MAP_ORIGIN in obj:
+            obj[MAP_ORIGIN] = json.dumps(obj[MAP_ORIGIN].to_dict())
 
 
 def _name_images(output: Path) -> list[Any]:

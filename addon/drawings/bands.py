@@ -16,6 +16,7 @@ from ..core.base.arrays import (
     Bools,
     Ints,
     changes,
+    distinct,
     first_extremes,
     owners,
     ranges,
@@ -25,7 +26,7 @@ from ..core.base.arrays import (
 )
 from ..core.model.options import Options
 from ..core.model.outline import Outline
-from ..core.pen.stroke import Join, LineCap, stroke_rings
+from ..core.pen.stroke import Join, LineCap, StrokeRings, stroke_rings
 from ..core.pipeline import figures_of
 from ..formats.drawing import Role, Shape, merged, split_by
 
@@ -46,29 +47,25 @@ def bands_of(networks: list[Shape], width: float, join: str) -> list[Shape]:
     if join == "ROUND":  # whose ends overshoot by the tolerance, and would poke through the far side of a T
         xy, corner, cap = _shortened(xy, starts, closed, 2 * width * _TOLERANCE), Join.ROUND, LineCap.ROUND
     rings = stroke_rings(xy, starts, closed, width, join=corner, cap=cap, tolerance=width * _TOLERANCE)
-    owner, points = network[first_line[rings.line]], np.stack([rings.xy.real, rings.xy.imag], axis=1)
-    strips = list(split_by(owner, points, rings.starts, np.arange(len(owner))))
-    return list(
-        _united(
-            [networks[owner[members[0]]] for members, *_ in strips], [Outline(*strip[1:]) for strip in strips]
-        )
-    )
+    return list(_united(rings, network[first_line[rings.line]], networks))
 
 
-def _united(networks: list[Shape], strips: list[Outline]) -> Iterator[Shape]:
-    """Yields each network as the rim of its strips, since painting their crossings would be far slower."""
-    done = 0
-    for figure in figures_of(strips, Options(fill_rule="NONZERO")):
+def _united(rings: StrokeRings, owner: Ints, networks: list[Shape]) -> Iterator[Shape]:
+    """Yields each network as the rims of the rings that it owns. Painting their crossings is far slower."""
+    points = np.stack([rings.xy.real, rings.xy.imag], axis=1)
+    outlines = [Outline(*own[1:]) for own in split_by(owner, points, rings.starts, np.arange(len(owner)))]
+    waiting = distinct(owner)
+    for figure in figures_of(outlines, Options(fill_rule="NONZERO")):
         if error := next((shape.error for shape in figure.shapes if shape.error), None):
             raise error
         rims = rings_of(figure.regions)
+        network, waiting = waiting[rims.shape], waiting[len(figure) :]
         for own, points, starts in split_by(
-            rims.shape, rims.points[:, :2], rims.starts, np.arange(len(rims.shape))
+            network, rims.points[:, :2], rims.starts, np.arange(len(network))
         ):
             yield replace(
-                networks[done + rims.shape[own[0]]], points=points, starts=starts, closed=None, role=Role.AREA
+                networks[network[own[0]]], points=points, starts=starts, closed=None, role=Role.AREA
             )
-        done += len(figure)
 
 
 def _open_ends(starts: Ints, closed: Bools) -> tuple[Ints, Ints, Ints]:

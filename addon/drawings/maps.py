@@ -20,6 +20,7 @@ from ..formats.geojson.tags import has, tags_of
 from ..formats.settings import ImportSettings
 from .bands import bands_of
 
+_LARGER = 1.2  # times as wide: less is a second outline of the same thing
 _THINNEST = 2.0**-19  # of the map's reach: a few steps of the grid that its points are snapped to
 
 
@@ -74,14 +75,15 @@ def _missing_heights(shapes: list[Shape], settings: ImportSettings) -> Iterator[
 
 
 def _raise_tops(shapes: list[Shape], thickness: float) -> list[str]:
-    """Returns warnings for the shapes that start at or above their top, having put that right in place."""
+    """Returns warnings for shapes that start at or above their top. Each with a floor gets a top above it."""
     raised, flat = [], []
     for shape in (shape for shape in shapes if shape.floor):
-        if not (top := shape.thickness or thickness):
+        shape.thickness = shape.thickness or thickness or None
+        if shape.thickness is None:
             shape.floor = 0.0
             flat.append(shape)
-        elif top <= shape.floor:
-            shape.thickness = shape.floor + top
+        elif shape.thickness <= shape.floor:
+            shape.thickness += shape.floor
             raised.append(shape)
     outcomes = (
         (raised, "is at or above the top, so the height counts from there"),
@@ -94,7 +96,7 @@ def _raise_tops(shapes: list[Shape], thickness: float) -> list[str]:
 def _swallowed(areas: list[Shape], lines: list[Shape], thickness: float) -> Iterator[str]:
     """Yields a warning if features vanish in larger areas that are as high, as a town in its district."""
     shapes, lost = areas + lines, {}
-    for area, members in nested(shapes, areas):
+    for area, members in nested(shapes, areas, _LARGER):
         tags, top = tags_of(area.properties), area.thickness or thickness
         if not is_building(tags) and not has(tags, "highway"):  # which are meant to take in rooms and paths
             within = (shapes[member] for member in members.tolist())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.base.arrays import XY, Bools, Floats, Ints, distinct, ring_successors, starts_of, where
+from ...core.base.arrays import XY, Bools, Floats, Ints, distinct, owners, ring_successors, starts_of, where
 from ...core.base.vectors import ring_areas
 from ...core.model.errors import OutlineError
 from ...core.model.limits import MAX_POINTS
@@ -44,7 +44,7 @@ class Unwrapped(NamedTuple):
             return degrees, starts
         if firsts[-1] > MAX_POINTS:
             raise OutlineError(f"its long edges need {firsts[-1]:,} points, and the limit is {MAX_POINTS:,}")
-        edge = np.arange(len(steps)).repeat(steps)
+        edge = owners(steps)
         step, count = (np.arange(len(edge)) - firsts[edge])[:, None], steps[edge, None]
         # Summed symmetrically, so that neighbours which run along one border in opposite directions agree.
         return degrees[edge] * ((count - step) / count) + heads[edge] * (step / count), firsts[starts]

@@ -15,7 +15,6 @@ from ...core.base.arrays import (
     range_pairs,
     ring_successors,
     starts_of,
-    where,
 )
 from ..drawing import Shape
 
@@ -23,30 +22,27 @@ _INWARD = 1e-3  # of an edge's length: well inside any footprint, and well past 
 _SLACK = 0.01  # of a shape's size: how far it may stick out, as outlines that are drawn apart do
 
 
-def nested(inner: Sequence[Shape], outer: Sequence[Shape]) -> Iterator[tuple[Shape, Ints]]:
-    """Yields each outer shape that has some within it, and their indices. Outer rings run counter-clockwise.
+def nested(inner: Sequence[Shape], outer: Sequence[Shape], ratio: float = 0) -> Iterator[tuple[Shape, Ints]]:
+    """Yields each outer shape that has inner ones within it, and their indices.
 
-    A shape counts as within another if its box is within that one's box, and a point of it is covered.
+    A shape is within another if that one covers a point of it, and has a box round its own that is more than
+    `ratio` times as large. Outer rings run counter-clockwise.
     """
     if not inner or not outer:
         return
     points, firsts = _laid_out(inner)
-    low, high = _boxes(points, firsts)
-    outer_low, outer_high = (low, high) if outer is inner else _boxes(*_laid_out(outer))
-    slack = _SLACK * (high - low)
-    low, high = low + slack, high - slack
-    # Just left of the middle of each one's first edge.
-    tails, heads = (
-        points.take(first, axis=0, mode="clip") @ np.array([1, 1j]) for first in (firsts, firsts + 1)
-    )
-    samples = tails + (heads - tails) * (0.5 + _INWARD * 1j)
-    found: dict[int, list[int]] = {}
-    for owner, each in _points_in_boxes(samples, outer_low, outer_high):
-        fits = where(((outer_low[owner] <= low[each]) & (high[each] <= outer_high[owner])).all(axis=1))
-        for index, member in zip(owner[fits].tolist(), each[fits].tolist(), strict=True):
-            if outer[index] is not inner[member]:
-                found.setdefault(index, []).append(member)
-    for index, members in found.items():
+    (low, high), (outer_low, outer_high) = _boxes(points, firsts), _boxes(*_laid_out(outer))
+    size, outer_size = (high - low).sum(axis=1), (outer_high - outer_low).sum(axis=1)
+    low, high = low + _SLACK * size[:, None], high - _SLACK * size[:, None]
+    tails, heads = ((points @ np.array([1, 1j])).take(firsts + step, mode="clip") for step in (0, 1))
+    samples = tails + (heads - tails) * (0.5 + _INWARD * 1j)  # just left of each one's first edge
+    candidates: dict[int, list[int]] = {}
+    for box, each in _points_in_boxes(samples, outer_low, outer_high):
+        fits = ((outer_low[box] <= low[each]) & (high[each] <= outer_high[box])).all(axis=1)
+        fits &= outer_size[box] > ratio * size[each]
+        for index, member in zip(box[fits].tolist(), each[fits].tolist(), strict=True):
+            candidates.setdefault(index, []).append(member)
+    for index, members in candidates.items():
         if len(within := np.array(members)[covers(outer[index], samples[members])]):
             yield outer[index], within
 

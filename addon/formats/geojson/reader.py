@@ -6,7 +6,6 @@ import gc
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +22,7 @@ from .meridian import unwrapped
 from .origin import frame_of, on_globe, on_plane, origin_warnings, place_in, placed
 from .osm import open_buildings, replaced_by_parts, with_closed_ways
 from .syntax import parse_height_sources, parse_place
-from .systems import named_system, stray_positions, system_of
+from .systems import named_system, stray_features, system_of
 from .tags import chosen
 
 
@@ -62,15 +61,11 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
     drawing.map_origin = located.origin
     drawing.frame = frame_of(located.origin)  # the first map's, so that maps line up at any size
 
-    found = replace(
-        found, points=_oriented(located.points, located.starts, found.kind), starts=located.starts
-    )
+    found.points, found.starts = _oriented(located.points, located.starts, found.kind), located.starts
     drawing.shapes = list(_shapes(features, found, closed, settings))
-    if settings.height_from and (replaced := replaced_by_parts(drawing.shapes, features)):
-        drawing.shapes = [shape for shape in drawing.shapes if shape not in replaced]
-        drawing.notes.append(
-            f"building parts stand in for the outlines of {counted(len(replaced), 'building')}"
-        )
+    if settings.height_from and (hidden := replaced_by_parts(drawing.shapes, features)):
+        drawing.shapes = [shape for shape in drawing.shapes if shape not in hidden]
+        drawing.notes.append(f"parts stand in for the outlines of {counted(len(hidden), 'building')}")
     if len(loose.points):
         drawing.shapes.append(loose_points(placed(system.unprojected(loose.points), located.origin)))
     return drawing
@@ -85,15 +80,12 @@ def _parsed(path: Path, settings: ImportSettings, drawing: Drawing) -> tuple[lis
     features, system_name = read_features(document), named_system(document)
     indices, drawing.notes = chosen([feature.tags for feature in features], settings.where)
     found, faults = read_polylines(features, indices)
-    drawing.skipped = +Counter(
-        {"without geometry": len(indices) - len(faults) - len(distinct(found.feature))}
-    )
+    empty = len(indices) - len(faults) - len(distinct(found.feature))
     faults |= open_buildings(found, features)
     if not settings.metres_per_input_unit:
-        strays = found.feature.repeat(np.diff(found.starts))[stray_positions(found.points, system_name)]
-        faults |= dict.fromkeys(strays.tolist(), "it has a position that is no longitude and latitude")
+        faults |= stray_features(found, system_name)
     drawing.warnings = fault_warnings(features, faults)
-    drawing.skipped += Counter(broken=len(faults))
+    drawing.skipped = +Counter({"without geometry": empty, "broken": len(faults)})
     found = with_closed_ways(found.only(~np.isin(found.feature, list(faults))), features)
     return [feature._replace(geometry=None) for feature in features], found, system_name
 

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ...core.base.arrays import Bools, Floats
+from ...core.base.arrays import Floats, distinct
 from ...core.model.wording import how_to_set, option_name
 from ..units import METRES
 from .epsg import IN_DEGREES, IN_FEET, is_among
+from .features import Kind, Polylines
 from .projection import ECCENTRICITY, from_mercator
 
 UNNAMED = "unnamed"
@@ -25,7 +26,7 @@ _MERCATORS = dict.fromkeys((3857, 3785, 900913, 102100, 102113), 0.0) | {
     54004: ECCENTRICITY,
 }
 _TOWN = 1.0  # a map less wide than this would be a speck in any unit but degrees
-_FAR_PAST = 10  # times the range of degrees: a drawing in metres does not leap so far from the rest
+_OUTLYING = 10  # so many times rarer than the rest, and further out than degrees, is no drawing in metres
 
 
 @dataclass(frozen=True)
@@ -81,14 +82,19 @@ def system_of(points: Floats, name: str, input_unit: float | None) -> System:
     return System(name, 1.0, notes=(f"its coordinates are {why}, so they are taken as metres; {advice}",))
 
 
-def stray_positions(points: Floats, name: str) -> Bools:
-    """Returns which of the (n, 2) positions are no degrees, if the map is clearly in degrees without them."""
-    excess = np.maximum(*(abs(points) / DEGREE_RANGE).T)
-    is_past: Bools = excess > 1
-    if not _may_be_degrees(name) or not 0 < is_past.sum() <= len(points) / 2:
-        return np.zeros_like(is_past)
-    is_town = np.ptp(points[~is_past], axis=0).max() < _TOWN
-    return is_past & bool(is_town or excess[is_past].min() > _FAR_PAST)
+def stray_features(found: Polylines, name: str) -> dict[int, str]:
+    """Returns a fault for each feature that is not in degrees, if the map clearly is without them."""
+    excess = np.maximum.reduceat(np.maximum(*(abs(found.points) / DEGREE_RANGE).T), found.starts[:-1])
+    strays = distinct(found.feature[excess > 1])
+    if not len(strays) or not _may_be_degrees(name):
+        return {}
+    rest = found.only(~np.isin(found.feature, strays) & (found.kind != Kind.POINT))
+    if (sound := len(distinct(rest.feature))) < len(strays):
+        return {}
+    is_town = np.ptp(rest.points, axis=0).max() < _TOWN
+    are_outliers = sound >= _OUTLYING * len(strays) and excess[excess > 1].min() > _OUTLYING
+    fault = "it has a position that is no longitude and latitude"
+    return dict.fromkeys(strays.tolist(), fault) if is_town or are_outliers else {}
 
 
 def _may_be_degrees(name: str) -> bool:

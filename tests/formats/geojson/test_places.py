@@ -248,3 +248,9 @@ def test_a_ring_round_the_pole_stays_on_the_map_wherever_it_begins(tmp_path, fir
     model = read(tmp_path, geometry("MultiPolygon", [[coast], [box(0, 70, 100, 80)]]))
     assert extent(model)[:, :2] / EQUATOR_DEGREE == pytest.approx(np.array([(-180, -90), (180, 80)]))
     assert covered(model) == pytest.approx((360 * 15 + 1000) * EQUATOR_DEGREE**2, rel=1e-5)
+
+
+@pytest.mark.parametrize("others", [[], [geometry("Point", [0, 0])], [polygon(box(-20, 0, -10, 10))]])
+def test_a_plan_in_metres_that_begins_at_zero_is_not_taken_for_broken_degrees(tmp_path, others):
+    model = read(tmp_path, [polygon(box(0, 0, 100, 5000)), *others])
+    assert extent(model)[1, 1] == 2500
