@@ -16,12 +16,14 @@ _CLEAR, _OPAQUE = 0.1, 0.9  # alphas past which the eye sees no difference
 _STRAY_PATCHES = 0.0005  # of the pixels: a dab of the eraser
 _STRAY_PIXELS = 0.1  # of the pixels: the rows that scaling leaves half clear at a small image's edge
 _FRAME = 0.01  # of the shorter side: the widest line round a page that is not its background
+_OTHER_COLOR = 0.25  # a contrast that grain and uneven light do not reach
+_MIXED = 0.3  # of the border: more than a shape that stands on one side takes
 _FINDER = np.array([1, 1, 3, 1, 1])  # the stripes across the square in a QR code's corner, in modules
 
 
 def is_sprite(alpha: Floats) -> bool:
     """Returns whether the alpha draws a shape. Stray pixels and lines of it do not."""
-    if alpha[[0, 0, -1, -1], [0, -1, 0, -1]].max() < _CLEAR:
+    if corners_of(alpha).max() < _CLEAR:
         return True
     if alpha.min() >= _OPAQUE:
         return False
@@ -33,21 +35,29 @@ def is_sprite(alpha: Floats) -> bool:
     )
 
 
-def background_of(pixels: Pixels) -> Color:
-    """Returns the colour that most of a scan's border shows."""
-    background = _between_finders(pixels)
-    if background is None:
-        # Scanners and screenshots leave a dark line round the page, so the lighter of the two counts.
-        depths = 0, int(_FRAME * min(pixels.rgba.shape[:2]))
-        borders = (srgb_of(border_of(pixels.rgba, depth), pixels.linear) for depth in depths)
-        background = max(map(_median_color, borders), key=np.sum)
-    red, green, blue = background.tolist()
-    return Color(red, green, blue, 1.0)
+def background_of(pixels: Pixels) -> tuple[Color, list[str]]:
+    """Returns the colour that most of a scan's border shows, and a warning if much of it shows another."""
+    if (gap := _gap_of_finders(pixels)) is not None:
+        return _color(gap), []
+    # Scanners and screenshots leave a dark line round the page, so the lighter of two borders counts.
+    depths = 0, int(_FRAME * min(pixels.rgba.shape[:2]))
+    border = max((srgb_of(border_of(pixels.rgba, depth), pixels.linear) for depth in depths), key=np.mean)
+    median = border[abs(border - np.median(border, axis=0)).sum(axis=1).argmin()]
+    is_mixed = np.mean(abs(border - median).max(axis=1) > _OTHER_COLOR) > _MIXED
+    warning = (
+        f"its border has several colours, and {_color(median).hex()} is taken as the background; "
+        "if that is wrong, give the image a margin"
+    )
+    return _color(median), [warning] if is_mixed else []
 
 
 def border_of(values: NDArray[Any], depth: int = 0) -> NDArray[Any]:
     """Returns the values of the pixels that lie `depth` pixels in from the image's edge."""
     return np.concatenate([values[depth], values[-1 - depth], values[:, depth], values[:, -1 - depth]])
+
+
+def corners_of(values: Floats) -> Floats:
+    return values[[0, 0, -1, -1], [0, -1, 0, -1]]
 
 
 def contrast_with(background: Color, pixels: Pixels) -> NDArray[np.uint8]:
@@ -62,13 +72,12 @@ def contrast_with(background: Color, pixels: Pixels) -> NDArray[np.uint8]:
     return contrast
 
 
-def _median_color(colors: Floats) -> Floats:
-    """Returns the one of (n, 3) colours that is nearest to their median."""
-    color: Floats = colors[abs(colors - np.median(colors, axis=0)).sum(axis=1).argmin()]
-    return color
+def _color(srgb: Floats) -> Color:
+    red, green, blue = srgb.clip(0, 1).tolist()
+    return Color(red, green, blue, 1.0)
 
 
-def _between_finders(pixels: Pixels) -> Floats | None:
+def _gap_of_finders(pixels: Pixels) -> Floats | None:
     """Returns the background of a QR code without a margin, whose border is mostly ink, or else None."""
     rgba, gaps = pixels.rgba, []
     for turned in (rgba, rgba[::-1], rgba[:, ::-1], rgba[::-1, ::-1]):

@@ -10,7 +10,8 @@ MAX_SIDE = 32_768
 
 FEWEST_POINTS, MOST_POINTS = 4, 50_000
 SPRITE_POINTS = 64  # for a flat sprite, whose alpha hides what the mesh has in excess
-SCAN_POINTS = 2000  # for a shape with too much detail to follow; to cover it with more takes many seconds
+MOST_CORNERS = 400_000  # of pixels, along an outline that is followed; a page of print has 300,000
+SCAN_POINTS = 2000  # for a shape with more; to cover noise with many points takes a minute
 
 
 def check_pixels(width: int, height: int) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from ...core.base.arrays import Bools, Floats
 from ...core.model.errors import NoAreaError
-from ...core.model.wording import option_name
+from ...core.model.wording import how_to_set, option_name
 from ..colors import Color
 from ..drawing import Pixels
-from .background import background_of, border_of, contrast_with, is_sprite
+from .background import background_of, border_of, contrast_with, corners_of, is_sprite
 
 _ROUNDING = 1e-6  # an alpha of 51/255 is not above a threshold of 0.2; a 16-bit step is 15 times this
 _LEAST_CONTRAST = 0.1  # a blank page has less
@@ -21,7 +21,6 @@ _PALEST_INK = 0.15  # what is paler is a watermark, or print that shows through 
 _EVEN = 0.01  # neighbours that differ by less are one colour; a soft edge is steeper
 _SAMPLES = 256  # along each side: plenty to find the colours that have some area
 _FEW = 0.02  # of the shape's area: a colour that has less is no part of note
-_MIXED_BORDER = 0.3  # more of it than a shape that stands on one side takes
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class PixelMask:
     level: float
     pixels: Bools
     background: Color | None = None  # None for a sprite
-    warnings: tuple[str, ...] = ()
+    warnings: list[str] = field(default_factory=list)
 
 
 def mask_of(pixels: Pixels, threshold: float, covers: bool) -> PixelMask:
@@ -41,18 +40,13 @@ def mask_of(pixels: Pixels, threshold: float, covers: bool) -> PixelMask:
     A threshold of 0 stands for the middle of a soft edge, unless the mask `covers` all that a sprite shows.
     """
     alpha = pixels.rgba[..., 3]
-    return _visible(alpha, threshold, covers) if is_sprite(alpha) else _ink(pixels, threshold)
+    if not is_sprite(alpha):
+        return _ink(pixels, threshold)
+    return _above(alpha, threshold) if threshold or covers else _more_than_half(alpha)
 
 
-def _visible(alpha: Floats, threshold: float, covers: bool) -> PixelMask:
-    level, warnings = threshold + _ROUNDING, []
-    if not threshold and not covers:
-        level = float(alpha.max()) / 2
-        even = _even_values(alpha, _EVEN)
-        if np.count_nonzero((even > _PALEST_INK) & (even <= level)) > _FEW * np.count_nonzero(even > level):
-            advice = f"a {option_name('threshold')} of {_PALEST_INK} keeps them"
-            warnings.append(f"parts that are more than half clear, such as a shadow, are left out; {advice}")
-    visible = alpha > level
+def _above(alpha: Floats, threshold: float) -> PixelMask:
+    visible = alpha > threshold + _ROUNDING
     if not visible.any():
         strongest = float(alpha.max())
         raise NoAreaError(
@@ -60,11 +54,24 @@ def _visible(alpha: Floats, threshold: float, covers: bool) -> PixelMask:
             if strongest > 0
             else "the image is blank: every pixel is transparent"
         )
-    return PixelMask(alpha, level, visible, warnings=tuple(warnings))
+    return PixelMask(alpha, threshold + _ROUNDING, visible)
+
+
+def _more_than_half(alpha: Floats) -> PixelMask:
+    """Returns the pixels whose alpha is nearer to the highest than to that of the image's corners."""
+    strongest, behind = float(alpha.max()), float(corners_of(alpha).min())
+    if 0 < behind < strongest - _LEAST_CONTRAST:
+        alpha, strongest = alpha - behind, strongest - behind
+    mask, even = _above(alpha, strongest / 2), _even_values(alpha, _EVEN)
+    kept = np.count_nonzero(even > mask.level)
+    if np.count_nonzero(even > _PALEST_INK) - kept > _FEW * kept:
+        advice = how_to_set("threshold", "0.1")
+        mask.warnings.append(f"faint parts, such as a shadow, are left out; {advice} to keep them")
+    return mask
 
 
 def _ink(pixels: Pixels, threshold: float) -> PixelMask:
-    background = background_of(pixels)
+    background, warnings = background_of(pixels)
     contrast = contrast_with(background, pixels)
     strongest = int(contrast.max())
     if strongest < 255 * _LEAST_CONTRAST:
@@ -75,13 +82,7 @@ def _ink(pixels: Pixels, threshold: float) -> PixelMask:
             f"{_blank_at(threshold)}: it has no transparency, and its highest contrast "
             f"with the background is {strongest / 255:.3g}; go below that"
         )
-    ink, warnings = contrast > int(level), []
-    if border_of(ink).mean() > _MIXED_BORDER:
-        warnings.append(
-            f"its border has several colours, and {background.hex()} is taken as the background; "
-            "if that is wrong, give the image a margin"
-        )
-    return PixelMask(contrast, level, ink, background, tuple(warnings))
+    return PixelMask(contrast, level, contrast > int(level), background, warnings)
 
 
 def _palest_ink(contrast: NDArray[np.uint8], strongest: int) -> float:

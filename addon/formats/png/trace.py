@@ -10,18 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.model.wording import option_name
+from ...core.model.wording import how_to_set
 from ..colors import Color
 from ..drawing import Pixels, Shape
 from ..settings import ImportSettings
 from .contours import PixelRings, count_corners, pixel_contours
 from .enclose import enclose
 from .follow import follow
-from .limits import MOST_POINTS, SCAN_POINTS, SPRITE_POINTS
+from .limits import MOST_CORNERS, SCAN_POINTS, SPRITE_POINTS
 from .mask import PixelMask, mask_of
 
 _LOOSE = 1.2  # times the shape's area: where the mesh is what shows, more than this is worth a warning
-_MOST_CORNERS = 20 * MOST_POINTS  # a smooth outline has up to 20 for each point that follows it
 
 
 class Cutout(NamedTuple):
@@ -38,7 +37,7 @@ def trace(pixels: Pixels, settings: ImportSettings, makes_solid: bool) -> Cutout
     else:
         rings, warnings = _within(mask, budget) if budget else _followed(mask)
     points = np.column_stack([rings.xy.real, rings.xy.imag])
-    return Cutout(Shape(points, rings.starts, warnings=mask.warnings + warnings), mask.background)
+    return Cutout(Shape(points, rings.starts, warnings=(*mask.warnings, *warnings)), mask.background)
 
 
 def _within(mask: PixelMask, budget: int) -> tuple[PixelRings, tuple[str, ...]]:
@@ -48,17 +47,15 @@ def _within(mask: PixelMask, budget: int) -> tuple[PixelRings, tuple[str, ...]]:
     if covered <= _LOOSE:
         return rings, ()
     warning = f"with {budget:,} points the outline covers {covered - 1:.0%} more than the shape"
-    return rings, (f"{warning}; a {option_name('max_points')} of 0 follows it",)
+    return rings, (f"{warning}; {how_to_set('max_points', '0')} to follow it",)
 
 
 def _followed(mask: PixelMask) -> tuple[PixelRings, tuple[str, ...]]:
     """Returns rings that follow the mask or, with a warning, cover one that has too much detail."""
-    if count_corners(mask.pixels) <= _MOST_CORNERS:
-        rings = follow(mask, pixel_contours(mask.pixels, _MOST_CORNERS))
-        if len(rings.xy) <= MOST_POINTS:
-            return rings, ()
+    if count_corners(mask.pixels) <= MOST_CORNERS:
+        return follow(mask, pixel_contours(mask.pixels, MOST_CORNERS)), ()
     warning = (
-        f"its shape has more detail than {MOST_POINTS:,} points can follow, as a photograph has, "
-        f"so it is covered with {SCAN_POINTS:,}; {option_name('max_points')} sets another number"
+        f"its shape has more than the {MOST_CORNERS:,} corners that can be followed, so it is covered with "
+        f"{SCAN_POINTS:,} points; scale the image down, or blur it"
     )
     return enclose(mask.pixels, SCAN_POINTS), (warning,)

@@ -8,6 +8,11 @@ import numpy as np
 import shapely
 from PIL import Image
 
+from addon.core import triangulate
+from addon.formats.drawing import Pixels
+from addon.formats.png.trace import trace
+from addon.formats.settings import ImportSettings
+
 
 def leaf(side=128):
     """(rows from the top, columns, 4): toothed lobes with a soft edge, a hole, and a seed beside them."""
@@ -25,6 +30,40 @@ def block(rows, columns, size=(40, 80), color=(200, 30, 30, 255), ground=(0, 0, 
     rgba = np.full((*size, 4), ground, np.uint8)
     rgba[slice(*rows), slice(*columns)] = color
     return rgba
+
+
+def qr_code(modules=25, margin=4):
+    """Which modules are ink: random ones, and a finder with its gap in three corners."""
+    ink = np.random.default_rng(modules).random((modules, modules)) < 0.5
+    ring = np.maximum(*abs(np.mgrid[-3:5, -3:5]))
+    for corner in (ink, ink[::-1], ink[:, ::-1]):
+        corner[:8, :8] = np.isin(ring, (0, 1, 3))
+    return np.pad(ink, margin)
+
+
+def painted(coverage, ink=(0, 0, 0, 255), ground=(255, 255, 255, 255)):
+    """The RGBA values of pixels that have these shares of ink."""
+    share = np.asarray(coverage, float)[..., None]
+    return (share * ink + (1 - share) * ground).round().astype(np.uint8)
+
+
+def disc(side, radius):
+    """How much of each pixel a disc in the middle covers."""
+    y, x = np.mgrid[:side, :side] + 0.5 - side / 2
+    return (radius + 0.5 - np.hypot(x, y)).clip(0, 1)
+
+
+def traced(values, makes_solid=True, **settings):
+    """The cut-out of RGBA values, and what it fills, in pixels from the bottom left corner."""
+    cutout = trace(Pixels(values[::-1] / np.float32(255), False), ImportSettings(**settings), makes_solid)
+    mesh = triangulate(np.split(cutout.shape.points, cutout.shape.starts[1:-1]), fill_rule="NONZERO")
+    return cutout, shapely.union_all(shapely.polygons(mesh.vertices[mesh.triangles]))
+
+
+def squares(mask, side=1):
+    """The set pixels of a mask whose rows run from the top."""
+    y, x = np.nonzero(mask[::-1])
+    return shapely.union_all(shapely.box(x * side, y * side, (x + 1) * side, (y + 1) * side))
 
 
 def write_image(path, values, **how):

@@ -1,14 +1,15 @@
 """PNG files as people save them, and those that are refused."""
 
+import io
 import struct
 import zlib
 
 import bpy
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
-from tests.formats.png.sprites import block, imported, imported_file, leaf, write_image
+from tests.formats.png.sprites import block, footprint, imported, imported_file, leaf, texture_of, write_image
 from tests.scenes import datablocks, positions
 
 SHAPE = leaf(48)[..., 3] > 127
@@ -53,6 +54,9 @@ WRITERS = {
     "scan in grey": lambda path: write_image(path, colored([20], [240])),
     "scan of one bit": lambda path: write_image(path, ~SHAPE),
     "scan with a palette": palette([255, 255, 255, 0, 0, 90]),
+    "light on dark": lambda path: write_image(path, colored([250], [10])),
+    "on magenta": lambda path: write_image(path, colored([200, 0, 90], [255, 0, 255])),
+    "on magenta, of 16 bits": sixteen_bits(2, [50000, 0, 20000], [65535, 0, 65535]),
     "scan of 16 bits": sixteen_bits(0, [20000], [60000]),
 }
 
@@ -95,3 +99,50 @@ def test_a_bad_file_names_its_cause_and_leaves_nothing(tmp_path, content, cause)
 def test_the_true_size_is_96_pixels_to_the_inch(tmp_path):
     obj = imported(tmp_path, block((0, 24), (0, 48)), keep_size=True)
     assert tuple(obj.dimensions) == pytest.approx((0.0127, 0.00635, 0), rel=1e-5)
+
+
+def resolution(across, down, unit=1):
+    return b"pHYs" + struct.pack(">IIB", across, down, unit)
+
+
+def exif(orientation, order=">"):
+    start = b"MM" if order == ">" else b"II"
+    return b"eXIf" + start + struct.pack(f"{order}HIHHHIH6x", 42, 8, 1, 0x112, 3, 1, orientation)
+
+
+@pytest.mark.parametrize(
+    ("chunks", "settings", "inches"),
+    [
+        ([resolution(11811, 11811)], {}, (48 / 300, 24 / 300)),
+        ([resolution(2835, 2834)], {}, (48 / 72, 24 / 72)),
+        ([resolution(1000, 1000)], {}, (48 / 25.4, 24 / 25.4)),
+        ([resolution(8031, 3858)], {}, (48 / 204, 24 / 98)),
+        ([resolution(8031, 3858), exif(6)], {}, (24 / 98, 48 / 204)),
+        ([resolution(2, 1, unit=0)], {}, (0.5, 0.5)),
+        ([resolution(0, 0)], {}, (0.5, 0.25)),
+        ([exif(8, "<")], {}, (0.25, 0.5)),
+        ([exif(9)], {}, (0.5, 0.25)),
+        ([exif(6)[:20]], {}, (0.5, 0.25)),
+        ([resolution(8031, 3858)], {"input_unit": "IN"}, (48, 24)),
+    ],
+)
+def test_the_true_size_is_what_the_file_states_unless_overruled(tmp_path, chunks, settings, inches):
+    rows = b"".join(b"\0" + row.tobytes() for row in block((0, 24), (0, 48)))
+    (tmp_path / "a.png").write_bytes(png(80, 40, 8, 6, rows, *chunks))
+    obj = imported_file(tmp_path / "a.png", keep_size=True, **settings)
+    assert np.array(obj.dimensions[:2]) / 0.0254 == pytest.approx(inches, rel=1e-5)
+    assert footprint(obj, np.empty((40, 80))).area == pytest.approx(24 * 48, rel=1e-5)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_mesh_and_texture_are_turned_as_a_viewer_shows_the_file(tmp_path, orientation):
+    tags = Image.Exif()
+    tags[0x112] = orientation
+    path = write_image(tmp_path / "turned.png", block((5, 15), (10, 50)), exif=tags)
+    shown = np.array(ImageOps.exif_transpose(Image.open(path)))
+    turned, plain = imported_file(path, bounds="PAGE"), imported(tmp_path, shown, bounds="PAGE")
+    np.testing.assert_array_equal(positions(turned.data), positions(plain.data))
+    assert footprint(turned, shown).equals(footprint(plain, shown))
+    texture = Image.open(io.BytesIO(texture_of(turned).image.packed_file.data))
+    np.testing.assert_array_equal(texture, shown)
+    assert texture.getexif().get(0x112, 1) == 1

@@ -1,5 +1,6 @@
 """Sizes, options, encodings and warnings: what a picture cannot check."""
 
+import gzip
 import math
 
 import numpy as np
@@ -263,3 +264,67 @@ def test_no_other_file_is_read(svg, tmp_path):
     model = filled(svg(f'<style>@import "other.css";</style><use href="other.svg#all"/>{SQUARE}'))
     assert areas(model) == approx({BLACK: 1600}, rel=1e-5)
     assert ["@import" in model.warnings[0], "other.svg#all" in model.warnings[1]] == [True, True]
+
+
+HALF = '<clipPath id="c" clipPathUnits="objectBoundingBox"><rect width=".5" height="1"/></clipPath>'
+
+
+@pytest.mark.parametrize(
+    ("unseen", "area"),
+    [
+        ('<rect width="60" height="9" opacity="0"/>', 1200),
+        ('<rect width="60" height="9" visibility="hidden"/>', 1200),
+        ('<g opacity="0" transform="scale(2)"><rect width="30" height="9" visibility="hidden"/></g>', 1200),
+        ('<defs><rect id="r" width="10" height="9"/></defs><use href="#r" x="50" opacity="0"/>', 1200),
+        ('<rect width="60" height="9" display="none"/>', 800),
+        ('<g opacity="0"><rect width="60" height="9" display="none"/><text>Hi</text></g>', 800),
+    ],
+)
+def test_what_is_unseen_counts_in_a_bounding_box_unless_it_is_not_displayed(svg, unseen, area):
+    model = filled(svg(f'{HALF}<g clip-path="url(#c)"><rect width="40" height="40"/>{unseen}</g>'))
+    assert (areas(model), model.warnings) == (approx({BLACK: area}, rel=1e-4), [])
+
+
+@pytest.mark.parametrize(
+    ("style", "em"),
+    [
+        ("font: 40px serif", 40),
+        ("font: italic 700 30pt/1.5 'Open Sans', serif", 40),
+        ("font: oblique 10deg bold 200% / 9px Arial", 32),
+        ("font: x-large serif", 24),
+        ("--size: 40px; font: bold var(--size) serif", 40),
+        ("font-size: 9px; font: 40px serif", 40),
+        ("font: 9px serif; font-size: 40px", 40),
+        ("font: inherit", 16),
+    ],
+)
+def test_the_font_shorthand_sets_the_em(svg, style, em):
+    path = svg(f'<g style="{style}"><rect width="1em" height="1em"/></g>')
+    assert areas(filled(path)) == approx({BLACK: em**2}, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("body", "squares"),
+    [
+        (f'{SQUARE}<use id="u" href="#u"/>', 1),
+        (f'<g id="a">{SQUARE}<use href="#a" x="45"/></g>', 1),
+        (f'<g id="a">{SQUARE}<use href="#a" x="45"/></g><use href="#a" y="45"/>', 2),
+        (f'<g id="a">{SQUARE}<use href="#b" x="45"/></g><g id="b"><use href="#a" y="45"/></g>', 1),
+        (
+            f'<use href="#b" y="45"/><g id="a"><g id="b">{SQUARE}<use href="#a" x="45"/></g></g>',
+            2,
+        ),
+    ],
+)
+def test_a_use_that_contains_itself_is_left_out_and_the_rest_is_drawn(svg, body, squares):
+    model = filled(svg(body))
+    assert areas(model) == approx({BLACK: 1600 * squares}, rel=1e-4)
+    assert "contains itself" in model.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"), [("b.svgz", gzip.compress), ("b.svg", gzip.compress), ("b.SVGZ", bytes)]
+)
+def test_a_file_is_unpacked_if_it_is_compressed_whatever_its_name(svg, tmp_path, name, pack):
+    (tmp_path / name).write_bytes(pack(svg().read_bytes()))
+    assert areas(filled(tmp_path / name)) == approx({BLACK: 1600}, rel=1e-4)

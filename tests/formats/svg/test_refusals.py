@@ -1,5 +1,7 @@
 """A file that is malformed, too large or blank gets an error that names it and says why."""
 
+import gzip
+
 import pytest
 
 from addon.core.model.errors import OutlineError
@@ -51,6 +53,11 @@ BAD_BYTES = {
     "a picture": (b"\x89PNG\r\n\x1a\n", "malformed XML"),
     "a web page": (b"<html><body/></html>", "root element is <html>"),
     "unknown encoding": (b'<?xml version="1.0" encoding="morse"?><svg/>', "save it as UTF-8"),
+    "compressed and cut short": (gzip.compress(b"<svg/>")[:-9], "the compressed file is damaged"),
+    "compression bomb": (
+        gzip.compress(b" " * 10**6) * 5000,
+        f"unpacks to more than the limit of {MAX_MEGABYTES}",
+    ),
     "entity bomb": (entities(9), "limit"),
 }
 BAD_BODIES = {
