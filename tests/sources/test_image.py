@@ -5,7 +5,17 @@ import numpy as np
 import pytest
 
 from addon.api import OutlineError, fill
-from tests.formats.png.sprites import block, covers, footprint, leaf, texture_of, uvs_of, write_image
+from tests.formats.png.sprites import (
+    block,
+    covers,
+    footprint,
+    leaf,
+    painted,
+    qr_code,
+    texture_of,
+    uvs_of,
+    write_image,
+)
 from tests.scenes import area, curve_object, datablocks, link, positions, select, solid_volume, square
 
 BLOCK = block((5, 15), (10, 50))  # 40 x 10 pixels of 80 x 40, nearer the top left
@@ -111,3 +121,21 @@ def test_unsaved_paint_is_traced_and_kept(image_empty):
     empty.data.pixels.foreach_set(painted)
     assert area(*fill(empty)) == pytest.approx(1)
     np.testing.assert_allclose(empty.data.pixels[:], painted, atol=1e-6)
+
+
+def test_a_solid_follows_the_shape_and_a_sheet_keeps_its_budget_also_when_live(image_empty):
+    ink = qr_code(24)
+    empty = image_empty(painted(ink, ground=(0, 0, 0, 0)))
+    volume = pytest.approx(ink.sum() / 16, rel=1e-3)
+    assert solid_volume(*fill(empty, thickness=1)) == volume
+    (result,) = fill(empty, live=True)
+    assert len(result.data.vertices) <= 64
+    result.earclip.thickness = 1
+    bpy.context.view_layer.update()
+    assert solid_volume(result) == volume
+
+
+def test_the_background_is_what_the_border_shows(image_empty):
+    (result,) = fill(image_empty(block((5, 15), (10, 50), ground=(255, 0, 255, 255))))
+    assert box(result) == pytest.approx([-3, 0.5, 1, 1.5])
+    assert not texture_of(result).outputs["Alpha"].links

@@ -15,6 +15,7 @@ from .mask import PixelMask
 from .moves import cross
 
 _PIXEL_ART = 256  # pixels across: the largest usual sprite, and more than a QR code of one pixel a module
+_STRAYS = 0.02  # faint pixels to each pixel of a hard outline; anti-aliasing leaves ten times as many
 _MOST_SAMPLES = 32  # on one run, which is all but straight
 _SOFT_TOLERANCE = 0.15  # pixels: just over the error of interpolating across an anti-aliased edge
 _HARD_TOLERANCE = 0.4  # pixels: about how far the middles of a straight edge's runs stray from it
@@ -22,8 +23,8 @@ _HARD_TOLERANCE = 0.4  # pixels: about how far the middles of a straight edge's 
 
 def follow(mask: PixelMask, contours: PixelRings) -> PixelRings:
     """Returns the rings along the edge of a mask that has these exact contours. Pixel art keeps them."""
-    # Anti-aliasing leaves values of up to the level outside the mask.
-    is_hard = mask.values.max(where=~mask.pixels, initial=0) < mask.level / 2
+    faint = np.count_nonzero(mask.values > mask.level / 2) - np.count_nonzero(mask.pixels)
+    is_hard = bool(faint < _STRAYS * abs(contours.xy[ring_successors(contours.starts)] - contours.xy).sum())
     if is_hard and max(np.ptp(contours.xy.real), np.ptp(contours.xy.imag)) <= _PIXEL_ART:
         return contours
     return _simplified(_edge_points(mask, contours, is_hard), _HARD_TOLERANCE if is_hard else _SOFT_TOLERANCE)
@@ -59,6 +60,7 @@ def _edge_points(mask: PixelMask, contours: PixelRings, is_hard: bool) -> PixelR
 def _shifts(mask: PixelMask, sides: XY, outward: XY) -> XY:
     """Returns the way from the middle of each pixel's side to where the values across it meet the level."""
     inner, outer = _values_at(mask, sides - outward / 2), _values_at(mask, sides + outward / 2)
+    inner = np.minimum(inner, 2 * mask.level)  # or a level for pale ink would move a black edge outward
     with np.errstate(invalid="ignore", divide="ignore"):  # at the image's edge, the two are one pixel
         share = np.where(inner > outer, (inner - mask.level) / (inner - outer), 0.5)
     shifts: XY = outward * (share - 0.5)

@@ -20,6 +20,7 @@ _LEAST_CONTRAST = 0.1  # a blank page has less
 _PALEST_INK = 0.15  # what is paler is a watermark, or print that shows through the page
 _EVEN = 0.01  # neighbours that differ by less are one colour; a soft edge is steeper
 _SAMPLES = 256  # along each side: plenty to find the colours that have some area
+_SOFT_EDGES = 0.1  # of the border: the most that is off a plain background because shapes touch it
 _FEW = 0.02  # of the shape's area: a colour that has less is no part of note
 
 
@@ -91,7 +92,7 @@ def _palest_ink(contrast: NDArray[np.uint8], strongest: int) -> float:
     On paper with grain or uneven light, what is pale is a stain or a shadow.
     """
     border = border_of(contrast)
-    is_plain = np.count_nonzero((border > 255 * _EVEN) & (border < strongest / 2)) < 0.1 * len(border)
+    is_plain = np.mean((border > 255 * _EVEN) & (border < strongest / 2)) < _SOFT_EDGES
     even = _even_values(contrast, 255 * _EVEN)
     inks = even[even > 255 * _PALEST_INK]
     return float(np.quantile(inks, _FEW)) if is_plain and len(inks) else strongest

@@ -12,6 +12,7 @@ from ..units import METRES
 UPRIGHT = 1  # the orientation of an image that is shown as it is stored
 
 _ORIENTATION_TAG = 0x0112
+_MOST_STRETCH = 10  # a fax's pixels are twice as high as wide; far more is a broken file
 _BYTE_ORDERS = {b"II": "<", b"MM": ">"}
 
 
@@ -26,7 +27,7 @@ class Resolution(NamedTuple):
 def resolution_of(chunk: bytes) -> Resolution:
     """Returns what a pHYs chunk states. A missing or broken one states nothing."""
     across, down, is_metric = struct.unpack(">IIB", chunk) if len(chunk) == 9 else (0, 0, 0)
-    if not across or not down:
+    if max(across, down) >= _MOST_STRETCH * min(across, down):
         return Resolution()
     if not is_metric:
         return Resolution(None, across / down)

@@ -14,4 +14,5 @@ def srgb_of(rgba: Floats, linear: bool) -> Floats:
     if not linear:
         return rgba[..., :3]
     light = (rgba[..., :3] / rgba[..., 3:].clip(1e-6, 1)).clip(0, 1)
-    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    srgb: Floats = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    return srgb

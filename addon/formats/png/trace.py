@@ -1,7 +1,7 @@
 """An image's pixels into the rings of its cut-out, for PNG files and Image Empties alike.
 
-pixels -> mask -> contours -> enclose, within a budget of points
-                           -> follow, where the mesh itself is to show the shape
+`mask` picks the shape's pixels, and `contours` outlines them exactly. From there `enclose` covers the shape
+within a budget of points, or `follow` finds its edge, where the mesh itself is to show the shape.
 """
 
 from __future__ import annotations
@@ -29,11 +29,12 @@ class Cutout(NamedTuple):
 
 
 def trace(pixels: Pixels, settings: ImportSettings, makes_solid: bool) -> Cutout:
-    """Returns the cut-out. Only a flat sprite has a budget unasked, as its alpha hides the excess."""
+    """Returns the image's cut-out. Only a flat sprite has a budget by default: its alpha hides the excess."""
     budget = settings.max_points
     mask = mask_of(pixels, settings.threshold, covers=bool(budget) or not makes_solid)
+    warnings: tuple[str, ...] = ()
     if mask.background is None and not makes_solid:
-        rings, warnings = enclose(mask.pixels, budget or SPRITE_POINTS), ()
+        rings = enclose(mask.pixels, budget or SPRITE_POINTS)
     else:
         rings, warnings = _within(mask, budget) if budget else _followed(mask)
     points = np.column_stack([rings.xy.real, rings.xy.imag])

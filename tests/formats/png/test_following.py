@@ -37,6 +37,19 @@ def test_the_largest_qr_code_is_a_closed_solid_of_its_squares(tmp_path, pixels):
     assert solid_volume(obj) == approx(ink.sum(), rel=1e-3)  # squares that touch at a corner are parted
 
 
+def test_a_stray_faint_pixel_leaves_a_qr_code_its_squares():
+    values = painted(qr_code(), BLACK, CLEAR)
+    values[1, 1, 3] = 100
+    assert traced(values)[1].equals(squares(qr_code()))
+
+
+def test_a_pale_soft_logo_leaves_a_qr_code_its_squares():
+    ink = qr_code(margin=1).repeat(4, 0).repeat(4, 1)
+    values = np.vstack([painted(disc(108, 45), (200, 200, 255, 255)), painted(ink)])
+    code = traced(values)[1].intersection(shapely.box(0, 0, 108, 108))
+    assert code.symmetric_difference(squares(ink)).area < 1e-6
+
+
 @pytest.mark.parametrize("method", [Image.Resampling.BOX, Image.Resampling.LANCZOS])
 def test_a_qr_code_that_was_scaled_smoothly_stays_true(method):
     ink = qr_code()
