@@ -105,6 +105,9 @@ class ImportSettings:
         "Merge the nearest colors until this many are left, such as a printer's four; 0 keeps all",
         high=256,
         label_at_zero="Colors (All)",
+        matters=lambda values: (
+            hasattr(values, "strokes") or values.parts == "COLOR"
+        ),  # as a DXF has no others
     )
     cut_color: tuple[str, ...] = _setting(
         Kind.NAMES, (), "Cut Colors", "Paint these colors as empty, such as a white background: white, ffcc00"

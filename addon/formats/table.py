@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 
@@ -25,7 +26,7 @@ class Format:
         """Returns the name of its folder here, which `--input-format` and its operator's id use too."""
         return self.label.lower()
 
-    @property
+    @cached_property
     def specs(self) -> list[OptionSpec]:
         """Returns the settings that it takes, with its defaults."""
         foreign = {name for format in FORMATS for name in format.own_settings} - set(self.own_settings)
