@@ -1,8 +1,7 @@
 """A badge to print in colour, from a drawing on white: an object per colour, each a step higher.
 
-The same from the command, in millimetres for a slicer:
-    earclip files/badge.svg -o badge.obj --unit mm --size keep \\
-        --cut-color white --parts color --thickness 2 --step 0.6
+The same from the command, for a slicer:
+    earclip files/badge.svg -o badge.3mf --unit mm --size keep --cut-color white --thickness 2 --step 0.6
 """
 
 from __future__ import annotations

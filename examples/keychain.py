@@ -9,21 +9,17 @@ import bpy
 import studio
 from earclip.api import fill
 
-MILLIMETRES = 20  # in one unit
+MILLIMETRES = 25  # in one unit
 
 
 def build() -> list[Any]:
-    bpy.ops.object.text_add(location=(0, 0, 0.06))  # this much above the plate
+    bpy.ops.object.text_add()
     name: Any = bpy.context.object
     name.data.body = "Robin"
-    bpy.ops.curve.primitive_bezier_circle_add(radius=0.1, location=(-0.2, 0.35, 0))
-    eyelet = bpy.context.object
-    studio.paint(name, studio.ORANGE)
-
-    (plate,) = fill([eyelet, name], combine="UNION", offset=0.15, fill_holes=True, join="ROUND", live=True)
-    (plate,) = fill([plate, eyelet], combine="DIFFERENCE", live=True, hide_source=True)
-    studio.paint(plate, studio.BLUE, studio.BLUE)  # a slot from each source
-    return list(fill([plate, name], combine="STACK", thickness=0.1, live=True, hide_source=True))
+    plate: dict[str, Any] = {"base": 0.07, "base_margin": 0.12, "join": "ROUND", "eyelet": 0.14}
+    (keychain,) = fill([name], thickness=0.04, live=True, hide_source=True, **plate)
+    studio.paint(keychain, studio.ORANGE, studio.BLUE)
+    return [keychain]
 
 
 if __name__ == "__main__":

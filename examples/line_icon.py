@@ -13,15 +13,12 @@ ICON = str(studio.FILES / "bicycle.svg")
 
 def build() -> list[Any]:
     importers: Any = bpy.ops.import_scene
-    importers.earclip_svg(filepath=ICON, size=1, offset=0.03, join="ROUND", fill_holes=True, thickness=0.02)
-    backing = bpy.context.object
-    studio.paint(backing, studio.ORANGE)
-
-    # Size and origin refer to the drawing before its offset, so the two line up.
-    importers.earclip_svg(filepath=ICON, size=1, thickness=0.04, bevel=0.015)
+    importers.earclip_svg(
+        filepath=ICON, thickness=0.03, bevel=0.015, base=0.04, base_margin=0.04, join="ROUND"
+    )
     icon: Any = bpy.context.object
-    icon.location.z = 0.02
-    return [backing, icon]
+    icon.data.materials[-1] = studio.material(studio.ORANGE)
+    return [icon]
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def test_an_example_builds_valid_meshes_and_its_solids_are_closed(name, build):
 
 @pytest.mark.parametrize(
     ("name", "millimetres", "size"),
-    [("keychain", 20, (58, 20, 3.2)), ("cookie_cutter", 70, (74.9, 71.6, 14))],
+    [("keychain", 25, (66, 24, 2.75)), ("cookie_cutter", 70, (74.9, 71.6, 14))],
 )
 def test_a_print_is_manifold_as_stl_in_millimetres(name, millimetres, size, build, tmp_path):
     objects = build(name)

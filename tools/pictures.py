@@ -35,7 +35,7 @@ WINDOW_SIZE, EXAMPLE_SIZE, GUTTER = (1280, 880), (660, 440), 4
 TITLE_THICKNESS, TITLE_BEVEL = 0.14, 0.05
 JOBS = ["keychain", "cookie_cutter", "line_icon", "badge", "walls", "town", "cutout", "banner"]
 METALS = ["title", "bevel"]
-RENDERS = [*METALS, *JOBS, "leaf", "options"]
+RENDERS = [*METALS, *JOBS, "name_plate", "leaf", "options"]
 OPTIONS: dict[str, dict[str, Any]] = {
     "Triangles": {},
     "Quads": {"faces": "QUADS"},

@@ -33,7 +33,7 @@ def drawn(settings, job=Job.OBJECT, closed=()):
 
 def test_the_groups_are_in_the_order_of_the_work_and_hold_every_option():
     layout = drawn(settings_of())
-    assert layout.words == ["Outline", "Mesh", "Solid", "Surface"]
+    assert layout.words == ["Outline", "Mesh", "Solid", "Base", "Surface"]
     assert sorted(layout.properties) == sorted(spec.name for spec in OPTION_SPECS)
 
 
@@ -43,7 +43,7 @@ def test_a_cap_has_no_solid_group():
 
 def test_a_closed_group_names_what_was_changed_in_it():
     layout = drawn(settings_of(faces="QUADS", max_edge=1), closed=["Mesh", "Surface"])
-    assert layout.words == ["Outline", "Mesh", "Faces, Max Edge", "Solid", "Surface"]
+    assert layout.words == ["Outline", "Mesh", "Faces, Max Edge", "Solid", "Base", "Surface"]
     assert "faces" not in layout.properties
 
 

@@ -3,7 +3,8 @@ from typing import Any
 import bpy
 
 op: Any = bpy.context.active_operator
-op.offset = 0.15
-op.fill_holes = True
+op.thickness = 0.04
+op.base = 0.07
+op.base_margin = 0.12
 op.join = "ROUND"
-op.thickness = 0.1
+op.eyelet = 0.14
