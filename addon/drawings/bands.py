@@ -52,8 +52,8 @@ def bands_of(networks: list[Shape], width: float, join: str) -> list[Shape]:
 
 def _united(rings: StrokeRings, owner: Ints, networks: list[Shape]) -> Iterator[Shape]:
     """Yields each network as the rims of the rings that it owns. Painting their crossings is far slower."""
-    points = np.stack([rings.xy.real, rings.xy.imag], axis=1)
-    outlines = [Outline(*own[1:]) for own in split_by(owner, points, rings.starts, np.arange(len(owner)))]
+    raw = np.stack([rings.xy.real, rings.xy.imag], axis=1)
+    outlines = [Outline(*own[1:]) for own in split_by(owner, raw, rings.starts, np.arange(len(owner)))]
     waiting = distinct(owner)
     for figure in figures_of(outlines, Options(fill_rule="NONZERO")):
         if error := next((shape.error for shape in figure.shapes if shape.error), None):
