@@ -5,9 +5,6 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from ..core.base.vectors import box_of
 from ..core.model.option_specs import Choice
 from ..core.model.wording import option_name
 from .drawing import Drawing
@@ -45,7 +42,7 @@ def unlikely_size_notes(drawing: Drawing, settings: ImportSettings) -> list[str]
         return []
     times_off, nearest = min((max(unit / metres, metres / unit), name) for name, metres in METRES.items())
     least, most = _LIKELY_MAP if drawing.is_map else _LIKELY_SIZES[nearest]
-    size = _longest_side(drawing) * unit
+    size = drawing.longest_side() * unit
     if times_off > _RARE or least <= size <= most or not 0 < size < math.inf:
         return []
     return [
@@ -61,11 +58,3 @@ def format_metres(metres: float) -> str:
             return f"1 {name}"
     name, length = ("km", 1000) if metres >= 1000 else ("m", 1) if metres >= 1 else ("mm", 0.001)
     return f"{float(f'{metres / length:.3g}'):g} {name}"
-
-
-def _longest_side(drawing: Drawing) -> float:
-    points = np.concatenate([shape.points for shape in drawing.shapes])
-    if not len(points):
-        return 0.0
-    box = box_of(points) if drawing.page is None else box_of(points).clip(*drawing.page)
-    return float((box[1] - box[0]).max())

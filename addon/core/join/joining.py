@@ -45,7 +45,7 @@ def join(outline: Outline, gap: float) -> Joined:
         rest = _assembled(outline, lone_points) if len(lone) else None
         return _assembled(outline, _as_given(outline, rings, closed=True))._replace(rest=rest)
 
-    lengths = Lengths.of(outline.points, gap)
+    lengths = Lengths.of(outline.points, gap, outline.widest_gap)
     is_ring = np.isin(np.arange(len(outline.starts) - 1), rings)
     chosen = np.append(_rings_near(outline, rings, open_lines, lengths), open_lines)
     lines = gather_ends(Linework.of(outline, chosen, is_ring[chosen], lengths))
@@ -79,7 +79,7 @@ def chain_lines(outline: Outline, gap: float) -> Joined:
     own = _as_given(outline, rings, closed=True)
     if not len(open_lines):
         return _assembled(outline, own)
-    lengths = Lengths.of(outline.points, gap)
+    lengths = Lengths.of(outline.points, gap, outline.widest_gap)
     lines = gather_ends(Linework.of(outline, open_lines, np.zeros(len(open_lines), np.bool_), lengths))
     lines = split_lines(lines, cross=False)
     ends = LooseEnds.of(lines.graph)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -40,13 +41,14 @@ class Lengths(NamedTuple):
     ulp: float  # a rounding step of the largest coordinate
 
     @classmethod
-    def of(cls, points: Floats, gap: float) -> Lengths:
-        """Returns the lengths for an outline's points and the option `gap`, where 0 is automatic."""
+    def of(cls, points: Floats, gap: float, widest_gap: float = math.inf) -> Lengths:
+        """Returns the lengths for an outline's points. A `gap` of 0 is automatic, up to `widest_gap`."""
         unit = float(np.ldexp(1.0, np.frexp(float(np.abs(points).max()))[1]))
         low, high = (bound.astype(np.float64) / unit for bound in (points.min(axis=0), points.max(axis=0)))
         size = float(np.linalg.norm(high - low))
         ulp = float(np.maximum(high, -low)[high > low].max(initial=0)) * float(np.finfo(points.dtype).eps)
-        return cls(unit, size, min(gap / unit, 2 * size) if gap else _AUTOMATIC_GAP * size, ulp)
+        automatic = min(_AUTOMATIC_GAP * size, widest_gap / unit)
+        return cls(unit, size, min(gap / unit, 2 * size) if gap else automatic, ulp)
 
     @property
     def reach(self) -> float:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
@@ -20,21 +21,38 @@ from ...core.base.arrays import Floats, owners, ranges
 from ...core.model.errors import OutlineError
 from ..limits import check_limit
 from .entities import EntityKind, kind_of
-from .layers import MODEL_SPACE, Layers, Style, readable
+from .layers import MODEL_SPACE, Absence, Layers, Style, readable
 from .limits import MAX_AREAS, MAX_COPIES, MAX_SPANS
 from .paths import Collector, Paths, Point, axes_of
 
 _UP = (0.0, 0.0, 1.0)
 
 
+class Topic(Enum):
+    UNREAD = auto()  # of a kind that is left out, or damaged
+    BROKEN = auto()  # left out for its linetype
+    CLIPPED = auto()
+    STROKED = auto()  # a wide polyline that gives its centre line
+    CLOSED_BAND = auto()
+    POINT = auto()
+
+
 class Remark(NamedTuple):
     """Holds something to tell the user of an entity."""
 
-    topic: str  # "left out", "hidden", "wide", "clipped" or "point"
-    subject: str = ""  # the word for what is left out, or the hidden layer's name
+    topic: Topic | Absence
+    subject: str = ""  # the word for what is unread, or else the layer of what is left out
 
 
-POINT = Remark("point")
+POINT = Remark(Topic.POINT)
+
+
+class Reading(NamedTuple):
+    """Says which entities are read, and how."""
+
+    layers: Layers
+    broken_lines: bool  # or they are left out
+    widths: bool  # or a wide polyline gives its centre line
 
 
 class Expanded(NamedTuple):
@@ -59,9 +77,9 @@ class _Contents:
     remarks: Counter[Remark] = field(default_factory=Counter)
 
 
-def expand(document: Any, layers: Layers) -> Expanded:
-    """Returns all that the model space shows, with every copy of a block in its place."""
-    visitor, top = _Visitor(document, layers), _Use(document.modelspace(), MODEL_SPACE)
+def expand(space: Any, blocks: Any, reading: Reading) -> Expanded:
+    """Returns all that the entities of a space show, with every copy of a block in its place."""
+    visitor, top = _Visitor(blocks, reading), _Use(space, MODEL_SPACE)
     contents = visitor.contents_from(top)
     order = _outermost_first(contents)
     copies = _counted(contents, order)
@@ -83,9 +101,9 @@ def expand(document: Any, layers: Layers) -> Expanded:
 
 
 class _Visitor:
-    def __init__(self, document: Any, layers: Layers) -> None:
+    def __init__(self, blocks: Any, reading: Reading) -> None:
         self.styles: dict[Style, int] = {}
-        self._blocks, self._layers = document.blocks, layers
+        self._blocks, self._reading, self._layers = blocks, reading, reading.layers
 
     def contents_from(self, top: _Use) -> dict[_Use, _Contents]:
         """Returns the contents of a block, and of every block that it leads to."""
@@ -104,55 +122,69 @@ class _Visitor:
         for entity in use.block:
             name = entity.dxftype()
             if not isinstance(entity, DXFGraphic):  # of a kind that ezdxf does not know
-                found.remarks[Remark("left out", str(kind_of(entity)))] += 1
-            elif not entity.dxf.invisible and (is_top or name != "ATTDEF"):  # that is a form for text
+                found.remarks[Remark(Topic.UNREAD, str(kind_of(entity)))] += 1
+            elif not entity.dxf.get("invisible") and (is_top or name != "ATTDEF"):  # that is a form for text
                 style = self._layers.style(entity, use.style)
                 if name == "INSERT":
                     self._add_reference(entity, style, found)
-                elif self._layers.reads(style.layer):
-                    self._add_entity(entity, style, found)
+                elif absence := self._layers.absence[style.layer]:
+                    found.remarks[Remark(absence, style.layer)] += 1
                 else:
-                    found.remarks[Remark("hidden", style.layer)] += 1
+                    self._add_entity(entity, style, found)
         return found
 
     def _add_entity(self, entity: Any, style: Style, found: _Contents) -> None:
         if entity.dxftype() == "POINT":
             found.points.setdefault(style, []).append(entity.dxf.location.xyz)
             found.remarks[POINT] += 1
-            return
-        kind = kind_of(entity)
-        if not isinstance(kind, EntityKind):
-            found.remarks[Remark("left out", kind)] += 1
-            return
-        try:
-            paths = kind.paths(entity)
-        except OutlineError:
-            raise
-        except (DXFError, ValueError, ArithmeticError, LookupError, AttributeError, TypeError):
-            found.remarks[Remark("left out", f"damaged {entity.dxftype().lower()}")] += 1
-            return
-        extrusion = entity.dxf.extrusion.xyz if kind.in_own_system else _UP
-        number = self.styles.setdefault(style, len(self.styles))
-        found.own.add(paths, number, kind.is_area, None if extrusion == _UP else extrusion)
-        if getattr(entity, "has_width", False):
-            found.remarks[Remark("wide")] += 1
+        elif not isinstance(kind := kind_of(entity), EntityKind):
+            found.remarks[Remark(Topic.UNREAD, kind)] += 1
+        elif style.is_broken and not kind.is_area and not self._reading.broken_lines:
+            found.remarks[Remark(Topic.BROKEN, style.layer)] += 1
+        else:
+            try:
+                self._add_paths(entity, kind, style, found)
+            except OutlineError:
+                raise
+            except (DXFError, ValueError, ArithmeticError, LookupError, AttributeError, TypeError):
+                found.remarks[Remark(Topic.UNREAD, f"damaged {entity.dxftype().lower()}")] += 1
+
+    def _add_paths(self, entity: Any, kind: EntityKind, style: Style, found: _Contents) -> None:
+        extrusion = entity.dxf.get("extrusion") if kind.in_own_system else None
+        system = None if extrusion is None or extrusion.xyz == _UP else extrusion.xyz
+        band = kind.band(entity) if kind.band else None
+        if band and band.rings and not self._reading.widths:
+            found.remarks[Remark(Topic.STROKED)] += 1
+        elif band and band.rings:
+            found.own.add(band.rings, self._number(style._replace(fill_rule="STROKE")), True, system)
+            if band.is_whole:
+                found.remarks[Remark(Topic.CLOSED_BAND)] += len(band.rings) > 1
+                return
+        found.own.add(kind.paths(entity), self._number(style), kind.is_area, system)
+
+    def _number(self, style: Style) -> int:
+        return self.styles.setdefault(style, len(self.styles))
 
     def _add_reference(self, insert: Any, style: Style, found: _Contents) -> None:
-        if self._layers.hides_blocks(style.layer):
-            found.remarks[Remark("hidden", style.layer)] += 1
+        absence = self._layers.absence[style.layer]
+        if absence and self._layers.hides_blocks(style.layer):
+            found.remarks[Remark(absence, style.layer)] += 1
             return
         block = self._blocks.get(insert.dxf.name or "")
         if block is None or block.block.is_xref or block.block.is_xref_overlay:
-            if self._layers.reads(style.layer):
+            if not absence:
                 word = "missing block" if block is None else "external reference"
-                found.remarks[Remark("left out", word)] += 1
+                found.remarks[Remark(Topic.UNREAD, word)] += 1
             return
         found.references.setdefault(_Use(block, style), []).append(insert)
         for attribute in insert.attribs:
-            if not attribute.is_invisible and self._layers.reads(self._layers.style(attribute, style).layer):
-                found.remarks[Remark("left out", "text")] += 1
+            if (
+                not attribute.is_invisible
+                and not self._layers.absence[self._layers.style(attribute, style).layer]
+            ):
+                found.remarks[Remark(Topic.UNREAD, "text")] += 1
         if insert.has_extension_dict and "ACAD_FILTER" in insert.get_extension_dict():
-            found.remarks[Remark("clipped")] += 1
+            found.remarks[Remark(Topic.CLIPPED)] += 1
 
 
 def _outermost_first(contents: dict[_Use, _Contents]) -> list[_Use]:
@@ -172,7 +204,11 @@ def _counted(contents: dict[_Use, _Contents], order: list[_Use]) -> Counter[_Use
             copies[inner] += more
             _check(total := total + more, MAX_COPIES, "copies of blocks")
     _check(sum(copies[use] * contents[use].own.spans for use in order), MAX_SPANS, "lines and curves")
-    _check(sum(copies[use] * contents[use].own.areas for use in order), MAX_AREAS, "hatches and solids")
+    _check(
+        sum(copies[use] * contents[use].own.areas for use in order),
+        MAX_AREAS,
+        "hatches, solids and wide polylines",
+    )
     return copies
 
 

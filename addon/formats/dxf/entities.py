@@ -9,16 +9,18 @@ from typing import Any, NamedTuple
 
 from ezdxf.lldxf.const import VTX_SPLINE_FRAME_CONTROL_POINT
 
+from .bands import Band, band_of
 from .hatches import boundaries
 from .layers import readable
 from .paths import Path, arc, line, polyline, sweep_between
-from .splines import check_fit_points, closed_through, spline_spans
+from .splines import check_fit_points, closed_through, is_unwrapped, spline_spans, wrapped
 
 
 class EntityKind(NamedTuple):
     paths: Callable[[Any], list[Path]]
     in_own_system: bool  # its coordinates follow its extrusion direction
     is_area: bool = False
+    band: Callable[[Any], Band | None] | None = None  # for a kind that may have widths
 
 
 def _line(entity: Any) -> list[Path]:
@@ -50,7 +52,10 @@ def _spline(entity: Any) -> list[Path]:
     check_fit_points(entity.control_point_count(), entity.fit_point_count())
     if entity.closed and not entity.control_point_count():
         return [Path(closed_through(entity.fit_points), True)]
-    return [Path(spline_spans(entity.construction_tool()), entity.closed)]
+    spline = entity.construction_tool()
+    if entity.closed and entity.dxf.flags & entity.PERIODIC and is_unwrapped(spline):
+        spline = wrapped(spline)
+    return [Path(spline_spans(spline), entity.closed)]
 
 
 def _light_polyline(entity: Any) -> list[Path]:
@@ -58,10 +63,32 @@ def _light_polyline(entity: Any) -> list[Path]:
     return [polyline(vertices, entity.dxf.elevation, entity.closed)]
 
 
+def _light_band(entity: Any) -> Band | None:
+    vertices, width = entity.lwpoints.values.reshape(-1, 5), entity.dxf.get("const_width")
+    if not len(vertices) or not (width or vertices[:, 2:4].any()):
+        return None
+    rows = [(x, y, width or start, width or end, bulge) for x, y, start, end, bulge in vertices.tolist()]
+    return band_of(rows, entity.dxf.elevation, entity.closed)
+
+
 def _polyline(entity: Any) -> list[Path]:
     vertices = [(*vertex.location.vec2, vertex.bulge) for vertex in _vertices(entity)]
-    z = entity.dxf.elevation.z or (entity.vertices[0].dxf.location.z if vertices else 0.0)
-    return [polyline(vertices, z, entity.is_closed)]
+    return [polyline(vertices, _elevation(entity), entity.is_closed)]
+
+
+def _band(entity: Any) -> Band | None:
+    if not entity.has_width:
+        return None
+    start, end = entity.dxf.default_start_width, entity.dxf.default_end_width
+    rows = [
+        (*vertex.location.vec2, vertex.get("start_width", start), vertex.get("end_width", end), vertex.bulge)
+        for vertex in _vertices(entity)
+    ]
+    return band_of(rows, _elevation(entity), entity.is_closed) if rows else None
+
+
+def _elevation(entity: Any) -> float:
+    return float(entity.dxf.elevation.z or (entity.vertices[0].dxf.location.z if entity.vertices else 0))
 
 
 def _space_polyline(entity: Any) -> list[Path]:
@@ -97,8 +124,8 @@ _KINDS = {
     "CIRCLE": EntityKind(_circle, True),
     "ELLIPSE": EntityKind(_ellipse, False),
     "SPLINE": EntityKind(_spline, False),
-    "LWPOLYLINE": EntityKind(_light_polyline, True),
-    "POLYLINE": EntityKind(_polyline, True),
+    "LWPOLYLINE": EntityKind(_light_polyline, True, band=_light_band),
+    "POLYLINE": EntityKind(_polyline, True, band=_band),
     "MLINE": EntityKind(_multiline, False),
     "HATCH": EntityKind(boundaries, True, is_area=True),
     "MPOLYGON": EntityKind(boundaries, True, is_area=True),

@@ -9,7 +9,7 @@ from ezdxf.entities.boundary_paths import ArcEdge, EllipseEdge, LineEdge, Polyli
 from ezdxf.lldxf.const import BOUNDARY_PATH_TEXTBOX, HATCH_STYLE_NESTED
 from ezdxf.math import BSpline, Vec3, fit_points_to_cad_cv
 
-from .paths import Path, Span, arc, line, polyline, reversed_spans, sweep_between
+from .paths import Path, Span, arc, line, moved_spans, polyline, reversed_spans, sweep_between
 from .splines import check_fit_points, spline_spans
 
 _MEETS = 1e-4  # of a boundary's size: files round the ends of edges, which then miss each other a little
@@ -28,6 +28,9 @@ def boundaries(hatch: Any) -> list[Path]:
             paths.append(polyline(boundary.vertices, z, True))
         else:
             paths += _loops([spans for edge in boundary.edges if (spans := _edge(edge, z))])
+    if hatch.dxftype() == "MPOLYGON":  # its boundaries are stored relative to a point
+        x, y, *_ = hatch.dxf.offset_vector
+        return [Path(moved_spans(spans, x, y), closed) for spans, closed in paths]
     return paths
 
 

@@ -1,5 +1,13 @@
 """The sizes past which a DXF file is refused."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ezdxf.lldxf.types import DXFTag
+
+from ..limits import check_limit
+
 # ezdxf holds the whole file as Python objects, so these three bound its time and memory.
 MAX_MEGABYTES = 200
 MAX_TAGS = 12_000_000  # group codes, of which a line has about a dozen
@@ -8,7 +16,22 @@ MAX_ENTITIES = 1_000_000  # with the other records
 # Nested blocks and arrays let a small file expand without bound. These count all the copies.
 MAX_COPIES = 1_000_000  # of blocks
 MAX_SPANS = 1_000_000  # lines, arcs and pieces of splines
-MAX_AREAS = 300_000  # hatches and solids, which cost more as each is a shape of its own
+MAX_AREAS = 300_000  # hatches, solids and bands, which cost more as each is a shape of its own
 
 MAX_FIT_POINTS = 2_000  # in a spline without control points, which are slow to solve for
 MAX_COORDINATE = 1e30  # short of float32's range
+
+
+def within_limits(tags: Iterable[DXFTag]) -> Iterator[DXFTag]:
+    """Yields the tags, and refuses the file once they are too many."""
+    entities = 0
+    for count, tag in enumerate(tags, 1):
+        entities += not tag.code
+        if entities > MAX_ENTITIES or count > MAX_TAGS:  # not a call for each of millions
+            check_size(entities, count)
+        yield tag
+
+
+def check_size(entities: int = 0, tags: float = 0) -> None:
+    for count, limit, what in (entities, MAX_ENTITIES, "entities"), (tags, MAX_TAGS, "group codes"):
+        check_limit(count, limit, "it has", f"{what}; save the layers that you need to a file of their own")

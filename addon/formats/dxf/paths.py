@@ -6,6 +6,7 @@ import math
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -23,9 +24,9 @@ lie on an elliptical arc of that many radians, at its ends and at its thirds.
 """
 
 LINE_WORK = -1
-"""The `area` of a path that is no boundary of a hatch or a solid."""
+"""The `area` of a path that is no boundary of a hatch, a solid or a band."""
 
-_STRAIGHT = 1e-6  # the bulge of an arc that cannot be told from its chord
+STRAIGHT = 1e-6  # the bulge of an arc that cannot be told from its chord
 _NONE, _WHOLE = 1e-9, 1e-4  # radians from no turn, and from a whole one, as files round 2 pi to a few digits
 
 
@@ -62,7 +63,7 @@ def polyline(vertices: Sequence[Sequence[float]], z: float, closed: bool) -> Pat
     for (x, y, bulge), (to_x, to_y, _) in zip(vertices, [*vertices[1:], *vertices[:closed]], strict=False):
         if x == to_x and y == to_y:
             continue
-        if abs(bulge) < _STRAIGHT:
+        if abs(bulge) < STRAIGHT:
             spans.append((x, y, z, x, y, z, to_x, to_y, z, to_x, to_y, z, 0.0))
             continue
         half, chord = 2 * math.atan(bulge), complex(to_x - x, to_y - y)
@@ -77,13 +78,17 @@ def reversed_spans(spans: list[Span]) -> list[Span]:
     return [(*span[9:12], *span[6:9], *span[3:6], *span[:3], span[12]) for span in reversed(spans)]
 
 
+def moved_spans(spans: list[Span], x: float, y: float) -> list[Span]:
+    return [tuple(map(add, span, (x, y, 0) * 4 + (0,))) for span in spans]
+
+
 @dataclass
 class Paths:
     controls: Floats  # (spans, 4, 3), or (spans, 4, 2) once they are laid flat
     sweeps: Floats  # (spans,)
     counts: Ints  # (paths,) of spans
     closed: Bools  # (paths,)
-    style: Ints  # (paths,) the number of its layer and colour
+    style: Ints  # (paths,) the number of its `Style`
     area: Ints  # (paths,) rises from 0, and is shared by the boundaries of one hatch; or LINE_WORK
 
     @property

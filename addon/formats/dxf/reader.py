@@ -1,73 +1,93 @@
-"""A DXF file as a drawing: a shape for its line work, and one for each hatch or solid."""
+"""A DXF file as a drawing: a shape for its line work, and one for each hatch, solid or band."""
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ...core.base.arrays import Bools, Floats, Ints, ranges, starts_of, where
 from ...core.base.vectors import in_3d
-from ...core.model.errors import NoAreaError, OutlineError
+from ...core.model.errors import OutlineError
+from ...core.model.outline import Outline
 from ...core.model.wording import counted
 from ...core.search.copies import repeated_rings
 from ..drawing import Drawing, Shape, loose_points, split_by
 from ..flatten import snapped
 from ..settings import Host, ImportSettings
-from .blocks import POINT, Remark, expand
+from .blocks import Expanded, Reading, Topic, expand
 from .document import load
-from .layers import Layers, Style, listed
+from .frames import frame_layers
+from .layers import Layers, Style
 from .limits import MAX_COORDINATE, MAX_SPANS
+from .messages import nothing_to_fill, tell_frames, tell_layouts, tell_remarks, tell_view
 from .paths import LINE_WORK, Paths
 from .polylines import GRID_BITS, flattened
-from .view import View, view_of
+from .scale import scale_of
+from .spaces import drawn_layouts
+from .view import view_of
 
 _NO_NUMBERS = f"it has coordinates that are not numbers, or past the limit of {MAX_COORDINATE:g}"
 
 
 def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
-    parts = settings.parts
-    document, metres_per_unit = load(path)
-    drawing = Drawing([], metres_per_unit, parts_overlap=True)
-    layers = Layers(document, settings.layer, colored=parts == "COLOR")
-    with np.errstate(all="ignore"):  # what is not finite is refused below
-        paths, styles, remarks, points = expand(document, layers)
-    if missing := layers.missing():
-        drawing.warnings.append(missing)
-    _tell(drawing, remarks, settings)
+    document = load(path)
+    scale = scale_of(document.header, settings, host)
+    drawing = Drawing([], scale.metres_per_unit, parts_overlap=True)
+    paths, styles, remarks, points = _expanded(document, drawing, settings, host)
+    tell_remarks(drawing, remarks)
     if not len(paths.counts):
-        raise _nothing_to_fill(drawing, remarks)
+        raise nothing_to_fill(drawing, remarks)
     if not abs(paths.controls).max() < MAX_COORDINATE:
         raise OutlineError(_NO_NUMBERS)
-    if metres_per_unit is None and settings.keep_size:
-        drawing.notes.append(f"it states no units, so each is taken to be {_length(host.metres_per_unit)}")
+    drawing.notes += scale.notes
 
     view = view_of(paths)
-    _tell_view(drawing, view)
+    tell_view(drawing, view)
     paths = replace(paths, controls=view.flat(paths.controls))
     size = max(float(np.ptp(paths.controls[..., axis])) for axis in range(2)) or 1.0
+    lines = Outline(*flattened(paths, size), paths.closed)
     # Lines join across layers and colours, as a hole may have its own, unless each is to be an object.
-    styles = [Style(style.layer if parts == "LAYER" else "", style.color) for style in styles]
-    drawing.shapes, copies = _shapes(paths, styles, size)
+    by_layer = settings.parts == "LAYER"
+    joining = [Style(each.layer if by_layer else "", each.color, fill_rule=each.fill_rule) for each in styles]
+    drawing.shapes, copies = _shapes(lines, paths, joining, scale.widest_gap)
     if copies:
         drawing.notes.append(f"left out, as copies of others: {counted(copies, 'closed outline')}")
+    if not by_layer and not host.strokes_lines:
+        line_work, layers = where(paths.area == LINE_WORK), [each.layer for each in styles]
+        tell_frames(drawing, frame_layers(lines.part(line_work)[0], paths.style[line_work], layers))
     if points is None:
         drawing.point_fault = f"it has more than the limit of {MAX_SPANS:,} points; pick fewer layers"
-    for (layer, color), own in (points or {}).items():
+    for style, own in (points or {}).items():
         if not abs(own).max() < MAX_COORDINATE:
             drawing.point_fault = _NO_NUMBERS
             break
         shape = loose_points(snapped(view.flat(own), size, GRID_BITS))
-        shape.fill_rule, shape.color, shape.layer = "EVEN_ODD", color, layer if parts == "LAYER" else ""
+        shape.fill_rule, shape.color, shape.layer = "EVEN_ODD", style.color, style.layer if by_layer else ""
         drawing.shapes.append(shape)
     return drawing
 
 
-def _shapes(paths: Paths, styles: list[Style], size: float) -> tuple[list[Shape], int]:
+def _expanded(document: Any, drawing: Drawing, settings: ImportSettings, host: Host) -> Expanded:
+    """Returns what is to be read of the document. Broken lines are guides, unless they are all there is."""
+    layouts = drawn_layouts(document)
+    tell_layouts(drawing, list(layouts))
+    space = next(iter(layouts.values()), document.modelspace())
+    reading = Reading(Layers(document, settings), bool(settings.layer), widths=not host.strokes_lines)
+    with np.errstate(all="ignore"):  # what is not finite is refused later
+        found = expand(space, document.blocks, reading)
+        if not len(found.paths.counts) and any(remark.topic is Topic.BROKEN for remark in found.remarks):
+            found = expand(space, document.blocks, reading._replace(broken_lines=True))
+    if missing := reading.layers.missing():
+        drawing.warnings.append(missing)
+    return found
+
+
+def _shapes(lines: Outline, paths: Paths, styles: list[Style], widest_gap: float) -> tuple[list[Shape], int]:
     """Returns the line work of each style and then the areas, and how many rings were left out as copies."""
-    points, starts = flattened(paths, size)
+    points, starts = lines.points, lines.starts
     distinct = list(dict.fromkeys(styles))
     numbers = {style: number for number, style in enumerate(distinct)}
     style = np.array([numbers[each] for each in styles])[paths.style]
@@ -76,9 +96,9 @@ def _shapes(paths: Paths, styles: list[Style], size: float) -> tuple[list[Shape]
     kept = where(~_is_copy(points, starts, paths.closed, shape))
     shapes = []
     for own, own_points, own_starts in split_by(shape, points, starts, kept):
-        layer, color = distinct[style[own[0]]]
+        layer, color, _, rule = distinct[style[own[0]]]
         closed = paths.closed[own] if is_line_work[own[0]] else None
-        shapes.append(Shape(own_points, own_starts, closed, "EVEN_ODD", color, layer=layer))
+        shapes.append(Shape(own_points, own_starts, closed, rule, color, layer=layer, widest_gap=widest_gap))
     return shapes, len(shape) - len(kept)
 
 
@@ -91,37 +111,3 @@ def _is_copy(points: Floats, starts: Ints, closed: Bools, shape: Ints) -> Bools:
     own = in_3d(points[ranges(starts[rings], counts[rings])])
     is_copy[rings] = repeated_rings(own, starts_of(counts[rings]), shape[rings])
     return is_copy
-
-
-def _tell(drawing: Drawing, remarks: Counter[Remark], settings: ImportSettings) -> None:
-    left_out = [counted(count, word) for (topic, word), count in remarks.most_common() if topic == "left out"]
-    if left_out:
-        drawing.warnings.append(f"left out: {', '.join(left_out)}")
-    if count := remarks[Remark("clipped")]:
-        drawing.warnings.append(f"clipping is ignored for {counted(count, 'block reference')}")
-    if count := remarks[Remark("wide")]:
-        drawing.warnings.append(f"width is ignored for {counted(count, 'polyline')}; centre lines are used")
-    if not settings.layer and (hidden := [name for topic, name in remarks if topic == "hidden"]):
-        drawing.notes.append(f"layers that are off or frozen are left out: {listed(hidden)}")
-
-
-def _tell_view(drawing: Drawing, view: View) -> None:
-    if view.normal is not None:
-        normal = ", ".join(f"{value + 0.0:g}" for value in view.normal.round(4))
-        drawing.notes.append(f"it lies on a plane facing ({normal}), and is laid flat")
-    elif view.sloping:
-        sloping = counted(view.sloping, "sloping outline")
-        drawing.warnings.append(f"it is not flat, and is seen from above, which shortens {sloping}")
-    elif view.has_levels:
-        drawing.notes.append("it lies at several heights, and is seen from above")
-
-
-def _nothing_to_fill(drawing: Drawing, remarks: Counter[Remark]) -> OutlineError:
-    points = remarks[POINT]
-    reasons = [*drawing.warnings, *drawing.notes, *[f"it has {counted(points, 'point')}"] * bool(points)]
-    return NoAreaError("nothing to fill: " + "; ".join(reasons or ["its model space is empty"]))
-
-
-def _length(metres: float) -> str:
-    units = {"1 mm": 0.001, "1 cm": 0.01, "1 in": 0.0254}
-    return next((name for name, size in units.items() if abs(metres / size - 1) < 1e-6), f"{metres:g} m")

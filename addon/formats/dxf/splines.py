@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from ezdxf.math import BSpline
+from ezdxf.math import BSpline, closed_uniform_bspline
 
 from ...core.base.arrays import Floats
 from ...core.model.errors import OutlineError
@@ -15,6 +15,7 @@ from .paths import Span
 
 _PIECES = 8  # of each knot span that is no cubic: a quarter circle is then off by a millionth of its radius
 _HIGHEST_DEGREE = 25  # as in AutoCAD
+_APART = 1e-4  # of a spline's size: ends that are nearer differ only by the rounding of the file's digits
 _JACOBI_STEPS = 24  # each halves the error, which so ends below float32's
 
 # From a cubic's points at 0, 1/3, 2/3 and 1 to its Bézier controls.
@@ -45,6 +46,18 @@ def closed_through(fit_points: Any) -> list[Span]:
         tangents = (wanted - neighbours) / (2 * (before + after))
     handles = points + tangents * after / 3, ahead - np.roll(tangents, -1, axis=0) * after / 3
     return [(*numbers, 0.0) for numbers in np.hstack([points, *handles, ahead]).tolist()]
+
+
+def is_unwrapped(spline: BSpline) -> bool:
+    """Returns whether a spline is clamped to ends that lie apart, as older LibreCAD writes a periodic one."""
+    points, knots = spline.control_points, spline.knots()
+    size = max(point.distance(points[0]) for point in points)
+    return knots[0] == knots[spline.degree] and points[-1].distance(points[0]) > _APART * size
+
+
+def wrapped(spline: BSpline) -> BSpline:
+    """Returns the uniform periodic spline that has the same control points."""
+    return closed_uniform_bspline(spline.control_points, spline.order, spline.weights() or None)
 
 
 def spline_spans(spline: BSpline) -> list[Span]:

@@ -49,6 +49,10 @@ def region_of(model, part=0):
     return region
 
 
+def area_of(path, options=None, host=None, **settings):
+    return region_of(model_of(path, options, host, **settings)).area
+
+
 def assert_same(region, expected, share=0.003):
     assert region.symmetric_difference(expected).area < share * expected.area
     assert len(shapely.get_rings(shapely.get_parts(region))) == len(

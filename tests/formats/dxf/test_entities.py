@@ -91,6 +91,29 @@ def test_a_closed_spline_through_fit_points_is_smooth_all_round(filled):
     assert_same(filled(document), disc(0, 0, 1), 0.005)
 
 
+@pytest.mark.parametrize("degree", [2, 3])
+def test_a_closed_spline_of_older_librecad_is_periodic(filled, degree):
+    document, space = new()
+    space.add_open_spline(corners(0, 0, 6), degree).dxf.flags = 11
+    # The areas within uniform B-splines round a square.
+    assert filled(document).area == pytest.approx({2: 30, 3: 24.4}[degree], rel=0.002)
+
+
+def test_a_periodic_spline_that_is_clamped_to_one_point_keeps_its_curve(filled):
+    document, space = new()
+    spline = space.add_open_spline([*BLOB, BLOB[0]])
+    expected = by_ezdxf(spline)
+    spline.dxf.flags = 11
+    assert_same(filled(document), expected)
+
+
+def test_an_mpolygon_lies_at_its_offset(filled):
+    document, space = new()
+    polygon = space.add_mpolygon(dxfattribs={"offset_vector": (10, 20), "extrusion": (0, 0, -1)})
+    polygon.paths.add_polyline_path([(-1, 0, 1), (1, 0, 1)])
+    assert_same(filled(document), disc(-10, 20, 1))
+
+
 def test_a_smoothed_polyline_leaves_out_its_frame(filled):
     document, space = new()
     polyline = space.add_polyline2d(corners(0, 0, 2), close=True)

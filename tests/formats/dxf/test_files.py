@@ -1,14 +1,13 @@
-"""Layers, units, what is left out, files as people save them, and refusals."""
+"""Layers, what is left out, files as people save them, and refusals."""
 
 import codecs
 import io
+import re
 
 import pytest
-from ezdxf.addons import r12writer
 
 from addon.core.model.errors import OutlineError
-from addon.formats.dxf import document as loading
-from addon.formats.settings import Host
+from addon.formats.dxf import limits
 from tests.formats.dxf.plans import add_box, add_lines, corners, model_of, new, region_of, saved
 
 
@@ -72,25 +71,6 @@ def test_layer_0_in_a_block_is_the_layer_of_its_reference(tmp_path, layer, expec
     assert areas(model_of(saved(document, tmp_path), parts="LAYER")) == {"0": 9} | expected
 
 
-@pytest.mark.parametrize(("units", "metres"), [(1, 0.0254), (2, 0.3048), (4, 0.001), (5, 0.01), (7, 1000)])
-def test_true_size_comes_from_the_units(tmp_path, units, metres):
-    document, space = new(units=units)
-    add_box(space, 0, 0, 40)
-    model = model_of(saved(document, tmp_path), host=Host(0.001))
-    assert (region_of(model).bounds[2], model.notes) == (pytest.approx(40_000 * metres), [])
-
-
-def test_a_file_without_units_is_in_the_unit_of_the_output(tmp_path):
-    document, space = new(units=0)
-    add_box(space, 0, 0, 40)
-    with r12writer(tmp_path / "bare.dxf") as bare:  # it has no header
-        bare.add_polyline_2d(corners(0, 0, 40), closed=True)
-    for path in saved(document, tmp_path), tmp_path / "bare.dxf":
-        model = model_of(path, host=Host(0.001))
-        assert areas(model) == {"": 1600}
-        assert model.notes == ["it states no units, so each is taken to be 1 mm"]
-
-
 def test_one_warning_counts_what_is_left_out(tmp_path):
     document, space = new()
     add_box(space, 0, 0, 1)
@@ -117,14 +97,11 @@ def test_one_warning_counts_what_is_left_out(tmp_path):
 
 def test_what_is_read_only_in_part_gets_a_warning(tmp_path):
     document, space = new()
-    add_box(space, 0, 0, 1, const_width=0.1)
+    add_box(space, 0, 0, 1)
     space.add_open_spline(corners(0, 0, 1), knots=[0, 0, 0, 5, 1, 1, 1, 1])
     path = saved(document, tmp_path)
     path.write_text(path.read_text().replace("ENTITIES\n", "ENTITIES\n0\nAEC_WALL\n8\n0\n"))
-    assert model_of(path).warnings == [
-        "left out: 1 AEC_WALL object, 1 damaged spline",
-        "width is ignored for 1 polyline; centre lines are used",
-    ]
+    assert model_of(path).warnings == ["left out: 1 AEC_WALL object, 1 damaged spline"]
 
 
 def test_a_file_with_nothing_to_fill_says_what_it_has(tmp_path):
@@ -138,6 +115,7 @@ def test_a_file_with_nothing_to_fill_says_what_it_has(tmp_path):
 
 def plate(version, layer="Wände", encoding="cp1252"):
     document, space = new(version, units=0)
+    del document.header["$MEASUREMENT"]
     document.encoding = encoding
     add_lines(space, corners(0, 0, 10.5), layer=layer)
     space.add_polyline2d(corners(1, 1, 2), close=True, dxfattribs={"layer": layer})
@@ -155,6 +133,7 @@ def test_versions_binary_files_and_code_pages(tmp_path, version, fmt, layer, enc
     assert areas(model_of(path, parts="LAYER", layer=(layer,))) == {layer: PLATE}
 
 
+NEXT_SECTION = b"  0\nENDSEC\n  0\nSECTION\n  2\nENTITIES\n"
 RESAVED = {
     "CRLF": lambda data: data.replace(b"\n", b"\r\n"),
     "CR": lambda data: data.replace(b"\n", b"\r"),
@@ -165,6 +144,12 @@ RESAVED = {
     "no last line break": lambda data: data.rstrip(),
     "no EOF": lambda data: data.removesuffix(b"  0\nEOF\n"),
     "QCAD's extra ENDSEC": lambda data: data.replace(b"  9\n$INSBASE", b"  0\nENDSEC\n  9\n$INSBASE"),
+    "CRLF twice": lambda data: data.replace(b"\n", b"\r\r\n"),
+    "no ENDSEC": lambda data: data.replace(b"  0\nENDSEC\n", b""),
+    "two ENTITIES": lambda data: data.replace(b"  0\nPOLYLINE", NEXT_SECTION + b"  0\nPOLYLINE"),
+    "infinite extents": lambda data: data.replace(b"1e+20", b"1.#INF"),
+    "a blank line before a code": lambda data: data.replace(b" 11\n", b"\n 11\n"),
+    "a blank line before a value": lambda data: data.replace(b"10.5", b"\n10.5"),
 }
 
 
@@ -176,6 +161,75 @@ def test_a_resaved_file_gives_the_same_mesh(tmp_path, how):
     path.write_bytes(RESAVED[how](clean))
     model = model_of(path, parts="LAYER")
     assert (areas(model), model.warnings) == ({"Wände": PLATE}, [])
+
+
+@pytest.mark.parametrize("rest", ["twice", "", "12", "0", "1", "room 2\n\n3.5"])
+@pytest.mark.parametrize("after", ["", "7\nStandard\n", "50\n0.0\n"])
+def test_a_line_break_in_a_text_loses_no_entity(tmp_path, rest, after):
+    text = f"0\nTEXT\n8\n0\n10\n1\n20\n1\n1\ncut\n{rest}\n{after}"
+    solid = "0\nSOLID\n8\n0\n10\n0\n20\n0\n11\n4\n21\n0\n12\n0\n22\n3\n"
+    (tmp_path / "plan.dxf").write_text(f"0\nSECTION\n2\nENTITIES\n{text}{solid}0\nENDSEC\n0\nEOF\n")
+    model = model_of(tmp_path / "plan.dxf")
+    assert (areas(model), model.warnings) == ({"": 6}, ["left out: 1 text"])
+
+
+SIMPLIFIED = {
+    "no version": (r"  9\n\$ACADVER\n  1\n\w+\n", ""),
+    "R12": ("AC1024", "AC1009"),
+    "no marks": (r"100\nAcDb\w+\n", ""),
+    "no first marks": ("100\nAcDbEntity\n", ""),
+    "no version and no ENDSEC": (r"  9\n\$ACADVER\n  1\n\w+\n|  0\nENDSEC\n", ""),
+}
+
+
+@pytest.mark.parametrize("how", SIMPLIFIED)
+def test_newer_entities_are_whole_without_a_version_or_subclass_marks(tmp_path, how):
+    document, space = new()
+    add_box(space, 0, 0, 2, layer="Polyline")
+    add_box(document.blocks.new("wide"), 0, 0, 2, const_width=1)
+    space.add_blockref("wide", (0, 0), {"layer": "Block"})
+    space.add_open_spline([*corners(0, 0, 3), (0, 0)], degree=1, dxfattribs={"layer": "Spline"})
+    space.add_hatch(dxfattribs={"layer": "Hatch"}).paths.add_polyline_path(corners(0, 0, 4))
+    space.add_mtext("a")
+    path = saved(document, tmp_path)
+    text, changes = re.subn(*SIMPLIFIED[how], path.read_text())
+    path.write_text(text)
+    model = model_of(path, parts="LAYER")
+    assert changes and areas(model) == {"Polyline": 4, "Block": 8, "Spline": 9, "Hatch": 16}
+    assert model.warnings == ["left out: 1 text"]
+
+
+def test_a_drawing_that_is_only_in_paper_space_is_read_without_its_viewports(tmp_path):
+    document, space = new()
+    space.add_text("a")
+    paper = document.paperspace()
+    add_box(paper, 0, 0, 6)
+    viewport = paper.add_viewport((20, 20), (9, 9), (0, 0), 9)
+    viewport.dxf.clipping_boundary_handle = paper.add_circle((20, 20), 4).dxf.handle
+    document.layouts.new("Empty").add_viewport((0, 0), (9, 9), (0, 0), 9)
+    model = model_of(saved(document, tmp_path))
+    assert (areas(model), model.warnings) == ({"": 36}, [])
+    assert model.notes == ['its model space has no drawing, so the layout "Layout1" is read']
+    add_box(document.layouts.new("Second"), 0, 0, 2)
+    assert model_of(saved(document, tmp_path)).warnings == ['its other layouts are left out: "Second"']
+    document.layouts.set_active_layout("Empty")
+    paper.delete_all_entities()
+    assert areas(model_of(saved(document, tmp_path))) == {"": 4}
+
+
+def test_paper_space_in_r12(tmp_path):
+    document, _ = new("R12")
+    add_lines(document.paperspace(), corners(0, 0, 6))
+    document.paperspace().add_viewport((20, 20), (9, 9), (0, 0), 9)
+    assert areas(model_of(saved(document, tmp_path))) == {"": 36}
+
+
+def test_a_sheet_does_not_stand_in_for_a_model_that_cannot_be_read(tmp_path):
+    document, space = new()
+    space.add_3dface([(0, 0), (1, 0), (1, 1)])
+    add_box(document.paperspace(), 0, 0, 297, 210)
+    with pytest.raises(OutlineError, match="nothing to fill: left out: 1 3D surface"):
+        model_of(saved(document, tmp_path))
 
 
 DAMAGED = [
@@ -214,7 +268,7 @@ def test_a_binary_file_that_is_cut_short_says_so(tmp_path):
 @pytest.mark.parametrize("fmt", ["asc", "bin"])
 @pytest.mark.parametrize(("limit", "what"), [("MAX_TAGS", "group codes"), ("MAX_ENTITIES", "entities")])
 def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch, fmt, limit, what):
-    monkeypatch.setattr(loading, limit, 10)
+    monkeypatch.setattr(limits, limit, 10)
     with pytest.raises(OutlineError, match=f"limit of 10 {what}"):
         model_of(saved(plate("R2010"), tmp_path, fmt=fmt))
 

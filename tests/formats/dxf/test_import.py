@@ -5,7 +5,7 @@ import pytest
 
 from tests.cli.conftest import earclip  # noqa: F401
 from tests.formats.dxf.plans import add_box, add_lines, corners, new, saved
-from tests.processes import run_python
+from tests.processes import ROOT, run_python
 from tests.scenes import solid_volume
 
 USE_THE_BUNDLED_WHEELS = """
@@ -19,6 +19,21 @@ bpy.ops.import_scene.earclip_dxf(filepath="plan.dxf")
 assert "extensions" in sys.modules["ezdxf"].__file__ and not sys.modules["ezdxf"].options.use_c_ext
 print("area", round(sum(face.area for face in bpy.context.object.data.polygons), 3))
 bpy.ops.preferences.addon_disable(module="bl_ext.user_default.earclip")
+"""
+
+
+READ_FROM_AN_EMPTY_HOME = """
+import os, pathlib, sys
+
+here = os.getcwd()
+os.environ.update(HOME=here, USERPROFILE=here, XDG_CONFIG_HOME=here)
+os.environ.pop("XDG_CACHE_HOME", None)
+before = dict(os.environ)
+sys.path.insert(0, sys.argv[1])
+from addon.formats.dxf.document import load
+
+assert len(load(pathlib.Path("plan.dxf")).modelspace()) == 5
+assert (dict(os.environ), os.getcwd()) == (before, here)
 """
 
 
@@ -56,6 +71,16 @@ def test_the_command_goes_on_past_a_bad_file(earclip, plan, tmp_path):  # noqa: 
 
 def test_the_extension_reads_with_its_own_wheels_and_loads_them_late(extension_zip, plan, tmp_path):
     assert "area 39.0" in run_python("-c", USE_THE_BUNDLED_WHEELS, extension_zip, folder=tmp_path)
+
+
+def test_ezdxf_reads_no_settings_and_writes_nothing_home(plan, tmp_path):
+    (tmp_path / "ezdxf").mkdir()
+    for folder in tmp_path, tmp_path / "ezdxf":
+        (folder / "ezdxf.ini").write_text("this would stop its parser")
+    (tmp_path / "blender").mkdir(exist_ok=True)  # as `run_python` does
+    before = set(tmp_path.rglob("*"))
+    run_python("-c", READ_FROM_AN_EMPTY_HOME, ROOT, folder=tmp_path)
+    assert set(tmp_path.rglob("*")) == before
 
 
 def test_a_plan_that_is_dropped_on_the_3d_view_is_imported(plan):
