@@ -18,7 +18,7 @@ from .model.figure import Figure
 from .model.memory import check_size, check_sloped, vertex_counts
 from .model.options import Options
 from .model.outline import Outline
-from .model.regions import EMPTY, Regions
+from .model.regions import EMPTY
 from .search.regions import islands_of, labels_at
 
 _BATCH_POINTS = 1 << 16  # a larger batch gains nothing, as its arrays no longer fit the processor's cache
@@ -38,7 +38,9 @@ _Result = TypeVar("_Result")
 def outline_batches(outlines: Sequence[Outline], options: Options) -> list[slice]:
     """Returns runs of the outlines that each make about one batch of work."""
     adds_points = options.offset or options.stroke or options.max_edge or options.min_angle
-    work = 8 if options.has_slopes else 4 if adds_points else 1  # about so many points for each given one
+    work = (
+        8 if options.has_slopes else 4 if adds_points or options.base else 1
+    )  # about so many points for each given one
     return chunks(np.array([len(each.points) + 1 for each in outlines], np.int64), _BATCH_POINTS // work)
 
 
@@ -76,7 +78,8 @@ def mesh_batches(figure: Figure, options: Options) -> Iterator[tuple[Figure, Boo
         totals = np.bincount(shape, counts, len(figure))
         check_size(totals, options)
         if options.has_slopes and totals.sum() > _SLOPED_VERTICES:
-            batch, at_once = _island_batches(regions, shape, counts, len(figure))
+            islands = shape if options.base else islands_of(regions)[regions.tails]  # a plate joins them
+            batch, at_once = _island_batches(islands, shape, counts, len(figure))
             is_cut = totals > _SLOPED_VERTICES
             if options.max_edge:  # else the bevel counts for itself, once it has thinned out the rims
                 check_sloped(at_once, options.max_edge)
@@ -93,9 +96,9 @@ def mesh_batches(figure: Figure, options: Options) -> Iterator[tuple[Figure, Boo
         yield replace(figure, regions=own, points=figure.points.take(where(is_own))), is_cut
 
 
-def _island_batches(regions: Regions, shape: Ints, counts: Floats, shapes: int) -> tuple[Ints, Floats]:
+def _island_batches(islands: Ints, shape: Ints, counts: Floats, shapes: int) -> tuple[Ints, Floats]:
     """Returns a batch for each edge, and the most of the (edges,) counts that each shape has in one batch."""
-    island, sample = dense_ids(islands_of(regions)[regions.tails])
+    island, sample = dense_ids(islands)
     weight, owner = np.bincount(island, counts), shape[sample]
     before = weight.cumsum() - weight
     # Counted from its own first island, a shape is cut in the same places whatever else is in the figure.

@@ -11,7 +11,7 @@ from .colors import Color, parse_color
 from .drawing import MapOrigin, Pixels
 from .geojson.syntax import parse_condition, parse_height_sources, parse_place
 from .placement import BOUNDS, DEFAULT_SIZE, LARGEST_SIZE, ORIGINS, SMALLEST_SIZE, Placement
-from .png.limits import FEWEST_POINTS, MOST_POINTS, SCAN_POINTS, SPRITE_POINTS
+from .png.limits import FEWEST_POINTS, MOST_POINTS, SPRITE_POINTS
 from .units import INPUT_UNITS, METRES
 
 STROKES = (
@@ -116,15 +116,16 @@ class ImportSettings:
         Kind.SHARE,
         0.0,
         "Threshold",
-        "Keep every pixel whose alpha, from 0 to 1, is above this. "
-        "Without alpha it is the darkness, and 0 is halfway between paper and ink",
+        "The shape is the pixels whose alpha or, without alpha, whose contrast with the background "
+        "is above this, from 0 to 1; 0 is automatic",
         high=1.0,
     )
     max_points: int = _setting(
         Kind.COUNT,
         0,
         "Max Points",
-        f"The most points in the traced outline; 0 is {SPRITE_POINTS}, or {SCAN_POINTS:,} without alpha",
+        "The most points in an outline that covers the shape; "
+        f"0 is {SPRITE_POINTS} for a flat sprite, and otherwise follows the shape",
         high=MOST_POINTS,
         label_at_zero="Points (Auto)",
     )

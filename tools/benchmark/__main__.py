@@ -18,12 +18,14 @@ TABLES = {
     "offsets": options.offsets,
     "bevels": options.bevels,
     "folds": options.folds,
+    "bases": options.bases,
     "angles": options.angles,
     "angle-growth": options.angle_growth,
     "quads": options.quads,
     "live": live.steps,
     "title": live.title,
     "readers": files.readers,
+    "town": files.town,
     "command": files.command,
 }
 

@@ -23,7 +23,8 @@ from tools.peers import triangles_of
 from . import inputs
 from .measure import ROOT, Bench, Rows, empty_scene, least_processor_time, peak_megabytes, scene_of, shadows
 
-_HEIGHTS = {"height_from": "height"}
+_HEIGHTS: dict[str, Any] = {"height_from": "height"}
+_ROADS = {"line_width": 5, "thickness": 0.3}
 _IMPORTS: dict[str, tuple[str, Any, int, dict[str, Any]]] = {  # format, writer, size, operator's properties
     "DXF: plates of 50,000 loose entities": ("dxf", inputs.write_plates, 50_000, {}),
     "DXF: rooms of 50,000 lines, as a slab": ("dxf", inputs.write_rooms, 50_000, {"thickness": 0.3}),
@@ -49,6 +50,15 @@ def readers(bench: Bench) -> Rows:
         yield label, f"{own:.2f}", f"{least:.2f}", f"{own / least:.1f}", f"{own / small:.1f}", f"{peak:.0f}"
 
 
+def town(bench: Bench) -> Rows:
+    yield "Input", "Import, s", "÷ buildings alone", "Peak MB"
+    with TemporaryDirectory() as folder:
+        inputs.write_town(alone := Path(folder, "alone.geojson"), bench.size(10_000))
+        inputs.write_town_with_roads(whole := Path(folder, "whole.geojson"), bench.size(10_000))
+        buildings, own, peak = bench.call(_time_imports, [alone, whole], _HEIGHTS | _ROADS)
+    yield "10,000 footprints and 5,100 roads", f"{own:.2f}", f"{own / buildings:.1f}", f"{peak:.0f}"
+
+
 def command(bench: Bench) -> Rows:
     yield "Input", "Seconds", "Peak MB"
     filled = inputs.icons(bench.size(1000), bench.filled, "")
@@ -70,8 +80,12 @@ def _import(path: Path, properties: dict[str, Any], _: object = None) -> None:
 
 def _time_import(tenth: Path, whole: Path, properties: dict[str, Any]) -> list[float]:
     """Returns the seconds for each file, the peak in megabytes, and the seconds for the least work."""
-    times = [least_processor_time(partial(_import, path, properties)) for path in (tenth, whole)]
-    return [*times, peak_megabytes(), _time_least_work(whole, properties)]
+    return [*_time_imports([tenth, whole], properties), _time_least_work(whole, properties)]
+
+
+def _time_imports(paths: list[Path], properties: dict[str, Any]) -> list[float]:
+    """Returns the seconds for each file, and then the peak in megabytes."""
+    return [*(least_processor_time(partial(_import, path, properties)) for path in paths), peak_megabytes()]
 
 
 def _time_least_work(path: Path, properties: dict[str, Any]) -> float:

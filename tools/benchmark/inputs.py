@@ -70,6 +70,20 @@ def write_town(path: Path, footprints: int) -> None:
     path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
 
 
+def write_town_with_roads(path: Path, footprints: int) -> None:
+    """Writes the houses of `write_town` in blocks of four, with a road along each side of a block."""
+    write_town(path, footprints)
+    town, side = json.loads(path.read_text()), math.isqrt(footprints) + 1
+    grid = np.mgrid[:side, :side].transpose(1, 2, 0) * 30.0 - 15
+    grid += np.random.default_rng(0).uniform(-1, 1, grid.shape)
+    grid = (grid / METRES_PER_DEGREE + TOWN_CENTRE).round(7)
+    for street in (*grid[::2], *grid.transpose(1, 0, 2)[::2]):
+        for first in range(0, side - 1, 2):
+            line = {"type": "LineString", "coordinates": street[first : first + 3].tolist()}
+            town["features"].append({"type": "Feature", "properties": {}, "geometry": line})
+    path.write_text(json.dumps(town))
+
+
 def write_sprite(path: Path, pixels: int) -> None:
     """Writes a toothed leaf with holes and a soft edge."""
     side = math.isqrt(pixels)

@@ -1,4 +1,4 @@
-"""The tables of offsets, strokes, bevels, roofs, least angles and quads."""
+"""The tables of offsets, strokes, bevels, roofs, bases, least angles and quads."""
 
 from __future__ import annotations
 
@@ -54,6 +54,34 @@ def bevels(bench: Bench) -> Rows:
                 bpy.context.evaluated_depsgraph_get()
                 theirs = timed(peers.bevel_modifier, solids, NARROW * size)[1]
             yield f"{work}, {job}", *_costs(bench, work, options, ours, plain, theirs)
+
+
+def bases(bench: Bench) -> Rows:
+    plates: dict[str, dict[str, Any]] = {
+        "Silhouette": {},
+        "Rectangle": {"base_shape": "RECTANGLE", "base_margin": OFFSET},
+        "Round margin": {"base_margin": OFFSET, "join": "ROUND"},
+        "The same, engraved": {"base_margin": OFFSET, "join": "ROUND", "relief": "ENGRAVE"},
+        "The same, inlaid": {"base_margin": OFFSET, "join": "ROUND", "relief": "INLAY"},
+    }
+    yield "÷ the fill without a base", *plates
+    for work, every in bench.sets(REAL):
+        shapes, size = every[::4], typical_size(every)
+        for job, slope in (("plain", {}), ("bevel", {"bevel": NARROW * size})):
+            cells = []
+            for plate in plates.values():
+                options: dict[str, Any] = {
+                    "thickness": THICKNESS * size,
+                    "join": plate.get("join", "MITER"),
+                    **slope,
+                }
+                plate = plate | {
+                    "base": 2 * THICKNESS * size,
+                    "base_margin": plate.get("base_margin", 0) * size,
+                }
+                alone, carried = bench.fill(shapes, **options), bench.fill(shapes, **options | plate)
+                cells.append(f"{carried.seconds / alone.seconds:.1f}")
+            yield f"{work}, {job}", *cells
 
 
 def folds(bench: Bench) -> Rows:

@@ -178,6 +178,13 @@ def test_an_engraved_roof_is_a_v_carving_that_ends_at_the_back(base, place, more
     assert shells(inlaid)[1] == pytest.approx(cut, rel=1e-4)
 
 
+def test_a_bevel_may_overhang_all_round_a_plate_that_lies_in_its_hole():
+    options = {"thickness": 0.5, "bevel": 0.3}
+    check_solid(
+        fill(FRAME, base=2, base_margin=-2.5, **options), 10 + volume(fill(FRAME, **options)), rel=2e-4
+    )
+
+
 def test_a_bevel_that_is_deeper_than_the_base_cuts_through_on_its_slope():
     options = {"thickness": 1.5, "bevel": 1, "bevel_segments": 1, "base": 1, "base_margin": 1}
     frustum = 0.5 / 3 * (16 + 12 + 9)

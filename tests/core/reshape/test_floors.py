@@ -45,3 +45,14 @@ def test_a_plate_lies_under_the_bridge_too(margin, front):
 def test_each_solid_has_a_whole_roof():
     roof = (4 * 2 / 2 + 4 / 3) * 1  # a prism between the halves of a pyramid
     check_solid(crossing(roof_pitch=45), 36 + 2 * roof)
+
+
+@pytest.mark.parametrize("first_object", [0, 1])
+def test_a_roof_may_float_over_a_plate_that_is_all_bare(first_object, monkeypatch):
+    monkeypatch.setattr("addon.core.batching._SLOPED_VERTICES", 1)  # as in a town too large for one batch
+    options = Options(base=1, base_margin=1, roof_pitch=45)
+    (figure,) = figures_of([outline([box(0, 0, 2, 2)])], options)
+    one = np.ones(1, np.int64)
+    labels = figure.labels._replace(thickness=5.0 * one, floor=3.0 * one, object=first_object * one)
+    (meshes,) = meshes_of(replace(figure, labels=labels), options)
+    assert sum(map(volume, meshes.values())) == pytest.approx(16 + 8 + 4 / 3)
