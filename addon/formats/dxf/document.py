@@ -83,7 +83,7 @@ def _sections(tags: Iterable[DXFTag]) -> Sections:
 def _document(sections: Sections) -> Document:
     mark_subclasses(sections)
     document = Document()
-    document._load_section_dict(sections)  # type: ignore[arg-type]  # as both of ezdxf's loaders end
+    document._load_section_dict(sections)  # as both of ezdxf's loaders end
     return document
 
 

@@ -27,7 +27,7 @@ def recovered(data: bytes) -> Sections:
     for code, message in recovery.fixes:
         if code == AuditError.FOUND_TAG_OUTSIDE_SECTION and "(0, " in message:
             raise DXFStructureError(message)
-    return recovery.section_dict  # type: ignore[return-value]
+    return recovery.section_dict
 
 
 def _tags(stream: BinaryIO) -> Iterator[DXFTag]:

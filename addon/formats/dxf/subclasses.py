@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from itertools import islice
+from typing import Any
 
 from ezdxf.lldxf.const import DXF12, DXF2000, SUBCLASS_MARKER
 from ezdxf.lldxf.tags import Tags
 from ezdxf.lldxf.types import DXFTag
 
-Sections = dict[str, list[Tags]]
-"""The records of each section, by its name."""
+Sections = dict[str, list[Any]]
+"""The records of each section as `Tags`, by its name."""
 
 _VERSION = DXFTag(9, "$ACADVER")
 # The records that ezdxf reads with or without marks, since R12 has them too.
