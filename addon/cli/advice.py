@@ -10,7 +10,7 @@ from ..core.model.wording import format_at_least
 from ..formats.model import ModelObject
 from ..formats.settings import ImportSettings
 from ..writers.parts import all_in_world
-from ..writers.pieces import pieces_of, widest_gap
+from ..writers.pieces import Pieces, pieces_of, widest_gap, without_holes
 from .arguments import Arguments
 
 _LAYER = 0.2  # mm, the default of the common slicers
@@ -24,16 +24,14 @@ def print_notes(
 ) -> list[str]:
     """Returns the notes on one input's solids, which were filled with these options, as STL or 3MF."""
     notes = []
-    points, triangles = _laid_flat(solids)
-    extent, millimetres = np.ptp(points, axis=0), 1000 * arguments.metres_per_unit
+    extent, millimetres = np.ptp(_laid_flat(solids)[0], axis=0), 1000 * arguments.metres_per_unit
     if not arguments.unit and format == "3mf" and extent.max() * millimetres >= 0.999 * _LARGEST_PRINT:
         notes.append(
             f"it is {extent.max():.3g} m across, as lengths are in metres; give --unit mm and --size"
         )
     if not arguments.unit and format == "stl" and extent.max() >= _SMALLEST_PRINT:
         millimetres = 1.0  # as slicers read it
-    may_touch = len(solids) > 1 or options.relief == "INLAY" or bool(settings.base_from)
-    notes += _piece_notes(points, triangles, may_touch, options)
+    notes += _piece_notes(solids, options, settings)
     return notes + _layer_notes(float(extent[2]), millimetres, options, settings)
 
 
@@ -57,18 +55,31 @@ def _laid_flat(solids: list[ModelObject]) -> tuple[Floats, Ints]:
     return points @ axes.T, triangles
 
 
-def _piece_notes(points: Floats, triangles: Ints, may_touch: bool, options: Options) -> list[str]:
-    pieces = pieces_of(points, triangles, may_touch)
+def _piece_notes(solids: list[ModelObject], options: Options, settings: ImportSettings) -> list[str]:
+    is_inlay = options.relief == "INLAY"
+    if options.base and options.base_margin >= 0 and not is_inlay:  # all else stands on the plates
+        solids = [
+            obj for obj in solids if obj.fill and obj.fill.is_base is not None and obj.fill.is_base.any()
+        ]
+    pieces = pieces_of(*_laid_flat(solids), may_touch=len(solids) > 1 or is_inlay or bool(settings.base_from))
     if pieces.total == 1:
         return []
-    if not options.base:
-        remedy = "--base puts them on a plate"
-    elif options.relief == "ENGRAVE" and options.thickness >= options.base:
-        remedy = "the engraving cuts through the plate, unless --base is more than --thickness"
-    else:
-        margin = format_at_least(options.base_margin + _BRIDGING * widest_gap(pieces))
-        remedy = f"--base-margin {margin} would join them"
-    return [f"it prints as {pieces.total:,} separate pieces; {remedy}"]
+    remedies = _base_remedies(pieces, options) if options.base else ["--base puts them on a plate"]
+    return ["; ".join([f"it prints as {pieces.total:,} separate pieces", *remedies])]
+
+
+def _base_remedies(pieces: Pieces, options: Options) -> list[str]:
+    """Returns how to join the pieces of a print that has a base: its plates, and what a cut has freed."""
+    through = "the engraving cuts through the plate, so raise --base or make the cut shallower"
+    is_engraved = options.relief == "ENGRAVE"
+    if is_engraved and options.thickness >= options.base and options.base_margin <= 0:
+        return [through]
+    plates = without_holes(pieces) if is_engraved else pieces
+    remedies = [through] if plates.total < pieces.total else []
+    if plates.total > 1:
+        margin = format_at_least(options.base_margin + _BRIDGING * widest_gap(plates))
+        remedies.append(f"--base-margin {margin} would join {'the plates' if remedies else 'them'}")
+    return remedies
 
 
 def _layer_notes(height: float, millimetres: float, options: Options, settings: ImportSettings) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..core.model.option_specs import Choice, Kind, OptionSpec, Value
 from ..core.model.options import OPTION_SPECS, Options
-from ..core.model.wording import Wording, flag_of
+from ..core.model.wording import Wording, flag_of, worded
 from ..formats.placement import DEFAULT_SIZE
 from ..formats.settings import SETTING_SPECS, ImportSettings
 from ..formats.table import FORMATS
@@ -68,8 +68,9 @@ def parse(argv: Sequence[str], prog: str) -> Arguments:
     values = {**given.preset.values, **typed}
     given.settings = _among(SETTING_SPECS, values)
     try:
-        given.options = Options(**_among(OPTION_SPECS, values))
-        given.blend_settings = ImportSettings(**_AS_SAVED | given.settings)
+        with worded(WORDING):
+            given.options = Options(**_among(OPTION_SPECS, values))
+            given.blend_settings = ImportSettings(**_AS_SAVED | given.settings)
     except ValueError as error:
         parser.error(str(error))
     return given

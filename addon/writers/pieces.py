@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.base.arrays import Floats, Ints, owners, ranges, where
+from ..core.base.arrays import XY, Floats, Ints, dense_ids, owners, ranges, where
 from ..core.base.connectivity import components, cycles
 from ..core.base.halfedges import heads_of, pair_up
-from ..core.base.vectors import in_3d, norms
+from ..core.base.keys import pack
+from ..core.base.vectors import norms
 from ..core.model.mesh import Mesh
 from ..core.model.options import Options
 from ..core.model.outline import Outline
 from ..core.pipeline import fill_outlines
-from ..core.search.nearby import pairs_within
 from .parts import shells_of
 
 _TOUCHING = 2e-5  # of the size: rims that touch are parted by a quarter of this
 _WALL = 1e-3  # the largest sine of a wall's lean; less is rounding
-_FIRST_REACH = 1 / 128  # of the size: 0.8 mm of a print 100 mm across, and little enough to search quickly
-_SAMPLES = 8  # points on a rim for each length of the reach; a gap then comes out within about a fifth
+_CELL = 1 / 128  # of the size: how finely gaps are measured. It bounds the work at 128 ** 4 / 2 distances
+_ROWS = 64  # points whose distances to all others are held at once
 
 
 class Pieces(NamedTuple):
@@ -36,6 +36,10 @@ class Pieces(NamedTuple):
     def total(self) -> int:
         return int(self.piece.max(initial=0)) + 1
 
+    @property
+    def size(self) -> float:
+        return float(np.ptp(self.points, axis=0).max())
+
 
 def pieces_of(points: Floats, triangles: Ints, may_touch: bool) -> Pieces:
     """Returns the pieces of solids that lie flat. Each shell is one, unless shells `may_touch` or overlap."""
@@ -45,36 +49,46 @@ def pieces_of(points: Floats, triangles: Ints, may_touch: bool) -> Pieces:
     shells = _rims(points[:, :2], triangles[below], shells_of(triangles)[below])
     if shells.total == 1 or not may_touch:
         return shells
-    successors = np.empty_like(shells.tails)
-    successors[shells.heads.argsort()] = shells.tails.argsort()
-    edges, starts = cycles(successors)
-    outline = Outline(shells.points[shells.tails[edges]], starts, fill_rule="NONZERO")
-    offset = _TOUCHING * float(np.ptp(outline.points, axis=0).max())
-    (union,) = fill_outlines([outline], Options(offset=offset, quality="FAST", uv="NONE"))
-    if not isinstance(union, Mesh):
-        raise union
-    return _rims(union.vertices, union.triangles, shells_of(union.triangles))
+    return _refilled(shells, Options(offset=_TOUCHING * shells.size))
+
+
+def without_holes(pieces: Pieces) -> Pieces:
+    """Returns the pieces with their holes filled, and so without those that lay in a hole."""
+    return _refilled(pieces, Options(fill_holes=True))
 
 
 def widest_gap(pieces: Pieces) -> float:
-    """Returns the widest gap that must be bridged to join two or more pieces, or slightly more."""
-    reach = _FIRST_REACH * float(np.ptp(pieces.points, axis=0).max())
-    while (gap := _widest_gap_within(pieces, reach)) is None:
-        reach *= 2
-    return gap
+    """Returns the widest gap that must be bridged to join the pieces, or up to a few cells more.
+
+    That is the longest link of their minimum spanning tree, by Prim's algorithm on one point in each cell.
+    """
+    cell = _CELL * pieces.size
+    xy, piece = _along_rims(pieces, cell)
+    xy -= complex(xy.real.min(), xy.imag.min())
+    ids, kept = dense_ids(pack((xy.real / cell).astype(np.int64), (xy.imag / cell).astype(np.int64)))
+    xy, piece = xy[kept], components(pieces.total, piece, piece[kept][ids])[piece[kept]]
+    widest = math.sqrt(2) * cell  # pieces that share a cell now count as one
+    distance, nearest = np.full(len(xy), np.inf), 0
+    while not (is_joined := piece == piece[nearest]).all():
+        joined, xy, piece, distance = xy[is_joined], xy[~is_joined], piece[~is_joined], distance[~is_joined]
+        for at in range(0, len(joined), _ROWS):
+            distance = np.minimum(distance, abs(joined[at : at + _ROWS, None] - xy).min(axis=0))
+        nearest = int(distance.argmin())
+        widest = max(widest, distance.item(nearest))
+    return widest
 
 
-def _widest_gap_within(pieces: Pieces, reach: float) -> float | None:
-    points, piece = _sampled(pieces, reach / _SAMPLES)
-    one, other, apart = pairs_within(points, reach)
-    links = where(piece[one] < piece[other])  # the shortest first
-
-    def are_joined(last: int) -> bool:
-        used = links[: last + 1]
-        return not components(pieces.total, piece[one[used]], piece[other[used]]).any()
-
-    last = bisect_left(range(len(links)), True, key=are_joined)
-    return float(apart[links[last]]) if last < len(links) else None
+def _refilled(pieces: Pieces, options: Options) -> Pieces:
+    """Returns the pieces of the union of these, once it is filled with the options."""
+    successors = np.empty_like(pieces.tails)
+    successors[pieces.heads.argsort()] = pieces.tails.argsort()
+    edges, starts = cycles(successors)
+    (union,) = fill_outlines(
+        [Outline(pieces.points[pieces.tails[edges]], starts, fill_rule="NONZERO")], options
+    )
+    if not isinstance(union, Mesh):
+        raise union
+    return _rims(union.vertices, union.triangles, shells_of(union.triangles))
 
 
 def _rims(points: Floats, triangles: Ints, piece: Ints) -> Pieces:
@@ -83,13 +97,10 @@ def _rims(points: Floats, triangles: Ints, piece: Ints) -> Pieces:
     return Pieces(points, tails[rim], heads[rim], np.unique(piece[rim // 3], return_inverse=True)[1])
 
 
-def _sampled(pieces: Pieces, spacing: float) -> tuple[Floats, Ints]:
-    """Returns points along the rims, about so far apart, and the piece of each."""
-    starts = pieces.points[pieces.tails]
-    steps = pieces.points[pieces.heads] - starts
-    counts = (norms(in_3d(steps)) // spacing).astype(np.int64) + 1
+def _along_rims(pieces: Pieces, spacing: float) -> tuple[XY, Ints]:
+    """Returns points along the rims, at most so far apart, and the piece of each."""
+    xy = pieces.points @ np.array([1, 1j])
+    starts, steps = xy[pieces.tails], xy[pieces.heads] - xy[pieces.tails]
+    counts = (abs(steps) / spacing).astype(np.int64) + 1
     edge = owners(counts)
-    points = starts[edge] + steps[edge] * (ranges(0 * counts, counts) / counts[edge])[:, None]
-    cells = np.column_stack([points // spacing, pieces.piece[edge]])
-    kept = np.unique(cells, axis=0, return_index=True)[1]  # a curve has far more points than are needed
-    return points[kept], pieces.piece[edge[kept]]
+    return starts[edge] + steps[edge] * ranges(0 * counts, counts) / counts[edge], pieces.piece[edge]

@@ -180,10 +180,14 @@ def test_colors_that_touch_are_one_piece_and_corners_are_not(printed):
     assert printed('<path d="M0 0h20v20H0z" fill="red"/>' + board, "--thickness", 1)["notes"] == []
 
 
-def test_a_stencil_with_a_loose_middle_gets_its_own_remedy(printed):
+@pytest.mark.parametrize("cut", ["--thickness 2", "--thickness 1 --roof-pitch 60", "--step 2"])
+def test_a_stencil_with_a_loose_middle_gets_its_own_remedy(printed, cut):
     ring = '<circle cx="50" cy="50" r="20" fill="none" stroke="red" stroke-width="4"/>'
-    (note,) = printed(ring, "--thickness", 2, "--base", 2, "--base-margin", 5, "--relief", "engrave")["notes"]
-    assert note.startswith("it prints as 2 separate pieces; the engraving cuts through")
+    flags = *cut.split(), "--base", 2, "--base-margin", 3, "--relief", "engrave"
+    (note,) = printed(ring, *flags)["notes"]
+    assert re.fullmatch("it prints as 2 separate pieces; the engraving cuts through [^;]*", note)
+    (note,) = printed(ring + '<path d="M0 0h5v5H0z"/>', *flags)["notes"]
+    assert re.fullmatch("it prints as 3 .* cuts through .*; --base-margin .* would join the plates", note)
 
 
 @pytest.mark.parametrize(
