@@ -15,7 +15,7 @@ from .arguments import Arguments
 
 _LAYER = 0.2  # mm, the default of the common slicers
 _SMALLEST_PRINT = 5.0  # mm: an STL file of fewer units is not meant as millimetres
-_LARGEST_PRINT = 1000.0  # mm: past the bed of nearly any printer
+_LARGEST_PRINT = 900.0  # mm: past the bed of nearly any printer
 _BRIDGING = 0.6  # of a gap: two margins of half of it would only just touch
 
 
@@ -23,16 +23,15 @@ def print_notes(
     solids: list[ModelObject], format: str, options: Options, settings: ImportSettings, arguments: Arguments
 ) -> list[str]:
     """Returns the notes on one input's solids, which were filled with these options, as STL or 3MF."""
-    notes = []
-    extent, millimetres = np.ptp(_laid_flat(solids)[0], axis=0), 1000 * arguments.metres_per_unit
-    if not arguments.unit and format == "3mf" and extent.max() * millimetres >= 0.999 * _LARGEST_PRINT:
-        notes.append(
-            f"it is {extent.max():.3g} m across, as lengths are in metres; give --unit mm and --size"
-        )
-    if not arguments.unit and format == "stl" and extent.max() >= _SMALLEST_PRINT:
+    points, _, scale = _laid_flat(solids)
+    extent, notes = np.ptp(points, axis=0), []
+    size, millimetres = scale * float(extent.max()), 1000 * arguments.metres_per_unit
+    if not arguments.unit and format == "3mf" and size * millimetres > _LARGEST_PRINT:
+        notes.append(f"it is {size:.3g} m across, as lengths are in metres; give --unit mm and --size")
+    if not arguments.unit and format == "stl" and size >= _SMALLEST_PRINT:
         millimetres = 1.0  # as slicers read it
     notes += _piece_notes(solids, options, settings)
-    return notes + _layer_notes(float(extent[2]), millimetres, options, settings)
+    return notes + _layer_notes(float(extent[2]), scale * millimetres, options, settings)
 
 
 def unit_notes(format: str, settings: ImportSettings, arguments: Arguments) -> list[str]:
@@ -44,24 +43,25 @@ def unit_notes(format: str, settings: ImportSettings, arguments: Arguments) -> l
     return []
 
 
-def _laid_flat(solids: list[ModelObject]) -> tuple[Floats, Ints]:
-    """Returns the points and triangles of the solids, turned so that the first one's front faces up."""
+def _laid_flat(solids: list[ModelObject]) -> tuple[Floats, Ints, float]:
+    """Returns the solids' points and triangles with the first one lying flat, and the scale of that one.
+
+    The points are without that scale, as the options are.
+    """
     points, triangles = all_in_world(solids)
     first = solids[0]
     if first.fill is None or first.transform is None:  # a drawing's
-        return points, triangles
-    axes = np.linalg.svd([first.transform[:3, :3] @ first.fill.normal])[2][::-1]
-    axes[0] *= np.linalg.det(axes)  # a turn, and no mirror
-    return points @ axes.T, triangles
+        return points, triangles, 1.0
+    _, (scale,), axes = np.linalg.svd([first.transform[:3, :3] @ first.fill.normal])
+    return points @ axes[::-1].T / scale, triangles, float(scale)
 
 
 def _piece_notes(solids: list[ModelObject], options: Options, settings: ImportSettings) -> list[str]:
     is_inlay = options.relief == "INLAY"
     if options.base and options.base_margin >= 0 and not is_inlay:  # all else stands on the plates
-        solids = [
-            obj for obj in solids if obj.fill and obj.fill.is_base is not None and obj.fill.is_base.any()
-        ]
-    pieces = pieces_of(*_laid_flat(solids), may_touch=len(solids) > 1 or is_inlay or bool(settings.base_from))
+        solids = [obj for obj in solids if obj.fill and np.any(obj.fill.is_base)]
+    points, triangles, _ = _laid_flat(solids)
+    pieces = pieces_of(points, triangles, may_touch=len(solids) > 1 or is_inlay or bool(settings.base_from))
     if pieces.total == 1:
         return []
     remedies = _base_remedies(pieces, options) if options.base else ["--base puts them on a plate"]
@@ -84,8 +84,9 @@ def _base_remedies(pieces: Pieces, options: Options) -> list[str]:
 
 def _layer_notes(height: float, millimetres: float, options: Options, settings: ImportSettings) -> list[str]:
     """Returns a note for a relief or a step that a slicer may drop. `height` is that of the whole model."""
-    is_sunk = options.base and options.relief != "EMBOSS"
-    relief = height - options.base if not is_sunk else 0.0 if options.has_slopes else options.thickness
+    relief = height - options.base
+    if options.relief != "EMBOSS" and not (options.has_slopes or settings.height_from):
+        relief = options.thickness  # a cut adds nothing to the height
     heights = {"its relief is": (relief, "--thickness"), "each step is": (settings.step, "--step")}
     return [
         f"{what} {length * millimetres:.2g} mm, thinner than a usual layer of {_LAYER} mm; raise {flag}"

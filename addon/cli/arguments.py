@@ -155,7 +155,7 @@ def _add_flag(group: Any, spec: OptionSpec, prefix: str = "") -> None:
         text += f" (default: {_typed(str(spec.default))})"
         how = _one_of(spec.choices)
     elif spec.kind is Kind.SWITCH:
-        how = {"action": "store_true"}
+        how = {"action": argparse.BooleanOptionalAction}  # --no-mirror overrules a preset
     elif spec.kind is Kind.NAMES:
         text += "; may be repeated"
         how = {"action": "append", "metavar": spec.name.rpartition("_")[2].upper()}

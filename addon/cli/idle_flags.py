@@ -32,7 +32,7 @@ class _Watched:
 
 def idle_flag_warnings(arguments: Arguments, inputs: list[Input]) -> list[str]:
     """Returns a warning for each typed flag that applies to none of the inputs."""
-    found = [format_of(source.path) for source in inputs if not source.error]
+    found = [format_of(source.path) for source in inputs if format_of(source.path) or not source.error]
     formats = [format for format in (*FORMATS, None) if format in found]
     flags = [spec for spec in arguments.flags if spec.name != "size"]  # which overrules all that idles it
     reasons = {spec.name: _why_idle(spec, formats, arguments) for spec in flags if formats}

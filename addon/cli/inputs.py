@@ -25,6 +25,7 @@ from .report import cause_of
 
 # The most that is read ahead. More gains no speed, and only takes memory.
 _BATCH_FILES, _BATCH_POINTS = 64, 20_000
+_BYTES_PER_POINT = 1000  # of the outline, in a finished solid
 
 
 class _Read(NamedTuple):
@@ -140,11 +141,21 @@ def _batches(opened: Iterator[_Read | _Blend | str]) -> Iterator[list[_Read | _B
     batch, points = [], 0
     for each in opened:
         batch.append(each)
-        points += sum(len(shape.points) for shape in each.drawing.shapes) if isinstance(each, _Read) else 0
+        points += _weight(each) if isinstance(each, _Read) else 0
         if len(batch) == _BATCH_FILES or points >= _BATCH_POINTS:
             yield batch
             batch, points = [], 0
     yield batch
+
+
+def _weight(read: _Read) -> int:
+    """Returns the number of points of a plain solid that would take about as much memory as this file."""
+    drawing, options = read.drawing, read.options
+    if options.max_edge:  # which can make a large mesh of a few points
+        return _BATCH_POINTS
+    rows = options.bevel_segments if options.bevel else 1
+    image = len(drawing.texture.data) if drawing.texture else 0
+    return rows * sum(len(shape.points) for shape in drawing.shapes) + image // _BYTES_PER_POINT
 
 
 def _longest_side(drawing: Drawing, settings: ImportSettings, metres_per_unit: float) -> tuple[float, float]:

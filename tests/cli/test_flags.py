@@ -1,5 +1,6 @@
 """Presets, flags that have no effect, and batches."""
 
+import json
 from pathlib import Path
 
 import bpy
@@ -9,12 +10,18 @@ from pytest import approx
 
 from addon.cli.presets import PRESETS
 from tests.cli.test_parts import BADGE, FLUSH, PAGE
+from tests.formats.geojson.maps import collection, feature, plot, polygon
 from tests.formats.svg.drawings import SQUARE, write_svg
 from tests.processes import ROOT
 from tests.scenes import curve_object
 from tests.writers.test_exports import read_solid, volume
 
 FILES = ROOT / "examples" / "files"
+
+
+def house():
+    Path("house.geojson").write_text(json.dumps(collection(feature(polygon(plot()), building="yes"))))
+    return "house.geojson"
 
 
 def extent(path="a.stl"):
@@ -38,12 +45,19 @@ def test_a_preset_is_scaled_to_the_size_and_flags_overrule_it(earclip, flags, ex
     assert (extent(), report["warnings"]) == (approx(expected, rel=1e-4), [])
 
 
+def test_a_switch_of_a_preset_can_be_turned_off(earclip):
+    write_svg(Path("a.svg"), '<path d="M0 0h80v80z"/>', PAGE)
+    for flags, side in (((), -1), (("--no-mirror",), 1)):
+        earclip("a.svg", "-o", "a.stl", "--preset", "stamp", "--base", 0, *flags)
+        assert read_solid("a.stl")[..., 0].mean() == approx(side / 6)
+
+
 def test_a_town_keeps_its_proportions_at_any_size(earclip):
     extents = []
     for size in ("keep", 100):
-        earclip(FILES / "houses.geojson", "-o", "a.stl", "--preset", "Town", "--size", size)
+        earclip(house(), "-o", "a.stl", "--preset", "Town", "--size", size)
         extents.append(extent())
-    assert extents[1] == approx(extents[0] * 100 / extents[0].max(), rel=1e-2)
+    assert extents[1] == approx(extents[0] * 100 / extents[0][:2].max(), rel=1e-2)
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -83,7 +97,7 @@ def test_a_flag_that_cannot_apply_is_named_once(earclip, flags, warning):
 
 
 def test_a_flag_that_one_input_takes_gets_no_warning(earclip):
-    sources = write_svg(Path("a.svg")), FILES / "houses.geojson"
+    sources = write_svg(Path("a.svg")), house()
     _, _, errors = earclip(*sources, "-o", "a.stl", "--map-origin", "-0.1,51.5", "--step", 1, "--size", 9)
     assert "no effect" not in errors
     assert "error" not in errors

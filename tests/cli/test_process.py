@@ -84,7 +84,7 @@ def test_without_blender_other_jobs_say_how_to_get_bpy(tmp_path, source, output,
 
 @pytest.mark.parametrize("format", ["stl", "3mf"])
 def test_prints_need_no_blender(tmp_path, format):
-    sources = [FILES / name for name in ("badge.svg", "banner.dxf", "houses.geojson")]
+    sources = [FILES / name for name in ("badge.svg", "banner.dxf", "town.geojson")]
     flags = "--format", format, "--unit", "mm", "--size", 50, "--thickness", 2
     finished = python(*WITHOUT_BPY, *sources, "-o", tmp_path, *flags)
     assert (finished.returncode, finished.stdout) == (0, "3 of 3 filled, 3 written\n")

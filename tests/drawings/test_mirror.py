@@ -23,7 +23,7 @@ def centroid(obj):
     return sum(np.array(face.center) * face.area for face in faces) / sum(face.area for face in faces)
 
 
-@pytest.mark.parametrize("name", ["badge.svg", "banner.dxf", "houses.geojson", "leaf.png"])
+@pytest.mark.parametrize("name", ["badge.svg", "banner.dxf", "town.geojson", "leaf.png"])
 def test_left_and_right_swap_and_the_solid_still_faces_outward(name):
     plain, mirrored = (imported(FILES / name, thickness=0.1, mirror=each) for each in (False, True))
     assert centroid(mirrored) == approx(centroid(plain) * (-1, 1, 1), abs=1e-4)
