@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import io
 import json
+import re
 import shlex
 import struct
 import subprocess
@@ -31,7 +32,7 @@ Array = NDArray[Any]
 
 PIXELS = 256
 SAMPLES = 8  # across a pixel
-PIXELS_PER_METRE = 96 / 0.0254
+CSS_INCH = 96  # pixels
 THICKNESS = 0.05
 COLOR_SLACK = 4 / 255
 EDGE_SLACK = 0.3
@@ -138,7 +139,9 @@ def wrong_pixels(ours: Array, theirs: Array) -> Array:
     return wrong
 
 
-def compare(svg: Path, solid: Solid, pixels: int = PIXELS, true_size: bool = False) -> tuple[float, Array]:
+def compare(
+    svg: Path, solid: Solid, pixels: int = PIXELS, true_size: bool = False, inch: int = CSS_INCH
+) -> tuple[float, Array]:
     """The share of painted pixels that differ or lie under two faces, and a picture of both and those.
 
     Both pictures are averaged down, so a missing hairline counts and a soft edge does not. The page's top
@@ -149,7 +152,7 @@ def compare(svg: Path, solid: Solid, pixels: int = PIXELS, true_size: bool = Fal
     zoom = pixels * SAMPLES // side or pixels * SAMPLES / side
     page = _resvg(svg, zoom)
     width, height = (int(length - zoom) for length in page.size)  # resvg rounds the page to whole pixels
-    picture, doubled = draw(solid, zoom * (PIXELS_PER_METRE if true_size else side), height, width)
+    picture, doubled = draw(solid, zoom * (inch / 0.0254 if true_size else side), height, width)
     ours, theirs = _averaged(Image.fromarray(picture)), _averaged(page.crop((0, 0, width, height)))
     wrong = wrong_pixels(ours, theirs)
     wrong[tuple(index // SAMPLES for index in doubled.nonzero())] = True
@@ -157,10 +160,16 @@ def compare(svg: Path, solid: Solid, pixels: int = PIXELS, true_size: bool = Fal
     return int(wrong.sum()) / max(int(np.count_nonzero(theirs[..., 3])), 1), np.vstack([theirs, ours, marks])
 
 
+def _compare_report(report: dict[str, Any], solid: Solid) -> tuple[float, Array]:
+    """Returns `compare` for one of the command's reports, whose notes say if the file has its own inch."""
+    inch = re.search(r"(\d+) pixels to the inch", " ".join(report["notes"]))
+    return compare(Path(report["input"]), solid, true_size=True, inch=int(inch[1]) if inch else CSS_INCH)
+
+
 def _save_sheet(reports: list[dict[str, Any]], path: Path) -> None:
     sheet = Image.new("RGB", (PIXELS * len(reports), PIXELS * 3), "white")
     for column, report in enumerate(reports):
-        _, pictures = compare(Path(report["input"]), read_glb(Path(report["output"])), true_size=True)
+        _, pictures = _compare_report(report, read_glb(Path(report["output"])))
         on_grey = pictures[..., :3] + 0.8 * (1 - pictures[..., 3:])
         sheet.paste(Image.fromarray((on_grey * 255).round().astype(np.uint8)), (column * PIXELS, 0))
     sheet.save(path)
@@ -185,7 +194,7 @@ def main() -> int:
         for report in filled:
             solid = read_glb(Path(report["output"]))
             report["watertight"] = is_watertight(solid)
-            report["wrong"], _ = compare(Path(report["input"]), solid, true_size=True)
+            report["wrong"], _ = _compare_report(report, solid)
             report["unexplained"] = report["wrong"] > MOST_WRONG and not report["warnings"]
         filled.sort(key=lambda report: (report["watertight"], not report["unexplained"], -report["wrong"]))
         if given.worst and filled:
