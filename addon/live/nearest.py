@@ -109,7 +109,12 @@ class Match:
             twins = np.arange(self.new.count(domain)) if is_numbered_alike else self._twins(domain)
             samples = self._samples[domain] = Samples(twins, twins >= 0, where(twins < 0))
             if len(samples.rest):
-                getattr(self, f"_search_{domain.lower()}s")(samples)
+                {
+                    "POINT": self._search_points,
+                    "EDGE": self._search_edges,
+                    "FACE": self._search_faces,
+                    "CORNER": self._search_corners,
+                }[domain](samples)
         return self._samples[domain]
 
     def _twins(self, domain: str) -> Ints:

@@ -42,8 +42,9 @@ class Slopes(NamedTuple):
     @classmethod
     def level(cls, count: int) -> Slopes:
         """Returns the slopes of so many triangles that have none."""
-        zeros, no = np.zeros(3 * count), np.zeros(count, np.bool_)
-        return cls(zeros + 0j, zeros, zeros + (np.nan + 0j), no, no.copy(), zeros == 0)
+        facing, uvs = np.zeros(3 * count, np.complex128), np.full(3 * count, np.nan, np.complex128)
+        is_slope, is_bevel = np.zeros((2, count), np.bool_)
+        return cls(facing, np.zeros(3 * count), uvs, is_slope, is_bevel, np.ones(3 * count, np.bool_))
 
     def take(self, triangles: Ints) -> Slopes:
         return Slopes._make(each.reshape(len(self.is_slope), -1)[triangles].ravel() for each in self)

@@ -110,7 +110,7 @@ def _with_eyelets(plates: Regions, relief: Vertices, diameter: float) -> Regions
     plates = _without_holes(overlay(plates, [rings_of(plates), rings_of(tabs)], no_patch, old_or_new))
     clockwise = np.append(_HALF_CIRCLE[:-1], -_HALF_CIRCLE[:-1])[::-1]
     holes = _polygons(centre[:, None] + diameter / 2 * clockwise, vertices)
-    if len(lost := where(np.bincount(holes.vertices.patch[_repeated(holes)]))):
+    if len(lost := holes.vertices.patch[_repeated(holes)]):
         raise OutlineError(
             f"an {option_name('eyelet')} of {format_length(diameter)} is too small for the precision of its "
             "coordinates; widen it",

@@ -79,7 +79,7 @@ def _with_bare_plate(relief: TriMesh, regions: Regions) -> TriMesh | None:
         np.append(heads[inner], given_tails[is_plates]),
         np.append(tails[inner], given_heads[is_plates]),
     )
-    sides = np.append(~relief.twin[rims[inner]] ^ 1, relief.new_sides(np.count_nonzero(is_plates)))
+    sides = np.append(~relief.twin[rims[inner]] ^ 1, relief.new_sides(int(is_plates.sum())))
     order = both.patch[sample[tails]].argsort(kind="stable")
     places = replace(both.take(sample), source=vertex)  # which leads back from the plate's triangles
     labels = np.full((2, len(order)), [[PLATE], [EMPTY]])
