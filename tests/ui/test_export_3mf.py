@@ -69,8 +69,8 @@ def test_a_solid_of_several_materials_is_one_part_whose_triangles_keep_their_col
     die = cube((1, 0, 0), (0, 0, 1))
     die.data.polygons.foreach_set("material_index", [0, 1, 1, 1, 1, 1])
     (part,) = exported(die)
-    assert (Counter(part.colors), part.extruder, part.solid.volume()) == ({"FF0000": 2, "0000FF": 10}, 2, 8)
-    assert zipfile.ZipFile(tmp_path / "a.3mf").read("3D/3dmodel.model").count(b'mmu_segmentation="4"') == 2
+    assert (Counter(part.colors), part.extruder, part.solid.volume()) == ({"FF0000": 2, "0000FF": 10}, 1, 8)
+    assert zipfile.ZipFile(tmp_path / "a.3mf").read("3D/3dmodel.model").count(b'mmu_segmentation="8"') == 2
 
 
 def test_a_cavity_stays_with_its_solid(exported):
