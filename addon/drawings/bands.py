@@ -24,6 +24,7 @@ from ..core.base.arrays import (
     starts_of,
     where,
 )
+from ..core.base.connectivity import chains
 from ..core.model.options import Options
 from ..core.model.outline import Outline
 from ..core.pen.stroke import Join, LineCap, StrokeRings, stroke_rings
@@ -51,7 +52,7 @@ def bands_of(networks: list[Shape], width: float, join: str) -> list[Shape]:
 
 
 def _united(rings: StrokeRings, owner: Ints, networks: list[Shape]) -> Iterator[Shape]:
-    """Yields each network as the rims of the rings that it owns. Painting their crossings is far slower."""
+    """Yields each network as the union of its rings, which is far quicker to paint than they are."""
     raw = np.stack([rings.xy.real, rings.xy.imag], axis=1)
     outlines = [Outline(*own[1:]) for own in split_by(owner, raw, rings.starts, np.arange(len(owner)))]
     waiting = distinct(owner)
@@ -60,12 +61,10 @@ def _united(rings: StrokeRings, owner: Ints, networks: list[Shape]) -> Iterator[
             raise error
         rims = rings_of(figure.regions)
         network, waiting = waiting[rims.shape], waiting[len(figure) :]
-        for own, points, starts in split_by(
-            network, rims.points[:, :2], rims.starts, np.arange(len(network))
-        ):
-            yield replace(
-                networks[network[own[0]]], points=points, starts=starts, closed=None, role=Role.AREA
-            )
+        every = np.arange(len(network))
+        for own, points, starts in split_by(network, rims.points[:, :2], rims.starts, every):
+            lines = networks[network[own[0]]]
+            yield replace(lines, points=points, starts=starts, closed=None, role=Role.AREA)
 
 
 def _open_ends(starts: Ints, closed: Bools) -> tuple[Ints, Ints, Ints]:
@@ -102,22 +101,14 @@ def _partners(xy: XY, starts: Ints, closed: Bools, network: Ints, cell: float) -
 
 def _chained(starts: Ints, partner: Ints) -> tuple[Ints, Ints, Ints, Bools]:
     """Returns the points and starts of the chains of joined lines, a line of each, and which are loops."""
-    partners, is_done = partner.tolist(), [False] * (len(starts) - 1)
-    entered: list[int] = []
-    firsts = []
-    for end in [*where(partner == _NONE).tolist(), *range(0, len(partners), 2)]:  # then only loops are left
-        if not is_done[end // 2]:
-            firsts.append(len(entered))
-        while end != _NONE and not is_done[end // 2]:
-            is_done[end // 2] = True
-            entered.append(end)
-            end = partners[end ^ 1]
-    ends = np.array(entered)
+    own = np.arange(len(partner))
+    ends, chain_starts = chains(np.where(partner == _NONE, own, np.minimum(own, partner)))
     line, is_backward = np.divmod(ends, 2)
     counts = np.diff(starts)[line] - (partner[ends ^ 1] != _NONE)  # the next line begins with that point
     steps = ranges(0 * counts, counts) * (1 - 2 * is_backward).repeat(counts)
     points = (starts[line + is_backward] - is_backward).repeat(counts) + steps
-    return points, starts_of(counts)[[*firsts, len(ends)]], line[firsts], partner[ends[firsts]] != _NONE
+    firsts = chain_starts[:-1]
+    return points, starts_of(counts)[chain_starts], line[firsts], partner[ends[firsts]] != _NONE
 
 
 def _shortened(xy: XY, starts: Ints, closed: Bools, length: float) -> XY:

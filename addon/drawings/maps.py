@@ -20,7 +20,7 @@ from ..formats.geojson.tags import has, tags_of
 from ..formats.settings import ImportSettings
 from .bands import bands_of
 
-_LARGER = 1.2  # times as wide: less is a second outline of the same thing
+_LARGER = 1.2  # times as wide as what it swallows; any less is a second outline of the same thing
 _THINNEST = 2.0**-19  # of the map's reach: a few steps of the grid that its points are snapped to
 
 
@@ -41,6 +41,9 @@ def as_features(
     thickness, warnings = options.thickness / scale, [*drawing.warnings]
     if settings.height_from:  # roads beside buildings are not expected to have one
         warnings += _missing_heights(areas + lines if options.stroke else areas or lines, settings)
+    if options.base:  # nothing starts below the plate
+        for shape in areas + lines:
+            shape.floor = max(shape.floor, 0.0)
     warnings += _raise_tops(areas + lines, thickness)
     if not is_apart and not options.stroke:
         warnings += _swallowed(areas, lines, thickness)
@@ -75,7 +78,7 @@ def _missing_heights(shapes: list[Shape], settings: ImportSettings) -> Iterator[
 
 
 def _raise_tops(shapes: list[Shape], thickness: float) -> list[str]:
-    """Returns warnings for shapes that start at or above their top. Each with a floor gets a top above it."""
+    """Gives each shape that has a floor a top above it, and returns warnings for those that had none."""
     raised, flat = [], []
     for shape in (shape for shape in shapes if shape.floor):
         shape.thickness = shape.thickness or thickness or None
@@ -123,7 +126,7 @@ def _check_width(width: float, reach: float) -> None:
 
 
 def _opened(lines: Shape) -> Shape:
-    """Returns the lines all open, so that a closed one, as a contour is, fills nothing."""
+    """Returns the lines with the closed ones, such as contours, opened so that they fill nothing."""
     firsts, closed = lines.starts[:-1], lines.are_closed()
     counts = np.diff(lines.starts) + closed
     source, starts = ranges(firsts, counts), starts_of(counts)

@@ -59,9 +59,14 @@ class Polylines:
         return Polylines(points, starts_of(counts[wanted]), self.feature[wanted], self.kind[wanted])
 
     def end_where_they_begin(self) -> Bools:
-        """Returns for each polyline whether its last position repeats its first, round some area."""
+        """Returns for each polyline whether it has four positions or more, the last of which is the first."""
         repeats: Bools = (self.points[self.starts[:-1]] == self.points[self.starts[1:] - 1]).all(axis=1)
         return repeats & (np.diff(self.starts) > 3)
+
+
+def boxes_of(points: Floats, firsts: Ints) -> tuple[Floats, Floats]:
+    """Returns the lowest and the highest coordinates of each run of points that begins at `firsts`."""
+    return np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
 
 
 def read_features(document: Any) -> list[Feature]:
@@ -90,6 +95,15 @@ def read_polylines(features: list[Feature], chosen: Iterable[int]) -> tuple[Poly
     starts = starts_of(np.array([len(each[0]) for each in found], np.int64))
     feature, kinds = (np.array([each[column] for each in found], np.int64) for column in (1, 2))
     return Polylines(points, starts, feature, kinds), faults
+
+
+def too_short(found: Polylines) -> dict[int, str]:
+    """Returns a fault for each feature in which no ring has three corners, and no line two positions."""
+    repeats = (found.points[found.starts[:-1]] == found.points[found.starts[1:] - 1]).all(axis=1)
+    fewest = np.where(found.kind <= Kind.HOLE, 3 + repeats, 1 + (found.kind == Kind.LINE))
+    is_short = np.diff(found.starts) < fewest
+    short = np.setdiff1d(found.feature[is_short], found.feature[~is_short])
+    return dict.fromkeys(short.tolist(), "it has too few positions")
 
 
 def fault_warnings(features: list[Feature], faults: dict[int, str]) -> list[str]:

@@ -14,13 +14,14 @@ from ...core.base.arrays import XY, Bools, Floats, Ints, distinct, owners, ring_
 from ...core.base.vectors import ring_areas
 from ...core.model.errors import OutlineError
 from ...core.model.limits import MAX_POINTS
+from .features import boxes_of
 
 # All in degrees.
 _LONGEST_EDGE = 1.0  # so short an edge hardly bends when it is projected
 _ROUNDING = 1e-3  # how far files miss the 180th meridian and the poles
-_SMALL = 15.0  # about Fiji with its seas: read straight, a box this small would be a thread round the world
-_QUARTER = 90.0  # no box that crosses is wider or higher
-_POLAR = 60.0  # past this latitude a few long edges do ring the pole
+_SMALL = 15.0  # about the size of Fiji; an outline that is so small if it crosses, does cross
+_QUARTER = 90.0  # a longer edge, or a larger box, is taken not to cross
+_POLAR = 60.0  # past this latitude a ring may go round the pole in a few long edges
 
 
 class Unwrapped(NamedTuple):
@@ -29,7 +30,7 @@ class Unwrapped(NamedTuple):
     degrees: Floats  # (n, 2)
     starts: Ints  # (polylines + 1,)
     closed: Bools  # (polylines,)
-    is_hole: Bools  # (polylines,) in the last polyline before it that is none
+    is_hole: Bools  # (polylines,) a hole follows its outer ring
     laps: Floats  # (polylines,) how often each ring goes eastward round a pole
 
     def subdivided(self) -> tuple[Floats, Ints]:
@@ -51,7 +52,7 @@ class Unwrapped(NamedTuple):
 
     def spans_the_world(self) -> bool:
         """Returns whether a polyline reaches more than halfway round, other than at or round a pole."""
-        west, east = _limits(self.degrees[:, 0], self.starts)
+        west, east = boxes_of(self.degrees[:, 0], self.starts[:-1])
         at_pole = np.maximum.reduceat(abs(self.degrees[:, 1]), self.starts[:-1]) > 90 - _ROUNDING
         return bool(((east - west > 180) & (self.laps == 0) & ~at_pole).any())
 
@@ -65,7 +66,7 @@ class Unwrapped(NamedTuple):
             pieces = np.split(degrees, np.stack([self.starts[polar], self.starts[polar + 1]], axis=1).ravel())
             pieces[1::2] = map(_closed_over_pole, pieces[1::2], self.laps[polar])
             degrees, counts[polar] = np.concatenate(pieces), [len(ring) for ring in pieces[1::2]]
-        middle = np.mean(_limits(degrees[:, 0], starts_of(counts)), axis=0)
+        middle = np.mean(boxes_of(degrees[:, 0], starts_of(counts)[:-1]), axis=0)
         outer = np.maximum.accumulate(np.arange(len(counts)) * ~self.is_hole)
         degrees[:, 0] -= 360 * np.round((middle - self.is_hole * wrapped(middle[outer])) / 360).repeat(counts)
         return degrees, starts_of(counts)
@@ -127,7 +128,3 @@ def _closed_over_pole(ring: Floats, laps: float) -> Floats:
     return np.vstack(
         [cut, ring[first:], ring[:first] + lap, cut + lap, (cut[0] + lap[0], pole), (cut[0], pole)]
     )
-
-
-def _limits(values: Floats, starts: Ints) -> tuple[Floats, Floats]:
-    return np.minimum.reduceat(values, starts[:-1]), np.maximum.reduceat(values, starts[:-1])

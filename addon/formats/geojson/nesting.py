@@ -6,20 +6,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...core.base.arrays import (
-    XY,
-    Bools,
-    Floats,
-    Ints,
-    inverse,
-    range_pairs,
-    ring_successors,
-    starts_of,
-)
+from ...core.base.arrays import XY, Bools, Floats, Ints, inverse, range_pairs, ring_successors, starts_of
 from ..drawing import Shape
+from .features import boxes_of
 
 _INWARD = 1e-3  # of an edge's length: well inside any footprint, and well past rounding
-_SLACK = 0.01  # of a shape's size: how far it may stick out, as outlines that are drawn apart do
+_SLACK = 0.01  # of a shape's size: how far it may stick out, since the two were drawn separately
 
 
 def nested(inner: Sequence[Shape], outer: Sequence[Shape], ratio: float = 0) -> Iterator[tuple[Shape, Ints]]:
@@ -31,7 +23,7 @@ def nested(inner: Sequence[Shape], outer: Sequence[Shape], ratio: float = 0) -> 
     if not inner or not outer:
         return
     points, firsts = _laid_out(inner)
-    (low, high), (outer_low, outer_high) = _boxes(points, firsts), _boxes(*_laid_out(outer))
+    (low, high), (outer_low, outer_high) = boxes_of(points, firsts), boxes_of(*_laid_out(outer))
     size, outer_size = (high - low).sum(axis=1), (outer_high - outer_low).sum(axis=1)
     low, high = low + _SLACK * size[:, None], high - _SLACK * size[:, None]
     tails, heads = ((points @ np.array([1, 1j])).take(firsts + step, mode="clip") for step in (0, 1))
@@ -54,9 +46,8 @@ def covers(shape: Shape, points: XY) -> Bools:
     after = ring_successors(shape.starts)
     rises = np.sign(first[after] - first)
     winding = np.zeros(len(points))
-    for edge, place in range_pairs(
-        np.arange(len(tails)), np.minimum(first, first[after]), abs(first[after] - first)
-    ):
+    level_with = np.minimum(first, first[after]), abs(first[after] - first)  # each edge's run of points
+    for edge, place in range_pairs(np.arange(len(tails)), *level_with):
         side = ((tails[after[edge]] - tails[edge]).conj() * (points[order[place]] - tails[edge])).imag
         winding += np.bincount(order[place], rises[edge] * (side * rises[edge] > 0), len(points))
     is_covered: Bools = winding != 0
@@ -67,10 +58,6 @@ def _laid_out(shapes: Sequence[Shape]) -> tuple[Floats, Ints]:
     """Returns the shapes' points end to end, and where each one's begin."""
     points = [shape.points for shape in shapes]
     return np.concatenate(points), starts_of(np.fromiter(map(len, points), np.int64))[:-1]
-
-
-def _boxes(points: Floats, firsts: Ints) -> tuple[Floats, Floats]:
-    return np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
 
 
 def _points_in_boxes(points: XY, low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:

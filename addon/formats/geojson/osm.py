@@ -9,7 +9,7 @@ import numpy as np
 from ...core.base.arrays import where
 from ...core.base.vectors import box_of
 from ..drawing import Role, Shape
-from .features import Feature, Kind, Polylines
+from .features import Feature, Kind, Polylines, boxes_of
 from .nesting import covers, nested
 from .tags import Tags, has
 
@@ -37,18 +37,15 @@ def with_closed_ways(found: Polylines, features: list[Feature]) -> Polylines:
     is_way = found.end_where_they_begin() & (np.bincount(found.feature)[found.feature] == 1)
     if not len(lines := where(is_way & (found.kind == Kind.LINE))):
         return found
-    firsts, kind, is_kept = found.starts[:-1], found.kind.copy(), np.ones(len(is_way), np.bool_)
-    boxes = np.hstack([np.minimum.reduceat(found.points, firsts), np.maximum.reduceat(found.points, firsts)])
+    kind, is_kept = found.kind.copy(), np.ones(len(is_way), np.bool_)
+    boxes = np.hstack(boxes_of(found.points, found.starts[:-1]))
     rings: dict[bytes, list[int]] = {}
     for ring in where(is_way & (kind == Kind.OUTER)).tolist():
         rings.setdefault(boxes[ring].tobytes(), []).append(ring)
     for line in lines.tolist():
         tags = features[found.feature[line]].tags
-        copies = [
-            ring
-            for ring in rings.get(boxes[line].tobytes(), ())
-            if features[found.feature[ring]].tags == tags
-        ]
+        same_box = rings.get(boxes[line].tobytes(), ())
+        copies = [ring for ring in same_box if features[found.feature[ring]].tags == tags]
         if _is_area(tags):
             kind[line], is_kept[line] = Kind.OUTER, not copies
         elif any(has(tags, key) for key in _LINE_KEYS):
@@ -66,7 +63,7 @@ def open_buildings(found: Polylines, features: list[Feature]) -> dict[int, str]:
 
 
 def replaced_by_parts(shapes: list[Shape], features: list[Feature]) -> set[Shape]:
-    """Returns the buildings that their parts cover, and would hide. A part without a height gets theirs."""
+    """Returns the buildings that their parts cover. Gives each part without a height its building's."""
     areas = [(shape, features[shape.element or 0].tags) for shape in shapes if shape.role is Role.AREA]
     if not (parts := [shape for shape, tags in areas if has(tags, _PART)]):
         return set()

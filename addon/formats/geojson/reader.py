@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import math
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from ...core.model.wording import counted, option_name
 from ..drawing import Drawing, Role, Shape, loose_points, split_by
 from ..settings import Host, ImportSettings
 from .document import load
-from .features import Feature, Kind, Polylines, fault_warnings, read_features, read_polylines
+from .features import Feature, Kind, Polylines, fault_warnings, read_features, read_polylines, too_short
 from .heights import height_of
 from .meridian import unwrapped
 from .origin import frame_of, on_globe, on_plane, origin_warnings, place_in, placed
@@ -72,16 +73,17 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
 
 
 def _parsed(path: Path, settings: ImportSettings, drawing: Drawing) -> tuple[list[Feature], Polylines, str]:
-    """Returns the features, the polylines of those that are chosen and sound, and their system's name.
+    """Returns the features, the polylines of the chosen ones that are not broken, and the `crs` name.
 
-    The drawing is told what is left out. The parsed geometry, which is large, is freed here.
+    Adds to the drawing the messages on what is left out, and frees the parsed geometry, which is large.
     """
     document = load(path)
-    features, system_name = read_features(document), named_system(document)
+    features = read_features(document)
+    system_name = named_system(document, features)
     indices, drawing.notes = chosen([feature.tags for feature in features], settings.where)
     found, faults = read_polylines(features, indices)
     empty = len(indices) - len(faults) - len(distinct(found.feature))
-    faults |= open_buildings(found, features)
+    faults |= too_short(found) | open_buildings(found, features)
     if not settings.metres_per_input_unit:
         faults |= stray_features(found, system_name)
     drawing.warnings = fault_warnings(features, faults)
@@ -127,7 +129,7 @@ def _shapes(
         name, properties, tags, _ = features[index]
         shape = Shape(points, starts, name=name, element=index, properties=properties)
         shape.thickness = height_of(tags, tops)
-        shape.floor = height_of(tags, floors, may_be_zero=True) or 0.0
+        shape.floor = height_of(tags, floors, above=-math.inf) or 0.0
         if are_lines:
             shape.closed, shape.role = closed[polylines], Role.LINES
         yield shape

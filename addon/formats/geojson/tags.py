@@ -20,7 +20,7 @@ _KEYS_SHOWN = 12  # an OpenStreetMap export has hundreds, which would bury the m
 
 
 def tags_of(properties: Tags) -> Tags:
-    """Returns the properties with those that converters nest in "tags" or, as GDAL does, in "other_tags"."""
+    """Returns the properties together with those nested in "tags" or, by GDAL, in "other_tags"."""
     nested = properties.get("tags") or properties.get("other_tags")
     if isinstance(nested, str):
         text, nested = nested, dict(_HSTORE_PAIR.findall(nested))

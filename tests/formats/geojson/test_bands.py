@@ -64,7 +64,7 @@ def test_a_bridge_passes_over_a_road(tmp_path):
 @pytest.mark.parametrize("parts", ["ONE", "SHAPE"])
 @pytest.mark.parametrize("join", ["MITER", "ROUND"])
 def test_a_line_without_a_length_is_only_its_round_ends(tmp_path, parts, join):
-    dots = collection(HOUSE, road((0, 0)), road((5, 0), (5, 0)))
+    dots = collection(HOUSE, road((0, 0), (0, 0)), road((5, 0), (5, 0)))
     model = read(tmp_path, dots, line_width=4, parts=parts, join=join)
     assert covered(model) == pytest.approx(400 + (join == "ROUND") * 8 * np.pi, rel=1e-3)
 

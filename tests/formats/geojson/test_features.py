@@ -90,10 +90,10 @@ def test_files_as_people_save_them_give_the_same_mesh(tmp_path, name, encoding, 
 @pytest.mark.parametrize(
     ("value", "expected"),
     [(12, 12), (12.5, 12.5), ("12.5 m", 12.5), (" 12,5M ", 12.5), ("7", 7), ("1e2", 100), ("10 ft", 3.048)]
-    + [("10'6\"", 3.2004), ("250 cm", 2.5), ("3 Meters", 3)]
+    + [("10'6\"", 3.2004), ("250 cm", 2.5), ("3 Meters", 3), (0, 0), ("-3 m", -3)]
     + [
         (bad, None)
-        for bad in (None, True, 0, -3, "", "tall", "1,200", "3;4", "3 floors", [3], float("nan"), 10**400)
+        for bad in (None, True, "", "tall", "1,200", "3;4", "3 floors", [3], float("nan"), 10**400)
     ],
 )
 def test_a_height_is_a_number_or_a_text(value, expected):
@@ -174,6 +174,9 @@ def test_a_point_far_outside_does_not_move_or_resize_the_map(tmp_path, options):
         feature(polygon([*plot(50)[:2], [float("nan"), 52.5]])),
         feature(polygon([*plot(50)[:2], [13.4, 525]])),
         feature(polygon(box(391_000, 5_820_000, 391_010, 5_820_010))),
+        feature(polygon(plot(50)[:2])),
+        feature(polygon([*plot(50)[:2], plot(50)[0]])),
+        feature(geometry("LineString", plot(50)[:1])),
         feature(geometry("Circle", [0, 0])),
         "Mill",
     ],

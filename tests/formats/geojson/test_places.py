@@ -188,6 +188,24 @@ def test_a_town_in_degrees_takes_no_input_unit(tmp_path):
     assert covered(model) == pytest.approx(400, rel=1e-3) and "input_unit does not apply" in model.warnings[0]
 
 
+def test_a_small_drawing_at_zero_takes_its_input_unit(tmp_path):
+    assert covered(read(tmp_path, polygon(box(0, 0, 0.5, 0.4)), input_unit="M")) == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize("name", ["IGNF:RGF93G", "EPSG:25833", "EPSG:3857"])
+def test_a_town_in_degrees_is_read_so_under_an_unknown_or_a_wrong_name(tmp_path, name):
+    model = read(tmp_path, collection(feature(polygon(plot())), crs=crs(name)))
+    assert covered(model) == pytest.approx(400, rel=1e-3) and name in model.warnings[0]
+
+
+@pytest.mark.parametrize("name", ["EPSG:3857", "WGS 84 / Pseudo-Mercator", "OSGEO:41001"])
+def test_a_geometry_may_name_its_system(tmp_path, name):
+    east, north = np.radians(plot()).T
+    ring = EQUATOR_RADIUS * np.column_stack([east, np.arcsinh(np.tan(north))])
+    lot = feature(polygon(ring.tolist()) | {"crs": crs(name)})
+    assert covered(read(tmp_path, collection(feature(None), lot))) == pytest.approx(400, rel=1e-3)
+
+
 def test_a_given_origin_overrules_an_earlier_map_and_serves_the_next(tmp_path):
     imported(tmp_path, polygon(plot(500)))
     (obj,) = imported(tmp_path, polygon(plot(100)), map_origin="13.4, 52.5")

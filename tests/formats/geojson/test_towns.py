@@ -97,6 +97,7 @@ def test_a_bad_setting_is_refused_by_name(setting, text):
         ({"height": "tall", "levels": "2.5"}, 7.5),
         ({"height": 0, "levels": "3;4"}, 12),
         ({"height": None, "building": "yes"}, 9),
+        ({"height": -3, "levels": 2}, 6),
         ({"building": "no"}, None),
     ],
 )
@@ -112,6 +113,7 @@ def test_the_first_usable_height_counts(tags, expected):
         ({"height": 20, "min_height": "15 m"}, 15, 20, ""),
         ({"levels": 5, "min_level": 2}, 6, 15, ""),
         ({"levels": 5, "min_height": "0", "min_level": 2}, 0, 15, ""),
+        ({"levels": 5, "min_level": "-2"}, -6, 15, ""),
         ({"levels": 1, "min_level": 2}, 6, 9, "counts from there"),
         ({"min_height": 10}, 10, 14, "counts from there"),
         ({"min_height": 1}, 1, 4, "no height"),
@@ -121,6 +123,13 @@ def test_a_feature_starts_at_its_floor(tmp_path, tags, bottom, top, warning, par
     model = read(tmp_path, house(**tags), thickness=4, parts=parts, **LEVELS)
     assert extent(model)[:, 2] == pytest.approx([bottom, top])
     assert warning in model.warnings[-1] if warning else not model.warnings
+
+
+def test_a_cellar_is_one_solid_with_its_neighbour_and_ends_at_a_plate(tmp_path):
+    street = collection(house(0, 10, height=5, min_height=-2), house(5, 10, height=3))
+    assert volume(read(tmp_path, street, **LEVELS)) == pytest.approx(700 + 150, rel=1e-3)
+    on_plate = read(tmp_path, street, base=1, **LEVELS)
+    assert (volume(on_plate), extent(on_plate)[0, 2]) == (pytest.approx(500 + 150 + 150, rel=1e-3), 0)
 
 
 def test_a_flat_feature_stays_on_the_ground_with_a_warning(tmp_path):
