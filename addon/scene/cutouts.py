@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
 
+from ..core.base.vectors import ring_areas
+from ..core.model.errors import NoAreaError
+from ..core.model.mesh import Mesh
+from ..formats.drawing import Pixels
 from ..formats.model import Model
-from ..formats.png.backing import backed_png, touches_border
+from ..formats.png.backing import backed_png, bleed, touches_border
+from ..formats.png.limits import PIXEL_ART
+from ..formats.png.mask import PixelMask, mask_of
 from .images import packed_image, pixels_of
 from .materials import new_material
 from .names import plain_name
 
 _EDGE = 0.5 + 1e-5  # from the middle of the image, in UV and with room for rounding
+_TIGHT = 1.02  # times the shape's area: a larger mesh shows some of the background
 
 
 class Picture(NamedTuple):
@@ -24,47 +33,81 @@ class Picture(NamedTuple):
     has_alpha: bool
 
 
+class _Use(NamedTuple):
+    """Holds what a mesh asks of its image."""
+
+    is_solid: bool = False
+    has_margin: bool = False  # it reaches past the image
+    share: float = math.inf  # of the image, that a solid's front shows
+
+
 def show_pictures(meshes: Sequence[Any], model: Model) -> None:
     """Puts a material into the first slot of each new mesh that has a picture. Those alike share one."""
     texture, material_for = model.texture, cache(_material)
     shared = texture and Picture(packed_image(plain_name(model.name), texture.data), texture.has_alpha)
     for mesh, each in zip(meshes, model.objects, strict=True):
         if picture := each.picture or shared:
-            fill = each.fill
-            is_solid = fill is not None and fill.is_solid
-            has_margin = fill is not None and fill.uvs is not None and abs(fill.uvs - 0.5).max() > _EDGE
             if not mesh.materials:
                 mesh.materials.append(None)
-            mesh.materials[0] = material_for(picture, is_solid, has_margin)
+            mesh.materials[0] = material_for(picture, _use_of(each.fill))
     if shared and not shared.image.users:  # the material has a copy
         bpy.data.images.remove(shared.image)
 
 
-def _material(picture: Picture, is_solid: bool, has_margin: bool) -> bpy.types.Material:
+def _use_of(fill: Mesh | None) -> _Use:
+    if fill is None or fill.uvs is None:
+        return _Use(fill is not None and fill.is_solid)
+    has_margin = bool(abs(fill.uvs - 0.5).max() > _EDGE)
+    if not fill.is_solid:
+        return _Use(False, has_margin)
+    areas = ring_areas(fill.uvs @ np.array([1, 1j]), fill.face_starts)
+    areas = areas if fill.is_base is None else areas[~fill.is_base]
+    # The front and the back run opposite ways round in the image. Rounded, so that copies share a material.
+    return _Use(True, has_margin, float(f"{max(areas.clip(min=0).sum(), -areas.clip(max=0).sum()):.3g}"))
+
+
+def _material(picture: Picture, use: _Use) -> bpy.types.Material:
     """Returns a material that shows the image: with its alpha on a sheet, and on white card on a solid.
 
     With its alpha, a solid would have no walls and no margin: those lie just where the image is clear.
     """
-    image: Any = picture.image
-    on_card = picture.has_alpha and is_solid
-    material, shader = new_material(image.name)
+    material, shader = new_material(picture.image.name)
     tree: Any = material.node_tree
-    nodes, links = tree.nodes, tree.links
-    texture = nodes.new("ShaderNodeTexImage")
-    texture.location, texture.extension, texture.image = (-350, 300), "EXTEND", image
-    if on_card or (picture.has_alpha and has_margin):
-        pixels = pixels_of(image)
-        border = int(has_margin and touches_border(pixels))
-        if on_card or border:
-            name = f"{image.name} {'on card' if on_card else 'with border'}"
-            texture.image = packed_image(name, backed_png(pixels, on_card, border))
-        if border:
-            _map_inside_border(tree, texture, *pixels.rgba.shape[1::-1])
-    links.new(texture.outputs["Color"], shader.inputs["Base Color"])
-    if picture.has_alpha and not on_card:
-        links.new(texture.outputs["Alpha"], shader.inputs["Alpha"])
-    nodes.active = texture  # for the solid view
+    texture = tree.nodes.new("ShaderNodeTexImage")
+    texture.location, texture.extension, texture.image = (-350, 300), "EXTEND", picture.image
+    tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
+    if shows_alpha := picture.has_alpha and not use.is_solid:
+        tree.links.new(texture.outputs["Alpha"], shader.inputs["Alpha"])
+    if use.has_margin or not shows_alpha:
+        _adapt(tree, texture, picture, use)
+    tree.nodes.active = texture  # for the solid view
     return material
+
+
+def _adapt(tree: Any, texture: Any, picture: Picture, use: _Use) -> None:
+    """Keeps pixel art sharp, and gives the texture a copy of the image where that would look wrong."""
+    pixels = pixels_of(picture.image)
+    is_small = max(pixels.rgba.shape[:2]) <= PIXEL_ART
+    mask = _shape_in(pixels) if use.is_solid or (is_small and not picture.has_alpha) else None
+    if mask and is_small and mask.is_hard():
+        texture.interpolation = "Closest"
+    # The walls show the pixels at the edge, in which the background is mixed.
+    if is_bled := mask is not None and use.share <= _TIGHT * mask.pixels.mean():
+        bleed(pixels, mask)
+    on_card = use.is_solid and (picture.has_alpha or is_bled)
+    border = int(picture.has_alpha and use.has_margin and touches_border(pixels))
+    if on_card or border:
+        name = f"{picture.image.name} {'on card' if on_card else 'with border'}"
+        texture.image = packed_image(name, backed_png(pixels, on_card, border))
+    if border:
+        _map_inside_border(tree, texture, *pixels.rgba.shape[1::-1])
+
+
+def _shape_in(pixels: Pixels) -> PixelMask | None:
+    try:
+        return mask_of(pixels, threshold=0, covers=False)
+    except NoAreaError:  # it is so pale that it was traced with a threshold of its own
+        return None
 
 
 def _map_inside_border(tree: Any, texture: Any, width: int, height: int) -> None:

@@ -17,7 +17,7 @@ _STRAY_PATCHES = 0.0005  # of the pixels: a dab of the eraser
 _STRAY_PIXELS = 0.1  # of the pixels: the rows that scaling leaves half clear at a small image's edge
 _FRAME = 0.01  # of the shorter side: the widest line round a page that is not its background
 _OTHER_COLOR = 0.25  # a contrast that grain and uneven light do not reach
-_MIXED = 0.3  # of the border: more than a shape that stands on one side takes
+_MIXED = 0.3  # of the border: a shape that touches one side of the image takes less
 _FINDER = np.array([1, 1, 3, 1, 1])  # the stripes across the square in a QR code's corner, in modules
 
 
@@ -37,8 +37,8 @@ def is_sprite(alpha: Floats) -> bool:
 
 def background_of(pixels: Pixels) -> tuple[Color, list[str]]:
     """Returns the colour that most of a scan's border shows, and a warning if much of it shows another."""
-    if (gap := _gap_of_finders(pixels)) is not None:
-        return _color(gap), []
+    if (color := _qr_background(pixels)) is not None:
+        return _color(color), []
     # Scanners and screenshots leave a dark line round the page, so the lighter of two borders counts.
     depths = 0, int(_FRAME * min(pixels.rgba.shape[:2]))
     border = max((srgb_of(border_of(pixels.rgba, depth), pixels.linear) for depth in depths), key=np.mean)
@@ -57,6 +57,7 @@ def border_of(values: NDArray[Any], depth: int = 0) -> NDArray[Any]:
 
 
 def corners_of(values: Floats) -> Floats:
+    """Returns the values of the four corner pixels."""
     return values[[0, 0, -1, -1], [0, -1, 0, -1]]
 
 
@@ -77,8 +78,11 @@ def _color(srgb: Floats) -> Color:
     return Color(red, green, blue, 1.0)
 
 
-def _gap_of_finders(pixels: Pixels) -> Floats | None:
-    """Returns the background of a QR code without a margin, whose border is mostly ink, or else None."""
+def _qr_background(pixels: Pixels) -> Floats | None:
+    """Returns the colour between the squares in three corners, if the image is a QR code without a margin.
+
+    Its border is mostly ink, and would be taken for the background.
+    """
     rgba, gaps = pixels.rgba, []
     for turned in (rgba, rgba[::-1], rgba[:, ::-1], rgba[::-1, ::-1]):
         diagonal = srgb_of(turned.diagonal().T, pixels.linear)

@@ -2,17 +2,40 @@
 
 from __future__ import annotations
 
+import math
+from itertools import product
+
 import numpy as np
 
 from ..drawing import Pixels
+from .background import border_of
 from .chunks import encode_png
+from .mask import PixelMask
 from .srgb import ROWS, srgb_of
+
+# From a pixel at a soft edge to one that is all ink, nearest first.
+_STEPS = sorted(product(range(-2, 3), repeat=2), key=lambda step: math.hypot(*step))
 
 
 def touches_border(pixels: Pixels) -> bool:
     """Returns whether something shows in the outermost pixels, which engines stretch beyond the image."""
-    alpha = pixels.rgba[..., 3]
-    return bool(alpha[[0, -1]].any() or alpha[:, [0, -1]].any())
+    return bool(border_of(pixels.rgba[..., 3]).any())
+
+
+def bleed(pixels: Pixels, mask: PixelMask) -> None:
+    """Gives the pixels on both sides of the mask's edge the purest ink near them, without any background."""
+    inside, (height, width) = mask.pixels, mask.pixels.shape
+    padded, is_at_edge = np.pad(inside, 1, "edge"), np.zeros_like(inside)
+    for up, right in product(range(3), repeat=2):
+        is_at_edge |= padded[up : up + height, right : right + width] != inside
+    rows, columns = np.nonzero(is_at_edge)
+    purity = inside if mask.is_hard() else mask.values
+    best = rows, columns
+    for up, right in _STEPS[1:]:
+        near = (rows + up).clip(0, height - 1), (columns + right).clip(0, width - 1)
+        is_purer = purity[near] > purity[best]
+        best = np.where(is_purer, near[0], best[0]), np.where(is_purer, near[1], best[1])
+    pixels.rgba[rows, columns] = pixels.rgba[best]
 
 
 def backed_png(pixels: Pixels, on_card: bool, border: int) -> bytes:

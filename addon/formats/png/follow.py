@@ -11,21 +11,19 @@ import numpy as np
 from ...core.base.arrays import XY, Floats, inverse, owners, ring_successors, starts_of
 from ...core.base.shortcuts import Shortcuts, polar
 from .contours import PixelRings
+from .limits import PIXEL_ART
 from .mask import PixelMask
 from .moves import cross
 
-_PIXEL_ART = 256  # pixels across: the largest usual sprite, and more than a QR code of one pixel a module
-_STRAYS = 0.02  # faint pixels to each pixel of a hard outline; anti-aliasing leaves ten times as many
-_MOST_SAMPLES = 32  # on one run, which is all but straight
+_MOST_SAMPLES = 32  # on one run: a longer one is nearly straight
 _SOFT_TOLERANCE = 0.15  # pixels: just over the error of interpolating across an anti-aliased edge
 _HARD_TOLERANCE = 0.4  # pixels: about how far the middles of a straight edge's runs stray from it
 
 
 def follow(mask: PixelMask, contours: PixelRings) -> PixelRings:
     """Returns the rings along the edge of a mask that has these exact contours. Pixel art keeps them."""
-    faint = np.count_nonzero(mask.values > mask.level / 2) - np.count_nonzero(mask.pixels)
-    is_hard = bool(faint < _STRAYS * abs(contours.xy[ring_successors(contours.starts)] - contours.xy).sum())
-    if is_hard and max(np.ptp(contours.xy.real), np.ptp(contours.xy.imag)) <= _PIXEL_ART:
+    is_hard = mask.is_hard()
+    if is_hard and max(np.ptp(contours.xy.real), np.ptp(contours.xy.imag)) <= PIXEL_ART:
         return contours
     return _simplified(_edge_points(mask, contours, is_hard), _HARD_TOLERANCE if is_hard else _SOFT_TOLERANCE)
 
@@ -39,7 +37,7 @@ def _edge_points(mask: PixelMask, contours: PixelRings, is_hard: bool) -> PixelR
     is_step = (length == 1) & (turn != turn[after])
     is_sharp = ~is_step & ~is_step[before]
 
-    # All that a hard edge tells is that it passes near the middle of each run.
+    # A hard edge is only known to pass near the middle of each run.
     counts = np.minimum(length, 1 if is_hard else _MOST_SAMPLES).astype(np.int64)
     run, firsts = owners(counts), starts_of(counts)
     lasts = firsts[1:] - 1
@@ -47,7 +45,7 @@ def _edge_points(mask: PixelMask, contours: PixelRings, is_hard: bool) -> PixelR
     samples = xy[run] + heading[run] * (along if is_hard else np.floor(along) + 0.5)
     shifts = np.zeros_like(samples) if is_hard else _shifts(mask, samples, heading[run] * -1j)
 
-    # A corner's own pixel is dimmed by both of its runs, so the next ones say where they lie.
+    # A corner's own pixel is dimmed by both of its runs, so the corner is placed by the pixels next to it.
     inward = counts > 2
     corners = xy + shifts[firsts[:-1] + inward] + shifts[lasts - inward][before]
     is_kept = np.ones(len(run), np.bool_)

@@ -20,8 +20,9 @@ _LEAST_CONTRAST = 0.1  # a blank page has less
 _PALEST_INK = 0.15  # what is paler is a watermark, or print that shows through the page
 _EVEN = 0.01  # neighbours that differ by less are one colour; a soft edge is steeper
 _SAMPLES = 256  # along each side: plenty to find the colours that have some area
-_SOFT_EDGES = 0.1  # of the border: the most that is off a plain background because shapes touch it
-_FEW = 0.02  # of the shape's area: a colour that has less is no part of note
+_SOFT_EDGES = 0.1  # of the border: so much of a plain background may be the soft edges of shapes
+_FEW = 0.02  # of the shape's area: a colour that has less is ignored
+_STRAYS = 0.02  # faint pixels to each pixel of a hard outline; anti-aliasing leaves ten times as many
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,13 @@ class PixelMask:
     pixels: Bools
     background: Color | None = None  # None for a sprite
     warnings: list[str] = field(default_factory=list)
+
+    def is_hard(self) -> bool:
+        """Returns whether the edge has no anti-aliasing, which would leave faint pixels along it."""
+        inside = self.pixels
+        sides = np.count_nonzero(inside[1:] ^ inside[:-1]) + np.count_nonzero(inside[:, 1:] ^ inside[:, :-1])
+        faint = np.count_nonzero(self.values > self.level / 2) - np.count_nonzero(inside)
+        return bool(faint <= _STRAYS * sides)
 
 
 def mask_of(pixels: Pixels, threshold: float, covers: bool) -> PixelMask:
@@ -75,8 +83,13 @@ def _ink(pixels: Pixels, threshold: float) -> PixelMask:
     background, warnings = background_of(pixels)
     contrast = contrast_with(background, pixels)
     strongest = int(contrast.max())
-    if strongest < 255 * _LEAST_CONTRAST:
+    if not strongest:
         raise NoAreaError("the image is blank: it has no transparency, and nothing but its background")
+    if strongest < 255 * _LEAST_CONTRAST and not threshold:
+        raise NoAreaError(
+            f"the image is almost blank: its highest contrast with the background is {strongest / 255:.3g}; "
+            f"to trace that, give a lower {option_name('threshold')}"
+        )
     level = 255 * (threshold + _ROUNDING) if threshold else _palest_ink(contrast, strongest) / 2
     if strongest <= level:
         raise NoAreaError(
@@ -99,7 +112,7 @@ def _palest_ink(contrast: NDArray[np.uint8], strongest: int) -> float:
 
 
 def _even_values(values: NDArray[Any], within: float) -> Floats:
-    """Returns a sample of the values that their four neighbours share, and which so lie on no edge."""
+    """Returns a sample of the values away from edges: those of pixels whose four neighbours are alike."""
     rows, columns = (np.arange(1, side - 1, side // _SAMPLES + 1) for side in values.shape)
     steps = (0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)
     around = np.array([values[np.ix_(rows + up, columns + right)] for up, right in steps], np.float64)

@@ -17,7 +17,7 @@ from ..settings import ImportSettings
 from .contours import PixelRings, count_corners, pixel_contours
 from .enclose import enclose
 from .follow import follow
-from .limits import MOST_CORNERS, SCAN_POINTS, SPRITE_POINTS
+from .limits import FALLBACK_POINTS, MOST_CORNERS, SPRITE_POINTS
 from .mask import PixelMask, mask_of
 
 _LOOSE = 1.2  # times the shape's area: where the mesh is what shows, more than this is worth a warning
@@ -57,6 +57,6 @@ def _followed(mask: PixelMask) -> tuple[PixelRings, tuple[str, ...]]:
         return follow(mask, pixel_contours(mask.pixels, MOST_CORNERS)), ()
     warning = (
         f"its shape has more than the {MOST_CORNERS:,} corners that can be followed, so it is covered with "
-        f"{SCAN_POINTS:,} points; scale the image down, or blur it"
+        f"{FALLBACK_POINTS:,} points; scale the image down, or blur it"
     )
-    return enclose(mask.pixels, SCAN_POINTS), (warning,)
+    return enclose(mask.pixels, FALLBACK_POINTS), (warning,)

@@ -7,7 +7,17 @@ import pytest
 import shapely
 from PIL import Image
 
-from tests.formats.png.sprites import block, footprint, imported, leaf, texture_of, uvs_of
+from tests.formats.png.sprites import (
+    block,
+    disc,
+    footprint,
+    imported,
+    leaf,
+    painted,
+    qr_code,
+    texture_of,
+    uvs_of,
+)
 from tests.scenes import positions, solid_volume
 
 BLOCK = block((5, 15), (10, 50))  # 40 x 10 pixels of 80 x 40, nearer the top left
@@ -64,7 +74,48 @@ def test_pixels_on_the_edge_are_not_stretched_over_the_margin(tmp_path):
 def test_with_a_thickness_it_is_closed_and_printed_on_white_card(tmp_path):
     values = BLOCK.copy()
     values[4, 10] = (0, 0, 0, 51)
-    obj = imported(tmp_path, values, size=40, thickness=2)
-    assert solid_volume(obj) == pytest.approx(800)
+    obj = imported(tmp_path, values, size=40, thickness=2, offset=2)
+    assert solid_volume(obj) == pytest.approx(44 * 14 * 2)
     assert not texture_of(obj).outputs["Alpha"].links
     assert shown(obj)[[0, 4, 5], 10].tolist() == [[255, 255, 255], [204, 204, 204], [200, 30, 30]]
+
+
+@pytest.mark.parametrize("options", [{}, {"mirror": True}, {"base": 0.1, "base_shape": "RECTANGLE"}])
+@pytest.mark.parametrize("ground", [(255, 0, 255, 255), (0, 160, 0, 0)])
+@pytest.mark.parametrize("coverage", [disc(64, 20), qr_code()], ids=["soft", "hard"])
+def test_walls_have_the_colour_of_the_ink(tmp_path, coverage, ground, options):
+    obj = imported(tmp_path, painted(coverage, (0, 160, 0, 255), ground), thickness=0.1, **options)
+    corners = [
+        corner for face in obj.data.polygons if not face.material_index for corner in face.loop_indices
+    ]
+    (node,) = [node for node in obj.data.materials[0].node_tree.nodes if node.type == "TEX_IMAGE"]
+    image = np.array(Image.open(io.BytesIO(node.image.packed_file.data)))[::-1]
+    for step in [(-0.49, -0.49), (-0.49, 0.49), (0.49, -0.49), (0.49, 0.49)]:  # the four that are blended
+        columns, rows = (uvs_of(obj)[corners] * len(image) + step).astype(int).T
+        assert (image[rows, columns] == (0, 160, 0)).all()
+
+
+def test_a_margin_shows_a_scan_as_it_is(tmp_path):
+    values = painted(disc(64, 20), ground=(255, 0, 255, 255))
+    np.testing.assert_array_equal(shown(imported(tmp_path, values, thickness=0.1, offset=0.1)), values)
+
+
+@pytest.mark.parametrize("thickness", [0, 0.1])
+def test_pixel_art_stays_sharp_and_keeps_its_colours(tmp_path, thickness):
+    values = painted(qr_code())
+    values[::2, :, 0] = 255
+    obj = imported(tmp_path, values, thickness=thickness)
+    assert texture_of(obj).interpolation == "Closest"
+    np.testing.assert_array_equal(shown(obj)[qr_code(), :3], values[qr_code(), :3])
+    assert (
+        texture_of(imported(tmp_path, painted(disc(64, 20)), thickness=thickness)).interpolation == "Linear"
+    )
+
+
+def test_very_pale_ink_needs_a_threshold(tmp_path):
+    values = block((5, 15), (10, 50), color=(240, 240, 240, 255), ground=(255,) * 4)
+    with pytest.raises(RuntimeError, match=r"almost blank.*0\.0588"):
+        imported(tmp_path, values)
+    assert solid_volume(imported(tmp_path, values, size=40, thickness=1, threshold=0.03)) == pytest.approx(
+        400
+    )
