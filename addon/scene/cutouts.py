@@ -46,7 +46,8 @@ def show_pictures(meshes: Sequence[Any], model: Model) -> None:
     texture, material_for = model.texture, cache(_material)
     shared = texture and Picture(packed_image(plain_name(model.name), texture.data), texture.has_alpha)
     for mesh, each in zip(meshes, model.objects, strict=True):
-        if picture := each.picture or shared:
+        is_base = each.fill is not None and each.fill.is_base is not None and each.fill.is_base.all()
+        if (picture := each.picture or shared) and not is_base:
             if not mesh.materials:
                 mesh.materials.append(None)
             mesh.materials[0] = material_for(picture, _use_of(each.fill))
@@ -57,11 +58,11 @@ def show_pictures(meshes: Sequence[Any], model: Model) -> None:
 def _use_of(fill: Mesh | None) -> _Use:
     if fill is None or fill.uvs is None:
         return _Use(fill is not None and fill.is_solid)
-    has_margin = bool(abs(fill.uvs - 0.5).max() > _EDGE)
+    own = np.ones(len(fill.face_starts) - 1, np.bool_) if fill.is_base is None else ~fill.is_base
+    has_margin = bool(abs(fill.uvs[own.repeat(np.diff(fill.face_starts))] - 0.5).max() > _EDGE)
     if not fill.is_solid:
         return _Use(False, has_margin)
-    areas = ring_areas(fill.uvs @ np.array([1, 1j]), fill.face_starts)
-    areas = areas if fill.is_base is None else areas[~fill.is_base]
+    areas = ring_areas(fill.uvs @ np.array([1, 1j]), fill.face_starts)[own]
     # The front and the back run opposite ways round in the image. Rounded, so that copies share a material.
     return _Use(True, has_margin, float(f"{max(areas.clip(min=0).sum(), -areas.clip(max=0).sum()):.3g}"))
 
@@ -85,14 +86,14 @@ def _material(picture: Picture, use: _Use) -> bpy.types.Material:
 
 
 def _adapt(tree: Any, texture: Any, picture: Picture, use: _Use) -> None:
-    """Keeps pixel art sharp, and gives the texture a copy of the image where that would look wrong."""
+    """Keeps pixel art sharp, and puts in a copy of the image where the original would look wrong."""
     pixels = pixels_of(picture.image)
     is_small = max(pixels.rgba.shape[:2]) <= PIXEL_ART
     mask = _shape_in(pixels) if use.is_solid or (is_small and not picture.has_alpha) else None
     if mask and is_small and mask.is_hard():
         texture.interpolation = "Closest"
     # The walls show the pixels at the edge, in which the background is mixed.
-    if is_bled := mask is not None and use.share <= _TIGHT * mask.pixels.mean():
+    if is_bled := mask is not None and use.share <= _TIGHT * float(mask.pixels.mean()):
         bleed(pixels, mask)
     on_card = use.is_solid and (picture.has_alpha or is_bled)
     border = int(picture.has_alpha and use.has_margin and touches_border(pixels))

@@ -100,7 +100,7 @@ def covers(region, mask):
 
 
 def texture_of(obj):
-    (material,) = obj.data.materials
+    (material,) = [each for each in obj.data.materials if each.name != "Base"]
     (node,) = [node for node in material.node_tree.nodes if node.type == "TEX_IMAGE"]
     return node
 

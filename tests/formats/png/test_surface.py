@@ -2,6 +2,7 @@
 
 import io
 
+import bpy
 import numpy as np
 import pytest
 import shapely
@@ -17,6 +18,7 @@ from tests.formats.png.sprites import (
     qr_code,
     texture_of,
     uvs_of,
+    write_image,
 )
 from tests.scenes import positions, solid_volume
 
@@ -88,11 +90,20 @@ def test_walls_have_the_colour_of_the_ink(tmp_path, coverage, ground, options):
     corners = [
         corner for face in obj.data.polygons if not face.material_index for corner in face.loop_indices
     ]
-    (node,) = [node for node in obj.data.materials[0].node_tree.nodes if node.type == "TEX_IMAGE"]
-    image = np.array(Image.open(io.BytesIO(node.image.packed_file.data)))[::-1]
+    image = shown(obj)[::-1]
     for step in [(-0.49, -0.49), (-0.49, 0.49), (0.49, -0.49), (0.49, 0.49)]:  # the four that are blended
         columns, rows = (uvs_of(obj)[corners] * len(image) + step).astype(int).T
         assert (image[rows, columns] == (0, 160, 0)).all()
+
+
+def test_a_base_does_not_show_the_image_or_pad_it(tmp_path):
+    values, plate = block((0, 10), (0, 40)), {"thickness": 0.1, "base": 0.1, "base_margin": 2}
+    path = write_image(tmp_path / "tag.png", values)
+    bpy.ops.import_scene.earclip_png(filepath=str(path), parts="COLOR", **plate)
+    base, ink = sorted(bpy.context.selected_objects, key=lambda obj: obj.name != "tag base")
+    assert [material.name for material in base.data.materials] == ["Base"]
+    assert shown(ink).shape[:2] == values.shape[:2]
+    assert not texture_of(imported(tmp_path, values, **plate)).inputs["Vector"].links
 
 
 def test_a_margin_shows_a_scan_as_it_is(tmp_path):
