@@ -24,7 +24,7 @@ class Context(NamedTuple):
     units: Units
     depth: int = 0
     in_clip_path: bool = False  # where only geometry counts
-    is_measured: bool = False  # or drawn; what is only measured for a bounding box may be invisible
+    is_measured: bool = False  # it is read only for a bounding box, in which invisible shapes count
 
     def entered(self, style: Style) -> Context:
         """Returns the context inside an element that has this style."""

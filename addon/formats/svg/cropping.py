@@ -15,16 +15,14 @@ _MARGIN = 1e-3  # of the drawing's size: a trimmed side keeps this clear of the 
 
 
 def crop(shapes: list[Shape], pages: Floats | None, size: float) -> None:
-    """Makes the (k, 2, 2) pages a clip of each shape, and drops each clip with a rectangle round its shape.
+    """Makes the (k, 2, 2) pages a clip of each shape, and drops the clips that cannot cut their shape.
 
     A rectangle is trimmed to its clips' boxes. Files made from PDF paint the whole page through each clip,
     which would put every shape over every face.
     """
-    frame = (
-        (Clip([Shape(*_ring(page)) for page in pages]),)
-        if pages is not None and np.isfinite(pages).all()
-        else ()
-    )
+    frame = []
+    if pages is not None and np.isfinite(pages).all():
+        frame.append(Clip([Shape(*_ring(page)) for page in pages]))
     windows_of, clip_box = cache(_windows), cache(_box_of_clip)
     for shape in shapes:
         if shape.clips and (box := _rectangle(shape)) is not None:
@@ -33,13 +31,12 @@ def crop(shapes: list[Shape], pages: Floats | None, size: float) -> None:
             if (np.maximum(low, box[0]) < np.minimum(high, box[1])).all():
                 shape.points, shape.starts = _ring(box.clip(low, high))
         box = box_of(shape.points)
-        shape.clips = tuple(
-            clip for clip in (*frame, *shape.clips) if not _holds(windows_of(clip), box, size)
-        )
+        clips = *frame, *shape.clips
+        shape.clips = tuple(clip for clip in clips if not _holds(windows_of(clip), box, size))
 
 
 def may_cut(clip: Clip, points: Floats, size: float) -> bool:
-    """Returns whether the clip has no rectangle round these (n, 2) points."""
+    """Returns False if one of the clip's rectangles holds all of these (n, 2) points."""
     return not _holds(_windows(clip), box_of(points), size)
 
 
@@ -58,7 +55,7 @@ def _ring(box: Floats) -> tuple[Floats, Ints]:
 
 
 def _windows(clip: Clip) -> Floats:
-    """Returns the (k, 2, 2) boxes of the upright rectangles in a clip, through which all surely shows."""
+    """Returns the (k, 2, 2) boxes of the upright rectangles in a clip, inside which it hides nothing."""
     shapes = [] if any(shape.hides for shape in clip.shapes) else clip.shapes
     boxes = (_rectangle(shape) for shape in shapes if not shape.clips)
     return np.array([box for box in boxes if box is not None]).reshape(-1, 2, 2)

@@ -92,9 +92,8 @@ class Document:
             if element not in lowest:
                 place = lowest[element] = len(stack)
                 stack.append(element)
-                reached = min(
-                    [visit(child, depth + 1) for child in self._drawn_by(element)], default=math.inf
-                )
+                children = self._drawn_by(element)
+                reached = min([visit(child, depth + 1) for child in children], default=math.inf)
                 if reached <= place and tag_of(element) == "use":
                     circular.add(element)
                 lowest[element] = reached
@@ -183,7 +182,7 @@ class _BoundedBuilder(TreeBuilder):
         self.links_style_sheet |= target == "xml-stylesheet"
 
     def comment(self, text: str | None, /) -> Any:
-        # Deeper down, it has come with a drawing that was pasted in.
+        # A comment further down belongs to a drawing that was pasted in.
         self.names_illustrator |= self._depth <= 1 and "Generator: Adobe Illustrator" in (text or "")
 
     def _count(self, characters: int) -> None:

@@ -47,7 +47,7 @@ def first_page(style: Style, units: Units, view_box: Box | None) -> Box | None:
 
 
 def further_pages(document: Document, across: float, down: float) -> Iterator[Box]:
-    """Yields the pages that Inkscape shows beside the first, in pixels, given those of a user unit."""
+    """Yields Inkscape's pages after the first, in pixels. A user unit is `across` by `down` pixels."""
     pages = document.root.findall(f"{_SODIPODI}namedview/{_INKSCAPE}page")
     check_limit(len(pages), MAX_PAGES, "the file has", "pages")
     for page in pages if len(pages) > 1 else ():

@@ -102,10 +102,9 @@ class Cascade:
             blocks = [block for *_, pseudo_element, block in matches if pseudo_element is None]
             # Styles fit an <svg> into a web page, whereas its attributes state the drawing's size.
             keeps_size = tag_of(element) == "svg" and any(is_fixed_length(element.get(s, "")) for s in _SIDES)
+            ignored = _SIDES if keeps_size else ()
             for block in (*blocks, _block(element.get("style", ""))):
-                declarations += [
-                    each for each in block.declarations if not (keeps_size and each[0] in _SIDES)
-                ]
+                declarations += [each for each in block.declarations if each[0] not in ignored]
                 if block.warning:
                     self._warn(block.warning)
             self._declared[element] = defaultdict(list)
