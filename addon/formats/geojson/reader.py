@@ -13,7 +13,7 @@ import numpy as np
 
 from ...core.base.arrays import Bools, Floats, Ints, distinct, mirrored, ranges, starts_of
 from ...core.base.vectors import in_3d, newell_normals
-from ...core.model.wording import counted, option_name
+from ...core.model.wording import counted, how_to_set, option_name
 from ..drawing import Drawing, Role, Shape, loose_points, split_by
 from ..settings import Host, ImportSettings
 from .document import load
@@ -59,11 +59,18 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
         located = on_globe(polylines, place, host.map_origins)
     drawing.notes += [*system.notes, *located.notes]
     drawing.warnings += [*system.warnings, *origin_warnings(located, bool(given), host.map_origins)]
+    if given and settings.origin != "KEEP":
+        advice = how_to_set("origin", "keep")
+        drawing.warnings.append(f"it is moved away from its {option_name('map_origin')}; {advice}")
     drawing.map_origin = located.origin
     drawing.frame = frame_of(located.origin)  # the first map's, so that maps line up at any size
 
     found.points, found.starts = _oriented(located.points, located.starts, found.kind), located.starts
     drawing.shapes = list(_shapes(features, found, closed, settings))
+    if settings.base_from and not _have_any(features, settings.base_from):
+        drawing.notes.append(
+            f"no feature has {settings.base_from}, which {option_name('base_from')} asks for"
+        )
     if settings.height_from and (hidden := replaced_by_parts(drawing.shapes, features)):
         drawing.shapes = [shape for shape in drawing.shapes if shape not in hidden]
         drawing.notes.append(f"parts stand in for the outlines of {counted(len(hidden), 'building')}")
@@ -90,6 +97,11 @@ def _parsed(path: Path, settings: ImportSettings, drawing: Drawing) -> tuple[lis
     drawing.skipped = +Counter({"without geometry": empty, "broken": len(faults)})
     found = with_closed_ways(found.only(~np.isin(found.feature, list(faults))), features)
     return [feature._replace(geometry=None) for feature in features], found, system_name
+
+
+def _have_any(features: list[Feature], base_from: str) -> bool:
+    keys = [source.key for source in parse_height_sources(base_from, "base_from")]
+    return any(key in feature.tags for key in keys for feature in features)
 
 
 def _if_left_out(found: Polylines, loose: Polylines) -> dict[Role, str]:

@@ -6,6 +6,7 @@ import pytest
 
 from addon.core.model.errors import OutlineError
 from addon.formats.geojson.projection import EQUATOR_RADIUS, azimuthal_equidistant
+from addon.formats.placement import Placement
 from tests.formats.geojson.maps import (
     BERLIN,
     DEGREE,
@@ -212,6 +213,11 @@ def test_a_given_origin_overrules_an_earlier_map_and_serves_the_next(tmp_path):
     assert corners(obj) == pytest.approx(np.array([(100, 0), (120, 20)]), abs=0.01)
     (half,) = imported(tmp_path, polygon(plot(200, side=40)), map_origin="13.4,52.5", size=10)
     assert corners(half) == pytest.approx(np.array([(100, 0), (120, 20)]), abs=0.01)
+
+
+def test_another_origin_that_undoes_the_maps_is_pointed_out(tmp_path):
+    model = read(tmp_path, polygon(plot()), Placement(None, "CENTER"), map_origin="13.4,52.5")
+    assert "moved away from its map_origin" in model.warnings[0]
 
 
 def test_an_unlikely_origin_is_pointed_out(tmp_path):

@@ -132,6 +132,11 @@ def test_a_cellar_is_one_solid_with_its_neighbour_and_ends_at_a_plate(tmp_path):
     assert (volume(on_plate), extent(on_plate)[0, 2]) == (pytest.approx(500 + 150 + 150, rel=1e-3), 0)
 
 
+def test_a_start_that_no_feature_has_is_pointed_out(tmp_path):
+    model = read(tmp_path, house(min_height=3), thickness=4, base_from="minheight")
+    assert model.notes == ["no feature has minheight, which base_from asks for"]
+
+
 def test_a_flat_feature_stays_on_the_ground_with_a_warning(tmp_path):
     model = read(tmp_path, house(min_height=3), base_from="min_height")
     assert not extent(model)[:, 2].any() and "base_from is ignored" in model.warnings[0]
