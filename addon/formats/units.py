@@ -32,7 +32,7 @@ _LIKELY_SIZES = {
     "ft": (0.05, 1000), "m": (0.05, 1000),
 }  # fmt: skip
 _LIKELY_MAP = (1, 1e8)  # from a shed to the world
-_RARE = 10  # a unit so many times off all of these, as a micron or a mile is, was chosen on purpose
+_RARE = 10  # a unit more than this factor from all of the above, such as a micron, was chosen on purpose
 
 
 def unlikely_size_notes(drawing: Drawing, settings: ImportSettings) -> list[str]:

@@ -2,7 +2,7 @@
 
     document -> spaces -> blocks -> view -> polylines -> reader
 
-`document` loads the file, with `recovery` and `subclasses` for a flawed one, and `spaces` picks its model
+`document` loads the file, with `recovery` and `records` for a flawed one, and `spaces` picks its model
 space or a layout. `blocks` visits the entities of each block once, with the help of `layers`, `entities`,
 `hatches` and `bands`, and places its copies. That gives `paths`: exact curves in space. `view` says how they
 lie, `polylines` flattens their curves, and `reader` sorts them into shapes. `scale` gives their true size,

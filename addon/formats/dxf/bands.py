@@ -20,7 +20,7 @@ Vertex = Sequence[float]
 _HAIRLINE = 1e-4  # of its size: so narrow a polyline is a line, as cutting programs mark theirs
 _MITER_LIMIT = 4  # in half widths: corners sharper than about 29 degrees are bevelled, as in AutoCAD
 _TAPER_STEP = math.pi / 32  # the side of a tapered arc is a spiral, which arcs of this sweep follow
-_MEET = 1e-6  # of the width: sides that end so near each other go on without a corner
+_SMOOTH = 1e-6  # of the width, or in radians: sides that differ by less meet without a corner
 
 
 class _Segment(NamedTuple):
@@ -45,7 +45,7 @@ class _Side(NamedTuple):
 
 class Band(NamedTuple):
     rings: list[Path]
-    is_whole: bool  # or some segments have no width
+    is_whole: bool  # every segment has a width
 
 
 def band_of(vertices: Sequence[Vertex], z: float, closed: bool) -> Band:
@@ -113,16 +113,16 @@ def _side(segment: _Segment) -> _Side:
 
 
 def _join(before: _Side, after: _Side, vertex: complex) -> list[complex]:
-    """Returns the points between two sides. A side that can end at the corner itself is made to."""
+    """Returns the points of the corner between two sides, and extends a straight side to its miter."""
     end, start = before.points[-1], after.points[0]
     half_width = max(abs(end - vertex), abs(start - vertex))
-    if abs(start - end) <= _MEET * half_width:
+    if abs(start - end) <= _SMOOTH * half_width:
         before.points[-1] = start
         return []
-    if ((end - vertex).conjugate() * (start - vertex)).imag < -_MEET * half_width**2:
+    if ((end - vertex).conjugate() * (start - vertex)).imag < -_SMOOTH * half_width**2:
         return [vertex]  # the inside of the corner
     turn = (before.arriving.conjugate() * after.leaving).imag
-    if turn < _MEET:
+    if turn < _SMOOTH:
         return []
     run_on = ((start - end).conjugate() * after.leaving).imag / turn
     run_up = (before.arriving.conjugate() * (start - end)).imag / turn

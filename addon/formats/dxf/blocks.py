@@ -51,8 +51,8 @@ class Reading(NamedTuple):
     """Says which entities are read, and how."""
 
     layers: Layers
-    broken_lines: bool  # or they are left out
-    widths: bool  # or a wide polyline gives its centre line
+    broken_lines: bool  # whether lines with a broken linetype are read
+    widths: bool  # whether a wide polyline gives its band, not its centre line
 
 
 class Expanded(NamedTuple):

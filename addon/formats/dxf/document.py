@@ -8,20 +8,20 @@ import logging
 import re
 import struct
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from ezdxf.document import Drawing as Document
 from ezdxf.filemanagement import dxf_stream_info
-from ezdxf.lldxf.loader import load_dxf_structure
-from ezdxf.lldxf.tagger import ascii_tags_loader, binary_tags_loader, tag_compiler
+from ezdxf.lldxf.tagger import ascii_tags_loader, binary_tags_loader
 from ezdxf.lldxf.types import DXFTag
 
 from ...core.model.errors import OutlineError
 from ..limits import read_within
 from .layers import readable
-from .limits import MAX_MEGABYTES, check_size, within_limits
+from .limits import MAX_MEGABYTES, check_size, records_within_limits
+from .records import completed
 from .recovery import recovered
-from .subclasses import Sections, mark_subclasses
 
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # or its remarks would reach stderr
 
@@ -46,7 +46,7 @@ def load(path: Path) -> Document:
     is_binary = data.startswith(_BINARY)
     check_size(entities=len((_BINARY_RECORD if is_binary else _TEXT_RECORD).findall(data)))
     try:
-        return _document(_sections(binary_tags_loader(data))) if is_binary else _text(data)
+        return _document(binary_tags_loader(data)) if is_binary else _text(data)
     except (OutlineError, MemoryError):
         raise
     except Exception as error:  # on a damaged file, ezdxf raises nearly any kind
@@ -54,18 +54,18 @@ def load(path: Path) -> Document:
 
 
 def _text(data: bytes) -> Document:
-    """Returns what ezdxf's fast loader reads, or else its slower, forgiving one."""
+    """Returns the document of a text file. One that the fast loader fails on goes through recovery."""
     check_size(tags=data.count(b"\n") / 2)
     data = _TRAILING_SPACE.sub(b"", data.lstrip())  # ezdxf would not know "ENTITIES " for a section
-    if len(_ENTITIES.findall(data)) < 2:  # the fast one would keep only the last
+    if len(_ENTITIES.findall(data)) < 2:  # the fast loader would keep only the last
         try:
             text = io.TextIOWrapper(io.BytesIO(data), _encoding(data), "surrogateescape")
-            return _document(_sections(ascii_tags_loader(text)))
+            return _document(ascii_tags_loader(text))
         except (OutlineError, MemoryError):
             raise
         except Exception:
-            pass  # the forgiving one says what is wrong, if it fails too
-    if _is_cut_short(data):  # it would read a part in silence
+            pass  # recovery says what is wrong, if it fails too
+    if _is_cut_short(data):  # recovery would read a part in silence
         raise OutlineError(_CUT_SHORT)
     return _document(recovered(data.removeprefix(codecs.BOM_UTF8)))
 
@@ -76,15 +76,8 @@ def _encoding(data: bytes) -> str:
     return dxf_stream_info(io.TextIOWrapper(io.BytesIO(data), "latin-1")).encoding
 
 
-def _sections(tags: Iterable[DXFTag]) -> Sections:
-    return load_dxf_structure(tag_compiler(within_limits(tags)))
-
-
-def _document(sections: Sections) -> Document:
-    mark_subclasses(sections)
-    document = Document()
-    document._load_section_dict(sections)  # as both of ezdxf's loaders end
-    return document
+def _document(tags: Iterable[DXFTag]) -> Document:
+    return Document.load(chain.from_iterable(completed(records_within_limits(tags))))
 
 
 def _is_cut_short(data: bytes) -> bool:

@@ -63,7 +63,7 @@ def _light_polyline(entity: Any) -> list[Path]:
     return [polyline(vertices, entity.dxf.elevation, entity.closed)]
 
 
-def _light_band(entity: Any) -> Band | None:
+def _light_polyline_band(entity: Any) -> Band | None:
     vertices, width = entity.lwpoints.values.reshape(-1, 5), entity.dxf.get("const_width")
     if not len(vertices) or not (width or vertices[:, 2:4].any()):
         return None
@@ -76,7 +76,7 @@ def _polyline(entity: Any) -> list[Path]:
     return [polyline(vertices, _elevation(entity), entity.is_closed)]
 
 
-def _band(entity: Any) -> Band | None:
+def _polyline_band(entity: Any) -> Band | None:
     if not entity.has_width:
         return None
     start, end = entity.dxf.default_start_width, entity.dxf.default_end_width
@@ -124,8 +124,8 @@ _KINDS = {
     "CIRCLE": EntityKind(_circle, True),
     "ELLIPSE": EntityKind(_ellipse, False),
     "SPLINE": EntityKind(_spline, False),
-    "LWPOLYLINE": EntityKind(_light_polyline, True, band=_light_band),
-    "POLYLINE": EntityKind(_polyline, True, band=_band),
+    "LWPOLYLINE": EntityKind(_light_polyline, True, band=_light_polyline_band),
+    "POLYLINE": EntityKind(_polyline, True, band=_polyline_band),
     "MLINE": EntityKind(_multiline, False),
     "HATCH": EntityKind(boundaries, True, is_area=True),
     "MPOLYGON": EntityKind(boundaries, True, is_area=True),
@@ -133,7 +133,8 @@ _KINDS = {
     "TRACE": EntityKind(_solid, True, is_area=True),
 }
 
-_WORDS = {
+# What is left out, and the word that the user is told for it.
+UNREAD_KINDS = {
     name: word
     for word, names in {
         "text": "TEXT MTEXT ATTRIB ATTDEF RTEXT",
@@ -156,4 +157,4 @@ def kind_of(entity: Any) -> EntityKind | str:
     name = entity.dxftype()
     if name == "POLYLINE" and not entity.is_2d_polyline:
         return EntityKind(_space_polyline, False) if entity.is_3d_polyline else "3D surface"
-    return _KINDS.get(name) or _WORDS.get(name) or f"{readable(name)} object"
+    return _KINDS.get(name) or UNREAD_KINDS.get(name) or f"{readable(name)} object"

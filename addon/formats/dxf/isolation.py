@@ -12,7 +12,7 @@ _NO_FONTS = '{"version": 2, "font-faces": []}'  # no text is read
 
 
 def import_ezdxf() -> None:
-    """Imports ezdxf with a temporary folder for its home and as the current one.
+    """Imports ezdxf with a temporary folder as its home and as the current folder.
 
     On import it reads `ezdxf.ini` from both. Unless it finds a list of fonts, it also scans the system for
     them and writes that list.

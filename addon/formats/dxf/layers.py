@@ -128,11 +128,14 @@ class Layers:
 
 
 def _matching(patterns: tuple[str, ...], layer: str) -> list[str]:
-    """Returns the patterns that match a layer in any case. Only * and ? are special in them."""
+    """Returns the patterns that match a layer, ignoring case. Only * and ? are special in them.
+
+    The dialog splits its text at commas, so a name with commas comes as several patterns in a row.
+    """
     folded = [pattern.casefold() for pattern in patterns]
     pieces = [piece.strip() for piece in layer.casefold().split(",")]
     for first in range(len(patterns)) if len(pieces) > 1 else ():
-        if folded[first : first + len(pieces)] == pieces:  # a text field has split the name at its commas
+        if folded[first : first + len(pieces)] == pieces:
             return list(patterns[first : first + len(pieces)])
     return [each for each in patterns if fnmatchcase(layer.casefold(), each.casefold().replace("[", "[[]"))]
 

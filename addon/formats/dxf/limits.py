@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
+from ezdxf.lldxf.tags import Tags, group_tags
 from ezdxf.lldxf.types import DXFTag
 
 from ..limits import check_limit
@@ -22,14 +24,14 @@ MAX_FIT_POINTS = 2_000  # in a spline without control points, which are slow to 
 MAX_COORDINATE = 1e30  # short of float32's range
 
 
-def within_limits(tags: Iterable[DXFTag]) -> Iterator[DXFTag]:
-    """Yields the tags, and refuses the file once they are too many."""
-    entities = 0
-    for count, tag in enumerate(tags, 1):
-        entities += not tag.code
-        if entities > MAX_ENTITIES or count > MAX_TAGS:  # not a call for each of millions
+def records_within_limits(tags: Iterable[DXFTag]) -> Iterator[Tags]:
+    """Yields the tags as records, and refuses the file once they are too many."""
+    count = 0
+    for entities, record in enumerate(group_tags(islice(tags, MAX_TAGS + 1)), 1):
+        count += len(record)
+        if entities > MAX_ENTITIES or count > MAX_TAGS:  # spares a call for each record
             check_size(entities, count)
-        yield tag
+        yield record
 
 
 def check_size(entities: int = 0, tags: float = 0) -> None:

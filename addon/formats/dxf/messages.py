@@ -8,6 +8,7 @@ from ...core.model.errors import NoAreaError, OutlineError
 from ...core.model.wording import counted, option_name
 from ..drawing import Drawing
 from .blocks import POINT, Remark, Topic
+from .frames import FrameLayers
 from .layers import Absence, listed
 from .view import View
 
@@ -21,9 +22,7 @@ def tell_remarks(drawing: Drawing, remarks: Counter[Remark]) -> None:
     if count := remarks[Remark(Topic.CLIPPED)]:
         drawing.warnings.append(f"clipping is ignored for {counted(count, 'block reference')}")
     if count := remarks[Remark(Topic.STROKED)]:
-        drawing.notes.append(
-            f"the {option_name('stroke')} replaces the width of {counted(count, 'polyline')}"
-        )
+        drawing.notes.append(f"{option_name('stroke')} replaces the width of {counted(count, 'polyline')}")
     if count := remarks[Remark(Topic.CLOSED_BAND)]:
         drawing.notes.append(
             f"only the width of {counted(count, 'closed polyline')} is filled; "
@@ -57,11 +56,17 @@ def tell_view(drawing: Drawing, view: View) -> None:
         drawing.notes.append("it lies at several heights, and is seen from above")
 
 
-def tell_frames(drawing: Drawing, layers: list[str]) -> None:
-    if layers:
+def tell_frames(drawing: Drawing, layers: FrameLayers) -> None:
+    remedy = f"leave it out with {option_name('skip_layer')}"
+    if layers.likely:
         drawing.warnings.append(
-            f"what is on {listed(layers)} looks like a sheet's frame, which is filled too and can turn the "
-            f"parts in it inside out; leave it out with {option_name('skip_layer')}"
+            f"what is on {listed(layers.likely)} looks like a sheet's frame, which is filled too and can "
+            f"turn the parts in it inside out; {remedy}"
+        )
+    if layers.possible:
+        drawing.notes.append(
+            f"a rectangle on {listed(layers.possible)} surrounds other layers and is filled too; if it is a "
+            f"sheet's frame, {remedy}"
         )
 
 

@@ -56,8 +56,8 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
     if copies:
         drawing.notes.append(f"left out, as copies of others: {counted(copies, 'closed outline')}")
     if not by_layer and not host.strokes_lines:
-        line_work, layers = where(paths.area == LINE_WORK), [each.layer for each in styles]
-        tell_frames(drawing, frame_layers(lines.part(line_work)[0], paths.style[line_work], layers))
+        layers = [each.layer for each in styles]
+        tell_frames(drawing, frame_layers(lines, paths.area == LINE_WORK, paths.style, layers))
     if points is None:
         drawing.point_fault = f"it has more than the limit of {MAX_SPANS:,} points; pick fewer layers"
     for style, own in (points or {}).items():

@@ -5,33 +5,40 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import BinaryIO
 
 from ezdxf.audit import AuditError
 from ezdxf.lldxf.const import DXFStructureError
-from ezdxf.lldxf.types import TYPE_TABLE, DXFTag
+from ezdxf.lldxf.types import TYPE_TABLE, DXFTag, DXFVertex
 from ezdxf.recover import Recover
 
-from .limits import within_limits
-from .subclasses import Sections
+from .entities import UNREAD_KINDS
+from .limits import records_within_limits
 
 _LINE_BREAK = re.compile(rb"\r*\n|\r")  # a file may have been converted to CRLF twice
 _COMMENT = 999
 _FREE_TEXT = {1, 3, 4, *range(300, 310), _COMMENT, 1000}  # group codes whose value a user has typed
-_GEOMETRY = (b"BLOCKS", b"ENTITIES")
+_DRAWN_SECTIONS = (b"BLOCKS", b"ENTITIES")
+_LOOKS = {48, 62, 370, 420}  # the group codes of an entity's dash length, colour and line weight
 
 
-def recovered(data: bytes) -> Sections:
-    """Returns the file's sections. Raises `DXFStructureError` rather than drop an entity."""
+def recovered(data: bytes) -> Iterator[DXFTag]:
+    """Yields the tags of the mended file. Raises `DXFStructureError` rather than drop an entity."""
     recovery = Recover.run(io.BytesIO(data), _tags)
     for code, message in recovery.fixes:
         if code == AuditError.FOUND_TAG_OUTSIDE_SECTION and "(0, " in message:
             raise DXFStructureError(message)
-    return recovery.section_dict
+    for records in recovery.section_dict.values():
+        for tag in chain.from_iterable(records):
+            yield from tag.dxftags() if isinstance(tag, DXFVertex) else (tag,)
+        yield DXFTag(0, "ENDSEC")
+    yield DXFTag(0, "EOF")
 
 
 def _tags(stream: BinaryIO) -> Iterator[DXFTag]:
-    return within_limits(_with_sound_numbers(_paired(_LINE_BREAK.split(stream.read()))))
+    tags = _with_sound_numbers(_paired(_LINE_BREAK.split(stream.read())))
+    return chain.from_iterable(records_within_limits(tags))
 
 
 def _paired(lines: list[bytes]) -> Iterator[tuple[int, bytes, int]]:
@@ -54,7 +61,10 @@ def _paired(lines: list[bytes]) -> Iterator[tuple[int, bytes, int]]:
 
 
 def _is_in_step(lines: list[bytes], first: int) -> bool:
-    """Returns whether every other line is a group code, from the `first` up to the next word."""
+    """Returns whether the lines from the `first` on pair up as group codes and values.
+
+    Numbers could be either, so it looks as far as the first value that is text.
+    """
     for at in range(first, len(lines) - 1, 2):
         if not lines[at].strip().isdigit():
             return False
@@ -72,7 +82,8 @@ def _with_sound_numbers(pairs: Iterable[tuple[int, bytes, int]]) -> Iterator[DXF
         elif code == 2 and record == b"SECTION":
             section, record = value, b""
         elif code in TYPE_TABLE and not _is_number(value):
-            if section in _GEOMETRY:
+            is_read = section in _DRAWN_SECTIONS and record.decode("latin-1") not in UNREAD_KINDS
+            if is_read and code not in _LOOKS:
                 raise DXFStructureError(f'"{value.decode(errors="replace")}" near line {line} is no number')
             value = b"0"
         if code != _COMMENT:

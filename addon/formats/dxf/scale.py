@@ -22,7 +22,7 @@ _WIDEST_GAP = 0.25  # metres: under half of the narrowest door, and more than an
 
 class Scale(NamedTuple):
     metres_per_unit: float | None  # None is one unit of the output
-    widest_gap: float  # that is closed automatically, in the file's units
+    widest_gap: float  # the limit of the automatic gap, in the file's units
     notes: list[str]
 
 
@@ -31,7 +31,7 @@ def scale_of(header: Any, settings: ImportSettings, host: Host) -> Scale:
     if stated := settings.metres_per_input_unit or _BY_INSUNITS.get(header.get("$INSUNITS")):
         return Scale(stated, _WIDEST_GAP / stated, [])
     implied = _BY_MEASUREMENT.get(header.get("$MEASUREMENT"))
-    if not settings.keep_size:  # then nobody checks the guess, and metres spare the doors in any unit
+    if not settings.keep_size:  # a wrong guess would not show, so the gap is one that is safe in metres too
         return Scale(implied, _WIDEST_GAP, [])
     metres = implied or host.metres_per_unit
     note = (

@@ -110,4 +110,4 @@ def test_a_stroke_replaces_the_width(tmp_path):
     space.add_line((10, 0), (20, 0))
     model = model_of(saved(document, tmp_path), Options(stroke=0.5))
     assert_same(region_of(model), box(0, -0.25, 20, 0.25))
-    assert model.notes == ["the stroke replaces the width of 1 polyline"]
+    assert model.notes == ["stroke replaces the width of 1 polyline"]

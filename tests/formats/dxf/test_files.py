@@ -35,7 +35,9 @@ def layered(tmp_path):
 def test_layers_join_and_hidden_ones_are_left_out(layered):
     model = model_of(layered)
     assert (areas(model), model.warnings) == ({"": 96}, [])
-    assert model.notes == ['layers that are off or frozen are left out: "Off", "Frozen"']
+    hidden, frame = model.notes
+    assert hidden == 'layers that are off or frozen are left out: "Off", "Frozen"'
+    assert frame.startswith('a rectangle on "Floor"')
 
 
 def test_picked_layers_are_read_in_any_case_and_even_if_hidden(layered):
@@ -148,6 +150,9 @@ RESAVED = {
     "no ENDSEC": lambda data: data.replace(b"  0\nENDSEC\n", b""),
     "two ENTITIES": lambda data: data.replace(b"  0\nPOLYLINE", NEXT_SECTION + b"  0\nPOLYLINE"),
     "infinite extents": lambda data: data.replace(b"1e+20", b"1.#INF"),
+    "no SEQEND": lambda data: re.sub(rb"(?s)  0\nSEQEND.*?(?=  0\nENDSEC)", b"", data),
+    "handles of 0": lambda data: re.sub(rb"(?<=\nLINE\n  5\n)\w+", b"0", data),
+    "an empty colour": lambda data: data.replace(b"AcDbEntity\n", b"AcDbEntity\n 62\n\n"),
     "a blank line before a code": lambda data: data.replace(b" 11\n", b"\n 11\n"),
     "a blank line before a value": lambda data: data.replace(b"10.5", b"\n10.5"),
 }
@@ -163,7 +168,7 @@ def test_a_resaved_file_gives_the_same_mesh(tmp_path, how):
     assert (areas(model), model.warnings) == ({"Wände": PLATE}, [])
 
 
-@pytest.mark.parametrize("rest", ["twice", "", "12", "0", "1", "room 2\n\n3.5"])
+@pytest.mark.parametrize("rest", ["twice", "", "12", "0", "1", "room 2\n\n3.5", "10\nmm"])
 @pytest.mark.parametrize("after", ["", "7\nStandard\n", "50\n0.0\n"])
 def test_a_line_break_in_a_text_loses_no_entity(tmp_path, rest, after):
     text = f"0\nTEXT\n8\n0\n10\n1\n20\n1\n1\ncut\n{rest}\n{after}"
@@ -171,6 +176,15 @@ def test_a_line_break_in_a_text_loses_no_entity(tmp_path, rest, after):
     (tmp_path / "plan.dxf").write_text(f"0\nSECTION\n2\nENTITIES\n{text}{solid}0\nENDSEC\n0\nEOF\n")
     model = model_of(tmp_path / "plan.dxf")
     assert (areas(model), model.warnings) == ({"": 6}, ["left out: 1 text"])
+
+
+def test_a_text_needs_no_sound_numbers(tmp_path):
+    document, space = new()
+    add_box(space, 0, 0, 2)
+    space.add_text("a", height=7.75)
+    path = saved(document, tmp_path)
+    path.write_text(path.read_text().replace("7.75", "1.#INF"))
+    assert areas(model_of(path)) == {"": 4}
 
 
 SIMPLIFIED = {
@@ -202,6 +216,7 @@ def test_newer_entities_are_whole_without_a_version_or_subclass_marks(tmp_path, 
 def test_a_drawing_that_is_only_in_paper_space_is_read_without_its_viewports(tmp_path):
     document, space = new()
     space.add_text("a")
+    space.add_xline((0, 0), (1, 0))
     paper = document.paperspace()
     add_box(paper, 0, 0, 6)
     viewport = paper.add_viewport((20, 20), (9, 9), (0, 0), 9)

@@ -203,3 +203,36 @@ def test_a_plate_with_holes_and_a_house_with_furniture_are_no_frames(tmp_path):
     space.add_line((50, 0), (50, 60), {"layer": "Outline"})
     space.add_circle((20, 20), 2, {"layer": "L2"})
     assert not any("frame" in each for each in model_of(saved(document, tmp_path)).warnings)
+
+
+def add_sheet(space, rotation):
+    add_lines(space.doc.blocks.new("sheet"), corners(-300, -300, 600, 550))
+    space.add_blockref("sheet", (0, 0), {"layer": "L1", "rotation": rotation})
+
+
+@pytest.mark.parametrize("rotation", [0, 30])
+@pytest.mark.parametrize("is_hatch", [False, True])
+def test_any_other_rectangle_round_the_rest_gets_a_note(tmp_path, rotation, is_hatch):
+    document, space = new(units=4)
+    add_sheet(space, rotation)
+    if is_hatch:
+        space.add_hatch().paths.add_polyline_path(corners(0, 0, 40))
+    else:
+        add_part(space, hole=False)
+    model = model_of(path := saved(document, tmp_path))
+    (note,) = model.notes
+    assert note.startswith('a rectangle on "L1" surrounds') and note.endswith("with skip_layer")
+    assert model.warnings == model_of(path, skip_layer="L1").notes == []
+
+
+def test_a_hatched_plate_and_a_round_one_get_no_note(tmp_path):
+    document, space = new(units=4)
+    add_box(space, 0, 0, 297, 210, layer="Outline")
+    space.add_hatch().paths.add_polyline_path(corners(0, 0, 297, 210))
+    model = model_of(saved(document, tmp_path))
+    assert model.warnings == model.notes == []
+    document, space = new(units=4)
+    space.add_circle((0, 0), 200, {"layer": "Outline"})
+    add_part(space, hole=False)
+    model = model_of(saved(document, tmp_path))
+    assert model.warnings == model.notes == []
