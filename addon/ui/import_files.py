@@ -36,7 +36,7 @@ class _Import(ImportHelper):
 
     def invoke(self: Any, context: Any, event: Any) -> Any:
         self._from_browser = not self.properties.is_property_set("filepath")
-        _forget_names(self.properties, self.format)
+        _forget_last_file(self.properties, self.format)
         return self.invoke_popup(context)  # a dialog for dropped files, else the file browser
 
     def draw(self: Any, context: Any) -> None:
@@ -123,10 +123,11 @@ class _Import(ImportHelper):
         return [Path(bpy.path.abspath(str(name))) for name in names]
 
 
-def _forget_names(settings: Any, format: Format) -> None:
-    """Clears the layers and colours that Blender remembers from the last import, of another file."""
+def _forget_last_file(settings: Any, format: Format) -> None:
+    """Clears the remembered settings that were true only of the last file, such as its layers."""
     for spec in format.specs:
-        if spec.kind is Kind.NAMES and not settings.is_property_set(spec.name):
+        is_of_one_file = spec.kind is Kind.NAMES or spec.name in ("input_unit", "map_origin")
+        if is_of_one_file and not settings.is_property_set(spec.name):
             settings.property_unset(spec.name)
 
 
