@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.base.arrays import Bools, Ints
+from ..core.base.arrays import Bools, Ints, is_among
 from ..core.base.keys import edge_keys
 from ..core.base.vectors import in_3d
 from ..core.model.mesh import Mesh
@@ -64,7 +64,7 @@ def _write_attributes(mesh: Any, fill: Mesh) -> None:
 
 def edges_among(mesh: Any, pairs: Ints) -> Bools:
     """Returns whether each of the mesh's edges joins one of these (k, 2) pairs of vertices."""
-    return np.isin(pair_keys(read_attribute(mesh.attributes[".edge_verts"])), pair_keys(pairs))
+    return is_among(pair_keys(read_attribute(mesh.attributes[".edge_verts"])), pair_keys(pairs))
 
 
 def pair_keys(pairs: np.ndarray[Any, Any]) -> Ints:

@@ -74,6 +74,15 @@ def distinct(values: Ints) -> Ints:
     return values[where(changes(values))]
 
 
+def is_among(values: Ints, wanted: Ints) -> Bools:
+    """Returns whether each value is one of those wanted, several times faster than `np.isin` does."""
+    if not len(wanted):
+        return np.zeros(len(values), np.bool_)
+    wanted = np.sort(wanted)
+    found: Bools = wanted.take(wanted.searchsorted(values), mode="clip") == values
+    return found
+
+
 def chunks(weights: Ints, budget: int) -> list[slice]:
     """Returns consecutive slices that each weigh about `budget`, to bound what is held at once."""
     totals = weights.cumsum()

@@ -54,7 +54,7 @@ IN_FEET = """
 """
 
 
-def is_among(code: int, table: str) -> bool:
+def is_listed(code: int, table: str) -> bool:
     """Returns whether one of the tables above has the code."""
     spans = (span.split("-") for span in table.split())
     return any(int(ends[0]) <= code <= int(ends[-1]) for ends in spans)

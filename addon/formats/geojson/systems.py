@@ -11,7 +11,7 @@ import numpy as np
 from ...core.base.arrays import Floats, distinct
 from ...core.model.wording import how_to_set, option_name
 from ..units import METRES
-from .epsg import IN_DEGREES, IN_FEET, is_among
+from .epsg import IN_DEGREES, IN_FEET, is_listed
 from .features import Feature, Kind, Polylines
 from .projection import ECCENTRICITY, from_mercator
 
@@ -79,7 +79,7 @@ def system_of(points: Floats, name: str, input_unit: float | None) -> System:
         return System(name, warnings=(f"{warning}; if they are lengths, set {setting}",))
     if code in _MERCATORS:
         return System(name, mercator=_MERCATORS[code])
-    if is_among(code, IN_FEET):
+    if is_listed(code, IN_FEET):
         return System(name, METRES["ft"], notes=(f"its coordinates are in {name}, which is in feet",))
     if _may_be_degrees(name) and (reach[::-1] <= DEGREE_RANGE).all():
         warning = (
@@ -113,7 +113,7 @@ def _is_town(points: Floats) -> bool:
 
 
 def _may_be_degrees(name: str) -> bool:
-    return name == UNNAMED or bool(_NAMES_IN_DEGREES.search(name)) or is_among(_code_of(name), IN_DEGREES)
+    return name == UNNAMED or bool(_NAMES_IN_DEGREES.search(name)) or is_listed(_code_of(name), IN_DEGREES)
 
 
 def _code_of(name: str) -> int:
