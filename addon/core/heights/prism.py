@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, where
+from ..base.arrays import Bools, Floats, Ints, where
 from ..model.caps import Cap, Caps
 from ..model.errors import OutlineError
 from ..model.labels import PLATE, Labels
@@ -39,17 +39,21 @@ def check_thicknesses(regions: Regions, labels: Labels, base: float) -> None:
     points = vertices.points.take(sides.tails, axis=0)
     thickness = labels.thickness_at(planes.shape[patch], sides.labels)
     if base:
-        _check_lift("base", planes, points, patch, np.full(len(patch), base))
+        # On the plane z = 0 any number can be stored, but such a plate is lost once it is moved or turned.
+        is_lost = base < planes.ulps(vertices.largest_coordinates())
+        _check_lift("base", planes, points, patch, np.full(len(patch), base), is_lost[patch])
         points = planes.stored(points + planes.normal.take(patch, axis=0) * base, patch)
         thickness = thickness * (sides.labels != PLATE)
     _check_lift("thickness", planes, points, patch, thickness)
 
 
-def _check_lift(option: str, planes: Planes, points: Floats, patch: Ints, height: Floats) -> None:
+def _check_lift(
+    option: str, planes: Planes, points: Floats, patch: Ints, height: Floats, is_lost: Bools | bool = False
+) -> None:
     lift = planes.normal.take(patch, axis=0) * height[:, None]
     with np.errstate(over="ignore"):
         error = np.abs(planes.stored(points + lift, patch) - points - lift).max(axis=1)
-    if len(faults := where(~(error <= height / 4))):
+    if len(faults := where(is_lost | ~(error <= height / 4))):
         first = faults[np.lexsort((np.isfinite(error[faults]), planes.shape[patch[faults]]))[0]]
         cause = (
             "is lost when its coordinates are rounded; "

@@ -24,26 +24,25 @@ from .thin import kept_apart, least_heights
 
 
 def with_plates(lifted: Caps, labels: Labels, options: HeightOptions, is_refined: bool) -> list[Caps]:
-    """Returns the solids of a front that is level at 0 on the bare plate. The plate's comes first.
+    """Returns the solids of a plate and its relief, the plate's first. `lifted` is 0 high on the bare plate.
 
     The relief is a solid of its own if it is inlaid, or if its labels are of other objects than the plate.
     """
     mesh, base = lifted.front.mesh, options.base
     front = lifted.front if lifted.back else Cap(mesh, np.zeros(len(mesh.corners)))
-    row = labels.starts[mesh.vertices.planes.shape[mesh.vertices.patch[mesh.corners[::3]]]] + mesh.labels
+    row = labels.starts[_shapes(mesh)] + mesh.labels
     has_plate, is_raised = labels.support[row] != Support.NONE, _heights(front).reshape(-1, 3).any(axis=1)
     objects, is_apart = labels.object[row], bool(labels.object.any())
     top = np.full(len(mesh.vertices.planes.shape), base)
     if options.relief == "EMBOSS" and not is_apart:
-        return [
-            _embossed(_only(front, has_plate | is_raised), has_plate[has_plate | is_raised], top, is_refined)
-        ]
+        is_solid = has_plate | is_raised
+        return [_embossed(_only(front, is_solid), has_plate[is_solid], top, is_refined)]
 
     # What has no height of its own stays on the plate, as paint does.
     painted = replace(mesh, labels=np.where(is_raised, PLATE, mesh.labels))
     if options.relief == "EMBOSS":
         level = _flat_side(painted.take(where(has_plate)), is_refined)[0]
-        plate = _flat_backed(Cap(level, np.full(len(level.corners), base)), is_refined)
+        plate = _flat_backed(Cap(level, np.full(len(level.corners), base), rim_label=PLATE), is_refined)
     else:
         front, is_raised = _no_higher(front, base), is_raised & has_plate
         cut = front._replace(mesh=painted) if options.relief == "INLAY" else front
@@ -68,7 +67,7 @@ def _embossed(front: Cap, has_plate: Bools, top: Floats, is_refined: bool) -> Ca
 def _engraved(relief: Cap, has_plate: Bools, base: float) -> Cap:
     """Returns the front of the plates, less the relief. Where that is as deep as a plate, it has a hole."""
     is_left = has_plate & (_heights(relief).reshape(-1, 3).min(axis=1) < base)
-    shape = relief.mesh.vertices.planes.shape[relief.mesh.vertices.patch[relief.mesh.corners[::3]]]
+    shape = _shapes(relief.mesh)
     if len(lost := np.setdiff1d(shape, shape[is_left])):
         raise OutlineError(
             f"it cuts the whole base away; widen the {option_name('base_margin')}, "
@@ -84,7 +83,7 @@ def _engraved(relief: Cap, has_plate: Bools, base: float) -> Cap:
 
 
 def _no_higher(front: Cap, ceiling: float) -> Cap:
-    """Returns the front cut off level at a height, at which a slope must have a contour."""
+    """Returns the front, levelled off at the ceiling. Its slopes must have a contour at that height."""
     is_at = _heights(front) >= THROUGH * ceiling
     heights, slopes = np.where(is_at, ceiling, _heights(front)), front.slopes
     if slopes is not None:
@@ -100,7 +99,7 @@ def _flat_backed(front: Cap, is_refined: bool) -> Caps:
 
 
 def _flat_side(mesh: TriMesh, keeps_triangles: bool) -> tuple[TriMesh, Ints | None]:
-    """Returns the mesh or, with `along` for it, triangles on only its rims and borders."""
+    """Returns a flat cap and its `Caps.along`: the mesh itself, or new triangles on its rims and borders."""
     if keeps_triangles:
         return mesh, None
     regions, along = mesh.regions(inner_edges=False)
@@ -114,6 +113,11 @@ def _only(cap: Cap, is_wanted: Bools, group: Ints | None = None) -> Cap:
     triangles = where(is_wanted)
     slopes: Slopes | None = cap.slopes and cap.slopes.take(triangles)
     return Cap(cap.mesh.take(triangles, group), _heights(cap)[half_edges_of(triangles)], slopes)
+
+
+def _shapes(mesh: TriMesh) -> Ints:
+    """Returns the shape of each triangle."""
+    return mesh.vertices.planes.shape[mesh.vertices.patch[mesh.corners[::3]]]
 
 
 def _heights(cap: Cap) -> Floats:

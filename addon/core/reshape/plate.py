@@ -1,4 +1,4 @@
-"""The plate of the `base` option: its outline, and the figure once that lies under it."""
+"""Lays the plate of the `base` option under a figure: its outline, its margin and its eyelet."""
 
 from __future__ import annotations
 
@@ -52,12 +52,12 @@ def on_plates(figure: Figure, options: ReshapeOptions) -> Figure:
 
 
 def _label(old: int, plate: int) -> int:
-    """Returns a face's label: `PLATE` where that is bare, else one of the two that its old label becomes."""
+    """Returns a face's new label: `PLATE` on the bare plate, 2 * old + 1 over it, and 2 * old + 2 beyond."""
     return plate if old == EMPTY else 2 * old + 1 + (plate == EMPTY)
 
 
 def _labels(old: Labels, base: float) -> Labels:
-    """Returns a row for each shape's plate, and two for each old one: over the plate, and beyond its rim."""
+    """Returns the labels as `_label` numbers them: a row for each shape's plate, and two for each old row."""
     counts = 2 * np.diff(old.starts) + 1
     label = ranges(np.zeros_like(counts), counts)
     new = old.take(old.starts[:-1].repeat(counts) + (label - 1).clip(0) // 2, counts)

@@ -213,6 +213,12 @@ def test_what_has_no_height_is_painted_on_the_plate(relief):
     assert set(plate.materials[~plate.is_base]) == {1} and volume(part) == 4
 
 
+@pytest.mark.parametrize("relief", ["EMBOSS", "ENGRAVE", "INLAY"])
+def test_paint_that_reaches_the_rim_does_not_run_down_the_plates_edge(relief):
+    plate, *_ = in_objects(outline(PAIR, materials=[0, 1]), [0.5, 0.0], base=2, relief=relief)
+    assert plate.is_base[(plate.vertices[plate.triangles, 2] == 0).any(axis=1)].all()
+
+
 @settings(max_examples=40)
 @given(
     seed=st.integers(0, 999),
@@ -255,6 +261,7 @@ def test_the_core_says_which_faces_are_the_bases():
     [
         ([SQUARE], {"base": 1, "base_margin": -0.6}, "base_margin of -0.6 leaves nothing"),
         ([tilted(SQUARE)], {"base": 1e-9}, "base of 1e-09 is lost"),
+        ([SQUARE], {"base": 1e-9, "thickness": 1}, "base of 1e-09 is lost"),
         ([SQUARE], {"base": 1e4, "thickness": 1e-5}, "thickness of 1e-05 is lost"),
         ([SQUARE], {"base": 1, "thickness": 1, "relief": "ENGRAVE"}, "cuts the whole base away"),
         ([SQUARE + 9], {"base": 1, "eyelet": 1e-6}, "eyelet of 1e-06 is too small"),
