@@ -35,7 +35,7 @@ def print_notes(
 
 
 def unit_notes(format: str, settings: ImportSettings, arguments: Arguments) -> list[str]:
-    """Returns a note for either of the two ways to get a mesh far smaller than was meant."""
+    """Returns a note if the mesh is tiny because `--unit` or `--size` was left out."""
     if settings.keep_size and not arguments.unit and format == "stl":
         return ["it is in metres, and slicers read STL as millimetres; add --unit mm for a print"]
     if not settings.keep_size and "size" not in arguments.settings and arguments.metres_per_unit != 1:
@@ -77,16 +77,18 @@ def _base_remedies(pieces: Pieces, options: Options) -> list[str]:
     plates = without_holes(pieces) if is_engraved else pieces
     remedies = [through] if plates.total < pieces.total else []
     if plates.total > 1:
-        margin = format_at_least(options.base_margin + _BRIDGING * widest_gap(plates))
+        # A negative margin does not narrow the pieces, which overhang their plates.
+        margin = format_at_least(max(options.base_margin, 0) + _BRIDGING * widest_gap(plates))
         remedies.append(f"--base-margin {margin} would join {'the plates' if remedies else 'them'}")
     return remedies
 
 
 def _layer_notes(height: float, millimetres: float, options: Options, settings: ImportSettings) -> list[str]:
     """Returns a note for a relief or a step that a slicer may drop. `height` is that of the whole model."""
-    relief = height - options.base
-    if options.relief != "EMBOSS" and not (options.has_slopes or settings.height_from):
-        relief = options.thickness  # a cut adds nothing to the height
+    is_uneven = options.has_slopes or settings.height_from
+    if options.relief != "EMBOSS" and not (options.thickness or settings.step or is_uneven):
+        return [f"it has no depth to {options.relief.lower()}; give --thickness"]
+    relief = height - options.base if is_uneven else options.thickness
     heights = {"its relief is": (relief, "--thickness"), "each step is": (settings.step, "--step")}
     return [
         f"{what} {length * millimetres:.2g} mm, thinner than a usual layer of {_LAYER} mm; raise {flag}"

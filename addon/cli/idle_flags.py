@@ -34,7 +34,7 @@ def idle_flag_warnings(arguments: Arguments, inputs: list[Input]) -> list[str]:
     """Returns a warning for each typed flag that applies to none of the inputs."""
     found = [format_of(source.path) for source in inputs if format_of(source.path) or not source.error]
     formats = [format for format in (*FORMATS, None) if format in found]
-    flags = [spec for spec in arguments.flags if spec.name != "size"]  # which overrules all that idles it
+    flags = [spec for spec in arguments.flags if spec.name != "size"]  # --size always applies
     reasons = {spec.name: _why_idle(spec, formats, arguments) for spec in flags if formats}
     if arguments.input_format and not any(map(os.path.isdir, arguments.inputs)):
         reasons["input_format"] = "it chooses the files of a folder, and no input is one"
@@ -59,7 +59,7 @@ def _why_idle(spec: OptionSpec, formats: list[Format | None], arguments: Argumen
         if spec.matters(values):
             return ""
         deciding |= dict.fromkeys(flag_of(name.replace("keep_size", "size")) for name in values.names_read)
-    return f"it depends on {_listed([*deciding])}"
+    return f"it depends on {_listed([flag for flag in deciding if flag != flag_of(spec.name)])}"
 
 
 def _names_for(format: Format | None) -> list[str]:

@@ -170,13 +170,12 @@ class Filling:
         """Returns the model of the filled groups, or raises the first group's error if none was filled."""
         drawing, result, errors = self._drawing, self._result, self._errors
         if not result.objects:
-            if isinstance(errors[0][1], NoAreaError):
+            _, first = errors[0]
+            if isinstance(first, NoAreaError):
                 unseen = Counter({"without visible area": len(drawing.shapes)})
-                raise _nothing_to_fill(drawing, drawing.skipped + unseen) from errors[0][1]
-            errors[0][1].cause = "; ".join(
-                [errors[0][1].cause, *drawing.notes]
-            )  # one may say what is missing
-            raise errors[0][1]
+                raise _nothing_to_fill(drawing, drawing.skipped + unseen) from first
+            first.cause = "; ".join([first.cause, *drawing.notes])  # a note may say what is missing
+            raise first
         left_out = [f"{name} is left out: {error.cause}" for name, error in errors[:_ERRORS_SHOWN]]
         if len(errors) > _ERRORS_SHOWN:
             total = len(errors) + len(result.objects)

@@ -41,20 +41,16 @@ def parts_of(model: Model, palette: dict[Color, int]) -> list[Part]:
         colors = np.array([*map(own.index, own)])[np.searchsorted(slots, obj.fill.materials)]
         main = _main_colors(points, triangles, colors) if len(slots) > 1 else colors
         distinct = np.unique(main).tolist()
-        for color in [
-            own[each] for each in distinct
-        ] + own:  # so a plate gets the first extruder, not its paint
+        # The main colours are numbered first, so that a plate comes before what is painted on it.
+        for color in [own[each] for each in distinct] + own:
             palette.setdefault(color, len(palette))
         position = np.array([palette[each] for each in own])
         for color in distinct:
             chosen = where(main == color)
             used, corners = np.unique(triangles[chosen].ravel(), return_inverse=True)
             name = model.name_of(obj) + (f" {own[color].hex()}" if len(distinct) > 1 else "")
-            parts.append(
-                Part(
-                    name, points[used], corners.reshape(-1, 3), position[colors[chosen]], position.item(color)
-                )
-            )
+            shown = position[colors[chosen]]
+            parts.append(Part(name, points[used], corners.reshape(-1, 3), shown, position.item(color)))
     return parts
 
 

@@ -53,7 +53,7 @@ def pieces_of(points: Floats, triangles: Ints, may_touch: bool) -> Pieces:
 
 
 def without_holes(pieces: Pieces) -> Pieces:
-    """Returns the pieces with their holes filled, and so without those that lay in a hole."""
+    """Returns the pieces with their holes filled. A piece in a hole becomes part of the one round it."""
     return _refilled(pieces, Options(fill_holes=True))
 
 

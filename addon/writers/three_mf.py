@@ -39,6 +39,7 @@ _MODEL = """<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanuf
 <metadata name="Application">Earclip</metadata>
 """
 _PALETTE_ID, _FIRST_OBJECT_ID = 1, 2
+_FARTHEST = 1e9  # mm from the origin: lib3mf refuses a file that has a larger coordinate
 _VERTEX = '<vertex x="%.9g" y="%.9g" z="%.9g"/>\n'  # nine digits keep float32 numbers apart
 _TRIANGLE = f'<triangle v1="%d" v2="%d" v3="%d" pid="{_PALETTE_ID}" p1="%d"%s/>\n'
 # PrusaSlicer's codes for a triangle that is painted whole with extruder 1, 2, 3 and so on to its last, 15.
@@ -73,6 +74,8 @@ def _model(objects: _Objects, palette: Iterable[Color], scale: float) -> Iterato
         yield f'<object id="{id}" type="model" name={_quoted(name)}'
         yield f' pid="{_PALETTE_ID}" pindex="{parts[0].color}">\n<mesh>\n<vertices>\n'
         for part in parts:
+            if abs(part.points).max() * scale > _FARTHEST:
+                raise OSError(f'"{name}" reaches past 1,000 km, the most that 3MF can hold; make it smaller')
             yield from _lines(_VERTEX, *(part.points * scale + 0.0).T)
         yield "</vertices>\n<triangles>\n"
         first = 0

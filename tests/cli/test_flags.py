@@ -77,6 +77,7 @@ def test_an_unknown_preset_gets_the_list(earclip):
         ("--height-from height", "--height-from has no effect: it is for GeoJSON files, and no input is one"),
         ("--bevel-segments 2", "--bevel-segments has no effect: it depends on --bevel"),
         ("--base-margin 1", "--base-margin has no effect: it depends on --base"),
+        ("--relief emboss", "--relief has no effect: it depends on --base"),
         ("--gap 0.1", "--gap has no effect: it depends on --strokes"),
         ("--input-unit mm --size 2", "--input-unit has no effect: it depends on --size"),
         (

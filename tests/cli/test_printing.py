@@ -174,6 +174,17 @@ def test_a_note_counts_the_pieces_and_names_the_margin_that_joins_them(printed, 
     assert (10 < margin < 11.5, notes(*plate, margin)) == (True, [])
 
 
+def test_the_margin_that_joins_plates_is_right_after_a_negative_one(printed):
+    flags = "--thickness", 1, "--base", 2, "--join", "round", "--base-margin"
+    (note,) = printed(THREE_SQUARES, *flags, -3)["notes"]
+    assert printed(THREE_SQUARES, *flags, re.search("margin (.*) would", note)[1])["notes"] == []
+
+
+def test_what_is_too_large_for_3mf_is_refused(earclip):
+    code, (report,), _ = earclip(write_svg(Path("a.svg")), "-o", "a.3mf", "--size", 3e6, "--thickness", 1e4)
+    assert (code, "past 1,000 km" in report["error"], Path("a.3mf").exists()) == (1, True, False)
+
+
 def test_colors_that_touch_are_one_piece_and_corners_are_not(printed):
     board = '<path d="M0 0h10v20h10V10H0z"/>'
     assert "2 separate pieces" in printed(board, "--thickness", 1)["notes"][0]
@@ -196,9 +207,11 @@ def test_a_stencil_with_a_loose_middle_gets_its_own_remedy(printed, cut):
         ("--thickness 0.1", ["its relief is 0.1 mm"]),
         ("--thickness 0.1 --base 2", ["its relief is 0.1 mm"]),
         ("--thickness 0.15 --base 2 --relief engrave", ["its relief is 0.15 mm"]),
+        ("--thickness 0.1 --step 0.5 --base 2", ["its relief is 0.1 mm"]),
         ("--thickness 1 --step 0.05", ["each step is 0.05 mm"]),
         ("--thickness 0.2 --base 2.3", []),
         ("--base 2.3", []),
+        ("--base 2 --relief engrave", ["it has no depth to engrave; give --thickness"]),
     ],
 )
 def test_a_relief_thinner_than_a_layer_gets_a_note(printed, flags, expected):
