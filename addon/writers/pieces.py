@@ -11,7 +11,7 @@ from ..core.base.arrays import XY, Floats, Ints, dense_ids, owners, ranges, wher
 from ..core.base.connectivity import components, cycles
 from ..core.base.halfedges import heads_of, pair_up
 from ..core.base.keys import pack
-from ..core.base.vectors import norms
+from ..core.base.vectors import in_3d, norms, unit
 from ..core.model.mesh import Mesh
 from ..core.model.options import Options
 from ..core.model.outline import Outline
@@ -42,14 +42,14 @@ class Pieces(NamedTuple):
 
 
 def pieces_of(points: Floats, triangles: Ints, may_touch: bool) -> Pieces:
-    """Returns the pieces of solids that lie flat. Each shell is one, unless shells `may_touch` or overlap."""
+    """Returns the pieces of solids that lie flat. If shells `may_touch`, those that share a face are one."""
     a, b, c = points[triangles.T]
     normals = np.cross(b - a, c - a)
     below = where(normals[:, 2] < -_WALL * norms(normals))
     shells = _rims(points[:, :2], triangles[below], shells_of(triangles)[below])
     if shells.total == 1 or not may_touch:
         return shells
-    return _refilled(shells, Options(offset=_TOUCHING * shells.size))
+    return _refilled(_bulged(shells, _TOUCHING * shells.size), Options())
 
 
 def without_holes(pieces: Pieces) -> Pieces:
@@ -78,6 +78,20 @@ def widest_gap(pieces: Pieces) -> float:
     return widest
 
 
+def _bulged(pieces: Pieces, distance: float) -> Pieces:
+    """Returns clockwise rims with the middle of each edge moved out by the distance.
+
+    Pieces that share an edge then overlap, and those that only meet at a corner do not.
+    """
+    tails, heads = pieces.points[pieces.tails], pieces.points[pieces.heads]
+    outward = unit(in_3d(heads - tails))[:, [1, 0]] * (-1, 1)
+    middles = len(pieces.points) + np.arange(len(tails))
+    points = np.concatenate([pieces.points, (tails + heads) / 2 + distance * outward])
+    return Pieces(
+        points, np.append(pieces.tails, middles), np.append(middles, pieces.heads), np.tile(pieces.piece, 2)
+    )
+
+
 def _refilled(pieces: Pieces, options: Options) -> Pieces:
     """Returns the pieces of the union of these, once it is filled with the options."""
     successors = np.empty_like(pieces.tails)
@@ -88,7 +102,10 @@ def _refilled(pieces: Pieces, options: Options) -> Pieces:
     )
     if not isinstance(union, Mesh):
         raise union
-    return _rims(union.vertices, union.triangles, shells_of(union.triangles))
+    twin = pair_up(union.triangles.ravel(), heads_of(union.triangles))
+    inner = where(twin >= 0)
+    piece = components(len(union.triangles), inner // 3, twin[inner] // 3)
+    return _rims(union.vertices, union.triangles, piece)
 
 
 def _rims(points: Floats, triangles: Ints, piece: Ints) -> Pieces:

@@ -185,6 +185,12 @@ def test_what_is_too_large_for_3mf_is_refused(earclip):
     assert (code, "past 1,000 km" in report["error"], Path("a.3mf").exists()) == (1, True, False)
 
 
+@pytest.mark.parametrize("flags", ["", "--bevel 0.2", "--base 2 --relief inlay", "--base 2 --base-margin 0"])
+def test_parts_that_meet_only_at_a_corner_are_separate_pieces(printed, flags):
+    board = '<path d="M0 0h10v10H0zM20 0h10v10H20z"/><path d="M10 10h10v10H10zM30 0h10v5H30z" fill="red"/>'
+    assert "3 separate pieces" in printed(board, "--thickness", 1, *flags.split())["notes"][0]
+
+
 def test_colors_that_touch_are_one_piece_and_corners_are_not(printed):
     board = '<path d="M0 0h10v20h10V10H0z"/>'
     assert "2 separate pieces" in printed(board, "--thickness", 1)["notes"][0]
