@@ -32,7 +32,7 @@ from tests.scenes import link, select
 from tests.ui.layouts import Recorder
 
 ELL = [(0, 0), (2, 0), (4, 0), (4, 2), (2, 2), (2, 4), (0, 4), (0, 2)]
-GROUPS = ["Outline", "Mesh", "Solid", "Surface"]
+GROUPS = ["Outline", "Mesh", "Solid", "Base", "Surface"]
 
 
 def control_names(polygon):
