@@ -109,7 +109,7 @@ def stray_features(found: Polylines, name: str) -> dict[int, str]:
 
 def _is_town(points: Floats) -> bool:
     """Returns whether positions lie close together and far from (0, 0), unlike a small drawing's."""
-    return bool(np.ptp(points, axis=0).max() < min(_TOWN, abs(points).max() / _OUTLYING))
+    return float(np.ptp(points, axis=0).max()) < min(_TOWN, float(abs(points).max()) / _OUTLYING)
 
 
 def _may_be_degrees(name: str) -> bool:
