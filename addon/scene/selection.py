@@ -7,12 +7,15 @@ from typing import Any
 import mathutils
 import numpy as np
 
+from ..core.base.arrays import Floats, starts_of
 from ..core.base.halfedges import heads_of
 from ..core.base.keys import pack
 from ..core.model.errors import OutlineError
 from ..core.model.mesh import Mesh
 from ..formats.colors import Color, clamped, rounded
 from ..formats.model import Model, ModelObject
+from .attributes import column
+from .triangles import face_triangles
 
 _DEFAULT_GREY = 0.8  # of a new shader's colour
 
@@ -24,10 +27,8 @@ def selection_model(depsgraph: Any) -> Model:
         obj, owner = instance.object, (instance.parent or instance.object).original
         # The mesh of a text or a curve comes as an instance too.
         if obj.type == "MESH" and instance.show_self and owner.select_get(view_layer=depsgraph.view_layer):
-            mesh, transform = _triangles(obj), np.array(instance.matrix_world)
-            if not (np.isfinite(mesh.vertices).all() and np.isfinite(transform).all()):
-                raise OutlineError("it has a coordinate that is not a finite number", name=owner.name)
-            if not len(mesh.triangles):
+            transform = np.array(instance.matrix_world)
+            if not (mesh := _triangles(obj, transform, owner.name)):
                 continue
             if fault := _fault(mesh):
                 model.warnings.append(f'"{owner.name}": {fault}')
@@ -52,24 +53,27 @@ def color_of(material: Any) -> Color | None:
     return rounded(Color(red, green, blue, 1.0))
 
 
-def _triangles(obj: Any) -> Mesh:
+def _triangles(obj: Any, transform: Floats, name: str) -> Mesh | None:
+    """Returns the object's faces as triangles, or None if it has none."""
     data = obj.to_mesh()
     try:
-        vertices = np.empty((len(data.vertices), 3), np.float32)
-        count = len(data.loop_triangles)
-        corners, materials = np.empty(3 * count, np.int32), np.empty(count, np.int32)
-        data.vertices.foreach_get("co", vertices.ravel())
-        data.loop_triangles.foreach_get("vertices", corners)
-        data.loop_triangles.foreach_get("material_index", materials)
+        vertices = column(data.vertices, "co", np.float32, 3)
+        corners = column(data.loops, "vertex_index", np.int32).astype(np.int64)
+        sizes = column(data.polygons, "loop_total", np.int32).astype(np.int64)
+        materials = column(data.polygons, "material_index", np.int32).astype(np.int64)
     finally:
         obj.to_mesh_clear()
-    triangles = corners.astype(np.int64).reshape(-1, 3)
+    if not (np.isfinite(vertices).all() and np.isfinite(transform).all()):
+        raise OutlineError("it has a coordinate that is not a finite number", name=name)
+    if not len(sizes):
+        return None
+    triangles = corners[face_triangles(vertices[corners], starts_of(sizes))]
     return Mesh(
         vertices=vertices,
         triangles=triangles,
         corners=triangles.ravel(),
-        face_starts=3 * np.arange(count + 1),
-        materials=materials.astype(np.int64),
+        face_starts=3 * np.arange(len(triangles) + 1),
+        materials=materials.repeat(sizes - 2),
     )
 
 
