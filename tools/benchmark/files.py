@@ -64,12 +64,13 @@ def command(bench: Bench) -> Rows:
     filled = inputs.icons(bench.size(1000), bench.filled, "")
     lines = inputs.icons(bench.size(1000), bench.lines, inputs.STROKED)
     few = lines[: max(len(lines) // 10, 1)]
-    yield f"{len(filled):,} filled icons", *_convert(filled)
-    yield f"{len(lines):,} line icons", *_convert(lines)
-    yield f"{len(few):,} of the line icons", *_convert(few)
+    convert = partial(bench.call, _convert)  # a child's peak starts at its parent's, which other tables raise
+    yield f"{len(filled):,} filled icons", *convert(filled)
+    yield f"{len(lines):,} line icons", *convert(lines)
+    yield f"{len(few):,} of the line icons", *convert(few)
     yield (
         "28 million dashes, refused under a 4 GB cap",
-        *_convert([inputs.MILLIONS_OF_DASHES], "dashes longer"),
+        *convert([inputs.MILLIONS_OF_DASHES], "dashes longer"),
     )
 
 
