@@ -1,7 +1,7 @@
 """The one route through the core, and the only place that orders its stages.
 
     figures_of:  outlines -> join -> planes -> arrange -> Figure
-    meshes_of:   Figure -> reshape -> heights, meshing -> caps -> finish -> place -> Mesh
+    meshes_of:   Figure -> reshape -> heights, meshing -> caps -> finish -> place -> wrap -> Mesh
 
 Between the two halves a caller may change the Figure, as combining does, or say what its labels stand for.
 Each stage is given only the options that it reads.
@@ -43,6 +43,7 @@ from .planes.parallel import flattened
 from .planes.patches import find_planes
 from .reshape import ReshapeOptions, by_object, combined, reshaped
 from .search.copies import cancelled_rings
+from .wrap import WrapOptions, charted, flat_options, wrapped
 
 Meshes = dict[int, Mesh]
 """The meshes of one shape, by the object of its labels. One that is reshaped away is missing."""
@@ -169,13 +170,15 @@ def _combined_figure(
 
 
 def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes | OutlineError]:
-    figure = reshaped(given, options.read(ReshapeOptions))
+    figure, charts = charted(reshaped(given, options.read(ReshapeOptions)), options.read(WrapOptions))
+    flat = replace(options, **flat_options(charts, options.read(WrapOptions))) if charts else options
     meshes: defaultdict[int, Meshes] = defaultdict(dict)
     if len(figure.regions.tails):
         objects, owner = by_object(figure)
         try:
-            for (index, number), mesh in _object_meshes(objects, options, progress).items():
+            for (index, number), mesh in _object_meshes(objects, flat, progress).items():
                 shape = owner.item(index)
+                mesh = wrapped(mesh, charts[shape], options.read(WrapOptions)) if charts else mesh
                 meshes[shape][number] = given.shapes[shape].delivered(mesh, figure.warnings.get(shape, ()))
         except OutlineError as error:
             error.index = owner.item(error.index)

@@ -25,7 +25,7 @@ def placed(built: Unplaced, figure: Figure) -> dict[tuple[int, int], Mesh]:
     if built.is_apart is not None and built.is_apart.any():
         number[built.mesh.corners] = labels.object[row].repeat(sizes) * built.is_apart[built.mesh.corners]
     owner = pack(shape, number)
-    mesh = figure.to_space(built) if figure.to_space else _on_planes(built, owner)
+    mesh = _on_planes(built, owner)
     mesh = replace(mesh, materials=labels.material[row])
     if labels.support.any():
         mesh.is_base = labels.support[row] == Support.IS_PLATE

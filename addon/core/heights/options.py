@@ -14,7 +14,9 @@ class HeightOptions(NamedTuple):
     bevel_height: float
     bevel_profile: str
     bevel_segments: int
+    draft: float
     roof_pitch: float
+    inflate: float
     both_sides: bool
     join: str
     max_edge: float  # which bounds the distance between contours

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -10,12 +9,10 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, where
 from .labels import Labels
-from .mesh import Mesh
 from .outline import Joined
 from .planes import Planes
 from .regions import Edges, Regions
 from .rings import Rings
-from .unplaced import Unplaced
 from .vertices import Vertices
 
 
@@ -49,7 +46,6 @@ class Figure:
     points: Points
     labels: Labels
     warnings: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by shape, since it was joined
-    to_space: Callable[[Unplaced], Mesh] | None = None  # places its meshes; None leaves them on their planes
 
     @classmethod
     def empty(cls, shapes: list[Joined]) -> Figure:
@@ -95,5 +91,4 @@ class Figure:
             Points.none(planes),
             self.labels.take(np.arange(starts[0], starts[-1]), np.diff(starts)),
             {shape - first: texts for shape, texts in self.warnings.items() if first <= shape < stop},
-            self.to_space,
         )

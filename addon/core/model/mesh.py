@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Bools, Floats, Ints, changes, inverse, ranges, starts_of, where
+from .target import Inherited
 
 _UP = np.array([0.0, 0.0, 1.0])
 
@@ -51,11 +52,13 @@ class Mesh:
     materials: Ints = _attribute(Domain.FACE)
     parts: Ints | None = _attribute(Domain.FACE)  # of `SolidPart`
     is_base: Bools | None = _attribute(Domain.FACE)  # it belongs to the plate, whatever its material says
+    is_target: Bools | None = _attribute(Domain.FACE)  # it is the target's, or lines the cut for an inlay
     smooth: Bools | None = _attribute(Domain.FACE)  # None for a sheet, which shades flat
     uvs: Floats | None = _attribute(Domain.CORNER)  # (c, 2)
     normals: Floats | None = _attribute(Domain.CORNER)  # (c, 3) float32
 
     normal: Floats = field(default_factory=lambda: _UP)  # (3,) of its first plane
+    inherited: Inherited | None = None  # only if it is merged with a target
     gaps_closed: int = 0
     warnings: tuple[str, ...] = ()  # what was left unfilled, and where
 

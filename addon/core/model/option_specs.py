@@ -39,6 +39,7 @@ class Group(Enum):
     MESH = "Mesh"
     SOLID = "Solid"
     BASE = "Base"
+    TARGET = "Target"
     SURFACE = "Surface"
 
 

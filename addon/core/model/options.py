@@ -28,15 +28,26 @@ def _base_option(kind: Kind, default: Value, label: str, description: str, **mor
     return _option(kind, Group.BASE, default, label, description, not_for=(Job.CAP,), **more)
 
 
+def _target_option(kind: Kind, default: Value, label: str, description: str, **more: Any) -> Any:
+    """Returns an option of the Target group, which matters only for a result that lies on a target."""
+    not_for = (Job.CAP, Job.POLYGON, Job.RADAR)
+    return _option(kind, Group.TARGET, default, label, description, not_for=not_for, **more)
+
+
+def _has_target(values: Any) -> bool:
+    return bool(getattr(values, "onto", None) or getattr(values, "has_target", False))
+
+
 def _moves_sideways(values: Any) -> bool:
     of_a_file = getattr(values, "line_width", 0)
-    sloped = values.bevel or values.roof_pitch
+    sloped = values.bevel or values.roof_pitch or values.draft
     return bool(values.offset or values.stroke or sloped or (values.base and values.base_margin) or of_a_file)
 
 
 def _is_solid(values: Any) -> bool:
     of_a_file = getattr(values, "step", 0) or getattr(values, "height_from", "")
-    return bool(values.thickness or values.bevel or values.roof_pitch or values.base or of_a_file)
+    is_shaped = values.bevel or values.roof_pitch or values.inflate
+    return bool(values.thickness or is_shaped or values.base or of_a_file)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,6 +135,7 @@ class Options:
             Choice("TRIANGLES", "Triangles", "Triangles only"),
             Choice("QUADS", "Quads", "Well-shaped convex quads, with triangles where none fits"),
             Choice("NGONS", "N-gons", "As few faces as the holes allow"),
+            Choice("ALL_QUADS", "All Quads", "Convex quads alone, with a loop along each rim"),
         ),
     )
     quality: str = _option(
@@ -176,6 +188,14 @@ class Options:
         "Thickness",
         "Make a closed solid, from the plane to this distance along the normal",
     )
+    draft: float = _solid_option(
+        Kind.ANGLE,
+        0.0,
+        "Draft",
+        "Lean the walls inward from the back by this angle in degrees",
+        high=60.0,
+        matters=lambda values: values.thickness,
+    )
     bevel: float = _solid_option(
         Kind.LENGTH,
         0.0,
@@ -218,12 +238,21 @@ class Options:
         "Raise the front to ridges at this angle in degrees, as a chisel or a hipped roof; 0 is off",
         high=89.9,
     )
+    inflate: float = _solid_option(
+        Kind.SHARE,
+        0.0,
+        "Inflate",
+        "Swell the front into a smooth cushion; at 1 a disc becomes a half sphere, and 0 is off",
+        high=10.0,
+    )
     both_sides: bool = _solid_option(
         Kind.SWITCH,
         False,
         "Both Sides",
-        "Put the bevel and the roof on the back too",
-        matters=lambda values: (values.bevel or values.roof_pitch) and not values.base,
+        "Bevel, raise or inflate the back too",
+        matters=lambda values: (
+            (values.bevel or values.roof_pitch or values.inflate) and not (values.base or _has_target(values))
+        ),
     )
 
     base: float = _base_option(
@@ -256,13 +285,33 @@ class Options:
         Kind.CHOICE,
         "EMBOSS",
         "Relief",
-        "How the result meets the plate",
+        "How the result meets the plate or, if there is none, the target",
         choices=(
-            Choice("EMBOSS", "Emboss", "It stands on the plate"),
-            Choice("ENGRAVE", "Engrave", "It is cut into the plate, as deep as it is thick"),
+            Choice("EMBOSS", "Emboss", "It stands on it"),
+            Choice("ENGRAVE", "Engrave", "It is cut into it, as deep as it is thick"),
             Choice("INLAY", "Inlay", "It fills that cut, flush, as a closed part of its own"),
         ),
-        matters=lambda values: values.base or values.relief != "EMBOSS",
+        matters=lambda values: values.base or _has_target(values) or values.relief != "EMBOSS",
+    )
+
+    wrap: str = _target_option(
+        Kind.CHOICE,
+        "UNFOLD",
+        "Wrap",
+        "How the outline lies on the target",
+        choices=(
+            Choice("UNFOLD", "Sticker", "Keep its lengths, as well as the surface allows"),
+            Choice("AROUND", "Label", "Run level round the target's own Z axis"),
+            Choice("PROJECT", "Projection", "Go straight along the outline's normal, as roads over hills"),
+        ),
+        matters=_has_target,
+    )
+    merge: bool = _target_option(
+        Kind.SWITCH,
+        False,
+        "Merge",
+        "Make one mesh of the target and the result, as engraving and inlay always do",
+        matters=lambda values: _has_target(values) and (values.relief == "EMBOSS" or values.base),
     )
 
     uv: str = _option(
@@ -294,16 +343,19 @@ class Options:
         "Face the other way; a solid moves to the other side and still faces outward",
     )
 
+    has_target: bool = False  # the outlines have an `onto`; no option, since it follows from that
+
     def __post_init__(self) -> None:
         for spec in OPTION_SPECS:
             if (value := getattr(self, spec.name)) is not spec.default:
                 object.__setattr__(self, spec.name, spec.checked(value))
-        if self.relief != "EMBOSS" and not self.base:
+        if self.relief != "EMBOSS" and not (self.base or self.has_target):
             raise ValueError(
                 f"{option_name('relief')} has nothing to {self.relief.lower()}: "
-                f"give a {option_name('base')} above 0, which is the thickness of the plate"
+                f"give a {option_name('base')} above 0, which is the thickness of the plate, "
+                "or a target to lie on"
             )
-        if self.base:  # the back lies against the plate
+        if self.base or self.has_target:  # the back lies against it
             object.__setattr__(self, "both_sides", False)
 
     @property
@@ -314,7 +366,12 @@ class Options:
     @property
     def makes_solid(self) -> bool:
         """Returns whether they ask for a solid, rather than a flat sheet."""
-        return bool(self.thickness or self.has_slopes or self.base)
+        return bool(self.thickness or self.has_slopes or self.inflate or self.base)
+
+    @property
+    def merges(self) -> bool:
+        """Returns whether a result and its target become one mesh."""
+        return self.has_target and (self.merge or (self.relief != "EMBOSS" and not self.base))
 
     @property
     def most_refined_points(self) -> int:
@@ -335,6 +392,7 @@ class Options:
 OPTION_SPECS = tuple(
     OptionSpec(name=option.name, default=option.default, **option.metadata)  # type: ignore[arg-type]
     for option in fields(Options)
+    if option.metadata
 )
 
 COMBINE = OptionSpec(

@@ -15,6 +15,7 @@ from .beside import FacesBeside
 from .errors import OutlineError
 from .mesh import Mesh
 from .options import Options
+from .target import Target
 
 Windings = dict[int, int]
 """How often the rings of each material wind round a face. Those that do not are left out."""
@@ -67,6 +68,7 @@ class Outline:
     noise: float = 0.0  # how far rounding may have moved it against the outlines that it is combined with
     uvs: Floats | None = None  # (n, 2) where the points lie on a picture, in place of the `uv` option
     widest_gap: float = math.inf  # a limit on the automatic gap, where the true size is known
+    onto: Target | None = None  # what its mesh is to lie on; `Options.has_target` must say so too
 
     def part(self, polylines: Ints) -> tuple[Outline, Ints]:
         """Returns some of the polylines, and the index of each of their points."""
