@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from numbers import Integral
 from typing import Any
 
@@ -14,7 +13,7 @@ from bpy.types import Object
 
 from ..core.model.errors import OutlineError
 from ..core.model.mesh import Mesh
-from ..core.model.options import Options
+from ..core.model.options import OPTION_SPECS, Options
 from ..formats.model import PARTS
 from ..scene.objects import remove_objects
 from . import edits, radar, registry, selection, wiring
@@ -163,8 +162,8 @@ def _new_object(name: str, kind: str, options: Options) -> Iterator[Any]:
 def _store(obj: Any, kind: str, options: Options) -> None:
     obj.earclip.kind = kind
     # Defaults too: Blender stores only what was set, and a later release's defaults may differ.
-    for name, value in asdict(options).items():
-        setattr(obj.earclip, name, value)
+    for spec in OPTION_SPECS:
+        setattr(obj.earclip, spec.name, getattr(options, spec.name))
 
 
 def _build(obj: Any, inputs: list[Object]) -> None:

@@ -32,7 +32,7 @@ from tests.scenes import link, select
 from tests.ui.layouts import Recorder
 
 ELL = [(0, 0), (2, 0), (4, 0), (4, 2), (2, 2), (2, 4), (0, 4), (0, 2)]
-GROUPS = ["Outline", "Mesh", "Solid", "Base", "Surface"]
+GROUPS = ["Outline", "Mesh", "Solid", "Base", "Target", "Surface"]
 
 
 def control_names(polygon):
@@ -158,7 +158,8 @@ def test_the_panel_shows_the_inputs_the_options_that_apply_and_the_problem(make,
     assert ("gap" in layout.properties) == (job is Job.OBJECT)
     assert layout.operators[-1] == "Earclip Bake Live Mesh"
     numbers = ["1", "2", "3"] if job is Job.RADAR else []
-    assert [word for word in layout.words if "scaled" not in word] == [*numbers, *GROUPS]
+    groups = [group for group in GROUPS if group != "Target" or job is Job.OBJECT]
+    assert [word for word in layout.words if "scaled" not in word] == [*numbers, *groups]
     obj.earclip.thickness = -1
     assert "thickness must be a finite length" in " ".join(drawn(obj).words)
 
