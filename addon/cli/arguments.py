@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..core.model.option_specs import Choice, Kind, OptionSpec, Value
+from ..core.model.option_specs import Choice, Group, Kind, OptionSpec, Value
 from ..core.model.options import OPTION_SPECS, Options
 from ..core.model.wording import Wording, flag_of, worded
 from ..formats.placement import DEFAULT_SIZE
@@ -22,6 +22,7 @@ from .presets import PRESETS, Preset, preset_named
 VERSION = "1.2.0"  # as in pyproject.toml, which a test compares; the zip has no package metadata
 DEFAULT_FORMAT = next(iter(WRITERS))
 OUTPUT_EXTENSIONS = ", ".join(f".{extension}" for extension in WRITERS)
+FILL_FLAGS = tuple(spec for spec in OPTION_SPECS if spec.group is not Group.TARGET)  # it has no target
 WORDING = Wording({spec.name: flag_of(spec.name) for spec in (*SETTING_SPECS, *OPTION_SPECS)})
 _AS_SAVED: dict[str, Any] = {"keep_size": True, "origin": "KEEP"}  # the defaults of a .blend file
 _EXAMPLES = """\
@@ -143,7 +144,7 @@ def _parser(prog: str) -> argparse.ArgumentParser:
             _add_flag(group, spec, f"{owners}: " if owners else "")
 
     group = parser.add_argument_group("fill options")
-    for spec in OPTION_SPECS:
+    for spec in FILL_FLAGS:
         _add_flag(group, spec)
     return parser
 
@@ -160,7 +161,7 @@ def _add_flag(group: Any, spec: OptionSpec, prefix: str = "") -> None:
         text += "; may be repeated"
         how = {"action": "append", "metavar": spec.name.rpartition("_")[2].upper()}
     else:
-        convert = {Kind.COUNT: int, Kind.NAME: str}.get(spec.kind, float)
+        convert = {Kind.COUNT: int, Kind.NAME: str, Kind.POINTS: str}.get(spec.kind, float)
         how = {"type": convert, "metavar": spec.kind.value.upper()}
     group.add_argument(flag_of(spec.name), default=argparse.SUPPRESS, help=text, **how)
 

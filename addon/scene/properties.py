@@ -13,12 +13,29 @@ from ..core.model.options import OPTION_SPECS, Options
 
 def option_properties(update: Callable[[Any, Any], None] | None = None) -> dict[str, Any]:
     """Returns a property for each option, to be merged into a class's `__annotations__`."""
-    return {spec.name: spec_property(spec, update) for spec in OPTION_SPECS}
+
+    def points_changed(owner: Any, context: Any) -> None:
+        if owner.bevel_points and owner.bevel_profile != "CUSTOM":
+            owner.bevel_profile = "CUSTOM"
+        elif update:
+            update(owner, context)
+
+    # Calls and saved presets set properties in this order, so a profile that they name outlasts the points.
+    specs = sorted(OPTION_SPECS, key=lambda spec: spec.kind is not Kind.POINTS)
+    return {s.name: spec_property(s, points_changed if s.kind is Kind.POINTS else update) for s in specs}
+
+
+def option_values(owner: Any) -> dict[str, Any]:
+    """Returns the unchecked values on an operator or property group with `option_properties`."""
+    values = {spec.name: getattr(owner, spec.name) for spec in OPTION_SPECS}
+    if values["bevel_profile"] != "CUSTOM":  # the owner keeps its drawing while another profile is tried
+        values["bevel_points"] = ""
+    return values
 
 
 def options_of(owner: Any) -> Options:
     """Returns the options that are set on an operator or property group with `option_properties`."""
-    return Options(**{spec.name: getattr(owner, spec.name) for spec in OPTION_SPECS})
+    return Options(**option_values(owner))
 
 
 def spec_property(spec: OptionSpec, update: Callable[[Any, Any], None] | None = None, **shared: Any) -> Any:
@@ -32,7 +49,7 @@ def spec_property(spec: OptionSpec, update: Callable[[Any, Any], None] | None = 
         )
     if spec.kind is Kind.SWITCH:
         return bpy.props.BoolProperty(**shared)
-    if spec.kind in (Kind.NAME, Kind.NAMES):
+    if spec.kind in (Kind.NAME, Kind.NAMES, Kind.POINTS):
         shared["default"] = ""
         return bpy.props.StringProperty(**shared)
     # Only soft limits: hard ones would turn a script's bad value into another without a word.

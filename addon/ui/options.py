@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ..core.model.option_specs import Group, Job, Kind, OptionSpec
-from ..core.model.options import OPTION_SPECS
+from ..core.model.options import OPTION_SPECS, is_on_target
 
 
 def draw_options(layout: Any, owner: Any, job: Job, more: Sequence[OptionSpec] = ()) -> None:
@@ -18,6 +18,8 @@ def draw_options(layout: Any, owner: Any, job: Job, more: Sequence[OptionSpec] =
     `owner` has the values, and those of the `more` specs, which head their groups.
     """
     specs = [spec for spec in (*more, *OPTION_SPECS) if job not in spec.not_for]
+    if not is_on_target(owner):  # `more` may still offer one
+        specs = [spec for spec in specs if spec.group is not Group.TARGET or spec in more]
     groups = {group: members for group in Group if (members := [s for s in specs if s.group is group])}
     opened = (next(iter(groups)), Group.SOLID if Group.SOLID in groups else Group.MESH)  # more would not fit
     for group, members in groups.items():

@@ -9,7 +9,7 @@ import tomllib
 
 import pytest
 
-from addon.core.model.options import OPTION_SPECS
+from addon.cli.arguments import FILL_FLAGS
 from tests.formats.svg.drawings import SAMPLES, SQUARE, write_svg
 from tests.processes import ROOT
 from tools.compare_icons import read_glb
@@ -67,7 +67,7 @@ def test_a_closed_pipe_does_not_stop_a_batch(tmp_path):
 def test_help_needs_no_blender():
     finished = python(*WITHOUT_BPY, "--help")
     assert finished.returncode == 0
-    assert all(f"--{spec.name.replace('_', '-')}" in finished.stdout for spec in OPTION_SPECS)
+    assert all(f"--{spec.name.replace('_', '-')}" in finished.stdout for spec in FILL_FLAGS)
     assert "earclip logo.svg -o logo.glb" in finished.stdout
 
 

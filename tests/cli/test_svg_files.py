@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from addon.cli.arguments import parse
+from addon.cli.arguments import FILL_FLAGS, parse
 from addon.core.model.option_specs import Kind
-from addon.core.model.options import OPTION_SPECS, Options
+from addon.core.model.options import Options
 from addon.writers.table import WRITERS
 from tests.cli.scenes import box, files_in, load
 from tests.formats.svg.drawings import SAMPLES, SQUARE, write_svg
@@ -116,12 +116,12 @@ def test_only_a_long_batch_shows_progress(earclip):
 
 
 def test_every_fill_option_is_a_flag():
-    for spec in OPTION_SPECS:
+    for spec in FILL_FLAGS:
         flag = "--" + spec.name.replace("_", "-")
         if spec.kind is Kind.SWITCH:
             value, typed = True, []
         else:
-            value = spec.choices[-1].value if spec.choices else 3
+            value = spec.choices[-1].value if spec.choices else "0,1 1,0" if spec.kind is Kind.POINTS else 3
             typed = [str(value).lower()]
         given = parse(
             ["a.svg", "-o", "a.glb", "--base", "1", flag, *typed], "earclip"

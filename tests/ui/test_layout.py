@@ -7,7 +7,7 @@ import pytest
 
 import addon
 from addon import api
-from addon.core.model.option_specs import Job
+from addon.core.model.option_specs import Group, Job
 from addon.core.model.options import OPTION_SPECS
 from addon.formats.table import FORMATS
 from addon.ui.import_files import operator_id
@@ -34,7 +34,7 @@ def drawn(settings, job=Job.OBJECT, closed=()):
 def test_the_groups_are_in_the_order_of_the_work_and_hold_every_option():
     layout = drawn(settings_of())
     assert layout.words == ["Outline", "Mesh", "Solid", "Base", "Surface"]
-    assert sorted(layout.properties) == sorted(spec.name for spec in OPTION_SPECS)
+    assert sorted(layout.properties) == sorted(s.name for s in OPTION_SPECS if s.group is not Group.TARGET)
 
 
 def test_a_cap_has_no_solid_group():

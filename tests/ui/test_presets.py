@@ -7,7 +7,7 @@ import bpy
 import pytest
 
 from addon.core.model.options import OPTION_SPECS, Options
-from addon.scene.properties import options_of
+from addon.scene.properties import option_values, options_of
 from tests.processes import ROOT
 from tests.scenes import solid_volume
 
@@ -20,7 +20,8 @@ def used_settings(operator):
     settings = bpy.context.window_manager.operator_properties_last(operator)
     for spec in OPTION_SPECS:
         others = [choice.value for choice in spec.choices if choice.value != spec.default]
-        setattr(settings, spec.name, others[0] if others else type(spec.default)(spec.default + 1))
+        other = "0,1 1,0" if spec.name == "bevel_points" else others[0] if others else spec.default + 1
+        setattr(settings, spec.name, type(spec.default)(other))
     return settings
 
 
@@ -76,7 +77,7 @@ def test_a_bundled_preset_works_on_new_text(preset):
     bpy.ops.object.text_add()
     settings = used_settings("object.earclip_fill")
     pick(preset, settings)
-    assert bpy.ops.object.earclip_fill(**vars(options_of(settings))) == {"FINISHED"}
+    assert bpy.ops.object.earclip_fill(**option_values(settings)) == {"FINISHED"}
     result = bpy.context.object
     assert solid_volume(result) > 0 if settings.thickness else result.dimensions.z == 0
 

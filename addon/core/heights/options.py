@@ -13,6 +13,7 @@ class HeightOptions(NamedTuple):
     bevel: float
     bevel_height: float
     bevel_profile: str
+    bevel_points: str
     bevel_segments: int
     draft: float
     roof_pitch: float

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .profile_points import checked_points, text_of
 from .wording import option_name
 
 LARGEST_LENGTH = float(np.finfo(np.float32).max)
@@ -29,6 +30,7 @@ class Kind(Enum):
     SHARE = "share"
     NAME = "name"
     NAMES = "names"  # a tuple, or one text with commas between them
+    POINTS = "points"  # pairs, which are held as text: "0,1 1,1 1,0"
 
 
 class Group(Enum):
@@ -77,6 +79,8 @@ class OptionSpec:
 
     def checked(self, value: object) -> Value:
         """Returns the value as the option's own type. Raises `ValueError` if the option does not take it."""
+        if self.kind is Kind.POINTS:
+            return text_of(checked_points(value, option_name(self.name)))
         if self.kind is Kind.CHOICE:
             if isinstance(value, str) and value in [choice.value for choice in self.choices]:
                 return value

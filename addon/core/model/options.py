@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from .limits import MAX_ISLAND_VERTICES, MAX_VERTICES
 from .option_specs import LARGEST_LENGTH, Choice, Group, Job, Kind, OptionSpec, Value
+from .profile_points import EXAMPLE, points_of
 from .wording import option_name
 
 _Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
@@ -34,7 +35,8 @@ def _target_option(kind: Kind, default: Value, label: str, description: str, **m
     return _option(kind, Group.TARGET, default, label, description, not_for=not_for, **more)
 
 
-def _has_target(values: Any) -> bool:
+def is_on_target(values: Any) -> bool:
+    """Returns whether an operator, live settings or `Options` put their result on a target."""
     return bool(getattr(values, "onto", None) or getattr(values, "has_target", False))
 
 
@@ -44,10 +46,12 @@ def _moves_sideways(values: Any) -> bool:
     return bool(values.offset or values.stroke or sloped or (values.base and values.base_margin) or of_a_file)
 
 
+def _has_walls(values: Any) -> bool:
+    return bool(values.thickness or getattr(values, "step", 0) or getattr(values, "height_from", ""))
+
+
 def _is_solid(values: Any) -> bool:
-    of_a_file = getattr(values, "step", 0) or getattr(values, "height_from", "")
-    is_shaped = values.bevel or values.roof_pitch or values.inflate
-    return bool(values.thickness or is_shaped or values.base or of_a_file)
+    return bool(_has_walls(values) or values.bevel or values.roof_pitch or values.inflate or values.base)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -194,7 +198,7 @@ class Options:
         "Draft",
         "Lean the walls inward from the back by this angle in degrees",
         high=60.0,
-        matters=lambda values: values.thickness,
+        matters=_has_walls,
     )
     bevel: float = _solid_option(
         Kind.LENGTH,
@@ -219,7 +223,15 @@ class Options:
             Choice("ROUND", "Round", "A quarter ellipse that bulges out; with one segment, a chamfer"),
             Choice("COVE", "Cove", "A quarter ellipse that is hollowed out"),
             Choice("STEP", "Step", "Stairs, with a step for each segment"),
+            Choice("CUSTOM", "Drawn", "Any line that rises and falls on its way in from the rim"),
         ),
+        matters=lambda values: values.bevel,
+    )
+    bevel_points: str = _solid_option(
+        Kind.POINTS,
+        "",
+        "Points",
+        f"A drawn profile, as pairs across,up in shares of the bevel's width and height: {EXAMPLE} is a rim",
         matters=lambda values: values.bevel,
     )
     bevel_segments: int = _solid_option(
@@ -229,7 +241,7 @@ class Options:
         "The number of faces across the bevel, or of steps",
         low=1,
         high=100,
-        matters=lambda values: values.bevel,
+        matters=lambda values: values.bevel and values.bevel_profile != "CUSTOM",
     )
     roof_pitch: float = _solid_option(
         Kind.ANGLE,
@@ -249,9 +261,10 @@ class Options:
         Kind.SWITCH,
         False,
         "Both Sides",
-        "Bevel, raise or inflate the back too",
+        "Shape the back like the front: its draft, bevel, roof or cushion",
         matters=lambda values: (
-            (values.bevel or values.roof_pitch or values.inflate) and not (values.base or _has_target(values))
+            (values.bevel or values.roof_pitch or values.inflate or values.draft)
+            and not (values.base or is_on_target(values))
         ),
     )
 
@@ -291,7 +304,7 @@ class Options:
             Choice("ENGRAVE", "Engrave", "It is cut into it, as deep as it is thick"),
             Choice("INLAY", "Inlay", "It fills that cut, flush, as a closed part of its own"),
         ),
-        matters=lambda values: values.base or _has_target(values) or values.relief != "EMBOSS",
+        matters=lambda values: values.base or is_on_target(values) or values.relief != "EMBOSS",
     )
 
     wrap: str = _target_option(
@@ -304,14 +317,14 @@ class Options:
             Choice("AROUND", "Label", "Run level round the target's own Z axis"),
             Choice("PROJECT", "Projection", "Go straight along the outline's normal, as roads over hills"),
         ),
-        matters=_has_target,
+        matters=is_on_target,
     )
     merge: bool = _target_option(
         Kind.SWITCH,
         False,
         "Merge",
         "Make one mesh of the target and the result, as engraving and inlay always do",
-        matters=lambda values: _has_target(values) and (values.relief == "EMBOSS" or values.base),
+        matters=lambda values: is_on_target(values) and (values.relief == "EMBOSS" or values.base),
     )
 
     uv: str = _option(
@@ -355,18 +368,41 @@ class Options:
                 f"give a {option_name('base')} above 0, which is the thickness of the plate, "
                 "or a target to lie on"
             )
+        if self.inflate and self.roof_pitch:
+            raise ValueError(
+                f"{option_name('inflate')} and {option_name('roof_pitch')} both raise the front; "
+                "set one of them to 0"
+            )
         if self.base or self.has_target:  # the back lies against it
             object.__setattr__(self, "both_sides", False)
+        self._settle_profile()
+
+    def _settle_profile(self) -> None:
+        """Makes points stand for a drawn profile, and refuses either where the other is amiss."""
+        profile, points = option_name("bevel_profile"), option_name("bevel_points")
+        if self.bevel_points:
+            if self.bevel_profile not in ("ROUND", "CUSTOM"):
+                raise ValueError(f"{points} draw a profile, so {profile} cannot be {self.bevel_profile} too")
+            object.__setattr__(self, "bevel_profile", "CUSTOM")
+        elif self.bevel and self.bevel_profile == "CUSTOM":
+            raise ValueError(f"a drawn {profile} needs {points}, such as {EXAMPLE}")
 
     @property
     def has_slopes(self) -> bool:
-        """Returns whether they ask for a bevel or a roof, either of which makes a solid."""
-        return bool(self.bevel or self.roof_pitch)
+        """Returns whether they ask for a bevel, a roof or a draft, which all follow the rim's skeleton."""
+        return bool(self.bevel or self.roof_pitch or self.draft)
+
+    @property
+    def contour_count(self) -> int:
+        """Returns the most loops of vertices that the draft and the bevel add to a side of a solid."""
+        segments = self.bevel_segments * (2 if self.bevel_profile == "STEP" else 1)
+        across_bevel = len(points_of(self.bevel_points)) or segments
+        return (across_bevel if self.bevel else 0) + bool(self.draft)
 
     @property
     def makes_solid(self) -> bool:
         """Returns whether they ask for a solid, rather than a flat sheet."""
-        return bool(self.thickness or self.has_slopes or self.inflate or self.base)
+        return bool(self.thickness or self.bevel or self.roof_pitch or self.inflate or self.base)
 
     @property
     def merges(self) -> bool:
