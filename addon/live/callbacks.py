@@ -25,6 +25,17 @@ def relinked(link: Any, context: Any) -> None:
     changed(link, context)
 
 
+def retargeted(settings: Any, context: Any) -> None:
+    """Notes the name of a fill's new target, and starts an update."""
+    settings.onto_name, settings.onto_deleted = settings.onto.name if settings.onto else "", False
+    changed(settings, context)
+
+
+def may_be_target(settings: Any, obj: Any) -> bool:
+    """Returns whether `obj` may be chosen for a fill to lie on."""
+    return obj.type in ("MESH", "CURVE", "SURFACE", "FONT", "META") and is_another_object(settings, obj)
+
+
 def is_another_object(link: Any, obj: Any) -> bool:
     """Returns whether `obj` may be chosen for a link: nothing follows itself."""
     return bool(obj != link.id_data)

@@ -85,23 +85,26 @@ def radar_chart(
     return obj
 
 
-def follow(recipe: Recipe, fill: Mesh | None, sources: Sequence[Object], selected: bool) -> None:
+def follow(
+    recipe: Recipe, fill: Mesh | None, sources: Sequence[Object], selected: bool, onto: Object | None = None
+) -> None:
     """Makes the recipe's object, which has just been given this fill, keep following its sources.
 
-    With `selected` it follows the loops that are now selected in them.
+    With `selected` it follows the loops that are now selected in them. It also follows any target `onto`.
     """
     ensure_registered()
     result, (source, *others) = recipe.obj, sources
-    upstream(result, "FILL", sources)
+    inputs = [*sources, onto] if onto else sources
+    upstream(result, "FILL", inputs)
     _store(result, "FILL", recipe.options)
     result.earclip.source.object = source
     if selected:
         result.earclip.selection = selection.store(source)
-    result.earclip.combine = recipe.combine
+    result.earclip.combine, result.earclip.onto = recipe.combine, onto
     for other in others:
         operand = result.earclip.operands.add()
         operand.object, operand.selection = other, selection.store(other) if selected else ""
-    wiring.connect(result, sources, follows_shape=True)
+    wiring.connect(result, inputs, follows_shape=True)
     _note_new(recipe, fill)
     _go_live(result)
 

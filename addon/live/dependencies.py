@@ -34,8 +34,8 @@ def upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[Need]:
                 continue
             other, aspect = need
             if (other == obj and aspect in forbidden) or (aspect == SHAPE and other.data == obj.data):
-                cause = f'"{start[0].name}" depends on the live mesh that would follow it: a dependency cycle'
-                raise OutlineError(cause, name=obj.name)
+                cause = f'"{start[0].name}" depends on the live mesh "{obj.name}", which would follow it'
+                raise OutlineError(f"{cause}: a dependency cycle", name=obj.name)
             seen.add(need)
             waiting.extend(_place_needs(other) if aspect == PLACE else _shape_needs(other))
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from bpy.types import Material
@@ -15,16 +14,14 @@ from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.option_specs import OptionSpec
 from ..core.model.options import OPTION_SPECS, Options
 from ..core.model.outline import Outline
+from ..scene.properties import option_values
 from ..sources import Source, empty_if_no_area, read_objects, world_matrices
 from ..sources.operands import OperandSources, operands_of
 from . import radar, selection
 from .controls import polygon_outline
-from .settings import PROPERTY, SMOOTH, selections_of
+from .settings import PROPERTY, SMOOTH, TargetLink, has_target, selections_of
 from .side import keep_side
 from .wiring import keyed_curves
-
-_OPTION_NAMES = [spec.name for spec in OPTION_SPECS]
-_option_values = attrgetter(*_OPTION_NAMES)
 
 
 @dataclass(eq=False)
@@ -63,14 +60,14 @@ def links_of(settings: Any) -> list[Any]:
 def read_recipe(obj: Any, inputs: list[Any], depsgraph: Any) -> Recipe:
     """Returns an object's recipe, or raises ValueError. A new polygon or chart needs no depsgraph."""
     evaluated = obj.evaluated_get(depsgraph) if depsgraph else obj
-    recipe = Recipe(obj, None, _options(evaluated.earclip))
+    recipe = Recipe(obj, None, _options(evaluated.earclip, has_target(obj.earclip)))
     with suppress(NoAreaError):
         kind_of(obj).read(recipe, evaluated, inputs, depsgraph)
     return recipe
 
 
 def _read_fill(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any) -> None:
-    combine = evaluated.earclip.combine
+    combine, inputs = evaluated.earclip.combine, inputs[: len(inputs) - recipe.options.has_target]
     sources = _sources(recipe.obj, 1 if combine == "NONE" else len(inputs), recipe.options, depsgraph)
     if combine == "NONE":
         (source,) = sources
@@ -91,29 +88,38 @@ def _read_chart(recipe: Recipe, evaluated: Any, _inputs: list[Any], _depsgraph: 
     recipe.outline = radar.radar_outline(evaluated.earclip)
 
 
+def _fill_links(settings: Any) -> list[Any]:
+    """Returns the links to a fill's sources and, last, to its target if it has one."""
+    return [settings.source, *settings.operands, *[TargetLink(settings)] * has_target(settings)]
+
+
 KINDS = {
-    "FILL": Kind(lambda settings: [settings.source, *settings.operands], "source", True, _read_fill),
+    "FILL": Kind(_fill_links, "source", True, _read_fill),
     "POLYGON": Kind(lambda settings: list(settings.controls), "control", False, _read_polygon),
     "RADAR": Kind(lambda settings: [], "", False, _read_chart, radar.lay_out),
 }
 
 
-def _options(settings: Any) -> Options:
+def _options(settings: Any, on_target: bool) -> Options:
+    values = option_values(settings) | {"has_target": on_target}
     try:
-        return _checked_options(_option_values(settings))
+        return _checked_options(**values)
     except ValueError:
-        return _checked_options(tuple(_without_overshoot(settings, spec) for spec in OPTION_SPECS))
+        numbers = [spec for spec in OPTION_SPECS if not isinstance(values[spec.name], str)]
+        return _checked_options(
+            **values | {spec.name: _without_overshoot(settings, spec) for spec in numbers}
+        )
 
 
 @lru_cache(maxsize=64)  # options seldom change from frame to frame, and few scenes have more sets of them
-def _checked_options(values: tuple[Any, ...]) -> Options:
-    return Options(**dict(zip(_OPTION_NAMES, values, strict=True)))
+def _checked_options(**values: Any) -> Options:
+    return Options(**values)
 
 
 def _without_overshoot(settings: Any, spec: OptionSpec) -> Any:
     """Returns a setting's value, held at its limit where easing between valid keys takes it past that."""
     value = getattr(settings, spec.name)
-    if spec.choices or spec.low <= value <= spec.high:
+    if spec.low <= value <= spec.high:
         return value
     path = f"{PROPERTY}.{spec.name}"
     curves = [curve for curve in keyed_curves(settings.id_data.original) if curve.data_path == path]

@@ -15,7 +15,7 @@ from .dependencies import SHAPE, upstream
 from .kinds import kind_of, links_of, read_recipe
 from .rebuild import rebuild
 from .registry import Watch
-from .settings import FORMAT_VERSION, is_from_library, is_live
+from .settings import FORMAT_VERSION, TargetLink, has_target, is_from_library, is_live
 
 
 def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
@@ -112,11 +112,13 @@ def _separate_meshes(touched: list[Watch], watches: dict[int, Watch]) -> None:
 
 def _check_links(settings: Any) -> None:
     """Refuses a missing input, and notes the names of the others."""
-    for position, link in enumerate(links_of(settings), start=1):
+    links = links_of(settings)
+    for position, link in enumerate(links, start=1):
         followed = link.object
         if not followed or link.deleted:
             noun = kind_of(settings.id_data).role
-            role = f"{noun} {position}" if len(links_of(settings)) > 1 else f"the {noun}"
+            role = f"{noun} {position}" if len(links) - has_target(settings) > 1 else f"the {noun}"
+            role = "the target" if isinstance(link, TargetLink) else role
             raise OutlineError(f'{role}, "{link.name}", was deleted' if link.name else f"{role} is not set")
         if link.name != (name := followed.name):
             link.name = name

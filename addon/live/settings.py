@@ -4,7 +4,7 @@ Every later release must read this, so a property is renamed or given a new mean
 `migration.py`, and new enum items go last.
 """
 
-from typing import Any
+from typing import Any, ClassVar
 
 import bpy
 from bpy.props import (
@@ -22,7 +22,7 @@ from bpy.types import Material, Object, PropertyGroup
 from ..core.model.option_specs import Group, Kind, OptionSpec
 from ..core.model.options import COMBINE
 from ..scene.properties import option_properties, spec_property
-from .callbacks import changed, is_another_object, problem, relinked
+from .callbacks import changed, is_another_object, may_be_target, problem, relinked, retargeted
 
 FORMAT_VERSION = 3
 FEWEST_CORNERS = 3
@@ -93,6 +93,21 @@ class EarclipLink(PropertyGroup):
     )
 
 
+class TargetLink:
+    """Stands for a fill's target as a link does, although `onto` is a plain pointer for scripts to set."""
+
+    _STORED: ClassVar = {"object": "onto", "name": "onto_name", "deleted": "onto_deleted"}
+
+    def __init__(self, settings: Any) -> None:
+        vars(self)["settings"] = settings
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.settings, self._STORED[name])
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self.settings, self._STORED[name], value)
+
+
 class EarclipAxis(PropertyGroup):
     """Holds one axis of a radar chart."""
 
@@ -131,6 +146,15 @@ class EarclipSettings(PropertyGroup):
             "combine": spec_property(COMBINE, changed),
             "operands": CollectionProperty(type=EarclipLink),
             "active_operand": IntProperty(name="Source", description="The chosen source", options=set()),
+            "onto": PointerProperty(
+                type=Object,
+                name="Target",
+                description="The object on whose surface the fill lies; with none, it is flat",
+                poll=may_be_target,
+                update=retargeted,
+            ),
+            "onto_name": StringProperty(options={"HIDDEN"}),
+            "onto_deleted": BoolProperty(options={"HIDDEN"}),
             "axes": CollectionProperty(type=EarclipAxis),
             "maximum": FloatProperty(
                 name="Maximum",
@@ -209,6 +233,11 @@ def is_live(obj: Any) -> bool:
 def is_from_library(obj: Any) -> bool:
     """Returns whether a datablock is linked, or overrides one that is."""
     return bool(obj.library or obj.override_library)
+
+
+def has_target(settings: Any) -> bool:
+    """Returns whether a live mesh is meant to lie on a target, even if that has been deleted."""
+    return bool(settings.kind == "FILL" and (settings.onto or settings.onto_name))
 
 
 def selections_of(settings: Any) -> list[tuple[Any, str]]:

@@ -142,6 +142,17 @@ class OBJECT_OT_earclip_source_remove(_PanelOperator):
         settings.active_operand = _remove_chosen(settings.operands, settings.active_operand, "source")
 
 
+class OBJECT_OT_earclip_target_clear(_PanelOperator):
+    """Forget the deleted target, so that the fill lies flat"""
+
+    bl_idname = "object.earclip_target_clear"
+    bl_label = "Clear Target"
+    kind = "FILL"
+
+    def edit(self, settings: Any, _context: Any) -> None:
+        settings.onto = None
+
+
 class OBJECT_OT_earclip_axis_add(_PanelOperator):
     """Add an axis at the end"""
 
@@ -169,14 +180,14 @@ class OBJECT_OT_earclip_axis_remove(_PanelOperator):
 
 
 class OBJECT_OT_earclip_edit_source(BaseOperator):
-    """Edit the outline that this mesh follows. A hidden source is shown until you leave Edit Mode"""
+    """Edit the outline or target that this mesh follows. A hidden one is shown until you leave Edit Mode"""
 
     bl_idname = "object.earclip_edit_source"
     bl_label = "Edit Source"
     bl_options = {"UNDO"}
     __annotations__ = {
         "index": IntProperty(
-            description="Which of the combined sources", min=0, options={"HIDDEN", "SKIP_SAVE"}
+            description="Which of the sources; the target comes last", min=0, options={"HIDDEN", "SKIP_SAVE"}
         )
     }
 

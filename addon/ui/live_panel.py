@@ -8,7 +8,7 @@ import bpy
 from ..core.model.option_specs import Job
 from ..live import registry, status, wiring
 from ..live.kinds import links_of
-from ..live.settings import FORMAT_VERSION, is_live
+from ..live.settings import FORMAT_VERSION, has_target, is_live
 from .live_operators import live_object
 from .options import draw_options, draw_scale_note
 
@@ -120,6 +120,17 @@ def _draw_source(layout: Any, settings: Any) -> None:
     layout.prop(settings, "combine")
     if settings.combine != "NONE" or settings.operands:
         _draw_operands(layout, settings)
+    _draw_target(layout, settings)
+
+
+def _draw_target(layout: Any, settings: Any) -> None:
+    row = layout.row(align=True)
+    row.prop(settings, "onto")
+    if settings.onto:
+        edit = row.operator("object.earclip_edit_source", text="", icon="EDITMODE_HLT")
+        edit.index = len(links_of(settings)) - 1
+    elif has_target(settings):  # it was deleted, and an empty field has no button to clear it
+        row.operator("object.earclip_target_clear", text="", icon="X")
 
 
 def _draw_operands(layout: Any, settings: Any) -> None:

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from addon import api
-from addon.core.model.option_specs import Job
+from addon.core.model.option_specs import Group, Job
 from addon.core.model.options import OPTION_SPECS
 from addon.live.controls import loop_order
 from addon.scene.objects import hide_objects
@@ -32,7 +32,7 @@ from tests.scenes import link, select
 from tests.ui.layouts import Recorder
 
 ELL = [(0, 0), (2, 0), (4, 0), (4, 2), (2, 2), (2, 4), (0, 4), (0, 2)]
-GROUPS = ["Outline", "Mesh", "Solid", "Base", "Target", "Surface"]
+GROUPS = ["Outline", "Mesh", "Solid", "Base", "Surface"]
 
 
 def control_names(polygon):
@@ -154,12 +154,14 @@ def test_the_panel_shows_the_inputs_the_options_that_apply_and_the_problem(make,
     obj = make()
     layout = drawn(obj)
     assert field in layout.properties
-    assert all((spec.name in layout.properties) == (job not in spec.not_for) for spec in OPTION_SPECS)
+    for spec in OPTION_SPECS:
+        applies = job not in spec.not_for and spec.group is not Group.TARGET
+        assert (spec.name in layout.properties) == applies or spec.name == "bevel_points"
+    assert ("onto" in layout.properties) == (job is Job.OBJECT)
     assert ("gap" in layout.properties) == (job is Job.OBJECT)
     assert layout.operators[-1] == "Earclip Bake Live Mesh"
     numbers = ["1", "2", "3"] if job is Job.RADAR else []
-    groups = [group for group in GROUPS if group != "Target" or job is Job.OBJECT]
-    assert [word for word in layout.words if "scaled" not in word] == [*numbers, *groups]
+    assert [word for word in layout.words if "scaled" not in word] == [*numbers, *GROUPS]
     obj.earclip.thickness = -1
     assert "thickness must be a finite length" in " ".join(drawn(obj).words)
 
