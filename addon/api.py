@@ -31,6 +31,7 @@ if TYPE_CHECKING:  # at run time typing would keep these, and so bpy, alive, whi
 def fill(
     objects: _Objects,
     *,
+    onto: bpy.types.Object | None = None,
     combine: str = "NONE",
     live: bool = False,
     skip_errors: bool = False,
@@ -46,11 +47,14 @@ def fill(
     With `combine`, the list has one object, in the space of the first source: the "UNION", "DIFFERENCE"
     (the first less the others) or "INTERSECT" of them all, or their "STACK" as one solid.
 
+    With `onto`, the results lie on that object, which stays as it is. Where they are merged with it,
+    engraved or inlaid, the list has one object, in the target's space, with all of them in it.
+
     Raises `OutlineError` for an object that cannot be filled and `ValueError` for a bad option value;
     then nothing has changed. With `skip_errors`, such an object gives None and a `UserWarning` instead.
     A piece of an outline that stays unfilled gives a `UserWarning` too.
     """
-    checked = Options(**options)
+    checked = Options(**options, has_target=onto is not None)
     COMBINE.checked(combine)
     for name, value in {"live": live, "skip_errors": skip_errors, "hide_source": hide_source}.items():
         if value not in (True, False):
@@ -62,7 +66,7 @@ def fill(
         if not isinstance(obj, bpy.types.Object):
             raise OutlineError(f"{obj!r} is not a Blender object", index=index)
 
-    plan = plan_fill([obj.original for obj in sources], checked, combine, live, skip_errors)
+    plan = plan_fill([obj.original for obj in sources], checked, combine, live, skip_errors, onto=onto)
     for message in plan.model.warnings:  # first, so that a warning turned into an error leaves nothing behind
         warnings.warn(message, stacklevel=2)
     results: list[Any] = plan.create()
@@ -70,7 +74,7 @@ def fill(
         select_only(results, results[-1])
     if hide_source:
         hide_objects(plan.objects)
-    if combine != "NONE":
+    if plan.is_one_object:
         return results or [None]
     for error in plan.skipped:
         results.insert(error.index, None)

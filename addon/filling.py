@@ -21,12 +21,15 @@ from .core.pipeline import fill_combined, fill_outlines
 from .formats.base_slot import with_base_slot
 from .formats.model import Model, ModelObject, Slots
 from .live import Recipe, follow
-from .scene.cutouts import Picture
+from .scene.cutouts import Picture, PictureSlot
+from .scene.merging import merged
 from .scene.model import new_objects
 from .scene.objects import put_beside
 from .scene.progress import progress_indicator
-from .sources import Source, empty_if_no_area, read_objects, read_placed, read_selections
+from .scene.target import MergedMesh, TargetObject
+from .sources import Source, empty_if_no_area, read_matrices, read_objects, read_placed, read_selections
 from .sources.operands import OperandSources, operands_of
+from .sources.target import check_target, read_target
 
 _T = TypeVar("_T")
 _Objects = Sequence[bpy.types.Object]
@@ -43,17 +46,26 @@ class FillPlan:
     live: bool = False
     skip_errors: bool = False
     selection: bool = False  # whether only the loops that are selected in Edit Mode are read
+    onto: bpy.types.Object | None = None
     model: Model = field(default_factory=Model)
     objects: list[bpy.types.Object] = field(default_factory=list)  # the sources that went into the model
     skipped: list[OutlineError] = field(default_factory=list)  # of the other sources
     inputs: list[tuple[Outline | None, Slots]] = field(default_factory=list)  # of each result's recipe
 
+    @property
+    def is_one_object(self) -> bool:
+        """Returns whether all the sources go into one result."""
+        return self.combine != "NONE" or self.options.merges
+
     def add(self, obj: bpy.types.Object, source: Source, fill: Mesh | None) -> None:
         """Adds the result of one source to the model."""
-        self.objects.append(obj)
         self.inputs.append((source.outline, source.materials))
-        result = _result(fill, source.materials, obj, source.picture)
-        self.model.objects.append(result)
+        self.model.objects.append(_result(fill, source.materials, obj, source.picture))
+        self.note(obj, source, fill)
+
+    def note(self, obj: bpy.types.Object, source: Source, fill: Mesh | None) -> None:
+        """Notes that a source went into the model, and what its user is to be told."""
+        self.objects.append(obj)
         self.model.gaps_closed += fill.gaps_closed if fill else 0
         for warning in source.warnings + (fill.warnings if fill else ()):
             self.model.warnings.append(f'"{obj.name}": {warning}')
@@ -66,32 +78,48 @@ class FillPlan:
         self.skipped.append(error)
 
     def create(self) -> list[bpy.types.Object]:
-        """Returns the new objects, each beside its first source. If any cannot be made, none is left."""
+        """Returns the new objects, each beside its first source, or beside the target that it is merged with.
+
+        If any cannot be made, none is left.
+        """
         with (
             _within_memory(self.objects),
             progress_indicator(_SHARE_OF_FILLING, 1) as show,
             new_objects(self.model, show) as results,
         ):
-            put_beside(results, self.objects[: len(results)])
+            put_beside(results, ([self.onto] if self.options.merges else self.objects)[: len(results)])
             for index, (outline, materials) in enumerate(self.inputs if self.live else ()):
                 recipe = Recipe(results[index], outline, self.options, tuple(materials), combine=self.combine)
-                sources = [self.objects[index]] if self.combine == "NONE" else self.objects
+                sources = self.objects if self.is_one_object else [self.objects[index]]
                 follow(recipe, self.model.objects[index].fill, sources, self.selection)
         return results
 
 
 def plan_fill(
-    objects: _Objects, options: Options, combine: str, live: bool, skip_errors: bool, selection: bool = False
+    objects: _Objects,
+    options: Options,
+    combine: str,
+    live: bool,
+    skip_errors: bool,
+    selection: bool = False,
+    onto: bpy.types.Object | None = None,
 ) -> FillPlan:
     """Returns the plan of a mesh for each object or, with `combine`, of one mesh for them all.
 
     Raises the `OutlineError` of an object that cannot be filled, or with `skip_errors` notes it in the plan.
+    A fault of the target that they go `onto` is never skipped.
     """
     if not objects:
         raise OutlineError("nothing is selected; choose a curve, text, mesh or Grease Pencil object to fill")
     plan = FillPlan(options, combine, live, skip_errors, selection)
     with _within_memory(objects):
-        (_fill_each if combine == "NONE" else _fill_as_one)(plan, objects)
+        target = None if onto is None else _read_target(plan, onto, objects)
+        if combine != "NONE":
+            _fill_as_one(plan, objects, target)
+        elif target and options.merges:
+            _merge_in_turn(plan, objects, target)
+        else:
+            _fill_each(plan, objects, target)
     plan.model.warnings[:0] = map(skip_warning, plan.skipped)
     return plan
 
@@ -128,14 +156,34 @@ def filled(outlines: Sequence[Outline], options: Options) -> list[Mesh | Outline
         return fill_outlines(outlines, options, progress)
 
 
-def _fill_each(plan: FillPlan, objects: _Objects) -> None:
-    """Puts a mesh for each object into the plan. They are all filled in one batch."""
+def _read_target(plan: FillPlan, onto: bpy.types.Object, objects: _Objects) -> TargetObject:
+    check_target(onto, objects)
+    plan.onto = onto.original
+    try:
+        return read_target(plan.onto, plan.options.merges)
+    except OutlineError as error:
+        error.name = objects[0].name
+        raise
+
+
+def _read(plan: FillPlan, objects: _Objects) -> list[Source | OutlineError]:
+    """Returns each object's outline or, only where errors are skipped, what is wrong with it."""
     read = (read_selections if plan.selection else read_objects)(objects, plan.options)
     if plan.live:  # an animation often grows out of nothing, so a live mesh may start empty
         read = [empty_if_no_area(*each) for each in zip(objects, read, strict=True)]
     if not plan.skip_errors:
         without_errors(objects, read)
+    return read
+
+
+def _fill_each(plan: FillPlan, objects: _Objects, target: TargetObject | None) -> None:
+    """Puts a mesh for each object into the plan. They are all filled in one batch."""
+    read = _read(plan, objects)
     sources = {k: each for k, each in enumerate(read) if isinstance(each, Source)}
+    if target:
+        matrices = read_matrices(objects)
+        for index, source in sources.items():
+            source.outline.onto = target.under(matrices[index])
     fills = dict(zip(sources, filled([each.outline for each in sources.values()], plan.options), strict=True))
     # Simplified maps shrink their smallest regions to two points, and these must not stop the others.
     passes_collapsed = not plan.skip_errors and any(isinstance(fill, Mesh) for fill in fills.values())
@@ -155,7 +203,37 @@ def _fill_each(plan: FillPlan, objects: _Objects) -> None:
             plan.skip(fill, index)
 
 
-def _fill_as_one(plan: FillPlan, objects: _Objects) -> None:
+def _merge_in_turn(plan: FillPlan, objects: _Objects, target: TargetObject) -> None:
+    """Puts one mesh into the plan: the target, with one object after another merged into it."""
+    for index, (obj, source, matrix) in enumerate(
+        zip(objects, _read(plan, objects), read_matrices(objects), strict=True)
+    ):
+        if isinstance(source, OutlineError):
+            plan.skip(source, index)
+            continue
+        source.outline.onto = target.under(matrix)
+        (fill,) = filled([source.outline], plan.options)
+        if isinstance(fill, Mesh):
+            whole, slots = _merged(fill, source.materials, source.picture, target, matrix, plan.options)
+            plan.model.objects, target = [ModelObject(whole, slots)], whole.as_target(target, slots)
+        elif not (isinstance(fill, NoAreaError) and plan.live):
+            fill.name = obj.name
+            plan.skip(fill, index)
+            continue
+        plan.note(obj, source, fill if isinstance(fill, Mesh) else None)
+        plan.inputs = plan.inputs or [(source.outline, source.materials)]
+    if plan.objects:
+        plan.model.objects = plan.model.objects or [ModelObject(None, target.slots)]
+        plan.model.objects[0].name = _result_name(plan.objects[0])
+
+
+def _merged(
+    fill: Mesh, slots: Slots, picture: Picture | None, target: TargetObject, matrix: Floats, options: Options
+) -> tuple[MergedMesh, Slots]:
+    return merged(fill, [PictureSlot.of(picture, fill)] if picture else slots, target, matrix, options)
+
+
+def _fill_as_one(plan: FillPlan, objects: _Objects, target: TargetObject | None) -> None:
     """Puts the one mesh of the combined objects into the plan.
 
     Where errors are skipped, an object that is broken in itself is left out. Any other fault, or one in the
@@ -175,17 +253,22 @@ def _fill_as_one(plan: FillPlan, objects: _Objects) -> None:
             leave_out(unread, index)
     while (kept := list(sources)) and not plan.objects:
         try:
-            _add_combined(plan, [objects[index] for index in kept], [*sources.values()], matrices[kept])
+            _add_combined(
+                plan, [objects[index] for index in kept], [*sources.values()], matrices[kept], target
+            )
         except OutlineError as error:
             index = kept[error.index]
             leave_out(error, index, plan.skip_errors and _is_own_fault(error, sources[index], plan.options))
 
 
-def _add_combined(plan: FillPlan, objects: _Objects, sources: list[Source], matrices: Floats) -> None:
+def _add_combined(
+    plan: FillPlan, objects: _Objects, sources: list[Source], matrices: Floats, target: TargetObject | None
+) -> None:
     """Adds the combination of these sources to the model, or raises the error of the one at fault."""
     operands, fill = OperandSources([], [], (), ()), None
     try:
         operands = operands_of([obj.name for obj in objects], sources, matrices)
+        operands.outlines[0].onto = target.under(matrices[0]) if target else None
         with progress_indicator(0, _SHARE_OF_FILLING) as progress:
             found = fill_combined(operands.outlines, operands.names, plan.combine, plan.options, progress)
         if isinstance(found, OutlineError):
@@ -196,7 +279,11 @@ def _add_combined(plan: FillPlan, objects: _Objects, sources: list[Source], matr
             raise
     used = int(fill.materials.max()) + 1 if fill else 1  # a cutter's materials are not wanted
     picture = sources[0].picture if plan.combine in ("DIFFERENCE", "INTERSECT") else None  # it lies within it
-    result = _result(fill, operands.materials[:used], objects[0], picture)
+    if fill and target and plan.options.merges:
+        whole = _merged(fill, operands.materials[:used], picture, target, matrices[0], plan.options)
+        result = ModelObject(*whole, _result_name(objects[0]))
+    else:
+        result = _result(fill, operands.materials[:used], objects[0], picture)
     plan.model = Model([result], [*operands.warnings, *(fill.warnings if fill else ())])
     plan.objects, plan.inputs = [*objects], [(None, operands.materials)]
 
@@ -206,7 +293,8 @@ def _is_own_fault(error: OutlineError, source: Source, options: Options) -> bool
 
     To be open is no fault here, since it may be one piece of an outline that has a gap elsewhere.
     """
-    (alone,) = fill_outlines([replace(source.outline, closed=None)], options)
+    flat = replace(options, has_target=False, relief="EMBOSS") if options.has_target else options
+    (alone,) = fill_outlines([replace(source.outline, closed=None)], flat)
     return not isinstance(error, NoAreaError) and type(alone) is OutlineError
 
 
@@ -220,7 +308,12 @@ def _is_collapsed(outline: Outline) -> bool:
 def _result(
     fill: Mesh | None, slots: Slots, source: bpy.types.Object, picture: Picture | None
 ) -> ModelObject:
-    """Returns a source's result, named Room101_fill for Room101, and Curve_fill.001 for Curve.001."""
+    """Returns a source's result, with a slot for its base if it has one."""
     if fill:  # the first slot stays the source's, even if it has no material or no face
         fill, slots = with_base_slot(fill, slots or [None] * (fill.is_base is not None))
-    return ModelObject(fill, slots, _COPY_NUMBER.sub(r"_fill\1", source.name, count=1), picture=picture)
+    return ModelObject(fill, slots, _result_name(source), picture=picture)
+
+
+def _result_name(source: bpy.types.Object) -> str:
+    """Returns Room101_fill for Room101, and Curve_fill.001 for Curve.001."""
+    return _COPY_NUMBER.sub(r"_fill\1", source.name, count=1)

@@ -21,6 +21,7 @@ from ..formats.png.mask import PixelMask, mask_of
 from .images import packed_image, pixels_of
 from .materials import new_material
 from .names import plain_name
+from .target import MergedMesh
 
 _EDGE = 0.5 + 1e-5  # from the middle of the image, in UV and with room for rounding
 _TIGHT = 1.02  # times the shape's area: a larger mesh shows some of the background
@@ -41,13 +42,31 @@ class _Use(NamedTuple):
     share: float = math.inf  # of the image, that a solid's front shows
 
 
+class PictureSlot(NamedTuple):
+    """Stands in a slot for the material of a picture, which is made with the object."""
+
+    picture: Picture | None  # None for the model's texture
+    use: _Use
+
+    @classmethod
+    def of(cls, picture: Picture | None, fill: Mesh) -> PictureSlot:
+        return cls(picture, _use_of(fill))
+
+
 def show_pictures(meshes: Sequence[Any], model: Model) -> None:
-    """Puts a material into the first slot of each new mesh that has a picture. Those alike share one."""
+    """Puts a material into each `PictureSlot`, or else the first slot, of each new mesh that has a picture.
+
+    Those that are alike share one.
+    """
     texture, material_for = model.texture, cache(_material)
     shared = texture and Picture(packed_image(plain_name(model.name), texture.data), texture.has_alpha)
     for mesh, each in zip(meshes, model.objects, strict=True):
         is_base = each.fill is not None and each.fill.is_base is not None and each.fill.is_base.all()
-        if (picture := each.picture or shared) and not is_base:
+        if isinstance(each.fill, MergedMesh):
+            for index, slot in enumerate(each.materials):
+                if isinstance(slot, PictureSlot):
+                    mesh.materials[index] = material_for(slot.picture or shared, slot.use)
+        elif (picture := each.picture or shared) and not is_base:
             if not mesh.materials:
                 mesh.materials.append(None)
             mesh.materials[0] = material_for(picture, _use_of(each.fill))
@@ -59,7 +78,9 @@ def _use_of(fill: Mesh | None) -> _Use:
     if fill is None or fill.uvs is None:
         return _Use(fill is not None and fill.is_solid)
     own = np.ones(len(fill.face_starts) - 1, np.bool_) if fill.is_base is None else ~fill.is_base
-    has_margin = bool(abs(fill.uvs[own.repeat(np.diff(fill.face_starts))] - 0.5).max() > _EDGE)
+    if fill.is_target is not None:
+        own &= ~fill.is_target
+    has_margin = bool(abs(fill.uvs[own.repeat(np.diff(fill.face_starts))] - 0.5).max(initial=0) > _EDGE)
     if not fill.is_solid:
         return _Use(False, has_margin)
     areas = ring_areas(fill.uvs @ np.array([1, 1j]), fill.face_starts)[own]

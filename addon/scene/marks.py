@@ -8,7 +8,9 @@ from typing import Any
 from ..core.base.arrays import where
 from ..core.model.mesh import Mesh
 from .attributes import write_attribute
+from .carried import write_weights
 from .mesh import edges_among
+from .target import MergedMesh
 
 GROUPS = ("Rim", "Lines")
 EDGE_CREASE, VERTEX_CREASE = "crease_edge", "crease_vert"
@@ -18,6 +20,8 @@ def write_marks(obj: Any, fill: Mesh | None, groups: Sequence[str] = GROUPS) -> 
     """Writes the fill's creases and vertex groups to its new mesh. An existing group keeps its place."""
     if fill is None:
         return
+    if isinstance(fill, MergedMesh):
+        write_weights(obj, fill.carried)
     mesh = obj.data
     if fill.creases is not None and fill.is_creased is not None:
         write_attribute(mesh, EDGE_CREASE, "FLOAT", "EDGE", edges_among(mesh, fill.creases))

@@ -11,10 +11,13 @@ import numpy as np
 from ..formats.base_slot import BASE_COLOR
 from ..formats.colors import Color
 
+INLAY_COLOR = Color(40 / 255, 40 / 255, 40 / 255, 1.0)
+"""A dark grey for a result without a material that is flush with its target, where it would not show."""
+
 
 def color_material(color: Color) -> bpy.types.Material:
     """Returns the material of a colour. Files share it, unless the user has changed its colour."""
-    name = "Base" if color is BASE_COLOR else f"SVG {color.hex()}"
+    name = "Base" if color is BASE_COLOR else "Inlay" if color is INLAY_COLOR else f"SVG {color.hex()}"
     # Into the file's working colour space. Blender 4 rounds a little past 0 and 1, which glTF forbids.
     linear = np.clip([*mathutils.Color(color[:3]).from_srgb_to_scene_linear()[:], color.alpha], 0, 1).tolist()
     known = bpy.data.materials.get(name)

@@ -13,7 +13,9 @@ from ..core.base.keys import edge_keys
 from ..core.base.vectors import in_3d
 from ..core.model.mesh import Mesh
 from .attributes import read_attribute, write_attribute, write_seams
+from .carried import write_carried
 from .normals import write_normals
+from .target import MergedMesh
 
 
 def write_mesh(mesh: bpy.types.Mesh, fill: Mesh) -> None:
@@ -47,8 +49,14 @@ def _derive_edges(mesh: Any, fill: Mesh) -> None:
 
 
 def _write_attributes(mesh: Any, fill: Mesh) -> None:
+    if isinstance(fill, MergedMesh):
+        write_carried(mesh, fill.carried)
+        write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)
+        return
     # `shade_flat` does the same in a Python loop over the faces, which adds half to the time of a fill.
-    is_flat = np.ones(len(fill.face_starts) - 1, np.bool_) if fill.smooth is None else ~fill.smooth
+    is_flat = (
+        np.full(len(fill.face_starts) - 1, fill.normals is None) if fill.smooth is None else ~fill.smooth
+    )
     write_attribute(mesh, "sharp_face", "BOOLEAN", "FACE", is_flat)
     if np.count_nonzero(fill.materials):
         write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)

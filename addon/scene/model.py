@@ -17,7 +17,7 @@ from ..core.base.progress import Progress, no_progress, step_of
 from ..formats.colors import Color
 from ..formats.model import Model
 from ..formats.settings import Host
-from .cutouts import show_pictures
+from .cutouts import PictureSlot, show_pictures
 from .images import decode_image
 from .marks import write_marks
 from .materials import color_material
@@ -72,6 +72,7 @@ def new_objects(model: Model, progress: Progress = no_progress) -> Iterator[list
             progress(end / len(names))
         for obj, mesh, each, (fill, slots) in zip(objects, meshes, model.objects, slotted, strict=True):
             for slot in slots:
+                slot = None if isinstance(slot, PictureSlot) else slot
                 mesh.materials.append(material_of(slot) if isinstance(slot, Color) else slot)
             write_marks(obj, fill)
             set_properties(obj, each.properties)

@@ -8,35 +8,36 @@ From Blender 4.5 the angles are an attribute, so they are worked out here and wr
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
+from numpy.typing import NDArray
 
-from ..core.base.arrays import Bools, Floats, Ints, owners, ring_successors, where
+from ..core.base.arrays import Bools, Floats, Ints, distinct, ranges, ring_successors, starts_of, where
 from ..core.base.vectors import dots, jumps
 from ..core.model.limits import SHARP
 from .attributes import attribute, column, read_attribute, vectors, write_attribute, write_seams
 
 CUSTOM_NORMAL = "custom_normal"
+_HAS_ANGLES = bpy.app.version >= (4, 5)
 _PARALLEL = np.float32(1 - 1e-4)  # the cosine from which Blender takes two directions for one
 # A fan whose end edge is parallel to its normal has no frame, and shades black. This leaves room to bend.
 _NEARLY_PARALLEL = 0.99
 # A face without area has any normal. Where it cancels the others to this length, the frame is noise.
 _CANCELLED = 0.1
-_SEAM = 1e-6  # of the texture: more than rounding leaves between equal UVs
+UV_SEAM = 1e-6  # of the texture: more than rounding leaves between equal UVs
 _RUN = 500_000  # corners, which take about 100 MB to work on
 _FULL = 32767  # an angle is stored as a share of its reference angle, in 16 bits
 
 
 class _Corners(NamedTuple):
-    """Holds a run of a mesh's face corners that shares no vertex with the others. All are (corners,)."""
+    """Holds the corners of some of a mesh's faces. All are (corners,)."""
 
     edge: Ints  # from this corner to the next
     onward: Ints  # the next corner of the face
-    mate: Ints  # the corner that begins the same edge in the other face
+    mate: Ints  # the corner that begins the same edge in the other face, or itself if there is not just one
     points: Floats
     face_normals: Floats
     is_flat: Bools
@@ -59,40 +60,86 @@ def write_normals(mesh: Any, normals: Floats, sharp: Bools | None = None, uvs: F
     The `sharp` edges are by default those across which the normals jump. Where the `uvs` jump is a seam.
     """
     is_sharp, is_seam = np.zeros((2, len(mesh.edges)), np.bool_)
-    has_angles = bpy.app.version >= (4, 5)
-    values = np.empty((len(normals), 2), np.int16) if has_angles else np.empty_like(normals, np.float32)
-    for run, corners in _runs(mesh):
+    faces, values = _Faces.of(mesh), _blank(len(normals))
+    for first, stop in pairwise([0, *_cuts(faces.vertex, faces.starts), len(faces.normals)]):
+        run = slice(faces.starts[first], faces.starts[stop])
+        corners = faces.corners(np.arange(first, stop), run)
         one = where(corners.mate > np.arange(len(corners.mate)))
         edges, sides = corners.edge[one], (one, corners.mate[one], corners.onward)
         is_sharp[edges] = jumps(normals[run], *sides, SHARP) if sharp is None else sharp[edges]
         if uvs is not None:
-            is_seam[edges] = jumps(uvs[run], *sides, _SEAM)
-        fans = _framed_fans(corners, is_sharp)
-        wanted = normals[run].take(fans.first, axis=0)
-        wanted = np.where(dots(wanted, wanted)[:, None] > 0, wanted, fans.normal)
-        values[run] = (_angles(fans, wanted) if has_angles else wanted).take(fans.of_corner, axis=0)
+            is_seam[edges] = jumps(uvs[run], *sides, UV_SEAM)
+        values[run] = _stored(_framed_fans(corners, is_sharp), normals[run])
     if uvs is not None:
         write_seams(mesh, is_seam)
+    _write(mesh, values, is_sharp)
+
+
+def write_normals_at(mesh: Any, normals: Floats, is_custom: Bools, sharp: Bools) -> None:
+    """Gives a mesh these normals at its custom vertices, and leaves it Blender's own at the others.
+
+    There, edges across which the normals jump are added to the `sharp` ones.
+    """
+    faces, values = _Faces.of(mesh), _blank(len(normals))
+    sizes = np.diff(faces.starts)
+    near = distinct(faces.starts.searchsorted(where(is_custom[faces.vertex]), "right") - 1)
+    run = ranges(faces.starts[near], sizes[near])
+    corners, wanted, is_wanted = faces.corners(near, run), normals[run], is_custom[faces.vertex[run]]
+    mate = corners.mate
+    one = where((mate > np.arange(len(mate))) & ~corners.is_flat & ~corners.is_flat[mate])
+    sharp[corners.edge[one]] |= jumps(wanted, one, mate[one], corners.onward, SHARP)
+    values[run[is_wanted]] = _stored(_framed_fans(corners, sharp, is_wanted), wanted)[is_wanted]
+    _write(mesh, values, sharp)
+
+
+def _blank(corners: int) -> NDArray[Any]:
+    """Returns the stored form of Blender's own normals."""
+    return np.zeros((corners, 2), np.int16) if _HAS_ANGLES else np.zeros((corners, 3), np.float32)
+
+
+def _stored(fans: _Fans, normals: Floats) -> NDArray[Any]:
+    """Returns the stored form of the normal that each corner's fan begins with."""
+    wanted = normals.take(fans.first, axis=0)
+    wanted = np.where(dots(wanted, wanted)[:, None] > 0, wanted, fans.normal)
+    return (_angles(fans, wanted) if _HAS_ANGLES else wanted).take(fans.of_corner, axis=0)
+
+
+def _write(mesh: Any, stored: NDArray[Any], is_sharp: Bools) -> None:
     write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", is_sharp)
-    if has_angles:
-        write_attribute(mesh, CUSTOM_NORMAL, "INT16_2D", "CORNER", values)
+    if _HAS_ANGLES:
+        write_attribute(mesh, CUSTOM_NORMAL, "INT16_2D", "CORNER", stored)
     else:  # a list is quicker to read, but takes ten times the memory
-        mesh.normals_split_custom_set(values.tolist() if len(values) < _RUN else values)
+        mesh.normals_split_custom_set(stored.tolist() if len(stored) < _RUN else stored)
 
 
-def _runs(mesh: Any) -> Iterator[tuple[slice, _Corners]]:
-    """Yields the mesh's corners in runs, so that a large mesh of many islands needs little memory."""
-    vertex, edge = (read_attribute(mesh.attributes[name]) for name in (".corner_vert", ".corner_edge"))
-    starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(edge))
-    points, face_normals = vectors(mesh, "position"), column(mesh.polygon_normals, "vector", np.float32, 3)
-    is_flat = attribute(mesh, "sharp_face", len(face_normals), False)
-    for first, stop in pairwise([0, *_cuts(vertex, starts), len(face_normals)]):
-        run, own = slice(starts[first], starts[stop]), starts[first : stop + 1] - starts[first]
-        edges, face = edge[run].astype(np.int64), first + owners(np.diff(own))
+class _Faces(NamedTuple):
+    """Holds a whole mesh, whose corners are worked on a run at a time to save memory."""
+
+    vertex: Ints  # (corners,)
+    edge: Ints
+    starts: Ints
+    points: Floats
+    normals: Floats  # (faces, 3)
+    is_flat: Bools
+
+    @classmethod
+    def of(cls, mesh: Any) -> _Faces:
+        vertex, edge = (read_attribute(mesh.attributes[name]) for name in (".corner_vert", ".corner_edge"))
+        starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(edge))
+        normals = column(mesh.polygon_normals, "vector", np.float32, 3)
+        is_flat = attribute(mesh, "sharp_face", len(normals), False)
+        return cls(vertex, edge, starts, vectors(mesh, "position"), normals, is_flat)
+
+    def corners(self, faces: Ints, run: slice | Ints) -> _Corners:
+        """Returns the `run` of corners that these faces have."""
+        sizes = self.starts[faces + 1] - self.starts[faces]
+        edges, vertex, face = self.edge[run].astype(np.int64), self.vertex[run], faces.repeat(sizes)
         every = np.arange(len(edges))
-        mate = np.bincount(edges, every)[edges].astype(np.int64) - every  # each edge has two corners
-        placed = points.take(vertex[run], axis=0), face_normals.take(face, axis=0), is_flat[face]
-        yield run, _Corners(edges, ring_successors(own), mate, *placed)
+        mate = np.bincount(edges, every)[edges].astype(np.int64) - every
+        mate = np.where(np.bincount(edges)[edges] == 2, mate, every)
+        mate = np.where(vertex[mate] != vertex, mate, every)  # or the two faces point opposite ways
+        placed = self.points.take(vertex, axis=0), self.normals.take(face, axis=0), self.is_flat[face]
+        return _Corners(edges, ring_successors(starts_of(sizes)), mate, *placed)
 
 
 def _cuts(vertex: Ints, starts: Ints) -> Ints:
@@ -105,13 +152,13 @@ def _cuts(vertex: Ints, starts: Ints) -> Ints:
     return gaps[np.diff(starts[gaps] // _RUN, prepend=0) > 0]
 
 
-def _framed_fans(corners: _Corners, sharp: Bools) -> _Fans:
-    """Returns the fans, after it has made the edges of any fan that has no frame `sharp` too."""
+def _framed_fans(corners: _Corners, sharp: Bools, is_wanted: Bools | bool = True) -> _Fans:
+    """Returns the fans, after it has made the edges of any wanted fan that has no frame `sharp` too."""
     while True:
         fans = _fans(corners, sharp)
         lean = np.maximum(*(np.abs(dots(edge, fans.normal)) for edge in (fans.first_edge, fans.last_edge)))
         is_frameless = (lean > _NEARLY_PARALLEL) | ~fans.normal.any(axis=1)
-        edges = corners.edge[is_frameless[fans.of_corner]]
+        edges = corners.edge[is_frameless[fans.of_corner] & is_wanted]
         if sharp[edges].all():
             return fans
         sharp[edges] = True
@@ -123,7 +170,7 @@ def _fans(corners: _Corners, sharp: Bools) -> _Fans:
     every = np.arange(len(edge))
     back = np.empty_like(onward)
     back[onward] = every
-    begins = sharp[edge] | is_flat | is_flat[mate]
+    begins = sharp[edge] | is_flat | is_flat[mate] | (mate == every)
     first_of = _first_corners(np.where(begins, every, onward[mate]), begins)
     first = where(first_of == every)
     fan = (np.cumsum(first_of == every) - 1)[first_of]

@@ -74,6 +74,12 @@ def read_placed(
     return [empty_if_no_area(*each) for each in zip(objects, found, strict=True)], matrices
 
 
+def read_matrices(objects: Sequence[bpy.types.Object]) -> Floats:
+    """Returns the (objects, 4, 4) world matrices as they are now, of hidden objects too."""
+    with stand_ins(objects, as_outlines=False) as shown:
+        return world_matrices(shown, bpy.context.evaluated_depsgraph_get())
+
+
 def world_matrices(objects: Sequence[bpy.types.Object], depsgraph: bpy.types.Depsgraph) -> Floats:
     """Returns the (objects, 4, 4) world matrices as the depsgraph has evaluated them."""
     return np.array([obj.evaluated_get(depsgraph).matrix_world for obj in objects], np.float64)

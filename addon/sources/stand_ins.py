@@ -12,13 +12,16 @@ from . import curve
 
 
 @contextmanager
-def stand_ins(objects: Sequence[Any]) -> Iterator[list[Any]]:
-    """Yields a list with each object, or with a visible copy of it that is removed afterwards."""
+def stand_ins(objects: Sequence[Any], as_outlines: bool = True) -> Iterator[list[Any]]:
+    """Yields a list with each object, or with a visible copy of it that is removed afterwards.
+
+    Curves that are read `as_outlines` are copied without their bevel and fill.
+    """
     scene: Any = bpy.context.scene
     made: list[Any] = []
 
     def stand_in(obj: Any, visible: bool) -> Any:
-        stripped = obj.type in ("CURVE", "FONT") and curve.needs_stripping(obj)
+        stripped = as_outlines and obj.type in ("CURVE", "FONT") and curve.needs_stripping(obj)
         if visible and not stripped:
             return obj
         if obj.mode == "EDIT":

@@ -1,0 +1,78 @@
+"""The object that a result is to lie on, read as the viewport shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.model.errors import OutlineError
+from ..core.model.target import TargetMesh
+from ..scene.attributes import column, read_attribute, vectors
+from ..scene.carried import read_carried
+from ..scene.target import TargetObject
+from .stand_ins import stand_ins
+
+TARGET_TYPES = ("MESH", "CURVE", "FONT", "SURFACE", "META")
+
+
+def check_target(target: Any, sources: Sequence[Any]) -> None:
+    """Raises an `OutlineError` if the target is no object, or is one of the sources."""
+    if not isinstance(target, bpy.types.Object):
+        raise OutlineError(f"its target {target!r} is not a Blender object", name=sources[0].name)
+    if target.original in sources:
+        cause = f'it cannot lie on "{target.name}", which is itself; choose another object as the target'
+        raise OutlineError(cause, name=target.name, index=sources.index(target.original))
+
+
+def read_target(obj: Any, with_attributes: bool, depsgraph: Any = None) -> TargetObject:
+    """Returns an object's faces after its modifiers. An error names the target, but no source.
+
+    A handler passes its depsgraph. Then nothing is created, and a hidden object must be evaluated in it.
+    """
+    if depsgraph is not None:
+        return _read_evaluated(obj.name, obj.evaluated_get(depsgraph), with_attributes, depsgraph)
+    with stand_ins([obj], as_outlines=False) as (shown,):
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        return _read_evaluated(obj.name, shown.evaluated_get(depsgraph), with_attributes, depsgraph)
+
+
+def _read_evaluated(name: str, obj: Any, with_attributes: bool, depsgraph: Any) -> TargetObject:
+    if found := _read_faces(name, obj, obj.matrix_world, with_attributes):
+        return found
+    # A mesh that a node group makes of other geometry is an instance, as is that of a linked collection.
+    for instance in depsgraph.object_instances:
+        is_own = instance.is_instance and instance.parent.original == obj.original
+        if is_own and instance.object.type == "MESH" and instance.object.data.polygons:
+            if found:
+                raise OutlineError(
+                    f'its target "{name}" has no faces of its own, only instances; make them real first'
+                )
+            found = _read_faces(name, instance.object, instance.matrix_world, with_attributes)
+    if not found:
+        raise OutlineError(f'its target "{name}" has no faces to lie on')
+    return found
+
+
+def _read_faces(name: str, obj: Any, matrix: Any, with_attributes: bool) -> TargetObject | None:
+    """Returns the target that an evaluated object is, or None if it has no faces."""
+    if obj.type not in TARGET_TYPES:
+        return None
+    mesh = obj.to_mesh()
+    try:
+        if mesh is None or not mesh.polygons:
+            return None
+        points, corners = vectors(mesh, "position"), read_attribute(mesh.attributes[".corner_vert"])
+        starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(corners))
+        to_world = np.array(matrix, np.float64)
+        if not (np.isfinite(points).all() and np.isfinite(to_world).all()):
+            raise OutlineError(f'its target "{name}" has a coordinate that is not a finite number')
+        if not np.linalg.det(to_world):
+            raise OutlineError(f'its target "{name}" is scaled to zero; apply or clear that scale')
+        slots = tuple(slot.material and slot.material.original for slot in obj.material_slots)
+        carried = read_carried(mesh, obj.vertex_groups.keys()) if with_attributes else None
+        return TargetObject(name, TargetMesh(points, corners, starts), to_world, slots, carried)
+    finally:
+        obj.to_mesh_clear()
