@@ -91,7 +91,7 @@ class FillPlan:
             for index, (outline, materials) in enumerate(self.inputs if self.live else ()):
                 recipe = Recipe(results[index], outline, self.options, tuple(materials), combine=self.combine)
                 sources = self.objects if self.is_one_object else [self.objects[index]]
-                follow(recipe, self.model.objects[index].fill, sources, self.selection)
+                follow(recipe, self.model.objects[index].fill, sources, self.selection, self.onto)
         return results
 
 
