@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from ..core.model.option_specs import LARGEST_LENGTH, Kind, OptionSpec
-from ..core.model.options import OPTION_SPECS, Options
+from ..core.model.options import OPTION_SPECS, Options, is_on_target
 
 
 def option_properties(update: Callable[[Any, Any], None] | None = None) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def option_values(owner: Any) -> dict[str, Any]:
 
 def options_of(owner: Any) -> Options:
     """Returns the options that are set on an operator or property group with `option_properties`."""
-    return Options(**option_values(owner))
+    return Options(**option_values(owner), has_target=is_on_target(owner))
 
 
 def spec_property(spec: OptionSpec, update: Callable[[Any, Any], None] | None = None, **shared: Any) -> Any:

@@ -15,17 +15,27 @@ from ..core.model.options import OPTION_SPECS, is_on_target
 def draw_options(layout: Any, owner: Any, job: Job, more: Sequence[OptionSpec] = ()) -> None:
     """Draws a collapsible group per step of the work, with the options that can apply to the job.
 
-    `owner` has the values, and those of the `more` specs, which head their groups.
+    `owner` has the values, and those of the `more` specs, which head their groups. If it has a method
+    `draw_target`, that draws the choice of a target.
     """
     specs = [spec for spec in (*more, *OPTION_SPECS) if job not in spec.not_for]
-    if not is_on_target(owner):  # `more` may still offer one
-        specs = [spec for spec in specs if spec.group is not Group.TARGET or spec in more]
     groups = {group: members for group in Group if (members := [s for s in specs if s.group is group])}
-    opened = (next(iter(groups)), Group.SOLID if Group.SOLID in groups else Group.MESH)  # more would not fit
+    draw_target = getattr(owner, "draw_target", None)
+    # Two groups are open, as more would not fit.
+    opened = (next(iter(groups)), Group.SOLID if Group.SOLID in groups else Group.MESH)
+    if is_on_target(owner):
+        opened = (Group.TARGET, opened[1])
+    elif Group.TARGET in groups:
+        groups[Group.TARGET] = [spec for spec in more if spec.group is Group.TARGET]
+        if not (groups[Group.TARGET] or draw_target):
+            del groups[Group.TARGET]
     for group, members in groups.items():
         header, body = layout.panel(f"EARCLIP_{job.name}_{group.name}", default_closed=group not in opened)
         header.label(text=group.value)
         if body:
+            body.use_property_split = True
+            if group is Group.TARGET and draw_target:
+                draw_target(body)
             _draw_rows(body, owner, members)
         else:
             _draw_summary(header, owner, members)
@@ -33,7 +43,6 @@ def draw_options(layout: Any, owner: Any, job: Job, more: Sequence[OptionSpec] =
 
 def _draw_rows(layout: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:
     """Draws a row for each option, greyed out if the other options leave it without effect."""
-    layout.use_property_split = True
     layout.use_property_decorate = isinstance(owner, bpy.types.PropertyGroup)  # only these take keyframes
     column = layout.column()
     for spec in specs:
