@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from .limits import MAX_ISLAND_VERTICES, MAX_VERTICES
 from .option_specs import LARGEST_LENGTH, Choice, Group, Job, Kind, OptionSpec, Value
@@ -152,7 +152,7 @@ class Options:
             Choice("DELAUNAY", "Delaunay", "Flip edges until triangles are as plump as the outline allows"),
             Choice("FAST", "Fast", "Skip the flips and accept thin triangles"),
         ),
-        matters=lambda values: not (values.max_edge or values.min_angle),  # these are always Delaunay
+        matters=lambda values: not (values.max_edge or values.min_angle or values.faces == "ALL_QUADS"),
     )
     max_edge: float = _option(
         Kind.LENGTH,
@@ -168,7 +168,7 @@ class Options:
         "Min Angle",
         "Add points until no triangle has a smaller angle, in degrees, but in sharper corners; 0 is off",
         high=30.0,
-        matters=lambda values: values.faces != "NGONS",
+        matters=lambda values: values.faces not in ("NGONS", "ALL_QUADS"),
     )
     keep_lines: bool = _option(
         Kind.SWITCH,
@@ -357,6 +357,7 @@ class Options:
     )
 
     has_target: bool = False  # the outlines have an `onto`; no option, since it follows from that
+    keeps_rims: ClassVar[bool] = False  # the points belong to a mesh, so none may move or go; caps set it
 
     def __post_init__(self) -> None:
         for spec in OPTION_SPECS:
