@@ -8,6 +8,7 @@ from importlib import import_module
 _MODULES = (
     ".live",
     ".ui.fill",
+    ".ui.wrap",
     ".ui.live_operators",
     ".ui.live_buttons",
     ".ui.live_panel",

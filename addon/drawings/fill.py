@@ -17,6 +17,7 @@ from ..core.model.figure import Figure
 from ..core.model.labels import Labels
 from ..core.model.options import Options
 from ..core.model.outline import Outline
+from ..core.model.target import Target
 from ..core.model.wording import how_to_set
 from ..core.pipeline import Meshes, figures_of, meshes_of
 from ..formats.drawing import Drawing
@@ -44,12 +45,13 @@ def fill_drawing(
     settings: ImportSettings,
     metres_per_unit: float = 1.0,
     progress: Progress = no_progress,
+    onto: Target | None = None,
 ) -> Model:
     """Returns the filled drawing. Lengths are in the output's units, each `metres_per_unit` long.
 
     Where the drawing is several groups of shapes, one that cannot be filled is left out with a warning.
     """
-    filling = Filling(drawing, options, settings, metres_per_unit)
+    filling = Filling(drawing, options, settings, metres_per_unit, onto)
     fill_together([filling], progress)
     return filling.finished()
 
@@ -79,12 +81,20 @@ class Filling:
     """Holds the work on one drawing: its groups, where it is placed, and what has come of it so far."""
 
     def __init__(
-        self, drawing: Drawing, options: Options, settings: ImportSettings, metres_per_unit: float
+        self,
+        drawing: Drawing,
+        options: Options,
+        settings: ImportSettings,
+        metres_per_unit: float,
+        onto: Target | None = None,
     ) -> None:
+        if options.merges:  # the target is in it, and only once
+            settings = replace(settings, parts="ONE")
+        self._onto = onto
         drawing = as_used(
             mirrored(drawing) if settings.mirror else drawing, options, settings, metres_per_unit
         )
-        if options.base:  # one plate carries all, so the objects on it cannot overlap
+        if options.base or onto:  # one plate or target carries all, so the objects on it cannot overlap
             drawing.parts_overlap = False
         if not drawing.shapes:
             raise _nothing_to_fill(drawing, drawing.skipped)
@@ -118,7 +128,7 @@ class Filling:
 
     def outlines(self) -> list[Outline]:
         """Returns each group's outline, where the drawing is now placed."""
-        return [*map(self.placing.outline_of, self._groups)]
+        return [replace(self.placing.outline_of(group), onto=self._onto) for group in self._groups]
 
     def labelled(self, figure: Figure) -> Figure:
         """Returns the figure of the next groups, with what its labels stand for."""

@@ -11,6 +11,7 @@ from ..core.base.progress import Progress, no_progress, step_of
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Value
 from ..core.model.options import Options
+from ..core.model.target import Target
 from ..formats.drawing import Drawing
 from ..formats.model import Model
 from ..formats.settings import Host
@@ -40,13 +41,15 @@ class Importer:
             self.host = replace(self.host, map_origins=(*host.map_origins, drawing.map_origin))
         return drawing
 
-    def fill(self, path: Path, format: Format, progress: Progress = no_progress) -> Model:
-        """Returns the model of a file. An error carries the file's name."""
+    def fill(
+        self, path: Path, format: Format, progress: Progress = no_progress, onto: Target | None = None
+    ) -> Model:
+        """Returns the model of a file, which may go `onto` a target. An error carries the file's name."""
         drawing, settings = self.read(path, format), format.settings(self.settings)
         progress(_SHARE_OF_READING)
         with _naming(path):
             rest = step_of(progress, _SHARE_OF_READING, 1)
-            model = fill_drawing(drawing, self.options, settings, self.host.metres_per_unit, rest)
+            model = fill_drawing(drawing, self.options, settings, self.host.metres_per_unit, rest, onto)
         model.name = path.stem
         return model
 

@@ -13,7 +13,7 @@ import numpy as np
 from ..core.base.vectors import ring_areas
 from ..core.model.errors import NoAreaError
 from ..core.model.mesh import Mesh
-from ..formats.drawing import Pixels
+from ..formats.drawing import Pixels, Texture
 from ..formats.model import Model
 from ..formats.png.backing import backed_png, bleed, touches_border
 from ..formats.png.limits import PIXEL_ART
@@ -45,11 +45,11 @@ class _Use(NamedTuple):
 class PictureSlot(NamedTuple):
     """Stands in a slot for the material of a picture, which is made with the object."""
 
-    picture: Picture | None  # None for the model's texture
+    picture: Picture | Texture
     use: _Use
 
     @classmethod
-    def of(cls, picture: Picture | None, fill: Mesh) -> PictureSlot:
+    def of(cls, picture: Picture | Texture, fill: Mesh) -> PictureSlot:
         return cls(picture, _use_of(fill))
 
 
@@ -58,20 +58,28 @@ def show_pictures(meshes: Sequence[Any], model: Model) -> None:
 
     Those that are alike share one.
     """
-    texture, material_for = model.texture, cache(_material)
-    shared = texture and Picture(packed_image(plain_name(model.name), texture.data), texture.has_alpha)
+    material_for, packed = cache(_material), dict[int, Picture]()
+
+    def shown(picture: Picture | Texture) -> Picture:
+        if isinstance(picture, Texture) and id(picture) not in packed:
+            packed[id(picture)] = Picture(
+                packed_image(plain_name(model.name), picture.data), picture.has_alpha
+            )
+        return picture if isinstance(picture, Picture) else packed[id(picture)]
+
     for mesh, each in zip(meshes, model.objects, strict=True):
         is_base = each.fill is not None and each.fill.is_base is not None and each.fill.is_base.all()
         if isinstance(each.fill, MergedMesh):
             for index, slot in enumerate(each.materials):
                 if isinstance(slot, PictureSlot):
-                    mesh.materials[index] = material_for(slot.picture or shared, slot.use)
-        elif (picture := each.picture or shared) and not is_base:
+                    mesh.materials[index] = material_for(shown(slot.picture), slot.use)
+        elif (picture := each.picture or model.texture) and not is_base:
             if not mesh.materials:
                 mesh.materials.append(None)
-            mesh.materials[0] = material_for(picture, _use_of(each.fill))
-    if shared and not shared.image.users:  # the material has a copy
-        bpy.data.images.remove(shared.image)
+            mesh.materials[0] = material_for(shown(picture), _use_of(each.fill))
+    for each_packed in packed.values():
+        if not each_packed.image.users:  # the material has a copy
+            bpy.data.images.remove(each_packed.image)
 
 
 def _use_of(fill: Mesh | None) -> _Use:

@@ -16,6 +16,7 @@ from ..scene.target import TargetObject
 from .stand_ins import stand_ins
 
 TARGET_TYPES = ("MESH", "CURVE", "FONT", "SURFACE", "META")
+_FLAT = 1e-3  # of its size: an object that is thinner may be an outline
 
 
 def check_target(target: Any, sources: Sequence[Any]) -> None:
@@ -25,6 +26,30 @@ def check_target(target: Any, sources: Sequence[Any]) -> None:
     if target.original in sources:
         cause = f'it cannot lie on "{target.name}", which is itself; choose another object as the target'
         raise OutlineError(cause, name=target.name, index=sources.index(target.original))
+
+
+def likeliest_target(objects: Sequence[Any], active: Any) -> Any:
+    """Returns the one of these objects that the others are most likely meant to lie on.
+
+    A body goes before a flat mesh, and that before any other outline. Among equals it is the active one.
+    """
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+
+    def rank(obj: Any) -> tuple[bool, ...]:
+        is_drawn = obj.type == "FONT" or (
+            obj.type == "CURVE" and obj.data.dimensions == "2D" and not obj.modifiers
+        )
+        try:
+            points = None if is_drawn else read_target(obj, False, depsgraph).mesh.points
+        except OutlineError:
+            points = None
+        is_body = False
+        if points is not None:
+            spread = np.linalg.eigvalsh(np.cov(points.T))
+            is_body = spread[0] > _FLAT**2 * spread[2]
+        return is_body, points is not None, obj.type == "MESH", obj == active
+
+    return max(objects, key=rank)
 
 
 def read_target(obj: Any, with_attributes: bool, depsgraph: Any = None) -> TargetObject:

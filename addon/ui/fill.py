@@ -18,10 +18,11 @@ from ..scene.properties import option_properties, options_of, spec_property
 from ..sources import has_outline
 from .base import BaseOperator, report_result
 from .faults import select_faults
+from .onto import TARGET_PROPERTIES, forget_relief, named_target, target_specs
 from .options import draw_options, draw_scale_note
 
 
-class _Fill(BaseOperator):
+class FillOperator(BaseOperator):
     """Fills its `sources` into new objects or, if it is `in_place`, caps them."""
 
     bl_options = {"REGISTER", "UNDO", "PRESET"}
@@ -29,6 +30,7 @@ class _Fill(BaseOperator):
     def invoke(self, context: Any, event: Any) -> Any:
         settings: Any = self.properties
         set_menu_defaults(settings)
+        forget_relief(self)
         # A fill that fails has no redo panel, so there has to be another way to the options.
         return context.window_manager.invoke_props_dialog(self) if settings.ask else self.execute(context)
 
@@ -48,7 +50,7 @@ class _Fill(BaseOperator):
         if self.in_place:
             draw_options(self.layout, self, Job.CAP)
             return
-        draw_options(self.layout, self, Job.OBJECT, [COMBINE])
+        draw_options(self.layout, self, Job.OBJECT, [COMBINE, *target_specs(self)])
         row = self.layout.row()
         row.use_property_split = False
         row.prop(self, "live")
@@ -63,11 +65,12 @@ class _Fill(BaseOperator):
         report_result(self, "Capped", [caps.fill for caps in planned], warnings)
 
     def _create(self: Any, context: Any, options: Options) -> None:
-        objects, combine = self.sources(context), self.combine
+        objects, combine, onto = self.sources(context), self.combine, named_target(context, self.onto)
+        objects = [obj for obj in objects if obj != onto] or objects
         if combine != "NONE":
             objects = sorted(objects, key=lambda obj: obj != context.active_object)
         plan = plan_fill(
-            objects, options, combine, self.live, self.skip_errors, isinstance(self, _InEditMode)
+            objects, options, combine, self.live, self.skip_errors, isinstance(self, _InEditMode), onto
         )
         if not plan.objects:
             raise plan.skipped[0 if combine == "NONE" else -1]  # the last is what ended a combination
@@ -82,6 +85,8 @@ class _Fill(BaseOperator):
         select_only(results, active)
         if self.hide_source and self.properties.is_property_set("hide_source"):  # not just remembered
             hide_objects(plan.objects)
+        if options.merges and self.hide_target:
+            hide_objects([onto])
         verb = "Filled" if combine == "NONE" else f"Combined {counted(len(plan.objects), 'source')} in"
         report_result(self, verb, [each.fill for each in plan.model.objects], plan.model.warnings)
 
@@ -104,20 +109,21 @@ _CAP_PROPERTIES = option_properties() | {
     "skip_errors": _switch("Skip Errors", "Fill the objects that can be, and name the rest", *_UNSEEN),
     "ask": _switch("Ask", "Show the options before filling", *_UNSEEN),
 }
-_FILL_PROPERTIES = _CAP_PROPERTIES | {
+FILL_PROPERTIES = _CAP_PROPERTIES | {
+    **TARGET_PROPERTIES,
     "combine": spec_property(COMBINE, options={"SKIP_SAVE"}),
     "live": _switch("Live", "Keep following the source as it is edited or animated", "SKIP_SAVE"),
     "hide_source": _switch("Hide Source", "Hide the source in the viewport and in renders", "SKIP_PRESET"),
 }
 
 
-class OBJECT_OT_earclip_fill(_Fill):
+class OBJECT_OT_earclip_fill(FillOperator):
     bl_idname = "object.earclip_fill"
     bl_label = "Earclip Fill"
     bl_description = (
         "Fill the outline of each selected curve, text, mesh, Grease Pencil or Image Empty into a new mesh"
     )
-    __annotations__ = _FILL_PROPERTIES
+    __annotations__ = FILL_PROPERTIES
     in_place = False
 
     @classmethod
@@ -134,7 +140,7 @@ class OBJECT_OT_earclip_fill(_Fill):
         return (context.mode != "OBJECT" and context.objects_in_mode) or context.selected_objects
 
 
-class _InEditMode(_Fill):
+class _InEditMode(FillOperator):
     @classmethod
     def wrong_mode(cls, context: Any) -> str:
         return "" if context.mode == "EDIT_MESH" else "Needs a mesh in Edit Mode"
@@ -158,7 +164,7 @@ class MESH_OT_earclip_fill(_InEditMode):
     bl_idname = "mesh.earclip_fill"
     bl_label = "Earclip Fill"
     bl_description = "Fill the selected edge loops, or the boundary of the selected faces, into a new mesh"
-    __annotations__ = _FILL_PROPERTIES | {
+    __annotations__ = FILL_PROPERTIES | {
         "in_place": _switch(
             "In Place", "Close the selected boundary loops in this mesh, as Cap in Place does"
         )

@@ -16,10 +16,12 @@ from ..drawings.importing import Importer
 from ..formats.model import Model, lay_out
 from ..formats.table import FORMATS, Format
 from ..scene.model import add_files, host_of
-from ..scene.objects import select_only
+from ..scene.objects import hide_objects, select_only
 from ..scene.progress import progress_indicator
 from ..scene.properties import option_properties, options_of, spec_property
 from .base import report_errors, report_result, run_for_caller
+from .import_onto import ONTO_ACTIVE, SIDE, Landing, target_of
+from .onto import TARGET_PROPERTIES, forget_relief, target_specs
 from .options import draw_options
 
 _props: Any = bpy.props  # the stubs say that these functions return nothing
@@ -34,13 +36,20 @@ class _Import(ImportHelper):
     format: ClassVar[Format]
     _from_browser = False
 
+    @property
+    def has_target(self: Any) -> bool:
+        return bool(self.onto_active)
+
     def invoke(self: Any, context: Any, event: Any) -> Any:
         self._from_browser = not self.properties.is_property_set("filepath")
         _forget_last_file(self.properties, self.format)
+        forget_relief(self)
         return self.invoke_popup(context)  # a dialog for dropped files, else the file browser
 
     def draw(self: Any, context: Any) -> None:
-        draw_options(self.layout, self, self.format.job, self.format.specs)
+        draw_options(
+            self.layout, self, self.format.job, [*self.format.specs, ONTO_ACTIVE, *target_specs(self, SIDE)]
+        )
 
     def execute(self: Any, context: Any) -> Any:
         with run_for_caller(self, context):
@@ -52,30 +61,38 @@ class _Import(ImportHelper):
                 return {"FINISHED"}
         return {"CANCELLED"}
 
-    def _add(self, models: list[Model], context: Any) -> None:
+    def _add(self: Any, models: list[Model], context: Any) -> None:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         collection = context.collection
         if collection.library or collection.override_library:  # nothing can be linked into those
             collection = context.scene.collection
-        lay_out(models)
+        if not (onto := target_of(self, context)):
+            lay_out(models)
         with progress_indicator(_SHARE_OF_FILLING, 1) as show:
             objects = add_files(models, collection, show)
         select_only(objects, objects[0])
+        if onto and self.hide_target and options_of(self).merges:
+            hide_objects([onto])
 
     def _filled(self: Any, context: Any) -> list[Model]:
         """Returns the models of the files that can be filled, and reports on all the files."""
+        paths = self._paths()
         try:
+            landing = self._landing(context, paths)
             importer = Importer(options_of(self), self._settings(), host_of(context.scene))
         except ValueError as error:
             report_errors(self, [str(error)])
             return []
-        paths = self._paths()
         models, errors, notes, warnings = [], [], [], []
         with progress_indicator(0, _SHARE_OF_FILLING / len(paths)) as show:  # it counts files
             for done, path in enumerate(paths):
                 try:
-                    model = importer.fill(path, self.format, step_of(show, done, done + 1))
+                    step = step_of(show, done, done + 1)
+                    if landing:
+                        model = landing.fill(importer, path, self.format, done, step)
+                    else:
+                        model = importer.fill(path, self.format, step)
                 except OutlineError as error:
                     errors.append(str(error))
                     continue
@@ -89,12 +106,32 @@ class _Import(ImportHelper):
             report_errors(self, errors)
         return models
 
+    def _landing(self: Any, context: Any, paths: list[Path]) -> Landing | None:
+        """Returns what puts the files on their target, if they have one, and suits to it what is not set."""
+        if not (onto := target_of(self, context)):
+            return None
+        is_set = self.properties.is_property_set
+        if self.format.name == "geojson" and not is_set("wrap"):
+            self.wrap = "PROJECT"
+        try:
+            landing = Landing(self, context, onto, options_of(self), len(paths))
+        except OutlineError as error:
+            error.name = paths[0].name
+            raise
+        if not is_set("size") and not self.keep_size and self.input_unit == "AUTO":
+            self.size = landing.size
+        return landing
+
     def _hand_over(self: Any, models: list[Model], window: Any) -> None:
         """Has a second run add the objects, since Blender gives no redo panel to what its browser runs.
 
         That run's reports would not be shown, which is why this one fills the files.
         """
         values = {name: getattr(self, name) for name in type(self).__annotations__ if name != "files"}
+        if not self.properties.is_property_set(
+            "size", ghost=False
+        ):  # a target may be chosen in the panel yet
+            del values["size"]
         files = [{"name": file.name} for file in self.files]
         operator = attrgetter(operator_id(self.format))(bpy.ops)
 
@@ -144,6 +181,9 @@ def _operator(format: Format) -> type:
         "filter_glob": _props.StringProperty(default=patterns, options=_UNSAVED),
         **{spec.name: spec_property(spec) for spec in format.specs},
         **option_properties(),
+        **TARGET_PROPERTIES,
+        "onto_active": spec_property(ONTO_ACTIVE, options={"SKIP_SAVE", "SKIP_PRESET"}),
+        "side": spec_property(SIDE, options={"SKIP_PRESET"}),
     }
     members = {
         "bl_idname": operator_id(format),

@@ -13,6 +13,7 @@ from .export_3mf import EXPORT_SCENE_OT_earclip_3mf
 from .fill import MESH_OT_earclip_cap, MESH_OT_earclip_fill, OBJECT_OT_earclip_fill
 from .import_files import operator_id
 from .live_operators import OBJECT_OT_earclip_bake, OBJECT_OT_earclip_polygon
+from .wrap import OBJECT_OT_earclip_wrap
 
 
 class _Submenu(bpy.types.Menu):
@@ -44,6 +45,8 @@ class VIEW3D_MT_earclip_object(_Submenu):
 
     def entries(self, layout: Any, context: Any) -> None:
         _fill_entries(layout, context, OBJECT_OT_earclip_fill)
+        OBJECT_OT_earclip_wrap.draw_entry(layout, context, text="Put on Surface", icon="MOD_SHRINKWRAP")
+        OBJECT_OT_earclip_wrap.draw_entry(layout, context, text="Put on Surface with Options...").ask = True
         layout.separator()
         _polygon_entry(layout, context)
         layout.operator("object.earclip_edit_source")
