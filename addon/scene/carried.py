@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.base.arrays import Floats, changes, where
+from ..core.base.arrays import Bools, Floats, changes, where
 from .attributes import LAYOUTS, column, read_attribute, write_attribute, write_seams
-from .normals import CUSTOM_NORMAL, write_normals_at
+from .normals import CUSTOM_NORMAL, HAS_ANGLES, write_normals_at
 from .target import SEAM, SHARP_EDGE, Attribute, Carried
 
 
@@ -18,7 +18,7 @@ def read_carried(mesh: Any, groups: Sequence[str]) -> Carried:
     edges, attributes = read_attribute(mesh.attributes[".corner_edge"]), {}
     for each in mesh.attributes:
         name = SEAM if each.name == f".{SEAM}" else each.name  # as Blender 4 calls it
-        if not name.startswith(".") and name not in ("position", CUSTOM_NORMAL) and each.data_type in LAYOUTS:
+        if not name.startswith(".") and name != "position" and each.data_type in LAYOUTS:
             values = read_attribute(each)
             values = values.take(edges, axis=0) if each.domain == "EDGE" else values
             attributes[name] = Attribute(each.data_type, each.domain, values)
@@ -29,7 +29,8 @@ def read_carried(mesh: Any, groups: Sequence[str]) -> Carried:
         attributes,
         _read_weights(mesh, groups),
         column(mesh.corner_normals, "vector", np.float32, 3),
-        np.full(len(mesh.vertices), mesh.has_custom_normals),
+        np.zeros(len(mesh.vertices), np.bool_),
+        mesh.has_custom_normals,
         (active.name, rendered.name) if active and rendered else (),
         (mesh.attributes.active_color_name, mesh.attributes.default_color_name),
         (mesh.texspace_location[:], mesh.texspace_size[:]),
@@ -57,15 +58,28 @@ def write_carried(mesh: Any, carried: Carried) -> None:
             write_seams(mesh, values)
         elif name == SHARP_EDGE:
             is_sharp = values
-        else:
+        elif name != CUSTOM_NORMAL:
             write_attribute(mesh, name, kind, domain, values)
-    write_normals_at(mesh, carried.normals, carried.is_custom, is_sharp)
+    _write_normals(mesh, carried, is_sharp)
     if carried.uv_maps:
         active, rendered = (mesh.uv_layers[name] for name in carried.uv_maps)
         mesh.uv_layers.active, rendered.active_render = active, True
     mesh.attributes.active_color_name, mesh.attributes.default_color_name = carried.colors
     mesh.use_auto_texspace = False  # or an embossing would stretch a procedural texture
     mesh.texspace_location, mesh.texspace_size = carried.texture_space
+
+
+def _write_normals(mesh: Any, carried: Carried, is_sharp: Bools) -> None:
+    """Sets the normals that have changed, and leaves the others in the form that the target has."""
+    own, others = carried.attributes.get(CUSTOM_NORMAL), None
+    if carried.has_custom_normals and not HAS_ANGLES:
+        others = carried.normals
+    elif own and own.kind == "INT16_2D":
+        others = own.values
+    write_normals_at(mesh, carried.normals, carried.is_changed, is_sharp, others)
+    if HAS_ANGLES and own and own.kind == "FLOAT_VECTOR":  # these free normals have no frames to be set in
+        mesh.attributes.remove(mesh.attributes[CUSTOM_NORMAL])
+        write_attribute(mesh, CUSTOM_NORMAL, own.kind, "CORNER", carried.normals)
 
 
 def write_weights(obj: Any, carried: Carried) -> None:

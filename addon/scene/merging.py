@@ -157,9 +157,9 @@ def _with_shading(carried: Carried, fill: Mesh, inheritance: Inheritance) -> Car
     is_flat = _attribute(carried, SHARP_FACE, "BOOLEAN", "FACE", np.zeros(len(fill.materials), np.bool_))
     faces = inheritance.later_face[is_off_surface]
     is_flat[faces] = False if fill.smooth is None else ~fill.smooth[faces]
-    is_custom = inheritance.values("POINT", carried.is_custom) | inheritance.welded(fill.corners)
-    is_custom[fill.corners[first:]] = True
-    return carried._replace(normals=normals, is_custom=is_custom)
+    is_changed = inheritance.values("POINT", carried.is_changed) | inheritance.welded(fill.corners)
+    is_changed[fill.corners[first:]] = True
+    return carried._replace(normals=normals, is_changed=is_changed)
 
 
 def _add_marks(carried: Carried, fill: Mesh, inheritance: Inheritance) -> None:

@@ -21,7 +21,7 @@ from ..core.model.limits import SHARP
 from .attributes import attribute, column, read_attribute, vectors, write_attribute, write_seams
 
 CUSTOM_NORMAL = "custom_normal"
-_HAS_ANGLES = bpy.app.version >= (4, 5)
+HAS_ANGLES = bpy.app.version >= (4, 5)
 _PARALLEL = np.float32(1 - 1e-4)  # the cosine from which Blender takes two directions for one
 # A fan whose end edge is parallel to its normal has no frame, and shades black. This leaves room to bend.
 _NEARLY_PARALLEL = 0.99
@@ -75,18 +75,21 @@ def write_normals(mesh: Any, normals: Floats, sharp: Bools | None = None, uvs: F
     _write(mesh, values, is_sharp)
 
 
-def write_normals_at(mesh: Any, normals: Floats, is_custom: Bools, sharp: Bools) -> None:
-    """Gives a mesh these normals at its custom vertices, and leaves it Blender's own at the others.
+def write_normals_at(
+    mesh: Any, normals: Floats, is_changed: Bools, sharp: Bools, others: NDArray[Any] | None
+) -> None:
+    """Gives a mesh these normals at the vertices that are changed, and adds the `sharp` edges they need.
 
-    There, edges across which the normals jump are added to the `sharp` ones.
+    The `others` are given in their stored form, or else are Blender's own.
     """
-    faces, values = _Faces.of(mesh), _blank(len(normals))
+    faces, values = _Faces.of(mesh), _blank(len(normals)) if others is None else others.copy()
     sizes = np.diff(faces.starts)
-    near = distinct(faces.starts.searchsorted(where(is_custom[faces.vertex]), "right") - 1)
+    near = distinct(faces.starts.searchsorted(where(is_changed[faces.vertex]), "right") - 1)
     run = ranges(faces.starts[near], sizes[near])
-    corners, wanted, is_wanted = faces.corners(near, run), normals[run], is_custom[faces.vertex[run]]
+    corners, wanted, is_wanted = faces.corners(near, run), normals[run], is_changed[faces.vertex[run]]
     mate = corners.mate
     one = where((mate > np.arange(len(mate))) & ~corners.is_flat & ~corners.is_flat[mate])
+    one = one[is_wanted[one] | is_wanted[mate[one]]]
     sharp[corners.edge[one]] |= jumps(wanted, one, mate[one], corners.onward, SHARP)
     values[run[is_wanted]] = _stored(_framed_fans(corners, sharp, is_wanted), wanted)[is_wanted]
     _write(mesh, values, sharp)
@@ -94,22 +97,27 @@ def write_normals_at(mesh: Any, normals: Floats, is_custom: Bools, sharp: Bools)
 
 def _blank(corners: int) -> NDArray[Any]:
     """Returns the stored form of Blender's own normals."""
-    return np.zeros((corners, 2), np.int16) if _HAS_ANGLES else np.zeros((corners, 3), np.float32)
+    return np.zeros((corners, 2), np.int16) if HAS_ANGLES else np.zeros((corners, 3), np.float32)
 
 
 def _stored(fans: _Fans, normals: Floats) -> NDArray[Any]:
     """Returns the stored form of the normal that each corner's fan begins with."""
     wanted = normals.take(fans.first, axis=0)
     wanted = np.where(dots(wanted, wanted)[:, None] > 0, wanted, fans.normal)
-    return (_angles(fans, wanted) if _HAS_ANGLES else wanted).take(fans.of_corner, axis=0)
+    return (_angles(fans, wanted) if HAS_ANGLES else wanted).take(fans.of_corner, axis=0)
 
 
 def _write(mesh: Any, stored: NDArray[Any], is_sharp: Bools) -> None:
     write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", is_sharp)
-    if _HAS_ANGLES:
+    if HAS_ANGLES:
         write_attribute(mesh, CUSTOM_NORMAL, "INT16_2D", "CORNER", stored)
-    else:  # a list is quicker to read, but takes ten times the memory
-        mesh.normals_split_custom_set(stored.tolist() if len(stored) < _RUN else stored)
+    elif len(given := where(dots(stored, stored) > 0)) < _RUN:
+        rows = [(0.0, 0.0, 0.0)] * len(stored)  # a list is quicker to read, but takes ten times the memory
+        for corner, row in zip(given.tolist(), zip(*stored[given].T.tolist(), strict=True), strict=True):
+            rows[corner] = row
+        mesh.normals_split_custom_set(rows)
+    else:
+        mesh.normals_split_custom_set(stored)
 
 
 class _Faces(NamedTuple):

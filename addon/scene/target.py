@@ -30,7 +30,8 @@ class Carried(NamedTuple):
     attributes: dict[str, Attribute]
     weights: dict[str, Floats]  # (v,) by vertex group, NaN outside it
     normals: Floats  # (c, 3) as it is shaded
-    is_custom: Bools  # (v,) Blender would not come to these normals by itself
+    is_changed: Bools  # (v,) merging has changed the faces round it, so its normals must be set anew
+    has_custom_normals: bool
     uv_maps: tuple[str, ...]  # the active one and the one for renders, if it has any
     colors: tuple[str, str]  # the same of its colour attributes, or ""
     texture_space: tuple[Any, Any]  # the middle and the size of its Generated coordinates
