@@ -2,7 +2,7 @@
 
 `sizes` turns `max_edge` into lengths. `flat` triangulates level regions, with points from `refine`. `sloped`
 does so for what is level round a bevel, and cuts its bands along their `edge_rings`. Once the triangles are
-lifted, `faces` merges them.
+lifted, `faces` merges them. `all_quads` takes a route of its own: it lifts a coarse mesh, and then divides it.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from ..model.caps import Bands, Caps, Triangles
 from ..model.labels import Labels
 from ..model.regions import Regions
 from ..model.vertices import Vertices
+from .all_quads import in_quads, without_triangles
 from .faces import faces_of
 from .flat import flat_mesh
 from .options import MeshOptions
@@ -18,7 +19,7 @@ from .refine.divide import divide_edges
 from .sizes import sizes_of
 from .sloped import sloped_meshes
 
-__all__ = ["MeshOptions", "triangulated", "with_faces"]
+__all__ = ["MeshOptions", "in_quads", "triangulated", "with_faces", "without_triangles"]
 
 
 def triangulated(

@@ -12,3 +12,6 @@ class MeshOptions(NamedTuple):
     min_angle: float
     crease: bool  # for which n-gons are cut into convex ones
     most_refined_points: int
+    has_slopes: bool = False  # these three are for all quads
+    inflate: float = 0.0
+    keeps_rims: bool = False

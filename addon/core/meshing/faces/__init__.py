@@ -11,7 +11,7 @@ import numpy as np
 from ...model.caps import Cap
 from ...model.triangles import Loops
 from .ngons import ngons
-from .quads import quads
+from .quads import merged_across, quads
 from .slopes import with_quads_on_slopes, with_weak_corners_cut
 
 
@@ -20,6 +20,9 @@ def faces_of(cap: Cap, kind: str) -> Loops:
     mesh = cap.mesh
     if kind == "TRIANGLES":
         return Loops(np.arange(len(mesh.corners)), np.arange(0, len(mesh.corners) + 1, 3))
+    if kind == "ALL_QUADS":  # they were made as pairs, each triangle with its diagonal last
+        diagonals = np.arange(2, len(mesh.corners), 3)
+        return merged_across(mesh, diagonals[mesh.twin[diagonals] > diagonals])
     merged = quads if kind == "QUADS" else ngons
     if cap.slopes is None:
         return merged(mesh)

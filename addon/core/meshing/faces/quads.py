@@ -28,8 +28,12 @@ def quads(mesh: TriMesh) -> Loops:
     fits = skew <= MAX_SKEW
     fits[fits] = _lie_flat(mesh, quad[fits])
     halves, places = np.stack([diagonals, twin[diagonals]]) // 3, mesh.vertices.xy[quad[:, ::2]].sum(axis=1)
-    diagonals = diagonals[best_pairs(len(mesh.labels), halves, skew, fits, places)]
+    return merged_across(mesh, diagonals[best_pairs(len(mesh.labels), halves, skew, fits, places)])
 
+
+def merged_across(mesh: TriMesh, diagonals: Ints) -> Loops:
+    """Returns a quad round each of the diagonals, which share no triangle, and the other triangles."""
+    twin = mesh.twin
     # A quad takes the place of its first triangle, so the faces stay sorted by patch.
     counts = np.full(len(mesh.labels), 3)
     counts[twin[diagonals] // 3] = 0

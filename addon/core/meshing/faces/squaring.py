@@ -53,7 +53,7 @@ def squared(mesh: TriMesh, fixed: Vertices, longest: Floats, min_angle: float) -
         skew = skews(near.xy[quads.T])
         skew = np.where(is_stiff & (skew > MAX_SKEW), np.inf, skew).max(axis=0)
         chosen = best_pairs(len(triangles), halves, skew, skew <= math.radians(bound), places)
-        xy = _pushed(near.xy * zoom, is_free, quads[chosen], corners, thinnest + _SPARE, longest)
+        xy = pushed(near.xy * zoom, is_free, quads[chosen], corners, thinnest + _SPARE, longest)
         near = _moved(near, xy / zoom, corners, zoom, thinnest, longest)
     points, xy = mesh.vertices.points.copy(), mesh.vertices.xy.copy()
     points[used], xy[used] = near.points, near.xy
@@ -76,7 +76,7 @@ def _irregular(mesh: TriMesh) -> tuple[Ints, Ints, Bools]:
     return edges[is_near[one] & is_near[other]], where(is_near), is_free
 
 
-def _pushed(xy: XY, is_free: Bools, quads: Ints, triangles: Ints, thinnest: float, longest: Floats) -> XY:
+def pushed(xy: XY, is_free: Bools, quads: Ints, triangles: Ints, thinnest: float, longest: Floats) -> XY:
     """Returns the points after (q, 4) quads and (t, 3) triangles have pushed the free ones."""
     at, ahead, back = (np.append(np.roll(quads, k, 1), np.roll(triangles, k, 1)) for k in (0, -1, 1))
     is_quad = np.arange(len(at)) < quads.size

@@ -1,0 +1,63 @@
+"""Bend the straight sides of divided blocks on to the curves, and the rows behind them along."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.arrays import XY, Ints, where
+from ..edge_rings import on_edges
+from .curves import Curves
+from .net import NO_CURVE, Net
+from .respace import Respaced
+from .splitting import twins_in
+
+_FLAT_ROWS = (0.75, 0.6, 0.4)  # of the last row's shift that each further row of a flat area follows
+
+
+def on_curves(net: Net, outline: Respaced) -> Net:
+    """Returns the blocks with the stations of those sides that lie along a chord of the outline."""
+    chords, ends = outline.chords, net.held_ends()
+    xy, patch = net.blocks.vertices.xy[ends], net.patch[ends[0]]
+    side, chord, _ = on_edges(xy.mean(axis=0), patch, chords, slice(None)).nearest()
+    tail, head = chords.vertices.xy[chords.tails[chord]], chords.vertices.xy[chords.heads[chord]]
+    local = (xy[:, side] - tail) / (head - tail)
+    shares = np.where(xy[:, side] == head, 1, local.real.clip(0, 1))
+    first, last = outline.stations[chord].T
+    found = np.where(shares == 1, last, first + np.rint((last - first) * shares).astype(np.int64))
+    is_along = np.abs((local[1] - local[0]).imag) <= np.abs((local[1] - local[0]).real) / 8
+    stations = net.held.stations.copy()
+    stations[side[is_along]] = found.T[is_along]
+    return replace(net, held=net.held._replace(stations=stations))
+
+
+def bent(net: Net, curves: Curves) -> XY:
+    """Returns where the vertices go. A bevel's rows shift as their rim does, in step with their length."""
+    chosen = where(net.held.stations[:, 0] != NO_CURVE)
+    edges, tails, twin = net.held.edges[chosen], net.faces.ravel(), twins_in(net.faces)
+    vertex, stations = net.held_ends()[:, chosen].ravel(), net.held.stations[chosen].T.ravel()
+    shift, is_set = np.zeros(len(net.xy), np.complex128), np.zeros(len(net.xy), np.bool_)
+    exact = curves.xy_at(stations) * (net.blocks.vertices.zoom() / curves.zoom)[net.patch[vertex]]
+    shift[vertex], is_set[vertex], is_set[net.pinned] = exact - net.xy[vertex], True, True
+    is_held = ~net.is_free()
+    flat_rows = np.zeros(len(edges), np.int64)
+    while len(edges):
+        a, b, c, d = (tails[(edges & ~3) | (edges + k & 3)] for k in range(4))
+        below, above = net.xy[b] - net.xy[a], net.xy[c] - net.xy[d]
+        share = ((above * below.conj()).real / (np.abs(below) ** 2 + 1e-300)).clip(0, 2)
+        is_slope = net.is_slope[edges >> 2]
+        share = np.where(is_slope, share, np.minimum(share, 1) * np.array(_FLAT_ROWS)[flat_rows])
+        lower, upper = np.append(a, b), np.append(d, c)
+        is_new = ~is_set[upper] & (np.tile(is_slope, 2) | ~is_held[upper])
+        new: Ints = upper[is_new]
+        moves = (shift[lower] * np.tile(share, 2))[is_new]
+        shift[new] = 0
+        np.add.at(shift, new, moves / np.bincount(new, minlength=1)[new])
+        is_set[new] = True
+        edges, flat_rows = twin[edges ^ 2], flat_rows + ~is_slope
+        onward = where(is_new.reshape(2, -1).any(axis=0) & (edges >= 0) & (flat_rows < len(_FLAT_ROWS)))
+        edges, flat_rows = edges[onward], flat_rows[onward]
+    xy: XY = net.xy + shift
+    xy[vertex] = exact
+    return xy

@@ -1,0 +1,107 @@
+r"""A loop of quads along each constrained edge of the flat areas, which is called pillowing.
+
++---+---+        +---+---+      The faces draw back from the edges, and a quad fills each gap. Every
+|   |   |   ->   | \_|___|      vertex of a rim then has one inner edge, and the poles lie one row in,
++---+---+        +-|_|___|      where subdivision leaves the silhouette alone.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.arrays import Ints, changes, dense_ids, inverse, where
+from ...base.connectivity import components
+from .net import Net
+from .smoothing import least_sines
+from .splitting import twins_in
+
+_SLIT = math.radians(335)  # round a wider corner, such as a kept line's end, two quads would be all but flat
+_DEPTH = 0.4  # of the shortest edge at a vertex, to begin with
+_HALVINGS = 24  # of a depth that spoils a quad; by then it is lost in rounding
+
+
+def with_loops(net: Net) -> Net:
+    """Returns the convex quads with loops added at their end. Each has its constrained side first."""
+    chosen = where(~net.is_slope[net.held.edges >> 2])
+    if not len(chosen):
+        return net
+    edges, tails, twin = net.held.edges[chosen], net.faces.ravel(), twins_in(net.faces)
+    twin[net.held.edges] = -1
+    on_edge = np.bincount(tails[edges], minlength=len(net.xy)) > 0
+    corners = where(on_edge[tails] & ~net.is_slope.repeat(4))
+    ahead = net.xy[tails[_next(corners)]] - net.xy[tails[corners]]
+    back = net.xy[tails[_next(corners, 3)]] - net.xy[tails[corners]]
+    angles = np.abs(np.angle(back * ahead.conj()))
+
+    # A slit's wedge is parted along its middle edge, which opens into a kite.
+    wedge, firsts = _wedges(corners, twin)
+    total = np.bincount(wedge, angles)
+    off_middle = np.abs(np.angle(ahead * (ahead[firsts] * np.exp(0.5j * total))[wedge].conj()))
+    kites = where((total[wedge] > _SLIT) & ~on_edge[tails[_next(corners)]])
+    kites = kites[np.lexsort((off_middle[kites], wedge[kites]))]
+    kites = corners[kites[changes(wedge[kites])]]
+    beyond = _next(twin[kites])
+    if len(kites):
+        twin[kites] = -1
+        wedge, firsts = _wedges(corners, twin)
+        total = np.bincount(wedge, angles)
+    share = np.full(len(total), 0.5)
+    share[wedge[corners.searchsorted(kites)]], share[wedge[corners.searchsorted(beyond)]] = 0.35, 0.65
+
+    vertex, depth = tails[corners[firsts]], np.full(len(total), np.inf)
+    np.minimum.at(depth, wedge, _DEPTH * np.minimum(np.abs(ahead), np.abs(back)))
+    step = np.exp(1j * (np.angle(ahead[firsts]) + share * total)) * depth
+    inner = tails.copy()
+    inner[corners] = len(net.xy) + wedge
+    along = np.stack([edges, _next(edges), _next(edges), edges], axis=1)
+    along = np.concatenate([along, np.stack([kites, beyond, _next(kites), kites], axis=1)])
+    added = inner[along]
+    added[:, 0], added[: len(edges), 1] = tails[along[:, 0]], tails[_next(edges)]
+    faces, xy = np.concatenate([inner.reshape(-1, 4), added]), np.append(net.xy, net.xy[vertex] + step)
+
+    due = where((faces >= len(net.xy)).any(axis=1))
+    near = faces[due]
+    least = (
+        np.append(least_sines(net.xy, net.faces[due[: -len(added)]]), np.ones(len(added))).clip(0, 0.1) / 4
+    )
+    suspects = np.arange(len(near))
+    for _ in range(_HALVINGS):
+        spoilt = near[suspects[least_sines(xy, near[suspects]) <= least[suspects]]]
+        if not len(spoilt):
+            break
+        is_moved = np.bincount(spoilt.ravel(), minlength=len(xy)) > 0
+        is_moved[: len(net.xy)] = False
+        step[is_moved[len(net.xy) :]] /= 2
+        xy[len(net.xy) :], suspects = net.xy[vertex] + step, where(is_moved[near].any(axis=1))
+        least[suspects] /= 2
+
+    held, face = net.held.edges.copy(), np.append(np.arange(len(net.faces)), along[:, 0] >> 2)
+    held[chosen] = len(tails) + 4 * np.arange(len(edges))
+    return replace(
+        net,
+        faces=faces,
+        triangle=net.triangle[face],
+        is_slope=net.is_slope[face],
+        values={key: np.concatenate([each, each.ravel()[along]]) for key, each in net.values.items()},
+        held=net.held._replace(edges=held),
+        xy=xy,
+        level=np.append(net.level, net.level[vertex]),
+        patch=np.append(net.patch, net.patch[vertex]),
+    )
+
+
+def _next(edges: Ints, steps: int = 1) -> Ints:
+    return (edges & ~3) | (edges + steps & 3)
+
+
+def _wedges(corners: Ints, twin: Ints) -> tuple[Ints, Ints]:
+    """Returns a number for the corners round a vertex that no edge parts, and the first corner of each."""
+    inner = where(twin[corners] >= 0)
+    beside = inverse(corners, len(twin))[_next(twin[corners[inner]])]
+    wedge = dense_ids(components(len(corners), inner, beside))[0]
+    firsts = np.zeros(wedge.max() + 1, np.int64)
+    firsts[wedge[twin[corners] < 0]] = where(twin[corners] < 0)
+    return wedge, firsts
