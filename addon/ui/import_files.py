@@ -183,7 +183,7 @@ def _operator(format: Format) -> type:
         **option_properties(),
         **TARGET_PROPERTIES,
         "onto_active": spec_property(ONTO_ACTIVE, options={"SKIP_SAVE", "SKIP_PRESET"}),
-        "side": spec_property(SIDE, options={"SKIP_PRESET"}),
+        "side": spec_property(SIDE),
     }
     members = {
         "bl_idname": operator_id(format),
