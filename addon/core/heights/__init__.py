@@ -15,7 +15,7 @@ from ..model.caps import Bands, Caps
 from ..model.labels import Labels, Support
 from ..model.regions import Regions
 from ..model.triangles import TriMesh
-from .bevel.field import Bevel
+from .bevel.field import Bevel, has_slopes
 from .bevel.on_plate import BevelOnPlate
 from .options import HeightOptions
 from .prism import Prism, check_thicknesses
@@ -42,6 +42,6 @@ def with_thicknesses(labels: Labels, options: HeightOptions) -> Labels:
 def height_field(regions: Regions, labels: Labels, options: HeightOptions) -> HeightField:
     """Returns the heights of a batch. Raises `OutlineError` for the first shape that cannot have them."""
     check_thicknesses(regions, labels, options.base)
-    if options.bevel or options.roof_pitch:
+    if has_slopes(regions, labels, options):
         return (BevelOnPlate if options.base else Bevel)(regions, labels, options)
     return Prism(regions, labels._replace(thickness=labels.thickness * (labels.support != Support.IS_PLATE)))

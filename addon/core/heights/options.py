@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
+
+from ..model.limits import CLIMB
 
 THROUGH = 1 - 2e-4
 """The share of the base past which an engraving cuts through it. Less would be left than any print has."""
@@ -17,12 +20,16 @@ class HeightOptions(NamedTuple):
     bevel_segments: int
     draft: float
     roof_pitch: float
-    inflate: float
     both_sides: bool
     join: str
     max_edge: float  # which bounds the distance between contours
     base: float
     relief: str
+
+    @property
+    def climb(self) -> float:
+        """Returns the most that one row of a slope may rise or fall."""
+        return CLIMB * self.max_edge or math.inf
 
     @property
     def least_thickness(self) -> float:

@@ -20,11 +20,13 @@ from ...model.triangles import TriMesh
 from ...model.vertices import Vertices
 from ...skeleton.skeleton import Arcs, skeleton
 from ...skeleton.slabs import NO_SLAB, Slabs, ThinnedRims, slabs_of
+from ..options import HeightOptions
 from .contours import FaceEdges, sliced
 from .graph import graph_of
 from .ledges import without_ledges
+from .levels import Levels
 from .precision import Precision, precision_of
-from .profile import Profile
+from .sections import Sections
 from .terraces import Terraces
 from .thinning import thinned, uncrossed
 from .triangles import Depths, triangulate_cells
@@ -34,51 +36,52 @@ class Cells(NamedTuple):
     """Holds the triangles of a front, their depths, and what they were made from."""
 
     terraces: Terraces
+    sections: Sections
     mesh: TriMesh  # all of label 0
     depths: Depths
     slabs: Slabs  # in the planes' own coordinates
-    contours: Floats
-    deepest: float  # past this depth the front is flat
+    levels: Levels
     precision: Precision
 
 
-def cells_of(terraces: Terraces, profile: Profile, round_joins: bool, rise: float) -> Cells:
-    """Returns the cells inside the bevelled loops of the terraces. No band climbs more than `rise`."""
-    rims, loops = terraces.rims, terraces.loops
+def cells_of(terraces: Terraces, sections: Sections, options: HeightOptions) -> Cells:
+    """Returns the cells inside the sloped loops of the terraces, of which there must be one at least."""
+    deepest = sections.deepest
+    rims, loops = terraces.rims, terraces.loops_of(deepest > 0)
     vertices, corners = rims.vertices, rims.tails[loops.edges]
-    precision = precision_of(vertices, corners, loops.starts, profile)
+    precision = precision_of(vertices, corners, loops.starts, sections.narrowest(options.climb), deepest)
     thin, order = thinned(vertices.xy[corners], loops.starts, vertices.patch[corners], precision)
     corners, heads = corners[order], rims.heads[loops.edges[order]]
-    slabs, arcs = _skeleton(vertices, corners, thin, precision.size, profile, round_joins)
-    contours = profile.contours(float(arcs.tail_depth.max(initial=0)), rise)
+    slabs, arcs = _skeleton(vertices, corners, thin, precision.size, sections, options.join == "ROUND")
+    ceiling = options.base * (options.relief != "EMBOSS")  # an engraving is cut off at the back of the plate
+    levels = sections.levels(float(arcs.tail_depth.max(initial=0)), options.climb, ceiling)
 
-    graph = graph_of(vertices, corners[slabs.point], slabs, arcs, contours, precision.weld)
-    graph = without_ledges(graph, slabs, arcs, profile.deepest, precision)
-    points, lines = sliced(graph, slabs, contours, precision.weld, len(vertices))
+    graph = graph_of(vertices, corners[slabs.point], slabs, arcs, levels, precision.weld)
+    graph = without_ledges(graph, slabs, arcs, deepest, precision)
+    points, lines = sliced(graph, slabs, levels, precision.weld, len(vertices))
     owner = np.searchsorted(slabs.point, np.arange(len(corners)), "right") - 1
-    row = np.zeros_like(owner)
-    along_rims = FaceEdges(corners, heads, owner, row + NO_SLAB, row, row)
+    row = levels.rows(np.zeros(len(corners)), vertices.patch[corners])
+    along_rims = FaceEdges(corners, heads, owner, np.full_like(row, NO_SLAB), row, row)
     segments = FaceEdges(*map(np.concatenate, zip(along_rims, *lines, strict=True)))
     planes, new = vertices.planes, slice(len(vertices), None)
     placed = planes.unproject(points.xy[new], points.lift[new], points.patch[new])
     vertices = vertices.extended(Vertices.at(planes, placed, points.patch[new]))
     mesh, depths = triangulate_cells(
-        vertices, points.depth, segments, len(corners), contours, profile.deepest, precision.weld
+        vertices, points.depth, segments, len(corners), levels, deepest, precision.weld
     )
-    return Cells(terraces, mesh, depths, slabs, contours, profile.deepest, precision)
+    return Cells(terraces, sections, mesh, depths, slabs, levels, precision)
 
 
 def _skeleton(
-    vertices: Vertices, corners: Ints, rims: ThinnedRims, size: Floats, profile: Profile, round_joins: bool
+    vertices: Vertices, corners: Ints, rims: ThinnedRims, size: Floats, sections: Sections, round_joins: bool
 ) -> tuple[Slabs, Arcs]:
     """Returns the slabs and their skeleton, scaled back from the rims' size of 1 to each patch's `size`."""
     slabs = slabs_of(rims, round_joins)
-    check_sloped(
-        np.bincount(vertices.planes.shape[slabs.patch]) * (len(profile.levels) + 1 + bool(profile.pitch))
-    )
-    arcs = skeleton(slabs, np.minimum(profile.deepest, size) / size)
+    loops = len(sections.profile.levels) + 1 + bool(sections.profile.pitch) + (sections.run > 0)
+    check_sloped(np.bincount(vertices.planes.shape[slabs.patch], loops[slabs.patch]))
+    arcs = skeleton(slabs, np.minimum(sections.deepest, size) / size)
     if len((mended := uncrossed(rims, slabs, arcs)).kept) > len(rims.kept):
-        return _skeleton(vertices, corners, mended, size, profile, round_joins)
+        return _skeleton(vertices, corners, mended, size, sections, round_joins)
     scale = size[slabs.patch]
     return (
         replace(slabs, origin=vertices.xy[corners[slabs.point]], length=slabs.length * scale),

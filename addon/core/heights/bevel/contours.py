@@ -20,11 +20,12 @@ from ...base.arrays import (
 from ...base.keys import edge_keys, pack
 from ...skeleton.slabs import NO_SLAB, Slabs
 from .graph import Graph, Points
+from .levels import Levels
 from .weld import weld
 
 
 class FaceEdges(NamedTuple):
-    """Holds edges, with the slab (or `NO_SLAB`) and the row on each side. A row counts the contours below."""
+    """Holds edges, with the slab (or `NO_SLAB`) and the row of the `Levels` on each side."""
 
     tails: Ints
     heads: Ints
@@ -35,7 +36,7 @@ class FaceEdges(NamedTuple):
 
 
 def sliced(
-    graph: Graph, slabs: Slabs, contours: Floats, radius: Floats, rim_points: int
+    graph: Graph, slabs: Slabs, levels: Levels, radius: Floats, rim_points: int
 ) -> tuple[Points, list[FaceEdges]]:
     """Returns the points with the cuts added, the contours from cut to cut, and the pieces of the arcs."""
     points, tails, heads, cell = graph
@@ -51,7 +52,7 @@ def sliced(
     left, right = np.full((2, len(low)), NO_SLAB)
     left[edge[rises]], right[edge[~rises]] = slab[rises], slab[~rises]
 
-    passed = contours.searchsorted(points.depth, "right")
+    passed, contours = levels.rows(points.depth, points.patch), levels.depths[1:]
     counts = passed[high] - passed[low]
     cut_edge, level = owners(counts), ranges(passed[low], counts)
     cut = high[cut_edge]

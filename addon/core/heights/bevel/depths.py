@@ -13,7 +13,6 @@ from ...search.rays import SweptEdges, nearest_edges
 from ...skeleton.slabs import NO_SLAB
 from .cells import Cells
 from .triangles import Depths, faces_between_edges
-from .weld import snapped
 
 _WELD_REACH = 3  # radii by which welding can move a line: a cell's diagonal in each of its two grids
 _INSIDE = 1e-3  # of the way to its triangle's middle: a vertex is looked up there, clear of the cells' edges
@@ -41,10 +40,11 @@ def sampled_depths(cells: Cells, mesh: TriMesh, patch: Ints, on_rim: Ints, at_fo
     found = np.empty_like(face)
     found[asking] = holders[: len(asking)]
     found = found[largest[face]]
-    slab, floor = np.append(known.slab, NO_SLAB)[found], np.append(known.floor, cells.deepest)[found]
+    slab = np.append(known.slab, NO_SLAB)[found]
+    floor = np.where(found < 0, cells.sections.deepest[patch], known.floor[found])
 
     depth = _interpolated(cells.mesh, known.depth, holders[len(asking) :], xy[corner])
-    depth = snapped(depth, cells.contours, _WELD_REACH * cells.precision.weld[patch[own]])
+    depth = cells.levels.snapped(depth, patch[own], _WELD_REACH * cells.precision.weld[patch[own]])
     feet = vertex[np.append(at_foot, following(at_foot))]
     depth[feet[depth[feet] <= cells.precision.tolerance[patch[own[feet]]] * 2]] = 0
     depth[vertex[on_rim]] = depth[vertex[following(on_rim)]] = 0

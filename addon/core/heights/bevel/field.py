@@ -1,52 +1,72 @@
-"""The height field of a bevel or a roof: its triangles, and how they are lifted."""
+"""The height field of a draft, a bevel or a roof: its triangles, and how they are lifted."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from ...arrangement import rearrange
-from ...base.arrays import Floats, changes, where
-from ...base.halfedges import following, heads_of
+from ...base.arrays import Floats, Ints, changes, where
+from ...base.halfedges import heads_of
 from ...cdt import triangulate_regions
-from ...model.caps import Bands, Cap, Caps, Slopes
-from ...model.labels import Labels
-from ...model.limits import CLIMB
+from ...model.caps import Bands, Cap, Caps
+from ...model.labels import Labels, Support
 from ...model.regions import EMPTY, Regions
 from ...model.triangles import TriMesh
 from ...skeleton.slabs import NO_SLAB
-from ..options import THROUGH, HeightOptions
-from ..thin import THINNEST, kept_apart, least_heights
-from .cells import Cells, cells_of
+from ..options import HeightOptions
+from ..thin import kept_apart, least_heights
+from .cells import cells_of
 from .depths import sampled_depths
+from .lifting import cap_of, joined_cap
 from .precision import check_fineness
 from .profile import Profile
-from .shading import facings, unrolled
-from .terraces import Terraces, terraces_of, whole_patches
+from .sections import sections_of
+from .terraces import terraces_of, whole_patches
 from .triangles import Depths
+
+_FLOOR = 0.05  # of the thickness: what is left at least under a drawn profile that falls, lest it pinch
 
 
 class Bevel:
-    """Holds the bevel and the roof of a batch. Raises `OutlineError` for a shape that cannot have them."""
+    """Holds the draft, bevel and roof of a batch. Raises `OutlineError` for a shape that cannot have them."""
 
     def __init__(self, regions: Regions, labels: Labels, options: HeightOptions) -> None:
-        self._labels, self._options, self._profile = labels, options, (profile := Profile.of(options))
-        vertices, (thinnest, thickest) = regions.vertices, labels.thickness_range()
-        check_fineness(vertices, profile, thickest)
-        self._squash = self._squashes(thinnest)[vertices.planes.shape]
+        self._regions, self._labels, self._options = regions, labels, options
+        profile, vertices, (thinnest, thickest) = (
+            Profile.of(options),
+            regions.vertices,
+            labels.thickness_range(),
+        )
+        check_fineness(vertices, profile, thickest, options.bevel_profile == "CUSTOM")
+        patch = vertices.patch[regions.tails]
+        is_plain = (regions.right == EMPTY).all() and not (changes(regions.left) > changes(patch)).any()
+        terraces = (
+            whole_patches(regions, labels) if is_plain else terraces_of(regions, labels, bool(profile.pitch))
+        )
 
-        self._regions, patch = regions, vertices.patch[regions.tails]
-        self._is_plain = (regions.right == EMPTY).all() and not (changes(regions.left) > changes(patch)).any()
-        if self._is_plain:
-            self._cells = [self._cells_of(whole_patches(regions, labels))]
-        else:
-            self._cells = [self._cells_of(terraces_of(regions, labels, bool(profile.pitch)))]
-            if options.both_sides and not changes(self._cells[0].terraces.patch).all():
-                level = labels._replace(thickness=np.zeros(len(labels.thickness)))
-                self._cells.append(self._cells_of(terraces_of(regions, level, True)))
+        squash = _squashes(profile, thinnest, options)[vertices.planes.shape]
+        self._midplane = squash * profile.height * options.both_sides
+        firsts = where(changes(terraces.patch))  # the thinnest of each patch
+        if options.draft and options.both_sides:
+            self._midplane[terraces.patch[firsts]] = terraces.thickness[firsts] / 2
+        sections = sections_of(
+            terraces, profile, squash[terraces.patch], self._midplane[terraces.patch], options
+        )
+        self._is_plain = is_plain and sections.deepest[patch].all()
+        self._cells = [cells_of(terraces, sections, options)]
+
+        # The back, and a draft that neighbours share, follow each patch's silhouette.
+        if len(firsts) < len(terraces.patch) and (options.both_sides or sections.joint.any()):
+            level = labels._replace(thickness=np.zeros(len(labels.thickness)))
+            under = sections.take(firsts)
+            if not options.both_sides:
+                is_shared = np.logical_or.reduceat(sections.joint > 0, firsts)
+                level_top = Profile.of(options._replace(bevel=0, roof_pitch=0))
+                under = under._replace(profile=level_top, run=under.run * is_shared)
+            self._cells.append(cells_of(terraces_of(regions, level, True), under, options))
         self._known: tuple[TriMesh, list[Depths]] | None = None  # the last mesh whose depths were found
 
     @cached_property
@@ -84,82 +104,61 @@ class Bevel:
 
     def lift(self, mesh: TriMesh) -> Caps:
         """Returns the caps on any triangles that have the constrained edges of `edges` among theirs."""
-        planes, patch = mesh.vertices.planes, mesh.vertices.patch[mesh.corners[::3]]
-        height, terraces = self._profile.height, self._cells[0].terraces
-        thickness = self._labels.thickness_at(planes.shape[patch], mesh.labels)
-        squash = self._squash_of(terraces)[terraces.holding(patch, thickness)]
-        depths = self._depths(mesh)
-        front = self._cap(self._cells[0], mesh, depths[0], squash)
-        back = front if self._options.both_sides else Cap(mesh)
-        if len(self._cells) > 1:
-            back = self._cap(self._cells[1], mesh, depths[1], self._squash[patch])
+        cells, depths, terraces = self._cells[0], self._depths(mesh), self._terraces(mesh)
+        sections, terrace = cells.sections, terraces[0]
+        front = under = cap_of(mesh, self._cells[-1], depths[-1], terraces[-1])
+        if sections.joint.any():
+            front = joined_cap(cells, depths[0], terrace, under, depths[1])
+        elif len(self._cells) > 1:
+            front = cap_of(mesh, cells, depths[0], terrace)
+        back = under if self._options.both_sides else Cap(mesh)
 
-        midplane = self._squash * height * self._options.both_sides
-        least = least_heights(mesh.vertices, midplane + self._options.base)
-        wall: Floats = thickness - midplane[patch] - squash * height
-        wall[wall < np.maximum(least[patch], THINNEST * planes.ulps(thickness, patch))] = 0
         assert front.heights is not None
-        heights: Floats = front.heights + wall.repeat(3)
-        if not wall.all():
-            heights = kept_apart(mesh, heights, least)
-        return Caps(front._replace(heights=heights), back, midplane)
+        foot = sections.foot[terrace]
+        heights: Floats = front.heights + foot.repeat(3)
+        if not changes(cells.terraces.patch).all():
+            heights = sections.evened(heights)
+        if not foot.all():
+            least = least_heights(mesh.vertices, self._midplane + self._options.base)
+            is_paint = (sections.deepest[terrace] == 0).repeat(3)  # on a plate, and as flat as that
+            heights = np.where(is_paint, heights, kept_apart(mesh, heights, least))
+        return Caps(front._replace(heights=heights), back, self._midplane)
 
-    def _squash_of(self, terraces: Terraces) -> Floats:
-        """Returns the factor on the bevel's height for each terrace, which may be too low for all of it."""
-        height = self._profile.height
-        return np.minimum(self._squash[terraces.patch], terraces.step / height if height else 1)
-
-    def _squashes(self, thickness: Floats) -> Floats:
-        """Returns the factor on a stepped bevel's height that leaves the lowest tread as thick as a step."""
-        if not self._profile.steps[-1]:
-            return np.ones(len(thickness))
-        count, sides = self._options.bevel_segments, 1 + self._options.both_sides
-        return (thickness * count / (sides * count + 1) / self._profile.height).clip(max=1)
-
-    def _cells_of(self, terraces: Terraces) -> Cells:
-        round_joins, rise = self._options.join == "ROUND", CLIMB * self._options.max_edge or math.inf
-        profile, base = self._profile, self._options.base
-        if self._options.relief != "EMBOSS":  # an engraving is cut off where it reaches the back of the plate
-            squash = self._squash_of(terraces)
-            rises = base - (terraces.thickness - squash * profile.height)
-            profile = profile.with_contours_at(rises, squash, base * (1 - THROUGH) / 2)
-        return cells_of(terraces, profile, round_joins, rise)
+    def _terraces(self, mesh: TriMesh) -> list[Ints]:
+        """Returns the terrace of each triangle, and its silhouette if those have cells of their own."""
+        patch = mesh.vertices.patch[mesh.corners[::3]]
+        thickness = self._labels.thickness_at(mesh.vertices.planes.shape[patch], mesh.labels)
+        levels = (thickness, 0 * thickness)
+        return [cells.terraces.holding(patch, each) for cells, each in zip(self._cells, levels, strict=False)]
 
     def _depths(self, mesh: TriMesh) -> list[Depths]:
-        """Returns the mesh's depths on the front, and on the back if that has cells of its own."""
+        """Returns the mesh's depths in its terraces, and in their silhouettes if those have cells."""
         if self._known and self._known[0] is mesh:
             return self._known[1]
-        patch, edges, found = mesh.vertices.patch[mesh.corners[::3]], where(mesh.twin < 0), []
-        thickness = self._labels.thickness_at(mesh.vertices.planes.shape[patch], mesh.labels)
+        edges, found = where(mesh.twin < 0), []
         mates = mesh.neighbours()[edges]
-        for cells, levels in zip(self._cells, (thickness, 0 * thickness), strict=False):
-            terrace = cells.terraces.holding(patch, levels)
+        for cells, terrace in zip(self._cells, self._terraces(mesh), strict=True):
             own, other = terrace[edges // 3], np.where(mates < 0, -1, terrace[mates // 3])
             # Terraces rise in number as in thickness, and only the foot of a higher one may lack a bevel.
             found.append(sampled_depths(cells, mesh, terrace, edges[own > other], edges[own < other]))
         self._known = mesh, found
         return found
 
-    def _cap(self, cells: Cells, mesh: TriMesh, depths: Depths, squash: Floats) -> Cap:
-        """Returns the cap at these depths, with the bevel's height on each triangle scaled by `squash`."""
-        profile, band = self._profile, self._profile.bands(depths.floor)
-        heights = profile.rise(depths.depth, band.repeat(3), squash.repeat(3))
-        corners = where((depths.slab != NO_SLAB).repeat(3))
-        slab, depth = depths.slab[corners // 3], depths.depth[corners]
-        local = cells.slabs.frame(slab, mesh.vertices.xy[mesh.corners[corners]])
-        facing, tilt = np.zeros(len(heights), np.complex128), np.zeros(len(heights))
-        facing[corners] = facings(cells.slabs, slab, local)
-        tilt[corners] = profile.tilt(depth, band[corners // 3])
-        distance = profile.surface_distance(depth)
-        if not profile.steps[-1] and len(squashed := where(squash[corners // 3] < 1)):
-            some = corners[squashed]
-            tilt[some] = np.arctan2(np.sin(tilt[some]) * squash[some // 3], np.cos(tilt[some]))
-            for value in np.unique(squash[some // 3]).tolist():
-                alike = where(squash[corners // 3] == value)
-                distance[alike] = profile._replace(ramp=profile.ramp * value).surface_distance(depth[alike])
-        uvs = np.full(len(heights), np.nan + 0j)
-        tilted = where((profile.tilts.any(axis=0))[band[corners // 3]])
-        uvs[corners[tilted]] = unrolled(cells.slabs, slab[tilted], local[tilted]) + 1j * distance[tilted]
-        on_rim = (depths.depth == 0) & (depths.depth[following(np.arange(len(heights)))] == 0)
-        is_bevel = band < len(profile.levels) - 1
-        return Cap(mesh, heights, Slopes(facing, tilt, uvs, depths.slab != NO_SLAB, is_bevel, on_rim))
+
+def has_slopes(regions: Regions, labels: Labels, options: HeightOptions) -> bool:
+    """Returns whether the regions get a bevel or a roof, or have a wall for a draft to lean."""
+    if options.bevel or options.roof_pitch or not options.draft:
+        return bool(options.bevel or options.roof_pitch)
+    vertices, sides = regions.vertices, regions.sides()
+    rows = labels.starts[vertices.planes.shape[vertices.patch[sides.tails]]] + sides.labels
+    return bool(labels.thickness[rows][labels.support[rows] != Support.IS_PLATE].any())
+
+
+def _squashes(profile: Profile, thickness: Floats, options: HeightOptions) -> Floats:
+    """Returns the factor on the bevel's height that keeps its low parts clear of the back."""
+    count, sides = options.bevel_segments, 1 + options.both_sides
+    if options.bevel and options.bevel_profile == "STEP":  # the lowest tread is as thick as a step
+        return (thickness * count / (sides * count + 1) / profile.height).clip(max=1)
+    if profile.lowest < profile.height:
+        return (thickness * (1 - _FLOOR) / sides / (profile.height - profile.lowest)).clip(max=1)
+    return np.ones(len(thickness))

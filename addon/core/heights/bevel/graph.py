@@ -10,7 +10,8 @@ from ...base.arrays import XY, Floats, Ints, where
 from ...model.vertices import Vertices
 from ...skeleton.skeleton import Arcs
 from ...skeleton.slabs import Slabs
-from .weld import merged_apexes, snapped, weld
+from .levels import Levels
+from .weld import merged_apexes, weld
 
 
 class Points(NamedTuple):
@@ -36,7 +37,7 @@ class Graph(NamedTuple):
 
 
 def graph_of(
-    vertices: Vertices, origin: Ints, slabs: Slabs, arcs: Arcs, contours: Floats, radius: Floats
+    vertices: Vertices, origin: Ints, slabs: Slabs, arcs: Arcs, levels: Levels, radius: Floats
 ) -> Graph:
     """Returns the arcs with their ends welded to within each patch's `radius`. `origin` is per slab."""
     slab, u = np.tile(arcs.slab, 2), np.append(arcs.tail_u, arcs.head_u)
@@ -51,7 +52,7 @@ def graph_of(
     xy, kept, lift = xy[kept], inner[kept], vertices.heights()
     first, last = lift[origin[slab[kept]]], lift[origin[slabs.following[slab[kept]]]]
     share = u[kept].clip(0, length[kept]) / np.maximum(length[kept], 1e-300)
-    depth = snapped(depth[kept].clip(0), contours, radius[patch[kept]])
+    depth = levels.snapped(depth[kept].clip(0), patch[kept], radius[patch[kept]])
     on_rims = Points(vertices.xy, np.zeros(len(lift)), lift, vertices.patch)
     points = on_rims.extended(xy, depth, first + share * (last - first), patch[kept])
     return Graph(points, node[: len(arcs.slab)], node[len(arcs.slab) :], 2 * arcs.slab)

@@ -51,18 +51,20 @@ _LETTERING = 0.6  # of the rim's length in curves; a building with bays and towe
 _TOWER = 2  # times the depth; a tighter curve is a tower or a bay, whose roof is a cone, and not a stroke
 
 
-def without_ledges(graph: Graph, slabs: Slabs, arcs: Arcs, deepest: float, precision: Precision) -> Graph:
+def without_ledges(graph: Graph, slabs: Slabs, arcs: Arcs, deepest: Floats, precision: Precision) -> Graph:
     """Returns the skeleton graph with its ledges closed.
 
-    The skeleton ends at the depth `deepest`, which is infinite for a roof.
+    The skeleton ends at each patch's depth `deepest`, which is infinite for a roof.
     """
-    mitre, ahead, node, beside, gap = _ledge_nodes(graph, slabs, arcs, math.isinf(deepest), precision)
+    mitre, ahead, node, beside, gap = _ledge_nodes(
+        graph, slabs, arcs, bool(np.isinf(deepest).any()), precision
+    )
     if not len(node):
         return graph
     depth = graph.points.depth
     last = np.append(where(changes(mitre))[1:], len(mitre)) - 1
     corner, end = graph.heads[mitre], graph.tails[mitre]
-    at_origin = ahead[last] == arcs.slab[mitre[last]]
+    at_origin, deepest = ahead[last] == arcs.slab[mitre[last]], deepest[slabs.patch[ahead[last]]]
     grown, top, crossed = _cut_tops(graph, slabs, arcs, ahead[last], at_origin, corner[last], deepest)
     # Mitres go first, so that a cut which ends on a ledge's far side splits the mitre along it too.
     grown = _led_through(grown, corner, end, node)
@@ -199,7 +201,7 @@ def _arcs_round(arcs: Arcs, slab: Ints) -> tuple[Ints, Ints]:
 
 
 def _cut_tops(
-    graph: Graph, slabs: Slabs, arcs: Arcs, slab: Ints, at_origin: Bools, corner: Ints, deepest: float
+    graph: Graph, slabs: Slabs, arcs: Arcs, slab: Ints, at_origin: Bools, corner: Ints, deepest: Floats
 ) -> tuple[Graph, Ints, Ints]:
     """Returns the graph with a point where each `corner`'s cut leaves its cell, that point, and its arc.
 

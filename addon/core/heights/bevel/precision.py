@@ -48,8 +48,13 @@ def ulps_of(vertices: Vertices) -> Floats:
     return ulps
 
 
-def precision_of(vertices: Vertices, corners: Ints, starts: Ints, profile: Profile) -> Precision:
-    """Returns the precision for the loops of (n,) `corners` that begin at `starts`, patch by patch."""
+def precision_of(
+    vertices: Vertices, corners: Ints, starts: Ints, narrowest: Floats, deepest: Floats
+) -> Precision:
+    """Returns the precision for the loops of (n,) `corners` that begin at `starts`, patch by patch.
+
+    Each patch has its `narrowest` band, and is flat past the depth `deepest`.
+    """
     xy, patch, count = vertices.xy[corners], vertices.patch[corners], len(vertices.planes.shape)
     points = np.maximum(np.bincount(patch, minlength=count), 1)
     total = np.bincount(patch, xy.real, count) + 1j * np.bincount(patch, xy.imag, count)
@@ -60,23 +65,22 @@ def precision_of(vertices: Vertices, corners: Ints, starts: Ints, profile: Profi
     typical = size * np.minimum(1, _STROKES * stroke)
 
     ulp = ulps_of(vertices)
-    narrowest = np.diff(profile.levels).min(initial=np.inf)
     # A point may move by a quarter of a band and stay clear of the next contour.
     weld = np.minimum(np.maximum(_WELD * typical, 2 * ulp), narrowest / 4)
     tolerance = np.minimum(np.maximum(_THIN * typical, 2 * ulp), narrowest / 4)
     # Under 64 rounding steps, or 8 tolerances, an edge's direction is not known well.
-    short = np.maximum(_SHORT * np.minimum(profile.deepest, 2 * typical), np.maximum(64 * ulp, 8 * tolerance))
-    speck = np.minimum(_SPECK * typical, profile.deepest / _SPECKS_A_BEVEL)
+    short = np.maximum(_SHORT * np.minimum(deepest, 2 * typical), np.maximum(64 * ulp, 8 * tolerance))
+    speck = np.minimum(_SPECK * typical, deepest / _SPECKS_A_BEVEL)
     shift = np.maximum(_SPECK_SHIFT * typical, tolerance)
-    return Precision(centre, size, weld, speck, shift, np.minimum(short, profile.deepest), tolerance)
+    return Precision(centre, size, weld, speck, shift, np.minimum(short, deepest), tolerance)
 
 
-def check_fineness(vertices: Vertices, profile: Profile, thickest: Floats) -> None:
+def check_fineness(vertices: Vertices, profile: Profile, thickest: Floats, is_drawn: bool) -> None:
     """Refuses the first shape whose coordinates cannot hold the bevel. `thickest` is given per shape."""
     if not profile.width:
         return
     planes = vertices.planes
-    narrowest = max(float(np.diff(profile.levels).min()), 1e-300)
+    narrowest = max(profile.narrowest, 1e-300)
     least = _FEWEST_ULPS * ulps_of(vertices) * (profile.width / narrowest)
     upward = vertices.largest((np.abs(vertices.points) * (planes.normal != 0)[vertices.patch]).max(axis=1))
     lowest = _FEWEST_ULPS * planes.ulps(upward + thickest[planes.shape])
@@ -85,8 +89,13 @@ def check_fineness(vertices: Vertices, profile: Profile, thickest: Floats) -> No
     if not (is_narrow | is_low).any():
         return
     patch = int((is_narrow | is_low).argmax())
+    coarser = (
+        f"{option_name('bevel_points')} further apart"
+        if is_drawn
+        else f"fewer {option_name('bevel_segments')}"
+    )
     name, given, needed, remedy = (
-        ("bevel", profile.width, least[patch], f"fewer {option_name('bevel_segments')}, ")
+        ("bevel", profile.width, least[patch], f"{coarser}, ")
         if is_narrow[patch]
         else ("bevel_height", profile.height, lowest[patch], "less thickness, ")
     )

@@ -13,11 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.arrays import Floats, Ints, owners, ranges, where
+from ...model.profile_points import points_of
 from ..options import HeightOptions
+from .drawn import drawn_curve
 
 # A gentler band gets as many contours as one of this slope. Its edge along the mitre of a 60° corner is then
 # still short enough for `max_edge`.
-_GENTLEST = 1.5
+GENTLEST = 1.5
 
 
 def _round(share: Floats) -> tuple[Floats, Floats]:
@@ -48,42 +50,54 @@ class Profile(NamedTuple):
     steps: Floats  # (bands,) the height of the steps under each band
     tilts: Floats  # (2, bands) radians between the normal and the vertical, where each band begins and ends
     pitch: float  # the slope of the last band
-    more_contours: Floats = np.zeros(0)  # depths that need a contour, though the slope goes on there
+    height: float  # the room that the bevel takes, without the roof
 
     @classmethod
     def of(cls, options: HeightOptions) -> Profile:
-        """Returns the profile of options that ask for a bevel, a roof or both."""
+        """Returns the profile of the options' bevel and roof. Without either it is one level band."""
         if not options.bevel:
             return cls.through(np.zeros((1, 2)), np.zeros(1), options.roof_pitch)
         size = np.array([options.bevel, options.bevel_height or options.bevel])
-        points, tangents = _CURVES[options.bevel_profile](np.linspace(0, 1, options.bevel_segments + 1))
-        if len(points) == 2:  # a chamfer is flat
-            tangents = np.ones((2, 2))
-        run, climb = (tangents * size).T
-        return cls.through(points * size, np.arctan2(climb, run), options.roof_pitch)
+        if options.bevel_profile == "CUSTOM":
+            points, tangents = drawn_curve(points_of(options.bevel_points))
+        else:
+            points, tangents = _CURVES[options.bevel_profile](np.linspace(0, 1, options.bevel_segments + 1))
+            tangents = np.ones((2, 2)) if len(points) == 2 else tangents  # a chamfer is flat
+        tilts = np.arctan2(tangents[..., 1] * size[1], tangents[..., 0] * size[0])
+        profile = cls.through(points * size, tilts, options.roof_pitch)
+        return profile._replace(height=float(size[1])) if options.bevel_profile == "CUSTOM" else profile
 
     @classmethod
     def through(cls, points: Floats, tilts: Floats, roof_pitch: float) -> Profile:
         """Returns the profile through (n, 2) depths and heights, at which the true curve has these tilts.
 
-        Depths never decrease. Where one repeats, the front steps straight up.
+        There is a tilt for each point, or (2, n - 1) for the ends of each segment. Depths never decrease.
+        Where one repeats, the front steps straight up or down.
         """
         depth, height = points.T
         is_step = np.diff(depth) == 0
         steps, last = np.append(0, (np.diff(height) * is_step).cumsum()), where(np.append(~is_step, True))
         pitch = math.radians(roof_pitch)
-        tilts = np.stack([np.append(tilts[last[:-1] + end], pitch) for end in (0, 1)])
+        ends = tilts if tilts.ndim == 2 else (tilts[:-1], tilts[1:])
+        tilts = np.stack([np.append(each[last[:-1]], pitch) for each in ends])
         ramp = np.append(0, (np.diff(height) * ~is_step).cumsum()) if is_step.any() else height
-        return cls(depth[last], ramp[last], steps[last], tilts, math.tan(pitch))
+        return cls(depth[last], ramp[last], steps[last], tilts, math.tan(pitch), float(ramp[-1] + steps[-1]))
 
     @property
     def width(self) -> float:
         return float(self.levels[-1])
 
     @property
-    def height(self) -> float:
-        """Returns the height of the bevel, without the roof."""
-        return float(self.ramp[-1] + self.steps[-1])
+    def narrowest(self) -> float:
+        """Returns the width of the narrowest band."""
+        return float(np.diff(self.levels).min(initial=np.inf))
+
+    @property
+    def lowest(self) -> float:
+        """Returns the least height in from the rim where it has fallen or not yet risen, or else infinity."""
+        heights = np.stack([self.ramp + np.append(0, self.steps[:-1]), self.ramp + self.steps]).T.ravel()
+        is_low = (heights < np.maximum.accumulate(heights)) | (heights <= 0) & (self.levels.repeat(2) > 0)
+        return float(heights.min(initial=np.inf, where=is_low))
 
     @property
     def deepest(self) -> float:
@@ -97,7 +111,7 @@ class Profile(NamedTuple):
 
     def rise(self, depth: Floats, band: Ints, squash: Floats) -> Floats:
         """Returns the height above the rim, with the bevel's share of it scaled by `squash`."""
-        rise: Floats = (np.interp(depth, self.levels, self.ramp) + self.steps[band]) * squash
+        rise: Floats = (np.interp(depth, self.levels, self.ramp) + self.steps[band]).clip(0) * squash
         return rise + np.maximum(depth - self.width, 0) * self.pitch if self.pitch else rise
 
     def tilt(self, depth: Floats, band: Ints) -> Floats:
@@ -112,27 +126,28 @@ class Profile(NamedTuple):
         along: Floats = np.interp(depth, self.levels, passed)
         return along + np.maximum(depth - self.width, 0) * math.hypot(1, self.pitch) if self.pitch else along
 
-    def with_contours_at(self, rises: Floats, squash: Floats, slack: float) -> Profile:
-        """Returns the profile with a contour wherever it reaches one of these heights, if squashed so.
+    def depths_at(self, rises: Floats, squash: Floats, slack: float) -> tuple[Floats, Ints]:
+        """Returns the depths at which it passes these heights, if squashed so, and which height each is of.
 
         A level that is within `slack` of such a height serves in its place.
         """
-        heights = (self.ramp + self.steps) * squash[:, None]
-        is_new = (np.abs(heights - rises[:, None]) > slack).all(axis=1)
-        on_ramp = is_new & (rises > 0) & (rises < self.ramp[-1] * squash)
-        on_roof = is_new & (rises > heights[:, -1]) & (self.pitch > 0)
-        on_bevel = np.interp(rises[on_ramp] / squash[on_ramp], self.ramp, self.levels)
-        depths = np.append(on_bevel, self.width + (rises - heights[:, -1])[on_roof] / self.pitch)
-        return self._replace(more_contours=np.unique(depths))
+        under = rises[:, None] - (self.ramp + self.steps) * squash[:, None]
+        start = under[:, :-1]
+        end = start - np.diff(self.ramp) * squash[:, None]
+        own, band = ((start * end < 0) & (np.minimum(np.abs(start), np.abs(end)) > slack)).nonzero()
+        on_bevel = (
+            self.levels[band] + np.diff(self.levels)[band] * start[own, band] / (start - end)[own, band]
+        )
+        roofed = where((under[:, -1] > slack) & (self.pitch > 0))
+        return np.append(on_bevel, self.width + under[roofed, -1] / self.pitch), np.append(own, roofed)
 
     def contours(self, deepest: float, rise: float) -> Floats:
         """Returns the levels after the rim, and more wherever a band would climb more than `rise`."""
-        climb = np.maximum(np.diff(self.ramp), np.diff(self.levels) * _GENTLEST)
+        climb = np.maximum(np.abs(np.diff(self.ramp)), np.diff(self.levels) * GENTLEST)
         rows = np.ceil(climb / rise).clip(min=1).astype(np.int64)
         band = owners(rows)
         to_go = (rows[band] - ranges(np.ones_like(rows), rows)) / rows[band]
         on_bevel = self.levels[band + 1] - to_go * np.diff(self.levels)[band]
-        run = rise / max(self.pitch, _GENTLEST) if self.pitch else math.inf
+        run = rise / max(self.pitch, GENTLEST) if self.pitch else math.inf
         count = int(max(deepest - self.width, 0) / run)
-        contours = np.append(on_bevel, self.width + np.arange(1, count + 1) * run)
-        return np.union1d(contours, self.more_contours[self.more_contours < deepest])
+        return np.append(on_bevel, self.width + np.arange(1, count + 1) * run)

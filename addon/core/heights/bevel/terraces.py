@@ -23,6 +23,12 @@ class Terraces(NamedTuple):
     patch: Ints  # (terraces,) in the given regions
     thickness: Floats  # (terraces,)
     step: Floats  # (terraces,) its height above the highest that it stands on; else infinite
+    has_neighbour: Bools  # (terraces,) it borders on another, and neither stands on the other there
+
+    def loops_of(self, is_wanted: Bools) -> Loops:
+        """Returns the loops of the wanted terraces."""
+        edges, starts = self.loops
+        return _only(self.loops, is_wanted[self.rims.vertices.patch[self.rims.tails[edges[starts[:-1]]]]])
 
     def holding(self, patch: Ints, thickness: Floats) -> Ints:
         """Returns the terrace that has each patch and thickness."""
@@ -37,7 +43,8 @@ def whole_patches(regions: Regions, labels: Labels) -> Terraces:
     label = np.zeros(len(planes.shape), np.int64)
     label[regions.vertices.patch[regions.tails]] = regions.left
     thickness = labels.thickness_at(planes.shape, label)
-    return Terraces(regions, loops_of(regions), np.arange(len(label)), thickness, np.full(len(label), np.inf))
+    step, alone = np.full(len(label), np.inf), np.zeros(len(label), np.bool_)
+    return Terraces(regions, loops_of(regions), np.arange(len(label)), thickness, step, alone)
 
 
 def terraces_of(regions: Regions, labels: Labels, bevel_feet: bool) -> Terraces:
@@ -58,14 +65,24 @@ def terraces_of(regions: Regions, labels: Labels, bevel_feet: bool) -> Terraces:
     copies = replace(vertices.take(ends[first]), planes=own_planes, patch=np.tile(terrace, 2)[first])
     tails, heads = copy.reshape(2, -1)
     rims = Regions(copies, tails, heads, np.zeros_like(kept), np.full(len(kept), EMPTY))
-    found = Terraces(rims, loops_of(rims), patch[sample], thickness[sample], np.full(len(sample), np.inf))
+    borders = np.bincount(terrace, facing[kept] >= 0)
+    step = np.full(len(sample), np.inf)
+    found = Terraces(rims, loops_of(rims), patch[sample], thickness[sample], step, borders > 0)
     if bevel_feet:
         return found
 
     edges, starts = found.loops
     is_foot: Bools = np.logical_and.reduceat((facing > thickness)[kept[edges]], starts[:-1])
-    counts = np.diff(starts)
-    feet = kept[edges[is_foot.repeat(counts)]]
-    np.minimum.at(found.step, found.holding(patch[feet], facing[feet]), facing[feet] - thickness[feet])
-    counts = counts[~is_foot]
-    return found._replace(loops=Loops(edges[ranges(starts[:-1][~is_foot], counts)], starts_of(counts)))
+    at_foot = _only(found.loops, is_foot).edges
+    feet = kept[at_foot]
+    higher = found.holding(patch[feet], facing[feet])
+    np.minimum.at(step, higher, facing[feet] - thickness[feet])
+    borders -= np.bincount(np.append(terrace[at_foot], higher), minlength=len(borders))
+    return found._replace(loops=_only(found.loops, ~is_foot), has_neighbour=borders > 0)
+
+
+def _only(loops: Loops, is_wanted: Bools) -> Loops:
+    if is_wanted.all():
+        return loops
+    counts = np.diff(loops.starts)[is_wanted]
+    return Loops(loops.edges[ranges(loops.starts[:-1][is_wanted], counts)], starts_of(counts))

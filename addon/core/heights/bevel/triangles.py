@@ -21,8 +21,8 @@ from ...model.triangles import TriMesh
 from ...model.vertices import Vertices
 from ...skeleton.slabs import NO_SLAB
 from .contours import FaceEdges
+from .levels import Levels
 from .tiles import Tiles, find_tiles
-from .weld import snapped
 
 _LOCAL_TRIES = 3  # each try lays the rest anew, so after these a patch gives up all its tiles at once
 
@@ -48,30 +48,34 @@ def triangulate_cells(
     depth: Floats,
     segments: FaceEdges,
     rim_count: int,
-    contours: Floats,
-    deepest: float,
+    levels: Levels,
+    deepest: Floats,
     radius: Floats,
 ) -> tuple[TriMesh, Depths]:
     """Returns the triangles between the segments, and their depths.
 
-    The first `rim_count` segments are rims. `depth` is per vertex, and the weld `radius` per patch.
+    The first `rim_count` segments are rims. `depth` is per vertex, and `deepest` and the weld
+    `radius` are per patch.
     """
     segments = FaceEdges(*np.stack(segments).take(where(segments.tails != segments.heads), axis=1))
     ends, slab, row = (np.stack(segments[at : at + 2], axis=1).ravel() for at in (0, 2, 4))
-    floors = np.append(0, contours)
+    floors = levels.depths
     by_patch = vertices.patch.argsort(kind="stable")
     xy = vertices.xy * vertices.take(by_patch).zoom()[vertices.patch]
-    face = np.where((slab == NO_SLAB) | (floors[row] >= deepest), -1, slab * len(floors) + row)
+    is_flat = (slab == NO_SLAB) | (floors[row] >= deepest[vertices.patch[ends]])
+    face = np.where(is_flat, -1, slab * len(floors) + row)
     tiles, rest = _settled(vertices, find_tiles(xy, ends, face), rim_count)
 
     number, blocks = np.arange(len(ends)), []
     if rest is not None:
         regions, crossings = rest.regions, where(rest.vertex < 0)
-        own_depth = _depths_in(rest, vertices, depth, ends, contours, radius)
+        own_depth = _depths_in(rest, vertices, depth, ends, levels, radius)
         depth[rest.vertex[rest.vertex >= 0]] = own_depth[rest.vertex >= 0]
         mesh = triangulate_regions(regions)
         sides = np.stack([rest.side, rest.side ^ 1], axis=1).ravel()
-        found = _voted(mesh, own_depth[mesh.corners], slab[sides], deepest)
+        found = _voted(
+            mesh, own_depth[mesh.corners], slab[sides], deepest[mesh.vertices.patch[mesh.corners[::3]]]
+        )
         number += len(sides)
         rims = where(regions.right == EMPTY)
         number[rest.side[rims] ^ 1] = 2 * rims + 1
@@ -138,7 +142,7 @@ def _rest(vertices: Vertices, ends: Ints, sides: Ints, rim_count: int) -> _Rest:
 
 
 def _depths_in(
-    rest: _Rest, given: Vertices, depth: Floats, ends: Ints, contours: Floats, radius: Floats
+    rest: _Rest, given: Vertices, depth: Floats, ends: Ints, levels: Levels, radius: Floats
 ) -> Floats:
     """Returns the depth of each of the rest's vertices. At a crossing, it is read along one segment."""
     regions, found = rest.regions, depth[rest.vertex]
@@ -147,13 +151,13 @@ def _depths_in(
         tails, heads, vertex = ends[rest.side[cut]], ends[rest.side[cut] ^ 1], own[cut]
         share = (regions.vertices.xy[vertex] - given.xy[tails]) / (given.xy[heads] - given.xy[tails])
         between = depth[tails] + share.real.clip(0, 1) * (depth[heads] - depth[tails])
-        found[vertex] = snapped(between, contours, radius[given.patch[tails]])
+        found[vertex] = levels.snapped(between.clip(0), given.patch[tails], radius[given.patch[tails]])
     on_rim = (depth[ends[rest.side]] == 0) & (depth[ends[rest.side ^ 1]] == 0)
     found[regions.tails[on_rim]] = found[regions.heads[on_rim]] = 0
     return found
 
 
-def _voted(mesh: TriMesh, depth: Floats, side_slab: Ints, deepest: float) -> Depths:
+def _voted(mesh: TriMesh, depth: Floats, side_slab: Ints, deepest: Floats) -> Depths:
     """Returns the (3t,) depths with each face's floor and slab, which is the one that its sides name."""
     face = faces_between_edges(mesh)
     floor = np.full(len(face), np.inf)

@@ -57,9 +57,9 @@ def merged_apexes(xy: XY, depth: Floats, patch: Ints, number: Ints, kept: Ints) 
     return (stays.cumsum() - 1)[stand_in[number]], kept[stays]
 
 
-def snapped(depth: Floats, contours: Floats, radius: Floats) -> Floats:
-    """Returns the (n,) depths, with those within their `radius` of a contour exactly on it."""
-    if not len(contours):
-        return depth
-    nearest = contours[((contours[1:] + contours[:-1]) / 2).searchsorted(depth)]
-    return np.where(np.abs(depth - nearest) <= radius, nearest, depth)
+def snapped(values: Floats, marks: Floats, radius: Floats) -> Floats:
+    """Returns the (n,) values, with those within their `radius` of one of the sorted marks exactly on it."""
+    if not len(marks):
+        return values
+    nearest = marks[((marks[1:] + marks[:-1]) / 2).searchsorted(values)]
+    return np.where(np.abs(values - nearest) <= radius, nearest, values)
