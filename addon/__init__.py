@@ -7,6 +7,7 @@ from importlib import import_module
 
 _MODULES = (
     ".live",
+    ".ui.profile_editor",
     ".ui.fill",
     ".ui.wrap",
     ".ui.live_operators",

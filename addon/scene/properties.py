@@ -9,20 +9,15 @@ import bpy
 
 from ..core.model.option_specs import LARGEST_LENGTH, Kind, OptionSpec
 from ..core.model.options import OPTION_SPECS, Options, is_on_target
+from .profile_updates import profile_updates
 
 
 def option_properties(update: Callable[[Any, Any], None] | None = None) -> dict[str, Any]:
     """Returns a property for each option, to be merged into a class's `__annotations__`."""
-
-    def points_changed(owner: Any, context: Any) -> None:
-        if owner.bevel_points and owner.bevel_profile != "CUSTOM":
-            owner.bevel_profile = "CUSTOM"
-        elif update:
-            update(owner, context)
-
     # Calls and saved presets set properties in this order, so a profile that they name outlasts the points.
     specs = sorted(OPTION_SPECS, key=lambda spec: spec.kind is not Kind.POINTS)
-    return {s.name: spec_property(s, points_changed if s.kind is Kind.POINTS else update) for s in specs}
+    updates = profile_updates(update)
+    return {spec.name: spec_property(spec, updates.get(spec.name, update)) for spec in specs}
 
 
 def option_values(owner: Any) -> dict[str, Any]:

@@ -12,6 +12,7 @@ import bpy
 from ..core.model.mesh import Mesh
 from ..core.model.wording import FOR_SCRIPTS, counted, current_wording, worded
 from ..scene.units import panel_wording
+from .profile_editor import take_drawing
 
 _MOST_REPORTS = 10  # more would bury the Info editor
 _LONGEST_LINE = 110  # characters; Blender cuts an error off at the window's edge
@@ -65,11 +66,12 @@ class BaseOperator(bpy.types.Operator):
 
 @contextmanager
 def run_for_caller(operator: Any, context: Any) -> Iterator[None]:
-    """Sets the panel's wording and a wait cursor, if the operator is run by a user and not a script."""
+    """Takes the drawn profile, and sets the panel's wording and a wait cursor, unless a script calls."""
     how, window = operator.options, context.window
     if not (how.is_invoke or how.is_repeat or how.is_repeat_last):
         yield
         return
+    take_drawing(operator)
     if window:
         window.cursor_set("WAIT")
     try:

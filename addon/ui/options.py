@@ -10,45 +10,51 @@ import bpy
 
 from ..core.model.option_specs import Group, Job, Kind, OptionSpec
 from ..core.model.options import OPTION_SPECS, is_on_target
+from .profile_editor import draw_profile
 
 
 def draw_options(layout: Any, owner: Any, job: Job, more: Sequence[OptionSpec] = ()) -> None:
     """Draws a collapsible group per step of the work, with the options that can apply to the job.
 
-    `owner` has the values, and those of the `more` specs, which head their groups. If it has a method
-    `draw_target`, that draws the choice of a target.
+    `owner` has the values, and those of the `more` specs, which head their groups.
     """
-    specs = [spec for spec in (*more, *OPTION_SPECS) if job not in spec.not_for]
-    groups = {group: members for group in Group if (members := [s for s in specs if s.group is group])}
-    draw_target = getattr(owner, "draw_target", None)
-    # Two groups are open, as more would not fit.
-    opened = (next(iter(groups)), Group.SOLID if Group.SOLID in groups else Group.MESH)
+    # A drawn profile has points in place of segments.
+    unused = "bevel_segments" if owner.bevel_profile == "CUSTOM" else "bevel_points"
+    specs = [spec for spec in (*more, *OPTION_SPECS) if job not in spec.not_for and spec.name != unused]
+    groups = {group: [spec for spec in specs if spec.group is group] for group in Group}
     if is_on_target(owner):
-        opened = (Group.TARGET, opened[1])
-    elif Group.TARGET in groups:
-        groups[Group.TARGET] = [spec for spec in more if spec.group is Group.TARGET]
-        if not (groups[Group.TARGET] or draw_target):
-            del groups[Group.TARGET]
+        groups = _target_first(groups, bool(owner.base))
+    else:  # only the choice of a target is left
+        groups[Group.TARGET] = [spec for spec in groups[Group.TARGET] if spec in more]
+    groups = {group: members for group, members in groups.items() if members}
+    opened = (next(iter(groups)), Group.SOLID if Group.SOLID in groups else Group.MESH)  # more would not fit
     for group, members in groups.items():
         header, body = layout.panel(f"EARCLIP_{job.name}_{group.name}", default_closed=group not in opened)
         header.label(text=group.value)
         if body:
-            body.use_property_split = True
-            if group is Group.TARGET and draw_target:
-                draw_target(body)
             _draw_rows(body, owner, members)
         else:
             _draw_summary(header, owner, members)
 
 
+def _target_first(groups: dict[Group, list[OptionSpec]], has_base: bool) -> dict[Group, list[OptionSpec]]:
+    """Returns the groups headed by the target's, which takes the relief unless that is about a base."""
+    moved = [spec for spec in groups[Group.BASE] if spec.name == "relief" and not has_base]
+    rest = {group: [spec for spec in members if spec not in moved] for group, members in groups.items()}
+    return {Group.TARGET: rest.pop(Group.TARGET) + moved} | rest
+
+
 def _draw_rows(layout: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:
     """Draws a row for each option, greyed out if the other options leave it without effect."""
+    layout.use_property_split = True
     layout.use_property_decorate = isinstance(owner, bpy.types.PropertyGroup)  # only these take keyframes
     column = layout.column()
     for spec in specs:
         row = column.row()
         row.active = bool(spec.matters(owner))
         row.prop(owner, spec.name, text=_label(spec, getattr(owner, spec.name)))
+        if spec.kind is Kind.POINTS:
+            draw_profile(column, owner)
 
 
 def _draw_summary(header: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:

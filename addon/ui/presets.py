@@ -16,7 +16,7 @@ from ..formats.settings import SETTING_SPECS
 
 _ADDON = Path(__file__).parents[1]
 _SHARED = _ADDON / "presets" / "operator" / "object.earclip_fill"
-_ALSO_OFFERED_IN = ("MESH_OT_earclip_fill", "IMPORT_SCENE_OT_earclip_")
+_ALSO_OFFERED_IN = ("MESH_OT_earclip_fill", "OBJECT_OT_earclip_wrap", "IMPORT_SCENE_OT_earclip_")
 _INPUTS = tuple(spec.name for spec in (COMBINE, *SETTING_SPECS))
 # Those that some bundled preset sets.
 _SHAPING_INPUTS = ("parts", "step", "mirror", "where", "height_from", "base_from", "line_width", "max_points")
@@ -31,9 +31,9 @@ def _reset(context: Any, filepath: str) -> None:
     settings = getattr(context.active_operator, "properties", context.active_operator)
     if not settings or "_OT_earclip_" not in settings.bl_rna.identifier:
         return
-    # A bundled preset is about the mesh, so it leaves alone what is read, its size and how it is combined.
-    inputs = _SHAPING_INPUTS if Path(filepath).is_relative_to(_ADDON) else _INPUTS
-    for name in (*(spec.name for spec in OPTION_SPECS), *inputs):
+    # A bundled preset is about the mesh: it leaves what is read, its size, its combining and its wrap.
+    inputs = _SHAPING_INPUTS if Path(filepath).is_relative_to(_ADDON) else ("wrap", *_INPUTS)
+    for name in (*(spec.name for spec in OPTION_SPECS if spec.name != "wrap"), *inputs):
         if hasattr(settings, name):
             settings.property_unset(name)
 

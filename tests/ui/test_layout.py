@@ -34,7 +34,9 @@ def drawn(settings, job=Job.OBJECT, closed=()):
 def test_the_groups_are_in_the_order_of_the_work_and_hold_every_option():
     layout = drawn(settings_of())
     assert layout.words == ["Outline", "Mesh", "Solid", "Base", "Surface"]
-    assert sorted(layout.properties) == sorted(s.name for s in OPTION_SPECS if s.group is not Group.TARGET)
+    assert sorted([*layout.properties, "bevel_points"]) == sorted(
+        s.name for s in OPTION_SPECS if s.group is not Group.TARGET
+    )
 
 
 def test_a_cap_has_no_solid_group():

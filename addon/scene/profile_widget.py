@@ -1,0 +1,79 @@
+"""A drawn profile's points, read from Blender's profile widget and shown in it.
+
+The widget has the rim on its right, so its x is 1 - across. Its path is a spline through a few points.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ..core.base.arrays import XY, Bools, Floats
+from ..core.model.limits import CORNER
+from ..core.model.profile_points import MOST_POINTS, Points
+
+_SEGMENTS = 8  # between two points where the path curves; a quarter circle then shows no facets
+_DIGITS = 4  # a pixel of the widget is 30 times as much
+_CLOSE = 0.01  # about two pixels
+_MOST_HANDLES = 60  # more could not be told apart with the mouse
+_STRAIGHT = 0.3  # a longer segment is a straight run, and no part of a curve
+
+
+def read_points(widget: Any) -> Points:
+    """Returns the points along a `CurveProfile`. An overhang, which a bevel cannot have, is made upright."""
+    path = _path(widget)
+    across = np.maximum.accumulate((1 - path.real).clip(0, 1))
+    pairs = zip(across.round(_DIGITS).tolist(), path.imag.clip(0, 1).round(_DIGITS).tolist(), strict=True)
+    return tuple(pairs)
+
+
+def show_points(widget: Any, points: Points) -> None:
+    """Makes a `CurveProfile` follow the points, with handles at their corners and a few along each curve."""
+    given = np.array([(0, 0), *points, (1, points[-1][1])]) @ np.array([-1, 1j]) + 1
+    given = given[np.diff(given, prepend=np.inf) != 0]
+    steps = np.diff(given)
+    is_straight = np.abs(steps) > _STRAIGHT
+    is_corner = (np.abs(np.angle(steps[1:] / steps[:-1])) > CORNER) | is_straight[1:] | is_straight[:-1]
+    is_corner = np.concatenate([[True], is_corner, [True]])
+    is_handle = is_corner.copy()
+    if is_handle.sum() > _MOST_HANDLES:
+        is_handle[1:-1] = False
+    while True:
+        _set_handles(widget, given[is_handle], is_corner[is_handle])
+        astray = _distances(given, _path(widget)) * ~is_handle
+        if astray.max() < _CLOSE or is_handle.sum() >= _MOST_HANDLES:
+            return
+        is_handle[astray.argmax()] = True
+
+
+def _path(widget: Any) -> XY:
+    """Returns points along the widget's path, with each of its own among them."""
+    handles = widget.points
+    is_curved = [{a.handle_type_2, b.handle_type_1} != {"VECTOR"} for a, b in pairwise(handles)]
+    widget.initialize(min(len(is_curved) + (_SEGMENTS - 1) * sum(is_curved), MOST_POINTS - 1))
+    return np.array([complex(*each.location) for each in (*widget.segments, handles[-1])])
+
+
+def _set_handles(widget: Any, places: XY, is_corner: Bools) -> None:
+    handles = widget.points
+    while len(handles) > len(places):
+        handles.remove(handles[1])
+    for _ in range(len(places) - len(handles)):
+        handles.add(0.5, 0.5)
+    handles.foreach_set("location", np.stack([places.real, places.imag], axis=1).ravel())
+    for kind, chosen in (("VECTOR", is_corner), ("AUTO", ~is_corner)):
+        for handle, is_chosen in zip(handles, chosen.tolist(), strict=True):
+            handle.select = is_chosen
+        handles[0].handle_type_1 = kind  # which Blender sets on both sides of every selected point
+    for handle in handles:
+        handle.select = False
+
+
+def _distances(points: XY, path: XY) -> Floats:
+    """Returns how far each point is from a polyline."""
+    steps, arms = np.diff(path), points[:, None] - path[:-1]
+    share = ((arms * steps.conj()).real / np.maximum(np.abs(steps) ** 2, 1e-30)).clip(0, 1)
+    distances: Floats = np.abs(arms - share * steps).min(axis=1)
+    return distances
