@@ -85,7 +85,7 @@ def _base_remedies(pieces: Pieces, options: Options) -> list[str]:
 
 def _layer_notes(height: float, millimetres: float, options: Options, settings: ImportSettings) -> list[str]:
     """Returns a note for a relief or a step that a slicer may drop. `height` is that of the whole model."""
-    is_uneven = options.has_slopes or settings.height_from
+    is_uneven = options.bevel or options.roof_pitch or options.inflate or settings.height_from
     if options.relief != "EMBOSS" and not (options.thickness or settings.step or is_uneven):
         return [f"it has no depth to {options.relief.lower()}; give --thickness"]
     relief = height - options.base if is_uneven else options.thickness

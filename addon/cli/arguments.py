@@ -31,6 +31,7 @@ examples:
   %(prog)s icons/ -o meshes/ --format fbx --size 0.2 --origin bottom
   %(prog)s icons/ -o meshes/ --bounds page --json > report.json
   %(prog)s badge.svg -o badge.3mf --unit mm --size 40 --thickness 1 --base 2 --colors 3
+  %(prog)s logo.svg -o tray.stl --thickness 0.1 --draft 5 --bevel 0.02 --bevel-points "0,1 1,1 1,0"
   %(prog)s signs.blend --collection Letters -o letters.obj --faces quads
 
 exit codes: 0 all done, 1 some input failed, 2 wrong usage"""

@@ -153,7 +153,7 @@ def _weight(read: _Read) -> int:
     drawing, options = read.drawing, read.options
     if options.max_edge:  # which can make a large mesh of a few points
         return _BATCH_POINTS
-    rows = options.bevel_segments if options.bevel else 1
+    rows = max(options.contour_count, 1)
     image = len(drawing.texture.data) if drawing.texture else 0
     return rows * sum(len(shape.points) for shape in drawing.shapes) + image // _BYTES_PER_POINT
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -19,6 +19,12 @@ _FOLDER = Path(__file__).parents[1] / "presets" / "operator"
 _PATHS = sorted([*_FOLDER.glob("object.earclip_fill/*.py"), *_FOLDER.glob("import_scene.*/*.py")])
 PRESETS = {path.stem.lower().replace("_", "-"): path for path in _PATHS}
 _OF_BUILDINGS = ("walls", "import_scene.earclip_dxf", "import_scene.earclip_geojson")  # presets and folders
+_RIVALS = {  # the option that cannot stay beside each
+    "bevel_profile": "bevel_points",
+    "bevel_points": "bevel_profile",
+    "inflate": "roof_pitch",
+    "roof_pitch": "inflate",
+}
 
 
 class Preset(NamedTuple):
@@ -27,7 +33,9 @@ class Preset(NamedTuple):
     values: Mapping[str, Value] = {}
     in_metres: bool = False  # its lengths are true ones, or else shares of the longest side
 
-    def without(self, names: Container[str]) -> Preset:
+    def without(self, typed: Mapping[str, Value]) -> Preset:
+        """Returns the preset without the values that the typed ones overrule."""
+        names = {*typed, *(_RIVALS.get(name) for name, value in typed.items() if value and value != "CUSTOM")}
         return self._replace(values={name: each for name, each in self.values.items() if name not in names})
 
     def scaled(self, given: _Values, true_side: float, side: float) -> _Values:

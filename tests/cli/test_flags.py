@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from addon.cli.arguments import parse
 from addon.cli.presets import PRESETS
 from tests.cli.test_parts import BADGE, FLUSH, PAGE
 from tests.formats.geojson.maps import collection, feature, plot, polygon
@@ -149,3 +150,59 @@ def test_a_file_in_a_batch_comes_out_as_it_does_alone(earclip, flags):
     alone = [results(source) for source in sources]
     assert (told, solids) == ([each[0][0] for each in alone], approx([each[1][0] for each in alone]))
     assert 3 <= sum(map(bool, solids)) < len(solids)
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        (["--bevel", 1, "--bevel-points", "0,1 1,1 1,0"], 400 - 64),
+        (["--draft", 45], (1000 - 8) / 6),
+        (["--preset", "raised-rim", "--bevel", 1], 400 - 64),
+        (["--preset", "ogee", "--bevel", 3, "--bevel-height", 3, "--bevel-points", "0,1 1,1 1,0"], 400 - 48),
+        (["--preset", "raised-rim", "--bevel", 3, "--bevel-profile", "round", "--bevel-segments", 1], 256),
+    ],
+    ids=str,
+)
+def test_moulded_shapes_have_their_volumes(earclip, flags, expected):
+    _, (report,), _ = earclip(write_svg(Path("a.svg")), "-o", "a.stl", "--size", 10, "--thickness", 4, *flags)
+    assert (volume(read_solid("a.stl")), report["warnings"]) == (approx(expected, rel=1e-5), [])
+
+
+@pytest.mark.parametrize(
+    ("flags", "name", "gone"),
+    [
+        ("--preset cookie-cutter --bevel-points 1,1", "bevel_profile", "COVE"),
+        ("--preset chiselled-letters --inflate 1", "roof_pitch", 45),
+    ],
+)
+def test_a_flag_overrules_what_it_excludes_in_a_preset(flags, name, gone):
+    alone, overruled = (parse(["a.svg", "-o", "a.stl", *flags.split()[:count]], "") for count in (2, 4))
+    assert getattr(alone.options, name) == gone != getattr(overruled.options, name)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--bevel-points 0,2", "--bevel-points must be from 0 to 1"),
+        ("--bevel 1 --bevel-profile custom", "needs --bevel-points"),
+        ("--draft 61", "--draft must be an angle from 0 to 60"),
+        ("--inflate 1 --roof-pitch 30", "--inflate and --roof-pitch both"),
+        ("--wrap around", "unrecognized arguments: --wrap"),
+    ],
+)
+def test_a_bad_moulding_is_wrong_usage(earclip, flags, message):
+    code, _, errors = earclip(write_svg(Path("a.svg")), "-o", "a.stl", *flags.split())
+    assert (code, message in errors) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("flags", "warning"),
+    [
+        ("--draft 5", "--draft has no effect: it depends on --thickness"),
+        ("--bevel-points 1,1", "--bevel-points has no effect: it depends on --bevel"),
+        ("--bevel 0.1 --bevel-points 1,1 --bevel-segments 3", "--bevel-segments has no effect"),
+    ],
+)
+def test_an_idle_moulding_gets_a_warning(earclip, flags, warning):
+    _, (report,), _ = earclip(write_svg(Path("a.svg")), "-o", "a.stl", *flags.split())
+    assert report["warnings"][0].startswith(warning)
