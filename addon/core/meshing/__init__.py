@@ -11,7 +11,7 @@ from ..model.caps import Bands, Caps, Triangles
 from ..model.labels import Labels
 from ..model.regions import Regions
 from ..model.vertices import Vertices
-from .all_quads import in_quads, without_triangles
+from .all_quads import in_quads, in_quads_alone
 from .faces import faces_of
 from .flat import flat_mesh
 from .options import MeshOptions
@@ -19,7 +19,7 @@ from .refine.divide import divide_edges
 from .sizes import sizes_of
 from .sloped import sloped_meshes
 
-__all__ = ["MeshOptions", "in_quads", "triangulated", "with_faces", "without_triangles"]
+__all__ = ["MeshOptions", "in_quads", "triangulated", "with_faces", "in_quads_alone"]
 
 
 def triangulated(

@@ -12,6 +12,8 @@ class MeshOptions(NamedTuple):
     min_angle: float
     crease: bool  # for which n-gons are cut into convex ones
     most_refined_points: int
-    has_slopes: bool = False  # these three are for all quads
-    inflate: float = 0.0
-    keeps_rims: bool = False
+    has_slopes: bool  # the rest are for all quads
+    makes_solid: bool
+    inflate: float
+    has_target: bool
+    keeps_rims: bool

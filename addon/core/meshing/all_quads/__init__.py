@@ -2,33 +2,34 @@
 
 The outline is read as `curves` and given `scales`. `respace` makes it coarse, with its points facing each
 other along `ladders`, and that is filled with `blocks`. `dividing` makes a `net` of quads of them: by
-`splitting`, `bending` to the curves, adding `loops` and `smoothing`. A bevel is made on the coarse outline,
-and its faces are blocks too. Once the solid is finished, `walls` divides the triangles that are left there.
+`splitting`, `bending` to the curves, adding `loops` and `smoothing`. Level regions may take several
+`attempts`. A bevel is made on the coarse outline, and its faces are blocks too. A cap in place has
+`kept_rims`. Once a solid is finished, `walls` divides what is left of triangles and long edges.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Protocol
 
-import numpy as np
-
 from ...base.arrays import where
-from ...model.caps import Bands, Cap, Caps, Triangles
+from ...model.caps import Bands, Caps, Triangles
 from ...model.figure import Points
 from ...model.labels import Labels
 from ...model.regions import Regions
 from ...model.triangles import TriMesh
 from ..options import MeshOptions
+from ..sizes import sizes_of
+from .attempts import level_quads
 from .blocks import block_triangles
 from .curves import Curves
 from .dividing import divided
+from .kept_rims import quads_on_rims
 from .respace import respaced
-from .scales import scales_of
-from .walls import without_triangles
+from .scales import Grain, scales_of
+from .walls import in_quads_alone
 
-__all__ = ["in_quads", "without_triangles"]
+__all__ = ["in_quads", "in_quads_alone"]
 
 
 class _Field(Protocol):
@@ -44,11 +45,20 @@ def in_quads(
     options: MeshOptions,
     field_of: Callable[[Regions], _Field],
 ) -> tuple[Triangles, Caps]:
-    """Returns triangles of which each two in a row make a quad, and the caps that a height field lifts them to."""
-    curves, loose = Curves(regions), points.vertices.take(where(points.is_inner))
-    outline = respaced(curves, scales_of(curves, labels, options), points.vertices, options.has_slopes)
-    field = field_of(outline.regions)
-    blocks = field.lift(block_triangles(field.edges, loose, outline))
-    net = divided(blocks, outline, loose, options)
-    caps = net.as_caps(blocks)
-    return Triangles(caps.front.mesh, wall_rise=outline.scales.rise), caps
+    """Returns triangles of which each two in a row make a quad, and the caps that they are lifted to."""
+    loose = points.vertices.take(where(points.is_inner))
+    if options.has_slopes:
+        curves = Curves(regions)
+        outline = respaced(curves, scales_of(curves, labels, options, Grain()), points.vertices, options)
+        field = field_of(outline.regions)
+        blocks = field.lift(block_triangles(field.edges, loose, outline))
+        caps = divided(blocks, outline, loose, options).as_caps(blocks)
+        return Triangles(caps.front.mesh, wall_rise=outline.scales.rise), caps
+    field = field_of(regions)
+    if options.keeps_rims:
+        sizes = sizes_of(regions, labels, options) if options.max_edge else None
+        quads, rise = quads_on_rims(regions, loose, sizes), None
+    else:
+        quads, rise = level_quads(regions, labels, points, options)
+    mesh = quads.triangles()[0]
+    return Triangles(mesh, wall_rise=rise), field.lift(mesh)

@@ -11,8 +11,9 @@ from ..edge_rings import on_edges
 from .curves import Curves
 from .net import NO_CURVE, Net
 from .respace import Respaced
-from .splitting import twins_in
+from .splitting import heads_in
 
+_LEVEL_ROUNDS = 24  # of averaging, which irons out the creases between blocks
 _FLAT_ROWS = (0.75, 0.6, 0.4)  # of the last row's shift that each further row of a flat area follows
 
 
@@ -35,7 +36,7 @@ def on_curves(net: Net, outline: Respaced) -> Net:
 def bent(net: Net, curves: Curves) -> XY:
     """Returns where the vertices go. A bevel's rows shift as their rim does, in step with their length."""
     chosen = where(net.held.stations[:, 0] != NO_CURVE)
-    edges, tails, twin = net.held.edges[chosen], net.faces.ravel(), twins_in(net.faces)
+    edges, tails, twin = net.held.edges[chosen], net.faces.ravel(), net.twin
     vertex, stations = net.held_ends()[:, chosen].ravel(), net.held.stations[chosen].T.ravel()
     shift, is_set = np.zeros(len(net.xy), np.complex128), np.zeros(len(net.xy), np.bool_)
     exact = curves.xy_at(stations) * (net.blocks.vertices.zoom() / curves.zoom)[net.patch[vertex]]
@@ -61,3 +62,22 @@ def bent(net: Net, curves: Curves) -> XY:
     xy: XY = net.xy + shift
     xy[vertex] = exact
     return xy
+
+
+def with_levels(net: Net, curves: Curves | None = None) -> Net:
+    """Returns the quads of outlines that are not flat as smooth sheets, with their rims on any curves."""
+    given, levels = net.blocks.vertices, net.blocks.vertices.heights()
+    is_warped = (given.largest(levels) + given.largest(-levels) > given.planes.tolerance)[net.patch]
+    if not is_warped.any():
+        return net
+    level, tails = net.level.copy(), net.faces.ravel()
+    if curves is not None:
+        chosen = where((net.held.stations[:, 0] != NO_CURVE) & is_warped[tails[net.held.edges]])
+        level[tails[net.held.edges[chosen]]] = curves.vertices_at(net.held.stations[chosen, 0]).heights()
+    edges = where((net.is_free() & is_warped)[tails])
+    tails, heads = tails[edges], heads_in(net.faces).ravel()[edges]
+    weight = 1 / np.abs(net.xy[heads] - net.xy[tails])
+    weight /= np.bincount(tails, weight, 1)[tails]
+    for _ in range(_LEVEL_ROUNDS):
+        level += np.bincount(tails, weight * (level[heads] - level[tails]), len(level))
+    return replace(net, level=level)

@@ -9,11 +9,12 @@ import numpy as np
 
 from ...base.arrays import XY, Bools, Floats, Ints, owners, ranges, where
 from ...base.connectivity import components
-from ...base.halfedges import following, heads_of
+from ...base.halfedges import following, half_edges_of, heads_of
+from ...base.predicates import orient2d
 from ...base.shortcuts import polar
 from ...base.vectors import mean_widths
 from ...cdt import triangulate_regions
-from ...cdt.flip import scattered
+from ...cdt.flip import flip_edges, scattered
 from ...model.caps import Bands
 from ...model.regions import Regions
 from ...model.triangles import TriMesh
@@ -29,6 +30,7 @@ _RUNG = 1.8  # of an area's mean width; a longer edge across it is better divide
 _SQUARE_ON = math.cos(math.radians(30))  # between a rung and the way in from the rim
 _ROOM = 0.6  # of its step, that a point must be clear of other points and of the far rim
 _GROWTH = 1.5  # of the step from one row to the next, which leads from small detail to large blocks
+_CENTRINGS = 3  # rounds; rows from different rims meet anyhow, and this evens them out
 _MOST_SKEW = math.radians(78)  # the loop along the rim takes up a flat corner, but it must be convex first
 _SLOPED_SKEW = math.radians(89)  # on a slope, any convex pair is better than cutting all round the band
 
@@ -42,11 +44,11 @@ def block_triangles(edges: Regions | Bands, loose: Vertices, outline: Respaced) 
         is_slope = np.zeros(len(mesh.labels), np.bool_)
     # The lowest bit of a label marks a slope, which so stays known while points are added.
     mesh = insert_points(replace(mesh, labels=2 * mesh.labels + is_slope), loose)
-    mesh = with_rows(mesh, mesh.labels & 1 == 0)
+    mesh = with_rows(mesh, mesh.labels & 1 == 0, outline.scales.block / outline.curves.zoom)
     return replace(mesh, labels=mesh.labels >> 1)
 
 
-def with_rows(triangles: TriMesh, is_flat: Bools, is_fine: bool = False) -> TriMesh:
+def with_rows(triangles: TriMesh, is_flat: Bools, longest: Floats, is_fine: bool = False) -> TriMesh:
     """Returns the Delaunay mesh with rows of points in from the constrained edges of its (t,) flat areas.
 
     If it `is_fine`, its faces will not be divided, so strokes get rows too and steps grow no longer.
@@ -54,7 +56,7 @@ def with_rows(triangles: TriMesh, is_flat: Bools, is_fine: bool = False) -> TriM
     if not is_flat.any():
         return triangles
     mesh = SteinerMesh(triangles)
-    side, vertex, step, most = _first_steps(mesh, is_flat, is_fine)
+    side, vertex, step, most = _first_steps(mesh, is_flat, longest * mesh.zoom, is_fine)
     targets, patch = mesh.xy[vertex] + step, mesh.patch[vertex]
     row = np.arange(len(side))
     while len(row):
@@ -66,6 +68,9 @@ def with_rows(triangles: TriMesh, is_flat: Bools, is_fine: bool = False) -> TriM
         row.sort()
         step[row] *= np.minimum(_GROWTH, most[row] / np.abs(step[row]))
         targets[row] += step[row]
+    if mesh.vertex_count > len(triangles.vertices):
+        for _ in range(_CENTRINGS):
+            _centre(mesh, len(triangles.vertices))
     return mesh.finished(triangles.vertices.source)
 
 
@@ -85,7 +90,9 @@ def paired(mesh: TriMesh, is_slope: Bools, most_skew: float = _MOST_SKEW) -> Int
     return np.delete(edges, halves[1, chosen], axis=0)
 
 
-def _first_steps(mesh: SteinerMesh, is_flat: Bools, is_fine: bool) -> tuple[Ints, Ints, XY, Floats]:
+def _first_steps(
+    mesh: SteinerMesh, is_flat: Bools, longest: Floats, is_fine: bool
+) -> tuple[Ints, Ints, XY, Floats]:
     """Returns the steps that divide the corners of flat areas into about right angles, but for rungs.
 
     Each has the side next to it, its vertex, its direction and length, and the length that it may grow to.
@@ -101,6 +108,7 @@ def _first_steps(mesh: SteinerMesh, is_flat: Bools, is_fine: bool) -> tuple[Ints
     area = components(len(is_flat), inner // 3, mesh.twin[inner] // 3)[edges // 3]
     origin = mesh.xy[mesh.corners[3 * area]]
     width = mean_widths(mesh.xy[tails] - origin, mesh.xy[heads] - origin, area, len(is_flat))[area]
+    width = np.minimum(width, longest[mesh.patch[tails]])
     length = (lengths + lengths[before]) / 2
     most = np.maximum(length, width / (4 if is_fine else 1))
     length = np.maximum(length, most / 16)
@@ -147,3 +155,18 @@ def _insert_some(
     if len(won := tried[wins]):
         mesh.insert(points[won], xy[won], heights[won], patch[waiting[won]], fans.only(wins))
     return waiting[won], waiting[tried[~wins]]
+
+
+def _centre(mesh: SteinerMesh, first: int) -> None:
+    """Moves each vertex from `first` on to the mean of its neighbours, unless a triangle would turn over."""
+    count, used = mesh.vertex_count, slice(3 * mesh.triangle_count)
+    corners = mesh.corners[used]
+    edges = where(corners >= first)
+    own, beyond, new = corners[edges] - first, mesh.xy[corners[following(edges)]], slice(first, count)
+    means = (np.bincount(own, beyond.real) + 1j * np.bincount(own, beyond.imag)) / np.bincount(own)
+    points, old = mesh.points[:count].copy(), mesh.xy[:count].copy()
+    mesh.points[new], mesh.xy[new] = mesh.placed(means, mesh.heights[new], mesh.patch[new])
+    triangles = corners.reshape(-1, 3)[edges // 3]
+    while (mesh.xy[back := triangles[orient2d(*mesh.xy[triangles.T]) <= 0]] != old[back]).any():
+        mesh.points[back], mesh.xy[back] = points[back], old[back]
+    flip_edges(mesh.xy, corners, mesh.twin[used], half_edges_of(edges // 3))

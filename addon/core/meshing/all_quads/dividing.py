@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...base.arrays import Floats, Ints, where
@@ -11,16 +9,18 @@ from ...model.caps import Caps
 from ...model.vertices import Vertices
 from ...search.points import touches
 from ..options import MeshOptions
-from .bending import bent, on_curves
+from .bending import bent, on_curves, with_levels
 from .blocks import paired
+from .curves import Curves
 from .loops import with_loops
 from .net import NO_CURVE, Net
 from .respace import Respaced
+from .size_limit import check_quads
 from .smoothing import approached, relaxed, squared
-from .splitting import Split, ring_pieces, twins_in
+from .splitting import Split, ring_pieces
 
-_ROOM = 0.96  # of the longest edge that pieces are cut to, which leaves the rest for bending and smoothing
-_SWELLING_ROWS = 4  # in the loop along the rim of an inflated cap, which is all but vertical there
+_ROOM = 0.97  # of the longest edge that pieces are cut to, which leaves the rest for bending and smoothing
+_STEEP_ROWS = 4  # in the loop along the rim of a cushion, which is all but vertical there
 
 
 def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions) -> Net:
@@ -29,20 +29,19 @@ def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions
     for cap in (caps.front, caps.back):
         if cap is not None and cap.slopes is not None:
             is_slope |= cap.slopes.is_slope
-    net = Net.of(caps, paired(mesh, is_slope), is_slope, vertices_at(mesh.vertices, loose))
-    net = on_curves(net, outline)
-    rezoom = mesh.vertices.zoom() / outline.curves.zoom
-    longest = outline.scales.longest * rezoom
+    net = on_curves(
+        Net.of(caps, paired(mesh, is_slope), is_slope, vertices_at(mesh.vertices, loose)), outline
+    )
+    curves = outline.curves
+    longest = outline.scales.longest * (mesh.vertices.zoom() / curves.zoom)
 
-    net = _cut(net, 2 - net.is_slope.repeat(4))
-    net = _smoothed(net, outline, 6)
-    net = with_loops(net)
-    net = _smoothed(_smoothed(net, None, 12), outline, 12)
-    net = _cut(net, np.maximum(_pieces_for_length(net, _ROOM * longest), _pieces_for_curves(net, outline)))
-    net = _smoothed(net, outline, 4, longest)
-    while (wanted := _pieces_for_length(net, longest * (1 + 1e-9))).max() > 1:
-        net = _cut(net, wanted)
-    return net
+    net = smoothed(_cut(net, 2 - net.is_slope.repeat(4), options), 4, curves)
+    net = smoothed(with_loops(net, ~net.is_slope), 16, curves)
+    wanted = np.maximum(_pieces_for_length(net, _ROOM * longest), _pieces_for_curves(net, outline))
+    if options.inflate:  # four rows across a stroke would show as facets
+        wanted = np.maximum(wanted, 2 - net.is_slope.repeat(4))
+    net = no_longer_than(smoothed(_cut(net, wanted, options), 3, curves, longest), longest)
+    return with_levels(_with_steep_rows(net, options) if options.inflate else net, curves)
 
 
 def vertices_at(vertices: Vertices, points: Vertices) -> Ints:
@@ -52,29 +51,53 @@ def vertices_at(vertices: Vertices, points: Vertices) -> Ints:
     return touches(points.xy * zoom[points.patch], points.patch, xy, xy, vertices.patch, radius).edge
 
 
-def _cut(net: Net, wanted: Ints) -> Net:
-    """Returns the net with each of its (4f,) half-edges in at least the wanted number of pieces."""
-    twin = twins_in(net.faces)
-    return net.divided(Split(net.faces, twin, ring_pieces(net.faces, twin, wanted), len(net.xy)))
-
-
-def _smoothed(net: Net, outline: Respaced | None, rounds: int, longest: Floats | None = None) -> Net:
+def smoothed(net: Net, rounds: int, curves: Curves | None = None, longest: Floats | None = None) -> Net:
+    """Returns the quads bent to any curves and smoothed. No side grows past its patch's `longest`."""
     flat, is_free = net.faces[~net.is_slope], net.is_free()
-    xy = net.xy if outline is None else bent(net, outline.curves)
+    xy = net.xy if curves is None else bent(net, curves)
     xy = squared(relaxed(xy, flat, is_free, rounds), flat, is_free)
     most = None if longest is None else longest[net.patch[net.faces[:, 0]]]
-    return replace(net, xy=approached(net.xy, xy, net.faces, most))
+    return net.moved(approached(net.xy, xy, net.faces, most))
+
+
+def no_longer_than(net: Net, longest: Floats) -> Net:
+    """Returns the quads, cut until no side is longer than its patch's `longest`."""
+    while (wanted := _pieces_for_length(net, longest * (1 + 1e-12))).max() > 1:
+        net = net.divided(Split(net.faces, net.twin, ring_pieces(net.faces, net.twin, wanted), len(net.xy)))
+    return net
+
+
+def _split(net: Net, wanted: Ints, options: MeshOptions) -> Split:
+    """Returns the split of each of the (4f,) half-edges into at least the wanted number of pieces."""
+    pieces = ring_pieces(net.faces, net.twin, wanted)
+    check_quads(pieces[::4] * pieces[1::4], net.patch[net.faces[:, 0]], net.blocks.vertices.planes, options)
+    return Split(net.faces, net.twin, pieces, len(net.xy))
+
+
+def _cut(net: Net, wanted: Ints, options: MeshOptions) -> Net:
+    return net.divided(_split(net, wanted, options))
+
+
+def _with_steep_rows(net: Net, options: MeshOptions) -> Net:
+    """Returns the quads with each loop cut into rows that crowd toward its constrained edges."""
+    in_loop = np.zeros(len(net.faces), np.bool_)
+    in_loop[net.held.edges >> 2] = True
+    in_loop &= ~net.is_slope
+    split = _split(net, np.where(in_loop[:, None], [1, _STEEP_ROWS] * 2, 1).ravel(), options)
+    even = net.divided(split)
+    split.ease(in_loop)
+    return even.moved(approached(even.xy, split.at_vertices(net.xy), even.faces))
 
 
 def _pieces_for_length(net: Net, longest: Floats) -> Ints:
     """Returns how many pieces each half-edge needs to be within its patch's `longest`, once it is lifted."""
-    faces, patch = net.faces, net.patch[net.faces[:, :1]]
-    zoom, run = net.blocks.vertices.zoom()[patch], np.abs(net.xy[np.roll(faces, -1, axis=1)] - net.xy[faces])
-    climb = np.zeros(faces.shape)
+    xy, level, patch = net.xy[net.faces], net.level[net.faces], net.patch[net.faces[:, :1]]
+    climb = np.zeros(level.shape)
     for heights in net.heights():
         climb = np.maximum(climb, np.abs(np.roll(heights, -1, axis=1) - heights))
-    climb += np.abs(net.level[np.roll(faces, -1, axis=1)] - net.level[faces])
-    pieces: Ints = np.ceil(np.hypot(run, climb * zoom) / longest[patch]).clip(1, 2**24).astype(np.int64)
+    climb = (climb + np.abs(np.roll(level, -1, axis=1) - level)) * net.blocks.vertices.zoom()[patch]
+    lengths = np.sqrt(np.abs(np.roll(xy, -1, axis=1) - xy) ** 2 + climb**2)
+    pieces: Ints = np.ceil(lengths / longest[patch]).clip(1, 2**24).astype(np.int64)
     return pieces.ravel()
 
 

@@ -12,26 +12,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Ints, changes, dense_ids, inverse, where
+from ...base.arrays import Bools, Ints, changes, dense_ids, inverse, where
 from ...base.connectivity import components
 from .net import Net
 from .smoothing import least_sines
-from .splitting import twins_in
 
 _SLIT = math.radians(335)  # round a wider corner, such as a kept line's end, two quads would be all but flat
 _DEPTH = 0.4  # of the shortest edge at a vertex, to begin with
 _HALVINGS = 24  # of a depth that spoils a quad; by then it is lost in rounding
 
 
-def with_loops(net: Net) -> Net:
-    """Returns the convex quads with loops added at their end. Each has its constrained side first."""
-    chosen = where(~net.is_slope[net.held.edges >> 2])
+def with_loops(net: Net, is_wanted: Bools) -> Net:
+    """Returns the convex quads with loops round the areas of the (f,) wanted ones, their constrained side first."""
+    chosen = where(is_wanted[net.held.edges >> 2])
     if not len(chosen):
         return net
-    edges, tails, twin = net.held.edges[chosen], net.faces.ravel(), twins_in(net.faces)
+    edges, tails, twin = net.held.edges[chosen], net.faces.ravel(), net.twin.copy()
     twin[net.held.edges] = -1
     on_edge = np.bincount(tails[edges], minlength=len(net.xy)) > 0
-    corners = where(on_edge[tails] & ~net.is_slope.repeat(4))
+    corners = where(on_edge[tails] & is_wanted.repeat(4))
     ahead = net.xy[tails[_next(corners)]] - net.xy[tails[corners]]
     back = net.xy[tails[_next(corners, 3)]] - net.xy[tails[corners]]
     angles = np.abs(np.angle(back * ahead.conj()))

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...base.arrays import XY, Bools, Floats, Ints, inverse, where
+from ...base.arrays import XY, Bools, Floats, Ints, where
+from ...base.keys import LOW_BITS, pack
 from ...base.shortcuts import polar
 from ...model.caps import Cap, Caps
 from ...model.triangles import TriMesh
 from ...model.vertices import Vertices
+from .quad_mesh import QuadMesh
 from .splitting import Split, heads_in, twins_in
 
 NO_CURVE = -1
-_HALVES = np.array([[0, 1, 2, 2, 3, 0], [3, 0, 1, 1, 2, 3]])  # a quad's corners, for either diagonal
-_PLACES = np.array([[0, 1, 3, 4], [1, 3, 4, 0]])  # and where its sides stand among those six
 
 
 class Held(NamedTuple):
@@ -62,6 +64,11 @@ class Net:
             pinned=pinned,
         )
 
+    @cached_property
+    def twin(self) -> Ints:
+        """Returns the (4f,) twin of each half-edge, across constrained edges too. It is -1 on a rim."""
+        return twins_in(self.faces)
+
     def held_ends(self) -> Ints:
         """Returns the (2, k) tails and heads of the constrained half-edges."""
         return np.stack([self.faces.ravel()[self.held.edges], heads_in(self.faces).ravel()[self.held.edges]])
@@ -95,50 +102,48 @@ class Net:
             patch=split.inherited(self.patch),
         )
 
-    def vertices(self) -> Vertices:
-        """Returns the vertices as they will be stored. Those of the blocks that have not moved stay exact."""
+    def moved(self, xy: XY) -> Net:
+        """Returns the same faces with their vertices elsewhere."""
+        net = copy(self)  # which keeps the twins
+        net.xy = xy
+        return net
+
+    def with_faces(self, faces: Ints, parent: Ints, ends: Ints, origin: Ints) -> Net:
+        """Returns a level net with other faces, each in a `parent`. Its constrained half-edges have (2, k) ends."""
+        keys = pack(faces, heads_in(faces) & LOW_BITS).ravel()
+        order = keys.argsort()
+        held = Held(order[keys[order].searchsorted(pack(*ends))], origin, np.full((len(origin), 2), NO_CURVE))
+        return replace(
+            self, faces=faces, triangle=self.triangle[parent], is_slope=self.is_slope[parent], held=held
+        )
+
+    def quad_mesh(self) -> QuadMesh:
+        """Returns the quads as they will be stored. Vertices of the blocks that have not moved stay exact."""
         given, zoom = self.blocks.vertices, self.blocks.vertices.zoom()
         points = given.planes.unproject(self.xy / zoom[self.patch], self.level, self.patch)
-        found = Vertices.at(given.planes, points, self.patch)
+        vertices = Vertices.at(given.planes, points, self.patch)
         same = where(self.xy[: len(given)] == given.xy * zoom[given.patch])
-        found.points[same], found.xy[same] = given.points[same], given.xy[same]
-        found.source[same] = given.source[same]
-        return found
+        vertices.points[same], vertices.xy[same] = given.points[same], given.xy[same]
+        vertices.source[same] = given.source[same]
+        is_held, is_used = np.zeros(self.faces.shape, np.bool_), np.zeros(len(vertices), np.bool_)
+        is_held.ravel()[self.held.edges] = is_used[self.faces] = True
+        quads, labels = (is_used.cumsum() - 1)[self.faces], self.blocks.labels[self.triangle]
+        return QuadMesh(vertices.take(where(is_used)), quads, is_held, labels)
 
     def as_caps(self, caps: Caps) -> Caps:
-        """Returns the caps that it was made of, on two triangles for each quad, one after the other."""
-        order = self.patch[self.faces[:, 0]].argsort(kind="stable")
-        quads, position = self.faces[order], inverse(order)
-        # The diagonal leaves a corner between two constrained sides, so that no triangle lies on them alone.
-        is_held = np.zeros(quads.shape, np.bool_)
-        held = 4 * position[self.held.edges >> 2] + (self.held.edges & 3)
-        is_held.ravel()[held] = True
-        at_corner = is_held & np.roll(is_held, 1, axis=1)
-        turned = (at_corner[:, 1::2].sum(axis=1) > at_corner[:, ::2].sum(axis=1)).astype(np.int64)
-        firsts = np.arange(len(quads))[:, None]
-        picks, places = (4 * firsts + _HALVES[turned]).ravel(), (6 * firsts + _PLACES[turned]).ravel()
-
-        twin, mates = np.empty(len(picks), np.int64), twins_in(quads)
-        twin[places], twin[2::6], twin[5::6] = places[mates], 6 * firsts[:, 0] + 5, 6 * firsts[:, 0] + 2
-        number = np.full(len(mates) + 1, len(held))
-        number[held] = own = np.arange(len(held))
-        twin[places[held]] = ~np.where(own < (mate := number[mates[held]]), 2 * own, 2 * mate + 1)
-        by_patch, triangle = self.patch.argsort(kind="stable"), self.triangle[order].repeat(2)
-        corners = inverse(by_patch)[quads.ravel()[picks]]
-        mesh = TriMesh(self.vertices().take(by_patch), corners, twin, self.blocks.labels[triangle])
+        """Returns the caps that it was made of, on the triangles of its quads."""
+        mesh, picks = self.quad_mesh().triangles()
+        origin = np.zeros(self.faces.size, np.int64)
+        origin[self.held.edges] = self.held.origin
 
         def carried(index: int, cap: Cap) -> Cap:
-            own = {
-                name: each[order].ravel()[picks] for (of, name), each in self.values.items() if of == index
-            }
+            own = {name: each.ravel()[picks] for (of, name), each in self.values.items() if of == index}
             heights, slopes = own.pop("heights", None), None
             if cap.slopes is not None:
                 length, facing = polar(own.pop("facing"))
-                on_rim = np.zeros(len(picks), np.bool_)
-                on_rim[places[held]] = cap.slopes.on_rim[self.held.origin]
-                slopes = cap.slopes.take(triangle)._replace(
-                    facing=facing * (length > 0), on_rim=on_rim, **own
-                )
+                on_rim = cap.slopes.on_rim[origin[picks]] & (mesh.twin < 0)
+                slopes = cap.slopes.take(self.triangle[picks[::3] >> 2])
+                slopes = slopes._replace(facing=facing * (length > 0), on_rim=on_rim, **own)
             return cap._replace(mesh=mesh, heights=heights, slopes=slopes)
 
         return caps._replace(front=carried(0, caps.front), back=caps.back and carried(1, caps.back))

@@ -20,17 +20,18 @@ from ...model.regions import Edges, Regions
 from ...model.vertices import Vertices
 from ...search.chains import Chains, sound_shortcuts
 from ...search.points import touches
+from ..options import MeshOptions
 from .curves import Curves, interpolated
 from .ladders import Facing, facing_pieces, ladder_ends
 from .scales import Scales
+from .size_limit import check_quads
 
-_BLOCK_TURN = math.radians(52)  # along a block's side; a round end then has three
-_SLOPED_TURN = math.radians(23)  # so that rounding the count leaves it under `CORNER`, and a bevel smooth
 _KINK = math.radians(8)  # over a step of a quarter circle in 12; a corner too, between long edges
 _SAMPLES = 5  # to a block's side, which tells where a ladder ends well enough
 _SAG = 0.4  # of a stroke's width, by which a block's side may cut across a bend
 _SPARE = 0.2  # of a block's weight, by which a run may be over without another block
 _STROKE_END = 1.6  # steps; a straight run up to this long between corners is the end of a thick stroke
+_QUADS_A_SIDE = 3  # that each side of a block along the outline makes at least
 _BLOCK = 2**20  # the weight of one block, in whole numbers
 
 
@@ -44,7 +45,7 @@ class Respaced(NamedTuple):
     scales: Scales
 
 
-def respaced(curves: Curves, scales: Scales, points: Vertices, has_slopes: bool) -> Respaced:
+def respaced(curves: Curves, scales: Scales, points: Vertices, options: MeshOptions) -> Respaced:
     """Returns the coarse outline. It passes on the same side of each loose point, or through it."""
     stops, chain = curves.stops, curves.chain_at(curves.stations)
     spans = Shortcuts(stops.xy, stops.entry < 0, stops.height)
@@ -53,10 +54,16 @@ def respaced(curves: Curves, scales: Scales, points: Vertices, has_slopes: bool)
     corners = distinct(corners)
     spans.fit(scales.detail[chain] / 8)
     samples = distinct(np.append(corners, curves.stations[spans.is_kept]))
+    chain = curves.chain_at(corners)
+    blocks = np.append(
+        np.ones(len(corners)), (curves.last - curves.first) * curves.unit[curves.patch] / scales.step
+    )
+    patch = np.append(curves.patch[chain], curves.patch)
+    check_quads(_QUADS_A_SIDE * blocks, patch, curves.regions.vertices.planes, options)
     samples = _divided(curves, samples, scales.step / _SAMPLES)
     facing = facing_pieces(curves, samples, is_among(samples, corners))
     ends = distinct(np.append(corners, ladder_ends(curves, samples, corners, facing)))
-    weights = _weights(curves, scales, samples, corners, _SLOPED_TURN if has_slopes else _BLOCK_TURN)
+    weights = _weights(curves, scales, samples, corners, scales.block_turn)
     stations = _spaced(curves, scales, samples, weights, ends, facing)
     stations = _uncrossing(curves, stations, points)
     chords, stations = curves.edges_through(stations, curves.vertices_at(stations))
@@ -119,7 +126,9 @@ def _spaced(curves: Curves, scales: Scales, samples: Ints, weights: Ints, ends: 
     chord = np.abs(np.diff(curves.xy_at(ends))) / scales.step[chain]
     counts[(total < _STROKE_END * _BLOCK) & (total < 1.05 * _BLOCK * chord)] = 1
     is_loop = (chord == 0) & (total > 2 * _BLOCK)
-    counts += is_loop & (counts % 2 == 1)  # or one block would be a triangle
+    counts += is_loop * (
+        -counts % np.where(counts < 8, 4, 2)
+    )  # a dot is then four blocks, and none a triangle
 
     middles = samples[facing.sample] + np.diff(samples)[facing.sample] // 2
     own, other = (

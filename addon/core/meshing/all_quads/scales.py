@@ -11,6 +11,7 @@ from ...base.arrays import Floats, Ints, dense_ids
 from ...base.keys import pack
 from ...base.vectors import mean_widths
 from ...model.labels import Labels
+from ...model.regions import EMPTY
 from ...search.regions import islands_of
 from ..options import MeshOptions
 from ..sizes import sizes_of
@@ -20,26 +21,40 @@ _ACROSS_STROKE = 2.5  # edges, without `max_edge`: a stroke's four rows are then
 _FEWEST_ACROSS = 12  # an island, so that a blob bends and sculpts well
 _MOST_ACROSS = 128  # an island; a hairline gets long quads rather than countless ones
 _MOST_ROWS = 32  # up a wall without `max_edge`, for the same reason
-_DETAIL = 0.04  # of an edge or of a stroke's width; a smaller bump is not worth the poles that it costs
-_FEWEST_ULPS = 64  # in a detail, which leaves its quads their shape when they are stored
+_FEWEST_ULPS = 64  # in an edge, which leaves a quad its shape when it is stored
+_MOST_DETAIL = 0.012  # of an island's size; a larger bump is part of its shape, however large the quads are
 _TURN = math.radians(16)  # of the rim at a vertex, which makes a circle of 24 edges
 _MOST_TURN = math.radians(28)  # with `max_edge`, which says how fine it is to be; just under `CORNER`
+_BLOCK_TURN = math.radians(52)  # along a block's side; a round end then has three or four
+_SLOPED_TURN = math.radians(23)  # so that rounding the count leaves it under `CORNER`, and a bevel smooth
+
+
+class Grain(NamedTuple):
+    """Holds the choices that trade the shape of the quads against their number."""
+
+    block: float = 3.7  # edges along a block's side at most. Just under an even number wastes the least
+    detail: float = 0.04  # of an edge or a stroke's width; a smaller bump is not worth the poles it costs
+    edge: float = 1.0  # of the length that the options give
+    turn: float = 1.0  # times as much may the rim turn at a vertex
 
 
 class Scales(NamedTuple):
     """Holds the lengths of a batch, zoomed."""
 
     longest: Floats  # (patches,) of a finished edge
+    block: Floats  # (patches,) the longest side of a block, but for a rung
     rise: Floats  # (patches,) of a row up a wall; not zoomed
+    needed: Floats  # (patches,) the squares of `max_edge` in its area and along its rims; else infinite
     width: Floats  # (chains,) the mean width of the strokes beside it
     step: Floats  # (chains,) the length of a block's side along it
     detail: Floats  # (chains,) how far the rim may stray from it
     turn: float  # the most that a curved rim turns at a finished vertex
+    block_turn: float  # and along a block's side
 
 
-def scales_of(curves: Curves, labels: Labels, options: MeshOptions) -> Scales:
+def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain) -> Scales:
     """Returns the scales. Raises `OutlineError` for a shape that cannot store edges of `max_edge`."""
-    regions, zoom = curves.regions, curves.zoom
+    regions, zoom, count = curves.regions, curves.zoom, len(curves.zoom)
     vertices, sides = regions.vertices, regions.sides()
     island = islands_of(regions)[sides.tails]
     xy = vertices.xy * zoom[vertices.patch]
@@ -47,28 +62,35 @@ def scales_of(curves: Curves, labels: Labels, options: MeshOptions) -> Scales:
     group, sample = dense_ids(pack(island, sides.labels))
     ulp = vertices.planes.ulps(vertices.largest_coordinates()) * zoom
     width = np.maximum(mean_widths(tails, heads, group, len(sample))[group], ulp[patch])
-    narrowest = np.full(len(regions.tails), np.inf)
+    narrowest, extent, lengths = np.full(len(regions.tails), np.inf), np.zeros(len(xy)), np.abs(heads - tails)
     np.minimum.at(narrowest, sides.ids >> 1, width)
+    np.maximum.at(extent, island, np.abs(tails))
+    extent = extent[island]
 
     if options.max_edge:
-        longest = sizes_of(regions, labels, options).longest
-        rise, longest = longest, np.minimum(longest, 4 / zoom) * zoom
+        rise = sizes_of(regions, labels, options).longest
+        longest = np.minimum(rise, 4 / zoom) * zoom
+        squares = (tails.conj() * heads).imag / 2 / longest[patch] + lengths * (regions.right == EMPTY)[
+            sides.ids >> 1
+        ]
+        needed = np.bincount(patch, squares, count) / longest
     else:
-        extent = np.zeros(len(vertices))
-        np.maximum.at(extent, island, np.abs(tails))
-        fitting = (width / _ACROSS_STROKE).clip(
-            extent[island] / _MOST_ACROSS, extent[island] / _FEWEST_ACROSS
-        )
-        longest = np.maximum(_means(fitting, np.abs(heads - tails), patch, len(zoom)), _FEWEST_ULPS * ulp)
+        fitting = (width / _ACROSS_STROKE).clip(extent / _MOST_ACROSS, extent / _FEWEST_ACROSS)
+        longest = np.maximum(_means(fitting, lengths, patch, count), _FEWEST_ULPS * ulp)
         rise = np.maximum(longest / zoom, labels.thickness_range()[1][vertices.planes.shape] / _MOST_ROWS)
+        needed = np.full(count, np.inf)
     width, edge = narrowest[curves.edge], longest[curves.patch]
-    detail = np.maximum(_DETAIL * np.minimum(edge, np.maximum(width, edge / 16)), 4 * ulp[curves.patch])
+    detail = grain.detail * np.minimum(edge, np.maximum(width, edge / 16))
+    detail = np.maximum(np.minimum(detail, _MOST_DETAIL * extent[curves.edge]), 4 * ulp[curves.patch])
+    longest = longest * grain.edge
+    block = longest * grain.block
     # Each block is halved, and bending it to the curve takes up the rest.
-    step = np.maximum(width, 1.85 * edge)
-    return Scales(longest, rise, width, step, detail, _MOST_TURN if options.max_edge else _TURN)
+    step = width.clip(1.85 * longest[curves.patch], block[curves.patch])
+    turn = (_MOST_TURN if options.max_edge else _TURN) * grain.turn
+    block_turn = _SLOPED_TURN if options.has_slopes else _BLOCK_TURN * grain.turn
+    return Scales(longest, block, rise, needed, width, step, detail, turn, block_turn)
 
 
 def _means(values: Floats, weights: Floats, group: Ints, count: int) -> Floats:
-    return np.bincount(group, values * weights, count) / np.maximum(
-        np.bincount(group, weights, count), 1e-300
-    )
+    totals = np.maximum(np.bincount(group, weights, count), 1e-300)
+    return np.bincount(group, values * weights, count) / totals

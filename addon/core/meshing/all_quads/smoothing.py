@@ -10,7 +10,8 @@ from ...base.arrays import XY, Bools, Floats, Ints, where
 from ..faces.quads import skews
 from ..faces.squaring import pushed
 
-_SHRINK = 0.75  # of each quad's rectangle. At 0 this is Laplace's smoothing, which folds at inner corners
+_SHRINK = 0.9  # of each quad's rectangle. At 0 this is Laplace's smoothing, which folds at inner corners
+_THINNEST = 0.3  # of its length; a thinner quad pushes back, which opens the loop along a rim
 _SKEWED = math.radians(46)  # a corner further than this from a right angle is pushed back
 _SAFE_SINE = 0.1  # a move may leave any corner at this sine, and a worse one at half of what it was
 _TRIES = 3  # of a move, each half as far, before it is given up
@@ -26,8 +27,10 @@ def relaxed(xy: XY, quads: Ints, is_free: Bools, rounds: int) -> XY:
         width, height = np.abs(u), np.abs(v)
         along = u - 1j * v
         along *= _SHRINK / 4 / (np.abs(along) + 1e-300)
+        weight = 1 / np.sqrt(width * height + 1e-200)  # or large quads would crush the small ones beside them
+        width, height = np.maximum(width, _THINNEST * height), np.maximum(height, _THINNEST * width)
         rising, falling = along * (width + 1j * height), along * (width - 1j * height)
-        weight = np.tile(1 / (width + height + 1e-150), 4)
+        weight = np.tile(weight, 4)
         wanted = np.concatenate([centre - rising, centre + falling, centre + rising, centre - falling])
         wanted = (wanted - xy[flat]) * weight
         sums = np.bincount(flat, wanted.real, len(xy)) + 1j * np.bincount(flat, wanted.imag, len(xy))

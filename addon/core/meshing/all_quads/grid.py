@@ -1,0 +1,49 @@
+"""One grid of quads inside a loop of an even number of points, where its shape allows."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...base.arrays import XY, Ints
+from .smoothing import least_sines
+
+_MOST_POINTS = 512  # a grid has the square of this over 16, so a finer loop gets rows that widen instead
+_FLATTEST = 1e-3  # the sine of a corner; a circle of the most points has ten times as much
+_SKEWED, _MOST_SKEWED = 0.55, 0.25  # the sine of a poor corner, and the share of quads that may have one
+
+
+def grid_in(loop: XY) -> tuple[Ints, XY] | None:
+    """Returns (q, 4) quads and their inner points, which are numbered after the loop's; or None if none fit."""
+    count, half = len(loop), len(loop) // 2
+    if count % 2 or not 4 <= count <= _MOST_POINTS:
+        return None
+    # The corners are those of the largest quadrilateral whose opposite sides span as many edges.
+    starts, spans = np.arange(half)[:, None], np.arange(1, half // 2 + 1)
+    diagonals = loop[:half] - loop[half:]
+    areas = np.abs((diagonals[starts].conj() * diagonals[(starts + spans) % half]).imag)
+    start, span = divmod(int(np.argmax(areas >= areas.max() * (1 - 1e-5))), len(spans))
+    across, up, rim = span + 1, half - span - 1, np.roll(np.arange(count), -start)
+
+    number = np.empty((up + 1, across + 1), np.int64)
+    number[0], number[:, -1] = rim[: across + 1], rim[across : half + 1]
+    number[-1, ::-1], number[:0:-1, 0] = rim[half : half + across + 1], rim[half + across :]
+    number[1:-1, 1:-1] = count + np.arange((up - 1) * (across - 1)).reshape(up - 1, across - 1)
+    quads = np.stack([number[:-1, :-1], number[:-1, 1:], number[1:, 1:], number[1:, :-1]], axis=2).reshape(
+        -1, 4
+    )
+
+    # Coons's patch: the blends of opposite sides, less that of the corners.
+    bottom, top, left, right = (loop[side] for side in (number[0], number[-1], number[:, :1], number[:, -1:]))
+    u, v = _shares(bottom, top), _shares(left[:, 0], right[:, 0])[:, None]
+    below, above = (side - side[0] * (1 - u) - side[-1] * u for side in (bottom, top))
+    inner = (left * (1 - u) + right * u + below * (1 - v) + above * v)[1:-1, 1:-1].ravel()
+    sines = least_sines(np.append(loop, inner), quads)
+    fits = sines.min() > _FLATTEST and (sines < _SKEWED).sum() <= 4 + _MOST_SKEWED * len(quads)
+    return (quads, inner) if fits else None
+
+
+def _shares(one: XY, other: XY) -> XY:
+    """Returns how far along two opposite sides each pair of their points lies, from 0 to 1."""
+    passed = np.append(0, (np.abs(np.diff(one)) + np.abs(np.diff(other))).cumsum())
+    shares: XY = passed / passed[-1]
+    return shares
