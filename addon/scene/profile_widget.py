@@ -1,11 +1,13 @@
 """A drawn profile's points, read from Blender's profile widget and shown in it.
 
-The widget has the rim on its right, so its x is 1 - across. Its path is a spline through a few points.
+The widget has the rim on its right, so its x is 1 - across. Its path is a spline through a few points, and
+ends in the top left corner, which cannot be moved. So a point on the left edge ends the profile before that.
 """
 
 from __future__ import annotations
 
-from itertools import pairwise
+from cmath import phase
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,30 +18,49 @@ from ..core.model.profile_points import MOST_POINTS, Points
 
 _SEGMENTS = 8  # between two points where the path curves; a quarter circle then shows no facets
 _DIGITS = 4  # a pixel of the widget is 30 times as much
+_UNSEEN_TURN, _UNSEEN_SHIFT = 0.17, 0.003  # 10 degrees, which smooth shading hides, and under a pixel
 _CLOSE = 0.01  # about two pixels
+_EDGE = 0.002  # a point that is dragged to the left edge is this near to it
 _MOST_HANDLES = 60  # more could not be told apart with the mouse
 _STRAIGHT = 0.3  # a longer segment is a straight run, and no part of a curve
 
 
 def read_points(widget: Any) -> Points:
     """Returns the points along a `CurveProfile`. An overhang, which a bevel cannot have, is made upright."""
-    path = _path(widget)
-    across = np.maximum.accumulate((1 - path.real).clip(0, 1))
-    pairs = zip(across.round(_DIGITS).tolist(), path.imag.clip(0, 1).round(_DIGITS).tolist(), strict=True)
-    return tuple(pairs)
+    path, last = _path(widget), complex(*widget.points[-2].location)
+    if last.real < _EDGE:
+        path = path[: np.abs(path - last).argmin() + 1]
+    xy = np.maximum.accumulate((1 - path.real).clip(0, 1)) + 1j * path.imag.clip(0, 1)
+    return tuple((point.real, point.imag) for point in _thinned(xy.round(_DIGITS)))
+
+
+def _thinned(xy: XY) -> list[complex]:
+    """Returns the points without those that would not show, since each costs a loop round the outline."""
+    points = [point for point, _ in groupby(xy.tolist())]
+    kept = points[:1]
+    for point, onward in pairwise(points[1:]):
+        before, after = point - kept[-1], onward - point
+        turn = abs(phase(after * before.conjugate()))
+        if turn > _UNSEEN_TURN or turn * min(abs(before), abs(after)) > _UNSEEN_SHIFT:
+            kept.append(point)
+    return kept + points[1:][-1:]
 
 
 def show_points(widget: Any, points: Points) -> None:
     """Makes a `CurveProfile` follow the points, with handles at their corners and a few along each curve."""
     given = np.array([(0, 0), *points, (1, points[-1][1])]) @ np.array([-1, 1j]) + 1
+    if given[-1] == 1j:  # a last step up to the corner must stay off the edge
+        given.real[given != 1j] = given.real[given != 1j].clip(2 * _EDGE)
+    given = np.append(given, 1j)
     given = given[np.diff(given, prepend=np.inf) != 0]
     steps = np.diff(given)
-    is_straight = np.abs(steps) > _STRAIGHT
+    is_straight = (np.abs(steps) > _STRAIGHT) | (steps.real == 0)
     is_corner = (np.abs(np.angle(steps[1:] / steps[:-1])) > CORNER) | is_straight[1:] | is_straight[:-1]
     is_corner = np.concatenate([[True], is_corner, [True]])
+    is_corner[-2] |= given[-2].real < _EDGE
     is_handle = is_corner.copy()
     if is_handle.sum() > _MOST_HANDLES:
-        is_handle[1:-1] = False
+        is_handle[1:-2] = False
     while True:
         _set_handles(widget, given[is_handle], is_corner[is_handle])
         astray = _distances(given, _path(widget)) * ~is_handle

@@ -67,8 +67,7 @@ def draw_profile(layout: Any, owner: Any) -> None:
         column = layout.column()
         column.use_property_split, column.enabled = False, not (is_live and owner.id_data.library)
         column.template_curveprofile(editor.curve, "bevel_profile")
-        # The widget pins both ends of its path.
-        column.prop(editor.curve.bevel_profile.points[-1], "location", index=1, text="Front Level")
+        column.label(text="The left edge is the front's level", icon="INFO")
 
 
 def take_drawing(owner: Any) -> None:
@@ -80,7 +79,7 @@ def take_drawing(owner: Any) -> None:
 
 def _name_for(owner: Any) -> str:
     if isinstance(owner, bpy.types.PropertyGroup):
-        return f"{_NAME} {owner.id_data.session_uid}"  # type: ignore[union-attr]
+        return f"{_NAME} {owner.id_data.session_uid}"
     return f"{_NAME} {getattr(owner, 'properties', owner).as_pointer()}"
 
 
@@ -120,7 +119,7 @@ def _update_live(session_uid: int) -> None:
             _redraw()
 
 
-@persistent  # type: ignore[misc]
+@persistent  # type: ignore[untyped-decorator]
 def _after_undo(*_: Any) -> None:
     """Catches up with a drawing, whose undo step Blender may have stored before the timer ran."""
     for name in [curve.name for curve in bpy.data.curves if curve.name.startswith(_NAME)]:

@@ -157,7 +157,7 @@ def test_a_file_in_a_batch_comes_out_as_it_does_alone(earclip, flags):
     [
         (["--bevel", 1, "--bevel-points", "0,1 1,1 1,0"], 400 - 64),
         (["--draft", 45], (1000 - 8) / 6),
-        (["--preset", "raised-rim", "--bevel", 1], 400 - 64),
+        (["--preset", "raised-rim", "--bevel", 1], 400 - 8.4**2 - 4 * 0.15**2 / 2 * (9.9 + 8.5)),
         (["--preset", "ogee", "--bevel", 3, "--bevel-height", 3, "--bevel-points", "0,1 1,1 1,0"], 400 - 48),
         (["--preset", "raised-rim", "--bevel", 3, "--bevel-profile", "round", "--bevel-segments", 1], 256),
     ],

@@ -60,19 +60,27 @@ def a_tray():
     return tray
 
 
-@pytest.mark.parametrize(("name", "handles"), [("Ogee", 9), ("Raised Rim", 4), ("Picture Frame", 20)])
+@pytest.mark.parametrize(("name", "handles"), [("Ogee", 9), ("Raised Rim", 8), ("Picture Frame", 22)])
 def test_the_widget_follows_a_preset_with_a_few_handles(widget, name, handles):
     points = points_of(preset_named(name).values["bevel_points"])
     show_points(widget, points)
     lines = [shapely.LineString([(0, 0), *each]) for each in (points, read_points(widget))]
     assert shapely.hausdorff_distance(*lines) < 0.015
     assert len(widget.points) <= handles
+    assert len(read_points(widget)) <= 2 * len(points)
 
 
 def test_the_most_points_that_zigzag_still_load(widget):
     show_points(widget, tuple((k / 999, k % 2) for k in range(1000)))
     assert 2 < len(widget.points) <= 60
     assert len(read_points(widget)) <= 1000
+
+
+@pytest.mark.parametrize("text", ["0,1 1,1 1,0", "0.5,1 1,0.5", "1,0 1,1", "0,1", "1,0", "0.5,0.5"])
+def test_the_front_keeps_its_level_in_the_widget_whose_end_is_pinned(widget, text):
+    show_points(widget, points_of(text))
+    assert widget.points[-1].location[:] == (0, 1)
+    assert read_points(widget)[-1] == (1, points_of(text)[-1][1])
 
 
 def test_an_overhang_is_made_upright(widget):
@@ -85,7 +93,7 @@ def test_only_a_drawn_profile_has_the_widget_and_its_drawing_outlasts_another(sh
     settings = settings_of(bevel=1)
     assert shown(settings) is None
     settings.bevel_profile = "CUSTOM"
-    shown(settings).points[-1].location.y = 0.5
+    shown(settings).points.add(0, 0.5)
     assert shown(settings) and options_of(settings).bevel_points == "0,0 1,0.5"
     settings.bevel_profile = "ROUND"
     assert shown(settings) is None and options_of(settings).bevel_profile == "ROUND"
@@ -116,7 +124,7 @@ def test_a_live_mesh_follows_its_drawing_and_a_copy_has_its_own(shown):
     bpy.ops.object.duplicate()
     copy = bpy.context.object
     assert shown(copy.earclip) != shown(tray.earclip)
-    shown(copy.earclip).points[-1].location.y = 0.5
+    shown(copy.earclip).points[-2].location.y = 0.5
     shown(copy.earclip)
     assert [tray_volume(each) for each in (tray, copy)] == pytest.approx([0.5 - 0.25**2, 0.5 - 0.25**2 / 2])
     copy.earclip.bevel_points = "1,1"
@@ -125,7 +133,7 @@ def test_a_live_mesh_follows_its_drawing_and_a_copy_has_its_own(shown):
 
 def test_a_drawing_is_saved_without_its_curve(shown, tmp_path):
     tray = a_tray()
-    shown(tray.earclip).points[-1].location.y = 0.5
+    shown(tray.earclip).points[-2].location.y = 0.5
     shown(tray.earclip)
     name, curves = tray.name, len(bpy.data.curves)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "tray.blend"))
@@ -138,7 +146,7 @@ def test_a_drawing_is_undone_and_redone_though_its_step_was_stored_first(shown):
     name = a_tray().name
     shown(bpy.data.objects[name].earclip)
     bpy.ops.ed.undo_push()
-    shown(bpy.data.objects[name].earclip).points[-1].location.y = 0.5
+    shown(bpy.data.objects[name].earclip).points[-2].location.y = 0.5
     bpy.ops.ed.undo_push()
     shown(bpy.data.objects[name].earclip)
     for step, depth in ((bpy.ops.ed.undo, 0.25), (bpy.ops.ed.redo, 0.125)):
