@@ -27,11 +27,10 @@ from ..refine.steiner import SteinerMesh
 from .respace import Respaced
 
 _RUNG = 1.8  # of an area's mean width; a longer edge across it is better divided. A disc's diameter is 2
-_SQUARE_ON = math.cos(math.radians(30))  # between a rung and the way in from the rim
+_SQUARE_ON = math.cos(math.radians(45))  # between a rung and the way in from the rim
 _ROOM = 0.6  # of its step, that a point must be clear of other points and of the far rim
 _GROWTH = 1.5  # of the step from one row to the next, which leads from small detail to large blocks
 _CENTRINGS = 3  # rounds; rows from different rims meet anyhow, and this evens them out
-_MOST_SKEW = math.radians(78)  # the loop along the rim takes up a flat corner, but it must be convex first
 _SLOPED_SKEW = math.radians(89)  # on a slope, any convex pair is better than cutting all round the band
 
 
@@ -74,7 +73,7 @@ def with_rows(triangles: TriMesh, is_flat: Bools, longest: Floats, is_fine: bool
     return mesh.finished(triangles.vertices.source)
 
 
-def paired(mesh: TriMesh, is_slope: Bools, most_skew: float = _MOST_SKEW) -> Ints:
+def paired(mesh: TriMesh, is_slope: Bools, most_skew: float) -> Ints:
     """Returns the (f, 4) half-edges round each block, in the triangles' order. A triangle's last is -1."""
     twin, vertices = mesh.twin, mesh.vertices
     diagonals = where(twin > np.arange(len(twin)))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from ...base.arrays import Floats, Ints, where
@@ -16,10 +18,12 @@ from .loops import with_loops
 from .net import NO_CURVE, Net
 from .respace import Respaced
 from .size_limit import check_quads
-from .smoothing import approached, relaxed, squared
+from .smoothing import approached, relaxed, shortened, squared
 from .splitting import Split, ring_pieces
 
 _ROOM = 0.97  # of the longest edge that pieces are cut to, which leaves the rest for bending and smoothing
+_LOOPED_SKEW = math.radians(78)  # of a block. The loop takes up a flat corner, but it must be convex first
+_BARE_SKEW = math.radians(55)  # without a loop, a block's corner on the rim stays as it is
 _STEEP_ROWS = 4  # in the loop along the rim of a cushion, which is all but vertical there
 
 
@@ -29,18 +33,20 @@ def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions
     for cap in (caps.front, caps.back):
         if cap is not None and cap.slopes is not None:
             is_slope |= cap.slopes.is_slope
-    net = on_curves(
-        Net.of(caps, paired(mesh, is_slope), is_slope, vertices_at(mesh.vertices, loose)), outline
-    )
-    curves = outline.curves
+    curves, grain = outline.curves, outline.scales.grain
+    blocks = paired(mesh, is_slope, _LOOPED_SKEW if grain.has_loops else _BARE_SKEW)
+    net = on_curves(Net.of(caps, blocks, is_slope, vertices_at(mesh.vertices, loose)), outline)
     longest = outline.scales.longest * (mesh.vertices.zoom() / curves.zoom)
 
     net = smoothed(_cut(net, 2 - net.is_slope.repeat(4), options), 4, curves)
-    net = smoothed(with_loops(net, ~net.is_slope), 16, curves)
-    wanted = np.maximum(_pieces_for_length(net, _ROOM * longest), _pieces_for_curves(net, outline))
+    net = smoothed(with_loops(net, ~net.is_slope & grain.has_loops), 16, curves)
+    wanted, stretch = _pieces_for_length(net, _ROOM * longest), grain.stretch
+    if stretch > 1:
+        wanted = np.where(net.twin < 0, wanted, _pieces_for_length(net, stretch * longest))
+    wanted = np.maximum(wanted, _pieces_for_curves(net, outline))
     if options.inflate:  # four rows across a stroke would show as facets
         wanted = np.maximum(wanted, 2 - net.is_slope.repeat(4))
-    net = no_longer_than(smoothed(_cut(net, wanted, options), 3, curves, longest), longest)
+    net = no_longer_than(smoothed(_cut(net, wanted, options), 3, curves, longest, stretch > 1), longest)
     return with_levels(_with_steep_rows(net, options) if options.inflate else net, curves)
 
 
@@ -51,12 +57,16 @@ def vertices_at(vertices: Vertices, points: Vertices) -> Ints:
     return touches(points.xy * zoom[points.patch], points.patch, xy, xy, vertices.patch, radius).edge
 
 
-def smoothed(net: Net, rounds: int, curves: Curves | None = None, longest: Floats | None = None) -> Net:
+def smoothed(
+    net: Net, rounds: int, curves: Curves | None = None, longest: Floats | None = None, is_stretched=False
+) -> Net:
     """Returns the quads bent to any curves and smoothed. No side grows past its patch's `longest`."""
     flat, is_free = net.faces[~net.is_slope], net.is_free()
     xy = net.xy if curves is None else bent(net, curves)
     xy = squared(relaxed(xy, flat, is_free, rounds), flat, is_free)
     most = None if longest is None else longest[net.patch[net.faces[:, 0]]]
+    if is_stretched:
+        xy = shortened(xy, flat, is_free, most[~net.is_slope])
     return net.moved(approached(net.xy, xy, net.faces, most))
 
 
@@ -109,5 +119,5 @@ def _pieces_for_curves(net: Net, outline: Respaced) -> Ints:
     turn = 2 * np.abs(np.angle((head - middle) * (middle - tail).conj()))
     sag = np.abs(head - tail) * turn / 8 / scales.detail[curves.chain_at(first)]
     pieces = np.ones(net.faces.size, np.int64)
-    pieces[net.held.edges[chosen]] = np.ceil(np.minimum(turn / scales.turn, np.sqrt(4 * sag))).clip(1)
+    pieces[net.held.edges[chosen]] = np.ceil(np.minimum(turn / scales.turn, np.sqrt(2 * sag))).clip(1)
     return pieces

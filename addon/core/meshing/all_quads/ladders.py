@@ -22,7 +22,7 @@ from ...cdt import triangulate_regions
 from .curves import Curves
 
 _PARALLEL = math.cos(math.radians(35))  # the sides of a stroke that tapers faster are no ladder's
-_SHORTEST = 0.4  # of its width; a shorter ladder is only where two curves pass each other
+_SHORTEST = 0.55  # of its width; a shorter ladder is only where two curves pass each other
 _REACH = 0.75  # of its width, from a ladder to a corner that ends it. At a square end, circles stop at 0.5
 _APART = 0.55  # of their width, between the ends of two ladders. A stroke that branches off leaves 1
 
@@ -90,8 +90,8 @@ def ladder_ends(curves: Curves, samples: Ints, corners: Ints, facing: Facing) ->
     offset: XY = (curves.xy_at(corner) - curves.xy_at(ends)) * along.conj() / unit[piece]
     slack = 1.6 * (head - tail)[piece]
     is_held = (np.abs(corner - across[piece]) < _REACH * span + slack) & (np.abs(offset.real) < span + slack)
-    chain = curves.chain_at(ends)
-    ends = (ends + (offset.real * is_held).astype(np.int64)).clip(curves.first[chain], curves.last[chain])
+    after = corners.searchsorted(head[piece])
+    ends = (ends + (offset.real * is_held).astype(np.int64)).clip(corners[after - 1], corners[after])
 
     kept = where(np.abs(_nearest(corners, ends) - ends) > np.maximum(_REACH * span, slack))
     kept = kept[ends[kept].argsort(kind="stable")]

@@ -32,6 +32,7 @@ _SAG = 0.4  # of a stroke's width, by which a block's side may cut across a bend
 _SPARE = 0.2  # of a block's weight, by which a run may be over without another block
 _STROKE_END = 1.6  # steps; a straight run up to this long between corners is the end of a thick stroke
 _QUADS_A_SIDE = 3  # that each side of a block along the outline makes at least
+_MOST_LEAD = 0.45  # of a block, by which a point shifts to face its mate; more would crowd two together
 _BLOCK = 2**20  # the weight of one block, in whole numbers
 
 
@@ -141,7 +142,7 @@ def _spaced(curves: Curves, scales: Scales, samples: Ints, weights: Ints, ends: 
     shares = (interpolated(middles, samples, weights) - at_ends[own]) / total[own]
     beyond = (interpolated(facing.across, samples, weights) - at_ends[other]) / total[other]
     lead = (np.where(facing.is_opposed, 1 - beyond, beyond) - shares) / 2 * total[own]
-    paired = where((mate[own] == other) & ~is_among(middles, ends))
+    paired = where((mate[own] == other) & (np.abs(lead) < _MOST_LEAD * _BLOCK) & ~is_among(middles, ends))
     known, table = np.append(ends, middles[paired]), distinct(np.append(samples, ends))
     order = known.argsort()
     lead = interpolated(table, known[order], np.append(0 * ends, lead[paired].astype(np.int64))[order])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints, dense_ids
+from ...base.arrays import XY, Bools, Floats, Ints, changes, dense_ids, where
 from ...base.keys import pack
 from ...base.vectors import mean_widths
 from ...model.labels import Labels
@@ -22,7 +22,8 @@ _FEWEST_ACROSS = 12  # an island, so that a blob bends and sculpts well
 _MOST_ACROSS = 128  # an island; a hairline gets long quads rather than countless ones
 _MOST_ROWS = 32  # up a wall without `max_edge`, for the same reason
 _FEWEST_ULPS = 64  # in an edge, which leaves a quad its shape when it is stored
-_MOST_DETAIL = 0.012  # of an island's size; a larger bump is part of its shape, however large the quads are
+_FINE = 16  # edges across a patch; longer ones drop no more of its detail
+_MOST_DETAIL = 0.1  # of an island's size, which would be lost with more
 _TURN = math.radians(16)  # of the rim at a vertex, which makes a circle of 24 edges
 _MOST_TURN = math.radians(28)  # with `max_edge`, which says how fine it is to be; just under `CORNER`
 _BLOCK_TURN = math.radians(52)  # along a block's side; a round end then has three or four
@@ -32,10 +33,12 @@ _SLOPED_TURN = math.radians(23)  # so that rounding the count leaves it under `C
 class Grain(NamedTuple):
     """Holds the choices that trade the shape of the quads against their number."""
 
-    block: float = 3.7  # edges along a block's side at most. Just under an even number wastes the least
+    block: float = math.inf  # edges along a block's side at most. Just under an even number wastes the least
     detail: float = 0.04  # of an edge or a stroke's width; a smaller bump is not worth the poles it costs
     edge: float = 1.0  # of the length that the options give
+    stretch: float = 1.0  # times too long may an inner edge be cut, for smoothing to shorten
     turn: float = 1.0  # times as much may the rim turn at a vertex
+    has_loops: bool = True  # else the rows along a rim end at its corners, which saves their poles
 
 
 class Scales(NamedTuple):
@@ -45,11 +48,13 @@ class Scales(NamedTuple):
     block: Floats  # (patches,) the longest side of a block, but for a rung
     rise: Floats  # (patches,) of a row up a wall; not zoomed
     needed: Floats  # (patches,) the squares of `max_edge` in its area and along its rims; else infinite
+    is_fine: Bools  # (patches,) its edges are short beside its size, so that it can do with less detail
     width: Floats  # (chains,) the mean width of the strokes beside it
     step: Floats  # (chains,) the length of a block's side along it
     detail: Floats  # (chains,) how far the rim may stray from it
     turn: float  # the most that a curved rim turns at a finished vertex
     block_turn: float  # and along a block's side
+    grain: Grain
 
 
 def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain) -> Scales:
@@ -80,17 +85,29 @@ def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain
         rise = np.maximum(longest / zoom, labels.thickness_range()[1][vertices.planes.shape] / _MOST_ROWS)
         needed = np.full(count, np.inf)
     width, edge = narrowest[curves.edge], longest[curves.patch]
-    detail = grain.detail * np.minimum(edge, np.maximum(width, edge / 16))
+    # However large the quads are, a bump that shows in the whole is part of the shape.
+    size = np.maximum(_sizes(xy, vertices.patch, count), ulp)
+    detail = np.minimum(edge, np.maximum(width * grain.detail / Grain().detail, edge / 16))
+    detail = grain.detail * np.minimum(detail, size[curves.patch] / _FINE)
     detail = np.maximum(np.minimum(detail, _MOST_DETAIL * extent[curves.edge]), 4 * ulp[curves.patch])
-    longest = longest * grain.edge
+    is_fine, longest = longest < size / _FINE, longest * grain.edge
     block = longest * grain.block
     # Each block is halved, and bending it to the curve takes up the rest.
     step = width.clip(1.85 * longest[curves.patch], block[curves.patch])
     turn = (_MOST_TURN if options.max_edge else _TURN) * grain.turn
     block_turn = _SLOPED_TURN if options.has_slopes else _BLOCK_TURN * grain.turn
-    return Scales(longest, block, rise, needed, width, step, detail, turn, block_turn)
+    return Scales(longest, block, rise, needed, is_fine, width, step, detail, turn, block_turn, grain)
 
 
 def _means(values: Floats, weights: Floats, group: Ints, count: int) -> Floats:
     totals = np.maximum(np.bincount(group, weights, count), 1e-300)
     return np.bincount(group, values * weights, count) / totals
+
+
+def _sizes(xy: XY, patch: Ints, count: int) -> Floats:
+    """Returns the longer side of the box round each patch."""
+    firsts, pairs, sizes = where(changes(patch)), np.stack([xy.real, xy.imag], axis=1), np.zeros(count)
+    sizes[patch[firsts]] = (np.maximum.reduceat(pairs, firsts) - np.minimum.reduceat(pairs, firsts)).max(
+        axis=1
+    )
+    return sizes

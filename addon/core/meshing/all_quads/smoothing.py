@@ -14,6 +14,8 @@ _SHRINK = 0.9  # of each quad's rectangle. At 0 this is Laplace's smoothing, whi
 _THINNEST = 0.3  # of its length; a thinner quad pushes back, which opens the loop along a rim
 _SKEWED = math.radians(46)  # a corner further than this from a right angle is pushed back
 _SAFE_SINE = 0.1  # a move may leave any corner at this sine, and a worse one at half of what it was
+_PULLS = 24  # rounds; each passes an excess of length on by one edge
+_SLACK = 0.98  # of the longest side: a pull only closes in on its aim
 _TRIES = 3  # of a move, each half as far, before it is given up
 
 
@@ -45,6 +47,20 @@ def squared(xy: XY, quads: Ints, is_free: Bools) -> XY:
     is_free = is_free & (np.bincount(quads[is_skewed].ravel(), minlength=len(xy)) > 0)
     near = quads[is_free[quads].any(axis=1)]
     return pushed(xy, is_free, near, near[:0, :3], 0, np.full(len(xy), np.inf))
+
+
+def shortened(xy: XY, quads: Ints, is_free: Bools, longest: Floats) -> XY:
+    """Returns the points once the sides that are longer than their quad's `longest` have pulled them in."""
+    tails, heads, most = quads.ravel(), np.roll(quads, -1, axis=1).ravel(), longest.repeat(4) * _SLACK
+    once = where((tails < heads) & (is_free[tails] | is_free[heads]))
+    tails, heads, most, xy = tails[once], heads[once], most[once], xy.copy()
+    for _ in range(_PULLS):
+        along = xy[heads] - xy[tails]
+        long = where(np.abs(along) > most)
+        pull = along[long] * (1 - _SLACK * most[long] / np.abs(along[long])) * 0.5
+        np.add.at(xy, tails[long], pull * is_free[tails[long]])
+        np.add.at(xy, heads[long], -pull * is_free[heads[long]])
+    return xy
 
 
 def approached(old: XY, new: XY, quads: Ints, longest: Floats | None = None) -> XY:
