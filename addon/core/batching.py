@@ -15,7 +15,7 @@ from .base.arrays import Bools, Floats, Ints, changes, chunks, dense_ids, where
 from .base.keys import pack
 from .model.errors import OutlineError
 from .model.figure import Figure
-from .model.memory import check_size, check_sloped, vertex_counts
+from .model.memory import check_inflated, check_size, check_sloped, vertex_counts
 from .model.options import Options
 from .model.outline import Outline
 from .model.regions import EMPTY
@@ -38,9 +38,8 @@ _Result = TypeVar("_Result")
 def outline_batches(outlines: Sequence[Outline], options: Options) -> list[slice]:
     """Returns runs of the outlines that each make about one batch of work."""
     adds_points = options.offset or options.stroke or options.max_edge or options.min_angle
-    work = (
-        8 if options.has_slopes else 4 if adds_points or options.base else 1
-    )  # about so many points for each given one
+    is_shaped = options.has_slopes or options.inflate or options.faces == "ALL_QUADS"
+    work = 8 if is_shaped else 4 if adds_points or options.base else 1  # about so many points for each given
     return chunks(np.array([len(each.points) + 1 for each in outlines], np.int64), _BATCH_POINTS // work)
 
 
@@ -67,21 +66,24 @@ def around_faults(run: Callable[[_Batch], _Result], shapes: _Batch) -> Iterator[
 def mesh_batches(figure: Figure, options: Options) -> Iterator[tuple[Figure, Bools]]:
     """Yields a reshaped figure in batches to mesh, each with a flag for the shapes that span several.
 
-    Solids and sheets go apart, and a large shape with slopes goes some islands at a time. Before the first
-    batch, it raises `OutlineError` for a shape that would not fit in memory.
+    Solids and sheets go apart, and a large shape with slopes or a cushion goes some islands at a time.
+    Before the first batch, it raises `OutlineError` for a shape that would not fit in memory.
     """
     regions, is_solid = figure.regions, figure.labels.thickness_range()[1] > 0
     shape, is_cut = figure.planes.shape[regions.vertices.patch[regions.tails]], np.zeros_like(is_solid)
     batch = is_solid[shape].astype(np.int64)
-    if is_solid.any() or options.has_slopes or options.max_edge:
+    is_shaped = options.has_slopes or options.inflate
+    if is_solid.any() or is_shaped or options.max_edge:
         counts = vertex_counts(regions, figure.labels, options)
         totals = np.bincount(shape, counts, len(figure))
         check_size(totals, options)
-        if options.has_slopes and totals.sum() > _SLOPED_VERTICES:
+        if is_shaped and totals.sum() > _SLOPED_VERTICES:
             islands = shape if options.base else islands_of(regions)[regions.tails]  # a plate joins them
             batch, at_once = _island_batches(islands, shape, counts, len(figure))
             is_cut = totals > _SLOPED_VERTICES
-            if options.max_edge:  # else the bevel counts for itself, once it has thinned out the rims
+            if options.inflate:
+                check_inflated(at_once, options.max_edge)
+            elif options.max_edge:  # else the bevel counts for itself, once it has thinned out the rims
                 check_sloped(at_once, options.max_edge)
         else:  # `max_edge` can make a large mesh of a few points
             batch += 2 * ((totals.cumsum() - totals) // _FLAT_VERTICES).astype(np.int64)[shape]

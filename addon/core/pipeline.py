@@ -1,7 +1,7 @@
 """The one route through the core, and the only place that orders its stages.
 
     figures_of:  outlines -> join -> planes -> arrange -> Figure
-    meshes_of:   Figure -> reshape -> heights, meshing -> caps -> finish -> place -> wrap -> Mesh
+    meshes_of:   Figure -> reshape -> heights, meshing -> inflate -> caps -> finish -> place -> wrap -> Mesh
 
 Between the two halves a caller may change the Figure, as combining does, or say what its labels stand for.
 Each stage is given only the options that it reads.
@@ -21,9 +21,11 @@ from .base.arrays import where
 from .base.progress import Progress, no_progress, step_of
 from .batching import around_faults, mesh_batches, outline_batches
 from .finish import FinishOptions, finished, placed
-from .heights import HeightOptions, height_field, with_plates, with_thicknesses
+from .heights import HeightOptions, height_field, off_the_back, with_plates, with_thicknesses
+from .inflate import InflateOptions, cushion_of, for_cushion, inflated
 from .join import join_layer, join_lines, join_operands
-from .meshing import MeshOptions, triangulated, with_faces
+from .meshing import MeshOptions, in_quads, in_quads_alone, triangulated, with_faces
+from .model.caps import Caps, Triangles
 from .model.checks import (
     check_operands,
     check_points,
@@ -211,16 +213,37 @@ def _object_meshes(figure: Figure, options: Options, progress: Progress) -> _Fou
 
 def _batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> _Found:
     """Returns the meshes of one batch. `whole` has the vertices of all the batches."""
-    regions, labels, points = figure.regions, figure.labels, figure.points
-    heights = height_field(regions, labels, options.read(HeightOptions))
-    progress(0.3)
-    loose = points.vertices.take(where(points.is_inner))
-    triangles = triangulated(regions, heights.edges, loose, labels, options.read(MeshOptions))
+    is_all_quads = options.faces == "ALL_QUADS"
+    triangles, lifted = _in_quads(figure, options) if is_all_quads else _in_triangles(figure, whole, options)
     progress(0.6)
-    solids = [heights.lift(triangles.front)]
+    if options.inflate:
+        cushion = cushion_of(lifted, figure.regions, bool(options.base))
+        lifted = off_the_back(inflated(lifted, cushion, options.read(InflateOptions)), options.base)
+    solids = [lifted]
     if options.base:
-        is_refined = bool(options.max_edge or options.min_angle)
-        solids = with_plates(solids[0], labels, options.read(HeightOptions), is_refined)
+        is_refined = bool(options.max_edge or options.min_angle or is_all_quads)
+        solids = with_plates(lifted, figure.labels, options.read(HeightOptions), is_refined)
     solids = [with_faces(caps, triangles, options.faces) for caps in solids]
     progress(0.8)
-    return placed(finished(solids, figure, whole, options.read(FinishOptions)), figure)
+    built = finished(solids, figure, whole, options.read(FinishOptions))
+    return placed(in_quads_alone(built, options.read(MeshOptions)) if is_all_quads else built, figure)
+
+
+def _in_triangles(figure: Figure, whole: Vertices, options: Options) -> tuple[Triangles, Caps]:
+    """Returns a batch's triangles, and their caps before any cushion."""
+    regions, labels, points = figure.regions, figure.labels, figure.points
+    heights = height_field(regions, labels, options.read(HeightOptions))
+    loose = points.vertices.take(where(points.is_inner))
+    triangles = triangulated(regions, heights.edges, loose, labels, options.read(MeshOptions))
+    if options.inflate:
+        level = heights.lift(triangles.front)
+        triangles = for_cushion(triangles, level, regions, loose, whole, options.read(InflateOptions))
+    return triangles, heights.lift(triangles.front)
+
+
+def _in_quads(figure: Figure, options: Options) -> tuple[Triangles, Caps]:
+    """Returns the same as `_in_triangles`, where each two triangles make a quad."""
+    # Its own loop cuts keep to `max_edge`, so the bevel needs no contours for that.
+    heights = options.read(HeightOptions)._replace(max_edge=0.0)
+    field_of = partial(height_field, labels=figure.labels, options=heights)
+    return in_quads(figure.regions, figure.labels, figure.points, options.read(MeshOptions), field_of)

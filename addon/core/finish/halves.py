@@ -146,7 +146,7 @@ def cap_surface(cap: Cap, vertex: Ints, feet: XY, style: SurfaceStyle) -> Surfac
         corners=vertex[edges],
         sizes=np.diff(starts),
         labels=mesh.labels[triangle],
-        parts=np.zeros_like(triangle) if slopes is None else slopes.is_bevel[triangle] * int(SolidPart.BEVEL),
+        parts=np.zeros_like(triangle) if slopes is None else slopes.part[triangle],
         uvs=uvs,
         normals=cap_normals(slopes, edges) if style.has_normals else None,
     )
@@ -167,6 +167,7 @@ def _levels(nodes: Nodes, on_rim: Ints, rise: Floats | None) -> _Levels:
     extra = np.zeros(len(front), np.int64)  # rows between a node and the one below
     if rise is not None:
         on_wall = np.append(root[on_rim], where(~is_root))  # the nodes that have a wall under them
+        on_wall = on_wall[drop[on_wall] > 0]
         extra[on_wall] = np.ceil(drop[on_wall] / rise[on_wall] * (1 - 1e-12)).clip(min=1) - 1
     owner, step = owners(extra), ranges(np.ones_like(extra), extra)
     rows = len(roots) + len(raised) + np.arange(len(owner))

@@ -48,6 +48,7 @@ def wall_normals(mesh: TriMesh, slopes: Slopes | None, top: TopEdges, mates: Int
         for known in (below, slopes.facing[ends]):
             facing = np.where(known == 0, facing, known)
     own = np.tile(np.exp(1j * np.angle(along)) * -1j, 2)
+    facing = np.where((facing * own.conj()).real < -_ASTRAY, -facing, facing)  # a step down faces inward
     facing = np.where((facing * own.conj()).real > _ASTRAY, facing, own)
     normals = np.zeros((len(ends), 3), np.float32)
     normals[:, 0], normals[:, 1] = facing.real, facing.imag

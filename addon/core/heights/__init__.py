@@ -20,8 +20,9 @@ from .bevel.on_plate import BevelOnPlate
 from .options import HeightOptions
 from .prism import Prism, check_thicknesses
 from .relief import with_plates
+from .thin import off_the_back
 
-__all__ = ["HeightOptions", "height_field", "with_plates", "with_thicknesses"]
+__all__ = ["HeightOptions", "height_field", "off_the_back", "with_plates", "with_thicknesses"]
 
 
 class HeightField(Protocol):

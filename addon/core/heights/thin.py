@@ -5,7 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from ..base.arrays import Floats, where
-from ..base.halfedges import following
+from ..base.halfedges import following, half_edges_of
+from ..model.caps import Caps
+from ..model.labels import PLATE
 from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
 
@@ -30,3 +32,16 @@ def kept_apart(mesh: TriMesh, heights: Floats, least: Floats) -> Floats:
     is_flat = is_low[following(onward)] & ~is_raised[mesh.corners[following(onward)]]
     is_raised[mesh.corners[touching[both & ((across[touching] >= 0) | is_flat)]]] = True
     return np.maximum(heights, (least[mesh.vertices.patch] * is_raised)[mesh.corners])
+
+
+def off_the_back(caps: Caps, base: float) -> Caps:
+    """Returns the caps with the front `kept_apart` from the back, or from the top of its plate."""
+    mesh, heights = caps.front.mesh, caps.front.heights
+    assert heights is not None
+    least = least_heights(mesh.vertices, base if caps.midplane is None else base + caps.midplane)
+    if base:
+        relief, heights = where(mesh.labels != PLATE), heights.copy()
+        heights[half_edges_of(relief)] = kept_apart(mesh.take(relief), heights[half_edges_of(relief)], least)
+    else:
+        heights = kept_apart(mesh, heights, least)
+    return caps._replace(front=caps.front._replace(heights=heights))

@@ -30,21 +30,21 @@ class Bands(NamedTuple):
 
 
 class Slopes(NamedTuple):
-    """Holds the directions and the UVs that a cap with a bevel or a roof is shaded and mapped by."""
+    """Holds the directions and the UVs that a cap that is not level is shaded and mapped by."""
 
     facing: XY  # (3t,) the direction in the plane that each corner faces, of length 1; 0 on a flat top
     tilt: Floats  # (3t,) radians by which its normal leans that way
     uvs: XY  # (3t,) in lengths; NaN where the cap is level, and mapped as it lies
-    is_slope: Bools  # (t,) it lies in a band
-    is_bevel: Bools  # (t,)
+    is_slope: Bools  # (t,) it lies in a band, or on a cushion
+    part: Ints  # (t,) of `SolidPart`
     on_rim: Bools  # (3t,) the half-edge lies where the bevel begins
 
     @classmethod
     def level(cls, count: int) -> Slopes:
         """Returns the slopes of so many triangles that have none."""
         facing, uvs = np.zeros(3 * count, np.complex128), np.full(3 * count, np.nan, np.complex128)
-        is_slope, is_bevel = np.zeros((2, count), np.bool_)
-        return cls(facing, np.zeros(3 * count), uvs, is_slope, is_bevel, np.ones(3 * count, np.bool_))
+        is_slope, part = np.zeros(count, np.bool_), np.zeros(count, np.int64)
+        return cls(facing, np.zeros(3 * count), uvs, is_slope, part, np.ones(3 * count, np.bool_))
 
     def take(self, triangles: Ints) -> Slopes:
         return Slopes._make(each.reshape(len(self.is_slope), -1)[triangles].ravel() for each in self)

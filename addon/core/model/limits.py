@@ -10,10 +10,13 @@ MAX_VERTICES = 2_800_000
 """Vertices of a prism, or of a sheet that `max_edge` or `min_angle` refines. Quads may have two thirds."""
 
 MAX_SLOPED_VERTICES = 4_000_000
-"""Vertices of a solid with a bevel or a roof."""
+"""Vertices of a solid with a bevel, a roof or a cushion."""
 
 MAX_ISLAND_VERTICES = 1_200_000
 """Vertices of one island of such a solid, which has to be made all at once."""
+
+CUSHION_POINTS = 120_000
+"""Points in the rows of one patch's cushion, if they can be fewer. An outline of 50,000 then fits in 1 GB."""
 
 MAX_CROSSINGS = 1_000_000
 """Pairs of edges that cross, and corners that touch an edge. A scribble reaches it within a second."""

@@ -10,12 +10,15 @@ import numpy as np
 from ..base.arrays import Floats, Ints, where
 from .errors import OutlineError
 from .labels import Labels
-from .limits import CLIMB, MAX_ISLAND_VERTICES, MAX_SLOPED_VERTICES, MAX_VERTICES
+from .limits import CLIMB, CUSHION_POINTS, MAX_ISLAND_VERTICES, MAX_SLOPED_VERTICES, MAX_VERTICES
 from .options import Options
+from .profile_points import points_of
 from .regions import EMPTY, Regions
 from .wording import format_length, option_name
 
 _COUNTLESS = 1e200  # stands for a count that overflows, and can still be added up
+_CUSHION_ROWS = 9  # points of a cushion for each of the outline's, as measured on glyphs
+_CUSHION_DENSITY = 3.5  # the same, to the square of the spacing
 
 
 def vertex_counts(regions: Regions, labels: Labels, options: Options) -> Floats:
@@ -23,17 +26,22 @@ def vertex_counts(regions: Regions, labels: Labels, options: Options) -> Floats:
     vertices, tails, heads = regions.vertices, regions.tails, regions.heads
     patch = vertices.patch[tails]
     thickness = labels.thickness_range()[1][vertices.planes.shape[patch]]
-    is_solid = (thickness > 0) | options.has_slopes
+    is_solid = (thickness > 0) | bool(options.bevel or options.roof_pitch or options.inflate)
+    rows_of_cushion = 0.0
+    if options.inflate:  # the flat back of a cushion has none
+        rows = np.clip(CUSHION_POINTS / np.bincount(patch)[patch], 1, _CUSHION_ROWS)
+        rows_of_cushion = rows * (1 + options.both_sides)
     if not options.max_edge:
-        return np.where(is_solid, _loops(options), 1.0)
+        return np.where(is_solid, _loops(options), 1.0) + rows_of_cushion
     length, is_rim = max(options.max_edge, 1e-60), regions.right == EMPTY
-    spacing = length * (0.707 if options.faces == "QUADS" else 0.8) * (0.8 if options.has_slopes else 1)
-    bevel = options.bevel and max(options.bevel_height or options.bevel, 1.5 * options.bevel)
-    rows = np.where(is_solid, _loops(options) + (thickness + bevel) // (CLIMB * length), 1)
+    spacing = length * (0.707 if _has_quads(options) else 0.8) * (0.8 if options.has_slopes else 1)
+    bevel = options.bevel and max(_climb(options), 1.5 * options.bevel)
+    rows = np.where(is_solid, _loops(options) + (thickness + bevel) // (CLIMB * length), 1) + rows_of_cushion
     # Vertices to the square of the spacing: on the lattice, and on a roof with its contours.
-    flat = {"TRIANGLES": 2 / math.sqrt(3), "QUADS": 1, "NGONS": 0}[options.faces]
+    flat = {"TRIANGLES": 2 / math.sqrt(3), "QUADS": 1, "ALL_QUADS": 1, "NGONS": 0}[options.faces]
     front = max(math.tan(math.radians(options.roof_pitch)), 1.5) if options.roof_pitch else flat
-    density = front + np.where(is_solid, front if options.both_sides else flat, 0)
+    front = _CUSHION_DENSITY if options.inflate else front
+    density = front + np.where(is_solid, front if options.both_sides or options.inflate else flat, 0)
     origin = vertices.xy[vertices.patch.searchsorted(patch)]
     with np.errstate(over="ignore", invalid="ignore"):
         start, end = ((vertices.xy[ends] - origin) / spacing for ends in (tails, heads))
@@ -43,20 +51,42 @@ def vertex_counts(regions: Regions, labels: Labels, options: Options) -> Floats:
 
 def _loops(options: Options) -> float:
     """Returns how many vertices a solid has for each point of its outline, without `max_edge`."""
-    contours = options.bevel_segments * (2 if options.bevel_profile == "STEP" else 1) if options.bevel else 0
-    return 2.0 + (contours + bool(options.roof_pitch)) * (1 + options.both_sides)
+    return 2.0 + (options.contour_count + bool(options.roof_pitch)) * (1 + options.both_sides)
+
+
+def _has_quads(options: Options) -> bool:
+    return options.faces in ("QUADS", "ALL_QUADS")
+
+
+def _climb(options: Options) -> float:
+    """Returns how far the bevel rises and falls in all."""
+    ups = [0.0, *(up for _, up in points_of(options.bevel_points))]
+    return (options.bevel_height or options.bevel) * max(float(np.abs(np.diff(ups)).sum()), 1)
+
+
+def _cause(options: Options) -> str:
+    if options.inflate:
+        return "inflating it"
+    if options.bevel or options.roof_pitch:
+        return "its bevel or roof"
+    return "its draft" if options.draft else "its thickness"
 
 
 def check_size(totals: Floats, options: Options) -> None:
     """Refuses the first shape whose solid or refined mesh would have more than the limit of vertices."""
-    limit = MAX_VERTICES * 2 // 3 if options.faces == "QUADS" and options.max_edge else MAX_VERTICES
-    cause = "its bevel or roof" if options.has_slopes else "its thickness"
-    _refuse(totals, MAX_SLOPED_VERTICES if options.has_slopes else limit, cause, options.max_edge)
+    limit = MAX_VERTICES * 2 // 3 if _has_quads(options) and options.max_edge else MAX_VERTICES
+    is_shaped = options.has_slopes or options.inflate
+    _refuse(totals, MAX_SLOPED_VERTICES if is_shaped else limit, _cause(options), options.max_edge)
 
 
 def check_sloped(at_once: Floats | Ints, max_edge: float = 0) -> None:
     """Refuses the first shape that has too many vertices of slopes to make at once."""
     _refuse(at_once, MAX_ISLAND_VERTICES, "its bevel or roof", max_edge)
+
+
+def check_inflated(at_once: Floats | Ints, max_edge: float) -> None:
+    """Refuses the first shape that has too many vertices of a cushion to make at once."""
+    _refuse(at_once, MAX_ISLAND_VERTICES, "inflating it", max_edge)
 
 
 def check_outline_size(points: int, options: Options) -> None:

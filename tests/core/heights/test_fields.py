@@ -107,7 +107,7 @@ def test_a_chamfer_rises_to_the_thickness_and_faces_its_edges():
     middle = corner_places(front.mesh).reshape(-1, 3).mean(axis=1).repeat(3)
     to_edges = np.stack([middle.imag, 6 - middle.real, 4 - middle.imag, middle.real])
     is_sloped = to_edges.min(axis=0) < 1
-    assert front.slopes.is_bevel.tolist() == is_sloped[::3].tolist()
+    assert front.slopes.part.tolist() == is_sloped[::3].tolist()
     assert front.slopes.facing == pytest.approx(
         np.array([-1j, 1, 1j, -1])[to_edges.argmin(axis=0)] * is_sloped
     )
@@ -117,7 +117,7 @@ def test_a_chamfer_rises_to_the_thickness_and_faces_its_edges():
 def test_a_roof_stands_on_the_thickness_and_has_its_ridge_in_the_middle():
     front = lifted([box(0, 0, 6, 4)], [1], roof_pitch=45).front
     assert points_of(front) == corners(0, 0, 6, 4, 1) | {(2 + 2j, 3), (4 + 2j, 3)}
-    assert front.slopes.is_slope.all() and not front.slopes.is_bevel.any()
+    assert front.slopes.is_slope.all() and not front.slopes.part.any()
 
 
 def test_a_bevel_on_both_sides_stands_on_a_base_as_high_as_itself():

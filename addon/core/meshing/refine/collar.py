@@ -12,11 +12,11 @@ import numpy as np
 
 from ...base.arrays import XY, Floats, Ints, where
 from ...base.halfedges import following
+from ...base.wedges import corners_between
 from ...cdt.flip import scattered
 from ...model.triangles import TriMesh
 from ..sizes import Sizes
 from .cavities import are_sound, cavities_in, heights_in, independent, walk
-from .segments import corners_between
 from .steiner import SteinerMesh
 
 _DEPTH = 1.1  # of the row, in lengths of the edges beside it, so that its quads are about square

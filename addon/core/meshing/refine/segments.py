@@ -6,8 +6,9 @@ import math
 
 import numpy as np
 
-from ...base.arrays import XY, Bools, Floats, Ints, changes, ring_successors, where
+from ...base.arrays import XY, Bools, Floats, Ints, where
 from ...base.halfedges import following, preceding
+from ...base.wedges import corners_between
 from .steiner import SteinerMesh
 
 _ACUTE = math.radians(80)  # under a right angle, halving the two legs of a corner in turn may never end
@@ -95,22 +96,3 @@ class Segments:
         offset = points - start
         is_outside = whole.real * offset.imag < whole.imag * offset.real
         return np.where(is_outside & (mesh.half_edge_of[sides ^ 1] < 0), -1j * whole / np.abs(whole), 0)
-
-
-def corners_between(tails: Ints, heads: Ints, along: XY) -> tuple[Ints, Floats]:
-    """Returns the edge before each directed edge round the face on its left, and the angle between them.
-
-    A reflex angle is given as a negative one.
-    """
-    arriving = np.empty(tails.max() + 1, np.int64)
-    arriving[heads] = np.arange(len(heads))
-    before = arriving[tails]
-    is_busy = np.bincount(tails) > 1
-    into, out = where(is_busy[heads]), where(is_busy[tails])
-    if len(out):
-        edge, vertex = np.append(into, out), np.append(heads[into], tails[out])
-        order = np.lexsort((np.angle(np.append(-along[into], along[out]) + (0.0 + 0.0j)), vertex))
-        onward = order[ring_successors(np.append(where(changes(vertex[order])), len(order)))]
-        leaves = order >= len(into)
-        before[edge[order[leaves]]] = edge[onward[leaves]]
-    return before, np.angle(-along[before] * along.conj())

@@ -1,0 +1,104 @@
+"""The mesh of the panels: a collar along every seam, and a crest that is refined where it bends."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Bools, Ints, dense_ids, where
+from ..base.connectivity import components
+from ..base.halfedges import following, heads_of, pair_up
+from ..cdt import triangulate_regions
+from ..model.memory import check_inflated
+from ..model.regions import Regions
+from ..model.triangles import TriMesh
+from ..model.vertices import Vertices
+from .collar import Collar, crest_of, fitted_collar, planned_rows
+from .density import Density, density_of
+from .poisson import Solution, solution
+from .rays import Rays, rays_of
+from .refine import refined
+from .seams import with_seams_divided
+
+_ROUGHLY = 1e-2  # the tolerance of a solution that only steers the refinement
+_PASSES = 3  # of solving and refining; the later ones matter only behind a rough rim, whose collar is narrow
+
+
+class Graded(NamedTuple):
+    """Holds triangles whose labels are their panels. The seams and the collar's quads are constrained."""
+
+    mesh: TriMesh
+    tails: Ints  # (k,) the vertices of the seams' pieces, once for each panel beside them
+    heads: Ints
+    side: Ints  # (k,) the side of the given regions that each is a piece of
+    panel: Ints  # (k,)
+
+
+def graded_mesh(outline: Regions, points: Ints, max_edge: float) -> Graded:
+    """Returns triangles on regions whose every edge is a seam. They are not yet sorted by patch."""
+    mesh = triangulate_regions(outline)
+    shared = where(mesh.twin > np.arange(len(mesh.twin)))
+    mesh.labels = dense_ids(components(len(mesh.labels), shared // 3, mesh.twin[shared] // 3))[0]
+    density = density_of(mesh, points, max_edge)
+    mesh, whole_side = with_seams_divided(mesh, density)
+    rays = rays_of(mesh, density)
+    rows = planned_rows(rays, density)
+    shape = mesh.vertices.planes.shape[mesh.vertices.patch[rays.vertex]]
+    check_inflated(np.bincount(shape, 2 * rows.count + 2), max_edge)
+    collar = fitted_collar(mesh.vertices, rays, rows, density.zoom)
+    whole = _joined(collar, rays, _crest(collar, rays, density, len(mesh.vertices)))
+    if max_edge:
+        is_pinned = np.arange(len(whole.vertices)) < len(mesh.vertices)
+        known = _solved(whole.vertices, whole.corners, whole.neighbours(), ~is_pinned, density)
+        whole = refined(whole, known, is_pinned, density, by_bend=False)
+    edges = where(mesh.twin < 0)
+    ends = mesh.corners[edges], mesh.corners[following(edges)]
+    return Graded(whole, *ends, whole_side[~mesh.twin[edges]], mesh.labels[edges // 3])
+
+
+def _crest(collar: Collar, rays: Rays, density: Density, pinned: int) -> TriMesh:
+    """Returns the refined crest. Its `source` numbers are the collar's, whose first are `pinned`."""
+    crest = triangulate_regions(crest_of(collar, rays))
+    # One row stands in for the whole collar, which is exact on a disc and on a strip.
+    a, b, c, d = rays.vertex, rays.vertex[rays.onward], collar.ends[rays.onward], collar.ends
+    row = np.concatenate([np.stack(each, axis=1) for each in ((a, b, c), (a, c, d))])
+    row = row[(row != row[:, [1, 2, 0]]).all(axis=1)].ravel()
+    spent = np.zeros(len(density.width), np.bool_)
+    for _ in range(_PASSES):
+        vertices, number = _numbered(collar, crest)
+        corners = np.append(row, number[crest.corners])
+        used, corners = np.unique(corners, return_inverse=True)
+        across = pair_up(corners, heads_of(corners))
+        w, gradient = _solved(vertices.take(used), corners, across, used >= pinned, density)
+        own, before = used.searchsorted(number), np.bincount(crest.labels)
+        steering = density._replace(finest=np.where(spent, np.inf, density.finest))
+        crest = refined(crest, Solution(w[own], gradient[own]), number < pinned, steering, by_bend=True)
+        spent |= np.bincount(crest.labels) < 3 * before
+        if spent.all():
+            break
+    return crest
+
+
+def _solved(vertices: Vertices, corners: Ints, across: Ints, is_free: Bools, density: Density) -> Solution:
+    xy = vertices.xy * density.zoom[vertices.patch]
+    return solution(xy, vertices.patch, corners, across, is_free, _ROUGHLY)
+
+
+def _numbered(collar: Collar, crest: TriMesh) -> tuple[Vertices, Ints]:
+    """Returns the collar's vertices and then the crest's own, and the number of each of the crest's."""
+    number = crest.vertices.source.copy()
+    added = where(number < 0)
+    number[added] = len(collar.vertices) + np.arange(len(added))
+    return collar.vertices.extended(crest.vertices.take(added)), number
+
+
+def _joined(collar: Collar, rays: Rays, crest: TriMesh) -> TriMesh:
+    vertices, number = _numbered(collar, crest)
+    corners = np.append(collar.triangles, number[crest.corners])
+    mate, own = pair_up(corners, heads_of(corners)), np.arange(len(corners))
+    is_free = np.append(np.zeros(collar.triangles.size, np.bool_), crest.twin >= 0)
+    diagonals = 3 * where(collar.is_first_half) + 2
+    is_free[diagonals] = is_free[diagonals + 1] = True
+    twin = np.where(is_free, mate, ~np.where((mate < 0) | (own < mate), 2 * own, 2 * mate + 1))
+    return TriMesh(vertices, corners, twin, np.append(rays.panel[collar.ray], crest.labels))

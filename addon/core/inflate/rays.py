@@ -1,0 +1,88 @@
+r"""The rays along which a collar's points lie: one from each vertex of a seam, and a fan at a reflex corner.
+
+|  |  |  |  |/_      A ray ends short of the medial axis, within its own vertex's Voronoi cell,
+o--o--o--o--o__      so that it meets no other.
+            o__
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import XY, Floats, Ints, inverse, owners, ranges, starts_of, where
+from ..base.connectivity import components
+from ..base.halfedges import following, others
+from ..model.limits import CORNER
+from ..model.triangles import TriMesh
+from .density import Density
+from .seams import Seams
+
+_FAN = math.radians(23)  # the widest angle between the rays of a fan: four to a right angle
+_SHEAR = 1.5  # the most that rays differ in length, for the distance between them
+_SPREADS = 6  # doublings of how many rays away that is checked
+
+
+class Rays(NamedTuple):
+    vertex: Ints
+    direction: XY  # of length 1
+    reach: Floats  # the zoomed distance to the medial axis, or less
+    onward: Ints  # the next ray along the seam
+    panel: Ints
+
+
+def rays_of(mesh: TriMesh, density: Density) -> Rays:
+    """Returns the rays of a Delaunay mesh whose labels are its panels, and which has no inner vertex."""
+    xy = mesh.vertices.xy * density.zoom[mesh.vertices.patch]
+    seams = Seams.of(mesh, xy)
+    counts = np.where(seams.turn < -CORNER, np.ceil(-seams.turn / _FAN) + 1, 1).astype(np.int64)
+    seam, starts = owners(counts), starts_of(counts)
+    to_go = np.where(
+        counts[seam] > 1, (starts[seam + 1] - 1 - np.arange(len(seam))) / (counts - 1).clip(1)[seam], 0.5
+    )
+    direction = (1j * seams.along / np.abs(seams.along))[seam] * np.exp(-1j * seams.turn[seam] * to_go)
+    onward = np.arange(1, len(seam) + 1)
+    onward[starts[seams.before + 1] - 1] = starts[:-1]
+    vertex, reach = seams.tails[seam], _reaches(mesh, xy, seams.edges, seam, direction)
+
+    apart = np.abs(xy[vertex[onward]] - xy[vertex])
+    reach = _evened(reach, onward, np.where(apart > 0, apart, _FAN * np.minimum(reach, reach[onward])))
+    return Rays(vertex, direction, reach, onward, mesh.labels[seams.edges // 3][seam])
+
+
+def _reaches(mesh: TriMesh, xy: XY, edges: Ints, seam: Ints, direction: XY) -> Floats:
+    """Returns the radius of the largest empty disc that has its centre on each ray, and touches its start.
+
+    A ray starts at the tail of its `seam` among the `edges`. Only the triangles there can be in the way.
+    """
+    shared = where(mesh.twin >= 0)
+    wedge = components(len(mesh.twin), shared, following(mesh.twin[shared]))
+    order, counts = wedge.argsort(kind="stable"), np.bincount(wedge)
+    own = wedge[edges][seam]
+    corners, counts = order[ranges(starts_of(counts)[own], counts[own])], counts[own]
+    after, before = others(corners)
+    # In each ray's frame, where it runs along the real axis.
+    one, other = (xy[mesh.corners[np.stack([after, before])]] - xy[mesh.corners[corners]]) / direction.repeat(
+        counts
+    )
+    curvature = 2 * np.maximum((1 / one).real, (1 / other).real)
+
+    side = (other - one) / np.abs(other - one)
+    distance = np.maximum((one.conj() * side).imag, 1e-300)
+    to_side = (1 + side.imag) / distance
+    foot = ((1 / np.maximum(to_side, 1e-9) - one) * side.conj()).real
+    # The next edges round a curve are no obstacle, and would make its rays uneven.
+    is_met = (mesh.twin[after] < 0) & (side.imag > -0.7) & (foot > 0) & (foot < np.abs(other - one))
+    curvature = np.maximum(curvature, to_side * is_met)
+    return 1 / np.maximum(np.maximum.reduceat(curvature, starts_of(counts)[:-1]), 0.5)
+
+
+def _evened(reach: Floats, onward: Ints, apart: Floats) -> Floats:
+    """Returns the lengths of rays, cut down where one is far longer than another beside it."""
+    for _ in range(_SPREADS):
+        back = inverse(onward)
+        reach = np.minimum(reach, np.minimum(reach[onward] + _SHEAR * apart, (reach + _SHEAR * apart)[back]))
+        onward, apart = onward[onward], apart + apart[onward]
+    return reach
