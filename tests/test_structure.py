@@ -26,6 +26,7 @@ CORE_LAYERS = [
     {"api", "measures"},
     {"pipeline"},
     {"batching", *STAGES},
+    {"polygons"},
     {"arrangement", "cdt", "skeleton", "pen"},
     {"search"},
     {"model"},

@@ -11,6 +11,7 @@ from .arrays import XY, Bools, Floats, Ints, changes, ring_successors, where
 _FRONTS = np.array([1.0, -1.0, 1.0])  # Blender's front view looks at the -Y side
 # A direction of no simple ratios, so that the points of a grid differ along it.
 SLANT = np.array([0.7548776662466927, 0.5698402909980532, 0.4301597090019468])
+_GRAZING = math.cos(math.radians(75))  # a normal further than this from its face's own renders black
 _TIE_BREAK = np.array([1, 1 + 1e-5, 1 + 2e-5])  # at 45 degrees rounding must not pick the axis
 
 
@@ -43,6 +44,14 @@ def jumps(values: Floats, one: Ints, other: Ints, onward: Ints, least: float) ->
 def in_3d(points: Floats) -> Floats:
     """Returns (n, 2) or (n, 3) points as (n, 3), with z = 0 where there was none."""
     return points if points.shape[1] == 3 else np.pad(points, ((0, 0), (0, 1)))
+
+
+def crosses(a: Floats, b: Floats) -> Floats:
+    """Returns the cross products of (..., 3) vectors, in half the time that `np.cross` takes."""
+    product = np.empty(np.broadcast_shapes(a.shape, b.shape), np.result_type(a, b))
+    for k in range(3):
+        product[..., k] = a[..., k - 2] * b[..., k - 1] - a[..., k - 1] * b[..., k - 2]
+    return product
 
 
 def box_of(points: Floats) -> Floats:
@@ -78,8 +87,20 @@ def newell_normals(points: Floats, starts: Ints) -> Floats:
     """
     # Far from the origin, products of the coordinates themselves would drown the area.
     offsets = points.astype(np.float64) - points[starts[:-1]].repeat(np.diff(starts), axis=0)
-    swept = np.cross(offsets, offsets.take(ring_successors(starts), axis=0))
+    swept = crosses(offsets, offsets.take(ring_successors(starts), axis=0))
     return np.add.reduceat(swept, starts[:-1])
+
+
+def facing_outward(normals: Floats, corners: Floats, face_starts: Ints) -> Floats:
+    """Returns the (c, 3) normals, with the face's own for any that looks into the solid or along it.
+
+    That happens on slivers, which rounding their (c, 3) corners has tipped over.
+    """
+    own = unit(newell_normals(corners, face_starts)).astype(np.float32).repeat(np.diff(face_starts), axis=0)
+    astray = where(dots(normals, own) < _GRAZING)
+    astray = astray[own[astray].any(axis=1)]
+    normals[astray] = own[astray]
+    return normals
 
 
 def principal_axes(offsets: Floats, firsts: Ints | None = None) -> tuple[Floats, Floats]:

@@ -26,6 +26,12 @@ class Planes:
         axis = np.zeros((0, 3))
         return cls(np.zeros(0, np.int64), axis, axis, axis, axis, np.zeros(0, np.bool_), np.zeros(0))
 
+    @classmethod
+    def level(cls, shape: Ints, single: bool) -> Planes:
+        """Returns the plane z = 0 for each patch, given its shape."""
+        origin, right, up, normal = np.eye(4)[:, None, 1:].repeat(len(shape), axis=1)
+        return cls(shape, origin, right, up, normal, np.full(len(shape), single), np.zeros(len(shape)))
+
     def take(self, patches: Ints) -> Planes:
         return Planes(*(getattr(self, field.name)[patches] for field in fields(self)))
 

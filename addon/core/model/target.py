@@ -38,6 +38,7 @@ class Inherited(NamedTuple):
     """
 
     whole: Ints  # the faces of the target that stay as they are
+    whole_corners: Ints  # their corners, which run the other way round if the target is mirrored
     corners: Ints  # (k, 3) for each later corner, three corners of one face of the target
     weights: Floats  # (k, 3) by which these give the place on the target at, under or over that corner
     faces: Ints  # for each later face, that face of the target
