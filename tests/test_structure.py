@@ -20,7 +20,7 @@ LAYERS = [
     {"formats"},
     {"core"},
 ]
-STAGES = {"join", "planes", "reshape", "heights", "meshing", "finish", "wrap"}
+STAGES = {"join", "planes", "reshape", "heights", "meshing", "inflate", "finish", "wrap"}
 CORE_LAYERS = [
     {"__init__"},
     {"api", "measures"},

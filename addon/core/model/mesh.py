@@ -45,6 +45,7 @@ class Mesh:
     source: Ints = _attribute(Domain.VERTEX)  # index into the outline's points, -1 for a new point
     on_rim: Bools | None = _attribute(Domain.VERTEX)
     on_line: Bools | None = _attribute(Domain.VERTEX)
+    flat: Floats | None = _attribute(Domain.VERTEX)  # (v, 3) where it lay before it was put on a target
     is_creased: Bools | None = _attribute(Domain.VERTEX)
     sharp_edges: Ints | None = _attribute(Domain.EDGE)  # None where the normals say which they are
     seams: Ints | None = _attribute(Domain.EDGE)

@@ -119,9 +119,9 @@ class Joined(NamedTuple):
     def delivered(self, mesh: Mesh, warnings: tuple[str, ...]) -> Mesh:
         """Returns the mesh, changed in place to count the given points and to have their type."""
         points = self.outline.points
-        mesh.vertices = mesh.vertices[:, : 3 if mesh.is_solid else points.shape[1]].astype(
-            points.dtype, copy=False
-        )
+        width = 3 if mesh.is_solid or self.outline.onto else points.shape[1]
+        if not mesh.inherited:  # which is rounded once, in its target's space
+            mesh.vertices = mesh.vertices[:, :width].astype(points.dtype, copy=False)
         if len(self.source):
             mesh.source = np.append(self.source, -1)[mesh.source]
         mesh.gaps_closed, mesh.warnings = self.gaps_closed, self.warnings + warnings

@@ -13,13 +13,13 @@ from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, owners, ranges, wh
 from ..base.halfedges import following, half_edges_of, heads_of
 from ..base.keys import pack
 from .chart import Chart, areas_of, box_round, reach_into
+from .faults import MISSES, OVERLAPS
 from .frame import Frame
 from .landing import Landing, landing_of
 from .pieces import Cuts, Pieces, split
 from .project import sheets_of
 from .surface import Surface, faces_within, surface_of, with_neighbours
 
-OVERLAPS = "it overlaps itself round {target}; make it smaller"
 _NO_SIDE = "{target} has no side that goes round its own Z axis; apply its rotation, or use another wrap"
 _UPRIGHT = 0.1  # the least of a face's normal that points away from the axis, or towards it
 _MOST_TURNS = 16  # of a strip that winds up the target
@@ -80,13 +80,14 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
         parent, vertex, weights = pieces.face, pieces.corners, pieces.values
         plan, height = (each[vertex] for each in around(points))
     triangles, turns, xy = unrolled(plan, height)
-    rows = half_edges_of(triangles)
+    if not len(rows := half_edges_of(triangles)):
+        raise frame.error(MISSES)
     return Chart(
         frame,
         surface,
         box_round(outline),
         parent[triangles],
-        pack(turns, vertex[rows]) if not len(rows) else dense_ids(pack(turns, vertex[rows]))[0],
+        dense_ids(pack(turns, vertex[rows]))[0],
         frame.flat_of(xy),
         None if weights is None else weights[rows],
         rank=np.abs(np.abs(plan[rows]) - abs(start)),
@@ -105,14 +106,14 @@ def _axis(surface: Surface, first: int) -> complex:
     loop = where(loop == loop[own[0]])
     if (surface.twin[np.append(rising[loop], falling[loop])] < 0).any():
         return 0j
-    tails, heads = tails[loop] - tails[own[0]], heads[loop] - tails[own[0]]
+    start = tails[own[0]]
+    tails, heads = tails[loop] - start, heads[loop] - start
     swept = (tails.conj() * heads).imag
     if not swept.sum():
         return 0j
     middle = ((tails + heads) @ swept) / (3 * swept.sum())
     radius = np.median(np.abs(tails - middle))
-    middle += _section(height, plan)[2][0][own[0]]
-    return complex(middle) if abs(middle) > 0.3 * radius else 0j
+    return complex(start + middle) if abs(start + middle) > 0.3 * radius else 0j
 
 
 def _section(level: Floats, values: XY) -> tuple[Ints, Ints, XY]:

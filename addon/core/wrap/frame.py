@@ -33,6 +33,8 @@ class Frame(NamedTuple):
     stretch: Floats  # (3, 3) upper triangular: from flat steps to lengths along the axes
     anchor: complex  # the origin in flat space
     to_outline: Floats  # (3, 4) into the space that the outline was given in
+    from_flat: Floats  # (4, 3) takes (x, y, z, 1) to that space too
+    is_single: bool  # the result is stored in float32
 
     @property
     def name(self) -> str:
@@ -61,6 +63,11 @@ class Frame(NamedTuple):
         """Returns (n, 3) points of space in the outline's own."""
         moved: Floats = points @ self.to_outline[:, :3].T + self.to_outline[:, 3]
         return moved
+
+    def ulp(self, points: Floats) -> float:
+        """Returns the step between stored numbers near these points, in the coarsest space that holds them."""
+        shifts = (np.linalg.norm(each) for each in (self.origin, self.target.to_world[:3, 3]))
+        return float((np.abs(points).max() + max(shifts)) * (2.0**-23 if self.is_single else 2.0**-36))
 
     def error(self, cause: str, point: Floats | None = None) -> OutlineError:
         """Returns an error whose cause has {target} for the name, and {place} for a point in space."""
@@ -97,10 +104,10 @@ def laid_flat(figure: Figure, target: Target) -> tuple[Figure, Frame]:
         stroked=Edges.empty(level),
         points=figure.points._replace(vertices=flat(figure.points.vertices)),
         labels=figure.labels._replace(uv_map=uv_map),
-    ), _frame(target, zero, axes)
+    ), _frame(target, zero, axes, bool(plane.single[0]))
 
 
-def _frame(target: Target, zero: Floats, axes: Floats) -> Frame:
+def _frame(target: Target, zero: Floats, axes: Floats, is_single: bool) -> Frame:
     """Returns the frame of a flat space that has this origin and these (3, 3) axes in the outline's."""
     own, theirs = (np.asarray(each, np.float64) for each in (target.outline_to_world, target.to_world))
     if not (np.isfinite([own, theirs]).all() and np.linalg.det(own[:3, :3])):
@@ -112,7 +119,8 @@ def _frame(target: Target, zero: Floats, axes: Floats) -> Frame:
     origin = turn.T @ (own[:3, :3] @ axes[2] * (zero @ axes[2]) + own[:3, 3] - theirs[:3, 3])
     to_outline = np.linalg.solve(own[:3, :3], np.column_stack([turn, theirs[:3, 3] - own[:3, 3]]))
     anchor = -complex(*axes[:2] @ zero)
-    return Frame(target, turn.T @ theirs[:3, :3], origin, in_space.T, stretch, anchor, to_outline)
+    from_target, from_flat = turn.T @ theirs[:3, :3], np.vstack([axes, zero])
+    return Frame(target, from_target, origin, in_space.T, stretch, anchor, to_outline, from_flat, is_single)
 
 
 def _orthonormal(columns: Floats) -> tuple[Floats, Floats]:

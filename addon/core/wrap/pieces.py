@@ -156,7 +156,13 @@ def with_centres(triangles: Pieces, vertex: Ints, weights: Floats) -> Pieces:
     )
 
 
-def paired(triangles: Pieces, points: Floats) -> Pieces:
+def in_order(triangles: Pieces, points: Floats, as_quads: bool) -> Pieces:
+    """Returns the pieces face by face, and merged into quads where that is wanted and possible."""
+    ordered = triangles.take(triangles.face.argsort(kind="stable"))
+    return _paired(ordered, points) if as_quads else ordered
+
+
+def _paired(triangles: Pieces, points: Floats) -> Pieces:
     """Returns the faces with each two successive pieces of one face merged, where they make a convex quad."""
     tails, heads = triangles.corners.reshape(-1, 3), triangles.heads.reshape(-1, 3)
     is_shared = (tails[:-1, :, None] == heads[1:, None]) & (heads[:-1, :, None] == tails[1:, None])

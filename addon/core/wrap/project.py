@@ -11,10 +11,10 @@ from ..base.connectivity import components
 from ..base.halfedges import half_edges_of
 from ..search.buckets import PlaneTriangles
 from .chart import Chart, box_round, reach_into
+from .faults import MISSES
 from .frame import Frame
 from .surface import Surface, faces_within, surface_of, with_neighbours
 
-MISSES = "it misses {target}; move it in front of that"
 _STEEPEST = 0.02  # the cosine of 89 degrees: a steeper face is a cliff, at which the result is cut
 _MOST_SAMPLES = 500
 

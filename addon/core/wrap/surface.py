@@ -28,6 +28,8 @@ class Surface:
     face: Ints  # (t,) of the target
     within: Ints  # (t, 3) the corners of that face whose triangle this one lies in
     vertex: Ints  # (v,) one of the target's that are at this point
+    given: Ints  # all the target's vertices that are here
+    welded: Ints  # and the vertex that each of those has become
     mended: Ints  # the target's faces that had a triangle without area, and so differ here
     is_flipped: bool = False  # a result stands on the inside of the target's faces
 
@@ -124,7 +126,7 @@ def surface_of(frame: Frame, faces: Ints) -> Surface:
     is_whole = (corners[:, 0] != corners[:, 1]) & (corners[:, 1] != corners[:, 2]) & (corners[:, 2] != corners[:, 0])
     kept, points = where(is_whole), points[sample] @ frame.from_target.T
     corners = corners[kept].ravel()
-    surface = Surface(points, corners, twins_of(corners), face[kept], within[kept], used[sample], face[~is_whole])
+    surface = Surface(points, corners, twins_of(corners), face[kept], within[kept], used[sample], used, welded, face[~is_whole])
     for _ in range(_MOST_FLIPS):
         if not len(slivers := _long_sides_of_slivers(surface)):
             break

@@ -1,0 +1,14 @@
+"""The causes for which an outline cannot lie on a target, as `Frame.error` takes them."""
+
+MISSES = "it misses {target}; move it in front of that, with its origin near its lines"
+OVERLAPS = "it overlaps itself round {target}; make it smaller"
+FOLDS = (
+    "it folds near {place}, where {target} curves too much to be unfolded; "
+    "make it smaller, or lay it on as a label or a projection"
+)
+TOO_DEEP = "it is deeper than the curve of {target} allows near {place}; make it thinner"
+TOO_HIGH = "it is higher than the hollow of {target} allows near {place}; make it thinner"
+BREAKS_THROUGH = "it cuts through the wall of {target} near {place}; make it thinner"
+RUNS_INTO = "it runs into another part of {target} near {place}; move it, or make it thinner"
+TOO_MANY = "it would take too many faces to follow {target}; make it thicker, or simplify either"
+HANGS_OVER = "a part of it hangs over the edge of {target}, and is cut there"

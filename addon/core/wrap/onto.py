@@ -1,0 +1,132 @@
+"""The two halves of wrapping: before a figure's flat mesh is built, and after."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, changes, where
+from ..base.vectors import SLANT, norms, unit
+from ..model.errors import OutlineError
+from ..model.figure import Figure
+from ..model.mesh import Domain, Mesh
+from .around import label_chart
+from .bend import Bend
+from .carried import mesh_of, pieces_of
+from .chart import Chart
+from .follow import followed
+from .footprint import on_chart, under
+from .frame import Frame, laid_flat
+from .loop_cuts import with_loop_cuts
+from .merge import merged
+from .options import WrapOptions
+from .pieces import in_order, reversed_corners
+from .project import projection_chart
+from .unfold import sticker_chart
+
+_CHARTS = {"UNFOLD": sticker_chart, "AROUND": label_chart, "PROJECT": projection_chart}
+
+# How far a face may stray from the surface: a share of the least thickness, and at most a share of the size.
+_OF_THICKNESS, _OF_SIZE = 0.004, 2e-4
+_LEAST_ULPS = 16
+_QUADS_SLACK = 3  # loop cuts run all through a mesh, so they are made more sparingly
+_DECAL_LIFT = 3e-4  # of its size: a few steps of a 24-bit depth buffer, from where the decal fills the view
+
+
+class Footing(NamedTuple):
+    """Holds where a figure lies on its target."""
+
+    chart: Chart
+    under: Ints  # the chart's triangles that it lies on
+    crossed: Ints  # the half-edges that its own edges cross
+    thinnest: float  # of the labels that have a thickness of their own, or infinity
+    warnings: tuple[str, ...]
+
+
+def charted(figure: Figure, options: WrapOptions) -> tuple[Figure, Footing]:
+    """Returns a reshaped figure of one shape in flat space, cut back to its target, and where it lies."""
+    target = figure.shapes[0].outline.onto
+    assert target is not None
+    if len(target.mesh.face_starts) < 2:
+        raise OutlineError(f'"{target.name}" has no faces to put it on')
+    if not np.isfinite(target.mesh.points.sum(dtype=np.float64)):
+        raise OutlineError(f'"{target.name}" has a vertex that is not a finite point')
+    figure, frame = laid_flat(figure, target)
+    chart = _CHARTS[options.wrap](frame, figure.regions.vertices.xy)
+    (figure, warnings), labels = on_chart(figure, chart), figure.labels
+    if options.merges:  # one solid cannot be several objects
+        figure = replace(figure, labels=labels._replace(object=0 * labels.object))
+    thinnest = labels.thickness.min(initial=np.inf, where=labels.thickness > 0)
+    return figure, Footing(chart, *under(figure.regions, chart), float(thinnest), warnings)
+
+
+def flat_faces(faces: str, is_refined: bool) -> str:
+    """Returns the kind of faces to build flat. Quads have no diagonal to cut, and n-gons cannot bend."""
+    return "QUADS" if faces == "NGONS" or (faces == "TRIANGLES" and not is_refined) else faces
+
+
+def wrapped(flat: Mesh, footing: Footing, options: WrapOptions) -> Mesh:
+    """Returns the flat mesh on the target, in the space that its outline was given in."""
+    chart, frame, height = footing.chart, footing.chart.frame, float(flat.vertices[:, 2].max())
+    size, ulp = chart.size * frame.stretch[0, 0], frame.ulp(chart.points)
+    lift = 0 if height or options.merges else max(_DECAL_LIFT * size, 4 * _LEAST_ULPS * ulp)
+    tolerance = _OF_THICKNESS * min(height, footing.thinnest) * frame.stretch[2, 2] or _DECAL_LIFT * size / 4
+    tolerance = max(min(tolerance, _OF_SIZE * size), _LEAST_ULPS * ulp)
+    height = height if options.meeting == "EMBOSS" else -height
+    bend = Bend.of(chart, footing.under, footing.crossed, height, lift, options.wrap == "PROJECT")
+    flat = replace(flat, warnings=footing.warnings)
+    if options.merges:
+        return _delivered(merged(flat, bend, tolerance, options), frame, ulp)
+    faces, vertices = pieces_of(flat), bend.bent(flat.vertices.astype(np.float64))
+    if options.faces == "ALL_QUADS" and (faces.sizes == 4).all():
+        faces, vertices = with_loop_cuts(faces, vertices, bend, tolerance * (_QUADS_SLACK if height else 1))
+    else:
+        faces, vertices = followed(faces, vertices, bend, tolerance)
+        faces = in_order(faces, vertices.flat, options.faces != "TRIANGLES")
+    return _delivered(mesh_of(flat, faces, vertices, bend), frame, ulp)
+
+
+def _delivered(mesh: Mesh, frame: Frame, ulp: float) -> Mesh:
+    """Returns a mesh of space in the outline's own."""
+    assert mesh.normals is not None
+    if frame.is_single:
+        _part_close_points(mesh, frame, ulp)
+    normals = mesh.normals @ np.linalg.inv(frame.to_outline[:, :3]).astype(np.float32)
+    normals /= np.maximum(norms(normals), 1e-30)[:, None]
+    mesh = replace(mesh, vertices=frame.delivered(mesh.vertices), normals=normals, normal=frame.from_flat[2])
+    return _turned_over(mesh) if np.linalg.det(frame.to_outline[:, :3]) < 0 else mesh
+
+
+def _turned_over(mesh: Mesh) -> Mesh:
+    """Returns the mesh with the corners of each face the other way round, as a mirror needs them."""
+    rows, inherited = reversed_corners(mesh.face_starts), mesh.inherited
+    if inherited:
+        early, later = np.split(rows, [count := len(inherited.whole_corners)])
+        inherited = inherited._replace(
+            whole_corners=inherited.whole_corners[early],
+            corners=inherited.corners[later - count],
+            weights=inherited.weights[later - count],
+        )
+    turned: dict[str, Any] = {name: each[rows] for name, domain, each in mesh.attributes() if domain is Domain.CORNER}
+    return replace(mesh, corners=mesh.corners[rows], triangles=mesh.triangles[:, ::-1], inherited=inherited, **turned)
+
+
+def _part_close_points(mesh: Mesh, frame: Frame, ulp: float) -> None:
+    """Moves each new vertex that would be stored as the same point as another, which a slicer would weld."""
+    is_new = np.ones(len(mesh.vertices), np.bool_) if mesh.inherited is None else mesh.inherited.vertices < 0
+    for attempt in range(1, 9):
+        if mesh.inherited is None:
+            stored = frame.delivered(mesh.vertices)
+        else:
+            stored = mesh.vertices @ np.linalg.pinv(frame.from_target).T
+        keys: Floats = stored.astype(np.float32) @ SLANT
+        order = keys.argsort(kind="stable")
+        repeated = order[~changes(keys[order])]
+        if not len(repeated := repeated[is_new[repeated]]):
+            return
+        corners = where(np.isin(mesh.corners, repeated))
+        inward = np.zeros((len(keys), 3))
+        np.subtract.at(inward, mesh.corners[corners], mesh.normals[corners])
+        mesh.vertices[repeated] += unit(inward[repeated] + 1e-3 * SLANT) * ulp * attempt
