@@ -53,7 +53,10 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
     if not len(parent := _side(surface, axis, outward, first)):
         raise frame.error(_NO_SIDE)
     corners = half_edges_of(parent)
-    along, rise = _level_lengths(plan[corners], height[corners]), _upward_lengths(plan[corners], height[corners])
+    along, rise = (
+        _level_lengths(plan[corners], height[corners]),
+        _upward_lengths(plan[corners], height[corners]),
+    )
     turn = (along[1][-1] - along[1][0]) / 3
     if (width := np.ptp(lengths.real)) > _MOST_TURNS * turn:
         raise frame.error(OVERLAPS)
@@ -176,7 +179,9 @@ def _sliced(surface: Surface, parent: Ints, plan: XY) -> tuple[Pieces, Floats] |
     if not len(tapered := where(counts > 1)):
         return None
     weights = np.tile(np.eye(3), (len(parent), 1))
-    whole = Pieces(surface.corners[half_edges_of(parent)], np.arange(0, len(plan) + 1, 3), parent, weights, 0 * every)
+    whole = Pieces(
+        surface.corners[half_edges_of(parent)], np.arange(0, len(plan) + 1, 3), parent, weights, 0 * every
+    )
     edge, tails, heads = whole.edges(tapered)
     cuts = np.zeros(len(tails), np.int64)
     cuts[edge] = np.minimum(counts[tapered], 64) - 1
@@ -184,4 +189,6 @@ def _sliced(surface: Surface, parent: Ints, plan: XY) -> tuple[Pieces, Floats] |
     along = ranges(np.ones_like(cuts), cuts) / (cuts[owner] + 1)
     low, high = surface.points[tails[owner]], surface.points[heads[owner]]
     points = np.concatenate([surface.points, low + along[:, None] * (high - low)])
-    return split(whole, tapered, edge, Cuts(owner, along, len(surface.points) + np.arange(len(owner))), points), points
+    return split(
+        whole, tapered, edge, Cuts(owner, along, len(surface.points) + np.arange(len(owner))), points
+    ), points

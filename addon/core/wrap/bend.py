@@ -62,7 +62,9 @@ class Bend(NamedTuple):
         places = self.chart.locate(flat[:, 0] + 1j * flat[:, 1])
         if (places.triangle < 0).any():
             raise self.chart.frame.error("it reaches past the edge of {target}; move it a little")
-        ground, rising = (blended(each, places.corners, places.weights) for each in (self.ground, self.rising))
+        ground, rising = (
+            blended(each, places.corners, places.weights) for each in (self.ground, self.rising)
+        )
         return Bent(flat, ground + flat[:, 2:] * rising, *places)
 
     def above(self, crossings: Crossings, heights: Floats) -> Floats:
@@ -73,7 +75,9 @@ class Bend(NamedTuple):
         """Returns the (c, 3) float32 normals in space, from those that the corners have in flat space."""
         table, places = self._frames(), vertices.places
         frames = blended(table, places.corners, places.weights.astype(np.float32)).take(faces.corners, axis=0)
-        if (self.chart.surface.bends[self.chart.parent[self.under, None] * 3 + [0, 1, 2]] < math.cos(CORNER)).any():
+        if (
+            self.chart.surface.bends[self.chart.parent[self.under, None] * 3 + [0, 1, 2]] < math.cos(CORNER)
+        ).any():
             self._keep_creases(frames, table, vertices, faces)
         turn = np.linalg.inv(self.chart.frame.stretch) * [self.sign, self.sign, 1]
         normals: Floats = np.einsum("ck,ckd->cd", flat @ turn.astype(np.float32), frames.reshape(-1, 3, 3))

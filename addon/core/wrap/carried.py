@@ -32,7 +32,9 @@ def pieces_of(flat: Mesh) -> Pieces:
             marks[is_among(edge_keys(corners, heads), edge_keys(*given.astype(np.int64).T))] |= _MARKS[name]
         elif name in _MARKS:
             is_marked = given[corners] & given[heads]
-            marks[is_marked & (_along_rims(faces, flat.vertices) if name == "on_rim" else True)] |= _MARKS[name]
+            marks[is_marked & (_along_rims(faces, flat.vertices) if name == "on_rim" else True)] |= _MARKS[
+                name
+            ]
     return faces
 
 
@@ -47,7 +49,9 @@ def plan_areas(faces: Pieces, flat: Floats) -> Floats:
 def _along_rims(faces: Pieces, flat: Floats) -> Bools:
     """Returns whether each corner's edge lacks a like face on one side: two fronts, or two backs."""
     edge = faces.edges(np.arange(len(faces.corners)))[0]
-    is_along: Bools = np.abs(np.bincount(edge, np.sign(plan_areas(faces, flat)).repeat(faces.sizes)))[edge] < 2
+    is_along: Bools = (
+        np.abs(np.bincount(edge, np.sign(plan_areas(faces, flat)).repeat(faces.sizes)))[edge] < 2
+    )
     return is_along
 
 

@@ -142,7 +142,12 @@ def box_round(xy: XY, margin: float = 0.0) -> Floats:
 
 def reach_into(xy: XY, box: Floats) -> Bools:
     """Returns whether the box round each triangle, of (3k,) corners, meets this one."""
-    beyond = (xy.real < box[0, 0]) + 2 * (xy.real > box[1, 0]) + 4 * (xy.imag < box[0, 1]) + 8 * (xy.imag > box[1, 1])
+    beyond = (
+        (xy.real < box[0, 0])
+        + 2 * (xy.real > box[1, 0])
+        + 4 * (xy.imag < box[0, 1])
+        + 8 * (xy.imag > box[1, 1])
+    )
     meets: Bools = beyond[::3] & beyond[1::3] & beyond[2::3] == 0
     return meets
 
@@ -153,5 +158,8 @@ def shares_within(tails: XY, heads: XY, box: Floats) -> tuple[Floats, Floats]:
     for start, end, limits in ((tails.real, heads.real, box[:, 0]), (tails.imag, heads.imag, box[:, 1])):
         step = np.where(end == start, 1e-100, end - start)
         one, other = (limits[0] - start) / step, (limits[1] - start) / step
-        enters, leaves = np.maximum(enters, np.minimum(one, other)), np.minimum(leaves, np.maximum(one, other))
+        enters, leaves = (
+            np.maximum(enters, np.minimum(one, other)),
+            np.minimum(leaves, np.maximum(one, other)),
+        )
     return enters, leaves

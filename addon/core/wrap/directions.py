@@ -126,7 +126,9 @@ def _miters(surface: Surface, fan: Ints, chosen: Ints, steps: Floats) -> Floats:
     own, normals = chosen.searchsorted(fan[corners]), surface.normals[corners // 3]
     weighed, pull = normals * surface.angles[corners, None], 2e-3
     matrices = _sums(own, (weighed[:, :, None] * normals[:, None]).reshape(-1, 9)).reshape(-1, 3, 3)
-    miters = np.linalg.solve(matrices + pull * np.eye(3), (_sums(own, weighed) + pull * steps)[..., None])[..., 0]
+    miters = np.linalg.solve(matrices + pull * np.eye(3), (_sums(own, weighed) + pull * steps)[..., None])[
+        ..., 0
+    ]
     return miters * np.minimum(1, _LONGEST_MITER / norms(miters))[:, None]
 
 

@@ -39,7 +39,12 @@ def followed(faces: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tup
 
 
 def cut_at(
-    faces: Pieces, vertices: Bent, bend: Bend, corners: Ints, edges: tuple[Ints, Ints, Ints], cuts: tuple[Ints, Floats]
+    faces: Pieces,
+    vertices: Bent,
+    bend: Bend,
+    corners: Ints,
+    edges: tuple[Ints, Ints, Ints],
+    cuts: tuple[Ints, Floats],
 ) -> tuple[Pieces, Bent]:
     """Returns triangles of the faces, with a vertex at each cut: an edge of these corners, and a share of it."""
     (edge, tails, heads), (owner, along) = edges, cuts
@@ -65,7 +70,9 @@ def _with_sound_edges(faces: Pieces, vertices: Bent, bend: Bend, tolerance: floa
     return Pieces.joined([*done, faces]), vertices
 
 
-def needed_cuts(vertices: Bent, bend: Bend, tails: Ints, heads: Ints, tolerance: float) -> tuple[Ints, Floats]:
+def needed_cuts(
+    vertices: Bent, bend: Bend, tails: Ints, heads: Ints, tolerance: float
+) -> tuple[Ints, Floats]:
     """Returns the edge and the share of it for each point that these edges need, in order."""
     apart = where(vertices.triangle[tails] != vertices.triangle[heads])
     tails, heads, xy, z = tails[apart], heads[apart], vertices.xy, vertices.flat[:, 2]
@@ -77,7 +84,9 @@ def needed_cuts(vertices: Bent, bend: Bend, tails: Ints, heads: Ints, tolerance:
     return apart[edge[is_kept]], along[is_kept]
 
 
-def _corners_of_polylines(points: Floats, line: Ints, starts: Floats, ends: Floats, tolerance: float) -> Bools:
+def _corners_of_polylines(
+    points: Floats, line: Ints, starts: Floats, ends: Floats, tolerance: float
+) -> Bools:
     """Returns which of the points along lines, between these starts and ends, Douglas and Peucker keep."""
     is_kept, open_points = np.zeros(len(line), np.bool_), np.arange(len(line))
     while len(line):

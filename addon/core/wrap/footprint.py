@@ -31,7 +31,9 @@ def on_chart(figure: Figure, chart: Chart) -> tuple[Figure, tuple[str, ...]]:
     edges, tails, heads = _seen_borders(chart, margin)
     if len(edges):
         strips = _strips(tails, heads, margin)
-        regions = overlay(regions, [strips], np.ones(1, np.bool_), lambda old, new: old if new == EMPTY else EMPTY)
+        regions = overlay(
+            regions, [strips], np.ones(1, np.bool_), lambda old, new: old if new == EMPTY else EMPTY
+        )
     if len(regions.tails):
         regions = _covered_islands(regions, chart)
     if regions is given:
@@ -79,7 +81,9 @@ def _seen_borders(chart: Chart, margin: float) -> tuple[Ints, XY, XY]:
 def _strips(tails: XY, heads: XY, margin: float) -> Rings:
     """Returns a thin hexagon round each segment, whose pointed ends leave no spike at a bend."""
     along = margin * np.exp(1j * np.angle(heads - tails))
-    ends = [heads + along * turn for turn in (-1j, 1.5, 1j)] + [tails - along * turn for turn in (-1j, 1.5, 1j)]
+    ends = [heads + along * turn for turn in (-1j, 1.5, 1j)] + [
+        tails - along * turn for turn in (-1j, 1.5, 1j)
+    ]
     xy, zeros = np.stack(ends, axis=1).ravel(), np.zeros(len(tails), np.int64)
     points = np.stack([xy.real, xy.imag, 0 * xy.real], axis=1)
     starts, fronts = np.arange(0, len(xy) + 1, 6), np.zeros((len(tails), 3))
@@ -105,7 +109,9 @@ def _check_tears(regions: Regions, chart: Chart, edges: Ints, tails: XY, heads: 
 def _are_within(regions: Regions, xy: XY) -> Bools:
     points = np.stack([xy.real, xy.imag, 0 * xy.real], axis=1)
     zeros = np.zeros(len(xy), np.int64)
-    is_within: Bools = labels_at(regions, Vertices(regions.vertices.planes, points, xy, zeros, zeros))[0] != EMPTY
+    is_within: Bools = (
+        labels_at(regions, Vertices(regions.vertices.planes, points, xy, zeros, zeros))[0] != EMPTY
+    )
     return is_within
 
 

@@ -83,12 +83,16 @@ def laid_flat(figure: Figure, target: Target) -> tuple[Figure, Frame]:
     vertices, planes = figure.regions.vertices, figure.planes
     plane = planes.take(vertices.patch[:1])
     if (planes.normal[vertices.patch] @ plane.normal[0] < _PARALLEL).any():
-        raise OutlineError(f'it lies in several planes, and only a flat outline can be put on "{target.name}"')
+        raise OutlineError(
+            f'it lies in several planes, and only a flat outline can be put on "{target.name}"'
+        )
     level = Planes.level(plane.shape, single=bool(plane.single[0]))
 
     def flat(given: Vertices) -> Vertices:
         xy = plane.project(given.points, first := 0 * given.patch)
-        return replace(Vertices.at(level, np.stack([xy.real, xy.imag, 0 * xy.real], 1), first), source=given.source)
+        return replace(
+            Vertices.at(level, np.stack([xy.real, xy.imag, 0 * xy.real], 1), first), source=given.source
+        )
 
     old, new = figure.regions, flat(vertices)
     regions = Regions(new, old.tails, old.heads, old.left, old.right)

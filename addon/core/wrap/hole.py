@@ -11,7 +11,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, changes, dense_ids, distinct, is_among, owners, split_segments, starts_of, where
+from ..base.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    changes,
+    dense_ids,
+    distinct,
+    is_among,
+    owners,
+    split_segments,
+    starts_of,
+    where,
+)
 from ..base.connectivity import components
 from ..base.halfedges import half_edges_of, heads_of
 from ..base.keys import edge_keys, pack
@@ -81,7 +93,9 @@ def _snapped(surface: Surface, parent: Ints, points: Floats, hair: Floats, fixed
     every, ends = np.arange(len(parent)), surface.corners.reshape(-1, 3)[parent]
     corners = surface.points[ends]
     weights = barycentric(corners, points)
-    off_side = weights * 2 * surface.areas[parent, None] / surface.lengths.reshape(-1, 3)[parent][:, [1, 2, 0]]
+    off_side = (
+        weights * 2 * surface.areas[parent, None] / surface.lengths.reshape(-1, 3)[parent][:, [1, 2, 0]]
+    )
     on_side = where(off_side.min(axis=1) < hair)
     apex = off_side[on_side].argmin(axis=1)
     tail, side = corners[on_side, apex - 2], corners[on_side, apex - 1] - corners[on_side, apex - 2]
@@ -101,10 +115,15 @@ def _snapped(surface: Surface, parent: Ints, points: Floats, hair: Floats, fixed
 def _are_needed(sites: _Sites, count: int, edge: Ints, ends: Ints, hair: Floats) -> Bools:
     """Returns which crossings, the sites after so many, are left once the rim has moved onto the others."""
     dimension, own = sites.dimension, count + np.arange(len(edge))
-    members, owner = np.concatenate([*ends, own]), np.concatenate([np.tile(np.arange(ends.shape[1]), 2), edge])
+    members, owner = (
+        np.concatenate([*ends, own]),
+        np.concatenate([np.tile(np.arange(ends.shape[1]), 2), edge]),
+    )
     at_vertex = pack(owner, sites.among[members, 2])[dimension[members] == 0]
     # An edge is not crossed by a line that passes through one of its ends, or that begins or ends on it.
-    is_spare = is_among(pack(edge, sites.among[own, 1]), at_vertex) | is_among(pack(edge, sites.among[own, 2]), at_vertex)
+    is_spare = is_among(pack(edge, sites.among[own, 1]), at_vertex) | is_among(
+        pack(edge, sites.among[own, 2]), at_vertex
+    )
     before = np.where(changes(edge), ends[0, edge], own - 1)
     after = np.where(np.append(changes(edge)[1:], True)[: len(edge)], ends[1, edge], own + 1)
     for other in (before, ends[0, edge], ends[1, edge]):

@@ -34,7 +34,9 @@ def with_partitions(
     level = by_height.argsort() - bottoms[column]  # how many vertices lie under each
     border = one[is_border], other[is_border]
     tails, heads = faces.corners[border[0]], faces.heads[border[0]]
-    is_walled = (column[tails] != column[heads]) & (level[tails] + level[heads] > 0) & ~is_back[face[border[0]]]
+    is_walled = (
+        (column[tails] != column[heads]) & (level[tails] + level[heads] > 0) & ~is_back[face[border[0]]]
+    )
     tails, heads = tails[is_walled], heads[is_walled]
     walls = _walls(tails, heads, flat, by_height, bottoms[column], level, faces.values.shape[1])
     behind = walls.turned_over()
@@ -57,12 +59,16 @@ def _walls(
     sizes, along = is_distinct.sum(axis=1), flat[heads] - flat[tails]
     values = np.zeros((sizes.sum(), width), np.float32)
     values[:, :3] = unit(crosses(along, np.array([0.0, 0, 1]))).repeat(sizes, axis=0)
-    walls = Pieces(ends[is_distinct], starts_of(sizes), np.arange(len(ends)), values, np.zeros(len(values), np.int64))
+    walls = Pieces(
+        ends[is_distinct], starts_of(sizes), np.arange(len(ends)), values, np.zeros(len(values), np.int64)
+    )
     upright = where(bottom[walls.corners] == bottom[walls.heads])
     edge, first, second = walls.edges(upright)
     counts = np.abs(level[first] - level[second]) - 1
     owner, steps = np.arange(len(first)).repeat(counts), ranges(np.ones_like(counts), counts)
-    stops = by_height[bottom[first[owner]] + np.where(level[first[owner]] == 0, steps, counts[owner] + 1 - steps)]
+    stops = by_height[
+        bottom[first[owner]] + np.where(level[first[owner]] == 0, steps, counts[owner] + 1 - steps)
+    ]
     walls = split(walls, upright, edge, Cuts(owner, steps / (counts[owner] + 1), stops), flat)
     return walls._replace(marks=walls.marks | UNCHECKED)
 
@@ -83,7 +89,9 @@ def _are_closed(faces: Pieces, solid: Ints) -> bool:
     return bool((edges == opposite).all() and np.diff(edges).all())
 
 
-def inlaid(faces: Pieces, solid: Ints, is_back: Bools, vertices: Bent, gap: float) -> tuple[Pieces, Ints, Floats]:
+def inlaid(
+    faces: Pieces, solid: Ints, is_back: Bools, vertices: Bent, gap: float
+) -> tuple[Pieces, Ints, Floats]:
     """Returns the faces on vertices of each solid's own, the given vertex that each copies, and their points."""
     corners, sample = dense_ids(pack(solid.repeat(faces.sizes), faces.corners))
     given, points = faces.corners[sample], vertices.points.take(faces.corners, axis=0)

@@ -39,12 +39,18 @@ def _halved(quads: Pieces, vertices: Bent, bend: Bend, is_cut: Bools) -> tuple[P
     middles, centres = np.zeros(len(quads.corners), np.int64), np.zeros(len(ends), np.int64)
     middles[corners], centres[both] = count + edge, count + len(tails) + np.arange(len(both))
     grid = np.column_stack([ends, middles.reshape(-1, 4), centres])[:, [0, 4, 1, 7, 8, 5, 3, 6, 2]]
-    flat = np.concatenate([(vertices.flat[tails] + vertices.flat[heads]) / 2, vertices.flat[ends[both]].mean(1)])
+    flat = np.concatenate(
+        [(vertices.flat[tails] + vertices.flat[heads]) / 2, vertices.flat[ends[both]].mean(1)]
+    )
 
-    quad, row, column = np.nonzero((is_cut[:, 1, None, None] >= [[0], [1]]) & (is_cut[:, 0, None, None] >= [0, 1]))
+    quad, row, column = np.nonzero(
+        (is_cut[:, 1, None, None] >= [[0], [1]]) & (is_cut[:, 0, None, None] >= [0, 1])
+    )
     right, top = column + 2 - is_cut[quad, 0], row + 2 - is_cut[quad, 1]
     x, y = np.stack([column, right, right, column], axis=1), np.stack([row, row, top, top], axis=1)
-    weights: Floats = np.stack([(2 - x) * (2 - y), x * (2 - y), x * y, (2 - x) * y], axis=2).astype(np.float32) / 4
+    weights: Floats = (
+        np.stack([(2 - x) * (2 - y), x * (2 - y), x * y, (2 - x) * y], axis=2).astype(np.float32) / 4
+    )
     values = weights @ quads.values.reshape(len(ends), 4, -1)[quad]
     marks = quads.marks.reshape(-1, 4)[quad] * np.stack([row == 0, right == 2, top == 2, column == 0], axis=1)
     halves = Pieces(

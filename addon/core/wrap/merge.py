@@ -65,7 +65,9 @@ def merged(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
 def _are_on_the_plane(faces: Pieces, flat: Floats) -> Bools:
     """Returns which faces lie on the target: a solid's back, or all of a sheet."""
     z = flat[:, 2]
-    is_low = np.maximum.reduceat(z[faces.corners], faces.starts[:-1]) <= min(z.max() / 16, 1e-5 * np.ptp(flat))
+    is_low = np.maximum.reduceat(z[faces.corners], faces.starts[:-1]) <= min(
+        z.max() / 16, 1e-5 * np.ptp(flat)
+    )
     return is_low & (plan_areas(faces, flat) < 0) if z.any() else is_low
 
 
@@ -91,7 +93,9 @@ def _cut_along(
     is_backward = (rim[0] > rim[1])[hole.cut_edge]
     edge = np.append(along_rim[hole.cut_edge], others[edge])
     along = np.append(np.where(is_backward, 1 - hole.cut_along, hole.cut_along), along)
-    step = np.append(np.arange(len(is_backward)) * np.where(is_backward, -1, 1), np.arange(len(edge) - len(is_backward)))
+    step = np.append(
+        np.arange(len(is_backward)) * np.where(is_backward, -1, 1), np.arange(len(edge) - len(is_backward))
+    )
     order, count = np.lexsort((step, edge)), len(vertices.flat)
     faces, vertices = cut_at(faces, vertices, bend, corners, edges, (edge[order], along[order]))
     on_rim = np.append(rim[0], count + order.argsort()[: len(is_backward)])
@@ -133,7 +137,13 @@ def _with_target(own: Mesh, vertices: Bent, node: Ints, hole: Hole, bend: Bend) 
     of_own = count + np.arange(len(own.vertices))
     of_own[rim] = of_node[node[rim]]
     of_target = _welded(surface_vertices=distinct(hole.triangles[pieces].ravel()), node=node[rim], bend=bend)
-    corners = np.concatenate([of_target[target.corners[whole_corners]], of_node[hole.triangles[pieces].ravel()], of_own[own.corners]])
+    corners = np.concatenate(
+        [
+            of_target[target.corners[whole_corners]],
+            of_node[hole.triangles[pieces].ravel()],
+            of_own[own.corners],
+        ]
+    )
     starts = starts_of(np.concatenate([sizes, np.full(len(pieces), 3), np.diff(own.face_starts)]))
     points = np.concatenate([target.points @ chart.frame.from_target.T, own.vertices])
 
@@ -146,7 +156,11 @@ def _with_target(own: Mesh, vertices: Bent, node: Ints, hole: Hole, bend: Bend) 
     assert normals is not None
     if surface.is_flipped:  # the new faces keep to the target's winding
         rows = reversed_corners(later)
-        corners[len(whole_corners) :], within, weights = corners[len(whole_corners) :][rows], within[rows], weights[rows]
+        corners[len(whole_corners) :], within, weights = (
+            corners[len(whole_corners) :][rows],
+            within[rows],
+            weights[rows],
+        )
         rows = reversed_corners(own.face_starts)
         own = replace(own, normals=-normals[rows], uvs=None if uvs is None else uvs[rows])
 
@@ -158,11 +172,22 @@ def _with_target(own: Mesh, vertices: Bent, node: Ints, hole: Hole, bend: Bend) 
     corners, points = number[corners], points.take(used, axis=0)
     early = face_triangles(points.take(corners[: len(whole_corners)], axis=0), starts[: len(whole) + 1])
     inherited = Inherited(
-        whole, whole_corners, within, weights, surface.face[parent[later[:-1]]], np.where(used < count, used, -1)
+        whole,
+        whole_corners,
+        within,
+        weights,
+        surface.face[parent[later[:-1]]],
+        np.where(used < count, used, -1),
     )
     triangles = corners[np.concatenate([early, fans(starts[len(whole) :])])]
     return replace(
-        own, vertices=points, triangles=triangles, corners=corners, face_starts=starts, inherited=inherited, **attributes
+        own,
+        vertices=points,
+        triangles=triangles,
+        corners=corners,
+        face_starts=starts,
+        inherited=inherited,
+        **attributes,
     )
 
 

@@ -109,8 +109,12 @@ def _turned_over(mesh: Mesh) -> Mesh:
             corners=inherited.corners[later - count],
             weights=inherited.weights[later - count],
         )
-    turned: dict[str, Any] = {name: each[rows] for name, domain, each in mesh.attributes() if domain is Domain.CORNER}
-    return replace(mesh, corners=mesh.corners[rows], triangles=mesh.triangles[:, ::-1], inherited=inherited, **turned)
+    turned: dict[str, Any] = {
+        name: each[rows] for name, domain, each in mesh.attributes() if domain is Domain.CORNER
+    }
+    return replace(
+        mesh, corners=mesh.corners[rows], triangles=mesh.triangles[:, ::-1], inherited=inherited, **turned
+    )
 
 
 def _part_close_points(mesh: Mesh, frame: Frame, ulp: float) -> None:

@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, dense_ids, first_extremes, owners, ranges, ring_successors, starts_of, where
+from ..base.arrays import (
+    Floats,
+    Ints,
+    dense_ids,
+    first_extremes,
+    owners,
+    ranges,
+    ring_successors,
+    starts_of,
+    where,
+)
 from ..base.keys import edge_keys
 from ..base.vectors import crosses, dots
 from ..polygons import fans
@@ -37,7 +47,13 @@ class Pieces(NamedTuple):
     def take(self, faces: Ints) -> Pieces:
         sizes = self.sizes[faces]
         rows = ranges(self.starts[faces], sizes)
-        return Pieces(self.corners[rows], starts_of(sizes), self.face[faces], self.values.take(rows, axis=0), self.marks[rows])
+        return Pieces(
+            self.corners[rows],
+            starts_of(sizes),
+            self.face[faces],
+            self.values.take(rows, axis=0),
+            self.marks[rows],
+        )
 
     @staticmethod
     def joined(parts: Sequence[Pieces]) -> Pieces:
@@ -105,15 +121,17 @@ def split(pieces: Pieces, corners: Ints, edge: Ints, cuts: Cuts, points: Floats)
     is_side = ring_successors(rings.starts)[rows] == triangles[:, [1, 2, 0]].ravel()
     marks = np.where(is_side, rings.marks[rows] & ~UNCHECKED, UNCHECKED)
     face = pieces.face.repeat(sizes - 2)
-    return Pieces(rings.corners[rows], 3 * np.arange(len(face) + 1), face, rings.values.take(rows, axis=0), marks)
+    return Pieces(
+        rings.corners[rows], 3 * np.arange(len(face) + 1), face, rings.values.take(rows, axis=0), marks
+    )
 
 
 def _ladders(rings: Pieces, faces: Ints, side: Ints, on_side: Ints, points: Floats) -> Ints:
     r"""Returns the (t, 3) corners of triangles between the side that has most cuts and the rest of each face.
 
-     o---o-------o---o     The side's own ends have one triangle each, so none has three corners in line.
-     | \ | \   / | / |
-     s---o---o---o---e
+    o---o-------o---o     The side's own ends have one triangle each, so none has three corners in line.
+    | \ | \   / | / |
+    s---o---o---o---e
     """
     first, sizes = rings.starts[faces], rings.sizes[faces]
 
@@ -180,5 +198,11 @@ def _paired(triangles: Pieces, points: Floats) -> Pieces:
     is_single = np.ones(len(tails), np.bool_)
     is_single[first[taken]] = is_single[first[taken] + 1] = False
     rows, starts = quads[taken].ravel(), 4 * np.arange(len(taken) + 1)
-    merged = Pieces(triangles.corners[rows], starts, triangles.face[first[taken]], triangles.values[rows], triangles.marks[rows])
+    merged = Pieces(
+        triangles.corners[rows],
+        starts,
+        triangles.face[first[taken]],
+        triangles.values[rows],
+        triangles.marks[rows],
+    )
     return Pieces.joined([merged, triangles.take(where(is_single))])

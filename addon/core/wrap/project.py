@@ -73,7 +73,9 @@ def _ranks(surface: Surface, parent: Ints, distance: Floats) -> Floats:
     sheet = dense_ids(sheets_of(surface, parent))[0].repeat(3)
     nearest = np.full(sheet.max() + 1, np.inf)
     np.minimum.at(nearest, sheet, distance)
-    ranks: Floats = 2.0 * nearest.argsort(kind="stable").argsort()[sheet] + distance / (distance.max() + 1e-300)
+    ranks: Floats = 2.0 * nearest.argsort(kind="stable").argsort()[sheet] + distance / (
+        distance.max() + 1e-300
+    )
     return ranks
 
 

@@ -7,7 +7,19 @@ from functools import cached_property
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, changes, dense_ids, distinct, inverse, owners, ranges, starts_of, where
+from ..base.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    changes,
+    dense_ids,
+    distinct,
+    inverse,
+    owners,
+    ranges,
+    starts_of,
+    where,
+)
 from ..base.halfedges import following, heads_of, others
 from ..base.keys import edge_keys
 from ..base.vectors import SLANT, crosses, dots, norms, unit
@@ -123,10 +135,22 @@ def surface_of(frame: Frame, faces: Ints) -> Surface:
     points = mesh.points.take(used, axis=0).astype(np.float64)
     welded, sample = dense_ids(dots(points, SLANT))
     corners = welded[inverse(used, len(is_used))[given]].reshape(-1, 3)
-    is_whole = (corners[:, 0] != corners[:, 1]) & (corners[:, 1] != corners[:, 2]) & (corners[:, 2] != corners[:, 0])
+    is_whole = (
+        (corners[:, 0] != corners[:, 1]) & (corners[:, 1] != corners[:, 2]) & (corners[:, 2] != corners[:, 0])
+    )
     kept, points = where(is_whole), points[sample] @ frame.from_target.T
     corners = corners[kept].ravel()
-    surface = Surface(points, corners, twins_of(corners), face[kept], within[kept], used[sample], used, welded, face[~is_whole])
+    surface = Surface(
+        points,
+        corners,
+        twins_of(corners),
+        face[kept],
+        within[kept],
+        used[sample],
+        used,
+        welded,
+        face[~is_whole],
+    )
     for _ in range(_MOST_FLIPS):
         if not len(slivers := _long_sides_of_slivers(surface)):
             break
@@ -160,7 +184,10 @@ def _with_flips(surface: Surface, edges: Ints) -> Surface:
     """Returns the surface with each sliver gone, and the triangle beyond its long side split in its place."""
     corners, face, within = surface.corners.copy(), surface.face.copy(), surface.within.copy()
     twins = surface.twin[edges]
-    corners[following(edges)], corners[following(twins)] = corners[others(twins)[1]], corners[others(edges)[1]]
+    corners[following(edges)], corners[following(twins)] = (
+        corners[others(twins)[1]],
+        corners[others(edges)[1]],
+    )
     mended = distinct(np.concatenate([surface.mended, face[edges // 3], face[twins // 3]]))
     face[edges // 3], within[edges // 3] = face[twins // 3], within[twins // 3]
     return replace(surface, corners=corners, twin=twins_of(corners), face=face, within=within, mended=mended)

@@ -64,7 +64,9 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
     is_torn |= (hinged.twin >= 0) & ~is_up[hinged.twin // 3]
     kept = half_edges_of(where(is_up))
     flat = frame.flat_of(xy[kept])
-    return Chart(frame, surface, box_round(outline), hinged.parent[is_up], corners[kept], flat, is_torn=is_torn[kept])
+    return Chart(
+        frame, surface, box_round(outline), hinged.parent[is_up], corners[kept], flat, is_torn=is_torn[kept]
+    )
 
 
 def _tangent_axes(frame: Frame, normal: Floats) -> Floats:
@@ -124,7 +126,9 @@ def _hinged(surface: Surface, landing: Landing, axes: Floats, box: Floats) -> _H
     has_rims, near = (at_tail | at_head).any(), 0.1 * np.hypot(*half)
 
     def is_in_box(xy: XY, slack: XY | complex = 0j) -> Bools:
-        return (np.abs(xy.real) <= half[0] + np.abs(slack.real)) & (np.abs(xy.imag) <= half[1] + np.abs(slack.imag))
+        return (np.abs(xy.real) <= half[0] + np.abs(slack.real)) & (
+            np.abs(xy.imag) <= half[1] + np.abs(slack.imag)
+        )
 
     def is_at_rim(edges: Ints, turn: XY, place: XY) -> Bools:
         by_tail = at_tail[edges] & is_in_box(place + turn * tails[edges])
