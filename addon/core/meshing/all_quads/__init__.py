@@ -3,7 +3,7 @@
 The outline is read as `curves` and given `scales`. `respace` makes it coarse, with its points facing each
 other along `ladders`, and that is filled with `blocks`. `dividing` makes a `net` of quads of them: by
 `splitting`, `bending` to the curves, adding `loops` and `smoothing`. Level regions may take several
-`attempts`. A bevel is made on the coarse outline, and its faces are blocks too. A cap in place has
+`attempts`. A bevel is made on the coarse outline, and its faces are blocks too, once its `ridges` are tidied. A cap in place has
 `kept_rims`. Once a solid is finished, `walls` divides what is left of triangles and long edges.
 """
 
@@ -12,20 +12,25 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Protocol
 
-from ...base.arrays import where
+import numpy as np
+
+from ...base.arrays import Bools, where
 from ...model.caps import Bands, Caps, Triangles
 from ...model.figure import Points
 from ...model.labels import Labels
 from ...model.regions import Regions
 from ...model.triangles import TriMesh
+from ...model.vertices import Vertices
+from ..edge_rings import on_edges
 from ..options import MeshOptions
 from ..sizes import sizes_of
 from .attempts import level_quads
 from .blocks import block_triangles
 from .curves import Curves
-from .dividing import divided
+from .dividing import divided, vertices_at
 from .kept_rims import quads_on_rims
-from .respace import respaced
+from .respace import Respaced, respaced
+from .ridges import with_plain_ridges
 from .scales import Grain, scales_of
 from .walls import in_quads_alone
 
@@ -52,6 +57,7 @@ def in_quads(
         outline = respaced(curves, scales_of(curves, labels, options, Grain()), points.vertices, options)
         field = field_of(outline.regions)
         blocks = field.lift(block_triangles(field.edges, loose, outline))
+        blocks = with_plain_ridges(blocks, _on_outline(blocks.front.mesh.vertices, outline, loose))
         caps = divided(blocks, outline, loose, options).as_caps(blocks)
         return Triangles(caps.front.mesh, wall_rise=outline.scales.rise), caps
     field = field_of(regions)
@@ -62,3 +68,11 @@ def in_quads(
         quads, rise = level_quads(regions, labels, points, options)
     mesh = quads.triangles()[0]
     return Triangles(mesh, wall_rise=rise), field.lift(mesh)
+
+
+def _on_outline(vertices: Vertices, outline: Respaced, loose: Vertices) -> Bools:
+    """Returns which vertices lie on a rim, a border, a kept line or a loose point."""
+    found = np.zeros(len(vertices), np.bool_)
+    found[on_edges(vertices.xy, vertices.patch, outline.regions, slice(None)).point] = True
+    found[vertices_at(vertices, loose)] = True
+    return found

@@ -17,6 +17,7 @@ from .curves import Curves
 from .loops import with_loops
 from .net import NO_CURVE, Net
 from .respace import Respaced
+from .ridges import sloping
 from .size_limit import check_quads
 from .smoothing import approached, relaxed, shortened, squared
 from .splitting import Split, ring_pieces
@@ -29,10 +30,7 @@ _STEEP_ROWS = 4  # in the loop along the rim of a cushion, which is all but vert
 
 def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions) -> Net:
     """Returns the blocks of lifted triangles as quads on the true outline."""
-    mesh, is_slope = caps.front.mesh, np.zeros(len(caps.front.mesh.labels), np.bool_)
-    for cap in (caps.front, caps.back):
-        if cap is not None and cap.slopes is not None:
-            is_slope |= cap.slopes.is_slope
+    mesh, is_slope = caps.front.mesh, sloping(caps)
     curves, grain = outline.curves, outline.scales.grain
     blocks = paired(mesh, is_slope, _LOOPED_SKEW if grain.has_loops else _BARE_SKEW)
     net = on_curves(Net.of(caps, blocks, is_slope, vertices_at(mesh.vertices, loose)), outline)

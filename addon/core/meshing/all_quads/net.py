@@ -79,7 +79,8 @@ class Net:
 
     def is_free(self) -> Bools:
         """Returns which vertices may move: those that lie on no constrained edge, slope or loose point."""
-        is_free = np.ones(len(self.xy), np.bool_)
+        is_free = np.zeros(len(self.xy), np.bool_)
+        is_free[self.faces] = True
         is_free[self.faces.ravel()[self.held.edges]] = is_free[self.pinned] = False
         is_free[self.faces[self.is_slope]] = False
         return is_free

@@ -33,6 +33,7 @@ _SPARE = 0.2  # of a block's weight, by which a run may be over without another 
 _STROKE_END = 1.6  # steps; a straight run up to this long between corners is the end of a thick stroke
 _QUADS_A_SIDE = 3  # that each side of a block along the outline makes at least
 _MOST_LEAD = 0.45  # of a block, by which a point shifts to face its mate; more would crowd two together
+_ZIGZAG = 0.004  # radians: far over the skeleton's ties, and too little to show in its shading
 _BLOCK = 2**20  # the weight of one block, in whole numbers
 
 
@@ -67,7 +68,8 @@ def respaced(curves: Curves, scales: Scales, points: Vertices, options: MeshOpti
     weights = _weights(curves, scales, samples, corners, scales.block_turn)
     stations = _spaced(curves, scales, samples, weights, ends, facing)
     stations = _uncrossing(curves, stations, points)
-    chords, stations = curves.edges_through(stations, curves.vertices_at(stations))
+    vertices = _out_of_line(curves, stations, corners) if options.has_slopes else curves.vertices_at(stations)
+    chords, stations = curves.edges_through(stations, vertices)
     return Respaced(rearrange(chords), chords, stations, curves, scales)
 
 
@@ -165,6 +167,24 @@ def _mates(own: Ints, other: Ints, lengths: Ints, totals: Ints) -> Ints:
     mate = np.full(len(totals), -1)
     mate[run[best]] = beyond[best]
     return np.where(mate[mate] == np.arange(len(mate)), mate, -1)
+
+
+def _out_of_line(curves: Curves, stations: Ints, corners: Ints) -> Vertices:
+    """Returns the vertices at the stations, in a faint zigzag where they are in line. Bending takes it out.
+
+    The skeleton of edges that are in line but for rounding has slivers between them.
+    """
+    vertices = curves.vertices_at(stations)
+    length, along = polar(np.diff(vertices.xy))
+    straight = 1 + where(np.abs(np.angle(along[1:] * along[:-1].conj())) < _ZIGZAG / 4)
+    straight = straight[~is_among(stations[straight], corners)]
+    count = straight - stations.searchsorted(corners[corners.searchsorted(stations[straight]) - 1])
+    room = np.minimum(length[straight - 1], length[straight])
+    xy = vertices.xy[straight] + 1j * along[straight] * room * _ZIGZAG / 4 * (1 - 2 * (count & 1))
+    planes, patch = vertices.planes, vertices.patch[straight]
+    moved = Vertices.at(planes, planes.unproject(xy, vertices.heights()[straight], patch), patch)
+    vertices.points[straight], vertices.xy[straight], vertices.source[straight] = moved.points, moved.xy, -1
+    return vertices
 
 
 def _uncrossing(curves: Curves, stations: Ints, points: Vertices) -> Ints:
