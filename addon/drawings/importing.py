@@ -33,7 +33,8 @@ class Importer:
     def read(self, path: Path, format: Format) -> Drawing:
         """Returns the drawing in a file. An error carries the file's name."""
         options, settings = self.options, format.settings(self.settings)
-        host = replace(self.host, makes_solid=options.makes_solid, strokes_lines=options.stroke > 0)
+        is_opaque = options.makes_solid or options.merges
+        host = replace(self.host, makes_solid=is_opaque, strokes_lines=options.stroke > 0)
         with _naming(path):
             drawing = format.read(path, settings, host)
         drawing.notes += unlikely_size_notes(drawing, settings)

@@ -83,13 +83,17 @@ def show_pictures(meshes: Sequence[Any], model: Model) -> None:
 
 
 def _use_of(fill: Mesh | None) -> _Use:
-    if fill is None or fill.uvs is None:
-        return _Use(fill is not None and fill.is_solid)
+    if fill is None:
+        return _Use()
+    # Paint that is merged with a target counts as solid, since nothing lies behind it.
+    is_decal = fill.flat is not None and fill.is_target is None and not np.ptp(fill.flat[:, 2])
+    if fill.uvs is None:
+        return _Use(fill.is_solid and not is_decal)
     own = np.ones(len(fill.face_starts) - 1, np.bool_) if fill.is_base is None else ~fill.is_base
     if fill.is_target is not None:
         own &= ~fill.is_target
     has_margin = bool(abs(fill.uvs[own.repeat(np.diff(fill.face_starts))] - 0.5).max(initial=0) > _EDGE)
-    if not fill.is_solid:
+    if is_decal or not fill.is_solid:
         return _Use(False, has_margin)
     areas = ring_areas(fill.uvs @ np.array([1, 1j]), fill.face_starts)[own]
     # The front and the back run opposite ways round in the image. Rounded, so that copies share a material.

@@ -16,7 +16,7 @@ _ON_EDGE = 1e-6  # a smaller weight is rounding
 
 
 class Inheritance:
-    """Looks up a target's values for a merged mesh, whose whole faces have the target's order of corners.
+    """Looks up a target's values for a merged mesh.
 
     A *later* face or corner is one past the whole faces. There, real numbers are blended.
     """
@@ -28,9 +28,6 @@ class Inheritance:
         self.later_starts = fill.face_starts[self.first_face :] - self.first_corner
         self.later_face = self.first_face + owners(np.diff(self.later_starts))  # of each later corner
         self._later_vertex = fill.corners[self.first_corner :]
-        is_whole = np.zeros(len(target.face_starts) - 1, np.bool_)
-        is_whole[inherited.whole] = True
-        self._whole_corners = where(is_whole.repeat(np.diff(target.face_starts)))
 
     def values(self, domain: str, given: NDArray[Any]) -> NDArray[Any]:
         """Returns the merged mesh's values of an attribute. Those of the edges are given by corner."""
@@ -49,13 +46,13 @@ class Inheritance:
             later[self._edges < 0] = 0
         else:
             later = self._blended(given, inherited.corners)
-        return np.concatenate([given.take(self._whole_corners, axis=0), later])
+        return np.concatenate([given.take(inherited.whole_corners, axis=0), later])
 
     def welded(self, corners: Ints) -> Bools:
         """Returns which of the merged mesh's vertices stand for several of the target's."""
         whole, vertices = corners[: self.first_corner], self._inherited.vertices
         is_welded = np.zeros(len(vertices), np.bool_)
-        is_welded[whole[vertices[whole] != self._target.corners[self._whole_corners]]] = True
+        is_welded[whole[vertices[whole] != self._target.corners[self._inherited.whole_corners]]] = True
         return is_welded
 
     def _blended(self, given: NDArray[Any], rows: Ints) -> NDArray[Any]:

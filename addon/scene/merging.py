@@ -51,7 +51,7 @@ def merged(
     carried = _with_uvs(carried, fill, own_slot != _AS_TARGET, inheritance)
     carried = _with_shading(carried, fill, inheritance)
     _add_marks(carried, fill, inheritance)
-    kept = ("vertices", "triangles", "corners", "face_starts", "source", "is_target", "normal")
+    kept = ("vertices", "triangles", "corners", "face_starts", "source", "flat", "is_target", "normal")
     values = {name: getattr(fill, name) for name in (*kept, "gaps_closed", "warnings")}
     smooth = ~attributes[SHARP_FACE].values
     return MergedMesh(**values, materials=materials, smooth=smooth, carried=carried), slots
@@ -72,14 +72,18 @@ def _in_target_space(fill: Mesh, target: TargetObject, outline_to_world: Floats)
     if np.linalg.det(linear) >= 0:
         return fill
     order = mirrored(fill.face_starts)
-    later = order[first:] - first
+    order[:first], later = inherited.whole_corners.argsort(kind="stable"), order[first:] - first
     return replace(
         fill,
         corners=fill.corners[order],
         triangles=fill.triangles[:, ::-1],
         normals=normals[order],
         uvs=None if fill.uvs is None else fill.uvs[order],
-        inherited=inherited._replace(corners=inherited.corners[later], weights=inherited.weights[later]),
+        inherited=inherited._replace(
+            whole_corners=inherited.whole_corners[order[:first]],
+            corners=inherited.corners[later],
+            weights=inherited.weights[later],
+        ),
     )
 
 

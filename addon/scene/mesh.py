@@ -54,9 +54,7 @@ def _write_attributes(mesh: Any, fill: Mesh) -> None:
         write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)
         return
     # `shade_flat` does the same in a Python loop over the faces, which adds half to the time of a fill.
-    is_flat = (
-        np.full(len(fill.face_starts) - 1, fill.normals is None) if fill.smooth is None else ~fill.smooth
-    )
+    is_flat = np.ones(len(fill.face_starts) - 1, np.bool_) if fill.smooth is None else ~fill.smooth
     write_attribute(mesh, "sharp_face", "BOOLEAN", "FACE", is_flat)
     if np.count_nonzero(fill.materials):
         write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)

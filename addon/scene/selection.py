@@ -12,10 +12,10 @@ from ..core.base.halfedges import heads_of
 from ..core.base.keys import pack
 from ..core.model.errors import OutlineError
 from ..core.model.mesh import Mesh
+from ..core.polygons import face_triangles
 from ..formats.colors import Color, clamped, rounded
 from ..formats.model import Model, ModelObject
 from .attributes import column
-from .triangles import face_triangles
 
 _DEFAULT_GREY = 0.8  # of a new shader's colour
 

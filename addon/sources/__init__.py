@@ -135,7 +135,7 @@ def _with_node_instances(depsgraph: Any) -> set[Any]:
 def _read_evaluated(obj: Any, options: Options, depsgraph: bpy.types.Depsgraph) -> Source:
     _check_type(obj)
     if obj.type == "EMPTY":
-        return image.read_cutout(obj.evaluated_get(depsgraph), options.makes_solid)
+        return image.read_cutout(obj.evaluated_get(depsgraph), options.makes_solid or options.merges)
     return _READERS[obj.type](obj.evaluated_get(depsgraph), depsgraph)
 
 

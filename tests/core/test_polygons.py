@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from addon.core.base.arrays import starts_of
-from addon.scene.triangles import face_triangles
+from addon.core.polygons import face_triangles
 from tests.core.meshes import circle, in_space, tilted
 from tests.core.topology import verify_topology
 
