@@ -16,6 +16,7 @@ from ..core.model.mesh import Mesh
 from ..core.model.options import OPTION_SPECS, Options
 from ..formats.model import PARTS
 from ..scene.objects import remove_objects
+from ..scene.target import MergedMesh
 from . import edits, radar, registry, selection, wiring
 from .dependencies import upstream
 from .handlers import ensure_registered
@@ -23,8 +24,8 @@ from .kinds import Recipe, kind_of, read_recipe
 from .layers import read_layers
 from .names import note_groups
 from .rebuild import rebuild
-from .settings import FORMAT_VERSION, GRID_RINGS, MOST_GRID_RINGS, SMOOTH
-from .slots import note_new_slots
+from .settings import FORMAT_VERSION, GRID_RINGS, MOST_GRID_RINGS, SMOOTH, selections_of
+from .slots import note_merged_slots, note_new_slots
 from .work import note_built
 
 
@@ -106,6 +107,7 @@ def follow(
         operand.object, operand.selection = other, selection.store(other) if selected else ""
     wiring.connect(result, inputs, follows_shape=True)
     _note_new(recipe, fill)
+    wiring.take_place(result, inputs)
     _go_live(result)
 
 
@@ -115,9 +117,24 @@ def _note_new(recipe: Recipe, fill: Mesh | None) -> None:
     obj.data.earclip.built_without_uvs = not obj.data.uv_layers
     note_groups(obj)
     front_slots = len(obj.data.materials) - len(PARTS) if fill and fill.parts is not None else 0
-    note_new_slots(obj, recipe.materials, front_slots, fill is not None and fill.is_base is not None)
-    note_built(recipe, layers, layers, {})
+    obj.data.earclip.is_merged = isinstance(fill, MergedMesh)
+    if recipe.options.merges:
+        _note_merged_slots(recipe)
+    else:
+        note_new_slots(obj, recipe.materials, front_slots, fill is not None and fill.is_base is not None)
+    note_built(recipe, layers, layers, {}, fill)
     edits.note_mesh(obj)
+
+
+def _note_merged_slots(recipe: Recipe) -> None:
+    """Notes the slots of a merged mesh. Sources that are merged in turn have their materials end to end."""
+    first, *others = (source for source, _ in selections_of(recipe.obj.earclip))
+    materials, pictured = list(recipe.materials or [None]), [0] * (first.type == "EMPTY")
+    for source in others if recipe.combine == "NONE" else ():
+        pictured += [len(materials)] * (source.type == "EMPTY")
+        materials += [slot.material for slot in source.material_slots] or [None]
+    has_parts = recipe.options.part_materials and recipe.options.makes_solid
+    note_merged_slots(recipe.obj, materials, pictured, has_parts)
 
 
 def _checked(options: dict[str, Any]) -> Options:

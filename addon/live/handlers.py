@@ -11,7 +11,7 @@ from bpy.app.handlers import persistent
 
 from ..core.model.wording import FOR_SCRIPTS, worded
 from ..scene.units import panel_wording
-from . import migration, registry, settings, status, wiring
+from . import migration, registry, settings, status, targets, wiring
 from .refresh import refresh
 
 _busy = False
@@ -19,6 +19,7 @@ _busy = False
 
 def _after_evaluation(scene: Any, depsgraph: Any) -> None:
     global _busy
+    targets.note_updates(depsgraph)  # also of the evaluations that a rebuild asks for
     if _busy:
         return
     _busy = True
@@ -29,13 +30,20 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
         if watches := registry.watches():
             with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)):
                 refresh(watches, scene, depsgraph)
+        targets.keep_only({watch.target for watch in watches.values()})
         if depsgraph.mode == "VIEWPORT":
             wiring.release_interface([watch.obj for watch in watches.values()], depsgraph)
     finally:
         _busy = False
 
 
+def _before_undo(*_: Any) -> None:
+    registry.drop_references()
+    targets.doubt()
+
+
 def _before_load(*_: Any) -> None:
+    targets.keep_only(())
     registry.forget()
     status.forget()
 
@@ -55,8 +63,8 @@ def _after_load(*_: Any) -> None:
 _HANDLERS = (
     ("frame_change_post", _after_evaluation),
     ("depsgraph_update_post", _after_evaluation),
-    ("undo_pre", registry.drop_references),
-    ("redo_pre", registry.drop_references),
+    ("undo_pre", _before_undo),
+    ("redo_pre", _before_undo),
     ("load_pre", _before_load),
     ("load_post", _after_load),
 )

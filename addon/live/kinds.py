@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 from bpy.types import Material
 
 from ..core.model.errors import NoAreaError, OutlineError
@@ -17,11 +18,11 @@ from ..core.model.outline import Outline
 from ..scene.properties import option_values
 from ..sources import Source, empty_if_no_area, read_objects, world_matrices
 from ..sources.operands import OperandSources, operands_of
-from . import radar, selection
+from . import radar, selection, targets
 from .controls import polygon_outline
 from .settings import PROPERTY, SMOOTH, TargetLink, has_target, selections_of
 from .side import keep_side
-from .wiring import keyed_curves
+from .wiring import keyed_curves, moves_by_itself
 
 
 @dataclass(eq=False)
@@ -35,6 +36,8 @@ class Recipe:
     warnings: tuple[str, ...] = ()
     combine: str = "NONE"
     operands: OperandSources | None = None  # in place of the outline, where several are combined
+    onto: targets.Onto | None = None
+    further: tuple[Outline, ...] = ()  # those that are not combined, but merged with the target in turn
 
 
 class Kind(NamedTuple):
@@ -67,15 +70,28 @@ def read_recipe(obj: Any, inputs: list[Any], depsgraph: Any) -> Recipe:
 
 
 def _read_fill(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any) -> None:
-    combine, inputs = evaluated.earclip.combine, inputs[: len(inputs) - recipe.options.has_target]
-    sources = _sources(recipe.obj, 1 if combine == "NONE" else len(inputs), recipe.options, depsgraph)
-    if combine == "NONE":
-        (source,) = sources
-        recipe.outline, recipe.materials, recipe.warnings = source.outline, source.materials, source.warnings
-    else:
+    combine, options = evaluated.earclip.combine, recipe.options
+    count = len(inputs) - options.has_target if combine != "NONE" or options.merges else 1
+    if options.has_target:
+        is_free = moves_by_itself(evaluated) and not options.merges
+        placed = [recipe.obj] if is_free else inputs[: count if combine == "NONE" else 1]
+        recipe.onto = targets.read(inputs[-1], options.merges, world_matrices(placed, depsgraph), depsgraph)
+    sources, inputs = _sources(recipe.obj, count, options, depsgraph), inputs[:count]
+    if combine != "NONE":
         found = operands_of([each.name for each in inputs], sources, world_matrices(inputs, depsgraph))
         recipe.operands, recipe.materials, recipe.warnings = found, found.materials, found.warnings
         recipe.combine = combine
+        return
+    first, *others = sources
+    recipe.outline, recipe.materials, recipe.warnings = first.outline, first.materials, first.warnings
+    for source in others:
+        outline, known = source.outline, recipe.materials or (None,)
+        own = np.zeros(len(outline.starts) - 1, np.int64) if outline.materials is None else outline.materials
+        recipe.further += (replace(outline, materials=own + len(known)),)
+        recipe.materials, recipe.warnings = (
+            known + (source.materials or (None,)),
+            recipe.warnings + source.warnings,
+        )
 
 
 def _read_polygon(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any) -> None:

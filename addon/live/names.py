@@ -42,6 +42,8 @@ def note_roles(mesh: Any) -> None:
     """Notes the UV maps as the user has left them, and the colours that are painted and rendered."""
     notes, attributes = mesh.earclip, mesh.attributes
     notes.active_color, notes.default_color = attributes.active_color_name, attributes.default_color_name
+    if notes.is_merged:  # its maps are the target's
+        return
     maps = [(layer.name, layer.active, layer.active_render) for layer in mesh.uv_layers]
     noted = [(each.name, each.active, each.active_render) for each in notes.uv_maps]
     first = noted[0][0] if noted else "UVMap"

@@ -14,9 +14,10 @@ from ..core.model.errors import NoAreaError, OutlineError, TooFineError
 from ..core.model.mesh import Mesh
 from ..core.model.options import OPTION_SPECS, Options
 from ..core.model.outline import Outline
-from . import edits, migration
+from . import edits, migration, targets
 from .kinds import Recipe
-from .slots import materials_changed
+from .merging import merged_fill
+from .slots import have_materials, materials_changed
 from .writing import write
 
 # Any other option counts only away from its default, so that a new one changes no stored digest.
@@ -34,7 +35,7 @@ def rebuild(
             batches.setdefault(recipe.options, {})[recipe] = digest
 
     for options, digests in batches.items():
-        for recipe, fill in _filled(list(digests), options, progress):
+        for recipe, fill in (_merged if options.merges else _filled)(list(digests), options, progress):
             if isinstance(fill, OutlineError):
                 yield recipe.obj, fill
                 continue
@@ -44,29 +45,41 @@ def rebuild(
                     continue
             write(recipe, fill)
             edits.note_mesh(recipe.obj, digests[recipe])
+            targets.note_placement(recipe.onto, recipe.obj.data.earclip)
             recipe.obj.data.earclip.warning = "\n".join(recipe.warnings + fill.warnings) if fill else ""
             yield recipe.obj, None
 
 
 def _is_current(recipe: Recipe, digest: str) -> bool:
     mesh = recipe.obj.data
-    is_same_recipe = digest == edits.noted_digests(mesh).recipe
+    is_same_recipe = digest == edits.noted_digests(mesh).recipe and not targets.has_moved(
+        recipe.onto, mesh.earclip
+    )
     return is_same_recipe and not (mesh.polygons and materials_changed(recipe.obj, recipe.materials))
+
+
+def _merged(
+    recipes: list[Recipe], options: Options, progress: Progress
+) -> Iterator[tuple[Recipe, Mesh | OutlineError | None]]:
+    """Yields each recipe with the one mesh of its fill and its target."""
+    for recipe in recipes:
+        yield recipe, merged_fill(recipe, lambda one: next(_filled([one], options, progress))[1])
 
 
 def _filled(
     recipes: list[Recipe], options: Options, progress: Progress
 ) -> Iterator[tuple[Recipe, Mesh | OutlineError | None]]:
     """Yields each recipe with its fill, which is None if it has no area."""
-    outlines = {each: each.outline for each in recipes if each.outline and len(each.outline.points)}
+    outlines = {
+        each: _laid(each.outline, each) for each in recipes if each.outline and len(each.outline.points)
+    }
     filled = pipeline.fill_outlines(list(outlines.values()), options, progress) if outlines else []
     fills = dict(zip(outlines, filled, strict=True))
     for recipe in recipes:
         fill = fills.get(recipe)
         if operands := recipe.operands:
-            fill = pipeline.fill_combined(
-                operands.outlines, operands.names, recipe.combine, options, progress
-            )
+            laid = [_laid(outline, recipe) for outline in operands.outlines]
+            fill = pipeline.fill_combined(laid, operands.names, recipe.combine, options, progress)
         if isinstance(fill, TooFineError) and options.bevel:  # as when its width is keyframed up from 0
             warning = f"the bevel is left out: {fill.cause}"
             ((_, fill),) = _filled([recipe], replace(options, bevel=0.0), no_progress)
@@ -75,7 +88,24 @@ def _filled(
         yield recipe, None if isinstance(fill, NoAreaError) else fill
 
 
+def _laid(outline: Outline, recipe: Recipe) -> Outline:
+    """Returns an outline of the recipe with the target that it is to lie on, if there is one."""
+    return replace(outline, onto=onto.target.under(onto.matrices[0])) if (onto := recipe.onto) else outline
+
+
 def _digest_of(recipe: Recipe) -> str:
+    """Returns the digest of all in a recipe but its materials and its place on a target."""
+    digest = _outlines_digest(recipe)
+    if not recipe.onto:
+        return digest
+    parts = [digest, recipe.onto.digest, *(recipe_digest(each, recipe.options) for each in recipe.further)]
+    if recipe.options.merges:  # where faces without a material take the target's
+        parts += [slot.name_full if slot else "" for slot in recipe.onto.target.slots]
+        parts += map(str, have_materials(recipe.obj, recipe.materials))
+    return edits.sha1("\n".join(parts).encode())
+
+
+def _outlines_digest(recipe: Recipe) -> str:
     """Returns the digest of a recipe, whether it has one outline or combines several."""
     if not recipe.operands:
         return recipe_digest(recipe.outline, recipe.options)

@@ -64,6 +64,7 @@ def _prepare_all(touched: list[Watch], watches: dict[int, Watch], depsgraph: Any
         obj, watch.due = watch.obj, False
         with _reporting([obj]):
             inputs = [link.object for link in links_of(obj.earclip)]
+            watch.target = obj.earclip.onto.session_uid if obj.earclip.onto else 0
             if inputs != watch.inputs:
                 _check_links(obj.earclip)
                 outdated |= _wire(watch, inputs)
@@ -161,6 +162,9 @@ def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[int]:
             rebuilt.add(obj.data.session_uid)
             if warning := obj.data.earclip.warning:
                 status.log(obj, f"is filled in part: {warning}")
+    for obj, inputs in inputs_of.items():  # only now, as the last good mesh has to stay in its place
+        if kind_of(obj).follows_shape and not obj.earclip.problem:
+            wiring.take_place(obj, inputs)
     return rebuilt
 
 

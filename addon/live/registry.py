@@ -21,6 +21,7 @@ class Watch:
     obj: Any
     upstream: set[int] = field(default_factory=set)  # the meshes that shape it, by session_uid
     inputs: list[Any] | None = None  # those that `upstream` was worked out for
+    target: int = 0  # the session_uid of the object that it lies on, if any
     due: bool = True  # look at it next time, whether or not the depsgraph lists it as updated
     absent: bool = False  # it was out of the depsgraph, and perhaps its hidden inputs with it
 

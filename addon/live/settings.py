@@ -203,6 +203,8 @@ class EarclipNotes(PropertyGroup):
     __annotations__ = {
         "digest": StringProperty(),
         "warning": StringProperty(),
+        "placement": StringProperty(),
+        "is_merged": BoolProperty(),
         "first_side": FloatVectorProperty(),
         "last_side": FloatVectorProperty(),
         "first_roundness": FloatProperty(),

@@ -1,12 +1,13 @@
 """A live mesh's material slots. They are the user's, who may fill, move or remove them.
 
-Each material of the sources, each part of a solid and its base is a use, and the notes hold each use's slot.
+Each material of the sources or of a merged target, each part of a solid and its base is a use, and the notes
+hold each use's slot.
 """
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Container, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,15 @@ from ..scene.materials import color_material
 
 _NONE = -1  # for a use's slot, or its position among the sources' materials
 _BASE = max(SolidPart) + 1  # stored as the part of a base's use
+TARGET = _BASE + 1  # and this as the part of the uses for a merged target's materials
+
+
+class Use(NamedTuple):
+    """Says what some faces are: a part, or those with the material at a position in a list."""
+
+    part: int
+    position: int = _NONE
+    material: Any = None
 
 
 def note_new_slots(obj: Any, materials: Slots, front_slots: int, has_base: bool = False) -> None:
@@ -35,6 +45,49 @@ def note_new_slots(obj: Any, materials: Slots, front_slots: int, has_base: bool 
     _note_slots(obj)
 
 
+def note_merged_slots(obj: Any, materials: Slots, pictured: Container[int], has_parts: bool) -> None:
+    """Notes a merged mesh that has its target's slots, then those that its own faces need, and the parts'.
+
+    The materials at the `pictured` positions are those of Image Empties, for which the mesh has its own.
+    """
+    notes, shown = obj.data.earclip, _shown(obj)
+    of_target = max(len(obj.earclip.onto.material_slots), 1)
+    free = list(range(of_target, len(shown)))
+
+    def take(slots: Iterable[int]) -> int:
+        if (slot := next(iter(slots), _NONE)) != _NONE:
+            free.remove(slot)
+        return slot
+
+    notes.uses.clear()
+    for part in PARTS[::-1] if has_parts and free else ():
+        _add_use(notes, part, take(free[-1:]))
+    if obj.earclip.base:
+        _add_use(notes, _BASE, take(slot for slot in free if shown[slot] == color_material(BASE_COLOR)))
+    for position, material in enumerate(materials or (None,)):
+        alike = (
+            at for at in free if (_has_image(shown[at]) if position in pictured else shown[at] == material)
+        )
+        _add_use(
+            notes, SolidPart.FRONT, take(free if has_parts and not position else alike), material, position
+        )
+    for position, slot in enumerate([*range(min(of_target, len(shown))), *free]):
+        _add_use(notes, TARGET, slot, shown[slot], position)
+    _note_slots(obj)
+
+
+def _has_image(material: Any) -> bool:
+    tree = material and material.node_tree
+    return bool(tree and any(node.type == "TEX_IMAGE" for node in tree.nodes))
+
+
+def have_materials(obj: Any, materials: Slots) -> list[bool]:
+    """Returns whether each of the sources' slots has a material, or has been given one in the live mesh."""
+    shown = dict(enumerate(_shown(obj)))
+    given = {use.position for use in _listed(obj.data.earclip) if not use.material and shown.get(use.slot)}
+    return [bool(material) or position in given for position, material in enumerate(materials or (None,))]
+
+
 def slots_changed(obj: Any) -> bool:
     """Returns whether the slots hold other materials than when they were last noted."""
     return _shown(obj) != [each.material for each in obj.data.earclip.slots]
@@ -42,7 +95,7 @@ def slots_changed(obj: Any) -> bool:
 
 def materials_changed(obj: Any, materials: Slots) -> bool:
     """Returns whether the sources have other materials than at the last build."""
-    return [use.material for use in _of_sources(obj.data.earclip)] != list(materials or (None,))
+    return [use.material for use in _listed(obj.data.earclip)] != list(materials or (None,))
 
 
 def follow_slots(obj: Any, before: Ints, now: Ints) -> Ints:
@@ -70,40 +123,47 @@ def follow_slots(obj: Any, before: Ints, now: Ints) -> Ints:
     return np.array(moved, np.int32)
 
 
-def fit_slots(obj: Any, fill: Mesh, materials: Slots, is_combined: bool) -> Mesh:
-    """Returns the fill with each face in the slot of its use. Slots are added for the uses that need one."""
+def by_use(fill: Mesh, materials: Slots) -> tuple[Ints, list[Use]]:
+    """Returns for each face of a fill the index of its use, and the uses."""
+    uses = [Use(SolidPart.FRONT, position, each) for position, each in enumerate(materials or (None,))]
+    parts = [*[_BASE] * (fill.is_base is not None), *PARTS * (fill.parts is not None)]
+    numbers = np.minimum(fill.materials, len(uses) - 1)
+    for number, part in reversed(list(enumerate(parts, len(uses)))):
+        numbers[fill.is_base if part == _BASE else fill.parts == part] = number
+    return numbers, uses + [Use(part) for part in parts]
+
+
+def fit_slots(obj: Any, numbers: Ints, wanted: Sequence[Use], materials: Slots, is_combined: bool) -> Ints:
+    """Returns the slot of each face, from its number among the uses. Missing slots are added."""
     notes = obj.data.earclip
     if materials_changed(obj, materials):
-        _follow_sources(obj, materials or (None,), is_combined)
+        _follow_materials(obj, SolidPart.FRONT, materials or (None,), is_combined)
+    if of_target := [use.material for use in wanted if use.part == TARGET]:
+        _follow_materials(obj, TARGET, of_target, False)
     known = {use.part for use in notes.uses}
-    wanted = [*[_BASE] * (fill.is_base is not None), *PARTS * (fill.parts is not None)]
-    for part in (new := [part for part in wanted if part not in known]):
+    for part in (new := [use.part for use in wanted if use.part not in known]):
         _add_use(notes, part, _NONE)
-    fronts = _of_sources(notes)
-    uses = fronts + [use for use in notes.uses if use.part]
-    use_of_part = {use.part: index for index, use in enumerate(uses)}
-    use_of_face = np.minimum(fill.materials, len(fronts) - 1)
-    for part in wanted[::-1]:
-        use_of_face[fill.is_base if part == _BASE else fill.parts == part] = use_of_part[part]
-    for use, count in zip(uses, np.bincount(use_of_face, minlength=len(uses)), strict=True):
+    noted = {(use.part, use.position): use for use in notes.uses}
+    uses, front = [noted[use.part, use.position] for use in wanted], noted[SolidPart.FRONT, 0]
+    for use, count in zip(uses, np.bincount(numbers, minlength=len(uses)), strict=True):
         if use.slot == _NONE and (count or use.part in new):
             slots = obj.data.materials
-            if not slots and any(other.slot == 0 for other in uses):
+            if not slots and any(other.slot == 0 for other in noted.values()):
                 slots.append(None)
             if use.part == _BASE:
                 slots.append(color_material(BASE_COLOR))
             else:
-                slots.append(slots[max(fronts[0].slot, 0)] if use.part and slots else use.material)
+                slots.append(slots[max(front.slot, 0)] if use.part in PARTS and slots else use.material)
             use.slot = len(slots) - 1
             _note_slots(obj)
-    return replace(fill, materials=np.array([use.slot for use in uses])[use_of_face])
+    return np.array([use.slot for use in uses])[numbers]
 
 
-def _follow_sources(obj: Any, materials: Slots, is_combined: bool) -> None:
-    """Gives each of the sources' materials its use. One that replaces another takes over that one's slot."""
+def _follow_materials(obj: Any, part: int, materials: Slots, is_combined: bool) -> None:
+    """Gives each of the sources' or the target's materials its use, or that of the one which it replaces."""
     notes, shown = obj.data.earclip, _shown(obj)
-    is_same_count = len(_of_sources(notes)) == len(materials)
-    free, new = [use for use in notes.uses if not use.part], []
+    is_same_count = len(_listed(notes, part)) == len(materials)
+    free, new = [use for use in notes.uses if use.part == part], []
     for position, material in enumerate(materials):
         if alike := [use for use in free if use.material == material]:
             use = min(alike, key=lambda use: use.position != position)
@@ -125,15 +185,17 @@ def _follow_sources(obj: Any, materials: Slots, is_combined: bool) -> None:
         elif is_untouched:
             obj.data.materials.append(use.material)
     for position in new:
-        _add_use(notes, SolidPart.FRONT, _NONE, materials[position], position)
+        _add_use(notes, part, _NONE, materials[position], position)
     for index, use in reversed(list(enumerate(notes.uses))):
-        if not use.part and use.position == use.slot == _NONE:
+        if use.part == part and use.position == use.slot == _NONE:
             notes.uses.remove(index)
     _note_slots(obj)
 
 
-def _of_sources(notes: Any) -> list[Any]:
-    return sorted((use for use in notes.uses if use.position != _NONE), key=lambda use: use.position)
+def _listed(notes: Any, part: int = SolidPart.FRONT) -> list[Any]:
+    """Returns in order the uses of the sources' materials, or of the target's."""
+    uses = (use for use in notes.uses if use.part == part and use.position != _NONE)
+    return sorted(uses, key=lambda use: use.position)
 
 
 def _add_use(notes: Any, part: int, slot: int, material: Any = None, position: int = _NONE) -> None:

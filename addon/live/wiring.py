@@ -35,8 +35,18 @@ def connect(obj: Any, inputs: Sequence[Object], follows_shape: bool) -> bool:
         if constraint is None:
             constraint = obj.constraints.new("COPY_TRANSFORMS")
             constraint.name, constraint.show_expanded = CONSTRAINT, False
-        constraint.target = inputs[0] if inputs else None
+        if not obj.data.earclip.is_merged:
+            constraint.target = inputs[0] if inputs else None
+        elif constraint.target not in inputs[-1:]:  # it stays where it is until it is merged with the new one
+            constraint.target = None
     return True
+
+
+def take_place(obj: Any, inputs: Sequence[Object]) -> None:
+    """Makes a fill stand where its first source does or, if its mesh is merged, where its target does."""
+    constraint, wanted = obj.constraints.get(CONSTRAINT), inputs[-1 if obj.data.earclip.is_merged else 0]
+    if constraint and constraint.target != wanted:
+        constraint.target = wanted
 
 
 def _add_modifier(obj: Any) -> None:
@@ -82,9 +92,14 @@ def disconnect(obj: Any) -> None:
 
 
 def followed_transform(obj: Any) -> Object | None:
-    """Returns the source whose place `obj` takes, unless the user has switched that off."""
+    """Returns the source or the target whose place `obj` takes, unless it moves by itself."""
+    return None if moves_by_itself(obj) else obj.constraints[CONSTRAINT].target
+
+
+def moves_by_itself(obj: Any) -> bool:
+    """Returns whether the user has switched off the constraint that places a fill."""
     constraint = obj.constraints.get(CONSTRAINT)
-    return constraint.target if constraint and constraint.enabled and constraint.influence == 1 else None
+    return not (constraint and constraint.enabled and constraint.influence == 1)
 
 
 def keep_placement(obj: Any) -> bool:

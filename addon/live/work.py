@@ -13,12 +13,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.base.arrays import Floats, Ints
+from ..core.base.arrays import Bools, Floats, Ints
+from ..core.model.mesh import Mesh
 from ..core.model.outline import Outline
 from ..scene.attributes import vectors
 from ..scene.marks import GROUPS
 from .kinds import Recipe
 from .layers import MATERIALS, NORMALS, UV, WEIGHT, ZERO_IF_ABSENT, Layers, corner_normals, read_layers
+from .merging import LiveMerged
 from .names import marked_groups, present_names
 from .nearest import Surface
 from .normals import normals_were_edited
@@ -32,12 +34,26 @@ class Origin(NamedTuple):
     starts: Ints
     thickness: float
     part_materials: bool
+    # These are empty unless it lies on a target, and all but the first unless it is merged with that.
+    flat: Floats = np.empty((0, 3))  # (vertices, 3) where they lay before they were wrapped
+    is_target: Bools = np.empty(0, np.bool_)  # (faces,)
+    anchors: Ints = np.empty(0, np.int64)  # (vertices,) the target's vertex that each is, or -1
+    target_vertices: int = 0  # how many it had
 
     @staticmethod
-    def of(recipe: Recipe) -> Origin:
+    def of(recipe: Recipe, fill: Mesh | None = None) -> Origin:
         """Returns the origin of the mesh that a recipe gives."""
         outline, options = recipe.outline or Outline(np.empty((0, 3)), np.zeros(1, np.int64)), recipe.options
-        return Origin(outline.points, outline.starts, options.thickness, options.part_materials)
+        origin = Origin(outline.points, outline.starts, options.thickness, options.part_materials)
+        if fill and fill.flat is not None:
+            origin = origin._replace(flat=fill.flat.astype(np.float32))
+        if fill and fill.is_target is not None:
+            origin = origin._replace(is_target=fill.is_target)
+        if isinstance(fill, LiveMerged) and recipe.onto:
+            origin = origin._replace(
+                anchors=fill.anchors, target_vertices=len(recipe.onto.target.mesh.points)
+            )
+        return origin
 
 
 class Built(NamedTuple):
@@ -58,13 +74,15 @@ class Work(NamedTuple):
     owned: Layers  # the elements that are the user's
 
 
-def note_built(recipe: Recipe, generated: Layers, present: Layers, owned: Layers) -> None:
+def note_built(
+    recipe: Recipe, generated: Layers, present: Layers, owned: Layers, fill: Mesh | None = None
+) -> None:
     """Notes the layers that Earclip `generated`, and those that are `present` with the work on them."""
     mesh, marked = recipe.obj.data, marked_groups(recipe.obj)
-    layers = {own: values for key, values in generated.items() if (own := _built_key(key, marked))}
+    layers = {own: values for key, values in generated.items() if (own := _built_key(key, marked, mesh))}
     if NORMALS in present:
         layers[NORMALS] = present[NORMALS]
-    mesh.earclip.built = _pack(Built(vectors(mesh, "position"), Origin.of(recipe), layers, owned))
+    mesh.earclip.built = _pack(Built(vectors(mesh, "position"), Origin.of(recipe, fill), layers, owned))
     mesh.earclip.checksums = json.dumps(_checksums(present))
 
 
@@ -101,8 +119,10 @@ def _checksums(layers: Layers) -> dict[str, int]:
     return {key: zlib.crc32(values.tobytes()) for key, values in layers.items()}
 
 
-def _built_key(key: str, marked: Sequence[str]) -> str:
+def _built_key(key: str, marked: Sequence[str], mesh: Any) -> str:
     """Returns the key of Earclip's own values for a layer, whatever the user has named it, or ""."""
+    if mesh.earclip.is_merged:  # its layers are the target's, and go by their names there
+        return key
     if key.startswith(WEIGHT):
         name = key.removeprefix(WEIGHT)
         return WEIGHT + GROUPS[marked.index(name)] if name in marked else ""
@@ -139,7 +159,10 @@ def _new_work(obj: Any, layers: Layers, built: Built, changed: list[str]) -> tup
             continue
         kind, domain, _ = key.split(" ", 2)
         dtype = {"INT": np.int32, "FLOAT": np.float32}.get(kind, np.bool_)
-        values, own_key = layers.get(key, np.zeros(surface.count(domain), dtype)), _built_key(key, marked)
+        values, own_key = (
+            layers.get(key, np.zeros(surface.count(domain), dtype)),
+            _built_key(key, marked, mesh),
+        )
         starts_at_zero = key in ZERO_IF_ABSENT or (kind == "WEIGHT" and (own_key or not values.any()))
         own = built.layers.get(own_key, np.zeros(1) if starts_at_zero else None)
         owned = np.ones(len(values), np.bool_)

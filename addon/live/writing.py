@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -33,10 +34,12 @@ from .layers import (
     read_layers,
     write_layer,
 )
+from .merging import LiveMerged
 from .nearest import Match, Surface
 from .normals import refitted_normals
-from .slots import fit_slots
+from .slots import by_use, fit_slots
 from .work import Origin, Work, collect, note_built
+from .wrapped import Elements, result_parts, target_parts
 
 _BLENDED = ("FLOAT", "BYTE_COLOR", "WEIGHT", "SHAPE_KEY", "NORMAL", "SKIN POINT radius")
 _MITRE = 2.0  # the corner of a bevel or an offset moves further than the outline's own: twice at 60 degrees
@@ -51,30 +54,45 @@ def write(recipe: Recipe, fill: Mesh | None) -> None:
     if mesh.polygons:
         names.note_roles(mesh)
     if fill is not None:
-        fill = fit_slots(obj, fill, recipe.materials, recipe.operands is not None)
+        uses = (fill.materials, fill.uses) if isinstance(fill, LiveMerged) else by_use(fill, recipe.materials)
+        fill = replace(fill, materials=fit_slots(obj, *uses, recipe.materials, recipe.operands is not None))
     generated: Layers = {}
     carried: Layers = {}
     owned: Layers = {}
-    with _emptied(obj) as target:
+    with _emptied(obj) as empty:
         if fill is not None:
-            write_mesh(target.data, fill)
-            write_marks(target, fill, marked)
-            names.restore_uv_maps(target.data, notes, [key for work in works for key in work.layers])
-            generated = read_layers(target, _new_weights(target, fill, marked))
+            write_mesh(empty.data, fill)
+            write_marks(empty, fill, marked)
+            if not isinstance(fill, LiveMerged):
+                names.restore_uv_maps(empty.data, notes, [key for work in works for key in work.layers])
+            generated = read_layers(empty, _new_weights(empty, fill, marked))
             if works:
-                carried, owned = _carry(works, target, generated, Origin.of(recipe), fill.normal)
+                carried, owned = _carry(works, empty, generated, recipe, fill)
     for block in mesh.shape_keys.key_blocks if mesh.shape_keys else ():
         points = vectors(mesh, "position")
         points += carried.get(SHAPE_KEY + block.name, 0)
         block.data.foreach_set("co", points.ravel())
     present = generated
-    if carried or target != obj or fill is None:
+    if carried or empty != obj or fill is None:
         mesh.attributes.active_color_name = notes.active_color
         mesh.attributes.default_color_name = notes.default_color
         weights = {key: values for key, values in (generated | carried).items() if key.startswith(WEIGHT)}
         present = read_layers(obj, weights or None)
+    _note_merging(mesh, fill)
     names.note_groups(obj, marked)
-    note_built(recipe, generated, present, owned)
+    note_built(recipe, generated, present, owned, fill)
+
+
+def _note_merging(mesh: Any, fill: Mesh | None) -> None:
+    """Notes whether the mesh is merged. Only while it is does it have its target's texture space."""
+    if isinstance(fill, LiveMerged):
+        mesh.use_auto_texspace = False
+        mesh.texspace_location, mesh.texspace_size = fill.carried.texture_space
+        if all(fill.carried.colors):
+            mesh.attributes.active_color_name, mesh.attributes.default_color_name = fill.carried.colors
+    elif mesh.earclip.is_merged:
+        mesh.use_auto_texspace = True
+    mesh.earclip.is_merged = isinstance(fill, LiveMerged)
 
 
 def _new_weights(obj: Any, fill: Mesh, marked: Sequence[str]) -> Layers:
@@ -83,6 +101,8 @@ def _new_weights(obj: Any, fill: Mesh, marked: Sequence[str]) -> Layers:
     weights = {WEIGHT + group.name: np.zeros((count, 2), np.float32) for group in obj.vertex_groups}
     for group, members in vertex_groups(obj, fill, marked):
         weights[WEIGHT + group.name][members] = 1
+    for name, values in fill.carried.weights.items() if isinstance(fill, LiveMerged) else ():
+        weights[WEIGHT + name][:] = np.column_stack([np.nan_to_num(values).clip(0, 1), ~np.isnan(values)])
     return weights
 
 
@@ -134,28 +154,59 @@ def _add_groups(obj: Any, groups: list[tuple[str, bool]], active: int) -> None:
         obj.vertex_groups.active_index = active
 
 
-def _carry(works: list[Work], obj: Any, own: Layers, origin: Origin, front: Floats) -> tuple[Layers, Layers]:
+def _carry(works: list[Work], obj: Any, own: Layers, recipe: Recipe, fill: Mesh) -> tuple[Layers, Layers]:
     """Returns the layers that the work gives a new mesh, and the elements that took work.
 
     It writes them over the mesh's `own` layers, except for the shape keys.
     """
-    new, carried, owned = Surface.of(obj.data), {}, {}
-    for work in works:
-        old, turn = _in_place(work, new, origin, front)
-        match = Match(old, new, front)
-        for key in work.layers:
-            if key in SELECTED_OR_HIDDEN and not match.is_exact:
-                continue
-            values, owned[key] = _sampled(match, work, key, own.get(key), origin)
-            if key == NORMALS or key.startswith(SHAPE_KEY):
-                values = values @ turn
-            carried[key] = unit(values) if key == NORMALS else values
+    new, origin = Surface.of(obj.data), Origin.of(recipe, fill)
+    carried: Layers = {}
+    owned: Layers = {}
+    for whole in works:
+        is_exact = whole.surface.has_faces_of(new)
+        for work, match, elements, turn in _matches(whole, new, origin, recipe, fill.normal):
+            for key in work.layers:
+                if key in SELECTED_OR_HIDDEN and not is_exact:
+                    continue
+                at, count = elements[domain := key.split(" ")[1]], new.count(domain)
+                values, taken = _sampled(match, work, key, own[key][at] if key in own else None, origin)
+                if key == NORMALS or key.startswith(SHAPE_KEY):
+                    values = values @ turn
+                if key not in carried:
+                    blank = np.zeros((count, *values.shape[1:]), values.dtype)
+                    carried[key] = own[key].copy() if key in own and key != NORMALS else blank
+                    owned[key] = np.zeros(count, np.bool_)
+                carried[key][at], owned[key][at] = unit(values) if key == NORMALS else values, taken
     if NORMALS in own and NORMALS not in carried:
         carried |= refitted_normals(obj.data, new, own, carried)
     for key in sorted(carried, key=NORMALS.__eq__):  # normals are stored relative to the sharp edges
         if not key.startswith(SHAPE_KEY):
             write_layer(obj, key, carried[key])
     return carried, owned
+
+
+def _matches(
+    whole: Work, new: Surface, origin: Origin, recipe: Recipe, front: Floats
+) -> Iterator[tuple[Work, Match, Elements, Floats]]:
+    """Yields for each part of a mesh its work, its match, its elements in the new mesh, and its turn."""
+    if recipe.onto:
+        for work, part, elements, _ in target_parts(whole, new, origin, recipe.onto.target.mesh.points):
+            yield work, Match(work.surface, part, 0 * front), elements, np.eye(3)
+    for work, part, elements, true_points in result_parts(whole, new, origin):
+        old, turn = _in_place(work, part, origin, front)
+        match = Match(old, part, front)
+        has_directions = any(key == NORMALS or key.startswith(SHAPE_KEY) for key in work.layers)
+        if has_directions and (len(origin.flat) or len(work.origin.flat)):  # it turns as it slides
+            turn, _ = _fit(match.samples("POINT").blend(true_points), new.points[elements["POINT"]])
+        yield work, match, elements, turn
+
+
+def _fit(before: Floats, now: Floats) -> tuple[Floats, float]:
+    """Returns the (3, 3) turn and the scale that best take some points to others, by Kabsch's fit."""
+    before, now = before - before.mean(axis=0), now - now.mean(axis=0)
+    left, sizes, right = np.linalg.svd(before.T @ now)
+    left[:, 2] *= np.linalg.det(left @ right)
+    return left @ right, sizes.sum() / (np.square(before).sum() or 1.0)
 
 
 def _sampled(
@@ -189,12 +240,10 @@ def _in_place(work: Work, new: Surface, origin: Origin, front: Floats) -> tuple[
     before, now = (each.points.astype(np.float64) for each in (work.origin, origin))
     if len(now) and np.array_equal(origin.starts, work.origin.starts):
         start, end = before.mean(axis=0), now.mean(axis=0)
-        left, sizes, right = np.linalg.svd((before - start).T @ (now - end))  # Kabsch's fit
-        left[:, 2] *= np.linalg.det(left @ right)
-        scale = sizes.sum() / (np.square(before - start).sum() or 1.0)
-        left_over = np.square((before - start) @ left @ right * scale + end - now).sum()
+        fitted, scale = _fit(before, now)
+        left_over = np.square((before - start) @ fitted * scale + end - now).sum()
         if left_over < _MOVED_AS_ONE * np.square(before - now).sum():
-            turn, thickness = left @ right, thickness * scale
+            turn, thickness = fitted, thickness * scale
             points = (points - start) @ turn * scale + end
         elif _vertices_correspond(old, new, np.abs(now - before).max() + abs(origin.thickness - thickness)):
             return old._replace(points=new.points), turn

@@ -1,0 +1,83 @@
+"""The mesh of a live fill that is one with its target."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..core.base.arrays import Ints
+from ..core.model.errors import OutlineError
+from ..core.model.mesh import Mesh
+from ..formats.colors import Color
+from ..formats.model import Slots
+from ..scene.materials import color_material
+from ..scene.merging import merged
+from ..scene.target import MATERIAL_INDEX, MergedMesh, TargetObject
+from .kinds import Recipe
+from .slots import TARGET, Use, by_use, have_materials
+
+
+@dataclass(kw_only=True, eq=False)
+class LiveMerged(MergedMesh):
+    """Holds a merged mesh whose `materials` count `uses`, for which the live object has yet to find slots."""
+
+    uses: list[Use]
+    anchors: Ints  # (v,) the target's vertex that each vertex is, or -1
+
+
+def merged_fill(
+    recipe: Recipe, fill_of: Callable[[Recipe], Mesh | OutlineError | None]
+) -> Mesh | OutlineError:
+    """Returns the target with each of the recipe's outlines that has an area merged into it in turn."""
+    assert recipe.onto
+    target, warnings = recipe.onto.target, ()
+    whole, anchors = _alone(target), np.arange(len(target.mesh.points), dtype=np.int32)
+    has_material = have_materials(recipe.obj, recipe.materials)
+    for outline, matrix in zip([recipe.outline, *recipe.further], recipe.onto.matrices, strict=True):
+        one = replace(
+            recipe, outline=outline, onto=recipe.onto._replace(target=target, matrices=matrix[None])
+        )
+        if isinstance(fill := fill_of(one), OutlineError):
+            return fill
+        if fill is None:
+            continue
+        assert fill.inherited
+        anchors = np.append(anchors, np.int32(-1))[fill.inherited.vertices]
+        numbers, uses = by_use(fill, recipe.materials)
+        # A face for which there is no material takes after the target under it.
+        own = [
+            use if use.part or fill.parts is not None or has_material[use.position] else None for use in uses
+        ]
+        fill = replace(fill, materials=numbers, parts=None, is_base=None)
+        whole, slots = merged(fill, own, target, matrix, recipe.options)
+        target, warnings = whole.as_target(target, slots), (*warnings, *fill.warnings)
+    return LiveMerged(**vars(whole) | {"warnings": warnings}, uses=_uses(target.slots), anchors=anchors)
+
+
+def _alone(target: TargetObject) -> MergedMesh:
+    """Returns the target with nothing on it."""
+    mesh, carried = target.mesh, target.carried
+    assert carried
+    everywhere, slots = np.ones(len(mesh.face_starts) - 1, np.bool_), carried.attributes.get(MATERIAL_INDEX)
+    return MergedMesh(
+        vertices=mesh.points,
+        triangles=np.empty((0, 3), np.int64),
+        corners=mesh.corners,
+        face_starts=mesh.face_starts,
+        materials=(everywhere * (slots.values if slots else 0)).clip(0, max(len(target.slots) - 1, 0)),
+        is_target=everywhere,
+        smooth=everywhere,
+        carried=carried,
+    )
+
+
+def _uses(slots: Slots) -> list[Use]:
+    """Returns the use of each slot of a merged mesh. An inlay's own colour counts as one of the target's."""
+    uses: list[Use] = []
+    for slot in slots or [None]:
+        position = sum(use.part == TARGET for use in uses)
+        material = color_material(slot) if isinstance(slot, Color) else slot
+        uses.append(slot if isinstance(slot, Use) else Use(TARGET, position, material))
+    return uses
