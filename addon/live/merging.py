@@ -32,8 +32,8 @@ def merged_fill(
 ) -> Mesh | OutlineError:
     """Returns the target with each of the recipe's outlines that has an area merged into it in turn."""
     assert recipe.onto
-    target, warnings = recipe.onto.target, ()
-    whole, anchors = _alone(target), np.arange(len(target.mesh.points), dtype=np.int32)
+    target = recipe.onto.target
+    whole, anchors = _alone(target), np.arange(len(target.mesh.points))
     has_material = have_materials(recipe.obj, recipe.materials)
     for outline, matrix in zip([recipe.outline, *recipe.further], recipe.onto.matrices, strict=True):
         one = replace(
@@ -44,16 +44,17 @@ def merged_fill(
         if fill is None:
             continue
         assert fill.inherited
-        anchors = np.append(anchors, np.int32(-1))[fill.inherited.vertices]
+        anchors = np.append(anchors, -1)[fill.inherited.vertices]
         numbers, uses = by_use(fill, recipe.materials)
         # A face for which there is no material takes after the target under it.
         own = [
             use if use.part or fill.parts is not None or has_material[use.position] else None for use in uses
         ]
         fill = replace(fill, materials=numbers, parts=None, is_base=None)
+        fill.warnings = whole.warnings + fill.warnings
         whole, slots = merged(fill, own, target, matrix, recipe.options)
-        target, warnings = whole.as_target(target, slots), (*warnings, *fill.warnings)
-    return LiveMerged(**vars(whole) | {"warnings": warnings}, uses=_uses(target.slots), anchors=anchors)
+        target = whole.as_target(target, slots)
+    return LiveMerged(**vars(whole), uses=_uses(target.slots), anchors=anchors)
 
 
 def _alone(target: TargetObject) -> MergedMesh:

@@ -236,7 +236,8 @@ def _sampled(
 
 def _in_place(work: Work, new: Surface, origin: Origin, front: Floats) -> tuple[Surface, Floats]:
     """Returns the old mesh, moved as its outline has and as thick as the new one, and its (3, 3) turn."""
-    old, points, thickness, turn = work.surface, work.surface.points, work.origin.thickness, np.eye(3)
+    old, points, thickness = work.surface, work.surface.points, work.origin.thickness
+    turn: Floats = np.eye(3)
     before, now = (each.points.astype(np.float64) for each in (work.origin, origin))
     if len(now) and np.array_equal(origin.starts, work.origin.starts):
         start, end = before.mean(axis=0), now.mean(axis=0)

@@ -21,8 +21,8 @@ def steps(bench: Bench) -> Rows:
     count = bench.size(100)
     times = {f"{_CONTROLS}-point polygon, frame change": _polygon(count)}
     scene, (mover, *_) = _empties(bench.size(10_000))
-    times["10,000 objects, none live, frame change"] = _medians(scene.frame_set, count)
-    times["10,000 objects, none live, edit"] = _medians(_drag(mover.location, "x"), count)
+    times["10,000 objects, none live, frame change"] = medians(scene.frame_set, count)
+    times["10,000 objects, none live, edit"] = medians(drag(mover.location, "x"), count)
     for step, (own, total) in times.items():
         yield step, f"{own:.3f}", f"{total:.2f}"
 
@@ -38,7 +38,7 @@ def title(bench: Bench) -> Rows:
         made: Any = fill([text], live=True, thickness=0.15, bevel=bevel)[0]
         bpy.context.evaluated_depsgraph_get()
         short = made.earclip.thickness - made.dimensions.z  # the widest bevels meet below the full thickness
-        times[bevel] = _medians(_drag(made.earclip, "thickness"), bench.size(40))[1]
+        times[bevel] = medians(drag(made.earclip, "thickness"), bench.size(40))[1]
         assert np.isclose(made.earclip.thickness - made.dimensions.z, short, atol=1e-6), "it did not follow"
         if bevel:
             yield str(bevel), f"{times[bevel]:.0f}", f"{times[bevel] / times[0]:.1f}"
@@ -53,7 +53,7 @@ def _polygon(count: int) -> tuple[float, float]:
             control.location = (point.real, point.imag, 0)
             control.keyframe_insert("location", frame=frame)
     made: Any = polygon(controls)
-    times = _medians(scene.frame_set, count)
+    times = medians(scene.frame_set, count)
     x, y, _ = np.array([control.location for control in controls]).T
     area = (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
     assert np.isclose(sum(face.area for face in made.data.polygons), area), "the polygon did not follow"
@@ -69,7 +69,7 @@ def _empties(count: int) -> tuple[Any, list[Any]]:
     return scene, empties
 
 
-def _drag(owner: Any, name: str) -> Callable[[int], None]:
+def drag(owner: Any, name: str) -> Callable[[int], None]:
     """Returns a step that raises a property a little, as a slider does."""
 
     def step(_: int) -> None:
@@ -79,7 +79,7 @@ def _drag(owner: Any, name: str) -> Callable[[int], None]:
     return step
 
 
-def _medians(step: Callable[[int], None], count: int) -> tuple[float, float]:
+def medians(step: Callable[[int], None], count: int) -> tuple[float, float]:
     """Returns the median milliseconds of processor time for a step, within the handlers and in all."""
     marks: list[float] = []
     lists: list[Any] = [bpy.app.handlers.frame_change_post, bpy.app.handlers.depsgraph_update_post]
