@@ -71,7 +71,8 @@ def animate_hidden(objects: Iterable[Any]) -> bool:
         animations = [block.animation_data for block in blocks if getattr(block, "animation_data", None)]
         if animations and not obj.visible_get():
             found = True
-            obj.update_tag(refresh={"TIME"})
+            # With TIME alone, Blender drops geometry that this update has made and does not make it again.
+            obj.update_tag(refresh={"TIME", "DATA"})
             for animation in animations:
                 if animation.action:
                     animation.action.update_tag()

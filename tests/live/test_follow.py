@@ -229,3 +229,16 @@ def test_a_new_spline_brings_its_material_and_the_users_stay():
         "Blue",
         "Green",
     ]
+
+
+def test_a_hidden_source_has_its_shape_keys_when_the_first_update_is_a_change_of_frame():
+    bpy.ops.mesh.primitive_plane_add()
+    source = bpy.context.object
+    (result,) = api.fill([source], live=True)
+    source.shape_key_add()
+    wide = source.shape_key_add()
+    for point in wide.data:
+        point.co.x *= 2
+    key(wide, "value", {1: 0, 3: 1})
+    hide(source)
+    assert area(result, 3) == pytest.approx(8)
