@@ -22,7 +22,10 @@ from . import radar, selection, targets
 from .controls import polygon_outline
 from .settings import PROPERTY, SMOOTH, TargetLink, has_target, selections_of
 from .side import keep_side
-from .wiring import keyed_curves, moves_by_itself
+from .wiring import keyed_curves, may_rise, moves_by_itself
+
+# An animated `inflate` goes no lower. It cannot be seen, and still gives the cushion's faces.
+_LEAST_INFLATE = 1e-6
 
 
 @dataclass(eq=False)
@@ -119,12 +122,15 @@ KINDS = {
 def _options(settings: Any, on_target: bool) -> Options:
     values = option_values(settings) | {"has_target": on_target}
     try:
-        return _checked_options(**values)
+        options = _checked_options(**values)
     except ValueError:
         numbers = [spec for spec in OPTION_SPECS if not isinstance(values[spec.name], str)]
-        return _checked_options(
-            **values | {spec.name: _without_overshoot(settings, spec) for spec in numbers}
-        )
+        values |= {spec.name: _without_overshoot(settings, spec) for spec in numbers}
+        options = _checked_options(**values)
+    is_deflated = options.inflate < _LEAST_INFLATE and not options.roof_pitch
+    if is_deflated and may_rise(settings.id_data.original, f"{PROPERTY}.inflate"):
+        return _checked_options(**values | {"inflate": _LEAST_INFLATE})
+    return options
 
 
 @lru_cache(maxsize=64)  # options seldom change from frame to frame, and few scenes have more sets of them

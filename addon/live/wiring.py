@@ -130,26 +130,40 @@ def _remove_animation_of_settings(obj: Any) -> None:
         return
     holders = [animation.drivers]
     if (action := animation.action) and action.users - action.use_fake_user == 1:
-        holders += _curve_lists(obj)
+        holders += _curve_lists(animation)
     for curves in holders:
         for curve in [curve for curve in curves if curve.data_path.startswith("earclip.")]:
             curves.remove(curve)
 
 
-def _curve_lists(obj: Any) -> list[Any]:
-    """Returns the object's collections of F-curves, from an action of Blender 4.2 or a layered one."""
-    animation = obj.animation_data
-    if not (action := animation and animation.action):
+def _curve_lists(player: Any) -> list[Any]:
+    """Returns the collections of F-curves that animation data or an NLA strip plays, in any Blender."""
+    if not (action := player and player.action):
         return []
     if not getattr(action, "layers", None):
         return [action.fcurves] if hasattr(action, "fcurves") else []
     bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
-    return [bag.fcurves for bag in bags if bag.slot == animation.action_slot]
+    return [bag.fcurves for bag in bags if bag.slot == player.action_slot]
 
 
 def keyed_curves(obj: Any) -> list[Any]:
     """Returns the F-curves whose keys animate the object."""
-    return [curve for curves in _curve_lists(obj) for curve in curves if not (curve.mute or curve.is_empty)]
+    return _played(obj.animation_data)
+
+
+def may_rise(obj: Any, path: str) -> bool:
+    """Returns whether a driver, keys or an NLA strip may take one of an object's properties above 0."""
+    if not (animation := obj.animation_data):
+        return False
+    if (driver := animation.drivers.find(path)) and not driver.mute:
+        return True
+    strips = [strip for track in animation.nla_tracks if not track.mute for strip in track.strips]
+    curves = [curve for each in (animation, *strips) for curve in _played(each) if curve.data_path == path]
+    return any(curve.modifiers or any(key.co.y > 0 for key in curve.keyframe_points) for curve in curves)
+
+
+def _played(player: Any) -> list[Any]:
+    return [curve for each in _curve_lists(player) for curve in each if not (curve.mute or curve.is_empty)]
 
 
 def _paths(followed: Object, follows_shape: bool) -> tuple[str, ...]:
