@@ -27,6 +27,10 @@ class Inheritance:
         self.first_corner = int(fill.face_starts[self.first_face])
         self.later_starts = fill.face_starts[self.first_face :] - self.first_corner
         self.later_face = self.first_face + owners(np.diff(self.later_starts))  # of each later corner
+        assert fill.normals is not None
+        self.is_on_surface = ~fill.normals[self.first_corner :].any(
+            axis=1
+        )  # the core leaves their normals out
         self._later_vertex = fill.corners[self.first_corner :]
 
     def values(self, domain: str, given: NDArray[Any]) -> NDArray[Any]:
@@ -75,4 +79,4 @@ class Inheritance:
         edge = np.select(
             [(high == low + 1) & (low < last), (low == starts[face]) & (high == last)], [low, high], -1
         )
-        return np.where(((ends == low) | (ends == high)).all(axis=0), edge, -1)
+        return np.where(((ends == low) | (ends == high)).all(axis=0) & self.is_on_surface, edge, -1)

@@ -155,7 +155,7 @@ def _with_shading(carried: Carried, fill: Mesh, inheritance: Inheritance) -> Car
     """Returns what is carried, with the target's normals on its surface and the result's elsewhere."""
     assert fill.normals is not None
     first, own = inheritance.first_corner, fill.normals[inheritance.first_corner :]
-    is_off_surface = own.any(axis=1)
+    is_off_surface = ~inheritance.is_on_surface
     normals = inheritance.values("CORNER", carried.normals)
     normals[first:] = np.where(is_off_surface[:, None], own, unit(normals[first:]))
     is_flat = _attribute(carried, SHARP_FACE, "BOOLEAN", "FACE", np.zeros(len(fill.materials), np.bool_))
