@@ -7,7 +7,7 @@ ends in the top left corner, which cannot be moved. So a point on the left edge 
 from __future__ import annotations
 
 from cmath import phase
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ _SEGMENTS = 8  # between two points where the path curves; a quarter circle then
 _DIGITS = 4  # a pixel of the widget is 30 times as much
 _UNSEEN_TURN, _UNSEEN_SHIFT = 0.17, 0.003  # 10 degrees, which smooth shading hides, and under a pixel
 _CLOSE = 0.01  # about two pixels
+_UPRIGHT = 0.002  # a narrower band is made a step, or a small bevel would be too fine for its coordinates
 _EDGE = 0.002  # a point that is dragged to the left edge is this near to it
 _MOST_HANDLES = 60  # more could not be told apart with the mouse
 _STRAIGHT = 0.3  # a longer segment is a straight run, and no part of a curve
@@ -30,7 +31,8 @@ def read_points(widget: Any) -> Points:
     path, last = _path(widget), complex(*widget.points[-2].location)
     if last.real < _EDGE:
         path = path[: np.abs(path - last).argmin() + 1]
-    xy = np.maximum.accumulate((1 - path.real).clip(0, 1)) + 1j * path.imag.clip(0, 1)
+    across = accumulate((1 - path.real).clip(0, 1), lambda last, new: new if new > last + _UPRIGHT else last)
+    xy = np.array(list(across)) + 1j * path.imag.clip(0, 1)
     return tuple((point.real, point.imag) for point in _thinned(xy.round(_DIGITS)))
 
 

@@ -83,9 +83,10 @@ def test_the_front_keeps_its_level_in_the_widget_whose_end_is_pinned(widget, tex
     assert read_points(widget)[-1] == (1, points_of(text)[-1][1])
 
 
-def test_an_overhang_is_made_upright(widget):
+@pytest.mark.parametrize("x", [0.9, 0.4997])
+def test_an_overhang_or_a_hairline_band_is_made_upright(widget, x):
     show_points(widget, ((0.5, 0), (0.5, 1)))
-    widget.points[2].location.x = 0.9
+    widget.points[2].location.x = x
     assert read_points(widget) == ((0, 0), (0.5, 0), (0.5, 1), (1, 1))
 
 
