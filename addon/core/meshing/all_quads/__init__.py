@@ -4,7 +4,7 @@ The outline is read as `curves` and given `scales`. `respace` makes it coarse, w
 other along `ladders`, and that is filled with `blocks`. `dividing` makes a `net` of quads of them: by
 `splitting`, `bending` to the curves, adding `loops` and `smoothing`. Level regions may take several
 `attempts`. A bevel is made on the coarse outline, and its faces are blocks too, once its `ridges` are tidied. A cap in place has
-`kept_rims`. Once a solid is finished, `walls` divides what is left of triangles and long edges.
+`kept_rims`. Once a solid is finished, `walls` divides the triangles that are left there.
 """
 
 from __future__ import annotations
@@ -63,7 +63,7 @@ def in_quads(
     field = field_of(regions)
     if options.keeps_rims:
         sizes = sizes_of(regions, labels, options) if options.max_edge else None
-        quads, rise = quads_on_rims(regions, loose, sizes), None
+        quads, rise = quads_on_rims(regions, loose, sizes, options), None
     else:
         quads, rise = level_quads(regions, labels, points, options)
     mesh = quads.triangles()[0]

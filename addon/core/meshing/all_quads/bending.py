@@ -14,7 +14,7 @@ from .respace import Respaced
 from .splitting import heads_in
 
 _LEVEL_ROUNDS = 24  # of averaging, which irons out the creases between blocks
-_FLAT_ROWS = (0.75, 0.6, 0.4)  # of the last row's shift that each further row of a flat area follows
+_FLAT_ROWS = 3  # over which a shift dies away in a flat area at least; else as many as half a block has
 
 
 def on_curves(net: Net, outline: Respaced) -> Net:
@@ -42,13 +42,13 @@ def bent(net: Net, curves: Curves) -> XY:
     exact = curves.xy_at(stations) * (net.blocks.vertices.zoom() / curves.zoom)[net.patch[vertex]]
     shift[vertex], is_set[vertex], is_set[net.pinned] = exact - net.xy[vertex], True, True
     is_held = ~net.is_free()
-    flat_rows = np.zeros(len(edges), np.int64)
+    rows_left = np.maximum(np.bincount(net.held.origin)[net.held.origin[chosen]] // 2, _FLAT_ROWS) + 1
     while len(edges):
         a, b, c, d = (tails[(edges & ~3) | (edges + k & 3)] for k in range(4))
         below, above = net.xy[b] - net.xy[a], net.xy[c] - net.xy[d]
         share = ((above * below.conj()).real / (np.abs(below) ** 2 + 1e-300)).clip(0, 2)
         is_slope = net.is_slope[edges >> 2]
-        share = np.where(is_slope, share, np.minimum(share, 1) * np.array(_FLAT_ROWS)[flat_rows])
+        share = np.where(is_slope, share, np.minimum(share, 1) * (1 - 1 / rows_left))
         lower, upper = np.append(a, b), np.append(d, c)
         is_new = ~is_set[upper] & (np.tile(is_slope, 2) | ~is_held[upper])
         new: Ints = upper[is_new]
@@ -56,9 +56,9 @@ def bent(net: Net, curves: Curves) -> XY:
         shift[new] = 0
         np.add.at(shift, new, moves / np.bincount(new, minlength=1)[new])
         is_set[new] = True
-        edges, flat_rows = twin[edges ^ 2], flat_rows + ~is_slope
-        onward = where(is_new.reshape(2, -1).any(axis=0) & (edges >= 0) & (flat_rows < len(_FLAT_ROWS)))
-        edges, flat_rows = edges[onward], flat_rows[onward]
+        edges, rows_left = twin[edges ^ 2], rows_left - ~is_slope
+        onward = where(is_new.reshape(2, -1).any(axis=0) & (edges >= 0) & (rows_left > 1))
+        edges, rows_left = edges[onward], rows_left[onward]
     xy: XY = net.xy + shift
     xy[vertex] = exact
     return xy

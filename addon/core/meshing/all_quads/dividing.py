@@ -14,18 +14,17 @@ from ..options import MeshOptions
 from .bending import bent, on_curves, with_levels
 from .blocks import paired
 from .curves import Curves
+from .cushion_rows import with_cushion_rows
 from .loops import with_loops
 from .net import NO_CURVE, Net
 from .respace import Respaced
 from .ridges import sloping
-from .size_limit import check_quads
 from .smoothing import approached, relaxed, shortened, squared
 from .splitting import Split, ring_pieces
 
 _ROOM = 0.97  # of the longest edge that pieces are cut to, which leaves the rest for bending and smoothing
 _LOOPED_SKEW = math.radians(78)  # of a block. The loop takes up a flat corner, but it must be convex first
 _BARE_SKEW = math.radians(55)  # without a loop, a block's corner on the rim stays as it is
-_STEEP_ROWS = 4  # in the loop along the rim of a cushion, which is all but vertical there
 
 
 def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions) -> Net:
@@ -44,8 +43,9 @@ def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions
     wanted = np.maximum(wanted, _pieces_for_curves(net, outline))
     if options.inflate:  # four rows across a stroke would show as facets
         wanted = np.maximum(wanted, 2 - net.is_slope.repeat(4))
-    net = no_longer_than(smoothed(_cut(net, wanted, options), 3, curves, longest, stretch > 1), longest)
-    return with_levels(_with_steep_rows(net, options) if options.inflate else net, curves)
+    net = smoothed(_cut(net, wanted, options), 3, curves, longest)
+    net = no_longer_than(net, longest, options)
+    return with_levels(with_cushion_rows(net, longest, options) if options.inflate else net, curves)
 
 
 def vertices_at(vertices: Vertices, points: Vertices) -> Ints:
@@ -55,46 +55,27 @@ def vertices_at(vertices: Vertices, points: Vertices) -> Ints:
     return touches(points.xy * zoom[points.patch], points.patch, xy, xy, vertices.patch, radius).edge
 
 
-def smoothed(
-    net: Net, rounds: int, curves: Curves | None = None, longest: Floats | None = None, is_stretched=False
-) -> Net:
-    """Returns the quads bent to any curves and smoothed. No side grows past its patch's `longest`."""
+def smoothed(net: Net, rounds: int, curves: Curves | None = None, longest: Floats | None = None) -> Net:
+    """Returns the quads bent to any curves and smoothed, with their sides kept to each patch's `longest`."""
+    if curves is not None:
+        net = net.moved(approached(net.xy, bent(net, curves), net.faces))
     flat, is_free = net.faces[~net.is_slope], net.is_free()
-    xy = net.xy if curves is None else bent(net, curves)
-    xy = squared(relaxed(xy, flat, is_free, rounds), flat, is_free)
-    most = None if longest is None else longest[net.patch[net.faces[:, 0]]]
-    if is_stretched:
-        xy = shortened(xy, flat, is_free, most[~net.is_slope])
-    return net.moved(approached(net.xy, xy, net.faces, most))
+    xy = squared(relaxed(net.xy, flat, is_free, rounds), flat, is_free)
+    most = None if longest is None else longest[net.patch[flat[:, 0]]]
+    return net.moved(
+        approached(net.xy, xy if most is None else shortened(xy, flat, is_free, most), flat, most)
+    )
 
 
-def no_longer_than(net: Net, longest: Floats) -> Net:
+def no_longer_than(net: Net, longest: Floats, options: MeshOptions) -> Net:
     """Returns the quads, cut until no side is longer than its patch's `longest`."""
     while (wanted := _pieces_for_length(net, longest * (1 + 1e-12))).max() > 1:
-        net = net.divided(Split(net.faces, net.twin, ring_pieces(net.faces, net.twin, wanted), len(net.xy)))
+        net = _cut(net, wanted, options)
     return net
 
 
-def _split(net: Net, wanted: Ints, options: MeshOptions) -> Split:
-    """Returns the split of each of the (4f,) half-edges into at least the wanted number of pieces."""
-    pieces = ring_pieces(net.faces, net.twin, wanted)
-    check_quads(pieces[::4] * pieces[1::4], net.patch[net.faces[:, 0]], net.blocks.vertices.planes, options)
-    return Split(net.faces, net.twin, pieces, len(net.xy))
-
-
 def _cut(net: Net, wanted: Ints, options: MeshOptions) -> Net:
-    return net.divided(_split(net, wanted, options))
-
-
-def _with_steep_rows(net: Net, options: MeshOptions) -> Net:
-    """Returns the quads with each loop cut into rows that crowd toward its constrained edges."""
-    in_loop = np.zeros(len(net.faces), np.bool_)
-    in_loop[net.held.edges >> 2] = True
-    in_loop &= ~net.is_slope
-    split = _split(net, np.where(in_loop[:, None], [1, _STEEP_ROWS] * 2, 1).ravel(), options)
-    even = net.divided(split)
-    split.ease(in_loop)
-    return even.moved(approached(even.xy, split.at_vertices(net.xy), even.faces))
+    return net.divided(net.split(wanted, options))
 
 
 def _pieces_for_length(net: Net, longest: Floats) -> Ints:

@@ -19,6 +19,7 @@ from ...cdt import triangulate_regions
 from ...model.caps import Cap, Caps
 from ...model.regions import Edges, Regions
 from ...model.vertices import Vertices
+from ..options import MeshOptions
 from ..refine.divide import divide_edges, divided
 from ..refine.points import insert_points
 from ..sizes import Sizes
@@ -36,7 +37,7 @@ _SQUARE_ENOUGH = math.cos(math.radians(50))  # the sine of a grid's corners, if 
 _MOST_SKEW = math.radians(70)  # of a pair of triangles; smoothing mends that, and a lone one costs a path
 
 
-def quads_on_rims(regions: Regions, loose: Vertices, sizes: Sizes | None) -> QuadMesh:
+def quads_on_rims(regions: Regions, loose: Vertices, sizes: Sizes | None, options: MeshOptions) -> QuadMesh:
     """Returns quads that have the regions' vertices, and no others on their rims but those they need."""
     regions = _with_even_rims(divide_edges(regions, sizes) if sizes else regions)
     mesh = insert_points(triangulate_regions(regions), loose)
@@ -49,7 +50,7 @@ def quads_on_rims(regions: Regions, loose: Vertices, sizes: Sizes | None) -> Qua
     net, is_plain = _with_grids(net)
     net = without_straight_corners(smoothed(without_triangles(net), 4))
     net = smoothed(smoothed(with_loops(net, ~is_plain[net.triangle]), 16), 16)
-    return with_levels(no_longer_than(net, longest * mesh.vertices.zoom())).quad_mesh()
+    return with_levels(no_longer_than(net, longest * mesh.vertices.zoom(), options)).quad_mesh()
 
 
 def _with_even_rims(regions: Regions) -> Regions:

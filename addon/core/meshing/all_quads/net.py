@@ -17,8 +17,10 @@ from ...base.shortcuts import polar
 from ...model.caps import Cap, Caps
 from ...model.triangles import TriMesh
 from ...model.vertices import Vertices
+from ..options import MeshOptions
 from .quad_mesh import QuadMesh
-from .splitting import Split, heads_in, twins_in
+from .size_limit import check_quads
+from .splitting import Split, heads_in, ring_pieces, twins_in
 
 NO_CURVE = -1
 
@@ -84,6 +86,12 @@ class Net:
         is_free[self.faces.ravel()[self.held.edges]] = is_free[self.pinned] = False
         is_free[self.faces[self.is_slope]] = False
         return is_free
+
+    def split(self, wanted: Ints, options: MeshOptions) -> Split:
+        """Returns the split of each of the (4f,) half-edges into at least the wanted number of pieces."""
+        pieces, planes = ring_pieces(self.faces, self.twin, wanted), self.blocks.vertices.planes
+        check_quads(pieces[::4] * pieces[1::4], self.patch[self.faces[:, 0]], planes, options)
+        return Split(self.faces, self.twin, pieces, len(self.xy))
 
     def divided(self, split: Split) -> Net:
         """Returns the quads of a split of its faces, with straight sides."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.arrays import Bools, Ints, inverse, where
+from ...cdt.flip import not_delaunay
 from ...model.triangles import TriMesh
 from ...model.vertices import Vertices
 from .splitting import twins_in
@@ -37,10 +38,14 @@ class QuadMesh(NamedTuple):
     def triangles(self) -> tuple[TriMesh, Ints]:
         """Returns two triangles for each quad, each with the diagonal last, and the quads' corner at theirs."""
         patch, count = self.vertices.patch, len(self.quads)
+        vertices = self.vertices.take(by_patch := patch.argsort(kind="stable"))
         # The diagonal leaves a corner between two constrained sides, so that no triangle lies on them alone.
+        # Else it is the Delaunay one.
         at_corner = self.is_held & np.roll(self.is_held, 1, axis=1)
-        turned = (at_corner[:, 1] | at_corner[:, 3]) > (at_corner[:, 0] | at_corner[:, 2])
-        order, by_patch = patch[self.quads[:, 0]].argsort(kind="stable"), patch.argsort(kind="stable")
+        a, b, c, d = (self.vertices.xy * vertices.zoom()[patch])[self.quads.T]
+        is_long = not_delaunay((c - b).conj() * (a - b), (a - d).conj() * (c - d))
+        turned = 2 * (at_corner[:, 1] | at_corner[:, 3]) + is_long > 2 * (at_corner[:, 0] | at_corner[:, 2])
+        order = patch[self.quads[:, 0]].argsort(kind="stable")
         picks = (4 * order[:, None] + _HALVES[1 * turned[order]]).ravel()
         places = (6 * inverse(order)[:, None] + _PLACES[1 * turned]).ravel()
 
@@ -51,4 +56,4 @@ class QuadMesh(NamedTuple):
         number[held] = own = np.arange(len(held))
         twin[places[held]] = ~np.where(own < (mate := number[mates[held]]), 2 * own, 2 * mate + 1)
         corners = inverse(by_patch)[self.quads.ravel()[picks]]
-        return TriMesh(self.vertices.take(by_patch), corners, twin, self.labels[order].repeat(2)), picks
+        return TriMesh(vertices, corners, twin, self.labels[order].repeat(2)), picks

@@ -51,7 +51,17 @@ def squared(xy: XY, quads: Ints, is_free: Bools) -> XY:
 
 def shortened(xy: XY, quads: Ints, is_free: Bools, longest: Floats) -> XY:
     """Returns the points once the sides that are longer than their quad's `longest` have pulled them in."""
-    tails, heads, most = quads.ravel(), np.roll(quads, -1, axis=1).ravel(), longest.repeat(4) * _SLACK
+    is_near = np.abs(_sides(xy, quads)).max(axis=0) > longest
+    for _ in range(2):
+        is_moved = np.zeros(len(xy), np.bool_)
+        is_moved[quads[is_near]] = True
+        is_near = is_moved[quads].any(axis=1)
+    quads, is_free = quads[is_near], is_free & is_moved
+    tails, heads, most = (
+        quads.ravel(),
+        np.roll(quads, -1, axis=1).ravel(),
+        longest[is_near].repeat(4) * _SLACK,
+    )
     once = where((tails < heads) & (is_free[tails] | is_free[heads]))
     tails, heads, most, xy = tails[once], heads[once], most[once], xy.copy()
     for _ in range(_PULLS):

@@ -1,6 +1,4 @@
-"""Loop cuts through a finished solid: for the triangles that walls have where terraces meet, and for a
-cushion's steep edges.
-"""
+"""Divide the triangles that a wall has where terraces meet or where it tapers out, and their edge rings."""
 
 from __future__ import annotations
 
@@ -20,34 +18,18 @@ from ..options import MeshOptions
 from .size_limit import check_quads
 from .splitting import Split, heads_in, ring_pieces, twins_in
 
-_ROOM = 0.99  # of `max_edge` that pieces are cut to, which leaves the rest for rounding
-
 
 def in_quads_alone(built: Unplaced, options: MeshOptions) -> Unplaced:
-    """Returns a finished mesh of quads and triangles as the same surface of quads, within any `max_edge`."""
-    sizes = np.diff(built.mesh.face_starts)
-    if (sizes == 3).any():
-        built = _divided(built, np.ones(4 * len(sizes), np.int64), options)
-    if options.inflate and options.max_edge:  # other heights were known when the quads were cut
-        corners = built.coordinates()[built.mesh.corners.reshape(-1, 4)] / options.max_edge
-        lengths = np.linalg.norm(np.roll(corners, -1, axis=1) - corners, axis=2).ravel()
-        if lengths.max() > 1:
-            built = _divided(
-                built, np.where(lengths > 1, np.ceil(lengths / _ROOM), 1).astype(np.int64), options
-            )
-    return built
-
-
-def _divided(built: Unplaced, wanted: Ints, options: MeshOptions) -> Unplaced:
-    """Returns the mesh with its triangles divided, and each side in at least its (4f,) wanted pieces."""
+    """Returns a finished mesh of quads and triangles as the same surface of quads alone."""
     mesh, feet, sizes = built.mesh, built.feet, np.diff(built.mesh.face_starts)
+    if (sizes == 4).all():
+        return built
     corners = mesh.face_starts[:-1, None] + np.minimum(np.arange(4), sizes[:, None] - 1)
     faces = np.where(np.arange(4) < sizes[:, None], mesh.corners[corners], -1)
     twin = twins_in(faces)
-    pieces = ring_pieces(faces, twin, wanted)
-    check_quads(
-        pieces[::4] * pieces[1::4] / 3, feet.patch[faces[:, 0]], feet.planes, options
-    )  # a third is the front
+    pieces = ring_pieces(faces, twin, np.ones(faces.size, np.int64))
+    counts = pieces[::4] * pieces[1::4] / 3  # the limit is on the front, which is about a third
+    check_quads(counts, feet.patch[faces[:, 0]], feet.planes, options)
     split = Split(faces, twin, pieces, len(feet))
     keys, quads, added = (
         edge_keys(faces, heads_in(faces)).ravel(),
