@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints, dense_ids, where
+from ..base.arrays import Bools, Floats, Ints, dense_ids, where
 from ..base.connectivity import components
 from ..base.halfedges import following, heads_of, pair_up
 from ..cdt import triangulate_regions
@@ -16,7 +16,7 @@ from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
 from .collar import Collar, crest_of, fitted_collar, planned_rows
 from .density import Density, density_of
-from .poisson import Solution, solution
+from .poisson import Elements, Solution, solution
 from .rays import Rays, rays_of
 from .refine import refined
 from .seams import with_seams_divided
@@ -50,7 +50,7 @@ def graded_mesh(outline: Regions, points: Ints, max_edge: float) -> Graded:
     whole = _joined(collar, rays, _crest(collar, rays, density, len(mesh.vertices)))
     if max_edge:
         is_pinned = np.arange(len(whole.vertices)) < len(mesh.vertices)
-        known = _solved(whole.vertices, whole.corners, whole.neighbours(), ~is_pinned, density)
+        known = _solved(whole.vertices, density.zoom, ~is_pinned, whole.corners, whole.neighbours(), whole.twin >= 0)
         whole = refined(whole, known, is_pinned, density, by_bend=False)
     edges = where(mesh.twin < 0)
     ends = mesh.corners[edges], mesh.corners[following(edges)]
@@ -70,7 +70,8 @@ def _crest(collar: Collar, rays: Rays, density: Density, pinned: int) -> TriMesh
         corners = np.append(row, number[crest.corners])
         used, corners = np.unique(corners, return_inverse=True)
         across = pair_up(corners, heads_of(corners))
-        w, gradient = _solved(vertices.take(used), corners, across, used >= pinned, density)
+        is_delaunay = np.append(np.zeros(len(row), np.bool_), crest.twin >= 0)
+        w, gradient = _solved(vertices.take(used), density.zoom, used >= pinned, corners, across, is_delaunay)
         own, before = used.searchsorted(number), np.bincount(crest.labels)
         steering = density._replace(finest=np.where(spent, np.inf, density.finest))
         crest = refined(crest, Solution(w[own], gradient[own]), number < pinned, steering, by_bend=True)
@@ -80,9 +81,9 @@ def _crest(collar: Collar, rays: Rays, density: Density, pinned: int) -> TriMesh
     return crest
 
 
-def _solved(vertices: Vertices, corners: Ints, across: Ints, is_free: Bools, density: Density) -> Solution:
-    xy = vertices.xy * density.zoom[vertices.patch]
-    return solution(xy, vertices.patch, corners, across, is_free, _ROUGHLY)
+def _solved(vertices: Vertices, zoom: Floats, is_free: Bools, corners: Ints, across: Ints, is_delaunay: Bools) -> Solution:
+    xy = vertices.xy * zoom[vertices.patch]
+    return solution(Elements(xy, vertices.patch, is_free, corners, across, is_delaunay), _ROUGHLY)
 
 
 def _numbered(collar: Collar, crest: TriMesh) -> tuple[Vertices, Ints]:

@@ -14,7 +14,7 @@ from ..model.caps import Cap, Slopes
 from ..model.limits import CORNER
 from ..model.triangles import TriMesh
 from .panels import Panels
-from .poisson import solution
+from .poisson import Elements, solution
 
 _TOLERANCE = 1e-3  # of the first residual, which leaves under 0.1% of the height
 _UPRIGHT = 1.05  # a seam that is within this factor of upright is shaded so, and runs into a wall unseen
@@ -40,7 +40,7 @@ def cushion_on(mesh: TriMesh, panels: Panels) -> Cushion:
     is_free[corners[is_seam]] = False
     zoom = vertices.zoom()[vertices.patch]
     xy = vertices.xy * zoom
-    w, gradient = solution(xy, vertices.patch, corners, across, is_free, _TOLERANCE)
+    w, gradient = solution(Elements(xy, vertices.patch, is_free, corners, across, mesh.twin[edges] >= 0), _TOLERANCE)
     root = np.sqrt(w)
     own = (-gradient / np.maximum(2 * root, 1e-300))[corners]
     pinned = where(~is_free[corners])

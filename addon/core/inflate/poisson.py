@@ -11,12 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import XY, Bools, Floats, Ints, where
-from ..base.halfedges import heads_of
+from ..base.halfedges import heads_of, others
 from .multigrid import Laplacian, solved
 
 _FLATTEST = 1e-9  # the sine below which a sliver counts as no thinner, so that its weights stay finite
 _OBTUSE = 1.0  # half the cotangent of 153°, past which a triangle's Voronoi areas lie too far outside it
-_NEEDLE = 0.1  # of its longest side; a triangle with a shorter one is in a fan, whose areas add up rightly
 _DAMPING = 3e-3  # of the second derivatives, which a vertex with three or four edges hardly settles
 
 
@@ -27,14 +26,23 @@ class Solution(NamedTuple):
     gradient: XY
 
 
-def solution(xy: XY, patch: Ints, corners: Ints, across: Ints, is_free: Bools, tolerance: float) -> Solution:
-    """Returns the solution on counter-clockwise triangles. `across` is each half-edge's twin, or negative.
+class Elements(NamedTuple):
+    """Holds counter-clockwise triangles as half-edges. A free vertex has triangles all round it."""
 
-    A free vertex has triangles all round it.
-    """
+    xy: XY  # (v,) zoomed
+    patch: Ints  # (v,)
+    is_free: Bools  # (v,)
+    corners: Ints  # (3t,)
+    across: Ints  # (3t,) each half-edge's twin, or negative
+    is_delaunay: Bools  # (3t,) the edge was free to be flipped
+
+
+def solution(elements: Elements, tolerance: float) -> Solution:
+    """Returns the solution, once the residual has shrunk by the tolerance."""
+    xy, patch, is_free, corners, across, _ = elements
     heads = heads_of(corners)
     along = xy[heads] - xy[corners]
-    weights, areas = _elements(along.reshape(-1, 3).T)
+    weights, areas = _weights_and_areas(along, elements)
     edges = where(across > np.arange(len(across)))
     one, other, weight = corners[edges], heads[edges], weights[edges] + weights[across[edges]]
 
@@ -45,7 +53,7 @@ def solution(xy: XY, patch: Ints, corners: Ints, across: Ints, is_free: Bools, t
     diagonal = np.bincount(one, weight, len(xy)) + np.bincount(other, weight, len(xy))
     links = where(is_free[one] & is_free[other])
     matrix = Laplacian(diagonal[free], number[one[links]], number[other[links]], weight[links])
-    load = 4 * np.bincount(corners, areas, len(xy))[free]
+    load = 4 * np.abs(np.bincount(corners, areas, len(xy))[free])
     w = np.zeros(len(xy))
     # It is at least this if its neighbours are 0. Obtuse triangles could take it lower, and pinch the solid.
     w[free] = np.maximum(solved(matrix, load, patch[free], tolerance), load / matrix.diagonal)
@@ -54,18 +62,25 @@ def solution(xy: XY, patch: Ints, corners: Ints, across: Ints, is_free: Bools, t
     return Solution(w, gradient)
 
 
-def _elements(sides: XY) -> tuple[Floats, Floats]:
-    """Returns each half-edge's weight and the area round its tail, for the (3, t) sides of triangles."""
+def _weights_and_areas(along: XY, elements: Elements) -> tuple[Floats, Floats]:
+    """Returns each half-edge's weight, and the area of its triangle that falls to its tail.
+
+    The Voronoi areas of an obtuse triangle reach beyond its long side, where only a Delaunay neighbour makes
+    up for it. Any other is shared out as Meyer et al. (2003) do.
+    """
+    sides = np.ascontiguousarray(along.reshape(-1, 3).T)
     squares = sides.real**2 + sides.imag**2
-    twice = (sides[0].conj() * sides[1]).imag
-    twice = np.maximum(twice, _FLATTEST * squares.max(axis=0) + 1e-300)
-    weights = (squares.sum(axis=0) - 2 * squares) / (4 * twice)
+    total = squares[0] + squares[1] + squares[2]
+    twice = np.maximum((sides[0].conj() * sides[1]).imag, _FLATTEST * total + 1e-300)
+    weights = (total - 2 * squares) / (4 * twice)
     shares = weights * squares / 4
-    areas = shares + shares[[2, 0, 1]]
-    is_needle = squares.min(axis=0) < _NEEDLE**2 * squares.max(axis=0)
-    obtuse = where((weights.min(axis=0) < -_OBTUSE) & ~is_needle)
-    areas[:, obtuse] = twice[obtuse] / 8 * (1 + (weights[:, obtuse][[1, 2, 0]] < 0))
-    return weights.T.ravel(), areas.T.ravel()
+    areas, weights = (shares + shares[[2, 0, 1]]).T.ravel(), weights.T.ravel()
+    long = where(weights < -_OBTUSE)
+    long = long[~elements.is_delaunay[long] | (weights[long] + weights[elements.across[long]] < -_OBTUSE)]
+    after, before = others(long)
+    areas[long] = areas[after] = twice[long // 3] / 8
+    areas[before] = twice[long // 3] / 4
+    return weights, areas
 
 
 def _gradients(along: XY, rise: Floats, tails: Ints, count: int) -> XY:

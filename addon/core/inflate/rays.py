@@ -22,6 +22,8 @@ from .seams import Seams
 
 _FAN = math.radians(23)  # the widest angle between the rays of a fan: four to a right angle
 _SHEAR = 1.5  # the most that rays differ in length, for the distance between them
+_WINDOW = 0.5  # of a ray's length: over this distance lengths are smoothed, or rounding would jag the rows
+_SLACK = 1.05  # the most that smoothing lengthens a ray; the last row stops well short of its end
 _SPREADS = 6  # doublings of how many rays away that is checked
 
 
@@ -80,9 +82,16 @@ def _reaches(mesh: TriMesh, xy: XY, edges: Ints, seam: Ints, direction: XY) -> F
 
 
 def _evened(reach: Floats, onward: Ints, apart: Floats) -> Floats:
-    """Returns the lengths of rays, cut down where one is far longer than another beside it."""
+    """Returns the lengths of rays, cut down where one is far longer than another beside it, and smoothed."""
+    hops = []
     for _ in range(_SPREADS):
         back = inverse(onward)
+        hops.append((onward, back, apart))
         reach = np.minimum(reach, np.minimum(reach[onward] + _SHEAR * apart, (reach + _SHEAR * apart)[back]))
         onward, apart = onward[onward], apart + apart[onward]
-    return reach
+    most = reach * _SLACK
+    for onward, back, apart in reversed(hops):
+        near = (1 - apart / (_WINDOW * np.minimum(reach, reach[onward]))).clip(0)
+        flow = (reach[onward] - reach) * near / 4
+        reach = reach + flow - flow[back]
+    return np.minimum(reach, most)
