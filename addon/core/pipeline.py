@@ -45,7 +45,8 @@ from .planes.parallel import flattened
 from .planes.patches import find_planes
 from .reshape import ReshapeOptions, by_object, combined, reshaped
 from .search.copies import cancelled_rings
-from .wrap import WrapOptions, charted, flat_options, wrapped
+from .wrap.onto import charted, flat_faces, wrapped
+from .wrap.options import WrapOptions
 
 Meshes = dict[int, Mesh]
 """The meshes of one shape, by the object of its labels. One that is reshaped away is missing."""
@@ -110,8 +111,10 @@ def meshes_of(
 ) -> list[Meshes | OutlineError]:
     """Returns the meshes of each of the figure's shapes, or the reason why it has none."""
     results: list[Meshes | OutlineError] = []
-    for found in around_faults(partial(_meshes, options, progress), figure):
-        results += [found] if isinstance(found, OutlineError) else found
+    # Each shape has its own place on a target.
+    for batch in [figure[k : k + 1] for k in range(len(figure))] if options.has_target else [figure]:
+        for found in around_faults(partial(_meshes, options, progress), batch):
+            results += [found] if isinstance(found, OutlineError) else found
     progress(1.0)
     return results
 
@@ -172,19 +175,13 @@ def _combined_figure(
 
 
 def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes | OutlineError]:
-    figure, charts = charted(reshaped(given, options.read(ReshapeOptions)), options.read(WrapOptions))
-    flat = replace(options, **flat_options(charts, options.read(WrapOptions))) if charts else options
+    figure = reshaped(given, options.read(ReshapeOptions))
+    build = _wrapped_meshes if options.has_target else _flat_meshes
     meshes: defaultdict[int, Meshes] = defaultdict(dict)
     if len(figure.regions.tails):
-        objects, owner = by_object(figure)
-        try:
-            for (index, number), mesh in _object_meshes(objects, flat, progress).items():
-                shape = owner.item(index)
-                mesh = wrapped(mesh, charts[shape], options.read(WrapOptions)) if charts else mesh
-                meshes[shape][number] = given.shapes[shape].delivered(mesh, figure.warnings.get(shape, ()))
-        except OutlineError as error:
-            error.index = owner.item(error.index)
-            raise
+        for (shape, number), mesh in build(figure, options, progress).items():
+            warnings = figure.warnings.get(shape, ()) + mesh.warnings
+            meshes[shape][number] = given.shapes[shape].delivered(mesh, warnings)
     had_area = set(given.regions.shapes().tolist()) if options.offset < 0 else set()
     return [
         meshes.get(index)
@@ -192,6 +189,28 @@ def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes 
         or (shrunk_away_error(options.offset) if index in had_area else no_area_error(shape))
         for index, shape in enumerate(given.shapes)
     ]
+
+
+def _wrapped_meshes(figure: Figure, options: Options, progress: Progress) -> _Found:
+    """Returns the meshes of a reshaped figure of one shape, on that shape's target."""
+    wrap = options.read(WrapOptions)
+    figure, footing = charted(figure, wrap)
+    faces = flat_faces(
+        options.faces, is_refined=bool(options.max_edge or options.min_angle or options.inflate)
+    )
+    flat = _flat_meshes(figure, replace(options, faces=faces), progress)
+    return {key: wrapped(mesh, footing, wrap) for key, mesh in flat.items()}
+
+
+def _flat_meshes(figure: Figure, options: Options, progress: Progress) -> _Found:
+    """Returns the meshes of a reshaped figure, on its planes."""
+    objects, owner = by_object(figure)
+    try:
+        found = _object_meshes(objects, options, progress)
+    except OutlineError as error:
+        error.index = owner.item(error.index)
+        raise
+    return {(owner.item(index), number): mesh for (index, number), mesh in found.items()}
 
 
 def _object_meshes(figure: Figure, options: Options, progress: Progress) -> _Found:

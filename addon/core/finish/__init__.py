@@ -36,6 +36,7 @@ class FinishOptions(NamedTuple):
     keep_lines: bool
     crease: bool
     part_materials: bool
+    has_target: bool  # a solid that is to be bent needs normals
 
 
 def finished(solids: Sequence[Caps], figure: Figure, whole: Vertices, options: FinishOptions) -> Unplaced:
@@ -47,7 +48,11 @@ def finished(solids: Sequence[Caps], figure: Figure, whole: Vertices, options: F
     if first.back is None:
         built = sheet(first.front, frames)
     else:
-        style = SurfaceStyle(frames, options.faces != "TRIANGLES", any(caps.front.slopes for caps in solids))
+        style = SurfaceStyle(
+            frames,
+            options.faces != "TRIANGLES",
+            options.has_target or any(caps.front.slopes for caps in solids),
+        )
         built = Unplaced.joined([solid(caps, whole, style) for caps in solids])
     mesh = built.mesh
     if options.keep_lines:

@@ -8,14 +8,12 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, inverse, ring_successors, where
 from ..base.halfedges import following
-from ..base.vectors import dots, newell_normals, unit
 from ..model.caps import Slopes
 from ..model.planes import Planes
 from ..model.triangles import TriMesh
 from .walls import TopEdges
 
 _ASTRAY = math.cos(math.radians(35))  # the most that a wall's shading turns from it: just over `CORNER`
-_GRAZING = math.cos(math.radians(75))  # a normal further than this from its face's own renders black
 
 
 def cap_normals(slopes: Slopes | None, corners: Ints) -> Floats:
@@ -61,16 +59,4 @@ def in_space(normals: Floats, planes: Planes, patch: Ints) -> Floats:
     turned = where((frames != np.eye(3)).any(axis=(1, 2))[patch])
     own, local = patch[turned], normals.take(turned, axis=0)
     normals[turned] = sum(frames[:, k].take(own, axis=0) * local[:, [k]] for k in range(3))
-    return normals
-
-
-def facing_outward(normals: Floats, corners: Floats, face_starts: Ints) -> Floats:
-    """Returns the (c, 3) normals, with the face's own for any that looks into the solid or along it.
-
-    That happens on slivers, which rounding their (c, 3) corners has tipped over.
-    """
-    own = unit(newell_normals(corners, face_starts)).astype(np.float32).repeat(np.diff(face_starts), axis=0)
-    astray = where(dots(normals, own) < _GRAZING)
-    astray = astray[own[astray].any(axis=1)]
-    normals[astray] = own[astray]
     return normals

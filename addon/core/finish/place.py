@@ -8,11 +8,12 @@ import numpy as np
 
 from ..base.arrays import Ints, where
 from ..base.keys import pack, unpack
+from ..base.vectors import facing_outward
 from ..model.figure import Figure
 from ..model.labels import Support
 from ..model.mesh import Mesh
 from ..model.unplaced import Unplaced
-from .normals import facing_outward, in_space
+from .normals import in_space
 from .parting import part_equal_points
 
 

@@ -50,7 +50,9 @@ def graded_mesh(outline: Regions, points: Ints, max_edge: float) -> Graded:
     whole = _joined(collar, rays, _crest(collar, rays, density, len(mesh.vertices)))
     if max_edge:
         is_pinned = np.arange(len(whole.vertices)) < len(mesh.vertices)
-        known = _solved(whole.vertices, density.zoom, ~is_pinned, whole.corners, whole.neighbours(), whole.twin >= 0)
+        known = _solved(
+            whole.vertices, density.zoom, ~is_pinned, whole.corners, whole.neighbours(), whole.twin >= 0
+        )
         whole = refined(whole, known, is_pinned, density, by_bend=False)
     edges = where(mesh.twin < 0)
     ends = mesh.corners[edges], mesh.corners[following(edges)]
@@ -81,7 +83,9 @@ def _crest(collar: Collar, rays: Rays, density: Density, pinned: int) -> TriMesh
     return crest
 
 
-def _solved(vertices: Vertices, zoom: Floats, is_free: Bools, corners: Ints, across: Ints, is_delaunay: Bools) -> Solution:
+def _solved(
+    vertices: Vertices, zoom: Floats, is_free: Bools, corners: Ints, across: Ints, is_delaunay: Bools
+) -> Solution:
     xy = vertices.xy * zoom[vertices.patch]
     return solution(Elements(xy, vertices.patch, is_free, corners, across, is_delaunay), _ROUGHLY)
 

@@ -40,7 +40,9 @@ def cushion_on(mesh: TriMesh, panels: Panels) -> Cushion:
     is_free[corners[is_seam]] = False
     zoom = vertices.zoom()[vertices.patch]
     xy = vertices.xy * zoom
-    w, gradient = solution(Elements(xy, vertices.patch, is_free, corners, across, mesh.twin[edges] >= 0), _TOLERANCE)
+    w, gradient = solution(
+        Elements(xy, vertices.patch, is_free, corners, across, mesh.twin[edges] >= 0), _TOLERANCE
+    )
     root = np.sqrt(w)
     own = (-gradient / np.maximum(2 * root, 1e-300))[corners]
     pinned = where(~is_free[corners])
