@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, owners, ranges, where
+from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, distinct, owners, ranges, where
 from ..base.halfedges import following, half_edges_of, heads_of
 from ..base.keys import pack
 from .chart import Chart, areas_of, box_round, reach_into
@@ -25,7 +25,8 @@ _UPRIGHT = 0.1  # the least of a face's normal that points away from the axis, o
 _MOST_TURNS = 16  # of a strip that winds up the target
 _TOO_LONG = 1.01  # a label this much longer than a turn still closes: a 16-gon is 0.6% short of its circle
 _SEAM = 4e-5  # of a turn: the gap between the ends of a closed label, which keeps them distinct in float32
-_TAPER = 0.01  # how much the radius may change along an edge, and with it the width of a letter
+_ZIGZAG = 1e-4  # of the size: how far a straight line may be pushed aside where it crosses a tapered face
+_MOST_SLICES = 200
 
 
 def label_chart(frame: Frame, outline: XY) -> Chart:
@@ -76,9 +77,10 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
         triangles, turns, xy = map(np.concatenate, zip(*found, strict=True))
         return triangles, turns, xy
 
-    vertex, weights = surface.corners[corners], None
-    plan, height = plan[corners], height[corners]
-    if (sliced := _sliced(surface, parent, plan)) is not None:
+    parent = parent[distinct(unrolled(plan[corners], height[corners])[0])]
+    corners = half_edges_of(parent)
+    vertex, plan, height, weights = surface.corners[corners], plan[corners], height[corners], None
+    if (sliced := _sliced(surface, parent, plan, _ZIGZAG * np.ptp(box, axis=0).max())) is not None:
         pieces, points = sliced
         parent, vertex, weights = pieces.face, pieces.corners, pieces.values
         plan, height = (each[vertex] for each in around(points))
@@ -171,11 +173,14 @@ def _upward_lengths(plan: XY, height: Floats) -> tuple[Floats, Floats]:
     return points.imag, lengths - np.interp(0, points.imag, lengths)
 
 
-def _sliced(surface: Surface, parent: Ints, plan: XY) -> tuple[Pieces, Floats] | None:
-    """Returns the triangles in pieces, and their points, if any is so tapered that it would skew a letter."""
-    radius = np.abs(plan)
-    onward = radius[heads_of(every := np.arange(len(plan)))]
-    counts = (np.abs(onward - radius) / (_TAPER * np.maximum(onward, radius) + 1e-300)).astype(np.int64)
+def _sliced(surface: Surface, parent: Ints, plan: XY, zigzag: float) -> tuple[Pieces, Floats] | None:
+    """Returns the triangles in slices, and their points, if any is so tapered that it would skew a letter.
+
+    A cup's face is a trapezoid and its chart a rectangle, so its two triangles are stretched unlike.
+    """
+    onward = plan[heads_of(every := np.arange(len(plan)))]
+    swept = np.abs(np.angle(onward * plan.conj())).reshape(-1, 3).max(axis=1, initial=0).repeat(3)
+    counts = np.ceil(np.abs(np.abs(onward) - np.abs(plan)) * swept / (4 * zigzag)).astype(np.int64)
     if not len(tapered := where(counts > 1)):
         return None
     weights = np.tile(np.eye(3), (len(parent), 1))
@@ -184,7 +189,7 @@ def _sliced(surface: Surface, parent: Ints, plan: XY) -> tuple[Pieces, Floats] |
     )
     edge, tails, heads = whole.edges(tapered)
     cuts = np.zeros(len(tails), np.int64)
-    cuts[edge] = np.minimum(counts[tapered], 64) - 1
+    cuts[edge] = np.minimum(counts[tapered], _MOST_SLICES) - 1
     owner = owners(cuts)
     along = ranges(np.ones_like(cuts), cuts) / (cuts[owner] + 1)
     low, high = surface.points[tails[owner]], surface.points[heads[owner]]

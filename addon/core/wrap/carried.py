@@ -16,7 +16,7 @@ from .bend import Bend, Bent
 from .pieces import UNCHECKED, Pieces
 
 # The bit that marks each kind of edge. A vertex group takes in the new vertices between its members.
-_MARKS = {"seams": 2, "creases": 4, "on_rim": 8, "on_line": 16}
+_MARKS = {"seams": 4, "creases": 8, "on_rim": 16, "on_line": 32}
 
 
 def pieces_of(flat: Mesh) -> Pieces:

@@ -40,7 +40,9 @@ def rising_directions(chart: Chart, under: Ints, crossed: Ints, height: float) -
     steps = _unit_offsets(surface, fan, _mean_normals(surface, fan))
     if len(mitred):
         at_crease = np.unique(fan[np.append(mitred, following(mitred))])
-        steps[at_crease] = _miters(surface, fan, at_crease, steps[at_crease])
+        own = where(np.isin(fan, at_crease))
+        planes = surface.normals[own // 3], surface.angles[own]
+        steps[at_crease] = miters(at_crease.searchsorted(fan[own]), *planes, _LONGEST_MITER)
 
     triangles = np.unique(chart.parent[under])
     corners, areas = half_edges_of(triangles), surface.areas[triangles]
@@ -120,16 +122,14 @@ def _unit_offsets(surface: Surface, fan: Ints, directions: Floats) -> Floats:
     return directions / np.maximum(rise, 1 / _LONGEST_MITER)[:, None]
 
 
-def _miters(surface: Surface, fan: Ints, chosen: Ints, steps: Floats) -> Floats:
-    """Returns for the chosen fans the steps nearest to these that rise by 1 over every face."""
-    corners = where(np.isin(fan, chosen))
-    own, normals = chosen.searchsorted(fan[corners]), surface.normals[corners // 3]
-    weighed, pull = normals * surface.angles[corners, None], 2e-3
-    matrices = _sums(own, (weighed[:, :, None] * normals[:, None]).reshape(-1, 9)).reshape(-1, 3, 3)
-    miters = np.linalg.solve(matrices + pull * np.eye(3), (_sums(own, weighed) + pull * steps)[..., None])[
-        ..., 0
-    ]
-    return miters * np.minimum(1, _LONGEST_MITER / norms(miters))[:, None]
+def miters(group: Ints, normals: Floats, weights: Floats, longest: float) -> Floats:
+    """Returns for each group of weighted planes the shortest step that rises by about 1 over all of them."""
+    weighed = normals * weights[:, None]
+    matrices = _sums(group, (weighed[:, :, None] * normals[:, None]).reshape(-1, 9)).reshape(-1, 3, 3)
+    slack = 1e-3 * np.bincount(group, weights)[:, None, None] + 1e-30  # for planes that are nearly one
+    steps = np.linalg.solve(matrices + slack * np.eye(3), _sums(group, weighed)[..., None])[..., 0]
+    limited: Floats = steps * (longest / np.maximum(norms(steps), longest))[:, None]
+    return limited
 
 
 def _smoothed(surface: Surface, fan: Ints, steps: Floats) -> Floats:

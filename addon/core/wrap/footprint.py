@@ -46,7 +46,7 @@ def on_chart(figure: Figure, chart: Chart) -> tuple[Figure, tuple[str, ...]]:
     figure = replace(figure, regions=regions, points=figure.points.take(kept))
     (area, length), (left, _) = _measures(given), _measures(regions)
     is_cut = area - left > 2 * margin * length  # less is lost where it only reaches the edge
-    return figure, (HANGS_OVER.format(target=chart.frame.name),) * is_cut
+    return figure, (HANGS_OVER.format(target=chart.frame.name),) if is_cut else ()
 
 
 def _ulp_of(regions: Regions) -> float:

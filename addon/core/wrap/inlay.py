@@ -9,7 +9,10 @@ from ..base.connectivity import components
 from ..base.keys import edge_keys, pack
 from ..base.vectors import crosses, dots, newell_normals, unit
 from .bend import Bent
+from .directions import miters
 from .pieces import UNCHECKED, Cuts, Pieces, split
+
+_LONGEST_MITER = 10.0  # gaps by which the tip of a sharp corner may draw back
 
 
 def with_partitions(
@@ -100,5 +103,5 @@ def inlaid(
     angles = np.arccos((-dots(after, after[onward.argsort()])).clip(-1, 1))
     # The faces of a cut look into it. Its back is flush with the target, and stays so.
     inward = (unit(newell_normals(points, faces.starts)) * ~is_back[:, None]).repeat(faces.sizes, axis=0)
-    inward = unit(np.stack([np.bincount(corners, angles * each) for each in inward.T], axis=1))
+    inward = miters(corners, inward, angles, _LONGEST_MITER)
     return faces._replace(corners=corners), given, vertices.points[given] + gap * inward

@@ -21,7 +21,7 @@ from .follow import cut_at, followed, needed_cuts
 from .hole import Hole, hole_for
 from .inlay import inlaid, with_partitions
 from .options import WrapOptions
-from .pieces import UNCHECKED, Pieces, in_order, reversed_corners
+from .pieces import FIXED, Pieces, in_order, reversed_corners
 from .surface import barycentric, blended, corners_of
 
 _GAP_ULPS = 6  # between an inlay and its cut, so that a slicer keeps their vertices apart
@@ -88,6 +88,7 @@ def _cut_along(
     corners = np.arange(len(faces.corners))
     edges = faces.edges(corners)
     along_rim = pack(*edges[1:]).searchsorted(pack(np.minimum(*rim), np.maximum(*rim)))
+    faces = faces._replace(marks=faces.marks | FIXED * is_among(edges[0], along_rim))
     others = np.delete(np.arange(len(edges[1])), along_rim)
     edge, along = needed_cuts(vertices, bend, edges[1][others], edges[2][others], tolerance)
     is_backward = (rim[0] > rim[1])[hole.cut_edge]

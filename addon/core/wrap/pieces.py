@@ -25,6 +25,9 @@ from ..polygons import fans
 UNCHECKED = 1
 """The mark of an edge that a split has drawn, and that is not yet known to follow the surface."""
 
+FIXED = 2
+"""The mark of an edge that is shared with the target, and so may not be split."""
+
 
 class Pieces(NamedTuple):
     """Holds faces on vertices that are kept elsewhere."""
