@@ -1,26 +1,12 @@
-"""The wrapping stage: a flat mesh onto the surface of a target."""
+"""The wrapping stage: a flat mesh onto the surface of a target.
 
-from __future__ import annotations
+`frame` lays a figure flat. A `chart` lays the target's `surface` out under it, by `unfold`, `around` or
+`project`, and `overhang` cuts off what hangs over. The other stages then build the mesh as ever. `follow`
+or `loop_cuts` splits its faces, as `pieces`, and `bend` maps them to space. To `merge` them with the target,
+`hole` cuts that open along their rim.
+"""
 
-from typing import Any, NamedTuple
+from .onto import charted, flat_faces, wrapped
+from .options import WrapOptions
 
-from ..model.figure import Figure
-from ..model.mesh import Mesh
-
-
-class WrapOptions(NamedTuple):
-    wrap: str
-
-
-def charted(figure: Figure, options: WrapOptions) -> tuple[Figure, dict[int, Any]]:
-    if any(shape.outline.onto for shape in figure.shapes):
-        raise NotImplementedError
-    return figure, {}
-
-
-def flat_options(charts: dict[int, Any], options: WrapOptions) -> dict[str, Any]:
-    raise NotImplementedError
-
-
-def wrapped(mesh: Mesh, chart: Any, options: WrapOptions) -> Mesh:
-    raise NotImplementedError
+__all__ = ["WrapOptions", "charted", "flat_faces", "wrapped"]

@@ -12,7 +12,7 @@ import numpy as np
 from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, distinct, owners, ranges, where
 from ..base.halfedges import following, half_edges_of, heads_of
 from ..base.keys import pack
-from .chart import Chart, areas_of, box_round, reach_into
+from .chart import Chart, are_upright, box_round, reach_into
 from .faults import MISSES, OVERLAPS
 from .frame import Frame
 from .landing import Landing, landing_of
@@ -35,6 +35,7 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
         raise frame.error(_NO_SIDE)
     lengths, up = frame.lengths_of(outline), 1 if frame.axes[1, 2] > -0.1 else -1
     box = box_round(lengths, 0.01 * np.ptp(lengths.imag))
+    size = np.ptp(box, axis=0).max()
     low, high = np.sort(landing.point[2] + up * np.array([min(box[0, 1], 0), max(box[1, 1], 0)]))[:, None]
     faces = np.append(faces_within(frame, np.eye(3)[2:], low, high), landing.face)
     surface = surface_of(frame, with_neighbours(frame, faces))
@@ -72,7 +73,7 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
         found = []
         for more in range(reach[0], reach[1] + 1):
             placed = xy + squeeze * turn * (wraps + more)
-            rows = half_edges_of(triangles := where(reach_into(placed, box) & (areas_of(placed) > 0)))
+            rows = half_edges_of(triangles := where(reach_into(placed, box) & are_upright(placed, size)))
             found.append((triangles, wraps[rows] + more - reach[0] + 1, placed[rows]))
         triangles, turns, xy = map(np.concatenate, zip(*found, strict=True))
         return triangles, turns, xy
@@ -80,7 +81,7 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
     parent = parent[distinct(unrolled(plan[corners], height[corners])[0])]
     corners = half_edges_of(parent)
     vertex, plan, height, weights = surface.corners[corners], plan[corners], height[corners], None
-    if (sliced := _sliced(surface, parent, plan, _ZIGZAG * np.ptp(box, axis=0).max())) is not None:
+    if (sliced := _sliced(surface, parent, plan, _ZIGZAG * size)) is not None:
         pieces, points = sliced
         parent, vertex, weights = pieces.face, pieces.corners, pieces.values
         plan, height = (each[vertex] for each in around(points))

@@ -71,6 +71,13 @@ class Bend(NamedTuple):
         """Returns the points in space at these heights above crossings."""
         return crossings.blend(self.ground) + heights[:, None] * crossings.blend(self.rising)
 
+    def gauged(self, points: Floats) -> Floats:
+        """Returns (n, 3) points in a space whose distances are those that the tolerance is for.
+
+        A projection is thin on a steep slope, so there the distance is taken along the projection.
+        """
+        return points @ (self.chart.frame.axes.T * [1e3, 1e3, 1]) if self.is_projection else points
+
     def normals(self, vertices: Bent, faces: Pieces, flat: Floats) -> Floats:
         """Returns the (c, 3) float32 normals in space, from those that the corners have in flat space."""
         table, places = self._frames(), vertices.places

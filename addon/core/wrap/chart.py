@@ -16,6 +16,7 @@ from .surface import Surface, blended, twins_of
 
 # Every point is looked up this far aside, in sizes of the outline, so that none lies exactly on an edge.
 _ASIDE = 1e-10 * (0.8191725 + 0.5735467j)
+_SLIVER = 2e-4  # of the outline's size
 
 
 class Places(NamedTuple):
@@ -132,6 +133,14 @@ def areas_of(xy: XY) -> Floats:
     """Returns the signed areas of triangles, given their (3k,) corners."""
     areas: Floats = ((xy[1::3] - xy[::3]).conj() * (xy[2::3] - xy[::3])).imag / 2
     return areas
+
+
+def are_upright(xy: XY, size: float) -> Bools:
+    """Returns whether each triangle, of (3k,) corners, runs counter-clockwise or is too thin to matter.
+
+    A sliver of the surface may turn over in any map that is not linear, and a walk passes it all the same.
+    """
+    return areas_of(xy) > -_SLIVER * size * np.abs(xy - xy[heads_of(np.arange(len(xy)))]).reshape(-1, 3).max(axis=1)
 
 
 def box_round(xy: XY, margin: float = 0.0) -> Floats:

@@ -2,6 +2,7 @@
 
 MISSES = "it misses {target}; move it in front of that, with its origin near its lines"
 OVERLAPS = "it overlaps itself round {target}; make it smaller"
+TOUCHES = "it touches or crosses itself on {target}; make it smaller, or move it a little"
 FOLDS = (
     "it folds near {place}, where {target} curves too much to be unfolded; "
     "make it smaller, or lay it on as a label or a projection"

@@ -8,21 +8,20 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, changes, dense_ids, first_extremes, is_among, where
-from ..base.keys import edge_keys
-from ..base.halfedges import following, half_edges_of, preceding
+from ..base.arrays import Bools, Floats, Ints, changes, dense_ids, first_extremes, where
+from ..base.halfedges import half_edges_of
 from ..base.vectors import crosses, dots, norms, unit
 from ..model.limits import MAX_ISLAND_VERTICES
 from ..search.buckets import PlaneTriangles
 from .bend import Bend, Bent
 from .faults import TOO_MANY
-from .pieces import FIXED, UNCHECKED, Cuts, Pieces, split, with_centres
+from .pieces import UNCHECKED, Cuts, Pieces, split, with_centres
 from .surface import blended
 
 _MOST_ROUNDS = 40  # each about halves the faces that are left, and a dozen is usual
 # Each round allows this much more, or the edges beside one that only just passed would be cut without end.
 _LOOSER = 0.3
-_MOST_MENDING = 16  # rounds; a mended sliver may overturn the next one
+_NEAREST = 2e-6  # of the size: a cut no further than this from an end would be lost in float32
 _INSIDE = 1.5  # tolerances by which the inside of a face may stray: on a ball, 4/3 of what its edges do
 
 
@@ -39,12 +38,7 @@ def followed(faces: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tup
         centres = bend.bent(blended(vertices.flat, faces.corners.reshape(-1, 3), weights))
         faces = with_centres(faces, len(vertices.flat) + np.arange(len(peaked)), weights)
         vertices = vertices.extended(centres)
-    faces = Pieces.joined([*done, faces])
-    for _ in range(_MOST_MENDING):
-        if not len(longest := _overturned(faces, vertices, bend)):
-            break
-        faces, vertices = _with_sides_cut(faces, vertices, bend, longest)
-    return faces, vertices
+    return Pieces.joined([*done, faces]), vertices
 
 
 def cut_at(
@@ -89,12 +83,15 @@ def needed_cuts(
     edge, along = crossings.segment, crossings.along
     points = bend.above(crossings, z[tails][edge] + along * (z[heads] - z[tails])[edge])
     starts, ends = vertices.points.take(tails, axis=0), vertices.points.take(heads, axis=0)
-    is_kept = _corners_of_polylines(points, edge, starts, ends, tolerance) & (along > 0) & (along < 1)
-    return apart[edge[is_kept]], along[is_kept]
+    is_kept = _corners_of_polylines(edge, *map(bend.gauged, (points, starts, ends)), tolerance)
+    is_kept &= np.minimum(along, 1 - along) * np.abs(xy[heads] - xy[tails])[edge] > _NEAREST * bend.chart.size
+    edge, along = edge[is_kept], along[is_kept]
+    is_onward = np.diff(np.maximum.accumulate(edge + along), prepend=-1) > 1e-9  # as all are, but on a sliver
+    return apart[edge[is_onward]], along[is_onward]
 
 
 def _corners_of_polylines(
-    points: Floats, line: Ints, starts: Floats, ends: Floats, tolerance: float
+    line: Ints, points: Floats, starts: Floats, ends: Floats, tolerance: float
 ) -> Bools:
     """Returns which of the points along lines, between these starts and ends, Douglas and Peucker keep."""
     is_kept, open_points = np.zeros(len(line), np.bool_), np.arange(len(line))
@@ -127,39 +124,10 @@ def _peaks(triangles: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> t
     wide = where(width * chart.frame.stretch[0, 0] > 2 * tolerance)  # any other is close to its own edges
     _, hit, weights = PlaneTriangles(xy[:, wide], chart.bounds).holding(chart.xy[corners])
     hit = wide[hit]
-    bent = bend.bent(blended(vertices.flat, ends[hit], weights)).points
-    a, b, c = (vertices.points.take(each, axis=0) for each in ends[hit].T)
+    bent = bend.gauged(bend.bent(blended(vertices.flat, ends[hit], weights)).points)
+    a, b, c = (bend.gauged(vertices.points.take(each, axis=0)) for each in ends[hit].T)
     distances = np.abs(dots(bent - a, unit(crosses(b - a, c - a))))
     far = where((distances > tolerance) & (weights.min(axis=1) > 1e-3))
     far = far[np.lexsort((-distances[far], hit[far]))]
     worst = far[changes(hit[far])]
     return hit[worst], weights[worst]
-
-
-def _overturned(triangles: Pieces, vertices: Bent, bend: Bend) -> Ints:
-    """Returns the longest side of each sliver that is upside down, since that side's course curves past it."""
-    ends, xy = triangles.corners.reshape(-1, 3).T, vertices.xy
-    a, b, c = (vertices.points.take(each, axis=0) for each in ends)
-    spans, areas = crosses(b - a, c - a), ((xy[ends[1]] - xy[ends[0]]).conj() * (xy[ends[2]] - xy[ends[0]])).imag
-    rising = bend.rising.take(3 * vertices.triangle[ends[0]], axis=0)
-    suspects = where(dots(spans, rising) * areas * bend.sign < 0)
-    corners = vertices.flat[ends[:, suspects].T]
-    sides = corners[:, [1, 2, 0]] - corners
-    is_steep = np.abs(areas[suspects]) < 0.5 * norms(crosses(sides[:, 0], sides[:, 1]))
-    longest = (3 * suspects + norms(sides).argmax(axis=1))[~is_steep]
-    return longest[triangles.marks[longest] & FIXED == 0]
-
-
-def _with_sides_cut(triangles: Pieces, vertices: Bent, bend: Bend, sides: Ints) -> tuple[Pieces, Bent]:
-    """Returns the triangles with a vertex on each of these sides, at the foot of the corner that faces it."""
-    ends = triangles.corners[sides], triangles.corners[following(sides)]
-    sample = dense_ids(edge_keys(*ends))[1]
-    low, high = vertices.flat[np.minimum(*ends)[sample]], vertices.flat[np.maximum(*ends)[sample]]
-    apex = vertices.flat[triangles.corners[preceding(sides[sample])]]
-    along = (dots(apex - low, high - low) / dots(high - low, high - low)).clip(0.01, 0.99)
-    is_cut = is_among(edge_keys(triangles.corners, triangles.heads), edge_keys(*ends))
-    is_changed = is_cut[::3] | is_cut[1::3] | is_cut[2::3]
-    changed, corners = triangles.take(where(is_changed)), where(is_cut[is_changed.repeat(3)])
-    cuts = np.arange(len(along)), along
-    changed, vertices = cut_at(changed, vertices, bend, corners, changed.edges(corners), cuts)
-    return Pieces.joined([triangles.take(where(~is_changed)), changed]), vertices

@@ -30,11 +30,12 @@ from ..base.keys import edge_keys, pack
 from ..base.vectors import norms
 from ..polygons import in_own_planes, triangles_within
 from .bend import Bend, Bent
-from .faults import OVERLAPS
+from .faults import TOUCHES
 from .surface import Surface, barycentric, twins_of
 
 # The hair, in ulps. Snapping can make a crowded rim cross itself, and then a finer one is tried.
 _HAIRS = (24, 7, 2, 0.1, 1e-4)
+_SPACING = 10  # tolerances between a rim's vertices, where only the chart has an edge and the surface none
 _NONE = -1
 
 
@@ -64,7 +65,7 @@ class _Sites(NamedTuple):
         return _Sites(self.among[index], self.points[index])
 
 
-def hole_for(tails: Ints, heads: Ints, vertices: Bent, bend: Bend, ulp: float) -> Hole:
+def hole_for(tails: Ints, heads: Ints, vertices: Bent, bend: Bend, ulp: float, tolerance: float) -> Hole:
     """Returns the surface less what lies to the left of these edges, which are on it and form loops."""
     chart, xy = bend.chart, vertices.xy
     crossings = chart.crossings(vertices.triangle[tails], xy[tails], xy[heads])
@@ -78,14 +79,14 @@ def hole_for(tails: Ints, heads: Ints, vertices: Bent, bend: Bend, ulp: float) -
     for ulps in _HAIRS:
         hair = np.minimum(ulps * ulp, room)
         sites = _snapped(chart.surface, parent, points, hair, len(rim))
-        cuts = where(_are_needed(sites, len(rim), crossings.segment, ends, hair))
+        cuts = where(_are_needed(sites, len(rim), crossings.segment, ends, _SPACING * tolerance))
         sites, edge = sites.take(np.append(np.arange(len(rim)), len(rim) + cuts)), crossings.segment[cuts]
         counts, stops = np.bincount(edge, minlength=len(tails)), len(rim) + np.arange(len(cuts))
         pieces = split_segments(*ends, np.arange(len(tails)), ends[0], counts, stops)[:2]
         if (found := _cut_out(chart.surface, sites, *pieces)) is not None:
             node, *rest = found
             return Hole(edge, crossings.along[cuts], node[np.append(ends[0], stops)], *rest)
-    raise chart.frame.error(OVERLAPS)
+    raise chart.frame.error(TOUCHES)
 
 
 def _snapped(surface: Surface, parent: Ints, points: Floats, hair: Floats, fixed: int) -> _Sites:
@@ -112,7 +113,7 @@ def _snapped(surface: Surface, parent: Ints, points: Floats, hair: Floats, fixed
     return _Sites(np.sort(among, axis=1), snapped)
 
 
-def _are_needed(sites: _Sites, count: int, edge: Ints, ends: Ints, hair: Floats) -> Bools:
+def _are_needed(sites: _Sites, count: int, edge: Ints, ends: Ints, spacing: float) -> Bools:
     """Returns which crossings, the sites after so many, are left once the rim has moved onto the others."""
     dimension, own = sites.dimension, count + np.arange(len(edge))
     members, owner = (
@@ -129,7 +130,7 @@ def _are_needed(sites: _Sites, count: int, edge: Ints, ends: Ints, hair: Floats)
     for other in (before, ends[0, edge], ends[1, edge]):
         is_spare |= (sites.among[own] == sites.among[other]).all(axis=1)
     gaps = np.minimum(*(norms(sites.points[own] - sites.points[other]) for other in (before, after)))
-    return np.choose(dimension[own], [True, ~is_spare, gaps > 4 * hair[own]]).astype(np.bool_)
+    return np.choose(dimension[own], [True, ~is_spare, gaps > spacing]).astype(np.bool_)
 
 
 def _cut_out(

@@ -22,6 +22,7 @@ from .hole import Hole, hole_for
 from .inlay import inlaid, with_partitions
 from .options import WrapOptions
 from .pieces import FIXED, Pieces, in_order, reversed_corners
+from .slivers import without_overturned
 from .surface import barycentric, blended, corners_of
 
 _GAP_ULPS = 6  # between an inlay and its cut, so that a slicer keeps their vertices apart
@@ -34,14 +35,14 @@ def merged(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
     rim = _rim(faces, is_back, flat.is_solid)
     vertices.flat[rim[0], 2] = 0
     vertices = bend.bent(vertices.flat)
-    hole = hole_for(*rim, vertices, bend, ulp)
+    hole = hole_for(*rim, vertices, bend, ulp, tolerance)
     is_inlay, origin = flat.is_solid and options.meeting == "INLAY", np.arange(len(is_back))
     if is_inlay:
         faces, solid, origin = with_partitions(faces, vertices.flat, flat.materials, is_back)
     elif flat.is_solid:
         faces = faces.take(where(~is_back))
     faces, vertices, node = _cut_along(faces, vertices, bend, rim, hole, tolerance)
-    faces, vertices = followed(faces, vertices, bend, tolerance)
+    faces, vertices = without_overturned(*followed(faces, vertices, bend, tolerance), bend)
     check_clear(faces, vertices, bend, 4 * tolerance / bend.chart.frame.stretch[2, 2])
     faces = in_order(faces, vertices.flat, options.faces != "TRIANGLES")
 

@@ -17,13 +17,15 @@ from .bend import Bend
 from .carried import mesh_of, pieces_of
 from .chart import Chart
 from .follow import followed
-from .footprint import on_chart, under
+from .footprint import under
 from .frame import Frame, laid_flat
 from .loop_cuts import with_loop_cuts
 from .merge import merged
 from .options import WrapOptions
+from .overhang import on_chart
 from .pieces import in_order, reversed_corners
 from .project import projection_chart
+from .slivers import without_overturned
 from .unfold import sticker_chart
 
 _CHARTS = {"UNFOLD": sticker_chart, "AROUND": label_chart, "PROJECT": projection_chart}
@@ -55,7 +57,13 @@ def charted(figure: Figure, options: WrapOptions) -> tuple[Figure, Footing]:
         raise OutlineError(f'"{target.name}" has a vertex that is not a finite point')
     figure, frame = laid_flat(figure, target)
     chart = _CHARTS[options.wrap](frame, figure.regions.vertices.xy)
-    (figure, warnings), labels = on_chart(figure, chart), figure.labels
+    labels = figure.labels
+    depth = (
+        0 if options.meeting == "EMBOSS" else np.nanmax([*labels.thickness, options.thickness, options.bevel])
+    )
+    figure, warnings = on_chart(
+        figure, chart, depth * frame.stretch[2, 2] / frame.stretch[0, 0], options.wrap == "PROJECT"
+    )
     if options.merges:  # one solid cannot be several objects
         figure = replace(figure, labels=labels._replace(object=0 * labels.object))
     thinnest = labels.thickness.min(initial=np.inf, where=labels.thickness > 0)
@@ -83,7 +91,7 @@ def wrapped(flat: Mesh, footing: Footing, options: WrapOptions) -> Mesh:
     if options.faces == "ALL_QUADS" and (faces.sizes == 4).all():
         faces, vertices = with_loop_cuts(faces, vertices, bend, tolerance * (_QUADS_SLACK if height else 1))
     else:
-        faces, vertices = followed(faces, vertices, bend, tolerance)
+        faces, vertices = without_overturned(*followed(faces, vertices, bend, tolerance), bend)
         faces = in_order(faces, vertices.flat, options.faces != "TRIANGLES")
     return _delivered(mesh_of(flat, faces, vertices, bend), frame, ulp)
 

@@ -9,6 +9,8 @@ class WrapOptions(NamedTuple):
     wrap: str
     merges: bool
     relief: str
+    thickness: float
+    bevel: float
     base: float
     faces: str
 

@@ -17,7 +17,7 @@ from ..base.connectivity import components
 from ..base.halfedges import following, half_edges_of, heads_of, preceding
 from ..base.potentials import potentials
 from ..base.vectors import crosses, dots
-from .chart import Chart, areas_of, box_round, shares_within
+from .chart import Chart, are_upright, box_round, shares_within
 from .frame import Frame
 from .landing import Landing, landing_of
 from .surface import Surface, barycentric, faces_within, surface_of, with_neighbours
@@ -55,7 +55,7 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
         hinged = _hinged(surface, landing, axes, box)
         corners, xy = _relaxed(surface, hinged, box_round(np.append(lengths, 0)))
         xy = _anchored(surface, hinged.parent, xy, landing, axes)
-        edges, is_up = half_edges_of(hinged.parent), areas_of(xy) > 0
+        edges, is_up = half_edges_of(hinged.parent), are_upright(xy, size)
         enters, leaves = shares_within(xy, xy[heads_of(np.arange(len(xy)))], bounds)
         is_open = (hinged.twin < 0) & ~hinged.is_at_rim
         is_torn = is_open & (surface.twin[edges] >= 0)

@@ -1,0 +1,150 @@
+"""Cuts off what hangs over the edges of a chart."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrangement.overlay import overlay
+from ..base.arrays import XY, Floats, Ints, inverse, where
+from ..base.halfedges import following
+from ..base.vectors import dots
+from ..model.figure import Figure
+from ..model.regions import EMPTY, Regions
+from ..model.rings import Rings
+from ..search.regions import islands_of
+from .chart import Chart, shares_within
+from .faults import FOLDS, HANGS_OVER, MISSES
+from .footprint import are_within
+from .surface import blended
+
+# How far a cut keeps from the edge of the chart, so that a merged solid has some wall left there.
+_CLEAR_ULPS, _CLEAR_SHARE = 64, 2e-5
+_MOST_SETBACK = 2.0  # depths, which is enough for a wedge of 30 degrees
+_SILHOUETTE = 0.25  # depths: a round target is thick enough for a projected cut this far inside it
+_LONGEST_MITER = 4.0
+
+
+def on_chart(
+    figure: Figure, chart: Chart, depth: float, is_projection: bool
+) -> tuple[Figure, tuple[str, ...]]:
+    """Returns a flat figure without what hangs over the chart's edges, and a warning if anything did.
+
+    A cut that is to be `depth` deep also keeps back from an edge under which the target slopes away.
+    """
+    regions = given = figure.regions
+    ulp = regions.vertices.planes.ulps(regions.vertices.largest_coordinates())[0]
+    ulp = max(chart.frame.ulp(chart.points) / chart.frame.stretch[0, 0], float(ulp))
+    hair = max(_CLEAR_ULPS * ulp, _CLEAR_SHARE * chart.size)
+    edges, shares = _seen_borders(chart, _LONGEST_MITER * (hair + _MOST_SETBACK * depth))
+    if len(edges):
+        _check_tears(given, chart, edges, shares)
+        strips = _strips(chart, edges, shares, hair, depth, is_projection)
+        regions = overlay(
+            regions, [strips], np.ones(1, np.bool_), lambda old, new: old if new == EMPTY else EMPTY
+        )
+    if len(regions.tails):
+        regions = _covered_islands(regions, chart)
+    if regions is given:
+        return figure, ()
+    if not len(regions.tails):
+        raise chart.frame.error(MISSES)
+    points = figure.points.take(where(are_within(regions, figure.points.vertices.xy)))
+    (area, length), (left, _) = _measures(given), _measures(regions)
+    is_cut = area - left > 2 * hair * length  # less is lost where it only reaches the edge
+    warnings = (HANGS_OVER.format(target=chart.frame.name),) if is_cut else ()
+    return replace(figure, regions=regions, points=points), warnings
+
+
+def _measures(regions: Regions) -> tuple[float, float]:
+    """Returns the area of the regions, and the length of their rims."""
+    rims, xy = where(regions.right == EMPTY), regions.vertices.xy - regions.vertices.xy[0]
+    tails, heads = xy[regions.tails[rims]], xy[regions.heads[rims]]
+    return float((tails.conj() * heads).imag.sum() / 2), float(np.abs(heads - tails).sum())
+
+
+def _seen_borders(chart: Chart, reach: float) -> tuple[Ints, Floats]:
+    """Returns the half-edges at which the chart ends, and the (2, k) shares between which each is in reach."""
+    edges = where(chart.twin < 0)
+    box = chart.bounds + np.array([[-reach], [reach]])
+    shares = np.stack(shares_within(chart.xy[edges], chart.xy[following(edges)], box))
+    near = where(shares[0] < shares[1])
+    edges, shares = edges[near], shares[:, near]
+    if chart.rank is None or not len(edges):
+        return edges, shares
+    samples = np.linspace(*shares, 5)
+    seen = chart.locate(_along(chart.xy, edges, samples).ravel())
+    ranks = blended(chart.rank[:, None], seen.corners, seen.weights).reshape(samples.shape)
+    is_hidden = ranks < _along(chart.rank, edges, samples).real - 1e-4 * chart.rank.max()
+    shown = where(~(is_hidden & (seen.triangle.reshape(samples.shape) >= 0)).all(axis=0))
+    return edges[shown], shares[:, shown]
+
+
+def _along(values: XY | Floats, edges: Ints, shares: Floats) -> XY:
+    """Returns the values at shares of half-edges, given one for each corner."""
+    between: XY = values[edges] + shares * (values[following(edges)] - values[edges])
+    return between
+
+
+def _check_tears(regions: Regions, chart: Chart, edges: Ints, shares: Floats) -> None:
+    """Refuses regions that reach one of these borders at which the unfolding is torn."""
+    if chart.is_torn is not None and len(torn := where(chart.is_torn[edges])):
+        samples = _along(chart.xy, edges[torn], np.linspace(*shares[:, torn], 16))
+        if len(inside := where(are_within(regions, samples.ravel()))):
+            raise chart.frame.error(FOLDS, chart.points[edges[torn[inside[0] % len(torn)]]])
+
+
+def _strips(
+    chart: Chart, edges: Ints, shares: Floats, hair: float, depth: float, is_projection: bool
+) -> Rings:
+    """Returns strips along the borders, mitred to each other so that they leave no notch in an outline."""
+    borders = where(chart.twin < 0)
+    onward = following(borders)
+    while len(inner := where(chart.twin[onward] >= 0)):
+        onward[inner] = following(chart.twin[onward[inner]])
+    after = borders.searchsorted(onward)
+    before, own = inverse(after), borders.searchsorted(edges)
+    inward = 1j * np.exp(1j * np.angle(chart.xy[following(borders)] - chart.xy[borders]))
+    turn = inward[before] + inward
+    miter = 2 * turn / np.maximum(np.abs(turn), 2 / _LONGEST_MITER) ** 2
+    setback = depth * _setbacks(chart, borders, is_projection) if depth else np.zeros(len(borders))
+    inside = miter * (hair + np.maximum(setback[before], setback))
+    middle = _along(chart.xy, edges, shares)
+
+    def moved(steps: XY) -> XY:
+        """Returns the (2, k) ends of the borders, moved by steps that are given at each one's tail."""
+        ends: XY = middle + steps[own] + shares * (steps[after[own]] - steps[own])
+        return ends
+
+    right, near, far = moved(-hair * miter), moved(hair * miter)[::-1], moved(inside)[::-1]
+    # Where the border bends, a wide strip may cross itself. The narrow one still parts the two sides.
+    wide = where(setback[own] + setback[before[own]] + setback[after[own]] > 0)
+    quads = np.hstack([np.vstack([right, near]), np.vstack([right, far])[:, wide]])
+    xy, zeros = quads.T.ravel(), np.zeros(quads.shape[1], np.int64)
+    points = np.stack([xy.real, xy.imag, 0 * xy.real], axis=1)
+    starts, fronts = np.arange(0, len(xy) + 1, 4), np.zeros((len(zeros), 3))
+    return Rings(points, np.full(len(xy), -1), starts, zeros, zeros, zeros, fronts)
+
+
+def _setbacks(chart: Chart, edges: Ints, is_projection: bool) -> Floats:
+    """Returns how far a cut must keep from each of these borders of the chart, for each length of its depth."""
+    surface, parent = chart.surface, chart.parent[edges // 3]
+    side = edges % 3
+    if chart.weights is not None:
+        side = ((chart.weights[edges] + chart.weights[following(edges)]).argmin(axis=1) + 1) % 3
+    twin = surface.twin[3 * parent + side]
+    rising = chart.frame.axes[2] if is_projection else surface.normals[parent]
+    under = -dots(surface.normals[twin // 3], rising)  # how far the face beyond looks down
+    slope = (1.2 * under / np.sqrt(np.maximum(1 - under**2, 1e-12))).clip(0, _MOST_SETBACK)
+    is_round = is_projection & (under > -0.1) & (np.abs(under) > 1e-4)
+    return np.where(twin < 0, 0, np.where(slope > 1e-4, slope, 0) + _SILHOUETTE * is_round)
+
+
+def _covered_islands(regions: Regions, chart: Chart) -> Regions:
+    """Returns the islands that lie on the chart. None lies partly on it."""
+    is_off = chart.locate(regions.vertices.xy).triangle < 0
+    if not is_off.any():
+        return regions
+    island = islands_of(regions)
+    return regions.take(where(np.bincount(island, is_off)[island[regions.tails]] == 0))
