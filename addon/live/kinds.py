@@ -78,7 +78,7 @@ def _read_fill(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any
     if options.has_target:
         is_free = moves_by_itself(evaluated) and not options.merges
         placed = [recipe.obj] if is_free else inputs[: count if combine == "NONE" else 1]
-        recipe.onto = targets.read(inputs[-1], options.merges, world_matrices(placed, depsgraph), depsgraph)
+        recipe.onto = targets.read(inputs[-1], options.merges, placed, depsgraph)
     sources, inputs = _sources(recipe.obj, count, options, depsgraph), inputs[:count]
     if combine != "NONE":
         found = operands_of([each.name for each in inputs], sources, world_matrices(inputs, depsgraph))

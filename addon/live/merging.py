@@ -35,10 +35,10 @@ def merged_fill(
     target = recipe.onto.target
     whole, anchors = _alone(target), np.arange(len(target.mesh.points))
     has_material = have_materials(recipe.obj, recipe.materials)
-    for outline, matrix in zip([recipe.outline, *recipe.further], recipe.onto.matrices, strict=True):
-        one = replace(
-            recipe, outline=outline, onto=recipe.onto._replace(target=target, matrices=matrix[None])
-        )
+    outlines = [recipe.outline, *recipe.further]
+    for outline, matrix, name in zip(outlines, recipe.onto.matrices, recipe.onto.names, strict=True):
+        onto = recipe.onto._replace(target=target, matrices=matrix[None], names=[name])
+        one = replace(recipe, outline=outline, onto=onto)
         if isinstance(fill := fill_of(one), OutlineError):
             return fill
         if fill is None:
@@ -53,6 +53,7 @@ def merged_fill(
         fill = replace(fill, materials=numbers, parts=None, is_base=None)
         fill.warnings = whole.warnings + fill.warnings
         whole, slots = merged(fill, own, target, matrix, recipe.options)
+        whole.normal = fill.normal  # it goes with `flat`, which stays in the outline's space
         target = whole.as_target(target, slots)
     return LiveMerged(**vars(whole), uses=_uses(target.slots), anchors=anchors)
 

@@ -85,6 +85,10 @@ def _filled(
             ((_, fill),) = _filled([recipe], replace(options, bevel=0.0), no_progress)
             if isinstance(fill, Mesh):
                 fill.warnings += (warning,)
+        if isinstance(fill, OutlineError) and (onto := recipe.onto):
+            fill.name = fill.name or onto.names[0]
+            if np.isfinite(axes := onto.matrices[0, :3, :3]).all() and np.linalg.matrix_rank(axes) < 2:
+                fill = None  # as when a label is scaled up from nothing
         yield recipe, None if isinstance(fill, NoAreaError) else fill
 
 

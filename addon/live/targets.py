@@ -16,6 +16,7 @@ import numpy as np
 from ..core.base.arrays import Floats
 from ..core.model.target import TargetMesh
 from ..scene.target import TargetObject
+from ..sources import world_matrices
 from ..sources.target import read_target
 
 _ROUNDING = 4 * 2.0**-23  # of a number's size: what a few products of float32 matrices leave
@@ -27,6 +28,7 @@ class Onto(NamedTuple):
     target: TargetObject
     digest: str  # of all in the target that the result takes, but for its place
     matrices: Floats  # (outlines, 4, 4) into the world
+    names: list[str]  # of the objects that have these
 
     def placement(self) -> tuple[Floats, Floats]:
         """Returns numbers that stay the same while all moves as one, and how far rounding may put them off.
@@ -54,8 +56,8 @@ class _Reading:
 _readings: dict[int, _Reading] = {}  # by session_uid
 
 
-def read(obj: Any, merges: bool, matrices: Floats, depsgraph: Any) -> Onto:
-    """Returns the target as the depsgraph has it, under outlines that have these world matrices."""
+def read(obj: Any, merges: bool, outlines: list[Any], depsgraph: Any) -> Onto:
+    """Returns the target as the depsgraph has it, under outlines that stand where these objects do."""
     evaluated, reading = obj.evaluated_get(depsgraph), _readings.get(obj.session_uid)
     to_world = np.array(evaluated.matrix_world, np.float64)
     is_sound = np.isfinite(to_world).all() and np.linalg.det(
@@ -76,7 +78,8 @@ def read(obj: Any, merges: bool, matrices: Floats, depsgraph: Any) -> Onto:
         is_own = np.array_equal(target.to_world, to_world)  # an instance's place takes a search to find
         reading = _Reading(replace(target, slots=()), digest, merged_digest, depsgraph.as_pointer() * is_own)
         _readings[obj.session_uid] = reading
-    return Onto(target, reading.merged_digest if merges else reading.faces_digest, matrices)
+    digest = reading.merged_digest if merges else reading.faces_digest
+    return Onto(target, digest, world_matrices(outlines, depsgraph), [each.name for each in outlines])
 
 
 def has_moved(onto: Onto | None, notes: Any) -> bool:

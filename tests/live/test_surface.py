@@ -67,7 +67,8 @@ def test_it_follows_the_outline_and_the_target(options):
         before = points(result)
         setattr(owner, name, value)
         assert_as_still(result)
-        assert distance(before, points(result)) > 0.02
+        stays_level = name == "rotation_euler" and options.get("wrap") == "AROUND"
+        assert distance(before, points(result)) > 0.02 or stays_level
 
 
 def by_modifier(target):
@@ -312,7 +313,7 @@ def flattened(_, target, result):
         (deleted, 'the target, "Mug", was deleted'),
         (removed, 'the target, "Mug", was deleted'),
         (emptied, '"Mug" has no faces'),
-        (missed, '"Far"'),
+        (missed, '"Outline": it misses "Far"'),
         (flattened, '"Thin" is scaled to zero'),
     ],
 )

@@ -121,6 +121,7 @@ def test_the_uvs_weights_and_shading_of_the_target_are_followed(has_shape_key):
     assert weights(result, "Top") == pytest.approx(points(result)[:, 2] / 3 + 0.5, abs=1e-3)
     assert corner_normals(mesh)[0] == pytest.approx(corner_normals(target.data)[0], abs=1e-3)
     target.data.uv_layers.remove(target.data.uv_layers["First"])
+    target.data.update()
     update(result)
     assert mesh.uv_layers.keys() == ["Second"] and mesh.texspace_size == target.data.texspace_size
     result.earclip.relief = "EMBOSS"
@@ -204,3 +205,12 @@ def test_paint_stays_on_a_merged_target_as_that_deforms():
     update(result)
     is_rim = np.abs(points(result)[:, 2]) > 1.4
     assert weights(result, "Left")[is_rim].tolist() == (points(result)[is_rim, 0] < -0.2 - 1e-4).tolist()
+
+
+def test_an_engraving_can_be_scaled_up_from_nothing():
+    source, target, result = labelled(relief="ENGRAVE")
+    key(source, "scale", {1: (0, 0, 0), 3: (1, 1, 1)})
+    for frame, cut in ((3, 0.05), (1, 0), (2, 0.05 / 8)):
+        bpy.context.scene.frame_set(frame)
+        update(result)
+        assert solid_volume(target) - solid_volume(result) == pytest.approx(cut, rel=0.05, abs=1e-6)

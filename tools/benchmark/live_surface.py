@@ -19,7 +19,7 @@ _RADIUS = 4.0  # of the ball, on which the title takes up a fifth of the way rou
 def sliding(bench: Bench) -> Rows:
     yield "Live bevelled title, on a ball of 100,000 triangles", "ms", "÷ flat"
     count, times = bench.size(20), {}
-    for row, options in {"flat": {}, "on it": {}, "engraved": {"relief": "ENGRAVE"}}.items():
+    for row, relief in {"flat": "EMBOSS", "on it": "EMBOSS", "engraved": "ENGRAVE"}.items():
         empty_scene()
         rings = math.isqrt(bench.size(100_000) // 4) + 1
         bpy.ops.mesh.primitive_uv_sphere_add(segments=2 * rings, ring_count=rings, radius=_RADIUS)
@@ -28,7 +28,7 @@ def sliding(bench: Bench) -> Rows:
         text: Any = bpy.context.object
         text.data.body, text.data.align_x = "Bevelworks", "CENTER"
         onto = None if row == "flat" else ball
-        made: Any = fill([text], onto=onto, live=True, thickness=0.15, bevel=0.01, **options)[0]
+        made: Any = fill([text], onto=onto, live=True, thickness=0.15, bevel=0.01, relief=relief)[0]
         bpy.context.evaluated_depsgraph_get()
         steps = {"a new thickness": (made.earclip, "thickness")}
         for step, dragged in (steps | {"sliding": (text.location, "x")} if onto else steps).items():
