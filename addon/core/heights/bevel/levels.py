@@ -22,6 +22,12 @@ class Levels(NamedTuple):
     def depths(self) -> Floats:
         return self.keys.imag
 
+    def counted_from_rims(self) -> Ints:
+        """Returns the number of each level within its patch."""
+        patch = self.keys.real
+        number: Ints = np.arange(len(patch)) - patch.searchsorted(patch)
+        return number
+
     def rows(self, depth: Floats, patch: Ints) -> Ints:
         """Returns the last level of its patch that each depth has reached."""
         row: Ints = self.keys.searchsorted(patch + 1j * depth, "right") - 1

@@ -63,7 +63,8 @@ def triangulate_cells(
     by_patch = vertices.patch.argsort(kind="stable")
     xy = vertices.xy * vertices.take(by_patch).zoom()[vertices.patch]
     is_flat = (slab == NO_SLAB) | (floors[row] >= deepest[vertices.patch[ends]])
-    face = np.where(is_flat, -1, slab * len(floors) + row)
+    in_patch = levels.counted_from_rims()
+    face = np.where(is_flat, -1, slab * (in_patch.max() + 1) + in_patch[row])
     tiles, rest = _settled(vertices, find_tiles(xy, ends, face), rim_count)
 
     number, blocks = np.arange(len(ends)), []
