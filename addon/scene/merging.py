@@ -42,7 +42,8 @@ def merged(
     weights = {name: _weights(inheritance, each) for name, each in target.carried.weights.items()}
     carried = target.carried._replace(attributes=attributes, weights=weights)
 
-    is_flush = options.relief == "INLAY" or not options.makes_solid
+    is_paint = fill.flat is None or not fill.flat[:, 2].any()
+    is_flush = is_paint or options.relief == "INLAY"
     own_slot, slots = _own_slots(fill, slots, target.slots, INLAY_COLOR if is_flush else None)
     materials = _attribute(carried, MATERIAL_INDEX, "INT", "FACE", np.zeros(len(own_slot), np.int32))
     materials.clip(0, max(len(target.slots) - 1, 0), out=materials)  # as Blender shows them
