@@ -3,14 +3,15 @@
 import bpy
 import numpy as np
 import pytest
+import shapely
 
 from addon import api
 from addon.live.layers import corner_normals
 from addon.scene.attributes import column
-from tests.live.scenes import curve, key, reopen
+from tests.live.scenes import assert_picture, curve, hide, key, reopen, set_up_render
 from tests.live.targets import PATCH, assert_as_still, in_front, labelled, mug, points, update
 from tests.live.test_work import weights
-from tests.scenes import add_materials, area_by_material, link, solid_volume, text_object
+from tests.scenes import add_materials, area_by_material, link, select, solid_volume, text_object
 
 
 def shown(result):
@@ -214,3 +215,31 @@ def test_an_engraving_can_be_scaled_up_from_nothing():
         bpy.context.scene.frame_set(frame)
         update(result)
         assert solid_volume(target) - solid_volume(result) == pytest.approx(cut, rel=0.05, abs=1e-6)
+
+
+@pytest.mark.parametrize("is_smooth", [False, True])
+def test_a_look_in_edit_mode_is_no_work_that_would_hide_the_targets_changes(is_smooth, tmp_path):
+    _, target, result = labelled(merge=True, bevel=0.02)
+    if is_smooth:
+        target.data.shade_smooth()
+    select(result)
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.object.mode_set(mode="OBJECT")
+    reopen(tmp_path)
+    source, result = bpy.data.objects["Outline"], bpy.data.objects["Outline_fill"]
+    source.location.z = 0.2
+    update(result)
+    assert not result.data.earclip.work
+
+
+def test_merging_can_be_keyframed_in_a_render(tmp_path):
+    source = in_front(curve(PATCH))
+    bpy.ops.mesh.primitive_cube_add(location=(0.5, 0, 0), size=2.5)
+    (result,) = api.fill([source], onto=(box := bpy.context.object), live=True, thickness=0.5)
+    key(result.earclip, "merge", {1: False, 2: True, 3: False})
+    hide(source, box)
+    set_up_render(tmp_path).frame_end = 3
+    bpy.ops.render.render(animation=True)
+    label = shapely.box(-0.5, -1.75, 0.5, -1.25)
+    for frame, shape in enumerate([label, label | shapely.box(-0.75, -1.25, 1.75, 1.25), label], start=1):
+        assert_picture(tmp_path / f"frame{frame:04}.png", shape)
