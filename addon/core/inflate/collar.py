@@ -1,7 +1,7 @@
 """The collar: rows of quads along each seam, which crowd toward it as a sphere's parallels do from above.
 
 Rows that follow the seam point for point can be far closer than its points are, and leave no ripple in a
-reflection. What the collar leaves of a panel is its *crest*.
+reflection. Where rays lie closer than rows do, some end early. What is left of a panel is its *crest*.
 """
 
 from __future__ import annotations
@@ -13,18 +13,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrangement import uncrossed
-from ..base.arrays import Bools, Floats, Ints, is_among, owners, ranges, starts_of, where
+from ..base.arrays import XY, Bools, Floats, Ints, inverse, is_among, where
 from ..base.halfedges import pair_up
 from ..base.keys import pack
 from ..base.predicates import orient2d
-from ..model.regions import EMPTY, Edges, Regions
+from ..cdt.flip import scattered
+from ..model.regions import EMPTY, Regions
 from ..model.vertices import Vertices
 from .density import Density
-from .rays import Rays
+from .rays import Rays, evened
 
 _SMALL = 0.2  # of its panel's half width; a shorter ray crosses only some of the rim's curve, in fewer rows
 _ARC = 2.0  # about the length of the way from the seam to the crest, over its length in the plane
-_TRIES = 3  # of halving the rays that are in the way, before they are given up
+_WIDEST = 1.6  # rows' distances: the widest gap that a ray may leave in a row by ending before it
+_TRIES = 3  # of shortening the rays that are in the way, before they are given up
 
 
 class Rows(NamedTuple):
@@ -40,79 +42,114 @@ class Rows(NamedTuple):
 
 class Collar(NamedTuple):
     vertices: Vertices  # those of the seams, then those of the rows
-    ends: Ints  # (rays,) the last vertex on each
+    ray: Ints  # (v,) that each lies on; -1 on a seam
     triangles: Ints  # (t, 3)
-    ray: Ints  # (t,) the ray that each lies after
+    panel: Ints  # (t,)
     is_first_half: Bools  # (t,) its last side is the diagonal of a quad
+    whole: Ints  # (k,) the rays that do not end early
+    ends: Ints  # (k,) their last vertices
+    onward: Ints  # (k,) the position of the next one along the seam
 
 
 def planned_rows(rays: Rays, density: Density) -> Rows:
     """Returns the rows that the rays would have, if nothing were in the way."""
-    _, width, _, along, _, finest, steps, most_rows = (each.take(rays.panel, mode="clip") for each in density)
-    steps = np.ceil(steps * np.sqrt(rays.reach / (_SMALL * width)).clip(max=1)).clip(2)
-    needed = np.ceil(_ARC * rays.reach / along)
-    steps = np.minimum(np.maximum(steps, needed), np.floor(np.sqrt(rays.reach / finest)))
-    count = np.minimum(steps - 1, np.maximum(most_rows, np.minimum(needed, 2 * most_rows))).clip(0)
-    return Rows(count.astype(np.int64), rays.reach, math.pi / 2 / steps.clip(1))
+    reach, panel = rays.reach, rays.panel
+    steps = np.ceil(density.steps[panel] * np.sqrt(reach / (_SMALL * density.width[panel])).clip(max=1))
+    steps = np.maximum(steps.clip(2), np.ceil(_ARC * reach / density.along[panel]))
+    steps = np.minimum(steps, np.floor(np.sqrt(reach / density.finest[panel]))).clip(1)
+    return Rows(steps.astype(np.int64) - 1, reach, math.pi / 2 / steps)
 
 
-def fitted_collar(seams: Vertices, rays: Rays, rows: Rows, zoom: Floats) -> Collar:
+def fitted_collar(seams: Vertices, rays: Rays, density: Density) -> Collar:
     """Returns the collar, drawn back wherever it would fold or overlap itself once its points are rounded."""
-    suspects, tries = np.arange(len(rays.vertex)), np.zeros(len(rays.vertex), np.int64)
-    while len(suspects):
-        part = _collar(seams, rays, rows, zoom, suspects)
-        corners = (part.vertices.xy * zoom[part.vertices.patch])[part.triangles.T]
-        faults = part.ray[orient2d(*corners) <= 0]
-        if not len(faults):
-            whole = part if len(suspects) == len(tries) else _collar(seams, rays, rows, zoom, None)
-            faults = _crossing(whole, rays)
-        is_faulty = np.zeros(len(tries), np.bool_)
-        is_faulty[faults] = is_faulty[rays.onward[faults]] = True
-        is_faulty &= rows.count > 0
+    tries = np.zeros(len(rays.vertex), np.int64)
+    while True:
+        collar = _collar(seams, rays, planned_rows(rays, density), density)
+        corners = (collar.vertices.xy * density.zoom[collar.vertices.patch])[collar.triangles.T]
+        folded = collar.triangles[orient2d(*corners) <= 0]
+        faults = collar.ray[folded if len(folded) else _crossing(collar, rays)]
+        is_faulty = np.bincount(faults[faults >= 0], minlength=len(tries)) > 0
+        if not is_faulty.any():
+            return collar
         tries += is_faulty
-        count = np.where(is_faulty, (rows.count + 1) // 2 * (tries <= _TRIES), rows.count)
-        step = rows.step * np.maximum(rows.count, 1) / np.maximum(count, 1)
-        rows = Rows(count, rows.radius / (1 + is_faulty), np.where(is_faulty, step, rows.step))
-        suspects = where(is_faulty | is_faulty[rays.onward])
-    return whole
+        rays = evened(rays, rays.reach / (1 + is_faulty * tries) * (tries <= _TRIES))
 
 
-def _collar(seams: Vertices, rays: Rays, rows: Rows, zoom: Floats, wanted: Ints | None) -> Collar:
-    """Returns the collar between the wanted rays and the next of each, or all of it."""
-    wanted = np.arange(len(rows.count)) if wanted is None else wanted
-    counts = np.zeros_like(rows.count)
-    for ray in (wanted, rays.onward[wanted]):
-        counts[ray] = rows.count[ray]
-    ray, firsts = owners(counts), len(seams) + starts_of(counts)[:-1]
-    origin = rays.vertex[ray]
-    planes, patch = seams.planes, seams.patch[origin]
-    offset = rays.direction[ray] * rows.depth(ray, ranges(np.ones_like(counts), counts)) / zoom[patch]
-    points = planes.unproject(seams.xy[origin] + offset, seams.heights()[origin], patch)
+def _collar(seams: Vertices, rays: Rays, rows: Rows, density: Density) -> Collar:
+    """Returns the collar, row by row. A ray with fewer rows than others of its panel stays put at some."""
+    most = np.ones(len(density.width), np.int64)
+    np.maximum.at(most, rays.panel, rows.count)
+    patch, levels = seams.patch[rays.vertex], seams.heights()[rays.vertex]
+    origin, zoom = seams.xy[rays.vertex] * density.zoom[patch], density.zoom[patch]
+    rank = _ranks(seams.source[rays.vertex], origin + rays.direction)
+    ray, onward, ends = np.arange(len(patch)), rays.onward, rays.vertex
+    row, count = 0 * ray, len(seams)
+    added: list[tuple[Ints, XY]] = []
+    quads: list[Ints] = []
+    for step in range(1, most.max() + 1):
+        steps = most[rays.panel[ray]]
+        new_row = (2 * np.minimum(step, steps) * rows.count[ray] + steps) // (2 * steps)
+        depth = rows.depth(ray, new_row)
+        xy = origin[ray] + rays.direction[ray] * depth
+        widest = np.minimum(_WIDEST * (depth - rows.depth(ray, row)), density.along[rays.panel[ray]])
+        kept, leader, new_onward = _thinned(xy, rays.direction[ray], onward, widest, rows, ray, rank[ray])
+        moved = kept[new_row[kept] > row[kept]]
+        new_ends = ends.copy()
+        new_ends[moved] = count + np.arange(len(moved))
+        count += len(moved)
+        added.append((ray[moved], xy[moved]))
+        own, above = where((new_row > row) | (new_row > row)[onward]), new_ends[leader]
+        quads.append(np.stack([ends, ends[onward], above[onward], above, rays.panel[ray]]).take(own, axis=1))
+        ray, row, ends, onward = ray[kept], new_row[kept], new_ends[kept], inverse(kept, len(xy))[new_onward]
 
-    def vertex_at(ray: Ints, row: Ints) -> Ints:
-        return np.where(row > 0, firsts[ray] + row - 1, rays.vertex[ray])
-
-    # Where one ray has fewer rows than the other, it repeats some, and those quads become triangles.
-    steps = np.maximum(counts[wanted], counts[rays.onward[wanted]])
-    left, step, steps = wanted.repeat(steps), ranges(np.zeros_like(steps), steps), steps.repeat(steps)
-    a, b, c, d = (
-        vertex_at(ray, (2 * (step + up) * counts[ray] + steps) // (2 * steps))
-        for ray, up in ((left, 0), (rays.onward[left], 0), (rays.onward[left], 1), (left, 1))
-    )
+    owner, xy = map(np.concatenate, zip(*added, strict=True))
+    points = seams.planes.unproject(xy / zoom[owner], levels[owner], patch[owner])
+    vertices = seams.extended(Vertices.at(seams.planes, points, patch[owner]))
+    a, b, c, d, panel = np.concatenate(quads, axis=1)
     halves = np.stack([(a != b) & (b != c), (a != d) & (d != c)], axis=1)
     kept = where(halves.ravel())
     triangles = np.stack([a, b, c, a, c, d], axis=1).reshape(-1, 3).take(kept, axis=0)
-    is_first_half = halves.all(axis=1)[kept // 2] & (kept % 2 == 0)
-    vertices = seams.extended(Vertices.at(planes, points, patch))
-    ends = vertex_at(np.arange(len(counts)), counts)
-    return Collar(vertices, ends, triangles, left[kept // 2], is_first_half)
+    is_first_half = (halves[:, 0] & halves[:, 1])[kept >> 1] & (kept & 1 == 0)
+    owner = np.append(np.full(len(seams), -1), owner)
+    return Collar(vertices, owner, triangles, panel[kept >> 1], is_first_half, ray, ends, onward)
+
+
+def _ranks(source: Ints, places: XY) -> Ints:
+    """Returns the order in which rays end: every other one of the outline's first, for an even pattern."""
+    return pack(np.frexp((source + 1) & -(source + 1))[1].astype(np.int64), scattered(places))
+
+
+def _thinned(
+    xy: XY, direction: XY, onward: Ints, widest: Floats, rows: Rows, ray: Ints, rank: Ints
+) -> tuple[Ints, Ints, Ints]:
+    """Returns the points of a row that stay, the one that stands in for each, and the next of those."""
+    onward, back, leader = onward.copy(), inverse(onward), np.arange(len(xy))
+    count, least_cosine, spare = rows.count[ray], np.cos(0.8 * rows.step[ray]), where(widest > 0)
+    while len(spare):
+        one, other = back[spare], onward[spare]
+        is_spare = (np.abs(xy[other] - xy[one]) < widest[spare]) & (onward[onward[other]] != one)
+        is_spare &= (count[one] == count[spare]) & (count[other] == count[spare]) & (onward[other] != one)
+        is_spare &= (direction[one] * direction[other].conj()).real > least_cosine[spare]
+        spare, one, other = spare[is_spare], one[is_spare], other[is_spare]
+        key = np.full(len(xy), np.iinfo(np.int64).max)
+        key[spare] = rank[spare]
+        goes = (key[spare] < key[one]) & (key[spare] < key[other])
+        if not goes.any():
+            break
+        gone, one, other, spare = spare[goes], one[goes], other[goes], spare[~goes]
+        leader[gone] = np.where(np.abs(xy[one] - xy[gone]) <= np.abs(xy[other] - xy[gone]), one, other)
+        onward[one], back[other] = other, one
+    kept = where(leader == np.arange(len(xy)))
+    while ((further := leader[leader]) != leader).any():
+        leader = further
+    return kept, leader, onward[kept]
 
 
 def crest_of(collar: Collar, rays: Rays) -> Regions:
     """Returns what the collar leaves, labelled by panel. A `source` is a vertex's number in the collar."""
-    tails, heads = collar.ends, collar.ends[rays.onward]
+    tails, heads = collar.ends, collar.ends[collar.onward]
     edges = where(tails != heads)
-    tails, heads, panel = tails[edges], heads[edges], rays.panel[edges]
+    tails, heads, panel = tails[edges], heads[edges], rays.panel[collar.whole[edges]]
     mates = pair_up(tails, heads)  # on a seam that has no collar on either side
     kept = where(mates < np.arange(len(mates)))
     vertices = replace(collar.vertices, source=np.arange(len(collar.vertices)))
@@ -121,12 +158,10 @@ def crest_of(collar: Collar, rays: Rays) -> Regions:
 
 
 def _crossing(collar: Collar, rays: Rays) -> Ints:
-    """Returns the rays after which the collar's inner side meets itself, or has the crest on its right."""
+    """Returns the ends of the edges where the collar's inner side meets itself, or runs the wrong way."""
     crest = crest_of(collar, rays)
-    clean = uncrossed(
-        Edges(crest.vertices, crest.tails, crest.heads, 0 * crest.left, crest.right.clip(max=0))
-    )
+    clean = uncrossed(replace(crest, left=0 * crest.left, right=crest.right.clip(max=0)))
     sides, source = clean.sides(), clean.vertices.source
-    tails, heads = collar.ends, collar.ends[rays.onward]
-    is_whole = is_among(pack(tails, heads), pack(source[sides.tails], source[sides.heads]))
-    return where(~is_whole & (tails != heads))
+    ends = np.stack([collar.ends, collar.ends[collar.onward]])
+    is_whole = is_among(pack(*ends), pack(source[sides.tails], source[sides.heads]))
+    return ends[:, ~is_whole & (ends[0] != ends[1])]

@@ -16,6 +16,7 @@ from ..model.triangles import TriMesh
 _STROKE_STEPS, _DISC_STEPS = 6, 10
 _SHORTEST = 0.25  # of a panel's half width: no corner is worth shorter pieces of seam
 _MOST_PIECES = 3000  # that the seams of one panel are divided into, so that a hairline stays cheap
+_CLOSE = 0.05  # of a panel's half width: about how close the points of a row stay
 _FEWEST_ULPS = 24  # between rows, so that rounding neither turns their faces over nor ripples them
 _OF_MAX_EDGE = 0.65  # the longest side of a row's quad, whose diagonal is then short enough too
 
@@ -30,7 +31,6 @@ class Density(NamedTuple):
     longest: Floats  # `max_edge`, or infinite
     finest: Floats  # the least distance between points that rounding allows
     steps: Floats  # rows from the seam to the crest
-    most_rows: Floats  # of these, how many may follow the seam point for point
 
 
 def density_of(mesh: TriMesh, points: Ints, max_edge: float) -> Density:
@@ -45,10 +45,12 @@ def density_of(mesh: TriMesh, points: Ints, max_edge: float) -> Density:
 
     ulp = np.maximum(vertices.planes.ulps(vertices.largest_coordinates()) * zoom, 2.0**-40)[patch]
     finest, longest = _FEWEST_ULPS * ulp, (max_edge or math.inf) * zoom[patch]
-    most_rows = np.maximum(CUSHION_POINTS // points[patch].clip(1), 1.0)
-    thrift = np.maximum(_STROKE_STEPS / most_rows, 1)
     roundness = 4 * math.pi * width / length
     steps = np.rint(np.interp(roundness, [0.3, 0.7], [_STROKE_STEPS, _DISC_STEPS]))
+    # Where a seam's points lie close, few of their rays go far.
+    share = (length / (_CLOSE * width) / np.bincount(mesh.labels[edges // 3])).clip(max=1)
+    rows = (CUSHION_POINTS / (points[patch] * share)).clip(1)
+    steps, thrift = np.minimum(steps, np.floor(rows) + 1), np.maximum(_STROKE_STEPS / rows, 1)
     shortest = np.maximum(np.maximum(_SHORTEST * width, length / _MOST_PIECES) * thrift**2, 4 * finest)
     along = np.maximum(_OF_MAX_EDGE * longest, finest)
-    return Density(zoom, width, shortest, along, longest, finest, steps, most_rows)
+    return Density(zoom, width, shortest, along, longest, finest, steps)

@@ -43,11 +43,10 @@ def graded_mesh(outline: Regions, points: Ints, max_edge: float) -> Graded:
     density = density_of(mesh, points, max_edge)
     mesh, whole_side = with_seams_divided(mesh, density)
     rays = rays_of(mesh, density)
-    rows = planned_rows(rays, density)
     shape = mesh.vertices.planes.shape[mesh.vertices.patch[rays.vertex]]
-    check_inflated(np.bincount(shape, 2 * rows.count + 2), max_edge)
-    collar = fitted_collar(mesh.vertices, rays, rows, density.zoom)
-    whole = _joined(collar, rays, _crest(collar, rays, density, len(mesh.vertices)))
+    check_inflated(np.bincount(shape, planned_rows(rays, density).count + 2), max_edge)
+    collar = fitted_collar(mesh.vertices, rays, density)
+    whole = _joined(collar, _crest(collar, rays, density, len(mesh.vertices)))
     if max_edge:
         is_pinned = np.arange(len(whole.vertices)) < len(mesh.vertices)
         known = _solved(
@@ -63,7 +62,8 @@ def _crest(collar: Collar, rays: Rays, density: Density, pinned: int) -> TriMesh
     """Returns the refined crest. Its `source` numbers are the collar's, whose first are `pinned`."""
     crest = triangulate_regions(crest_of(collar, rays))
     # One row stands in for the whole collar, which is exact on a disc and on a strip.
-    a, b, c, d = rays.vertex, rays.vertex[rays.onward], collar.ends[rays.onward], collar.ends
+    a, d = rays.vertex[collar.whole], collar.ends
+    b, c = a[collar.onward], d[collar.onward]
     row = np.concatenate([np.stack(each, axis=1) for each in ((a, b, c), (a, c, d))])
     row = row[(row != row[:, [1, 2, 0]]).all(axis=1)].ravel()
     spent = np.zeros(len(density.width), np.bool_)
@@ -98,7 +98,7 @@ def _numbered(collar: Collar, crest: TriMesh) -> tuple[Vertices, Ints]:
     return collar.vertices.extended(crest.vertices.take(added)), number
 
 
-def _joined(collar: Collar, rays: Rays, crest: TriMesh) -> TriMesh:
+def _joined(collar: Collar, crest: TriMesh) -> TriMesh:
     vertices, number = _numbered(collar, crest)
     corners = np.append(collar.triangles, number[crest.corners])
     mate, own = pair_up(corners, heads_of(corners)), np.arange(len(corners))
@@ -106,4 +106,4 @@ def _joined(collar: Collar, rays: Rays, crest: TriMesh) -> TriMesh:
     diagonals = 3 * where(collar.is_first_half) + 2
     is_free[diagonals] = is_free[diagonals + 1] = True
     twin = np.where(is_free, mate, ~np.where((mate < 0) | (own < mate), 2 * own, 2 * mate + 1))
-    return TriMesh(vertices, corners, twin, np.append(rays.panel[collar.ray], crest.labels))
+    return TriMesh(vertices, corners, twin, np.append(collar.panel, crest.labels))

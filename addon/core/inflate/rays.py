@@ -32,6 +32,7 @@ class Rays(NamedTuple):
     direction: XY  # of length 1
     reach: Floats  # the zoomed distance to the medial axis, or less
     onward: Ints  # the next ray along the seam
+    apart: Floats  # the distance to that one
     panel: Ints
 
 
@@ -47,17 +48,19 @@ def rays_of(mesh: TriMesh, density: Density) -> Rays:
     direction = (1j * seams.along / np.abs(seams.along))[seam] * np.exp(-1j * seams.turn[seam] * to_go)
     onward = np.arange(1, len(seam) + 1)
     onward[starts[seams.before + 1] - 1] = starts[:-1]
-    vertex, reach = seams.tails[seam], _reaches(mesh, xy, seams.edges, seam, direction)
+    vertex, reach = seams.tails[seam], _reaches(mesh, xy, seams.edges, seam, direction, density.finest / 8)
 
     apart = np.abs(xy[vertex[onward]] - xy[vertex])
-    reach = _evened(reach, onward, np.where(apart > 0, apart, _FAN * np.minimum(reach, reach[onward])))
-    return Rays(vertex, direction, reach, onward, mesh.labels[seams.edges // 3][seam])
+    apart = np.where(apart > 0, apart, _FAN * np.minimum(reach, reach[onward]))
+    rays = Rays(vertex, direction, reach, onward, apart, mesh.labels[seams.edges // 3][seam])
+    return _smoothed(evened(rays, reach))
 
 
-def _reaches(mesh: TriMesh, xy: XY, edges: Ints, seam: Ints, direction: XY) -> Floats:
+def _reaches(mesh: TriMesh, xy: XY, edges: Ints, seam: Ints, direction: XY, noise: Floats) -> Floats:
     """Returns the radius of the largest empty disc that has its centre on each ray, and touches its start.
 
-    A ray starts at the tail of its `seam` among the `edges`. Only the triangles there can be in the way.
+    A ray starts at the tail of its `seam` among the `edges`. Only the triangles there can be in the way,
+    and only by more than their panel's rounding `noise`.
     """
     shared = where(mesh.twin >= 0)
     wedge = components(len(mesh.twin), shared, following(mesh.twin[shared]))
@@ -69,7 +72,8 @@ def _reaches(mesh: TriMesh, xy: XY, edges: Ints, seam: Ints, direction: XY) -> F
     one, other = (xy[mesh.corners[np.stack([after, before])]] - xy[mesh.corners[corners]]) / direction.repeat(
         counts
     )
-    curvature = 2 * np.maximum((1 / one).real, (1 / other).real)
+    noise = noise[mesh.labels[corners // 3]]
+    curvature = 2 * np.maximum(*((each.real - noise) / np.abs(each) ** 2 for each in (one, other)))
 
     side = (other - one) / np.abs(other - one)
     distance = np.maximum((one.conj() * side).imag, 1e-300)
@@ -81,17 +85,26 @@ def _reaches(mesh: TriMesh, xy: XY, edges: Ints, seam: Ints, direction: XY) -> F
     return 1 / np.maximum(np.maximum.reduceat(curvature, starts_of(counts)[:-1]), 0.5)
 
 
-def _evened(reach: Floats, onward: Ints, apart: Floats) -> Floats:
-    """Returns the lengths of rays, cut down where one is far longer than another beside it, and smoothed."""
-    hops = []
-    for _ in range(_SPREADS):
-        back = inverse(onward)
-        hops.append((onward, back, apart))
+def evened(rays: Rays, reach: Floats) -> Rays:
+    """Returns the rays with these lengths, cut down where one is far longer than another beside it."""
+    for onward, back, apart in _hops(rays):
         reach = np.minimum(reach, np.minimum(reach[onward] + _SHEAR * apart, (reach + _SHEAR * apart)[back]))
-        onward, apart = onward[onward], apart + apart[onward]
-    most = reach * _SLACK
-    for onward, back, apart in reversed(hops):
+    return rays._replace(reach=reach)
+
+
+def _smoothed(rays: Rays) -> Rays:
+    reach = rays.reach
+    for onward, back, apart in reversed(_hops(rays)):
         near = (1 - apart / (_WINDOW * np.minimum(reach, reach[onward]))).clip(0)
         flow = (reach[onward] - reach) * near / 4
         reach = reach + flow - flow[back]
-    return np.minimum(reach, most)
+    return rays._replace(reach=np.minimum(reach, _SLACK * rays.reach))
+
+
+def _hops(rays: Rays) -> list[tuple[Ints, Ints, Floats]]:
+    """Returns the rays that lie 1, 2, 4 and more on from each, those as far back, and how far on they lie."""
+    hops, onward, apart = [], rays.onward, rays.apart
+    for _ in range(_SPREADS):
+        hops.append((onward, inverse(onward), apart))
+        onward, apart = onward[onward], apart + apart[onward]
+    return hops

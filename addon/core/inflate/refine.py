@@ -50,7 +50,7 @@ def refined(mesh: TriMesh, known: Solution, is_pinned: Bools, density: Density, 
             apexes = (apexes - mesh.vertices.xy[one]) * zoom[patch] / along
             ends, known = np.stack([one, other]), Solution(w, gradient)
             has_room = (2 * length > room[one] + room[other]) | is_given[one] & is_given[other]
-            is_coarse |= is_free & has_room & _bends_too_far(known, ends, length, apexes, panel, density)
+            is_coarse |= has_room & _bends_too_far(known, ends, length, apexes, panel, density)
         coarse = where(is_coarse & (length > density.finest[panel]) | is_chord)
         cell = np.ldexp(0.5, np.frexp(length[coarse])[1]) / zoom[patch[coarse]]
         chosen, middles = halvable(mesh, edges[coarse], across[edges[coarse]], length[coarse], zoom, cell)
@@ -61,7 +61,7 @@ def refined(mesh: TriMesh, known: Solution, is_pinned: Bools, density: Density, 
         chosen = coarse[chosen]
         mesh = split_edges(mesh, edges[chosen], across[edges[chosen]], middles, zoom)
         w = np.append(w, middle[chosen])
-        gradient = np.append(gradient, (gradient[one[chosen]] + gradient[other[chosen]]) / 2)
+        gradient = np.append(gradient, (gradient[one] + gradient[other])[chosen] / (1 + is_free[chosen]))
         room = np.append(room, (room[one[chosen]] + room[other[chosen]]) / 2)
         is_given = np.append(is_given, np.zeros(len(chosen), np.bool_))
         is_pinned = np.append(is_pinned, middle[chosen] == 0)
@@ -89,6 +89,7 @@ def _bends_too_far(
     it stands above it by the sag, which tips that triangle.
     """
     height, gradient = np.sqrt(known.w[ends]), known.gradient[ends]
+    gradient = np.where(height > 0, gradient, gradient[::-1])  # a pinned vertex has none of its own
     size = np.maximum(np.hypot(2 * height, np.abs(gradient)), 1e-300)
     turn = np.hypot(2 * np.diff(height / size, axis=0), np.abs(np.diff(gradient / size, axis=0)))[0]
     sag = np.hypot(length, height[1] - height[0]) * turn / 8
