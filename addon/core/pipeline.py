@@ -236,7 +236,7 @@ def _batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: P
     triangles, lifted = _in_quads(figure, options) if is_all_quads else _in_triangles(figure, whole, options)
     progress(0.6)
     if options.inflate:
-        cushion = cushion_of(lifted, figure.regions, bool(options.base))
+        cushion = cushion_of(lifted, figure.regions, options.read(InflateOptions))
         lifted = off_the_back(inflated(lifted, cushion, options.read(InflateOptions)), options.base)
     solids = [lifted]
     if options.base:

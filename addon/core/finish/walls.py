@@ -55,6 +55,8 @@ def find_top_edges(mesh: TriMesh, across: Ints, nodes: Nodes) -> TopEdges:
     mates, height = across[edges], nodes.height[nodes.of_corner]
     drops = (height[edges] > height[following(mates)]) | (height[following(edges)] > height[mates])
     edges = edges[where((mates < 0) | drops)]
+    if not height[edges].any():  # the front comes down to the midplane all round; one edge stands for it
+        edges = edges[:1]
     ends = nodes.of_corner[np.stack([edges, following(edges)], axis=1)]
     edges = edges[(order := ends[:, 0].argsort())]  # most rims then follow on, which makes chaining quick
     entries, starts = chains(ends.take(order, axis=0).ravel())

@@ -64,9 +64,10 @@ def for_cushion(
     return Triangles(front, triangulate_regions(rims), along, triangles.wall_rise)
 
 
-def cushion_of(lifted: Caps, regions: Regions, has_plate: bool) -> Cushion:
+def cushion_of(lifted: Caps, regions: Regions, options: InflateOptions) -> Cushion:
     """Returns the cushion on a front of any triangles, which was made on these regions."""
-    return cushion_on(lifted.front.mesh, panels_of(lifted.front, regions, has_plate))
+    lines = None if options.faces == "ALL_QUADS" else regions  # whose points are spaced anew, off the lines
+    return cushion_on(lifted.front.mesh, panels_of(lifted.front, lines, bool(options.base)))
 
 
 def inflated(lifted: Caps, cushion: Cushion, options: InflateOptions) -> Caps:

@@ -23,9 +23,10 @@ from ..model.vertices import Vertices
 from .density import Density
 from .rays import Rays, evened
 
-_SMALL = 0.2  # of its panel's half width; a shorter ray crosses only some of the rim's curve, in fewer rows
+_SMALL = 0.5  # of its panel's half width; a shorter ray crosses only some of the rim's curve, in fewer rows
 _ARC = 2.0  # about the length of the way from the seam to the crest, over its length in the plane
 _WIDEST = 1.6  # rows' distances: the widest gap that a ray may leave in a row by ending before it
+_SHORTER = 0.995  # so that rounding does not pick the diagonal of a rectangle
 _TRIES = 3  # of shortening the rays that are in the way, before they are given up
 
 
@@ -57,7 +58,7 @@ def planned_rows(rays: Rays, density: Density) -> Rows:
     steps = np.ceil(density.steps[panel] * np.sqrt(reach / (_SMALL * density.width[panel])).clip(max=1))
     steps = np.maximum(steps.clip(2), np.ceil(_ARC * reach / density.along[panel]))
     steps = np.minimum(steps, np.floor(np.sqrt(reach / density.finest[panel]))).clip(1)
-    return Rows(steps.astype(np.int64) - 1, reach, math.pi / 2 / steps)
+    return Rows((steps.astype(np.int64) - 1) * ~rays.is_tip, reach, math.pi / 2 / steps)
 
 
 def fitted_collar(seams: Vertices, rays: Rays, density: Density) -> Collar:
@@ -105,13 +106,21 @@ def _collar(seams: Vertices, rays: Rays, rows: Rows, density: Density) -> Collar
     owner, xy = map(np.concatenate, zip(*added, strict=True))
     points = seams.planes.unproject(xy / zoom[owner], levels[owner], patch[owner])
     vertices = seams.extended(Vertices.at(seams.planes, points, patch[owner]))
-    a, b, c, d, panel = np.concatenate(quads, axis=1)
-    halves = np.stack([(a != b) & (b != c), (a != d) & (d != c)], axis=1)
-    kept = where(halves.ravel())
-    triangles = np.stack([a, b, c, a, c, d], axis=1).reshape(-1, 3).take(kept, axis=0)
-    is_first_half = (halves[:, 0] & halves[:, 1])[kept >> 1] & (kept & 1 == 0)
-    owner = np.append(np.full(len(seams), -1), owner)
-    return Collar(vertices, owner, triangles, panel[kept >> 1], is_first_half, ray, ends, onward)
+    columns = np.concatenate(quads, axis=1)
+    triangles, quad = _halved(columns[:4], vertices.xy)
+    owner, is_first_half = np.append(np.full(len(seams), -1), owner), np.diff(quad, append=-1) == 0
+    return Collar(vertices, owner, triangles, columns[4][quad], is_first_half, ray, ends, onward)
+
+
+def _halved(quads: Ints, xy: XY) -> tuple[Ints, Ints]:
+    """Returns the triangles of (4, q) quads, cut along the shorter diagonal, and the quad of each.
+
+    A quad that has a vertex twice gives only one.
+    """
+    one, other = np.abs(xy[quads[:2]] - xy[quads[2:]])
+    a, b, c, d = np.where(other < _SHORTER * one, quads[[1, 2, 3, 0]], quads)
+    kept = where(np.stack([(a != b) & (b != c), (a != d) & (d != c)], axis=1).ravel())
+    return np.stack([a, b, c, a, c, d], axis=1).reshape(-1, 3).take(kept, axis=0), kept >> 1
 
 
 def _ranks(source: Ints, places: XY) -> Ints:

@@ -14,7 +14,7 @@ from ..model.triangles import TriMesh
 
 # Rows from the seam to the crest of a stroke, and of a disc. Ten lose 0.6% of a sphere's volume.
 _STROKE_STEPS, _DISC_STEPS = 6, 10
-_SHORTEST = 0.25  # of a panel's half width: no corner is worth shorter pieces of seam
+_SHORTEST = 1.8  # of a panel's half width, over its steps: no corner is worth shorter pieces of seam
 _MOST_PIECES = 3000  # that the seams of one panel are divided into, so that a hairline stays cheap
 _CLOSE = 0.05  # of a panel's half width: about how close the points of a row stay
 _FEWEST_ULPS = 24  # between rows, so that rounding neither turns their faces over nor ripples them
@@ -51,6 +51,8 @@ def density_of(mesh: TriMesh, points: Ints, max_edge: float) -> Density:
     share = (length / (_CLOSE * width) / np.bincount(mesh.labels[edges // 3])).clip(max=1)
     rows = (CUSHION_POINTS / (points[patch] * share)).clip(1)
     steps, thrift = np.minimum(steps, np.floor(rows) + 1), np.maximum(_STROKE_STEPS / rows, 1)
-    shortest = np.maximum(np.maximum(_SHORTEST * width, length / _MOST_PIECES) * thrift**2, 4 * finest)
+    shortest = np.maximum(
+        np.maximum(_SHORTEST * width / steps, length / _MOST_PIECES) * thrift**2, 4 * finest
+    )
     along = np.maximum(_OF_MAX_EDGE * longest, finest)
     return Density(zoom, width, shortest, along, longest, finest, steps)

@@ -24,8 +24,8 @@ class Panels(NamedTuple):
     across: Ints  # (3t,) as `TriMesh.neighbours` gives it
 
 
-def panels_of(front: Cap, regions: Regions, has_plate: bool) -> Panels:
-    """Returns the panels of a front that was made on these regions, whose inner edges are seams."""
+def panels_of(front: Cap, regions: Regions | None, has_plate: bool) -> Panels:
+    """Returns the panels of a front. The inner edges of its regions are seams, or else all of its own."""
     mesh, across = front.mesh, front.mesh.neighbours()
     swells = mesh.labels != PLATE if has_plate else np.ones(len(mesh.labels), np.bool_)
     if front.slopes is not None:
@@ -36,7 +36,9 @@ def panels_of(front: Cap, regions: Regions, has_plate: bool) -> Panels:
     bounds = (mates < 0) | ~swells[mates // 3]
     if front.heights is not None:
         bounds |= front.heights[edges] != front.heights[following(mates)]
-    if len(lines := where(regions.left == regions.right)) and len(inner := where(~bounds)):
+    if regions is None:
+        bounds |= mesh.labels[edges // 3] == mesh.labels[mates // 3]
+    elif len(lines := where(regions.left == regions.right)) and len(inner := where(~bounds)):
         bounds[inner] = _lie_along(mesh, edges[inner], regions, lines)
     is_seam = np.zeros(len(across), np.bool_)
     is_seam[edges[bounds]] = True

@@ -56,7 +56,7 @@ def solution(elements: Elements, tolerance: float) -> Solution:
     load = 4 * np.abs(np.bincount(corners, areas, len(xy))[free])
     w = np.zeros(len(xy))
     # It is at least this if its neighbours are 0. Obtuse triangles could take it lower, and pinch the solid.
-    w[free] = np.maximum(solved(matrix, load, patch[free], tolerance), load / matrix.diagonal)
+    w[free] = np.maximum(solved(matrix, load, patch[free], tolerance), load / diagonal[free])
     gradient, out = np.zeros(len(xy), np.complex128), where(is_free[corners])
     gradient[free] = _gradients(along[out], w[heads[out]] - w[corners[out]], number[corners[out]], len(free))
     return Solution(w, gradient)

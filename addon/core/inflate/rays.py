@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Floats, Ints, inverse, owners, ranges, starts_of, where
+from ..base.arrays import XY, Bools, Floats, Ints, inverse, owners, ranges, starts_of, where
 from ..base.connectivity import components
 from ..base.halfedges import following, others
 from ..model.limits import CORNER
@@ -21,6 +21,7 @@ from .density import Density
 from .seams import Seams
 
 _FAN = math.radians(23)  # the widest angle between the rays of a fan: four to a right angle
+_TIP = math.radians(60)  # at a corner that turns further the cushion is a cone, which needs no rows
 _SHEAR = 1.5  # the most that rays differ in length, for the distance between them
 _WINDOW = 0.5  # of a ray's length: over this distance lengths are smoothed, or rounding would jag the rows
 _SLACK = 1.05  # the most that smoothing lengthens a ray; the last row stops well short of its end
@@ -34,6 +35,7 @@ class Rays(NamedTuple):
     onward: Ints  # the next ray along the seam
     apart: Floats  # the distance to that one
     panel: Ints
+    is_tip: Bools  # it starts at a sharp convex corner
 
 
 def rays_of(mesh: TriMesh, density: Density) -> Rays:
@@ -52,7 +54,9 @@ def rays_of(mesh: TriMesh, density: Density) -> Rays:
 
     apart = np.abs(xy[vertex[onward]] - xy[vertex])
     apart = np.where(apart > 0, apart, _FAN * np.minimum(reach, reach[onward]))
-    rays = Rays(vertex, direction, reach, onward, apart, mesh.labels[seams.edges // 3][seam])
+    rays = Rays(
+        vertex, direction, reach, onward, apart, mesh.labels[seams.edges // 3][seam], seams.turn[seam] > _TIP
+    )
     return _smoothed(evened(rays, reach))
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from ..base.arrays import XY, Bools, Floats, Ints, where
 from ..base.halfedges import following, heads_of, preceding
 from ..cdt.split import halvable, split_edges
+from ..model.limits import MAX_ISLAND_VERTICES
+from ..model.memory import check_inflated
 from ..model.triangles import TriMesh
 from .density import Density
 from .poisson import Solution
@@ -29,7 +31,7 @@ def refined(mesh: TriMesh, known: Solution, is_pinned: Bools, density: Density, 
     """
     (w, gradient), zoom = known, density.zoom
     is_fresh = np.ones(len(w), np.bool_)
-    room, is_given = _room(mesh, zoom), np.bincount(mesh.corners, mesh.twin < 0) > 0
+    room, is_given = _room(mesh, zoom) * (1 + 2 * is_pinned), np.bincount(mesh.corners, mesh.twin < 0) > 0
     for _ in range(_MOST_ROUNDS):
         across = mesh.twin if by_bend else mesh.neighbours()
         edges = where(across > np.arange(len(across)))
@@ -42,7 +44,9 @@ def refined(mesh: TriMesh, known: Solution, is_pinned: Bools, density: Density, 
         is_chord = is_pinned[one] & is_pinned[other] & (mesh.twin[edges] >= 0)
         linear = (w[one] + w[other]) / 2
         bulge = ((gradient[one] - gradient[other]) * along.conj()).real / 8 * is_free
-        middle = np.where(is_chord, length**2 / 4, linear + bulge.clip(-linear / 2, length**2))
+        middle = np.where(
+            is_chord, length**2 / 4, linear + bulge.clip(-np.minimum(linear, length**2) / 2, length**2 / 2)
+        )
 
         is_coarse = np.hypot(length, np.sqrt(w[one]) - np.sqrt(w[other])) > 0.98 * density.longest[panel]
         if by_bend:
@@ -60,6 +64,8 @@ def refined(mesh: TriMesh, known: Solution, is_pinned: Bools, density: Density, 
         is_fresh[one[coarse]] = True
         chosen = coarse[chosen]
         mesh = split_edges(mesh, edges[chosen], across[edges[chosen]], middles, zoom)
+        if len(w) > MAX_ISLAND_VERTICES // 2:
+            check_inflated(2 * np.bincount(mesh.vertices.planes.shape[mesh.vertices.patch]))
         w = np.append(w, middle[chosen])
         gradient = np.append(gradient, (gradient[one] + gradient[other])[chosen] / (1 + is_free[chosen]))
         room = np.append(room, (room[one[chosen]] + room[other[chosen]]) / 2)

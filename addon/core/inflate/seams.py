@@ -11,10 +11,13 @@ from ..base.arrays import XY, Floats, Ints, where
 from ..base.halfedges import following, preceding
 from ..base.wedges import corners_between
 from ..cdt.split import halvable, split_edges
+from ..model.limits import CORNER
 from ..model.triangles import TriMesh
 from .density import Density
 
-_OF_WIDTH = 0.7  # the longest piece, in radii of the largest disc that touches it from inside
+_OF_WIDTH = 3.6  # over the steps: the longest piece, in radii of the largest disc that touches it from inside
+_OF_CURVE = 0.7  # the same for an edge of a curve, whatever the steps
+_STRAIGHT = 0.05  # radians; an edge that turns less at one end is not of a curve that could need halving
 _OF_BEND = 0.55  # the same, in radii of the bend at its end. A regular 12-gon has 0.52, and stays round
 _MOST_ROUNDS = 60  # far more than halving needs
 
@@ -48,7 +51,11 @@ def with_seams_divided(mesh: TriMesh, density: Density) -> tuple[TriMesh, Ints]:
         edges, tails, _, along, before, turn = Seams.of(mesh, xy)
         length, panel = np.abs(along), mesh.labels[edges // 3]
         apex = (xy[mesh.corners[preceding(edges)]] - xy[tails]) / along - 0.5
-        is_coarse = 2 * apex.imag > _OF_WIDTH * np.abs(apex) ** 2
+        # Halving the edges of a curve would show its points, as it does the corners of a polygon.
+        is_curve = (np.abs(turn) > _STRAIGHT) & (np.abs(turn) <= CORNER)
+        is_curve[before] &= is_curve.copy()
+        share = np.where(is_curve, _OF_CURVE, _OF_WIDTH / density.steps[panel])
+        is_coarse = 2 * apex.imag > share * np.abs(apex) ** 2
         bend = _OF_BEND * np.minimum(length, length[before]) / np.maximum(np.abs(turn), 1e-9)
         is_coarse |= length > bend
         is_coarse[before] |= length[before] > bend

@@ -84,7 +84,7 @@ def check_sloped(at_once: Floats | Ints, max_edge: float = 0) -> None:
     _refuse(at_once, MAX_ISLAND_VERTICES, "its bevel or roof", max_edge)
 
 
-def check_inflated(at_once: Floats | Ints, max_edge: float) -> None:
+def check_inflated(at_once: Floats | Ints, max_edge: float = 0) -> None:
     """Refuses the first shape that has too many vertices of a cushion to make at once."""
     _refuse(at_once, MAX_ISLAND_VERTICES, "inflating it", max_edge)
 
