@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,12 @@ class CapPlan:
     plain_triangles: Ints  # (t, 3) mesh vertices: a fill without options, over which new vertices blend
     wires: Ints  # (k, 2) mesh vertices: the loose edges that `keep_lines` has laid into the fill
     warnings: tuple[str, ...]
+
+
+class _CapOptions(Options):
+    """Holds the options of a cap, whose outline is the mesh's own edges."""
+
+    keeps_rims = True
 
 
 class _NoOpeningError(OutlineError):
@@ -105,7 +111,7 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
     votes = np.zeros((len(positions), 3))
     np.add.at(votes, loops.ends[:, 0], wanted)
     outline.fronts = np.add.reduceat(votes[vertex_of], outline.starts[:-1])
-    fill = _fill(obj, outline, options)
+    fill = _fill(obj, outline, _CapOptions(**asdict(options)))
     vertices = np.where(fill.source < 0, -1, vertex_of[fill.source])
     sides = half_edges(fill.corners, fill.face_starts)
     inner = vertices[sides[~is_rim(sides)]]

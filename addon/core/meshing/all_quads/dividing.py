@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from .bending import bent, on_curves, with_levels
 from .blocks import paired
 from .curves import Curves
 from .cushion_rows import with_cushion_rows
-from .loops import with_loops
+from .loops import with_even_loops, with_loops
 from .net import NO_CURVE, Net
 from .respace import Respaced
 from .ridges import sloping
@@ -41,9 +42,13 @@ def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions
     if stretch > 1:
         wanted = np.where(net.twin < 0, wanted, _pieces_for_length(net, stretch * longest))
     wanted = np.maximum(wanted, _pieces_for_curves(net, outline))
+    pinned = net.pinned
     if options.inflate:  # four rows across a stroke would show as facets
         wanted = np.maximum(wanted, 2 - net.is_slope.repeat(4))
-    net = smoothed(_cut(net, wanted, options), 3, curves, longest)
+    net = _bent(_cut(net, wanted, options), curves)
+    if options.makes_solid and not (options.has_slopes or options.inflate):
+        net = with_even_loops(net, outline.scales.loop * (mesh.vertices.zoom() / curves.zoom))
+    net = replace(smoothed(net, 3, longest=longest), pinned=pinned)
     net = no_longer_than(net, longest, options)
     return with_levels(with_cushion_rows(net, longest, options) if options.inflate else net, curves)
 
@@ -58,7 +63,7 @@ def vertices_at(vertices: Vertices, points: Vertices) -> Ints:
 def smoothed(net: Net, rounds: int, curves: Curves | None = None, longest: Floats | None = None) -> Net:
     """Returns the quads bent to any curves and smoothed, with their sides kept to each patch's `longest`."""
     if curves is not None:
-        net = net.moved(approached(net.xy, bent(net, curves), net.faces))
+        net = _bent(net, curves)
     flat, is_free = net.faces[~net.is_slope], net.is_free()
     xy = squared(relaxed(net.xy, flat, is_free, rounds), flat, is_free)
     most = None if longest is None else longest[net.patch[flat[:, 0]]]
@@ -72,6 +77,10 @@ def no_longer_than(net: Net, longest: Floats, options: MeshOptions) -> Net:
     while (wanted := _pieces_for_length(net, longest * (1 + 1e-12))).max() > 1:
         net = _cut(net, wanted, options)
     return net
+
+
+def _bent(net: Net, curves: Curves) -> Net:
+    return net.moved(approached(net.xy, bent(net, curves), net.faces))
 
 
 def _cut(net: Net, wanted: Ints, options: MeshOptions) -> Net:

@@ -17,10 +17,14 @@ def grid_in(loop: XY) -> tuple[Ints, XY] | None:
     count, half = len(loop), len(loop) // 2
     if count % 2 or not 4 <= count <= _MOST_POINTS:
         return None
-    # The corners are those of the largest quadrilateral whose opposite sides span as many edges.
+    # Opposite sides span as many edges. The corners are those of a large quadrilateral that is about square.
     starts, spans = np.arange(half)[:, None], np.arange(1, half // 2 + 1)
     diagonals = loop[:half] - loop[half:]
-    areas = np.abs((diagonals[starts].conj() * diagonals[(starts + spans) % half]).imag)
+    one, other = diagonals[starts], diagonals[(starts + spans) % half]
+    areas = (
+        np.abs((one.conj() * other).imag)
+        * (np.minimum(abs(one), abs(other)) / np.maximum(abs(one), abs(other))) ** 0.25
+    )
     start, span = divmod(int(np.argmax(areas >= areas.max() * (1 - 1e-5))), len(spans))
     across, up, rim = span + 1, half - span - 1, np.roll(np.arange(count), -start)
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrangement import rearrange
-from ...base.arrays import Bools, changes, inverse, is_among, where
+from ...base.arrays import Bools, Ints, changes, inverse, is_among, where
 from ...base.connectivity import components
 from ...cdt import triangulate_regions
 from ...model.caps import Cap, Caps
@@ -34,6 +34,7 @@ from .quad_mesh import QuadMesh
 from .smoothing import least_sines
 
 _SQUARE_ENOUGH = math.cos(math.radians(50))  # the sine of a grid's corners, if it is to do without a loop
+_FEW = 3  # quads, which a loop would outnumber
 _MOST_SKEW = math.radians(70)  # of a pair of triangles; smoothing mends that, and a lone one costs a path
 
 
@@ -47,9 +48,10 @@ def quads_on_rims(regions: Regions, loose: Vertices, sizes: Sizes | None, option
     net = Net.of(
         Caps(Cap(mesh), None), paired(mesh, is_slope, _MOST_SKEW), is_slope, vertices_at(mesh.vertices, loose)
     )
-    net, is_plain = _with_grids(net)
-    net = without_straight_corners(smoothed(without_triangles(net), 4))
-    net = smoothed(smoothed(with_loops(net, ~is_plain[net.triangle]), 16), 16)
+    inner = where(mesh.twin >= 0)
+    area = components(len(mesh.labels), inner // 3, mesh.twin[inner] // 3)
+    net = without_straight_corners(smoothed(without_triangles(_with_grids(net, area)), 4))
+    net = smoothed(smoothed(with_loops(net, _needs_loop(net, area[net.triangle])), 16), 16)
     return with_levels(no_longer_than(net, longest * mesh.vertices.zoom(), options)).quad_mesh()
 
 
@@ -67,18 +69,27 @@ def _with_even_rims(regions: Regions) -> Regions:
     longest = order[changes(piece[order])]
     counts = np.zeros(len(regions.tails), np.int64)
     counts[rims[longest]] = np.bincount(piece)[piece[longest]] % 2
+    counts[rims[np.bincount(piece)[piece] == 3]] = 1  # a triangle makes three quads
     if not counts.any():
         return regions
     return rearrange(Edges.of(*divided(regions, regions.tails, counts, np.full(counts.sum(), 0.5))))
 
 
-def _with_grids(net: Net) -> tuple[Net, Bools]:
-    """Returns the net with grids where they fit, and the triangles under those that need no loop round them."""
+def _needs_loop(net: Net, area: Ints) -> Bools:
+    """Returns which quads are in an area that is not plain, as a box's grid or a tube's ladder is."""
+    quads, rim_sides = np.bincount(area), np.bincount(net.held.edges >> 2, minlength=len(area))
+    is_odd = least_sines(net.xy, net.faces) < _SQUARE_ENOUGH
+    is_odd |= (rim_sides == 0) & ~net.is_free()[net.faces].all(axis=1)
+    is_odd |= (np.bincount(net.faces.ravel()) > 4)[net.faces].any(axis=1)
+    needs: Bools = ((np.bincount(area, is_odd) > 0) & (quads > _FEW))[area]
+    return needs
+
+
+def _with_grids(net: Net, area: Ints) -> Net:
+    """Returns the net with a grid in each area where one fits. `area` is given for the blocks' triangles."""
     mesh, ends = net.blocks, net.held_ends()
-    inner = where(mesh.twin >= 0)
-    area = components(len(mesh.labels), inner // 3, mesh.twin[inner] // 3)
     owner, held_by = area[net.triangle], area[net.held.origin // 3]
-    is_gridded, is_plain = np.zeros((2, len(area)), np.bool_)
+    is_gridded = np.zeros(len(area), np.bool_)
     is_pinned = np.bincount(area, is_among(mesh.corners, net.pinned).reshape(-1, 3).any(axis=1)) > 0
     quads, face, xy, level, count = [], [], [net.xy], [net.level], len(net.xy)
     first_face, order = inverse(owner, len(area)), held_by.argsort(kind="stable")
@@ -91,9 +102,6 @@ def _with_grids(net: Net) -> tuple[Net, Bools]:
         if found is not None:
             grid, points = found
             is_gridded[own] = True
-            is_plain[own] = (
-                len(grid) == 1 or least_sines(np.append(net.xy[loop], points), grid).min() > _SQUARE_ENOUGH
-            )
             quads.append(np.append(loop, count + np.arange(len(points)))[grid])
             face.append(np.full(len(grid), first_face[own]))
             xy.append(points)
@@ -104,4 +112,4 @@ def _with_grids(net: Net) -> tuple[Net, Bools]:
     patch = np.append(net.patch, np.zeros(count - len(net.xy), np.int64))
     patch[faces[len(kept) :]] = net.patch[net.faces[parent[len(kept) :], :1]]
     grown = replace(net, xy=np.concatenate(xy), level=np.concatenate(level), patch=patch)
-    return grown.with_faces(faces, parent, ends, net.held.origin), is_plain[area]
+    return grown.with_faces(faces, parent, ends, net.held.origin)

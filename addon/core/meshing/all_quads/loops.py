@@ -12,13 +12,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Bools, Ints, changes, dense_ids, inverse, where
+from ...base.arrays import Bools, Floats, Ints, changes, dense_ids, inverse, where
 from ...base.connectivity import components
+from ...base.shortcuts import polar
 from .net import Net
-from .smoothing import least_sines
+from .smoothing import approached, least_sines
 
 _SLIT = math.radians(335)  # round a wider corner, such as a kept line's end, two quads would be all but flat
 _DEPTH = 0.4  # of the shortest edge at a vertex, to begin with
+_MOST_CHANGE = (0.3, 1.3)  # factors on a loop's depth; a deeper one would crush the next row
 _HALVINGS = 24  # of a depth that spoils a quad; by then it is lost in rounding
 
 
@@ -90,6 +92,21 @@ def with_loops(net: Net, is_wanted: Bools) -> Net:
         level=np.append(net.level, net.level[vertex]),
         patch=np.append(net.patch, net.patch[vertex]),
     )
+
+
+def with_even_loops(net: Net, depth: Floats) -> Net:
+    """Returns the quads with their loops about as deep as each patch's `depth`, and pinned there.
+
+    Subdivision rounds a solid's edge as far in as the loop reaches, so an uneven one would show as ripples.
+    """
+    a, b, c, d = (net.faces.ravel()[_next(net.held.edges, k)] for k in range(4))
+    outer, inner = np.append(a, b), np.append(d, c)
+    spokes = net.xy[inner] - net.xy[outer]
+    reach = (spokes * np.tile(polar(net.xy[b] - net.xy[a])[1].conj(), 2)).imag
+    moves = spokes * ((depth[net.patch[inner]] / np.maximum(reach, 1e-300)).clip(*_MOST_CHANGE) - 1)
+    xy, free = net.xy.copy(), where(net.is_free()[inner])
+    np.add.at(xy, inner[free], (moves / np.bincount(inner)[inner])[free])
+    return replace(net, xy=approached(net.xy, xy, net.faces), pinned=np.append(net.pinned, inner))
 
 
 def _next(edges: Ints, steps: int = 1) -> Ints:

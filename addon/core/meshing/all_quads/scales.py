@@ -17,7 +17,8 @@ from ..options import MeshOptions
 from ..sizes import sizes_of
 from .curves import Curves
 
-_ACROSS_STROKE = 2.5  # edges, without `max_edge`: a stroke's four rows are then of nearly square quads
+_ACROSS_STROKE = 1.8  # edges, without `max_edge`, which leaves most strokes their four rows
+_LOOP = 0.18  # of a stroke's width: a little under an even row, so that its thinner parts have room too
 _FEWEST_ACROSS = 12  # an island, so that a blob bends and sculpts well
 _MOST_ACROSS = 128  # an island; a hairline gets long quads rather than countless ones
 _MOST_ROWS = 32  # up a wall without `max_edge`, for the same reason
@@ -46,6 +47,7 @@ class Scales(NamedTuple):
 
     longest: Floats  # (patches,) of a finished edge
     block: Floats  # (patches,) the longest side of a block, but for a rung
+    loop: Floats  # (patches,) the depth of the loop along a solid's rim
     rise: Floats  # (patches,) of a row up a wall; not zoomed
     needed: Floats  # (patches,) the squares of `max_edge` in its area and along its rims; else infinite
     is_fine: Bools  # (patches,) its edges are short beside its size, so that it can do with less detail
@@ -84,6 +86,7 @@ def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain
         longest = np.maximum(_means(fitting, lengths, patch, count), _FEWEST_ULPS * ulp)
         rise = np.maximum(longest / zoom, labels.thickness_range()[1][vertices.planes.shape] / _MOST_ROWS)
         needed = np.full(count, np.inf)
+    loop = np.minimum(_LOOP * _means(width, lengths, patch, count), 0.6 * longest * grain.edge)
     width, edge = narrowest[curves.edge], longest[curves.patch]
     # However large the quads are, a bump that shows in the whole is part of the shape.
     size = np.maximum(_sizes(xy, vertices.patch, count), ulp)
@@ -96,7 +99,7 @@ def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain
     step = width.clip(1.85 * longest[curves.patch], block[curves.patch])
     turn = (_MOST_TURN if options.max_edge else _TURN) * grain.turn
     block_turn = _SLOPED_TURN if options.has_slopes else _BLOCK_TURN * grain.turn
-    return Scales(longest, block, rise, needed, is_fine, width, step, detail, turn, block_turn, grain)
+    return Scales(longest, block, loop, rise, needed, is_fine, width, step, detail, turn, block_turn, grain)
 
 
 def _means(values: Floats, weights: Floats, group: Ints, count: int) -> Floats:

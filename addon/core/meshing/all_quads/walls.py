@@ -20,10 +20,12 @@ from .splitting import Split, heads_in, ring_pieces, twins_in
 
 
 def in_quads_alone(built: Unplaced, options: MeshOptions) -> Unplaced:
-    """Returns a finished mesh of quads and triangles as the same surface of quads alone."""
+    """Returns a finished mesh of quads and triangles as the same surface of smooth quads alone."""
     mesh, feet, sizes = built.mesh, built.feet, np.diff(built.mesh.face_starts)
+    if mesh.smooth is not None:  # subdivision rounds a cap's loops; until then its sharp edges keep it flat
+        mesh = replace(mesh, smooth=np.ones_like(mesh.smooth))
     if (sizes == 4).all():
-        return built
+        return built._replace(mesh=mesh)
     corners = mesh.face_starts[:-1, None] + np.minimum(np.arange(4), sizes[:, None] - 1)
     faces = np.where(np.arange(4) < sizes[:, None], mesh.corners[corners], -1)
     twin = twins_in(faces)

@@ -3,4 +3,4 @@ from typing import Any
 import bpy
 
 op: Any = bpy.context.active_operator
-op.faces = "QUADS"
+op.faces = "ALL_QUADS"
