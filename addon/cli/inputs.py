@@ -151,8 +151,8 @@ def _batches(opened: Iterator[_Read | _Blend | str]) -> Iterator[list[_Read | _B
 def _weight(read: _Read) -> int:
     """Returns the number of points of a plain solid that would take about as much memory as this file."""
     drawing, options = read.drawing, read.options
-    if options.max_edge:  # which can make a large mesh of a few points
-        return _BATCH_POINTS
+    if options.max_edge or options.inflate or options.faces == "ALL_QUADS":
+        return _BATCH_POINTS  # these can make a large mesh of a few points
     rows = max(options.contour_count, 1)
     image = len(drawing.texture.data) if drawing.texture else 0
     return rows * sum(len(shape.points) for shape in drawing.shapes) + image // _BYTES_PER_POINT
