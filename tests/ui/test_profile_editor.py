@@ -64,7 +64,7 @@ def a_tray():
 def test_the_widget_follows_a_preset_with_a_few_handles(widget, name, handles):
     points = points_of(preset_named(name).values["bevel_points"])
     show_points(widget, points)
-    lines = [shapely.LineString([(0, 0), *each]) for each in (points, read_points(widget))]
+    lines = [shapely.LineString([(0, 0), *each, (1, each[-1][1])]) for each in (points, read_points(widget))]
     assert shapely.hausdorff_distance(*lines) < 0.015
     assert len(widget.points) <= handles
     assert len(read_points(widget)) <= 2 * len(points)
