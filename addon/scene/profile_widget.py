@@ -31,7 +31,8 @@ def read_points(widget: Any) -> Points:
     path, last = _path(widget), complex(*widget.points[-2].location)
     if last.real < _EDGE:
         path = path[: np.abs(path - last).argmin() + 1]
-    across = accumulate((1 - path.real).clip(0, 1), lambda last, new: new if new > last + _UPRIGHT else last)
+    drawn: list[float] = (1 - path.real).clip(0, 1).tolist()
+    across = accumulate(drawn, lambda last, new: new if new > last + _UPRIGHT else last)
     xy = np.array(list(across)) + 1j * path.imag.clip(0, 1)
     return tuple((point.real, point.imag) for point in _thinned(xy.round(_DIGITS)))
 
