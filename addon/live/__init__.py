@@ -7,9 +7,11 @@
     migration  brings older files up to the present format
     edits      tells whether the user has changed a mesh's shape, which is then baked
     kinds      what each kind follows, and its recipe: an outline and options
-    rebuild    recipes, through the core, into fills
+    targets    what a fill lies on, kept for as long as it stays the same
+    rebuild    recipes, through the core, into fills, with any target by `merging`
     work       finds and stores what the user has changed in a mesh's `layers`
     writing    fills into meshes, with that work from the `nearest` place, and faces in their `slots`
+    wrapped    where that work is looked for on a mesh that lies on a target
 
 Originals stand still during a render, so whatever can be animated is read from the evaluated copy
 in the depsgraph that Blender hands to the handler.

@@ -51,7 +51,7 @@ class Origin(NamedTuple):
             origin = origin._replace(is_target=fill.is_target)
         if isinstance(fill, LiveMerged) and recipe.onto:
             origin = origin._replace(
-                anchors=fill.anchors, target_vertices=len(recipe.onto.target.mesh.points)
+                anchors=fill.anchors.astype(np.int32), target_vertices=len(recipe.onto.target.mesh.points)
             )
         return origin
 
@@ -82,6 +82,7 @@ def note_built(
     layers = {own: values for key, values in generated.items() if (own := _built_key(key, marked, mesh))}
     if NORMALS in present:
         layers[NORMALS] = present[NORMALS]
+    mesh.earclip.property_unset("built")  # Blender takes four times the memory to resize a byte string
     mesh.earclip.built = _pack(Built(vectors(mesh, "position"), Origin.of(recipe, fill), layers, owned))
     mesh.earclip.checksums = json.dumps(_checksums(present))
 
