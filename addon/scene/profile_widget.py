@@ -7,7 +7,7 @@ ends in the top left corner, which cannot be moved. So a point on the left edge 
 from __future__ import annotations
 
 from cmath import phase
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -31,9 +31,10 @@ def read_points(widget: Any) -> Points:
     path, last = _path(widget), complex(*widget.points[-2].location)
     if last.real < _EDGE:
         path = path[: np.abs(path - last).argmin() + 1]
-    drawn: list[float] = (1 - path.real).clip(0, 1).tolist()
-    across = accumulate(drawn, lambda last, new: new if new > last + _UPRIGHT else last)
-    xy = np.array(list(across)) + 1j * path.imag.clip(0, 1)
+    across = [0.0]
+    for share in (1 - path.real).clip(0, 1).tolist():
+        across.append(share if share > across[-1] + _UPRIGHT else across[-1])
+    xy = np.array(across[1:]) + 1j * path.imag.clip(0, 1)
     return tuple((point.real, point.imag) for point in _thinned(xy.round(_DIGITS)))
 
 
