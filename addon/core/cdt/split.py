@@ -38,8 +38,15 @@ def halvable(
     return chosen, middles.take(chosen)
 
 
-def split_edges(mesh: TriMesh, edges: Ints, mates: Ints, middles: Vertices, zoom: Floats) -> TriMesh:
-    """Returns the mesh with a vertex on each edge, and Delaunay round it. New items follow at the end."""
+def split_to_delaunay(mesh: TriMesh, edges: Ints, mates: Ints, middles: Vertices, zoom: Floats) -> TriMesh:
+    """Returns the Delaunay mesh with a vertex on each edge."""
+    mesh, suspects = split_edges(mesh, edges, mates, middles)
+    flip_edges(mesh.vertices.xy * zoom[mesh.vertices.patch], mesh.corners, mesh.twin, suspects)
+    return mesh
+
+
+def split_edges(mesh: TriMesh, edges: Ints, mates: Ints, middles: Vertices) -> tuple[TriMesh, Ints]:
+    """Returns the mesh with a vertex on each edge, after its own, and the half-edges that may need a flip."""
     inner = where(mates >= 0)
     both = np.append(edges, mates[inner])
     room = np.empty(3 * len(both), np.int64)
@@ -58,9 +65,7 @@ def split_edges(mesh: TriMesh, edges: Ints, mates: Ints, middles: Vertices, zoom
     twin[edges[inner]] = np.where(is_held[inner], ~old[inner], mate_second)
     labels = np.append(mesh.labels, mesh.labels[both // 3])
     grown = TriMesh(mesh.vertices.extended(middles), corners, twin, labels)
-    suspects = np.concatenate([added + 1, preceding(both), following(both), both])
-    flip_edges(grown.vertices.xy * zoom[grown.vertices.patch], corners, twin, suspects)
-    return grown
+    return grown, np.concatenate([added + 1, preceding(both), following(both), both])
 
 
 def _spread_out(cells: XY, patch: Ints) -> Ints:

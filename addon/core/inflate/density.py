@@ -15,7 +15,9 @@ from ..model.triangles import TriMesh
 # Rows from the seam to the crest of a stroke, and of a disc. Ten lose 0.6% of a sphere's volume.
 _STROKE_STEPS, _DISC_STEPS = 6, 10
 _SHORTEST = 1.8  # of a panel's half width, over its steps: no corner is worth shorter pieces of seam
-_MOST_PIECES = 3000  # that the seams of one panel are divided into, so that a hairline stays cheap
+_MORE_PIECES = (
+    500  # than four for each edge, that a panel's seams are divided into; so a hairline stays cheap
+)
 _CLOSE = 0.05  # of a panel's half width: about how close the points of a row stay
 _FEWEST_ULPS = 24  # between rows, so that rounding neither turns their faces over nor ripples them
 _OF_MAX_EDGE = 0.65  # the longest side of a row's quad, whose diagonal is then short enough too
@@ -41,6 +43,7 @@ def density_of(mesh: TriMesh, points: Ints, max_edge: float) -> Density:
     edges, patch = where(mesh.twin < 0), np.zeros(len(area), np.int64)
     patch[mesh.labels] = vertices.patch[mesh.corners[::3]]
     length = np.bincount(mesh.labels[edges // 3], np.abs(xy[following(edges)] - xy[edges]))
+    count = np.bincount(mesh.labels[edges // 3])
     width = np.maximum(area, 1e-300) / length
 
     ulp = np.maximum(vertices.planes.ulps(vertices.largest_coordinates()) * zoom, 2.0**-40)[patch]
@@ -48,11 +51,11 @@ def density_of(mesh: TriMesh, points: Ints, max_edge: float) -> Density:
     roundness = 4 * math.pi * width / length
     steps = np.rint(np.interp(roundness, [0.3, 0.7], [_STROKE_STEPS, _DISC_STEPS]))
     # Where a seam's points lie close, few of their rays go far.
-    share = (length / (_CLOSE * width) / np.bincount(mesh.labels[edges // 3])).clip(max=1)
+    share = (length / (_CLOSE * width) / count).clip(max=1)
     rows = (CUSHION_POINTS / (points[patch] * share)).clip(1)
     steps, thrift = np.minimum(steps, np.floor(rows) + 1), np.maximum(_STROKE_STEPS / rows, 1)
     shortest = np.maximum(
-        np.maximum(_SHORTEST * width / steps, length / _MOST_PIECES) * thrift**2, 4 * finest
+        np.maximum(_SHORTEST * width / steps, length / (_MORE_PIECES + 4 * count)) * thrift**2, 4 * finest
     )
-    along = np.maximum(_OF_MAX_EDGE * longest, finest)
+    along = np.maximum(_OF_MAX_EDGE * longest, finest / 4)
     return Density(zoom, width, shortest, along, longest, finest, steps)

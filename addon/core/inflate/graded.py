@@ -18,10 +18,10 @@ from .collar import Collar, crest_of, fitted_collar, planned_rows
 from .density import Density, density_of
 from .poisson import Elements, Solution, solution
 from .rays import Rays, rays_of
-from .refine import refined
+from .refine import refined, shortened
 from .seams import with_seams_divided
 
-_ROUGHLY = 1e-2  # the tolerance of a solution that only steers the refinement
+_ROUGHLY = 5e-3  # the tolerance of a solution that only steers the refinement
 _PASSES = 3  # of solving and refining; the later ones matter only behind a rough rim, whose collar is narrow
 
 
@@ -48,11 +48,7 @@ def graded_mesh(outline: Regions, points: Ints, max_edge: float) -> Graded:
     collar = fitted_collar(mesh.vertices, rays, density)
     whole = _joined(collar, _crest(collar, rays, density, len(mesh.vertices)))
     if max_edge:
-        is_pinned = np.arange(len(whole.vertices)) < len(mesh.vertices)
-        known = _solved(
-            whole.vertices, density.zoom, ~is_pinned, whole.corners, whole.neighbours(), whole.twin >= 0
-        )
-        whole = refined(whole, known, is_pinned, density, by_bend=False)
+        whole = _within_max_edge(whole, density, len(mesh.vertices))
     edges = where(mesh.twin < 0)
     ends = mesh.corners[edges], mesh.corners[following(edges)]
     return Graded(whole, *ends, whole_side[~mesh.twin[edges]], mesh.labels[edges // 3])
@@ -76,11 +72,23 @@ def _crest(collar: Collar, rays: Rays, density: Density, pinned: int) -> TriMesh
         w, gradient = _solved(vertices.take(used), density.zoom, used >= pinned, corners, across, is_delaunay)
         own, before = used.searchsorted(number), np.bincount(crest.labels)
         steering = density._replace(finest=np.where(spent, np.inf, density.finest))
-        crest = refined(crest, Solution(w[own], gradient[own]), number < pinned, steering, by_bend=True)
+        crest = refined(crest, Solution(w[own], gradient[own]), number < pinned, steering)
         spent |= np.bincount(crest.labels) < 3 * before
         if spent.all():
             break
     return crest
+
+
+def _within_max_edge(mesh: TriMesh, density: Density, pinned: int) -> TriMesh:
+    """Returns the mesh with no edge too long at an `inflate` of 1. Its first vertices are `pinned`."""
+    is_done = np.zeros(len(density.width), np.bool_)
+    for _ in range(2 * _PASSES):
+        is_free, before = np.arange(len(mesh.vertices)) >= pinned, np.bincount(mesh.labels)
+        w = _solved(mesh.vertices, density.zoom, is_free, mesh.corners, mesh.neighbours(), mesh.twin >= 0).w
+        mesh = shortened(mesh, np.sqrt(w), density._replace(finest=np.where(is_done, np.inf, density.finest)))
+        if (is_done := np.bincount(mesh.labels) == before).all():
+            break
+    return mesh
 
 
 def _solved(

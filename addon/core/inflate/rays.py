@@ -35,7 +35,7 @@ class Rays(NamedTuple):
     onward: Ints  # the next ray along the seam
     apart: Floats  # the distance to that one
     panel: Ints
-    is_tip: Bools  # it starts at a sharp convex corner
+    is_tip: Bools  # it starts at a sharp convex corner, between two rays that do not
 
 
 def rays_of(mesh: TriMesh, density: Density) -> Rays:
@@ -52,11 +52,11 @@ def rays_of(mesh: TriMesh, density: Density) -> Rays:
     onward[starts[seams.before + 1] - 1] = starts[:-1]
     vertex, reach = seams.tails[seam], _reaches(mesh, xy, seams.edges, seam, direction, density.finest / 8)
 
+    turn = seams.turn[seam]
+    is_tip = (turn > _TIP) & (np.maximum(turn[onward], turn[inverse(onward)]) < CORNER)
     apart = np.abs(xy[vertex[onward]] - xy[vertex])
     apart = np.where(apart > 0, apart, _FAN * np.minimum(reach, reach[onward]))
-    rays = Rays(
-        vertex, direction, reach, onward, apart, mesh.labels[seams.edges // 3][seam], seams.turn[seam] > _TIP
-    )
+    rays = Rays(vertex, direction, reach, onward, apart, mesh.labels[seams.edges // 3][seam], is_tip)
     return _smoothed(evened(rays, reach))
 
 

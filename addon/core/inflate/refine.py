@@ -6,11 +6,9 @@ import math
 
 import numpy as np
 
-from ..base.arrays import XY, Bools, Floats, Ints, where
-from ..base.halfedges import following, heads_of, preceding
-from ..cdt.split import halvable, split_edges
-from ..model.limits import MAX_ISLAND_VERTICES
-from ..model.memory import check_inflated
+from ..base.arrays import Bools, Floats, Ints, where
+from ..base.halfedges import following, others
+from ..cdt.split import halvable, split_edges, split_to_delaunay
 from ..model.triangles import TriMesh
 from .density import Density
 from .poisson import Solution
@@ -18,88 +16,88 @@ from .poisson import Solution
 _BEND = 1.4  # rows' steps; so that the crest of a stroke, where the ellipse is sharpest, needs one row only
 _SAG = 0.002  # of a panel's half width: an edge that cuts less deep under the cushion is fine enough
 _PINCH = 0.1  # of the cushion's height: as deep as an edge may cut in a narrow part of a wide panel
-_TIP = 0.3  # the tangent of the angle by which a triangle may lean from the cushion
-_ROOM = 0.8  # of a constrained edge; beside it, shorter ones would be halved without end
 _SEEN = 1e-4  # of a patch's size: a lower cushion is too small to see
+_CLEAR = 0.2  # of an edge's length, between its middle and any vertex; so points cannot crowd without end
+_LENS = math.cos(math.radians(110))  # a middle that sees a constrained edge wider would leave a sliver on it
+_OF_MAX_EDGE = 0.97  # leaves room for the difference between a rough solution and the last
 _MOST_ROUNDS = 80  # far more than halving needs
 
 
-def refined(mesh: TriMesh, known: Solution, is_pinned: Bools, density: Density, by_bend: bool) -> TriMesh:
-    """Returns the mesh, whose labels are its panels, with more vertices after its own.
+def refined(crest: TriMesh, known: Solution, is_pinned: Bools, density: Density) -> TriMesh:
+    """Returns the Delaunay mesh, whose labels are its panels, with more vertices after its own.
 
-    Only `max_edge` splits a constrained edge. The solution at a new vertex is Hermite's cubic along its edge.
+    No edge is left between two pinned vertices, where the solid would be shut. The solution at a new vertex
+    is that of Hermite's cubic along its edge.
     """
     (w, gradient), zoom = known, density.zoom
     is_fresh = np.ones(len(w), np.bool_)
-    room, is_given = _room(mesh, zoom) * (1 + 2 * is_pinned), np.bincount(mesh.corners, mesh.twin < 0) > 0
     for _ in range(_MOST_ROUNDS):
-        across = mesh.twin if by_bend else mesh.neighbours()
-        edges = where(across > np.arange(len(across)))
-        one, other = mesh.corners[edges], mesh.corners[following(edges)]
-        new = where(is_fresh[one] | is_fresh[other])
-        edges, one, other = edges[new], one[new], other[new]
-        panel, patch = mesh.labels[edges // 3], mesh.vertices.patch[one]
-        along = (mesh.vertices.xy[other] - mesh.vertices.xy[one]) * zoom[patch]
-        length, is_free = np.abs(along), ~(is_pinned[one] | is_pinned[other])
-        is_chord = is_pinned[one] & is_pinned[other] & (mesh.twin[edges] >= 0)
-        linear = (w[one] + w[other]) / 2
-        bulge = ((gradient[one] - gradient[other]) * along.conj()).real / 8 * is_free
-        middle = np.where(
-            is_chord, length**2 / 4, linear + bulge.clip(-np.minimum(linear, length**2) / 2, length**2 / 2)
+        edges = where(crest.twin > np.arange(len(crest.twin)))
+        edges = edges[is_fresh[crest.corners[edges]] | is_fresh[crest.corners[crest.twin[edges]]]]
+        ends = crest.corners[np.stack([edges, crest.twin[edges]])]
+        panel, scale = crest.labels[edges // 3], zoom[crest.vertices.patch[ends[0]]]
+        along = (crest.vertices.xy[ends[1]] - crest.vertices.xy[ends[0]]) * scale
+        length, pins = np.abs(along), is_pinned[ends].sum(axis=0)
+        wanted = where(_is_coarse(Solution(w[ends], gradient[ends]), length, panel, density))
+        coarse = np.union1d(wanted[_has_room(crest, edges[wanted])], where(pins == 2))
+        cell = np.ldexp(0.5, np.frexp(length[coarse])[1]) / scale[coarse]
+        chosen, middles = halvable(
+            crest, edges[coarse], crest.twin[edges[coarse]], length[coarse], zoom, cell
         )
-
-        is_coarse = np.hypot(length, np.sqrt(w[one]) - np.sqrt(w[other])) > 0.98 * density.longest[panel]
-        if by_bend:
-            apexes = mesh.vertices.xy[mesh.corners[preceding(np.stack([edges, across[edges]]))]]
-            apexes = (apexes - mesh.vertices.xy[one]) * zoom[patch] / along
-            ends, known = np.stack([one, other]), Solution(w, gradient)
-            has_room = (2 * length > room[one] + room[other]) | is_given[one] & is_given[other]
-            is_coarse |= has_room & _bends_too_far(known, ends, length, apexes, panel, density)
-        coarse = where(is_coarse & (length > density.finest[panel]) | is_chord)
-        cell = np.ldexp(0.5, np.frexp(length[coarse])[1]) / zoom[patch[coarse]]
-        chosen, middles = halvable(mesh, edges[coarse], across[edges[coarse]], length[coarse], zoom, cell)
         if not len(chosen):
             break
-        is_fresh = np.append(np.zeros(len(w), np.bool_), np.ones(len(chosen), np.bool_))
-        is_fresh[one[coarse]] = True
+        is_fresh = np.arange(len(w) + len(chosen)) >= len(w)
+        is_fresh[ends[0, coarse]] = True
         chosen = coarse[chosen]
-        mesh = split_edges(mesh, edges[chosen], across[edges[chosen]], middles, zoom)
-        if len(w) > MAX_ISLAND_VERTICES // 2:
-            check_inflated(2 * np.bincount(mesh.vertices.planes.shape[mesh.vertices.patch]))
-        w = np.append(w, middle[chosen])
-        gradient = np.append(gradient, (gradient[one] + gradient[other])[chosen] / (1 + is_free[chosen]))
-        room = np.append(room, (room[one[chosen]] + room[other[chosen]]) / 2)
-        is_given = np.append(is_given, np.zeros(len(chosen), np.bool_))
-        is_pinned = np.append(is_pinned, middle[chosen] == 0)
-    return mesh
+        crest = split_to_delaunay(crest, edges[chosen], crest.twin[edges[chosen]], middles, zoom)
+
+        (one, other), along, pins = ends[:, chosen], along[chosen], pins[chosen]
+        linear, most = (w[one] + w[other]) / 2, length[chosen] ** 2 / 2  # since the Laplacian is only 4
+        bulge = ((gradient[one] - gradient[other]) * along.conj()).real / 8
+        bulge = np.choose(pins, [bulge.clip(-np.minimum(linear / 2, most), most), 0, most / 2])
+        w = np.append(w, linear + bulge)
+        gradient = np.append(gradient, (gradient[one] + gradient[other]) / (1 + (pins == 0)))
+        is_pinned = np.append(is_pinned, np.zeros(len(chosen), np.bool_))
+    return crest
 
 
-def _room(mesh: TriMesh, zoom: Floats) -> Floats:
-    """Returns for each vertex the length under which halving an edge would crowd a constrained one."""
-    edges, vertices = where(mesh.twin < 0), mesh.vertices
-    ends, room = mesh.corners[np.stack([edges, following(edges)])], np.zeros(len(vertices))
-    lengths = np.abs(vertices.xy[ends[1]] - vertices.xy[ends[0]]) * zoom[vertices.patch[ends[0]]]
-    np.maximum.at(room, ends.ravel(), np.tile(_ROOM * lengths, 2))
-    tails, heads = mesh.corners, heads_of(mesh.corners)
-    near = room[heads] - np.abs(vertices.xy[heads] - vertices.xy[tails]) * zoom[vertices.patch[tails]] / 2
-    np.maximum.at(room, tails, near)
-    return room
-
-
-def _bends_too_far(
-    known: Solution, ends: Ints, length: Floats, apexes: XY, panel: Ints, density: Density
-) -> Bools:
-    """Returns whether the normal turns too far along each edge, for it to pass unseen.
-
-    The (2, k) apexes of its triangles are given where the edge runs from 0 to 1. One that lies close beside
-    it stands above it by the sag, which tips that triangle.
-    """
-    height, gradient = np.sqrt(known.w[ends]), known.gradient[ends]
-    gradient = np.where(height > 0, gradient, gradient[::-1])  # a pinned vertex has none of its own
+def _is_coarse(at_ends: Solution, length: Floats, panel: Ints, density: Density) -> Bools:
+    """Returns whether each edge is too long, or the normal turns too far along it to pass unseen."""
+    height = np.sqrt(at_ends.w)
+    gradient = np.where(height > 0, at_ends.gradient, at_ends.gradient[::-1])  # a pinned vertex has none
     size = np.maximum(np.hypot(2 * height, np.abs(gradient)), 1e-300)
     turn = np.hypot(2 * np.diff(height / size, axis=0), np.abs(np.diff(gradient / size, axis=0)))[0]
-    sag = np.hypot(length, height[1] - height[0]) * turn / 8
+    in_space = np.hypot(length, height[1] - height[0])
     allowed = np.minimum(_SAG * density.width[panel], np.maximum(_PINCH * height.mean(axis=0), _SEEN))
-    is_bent = (turn > _BEND * math.pi / 2 / density.steps[panel]) & (np.minimum(sag, length) > allowed)
-    tips = 4 * sag * apexes.real * (1 - apexes.real) > _TIP * length * np.abs(apexes.imag)
-    return np.asarray(is_bent | tips.any(axis=0) & (length > allowed))
+    is_bent = (turn > _BEND * math.pi / 2 / density.steps[panel]) & (in_space * turn / 8 > allowed)
+    is_long = in_space > _OF_MAX_EDGE * density.longest[panel]
+    return np.asarray((is_bent | is_long) & (length > np.maximum(allowed, density.finest[panel])))
+
+
+def _has_room(mesh: TriMesh, edges: Ints) -> Bools:
+    """Returns whether each edge's middle keeps clear of the corners and constrained sides round it."""
+    xy, mates = mesh.vertices.xy, mesh.twin[edges]
+    tails, heads = xy[mesh.corners[edges]], xy[mesh.corners[mates]]
+    sides = np.stack([*others(edges), *others(mates)])
+    start = (xy[mesh.corners[sides]] - tails) / (heads - tails) - 0.5
+    seen = start.conj() * start[[1, 2, 3, 0]]
+    is_tight = (np.abs(start) < _CLEAR) | (mesh.twin[sides] < 0) & (seen.real < _LENS * np.abs(seen))
+    return np.asarray(~is_tight.any(axis=0))
+
+
+def shortened(mesh: TriMesh, heights: Floats, density: Density) -> TriMesh:
+    """Returns the mesh with edges halved until, at these zoomed heights, none is longer than `max_edge`."""
+    zoom = density.zoom
+    for _ in range(_MOST_ROUNDS):
+        across = mesh.neighbours()
+        edges = where(across > np.arange(len(across)))
+        one, other, panel = mesh.corners[edges], mesh.corners[following(edges)], mesh.labels[edges // 3]
+        flat = np.abs(mesh.vertices.xy[other] - mesh.vertices.xy[one]) * zoom[mesh.vertices.patch[one]]
+        length = np.hypot(flat, heights[other] - heights[one])
+        long = where((length > _OF_MAX_EDGE * density.longest[panel]) & (flat > density.finest[panel]))
+        chosen, middles = halvable(mesh, edges[long], across[edges[long]], length[long], zoom)
+        if not len(chosen := long[chosen]):
+            break
+        mesh = split_edges(mesh, edges[chosen], across[edges[chosen]], middles)[0]
+        heights = np.append(heights, (heights[one[chosen]] + heights[other[chosen]]) / 2)
+    return mesh

@@ -10,7 +10,7 @@ import numpy as np
 from ..base.arrays import XY, Floats, Ints, where
 from ..base.halfedges import following, preceding
 from ..base.wedges import corners_between
-from ..cdt.split import halvable, split_edges
+from ..cdt.split import halvable, split_to_delaunay
 from ..model.limits import CORNER
 from ..model.triangles import TriMesh
 from .density import Density
@@ -66,5 +66,5 @@ def with_seams_divided(mesh: TriMesh, density: Density) -> tuple[TriMesh, Ints]:
             break
         halved = whole[~mesh.twin[edges[chosen]]]
         whole = np.append(whole, np.stack([halved, halved ^ 1], axis=1))
-        mesh = split_edges(mesh, edges[chosen], mates[chosen], middles, zoom)
+        mesh = split_to_delaunay(mesh, edges[chosen], mates[chosen], middles, zoom)
     return mesh, whole

@@ -9,7 +9,7 @@ import numpy as np
 from ...base.arrays import where
 from ...base.halfedges import following
 from ...cdt.flip import flip_edges
-from ...cdt.split import halvable, split_edges
+from ...cdt.split import halvable, split_to_delaunay
 from ...model.errors import OutlineError, format_point
 from ...model.limits import MAX_POINTS
 from ...model.triangles import TriMesh
@@ -38,7 +38,7 @@ def bisect_long_edges(mesh: TriMesh, sizes: Sizes, only_constrained: bool = Fals
         chosen, middles = halvable(mesh, edges, across[edges], lengths[long], zoom, cell)
         if len(vertices) > 2 * MAX_POINTS or not len(chosen):
             break
-        mesh = split_edges(mesh, edges[chosen], across[edges[chosen]], middles, zoom)
+        mesh = split_to_delaunay(mesh, edges[chosen], across[edges[chosen]], middles, zoom)
     vertex = tails[long[0]]
     raise OutlineError(
         f"near {format_point(vertices.points[vertex])} it is too thin or too steep for edges of "
