@@ -86,6 +86,9 @@ def newell_normals(points: Floats, starts: Ints) -> Floats:
     Its length is twice the ring's area. No ring may be empty.
     """
     # Far from the origin, products of the coordinates themselves would drown the area.
+    if len(points) == 3 * (len(starts) - 1) and (np.diff(starts) == 3).all():  # several times quicker
+        first = points[::3].astype(np.float64)
+        return crosses(points[1::3] - first, points[2::3] - first)
     offsets = points.astype(np.float64) - points[starts[:-1]].repeat(np.diff(starts), axis=0)
     swept = crosses(offsets, offsets.take(ring_successors(starts), axis=0))
     return np.add.reduceat(swept, starts[:-1])

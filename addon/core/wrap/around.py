@@ -73,7 +73,7 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
         found = []
         for more in range(reach[0], reach[1] + 1):
             placed = xy + squeeze * turn * (wraps + more)
-            rows = half_edges_of(triangles := where(reach_into(placed, box) & are_upright(placed, size)))
+            rows = half_edges_of(triangles := where(reach_into(placed, box)))
             found.append((triangles, wraps[rows] + more - reach[0] + 1, placed[rows]))
         triangles, turns, xy = map(np.concatenate, zip(*found, strict=True))
         return triangles, turns, xy
@@ -86,13 +86,14 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
         parent, vertex, weights = pieces.face, pieces.corners, pieces.values
         plan, height = (each[vertex] for each in around(points))
     triangles, turns, xy = unrolled(plan, height)
-    if not len(rows := half_edges_of(triangles)):
+    if not len(kept := half_edges_of(where(are_upright(xy, size)))):
         raise frame.error(MISSES)
+    rows, turns, xy = half_edges_of(triangles)[kept], turns[kept], xy[kept]
     return Chart(
         frame,
         surface,
         box_round(outline),
-        parent[triangles],
+        parent[rows[::3] // 3],
         dense_ids(pack(turns, vertex[rows]))[0],
         frame.flat_of(xy),
         None if weights is None else weights[rows],
@@ -182,19 +183,16 @@ def _sliced(surface: Surface, parent: Ints, plan: XY, zigzag: float) -> tuple[Pi
     onward = plan[heads_of(every := np.arange(len(plan)))]
     swept = np.abs(np.angle(onward * plan.conj())).reshape(-1, 3).max(axis=1, initial=0).repeat(3)
     counts = np.ceil(np.abs(np.abs(onward) - np.abs(plan)) * swept / (4 * zigzag)).astype(np.int64)
-    if not len(tapered := where(counts > 1)):
+    if counts.max(initial=0) < 2:
         return None
-    weights = np.tile(np.eye(3), (len(parent), 1))
-    whole = Pieces(
-        surface.corners[half_edges_of(parent)], np.arange(0, len(plan) + 1, 3), parent, weights, 0 * every
-    )
-    edge, tails, heads = whole.edges(tapered)
+    weights, corners = np.tile(np.eye(3), (len(parent), 1)), surface.corners[half_edges_of(parent)]
+    whole = Pieces(corners, np.arange(0, len(plan) + 1, 3), parent, weights, 0 * every)
+    edge, tails, heads = whole.edges(every)
     cuts = np.zeros(len(tails), np.int64)
-    cuts[edge] = np.minimum(counts[tapered], _MOST_SLICES) - 1
+    np.maximum.at(cuts, edge, np.minimum(counts, _MOST_SLICES) - 1)
     owner = owners(cuts)
     along = ranges(np.ones_like(cuts), cuts) / (cuts[owner] + 1)
     low, high = surface.points[tails[owner]], surface.points[heads[owner]]
     points = np.concatenate([surface.points, low + along[:, None] * (high - low)])
-    return split(
-        whole, tapered, edge, Cuts(owner, along, len(surface.points) + np.arange(len(owner))), points
-    ), points
+    new = Cuts(owner, along, len(surface.points) + np.arange(len(owner)))
+    return split(whole, every, edge, new, points), points

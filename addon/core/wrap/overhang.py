@@ -106,18 +106,21 @@ def _strips(
     after = borders.searchsorted(onward)
     before, own = inverse(after), borders.searchsorted(edges)
     inward = 1j * np.exp(1j * np.angle(chart.xy[following(borders)] - chart.xy[borders]))
-    turn = inward[before] + inward
-    miter = 2 * turn / np.maximum(np.abs(turn), 2 / _LONGEST_MITER) ** 2
+    at_ends, turn = np.stack([own, after[own]]), inward[before] + inward
+    is_tip = np.abs(turn[at_ends]) < 2 / _LONGEST_MITER  # as at the end of a slit, which is squared off
+    across = np.where(is_tip, inward[own], 2 / np.where(is_tip, 1, turn[at_ends].conj()))
+    past = hair * is_tip * inward[own] * np.array([[1j], [-1j]])
     setback = depth * _setbacks(chart, borders, is_projection) if depth else np.zeros(len(borders))
-    inside = miter * (hair + np.maximum(setback[before], setback))
     middle = _along(chart.xy, edges, shares)
 
-    def moved(steps: XY) -> XY:
-        """Returns the (2, k) ends of the borders, moved by steps that are given at each one's tail."""
-        ends: XY = middle + steps[own] + shares * (steps[after[own]] - steps[own])
+    def moved(widths: Floats | float) -> XY:
+        """Returns the (2, k) ends of the borders, moved into the chart by these widths."""
+        tail, head = widths * across + past
+        ends: XY = middle + tail + shares * (head - tail)
         return ends
 
-    right, near, far = moved(-hair * miter), moved(hair * miter)[::-1], moved(inside)[::-1]
+    right, near = moved(-hair), moved(hair)[::-1]
+    far = moved(hair + np.maximum(setback[before], setback)[at_ends])[::-1]
     # Where the border bends, a wide strip may cross itself. The narrow one still parts the two sides.
     wide = where(setback[own] + setback[before[own]] + setback[after[own]] > 0)
     quads = np.hstack([np.vstack([right, near]), np.vstack([right, far])[:, wide]])
