@@ -6,121 +6,141 @@ Both are lengths along the surface, measured on the two sections through the lan
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, distinct, owners, ranges, where
+from ..base.arrays import XY, Floats, Ints, dense_ids, distinct, owners, ranges, where
 from ..base.halfedges import following, half_edges_of, heads_of
 from ..base.keys import pack
 from .chart import Chart, are_upright, box_round, reach_into
-from .faults import MISSES, OVERLAPS
+from .faults import MISSES, NO_SIDE, OVERLAPS
 from .frame import Frame
 from .landing import Landing, landing_of
 from .pieces import Cuts, Pieces, split
-from .project import sheets_of
-from .surface import Surface, faces_within, surface_of, with_neighbours
+from .surface import Surface, faces_within, sheets_of, surface_of
 
-_NO_SIDE = "{target} has no side that goes round its own Z axis; apply its rotation, or use another wrap"
 _UPRIGHT = 0.1  # the least of a face's normal that points away from the axis, or towards it
+_OFF_CENTRE = 0.3  # radii by which the target's origin may be off its middle, and still be on its axis
 _MOST_TURNS = 16  # of a strip that winds up the target
 _TOO_LONG = 1.01  # a label this much longer than a turn still closes: a 16-gon is 0.6% short of its circle
 _SEAM = 4e-5  # of a turn: the gap between the ends of a closed label, which keeps them distinct in float32
 _ZIGZAG = 1e-4  # of the size: how far a straight line may be pushed aside where it crosses a tapered face
 _MOST_SLICES = 200
+_WIDEST_CHORD = 0.9 * math.pi  # across a wider gap in the section, lengths are those of an arc
+
+
+class _View(NamedTuple):
+    """Holds a view along the axis, in which the landing point is on +X and the label reads anticlockwise."""
+
+    axis: complex
+    start: complex  # from there to the landing point
+    level: float  # of the landing point
+    up: int  # 1 if the label's top is towards +Z, or -1
+    outward: int  # 1 if it is on the outside, or -1
+
+    def of(self, points: Floats) -> tuple[XY, Floats]:
+        """Returns (n, 3) points in plan, and their heights."""
+        plan = (points[:, 0] + 1j * points[:, 1] - self.axis) * (abs(self.start) / self.start)
+        return plan if self.up == self.outward else plan.conj(), self.up * (points[:, 2] - self.level)
+
+
+class _Ruler(NamedTuple):
+    """Holds the two sections as polylines, with the length from the landing point to each of their points."""
+
+    level: XY  # in plan, by rising angle, and with one more point at either end
+    angles: Floats
+    along: Floats
+    heights: Floats
+    rise: Floats
+
+    @property
+    def turn(self) -> float:
+        """Returns the length of the whole way round."""
+        return float(self.along[-1] - self.along[1])
+
+    def laid_out(self, plan: XY, height: Floats, beside: XY) -> tuple[Ints, XY]:
+        """Returns the turns that put each point nearest to another in plan, and its place after those."""
+        angle = np.angle(plan)
+        turns = np.rint((np.angle(beside) - angle) / math.tau).astype(np.int64)
+        k = self.angles.searchsorted(angle, "right").clip(1, len(self.angles) - 1) - 1
+        before, after = (self.level[k].conj() * plan).imag, (plan.conj() * self.level[k + 1]).imag
+        swept = self.angles[k + 1] - self.angles[k]
+        on_chord = before.clip(0) / np.maximum(before.clip(0) + after.clip(0), 1e-300)
+        share = np.where(swept > _WIDEST_CHORD, (angle - self.angles[k]) / np.maximum(swept, 1), on_chord)
+        along = self.along[k] + share * (self.along[k + 1] - self.along[k]) + turns * self.turn
+        return turns, along + 1j * np.interp(height, self.heights, self.rise)
 
 
 def label_chart(frame: Frame, outline: XY) -> Chart:
     """Returns the chart under an outline, given its flat points."""
-    if (landing := landing_of(frame, lambda centres, normals: np.hypot(*normals.T[:2]) > _UPRIGHT)) is None:
-        raise frame.error(_NO_SIDE)
-    lengths, up = frame.lengths_of(outline), 1 if frame.axes[1, 2] > -0.1 else -1
+    if (landing := landing_of(frame, _UPRIGHT)) is None:
+        raise frame.error(NO_SIDE)
+    lengths = frame.lengths_of(outline)
     box = box_round(lengths, 0.01 * np.ptp(lengths.imag))
-    size = np.ptp(box, axis=0).max()
-    low, high = np.sort(landing.point[2] + up * np.array([min(box[0, 1], 0), max(box[1, 1], 0)]))[:, None]
-    faces = np.append(faces_within(frame, np.eye(3)[2:], low, high), landing.face)
-    surface = surface_of(frame, with_neighbours(frame, faces))
-    surface = surface.flipped() if landing.is_flipped else surface
-    first = landing.triangle_in(surface)
-    axis = _axis(surface, first)
-    if not (start := complex(*landing.point[:2]) - axis):
-        raise frame.error(_NO_SIDE)
-    outward = 1 if (complex(*landing.normal[:2]) / start).real > 0 else -1
-
-    def around(points: Floats) -> tuple[XY, Floats]:
-        """Returns points as seen from the label's top, with the landing point on +X, and their heights."""
-        plan = (points[:, 0] + 1j * points[:, 1] - axis) * (abs(start) / start)
-        return plan if up == outward else plan.conj(), up * (points[:, 2] - landing.point[2])
-
-    plan, height = (each[surface.corners] for each in around(surface.points))
-    if not len(parent := _side(surface, axis, outward, first)):
-        raise frame.error(_NO_SIDE)
-    corners = half_edges_of(parent)
-    along, rise = (
-        _level_lengths(plan[corners], height[corners]),
-        _upward_lengths(plan[corners], height[corners]),
-    )
-    turn = (along[1][-1] - along[1][0]) / 3
-    if (width := np.ptp(lengths.real)) > _MOST_TURNS * turn:
+    surface, view, parent = _side(frame, landing, box)
+    plan, height = (each[surface.corners[half_edges_of(parent)]] for each in view.of(surface.points))
+    ruler, size = _ruler(plan, height), np.ptp(box, axis=0).max()
+    if (turns := np.ptp(lengths.real) / ruler.turn) > _MOST_TURNS:
         raise frame.error(OVERLAPS)
-    squeeze = width / turn / (1 - _SEAM) if 1 - _SEAM < width / turn < _TOO_LONG else 1
+    if 1 - _SEAM < turns < _TOO_LONG:
+        ruler = ruler._replace(along=ruler.along * turns / (1 - _SEAM))
 
-    def unrolled(plan: XY, height: Floats) -> tuple[Ints, Ints, XY]:
-        """Returns the triangles under the box, each once for every turn, and their corners' turns and places."""
-        angle = np.angle(plan)
-        wraps = np.rint((angle[::3].repeat(3) - angle) / math.tau).astype(np.int64)
-        xy = squeeze * np.interp(angle, *along) + 1j * np.interp(height, *rise)
-        reach = np.floor(box[:, 0] / (squeeze * turn) + [-0.5, 1.5]).astype(int)
-        found = []
-        for more in range(reach[0], reach[1] + 1):
-            placed = xy + squeeze * turn * (wraps + more)
-            rows = half_edges_of(triangles := where(reach_into(placed, box)))
-            found.append((triangles, wraps[rows] + more - reach[0] + 1, placed[rows]))
-        triangles, turns, xy = map(np.concatenate, zip(*found, strict=True))
-        return triangles, turns, xy
-
-    parent = parent[distinct(unrolled(plan[corners], height[corners])[0])]
-    corners = half_edges_of(parent)
-    vertex, plan, height, weights = surface.corners[corners], plan[corners], height[corners], None
-    if (sliced := _sliced(surface, parent, plan, _ZIGZAG * size)) is not None:
-        pieces, points = sliced
+    kept = half_edges_of(under := distinct(_under(ruler, plan, height, box)[0][::3] // 3))
+    parent, plan, height = parent[under], plan[kept], height[kept]
+    vertex, weights = surface.corners[half_edges_of(parent)], None
+    if (counts := _slices_needed(ruler, plan, height, _ZIGZAG * size)).max(initial=0) > 1:
+        pieces, points = _sliced(surface, parent, counts)
         parent, vertex, weights = pieces.face, pieces.corners, pieces.values
-        plan, height = (each[vertex] for each in around(points))
-    triangles, turns, xy = unrolled(plan, height)
+        plan, height = (each[vertex] for each in view.of(points))
+    rows, turn, xy = _under(ruler, plan, height, box)
     if not len(kept := half_edges_of(where(are_upright(xy, size)))):
         raise frame.error(MISSES)
-    rows, turns, xy = half_edges_of(triangles)[kept], turns[kept], xy[kept]
-    return Chart(
-        frame,
-        surface,
-        box_round(outline),
-        parent[rows[::3] // 3],
-        dense_ids(pack(turns, vertex[rows]))[0],
-        frame.flat_of(xy),
-        None if weights is None else weights[rows],
-        rank=np.abs(np.abs(plan[rows]) - abs(start)),
+    rows, corners = rows[kept], dense_ids(pack(turn[kept] - turn.min(), vertex[rows[kept]]))[0]
+    weights, rank = None if weights is None else weights[rows], np.abs(np.abs(plan[rows]) - abs(view.start))
+    flat = frame.flat_of(xy[kept])
+    return Chart(frame, surface, box_round(outline), parent[rows[::3] // 3], corners, flat, weights, rank)
+
+
+def _side(frame: Frame, landing: Landing, box: Floats) -> tuple[Surface, _View, Ints]:
+    """Returns the surface at the label's heights, its view, and the triangles of the side that it lands on."""
+    up = 1 if frame.axes[1, 2] > -0.1 else -1
+    low, high = np.sort(landing.point[2] + up * np.array([min(box[0, 1], 0), max(box[1, 1], 0)]))[:, None]
+    surface = surface_of(frame, np.append(faces_within(frame, np.eye(3)[2:], low, high), landing.face))
+    surface = surface.flipped() if landing.is_flipped else surface
+    first, plan = (
+        landing.triangle_in(surface),
+        (surface.points[:, 0] + 1j * surface.points[:, 1])[surface.corners],
     )
+    axis = _axis(surface, plan, first)
+    middle = plan[::3] + plan[1::3] + plan[2::3] - 3 * axis
+    facing = ((surface.normals[:, 0] - 1j * surface.normals[:, 1]) * middle).real / (np.abs(middle) + 1e-300)
+    outward, start = 1 if facing[first] > 0 else -1, complex(*landing.point[:2]) - axis
+    if abs(facing[first]) <= _UPRIGHT / 2 or not start:
+        raise frame.error(NO_SIDE)
+    sheet = sheets_of(surface, side := where(outward * facing > _UPRIGHT / 2))
+    view = _View(axis, start, landing.point[2], up, outward)
+    return surface, view, side[sheet == sheet[side.searchsorted(first)]]
 
 
-def _axis(surface: Surface, first: int) -> complex:
+def _axis(surface: Surface, plan: XY, first: int) -> complex:
     """Returns where the axis is: at the target's origin, unless that is far from the middle of its section."""
     height = surface.points[:, 2][surface.corners]
-    height = height - height[3 * first : 3 * first + 3].mean()
-    plan = (surface.points[:, 0] + 1j * surface.points[:, 1])[surface.corners]
-    rising, falling, (tails, heads) = _section(height, plan)
+    rising, falling, (tails, heads) = _section(height - height[3 * first : 3 * first + 3].mean(), plan)
     if not len(own := where(rising // 3 == first)):
         return 0j
     loop = sheets_of(surface, rising // 3)
-    loop = where(loop == loop[own[0]])
-    if (surface.twin[np.append(rising[loop], falling[loop])] < 0).any():
-        return 0j
-    start = tails[own[0]]
+    loop, start = where(loop == loop[own[0]]), tails[own[0]]
     tails, heads = tails[loop] - start, heads[loop] - start
     swept = (tails.conj() * heads).imag
-    if not swept.sum():
+    if not swept.sum() or (surface.twin[np.append(rising[loop], falling[loop])] < 0).any():
         return 0j
     middle = ((tails + heads) @ swept) / (3 * swept.sum())
-    radius = np.median(np.abs(tails - middle))
-    return complex(start + middle) if abs(start + middle) > 0.3 * radius else 0j
+    return (
+        complex(start + middle)
+        if abs(start + middle) > _OFF_CENTRE * np.median(np.abs(tails - middle))
+        else 0j
+    )
 
 
 def _section(level: Floats, values: XY) -> tuple[Ints, Ints, XY]:
@@ -134,65 +154,70 @@ def _section(level: Floats, values: XY) -> tuple[Ints, Ints, XY]:
     return rising, falling, values[tails] + share * (values[heads] - values[tails])
 
 
-def _side(surface: Surface, axis: complex, outward: int, first: int) -> Ints:
-    """Returns the triangles that face as the first does, to the axis or from it, and that adjoin it."""
-    plan = (surface.points[:, 0] + 1j * surface.points[:, 1] - axis)[surface.corners]
-    middle = plan[::3] + plan[1::3] + plan[2::3]
-    normal = surface.normals[:, 0] - 1j * surface.normals[:, 1]
-    is_facing: Bools = outward * (normal * middle).real > _UPRIGHT * np.abs(middle)
-    facing = where(is_facing)
-    if not is_facing[first]:
-        return facing[:0]
-    sheet = sheets_of(surface, facing)
-    return facing[sheet == sheet[facing.searchsorted(first)]]
+def _ruler(plan: XY, height: Floats) -> _Ruler:
+    """Returns the sections of the triangles that have these corners."""
+    hair = 1e-6 * np.ptp(height)  # the landing point may be on the edge of the side
+    level = _section(height - np.clip(0, height.min() + hair, height.max() - hair), plan)[2].ravel()
+    level = level[np.angle(level).argsort()]
+    angles = np.angle(level := np.concatenate([level[-1:], level, level[:1]]))
+    angles[[0, -1]] += [-math.tau, math.tau]
+    arcs = np.diff(angles) * (np.abs(level[1:]) + np.abs(level[:-1])) / 2
+    along = np.append(0, np.where(np.diff(angles) > _WIDEST_CHORD, arcs, np.abs(np.diff(level))).cumsum())
 
-
-def _level_lengths(plan: XY, height: Floats) -> tuple[Floats, Floats]:
-    """Returns rising angles over three turns, and the length of the level section up to each."""
-    hair = 1e-6 * np.ptp(height)  # the landing point may be on the top or the bottom edge
-    points = _section(height - np.clip(0, height.min() + hair, height.max() - hair), plan)[2].ravel()
-    points = points[np.angle(points).argsort()]
-    angles, onward = np.angle(points), np.roll(points, -1)
-    # Across a gap in the section, the length is that of an arc.
-    swept = np.diff(angles, append=angles[0] + math.tau)
-    arcs = swept * (np.abs(points) + np.abs(onward)) / 2
-    steps = np.tile(np.where(swept > 0.75 * math.pi, arcs, np.abs(onward - points)), 3)
-    angles = np.concatenate([angles - math.tau, angles, angles + math.tau, [angles[0] + 2 * math.tau]])
-    lengths = np.append(0, steps.cumsum())
-    return angles, lengths - np.interp(0, angles, lengths)
-
-
-def _upward_lengths(plan: XY, height: Floats) -> tuple[Floats, Floats]:
-    """Returns rising heights, and the length of the upright section up to each."""
-    beyond = np.ptp(height) + 1
-    for aside in (1e-9, -1e-6, 1e-6):  # the landing point may be on the edge of an open sheet
-        points = _section((plan * np.exp(1j * aside)).imag, plan.real + 1j * height)[2].ravel()
-        if len(points := points[points.real > 0]):
+    for aside in (1e-9, -1e-6, 1e-6):
+        upright = _section((plan * np.exp(1j * aside)).imag, plan.real + 1j * height)[2].ravel()
+        if len(upright := upright[upright.real > 0]):
             break
-    points = points[points.imag.argsort()] if len(points) else np.zeros(1, np.complex128)
-    points = np.concatenate([points[:1] - 1j * beyond, points, points[-1:] + 1j * beyond])
-    lengths = np.append(0, np.abs(np.diff(points)).cumsum())
-    return points.imag, lengths - np.interp(0, points.imag, lengths)
+    upright, beyond = (
+        upright[upright.imag.argsort()] if len(upright) else np.zeros(1, complex),
+        2j * np.ptp(height),
+    )
+    upright = np.concatenate([upright[:1] - beyond, upright, upright[-1:] + beyond])
+    ruler = _Ruler(level, angles, along, upright.imag, np.append(0, np.abs(np.diff(upright)).cumsum()))
+    (zero,) = ruler.laid_out(one := np.ones(1, np.complex128), np.zeros(1), one)[1]
+    return ruler._replace(along=along - zero.real, rise=ruler.rise - zero.imag)
 
 
-def _sliced(surface: Surface, parent: Ints, plan: XY, zigzag: float) -> tuple[Pieces, Floats] | None:
-    """Returns the triangles in slices, and their points, if any is so tapered that it would skew a letter.
+def _under(ruler: _Ruler, plan: XY, height: Floats, box: Floats) -> tuple[Ints, Ints, XY]:
+    """Returns the corners of the triangles under the box, once for each time round, their turns and places."""
+    turns, xy = ruler.laid_out(plan, height, plan[::3].repeat(3))
+    found, (first, end) = [], np.floor(box[:, 0] / ruler.turn + [-0.5, 2.5]).astype(int)
+    for more in range(first, end):
+        rows = half_edges_of(where(reach_into(xy, box - [more * ruler.turn, 0])))
+        found.append((rows, turns[rows] + more, xy[rows] + more * ruler.turn))
+    rows, turns, xy = map(np.concatenate, zip(*found, strict=True))
+    return rows, turns, xy
 
-    A cup's face is a trapezoid and its chart a rectangle, so its two triangles are stretched unlike.
+
+def _slices_needed(ruler: _Ruler, plan: XY, height: Floats, zigzag: float) -> Ints:
+    """Returns into how many parts each half-edge must be cut, for a straight line to stay so on the label.
+
+    A cup's face is a trapezoid and its chart a rectangle, so its two triangles are stretched unlike. Level
+    slices mend that.
     """
-    onward = plan[heads_of(every := np.arange(len(plan)))]
-    swept = np.abs(np.angle(onward * plan.conj())).reshape(-1, 3).max(axis=1, initial=0).repeat(3)
-    counts = np.ceil(np.abs(np.abs(onward) - np.abs(plan)) * swept / (4 * zigzag)).astype(np.int64)
-    if counts.max(initial=0) < 2:
-        return None
-    weights, corners = np.tile(np.eye(3), (len(parent), 1)), surface.corners[half_edges_of(parent)]
-    whole = Pieces(corners, np.arange(0, len(plan) + 1, 3), parent, weights, 0 * every)
+    onward = heads_of(np.arange(len(plan)))
+    xy = ruler.laid_out(plan, height, beside := plan[::3].repeat(3))[1]
+    middles = ruler.laid_out((plan + plan[onward]) / 2, (height + height[onward]) / 2, beside)[1]
+    errors = np.abs(middles - (xy + xy[onward]) / 2).reshape(-1, 3) / zigzag
+    rises = np.abs(height[onward] - height).reshape(-1, 3)
+    level = errors.max(axis=1, keepdims=True) * rises / (rises.max(axis=1, keepdims=True) + 1e-300)
+    counts: Ints = np.ceil(np.maximum(level, np.sqrt(errors))).clip(1, _MOST_SLICES).astype(np.int64).ravel()
+    return counts
+
+
+def _sliced(surface: Surface, parent: Ints, counts: Ints) -> tuple[Pieces, Floats]:
+    """Returns the triangles in pieces, whose values are barycentric weights, and the points of those."""
+    every, weights = np.arange(len(counts)), np.tile(np.eye(3), (len(parent), 1))
+    whole = Pieces(
+        surface.corners[half_edges_of(parent)], 3 * np.arange(len(parent) + 1), parent, weights, 0 * every
+    )
     edge, tails, heads = whole.edges(every)
     cuts = np.zeros(len(tails), np.int64)
-    np.maximum.at(cuts, edge, np.minimum(counts, _MOST_SLICES) - 1)
+    np.maximum.at(cuts, edge, counts - 1)
     owner = owners(cuts)
     along = ranges(np.ones_like(cuts), cuts) / (cuts[owner] + 1)
     low, high = surface.points[tails[owner]], surface.points[heads[owner]]
     points = np.concatenate([surface.points, low + along[:, None] * (high - low)])
-    new = Cuts(owner, along, len(surface.points) + np.arange(len(owner)))
-    return split(whole, every, edge, new, points), points
+    return split(
+        whole, every, edge, Cuts(owner, along, len(surface.points) + np.arange(len(owner))), points
+    ), points

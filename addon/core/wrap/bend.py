@@ -43,6 +43,7 @@ class Bend(NamedTuple):
     rising: Floats  # (3k, 3) and how it moves with z
     sign: int  # -1 where z runs into the target
     is_projection: bool
+    heeds_height: bool = True  # in choosing where to split faces
 
     @classmethod
     def of(
@@ -56,6 +57,19 @@ class Bend(NamedTuple):
             rising = rising_directions(chart, under, crossed, height * frame.stretch[2, 2])
         ground = chart.points + lift * rising
         return cls(chart, under, ground, sign * frame.stretch[2, 2] * rising, sign, is_projection)
+
+    def levelled(self) -> Bend:
+        """Returns the map that leaves every point on the surface, by which faces split alike at any height."""
+        return self._replace(rising=self.rising * 1e-30, heeds_height=False)
+
+    def raised(self, vertices: Bent) -> Bent:
+        """Returns at their heights the vertices of the `levelled` map."""
+        rising = blended(self.rising, vertices.places.corners, vertices.weights)
+        return vertices._replace(points=vertices.points + vertices.flat[:, 2:] * rising)
+
+    def heeded(self, flat: Floats) -> Floats:
+        """Returns (n, 3) flat points as they count for the shape of a face."""
+        return flat if self.heeds_height else flat * [1, 1, 0]
 
     def bent(self, flat: Floats) -> Bent:
         """Returns the vertices at these (n, 3) points of flat space."""

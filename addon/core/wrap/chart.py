@@ -140,7 +140,9 @@ def are_upright(xy: XY, size: float) -> Bools:
 
     A sliver of the surface may turn over in any map that is not linear, and a walk passes it all the same.
     """
-    return areas_of(xy) > -_SLIVER * size * np.abs(xy - xy[heads_of(np.arange(len(xy)))]).reshape(-1, 3).max(axis=1)
+    return areas_of(xy) > -_SLIVER * size * np.abs(xy - xy[heads_of(np.arange(len(xy)))]).reshape(-1, 3).max(
+        axis=1
+    )
 
 
 def box_round(xy: XY, margin: float = 0.0) -> Floats:

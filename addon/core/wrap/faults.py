@@ -1,6 +1,8 @@
 """The causes for which an outline cannot lie on a target, as `Frame.error` takes them."""
 
 MISSES = "it misses {target}; move it in front of that, with its origin near its lines"
+NO_AREA = "the faces of {target} have no area"
+NO_SIDE = "{target} has no side that goes round its own Z axis; apply its rotation, or use another wrap"
 OVERLAPS = "it overlaps itself round {target}; make it smaller"
 TOUCHES = "it touches or crosses itself on {target}; make it smaller, or move it a little"
 FOLDS = (

@@ -56,7 +56,7 @@ def cut_at(
     low, high = vertices.flat.take(tails[owner], axis=0), vertices.flat.take(heads[owner], axis=0)
     new = Cuts(owner, along, len(vertices.flat) + np.arange(len(owner)))
     vertices = vertices.extended(bend.bent(low + along[:, None] * (high - low))) if len(owner) else vertices
-    return split(faces, corners, edge, new, vertices.flat), vertices
+    return split(faces, corners, edge, new, bend.heeded(vertices.flat)), vertices
 
 
 def _with_sound_edges(faces: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Pieces, Bent]:

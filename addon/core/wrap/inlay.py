@@ -20,8 +20,7 @@ def with_partitions(
 ) -> tuple[Pieces, Ints, Ints]:
     """Returns the faces and walls under the borders between colours, and each face's solid and flat face.
 
-    Such a wall is there twice, facing out of either solid. If a colour's faces cannot be closed like this,
-    because they touch themselves at a point, all stay one solid.
+    Such a wall is there twice, facing out of either solid. If they do not close every colour, all stay one solid.
     """
     face, every = faces.face.repeat(faces.sizes), np.arange(len(faces.face))
     edge = faces.edges(np.arange(len(face)))[0]
@@ -30,7 +29,6 @@ def with_partitions(
     as_one = faces, 0 * every, every
     if not is_border.any():
         return as_one
-    solid = components(len(every), face[one[~is_border]], face[other[~is_border]])
 
     column, z = dense_ids(flat[:, 0] + 1j * flat[:, 1])[0], flat[:, 2]
     by_height, bottoms = np.lexsort((z, column)), starts_of(np.bincount(column))
@@ -48,9 +46,8 @@ def with_partitions(
     parts = [faces, walls, behind]
     whole = Pieces.joined(parts)._replace(face=np.arange(len(every) + len(given)))
     origin = np.append(every, given)
-    # A colour that surrounds another has its front and its back joined only by these walls.
-    solid = _joined_solids(whole, solid[origin], materials[origin])
-    return (whole, solid, origin) if _are_closed(whole, solid) else as_one
+    is_closed = _is_closed(_own_vertices(whole, materials[origin])[0], whole.starts)
+    return (whole, materials[origin], origin) if is_closed else as_one
 
 
 def _walls(
@@ -76,18 +73,20 @@ def _walls(
     return walls._replace(marks=walls.marks | UNCHECKED)
 
 
-def _joined_solids(faces: Pieces, solid: Ints, materials: Ints) -> Ints:
-    """Returns the solids, with those of one material made one where they share an edge that is not upright."""
-    face = faces.face.repeat(faces.sizes)
-    edge = dense_ids(pack(dense_ids(edge_keys(faces.corners, faces.heads))[0], materials[face]))[0]
+def _own_vertices(faces: Pieces, materials: Ints) -> tuple[Ints, Ints]:
+    """Returns a vertex for each fan of corners of one material, and one corner of each.
+
+    Where a colour touches itself, four of its walls meet in an upright edge, and that joins none of them.
+    """
+    edge = dense_ids(edge_keys(faces.corners, faces.heads))[0]
+    edge = dense_ids(pack(edge, materials.repeat(faces.sizes)))[0]
     order = edge.argsort(kind="stable")
-    order = order[np.bincount(edge)[edge[order]] == 2].reshape(-1, 2)
-    return components(len(solid), solid[face[order[:, 0]]], solid[face[order[:, 1]]])[solid]
+    pairs = order[np.bincount(edge)[edge[order]] == 2].reshape(-1, 2)
+    return dense_ids(components(len(edge), pairs.ravel(), ring_successors(faces.starts)[pairs[:, ::-1]].ravel()))
 
 
-def _are_closed(faces: Pieces, solid: Ints) -> bool:
-    vertex = dense_ids(pack(solid.repeat(faces.sizes), faces.corners))[0]
-    onward = vertex[ring_successors(faces.starts)]
+def _is_closed(vertex: Ints, starts: Ints) -> bool:
+    onward = vertex[ring_successors(starts)]
     edges, opposite = np.sort(pack(vertex, onward)), np.sort(pack(onward, vertex))
     return bool((edges == opposite).all() and np.diff(edges).all())
 
@@ -96,7 +95,7 @@ def inlaid(
     faces: Pieces, solid: Ints, is_back: Bools, vertices: Bent, gap: float
 ) -> tuple[Pieces, Ints, Floats]:
     """Returns the faces on vertices of each solid's own, the given vertex that each copies, and their points."""
-    corners, sample = dense_ids(pack(solid.repeat(faces.sizes), faces.corners))
+    corners, sample = _own_vertices(faces, solid)
     given, points = faces.corners[sample], vertices.points.take(faces.corners, axis=0)
     onward = ring_successors(faces.starts)
     after = unit(points[onward] - points)

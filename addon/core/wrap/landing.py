@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, where
+from ..base.arrays import Floats, Ints, where
 from ..base.vectors import crosses, dots, norms, unit
 from .frame import Frame
 from .surface import Surface, barycentric, faces_within, triangles_of
-
-Suits = Callable[[Floats, Floats], Bools]
-"""Says whether each triangle may be landed on, given the (t, 3) centres and normals."""
 
 _TIE = 1e-5  # of the coordinates: points that are as near as this are equally near
 _TURNED_AWAY = -0.5  # the cosine between the outline's normal and that of a face whose back it sees
@@ -36,8 +32,8 @@ class Landing(NamedTuple):
         return int(own[norms(nearest - self.point).argmin()])
 
 
-def landing_of(frame: Frame, suits: Suits | None = None) -> Landing | None:
-    """Returns the nearest point on a triangle that has an area and suits, if there is one."""
+def landing_of(frame: Frame, upright: float = 0.0) -> Landing | None:
+    """Returns the nearest point on a triangle that has an area, and a normal that is so far from Z."""
     mesh = frame.target.mesh
     step = len(mesh.corners) // 20_000 + 1  # any vertex bounds the distance, and a sample bounds it well
     offsets = mesh.points.take(mesh.corners[::step], axis=0) @ frame.from_target.T - frame.origin
@@ -46,7 +42,7 @@ def landing_of(frame: Frame, suits: Suits | None = None) -> Landing | None:
         # A box that faces the nearest vertex holds little of the target, however far away that is.
         axes = np.linalg.qr(np.column_stack([offsets[distances.argmin()], np.eye(3)]))[0].T
         faces = faces_within(frame, axes, axes @ frame.origin - reach, axes @ frame.origin + reach)
-        landing = _nearest(frame, faces, suits)
+        landing = _nearest(frame, faces, upright)
         if landing and np.linalg.norm(landing.point - frame.origin) <= reach:
             break
     if landing is None or not _sees_only_the_back(frame, landing):
@@ -54,11 +50,11 @@ def landing_of(frame: Frame, suits: Suits | None = None) -> Landing | None:
     return landing._replace(normal=-landing.normal, is_flipped=True)
 
 
-def _nearest(frame: Frame, faces: Ints, suits: Suits | None) -> Landing | None:
+def _nearest(frame: Frame, faces: Ints, upright: float) -> Landing | None:
     within, face = triangles_of(frame, faces)
     corners = _in_space(frame, within)
     normals = unit(crosses(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-    is_fit = (dots(normals, normals) > 0.5) & (suits(corners.mean(axis=1), normals) if suits else True)
+    is_fit = (dots(normals, normals) > 0.5) & (np.hypot(normals[:, 0], normals[:, 1]) >= upright)
     if not len(fit := where(is_fit)):
         return None
     points, normals = nearest_points(corners[fit], frame.origin), normals[fit]

@@ -34,17 +34,19 @@ def merged(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
     ulp, is_back = bend.chart.frame.ulp(vertices.points), _are_on_the_plane(faces, vertices.flat)
     rim = _rim(faces, is_back, flat.is_solid)
     vertices.flat[rim[0], 2] = 0
-    vertices = bend.bent(vertices.flat)
+    guide = bend.levelled() if options.inflate else bend
+    vertices = guide.bent(vertices.flat)
     hole = hole_for(*rim, vertices, bend, ulp, tolerance)
     is_inlay, origin = flat.is_solid and options.meeting == "INLAY", np.arange(len(is_back))
     if is_inlay:
         faces, solid, origin = with_partitions(faces, vertices.flat, flat.materials, is_back)
     elif flat.is_solid:
         faces = faces.take(where(~is_back))
-    faces, vertices, node = _cut_along(faces, vertices, bend, rim, hole, tolerance)
-    faces, vertices = without_overturned(*followed(faces, vertices, bend, tolerance), bend)
+    faces, vertices, node = _cut_along(faces, vertices, guide, rim, hole, tolerance)
+    faces, vertices = without_overturned(*followed(faces, vertices, guide, tolerance), guide)
+    vertices = bend.raised(vertices) if options.inflate else vertices
     check_clear(faces, vertices, bend, 4 * tolerance / bend.chart.frame.stretch[2, 2])
-    faces = in_order(faces, vertices.flat, options.faces != "TRIANGLES")
+    faces = in_order(faces, guide.heeded(vertices.flat), options.faces != "TRIANGLES")
 
     lining = 0
     if is_inlay:

@@ -80,20 +80,26 @@ def wrapped(flat: Mesh, footing: Footing, options: WrapOptions) -> Mesh:
     chart, frame, height = footing.chart, footing.chart.frame, float(flat.vertices[:, 2].max())
     size, ulp = chart.size * frame.stretch[0, 0], frame.ulp(chart.points)
     lift = 0 if height or options.merges else max(_DECAL_LIFT * size, 4 * _LEAST_ULPS * ulp)
-    tolerance = _OF_THICKNESS * min(height, footing.thinnest) * frame.stretch[2, 2] or _DECAL_LIFT * size / 4
+    # A cushion keeps its topology as it swells, so its height may decide nothing.
+    thinnest = min(footing.thinnest, options.thickness or np.inf if options.inflate else height)
+    tolerance = _OF_THICKNESS * thinnest * frame.stretch[2, 2] or _DECAL_LIFT * size / 4
     tolerance = max(min(tolerance, _OF_SIZE * size), _LEAST_ULPS * ulp)
     height = height if options.meeting == "EMBOSS" else -height
     bend = Bend.of(chart, footing.under, footing.crossed, height, lift, options.wrap == "PROJECT")
-    flat = replace(flat, warnings=footing.warnings)
-    if options.merges:
-        return _delivered(merged(flat, bend, tolerance, options), frame, ulp)
-    faces, vertices = pieces_of(flat), bend.bent(flat.vertices.astype(np.float64))
+    build = merged if options.merges else _alone
+    return _delivered(build(replace(flat, warnings=footing.warnings), bend, tolerance, options), frame, ulp)
+
+
+def _alone(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Mesh:
+    """Returns the flat mesh on the target and apart from it, with its vertices in space."""
+    guide = bend.levelled() if options.inflate else bend
+    faces, vertices = pieces_of(flat), guide.bent(flat.vertices.astype(np.float64))
     if options.faces == "ALL_QUADS" and (faces.sizes == 4).all():
-        faces, vertices = with_loop_cuts(faces, vertices, bend, tolerance * (_QUADS_SLACK if height else 1))
+        faces, vertices = with_loop_cuts(faces, vertices, guide, tolerance * (_QUADS_SLACK if flat.is_solid else 1))
     else:
-        faces, vertices = without_overturned(*followed(faces, vertices, bend, tolerance), bend)
-        faces = in_order(faces, vertices.flat, options.faces != "TRIANGLES")
-    return _delivered(mesh_of(flat, faces, vertices, bend), frame, ulp)
+        faces, vertices = without_overturned(*followed(faces, vertices, guide, tolerance), guide)
+        faces = in_order(faces, guide.heeded(vertices.flat), options.faces != "TRIANGLES")
+    return mesh_of(flat, faces, bend.raised(vertices) if options.inflate else vertices, bend)
 
 
 def _delivered(mesh: Mesh, frame: Frame, ulp: float) -> Mesh:

@@ -11,6 +11,7 @@ class WrapOptions(NamedTuple):
     relief: str
     thickness: float
     bevel: float
+    inflate: float
     base: float
     faces: str
 

@@ -83,7 +83,7 @@ def _seen_borders(chart: Chart, reach: float) -> tuple[Ints, Floats]:
 
 def _along(values: XY | Floats, edges: Ints, shares: Floats) -> XY:
     """Returns the values at shares of half-edges, given one for each corner."""
-    between: XY = values[edges] + shares * (values[following(edges)] - values[edges])
+    between: XY = (1 - shares) * values[edges] + shares * values[following(edges)]
     return between
 
 
@@ -116,7 +116,7 @@ def _strips(
     def moved(widths: Floats | float) -> XY:
         """Returns the (2, k) ends of the borders, moved into the chart by these widths."""
         tail, head = widths * across + past
-        ends: XY = middle + tail + shares * (head - tail)
+        ends: XY = middle + ((1 - shares) * tail + shares * head)  # so that neighbours agree exactly
         return ends
 
     right, near = moved(-hair), moved(hair)[::-1]
@@ -126,6 +126,7 @@ def _strips(
     quads = np.hstack([np.vstack([right, near]), np.vstack([right, far])[:, wide]])
     xy, zeros = quads.T.ravel(), np.zeros(quads.shape[1], np.int64)
     points = np.stack([xy.real, xy.imag, 0 * xy.real], axis=1)
+    points = points.astype(np.float32).astype(np.float64) if chart.frame.is_single else points
     starts, fronts = np.arange(0, len(xy) + 1, 4), np.zeros((len(zeros), 3))
     return Rings(points, np.full(len(xy), -1), starts, zeros, zeros, zeros, fronts)
 
@@ -133,10 +134,10 @@ def _strips(
 def _setbacks(chart: Chart, edges: Ints, is_projection: bool) -> Floats:
     """Returns how far a cut must keep from each of these borders of the chart, for each length of its depth."""
     surface, parent = chart.surface, chart.parent[edges // 3]
-    side = edges % 3
-    if chart.weights is not None:
-        side = ((chart.weights[edges] + chart.weights[following(edges)]).argmin(axis=1) + 1) % 3
-    twin = surface.twin[3 * parent + side]
+    twin = surface.twin[3 * parent + edges % 3]
+    if chart.weights is not None:  # a slice's edge may lie inside its parent
+        weights = chart.weights[edges] + chart.weights[following(edges)]
+        twin = np.where(weights.min(axis=1) > 0, -1, surface.twin[3 * parent + (weights.argmin(axis=1) + 1) % 3])
     rising = chart.frame.axes[2] if is_projection else surface.normals[parent]
     under = -dots(surface.normals[twin // 3], rising)  # how far the face beyond looks down
     slope = (1.2 * under / np.sqrt(np.maximum(1 - under**2, 1e-12))).clip(0, _MOST_SETBACK)

@@ -7,13 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, where
-from ..base.connectivity import components
 from ..base.halfedges import half_edges_of
 from ..search.buckets import PlaneTriangles
 from .chart import Chart, box_round, reach_into
 from .faults import MISSES
 from .frame import Frame
-from .surface import Surface, faces_within, surface_of, with_neighbours
+from .surface import Surface, faces_within, sheets_of, surface_of
 
 _STEEPEST = 0.02  # the cosine of 89 degrees: a steeper face is a cliff, at which the result is cut
 _MOST_SAMPLES = 500
@@ -26,7 +25,7 @@ def projection_chart(frame: Frame, outline: XY) -> Chart:
     faces = faces_within(frame, frame.axes[:2], *(box + shift[:2]))
     if not len(faces):
         raise frame.error(MISSES)
-    surface = surface_of(frame, with_neighbours(frame, faces))
+    surface = surface_of(frame, faces)
     seen = surface.points @ frame.axes.T - shift
     lengths = seen[:, 0] + 1j * seen[:, 1]
     facing = surface.normals @ frame.axes[2] * reach_into(lengths[surface.corners], box)
@@ -77,15 +76,6 @@ def _ranks(surface: Surface, parent: Ints, distance: Floats) -> Floats:
         distance.max() + 1e-300
     )
     return ranks
-
-
-def sheets_of(surface: Surface, triangles: Ints) -> Ints:
-    """Returns for each of these triangles the first of them that it is connected to through the others."""
-    number = np.full(len(surface.face) + 1, -1)
-    number[triangles] = np.arange(len(triangles))
-    beyond = number[surface.twin[half_edges_of(triangles)] // 3]
-    edges = where(beyond > np.arange(len(beyond)) // 3)
-    return components(len(triangles), edges // 3, beyond[edges])
 
 
 def _mirrored(frame: Frame) -> Frame:

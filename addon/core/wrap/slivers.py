@@ -44,9 +44,10 @@ def _long_sides(triangles: Pieces, vertices: Bent, bend: Bend) -> Ints:
     areas = ((xy[ends[1]] - xy[ends[0]]).conj() * (xy[ends[2]] - xy[ends[0]])).imag
     rising = bend.rising.take(3 * vertices.triangle[ends[0]], axis=0)
     suspects = where(dots(crosses(b - a, c - a), rising) * areas * bend.sign < 0)
-    corners = vertices.flat[ends[:, suspects].T]
+    corners = bend.heeded(vertices.flat[ends[:, suspects].T])
     sides = corners[:, [1, 2, 0]] - corners
     is_steep = np.abs(areas[suspects]) < 0.5 * norms(crosses(sides[:, 0], sides[:, 1]))
+    is_steep |= np.abs(areas[suspects]) < 1e-9 * dots(sides, sides).max(axis=1, initial=0)
     longest: Ints = (3 * suspects + norms(sides).argmax(axis=1))[~is_steep]
     return longest[triangles.marks[longest] & FIXED == 0]
 
@@ -72,8 +73,9 @@ def _cut(triangles: Pieces, vertices: Bent, bend: Bend, sides: Ints) -> tuple[Pi
     """Returns the triangles with a vertex on each of these sides, at the foot of the corner that faces it."""
     ends = triangles.corners[sides], triangles.corners[following(sides)]
     sample = dense_ids(edge_keys(*ends))[1]
-    low, high = vertices.flat[np.minimum(*ends)[sample]], vertices.flat[np.maximum(*ends)[sample]]
-    apex = vertices.flat[triangles.corners[preceding(sides[sample])]]
+    flat = bend.heeded(vertices.flat)
+    low, high = flat[np.minimum(*ends)[sample]], flat[np.maximum(*ends)[sample]]
+    apex = flat[triangles.corners[preceding(sides[sample])]]
     along = (dots(apex - low, high - low) / dots(high - low, high - low)).clip(0.01, 0.99)
     is_cut = is_among(edge_keys(triangles.corners, triangles.heads), edge_keys(*ends))
     is_changed = is_cut[::3] | is_cut[1::3] | is_cut[2::3]

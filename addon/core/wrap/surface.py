@@ -20,7 +20,8 @@ from ..base.arrays import (
     starts_of,
     where,
 )
-from ..base.halfedges import following, heads_of, others
+from ..base.connectivity import components
+from ..base.halfedges import following, half_edges_of, heads_of, others
 from ..base.keys import edge_keys
 from ..base.vectors import SLANT, crosses, dots, norms, unit
 from ..polygons import face_triangles
@@ -82,6 +83,13 @@ class Surface:
         cosines = dots(self.normals.repeat(3, axis=0), self.normals.take(self.twin // 3, axis=0))
         return np.where(self.twin < 0, 1, cosines)
 
+    @cached_property
+    def defects(self) -> Floats:
+        """Returns by how much the angles round each vertex fall short of a turn, and 0 on a border."""
+        defects: Floats = 2 * np.pi - np.bincount(self.corners, self.angles, len(self.points))
+        defects[self.corners[self.twin < 0]] = 0
+        return defects
+
     def flipped(self) -> Surface:
         """Returns the same surface, seen from its other side."""
         corners = self.corners.reshape(-1, 3)[:, ::-1].ravel()
@@ -101,7 +109,7 @@ def faces_within(frame: Frame, axes: Floats, low: Floats, high: Floats) -> Ints:
     return where(np.bitwise_and.reduceat(beyond.take(mesh.corners), mesh.face_starts[:-1]) == 0)
 
 
-def with_neighbours(frame: Frame, faces: Ints) -> Ints:
+def _with_neighbours(frame: Frame, faces: Ints) -> Ints:
     """Returns these faces of the target and those that touch them, without which their normals would lean."""
     mesh = frame.target.mesh
     is_used = np.zeros(len(mesh.points), np.bool_)
@@ -124,9 +132,9 @@ def triangles_of(frame: Frame, faces: Ints) -> tuple[Ints, Ints]:
 
 
 def surface_of(frame: Frame, faces: Ints) -> Surface:
-    """Returns these faces of the target, of which there is one at least."""
+    """Returns these faces of the target, of which there is one at least, and their neighbours."""
     mesh = frame.target.mesh
-    within, face = triangles_of(frame, faces)
+    within, face = triangles_of(frame, _with_neighbours(frame, faces))
     given = mesh.corners[within.ravel()]
     is_used = np.zeros(len(mesh.points), np.bool_)
     is_used[given] = True
@@ -156,6 +164,15 @@ def surface_of(frame: Frame, faces: Ints) -> Surface:
             break
         surface = _with_flips(surface, slivers)
     return surface
+
+
+def sheets_of(surface: Surface, triangles: Ints) -> Ints:
+    """Returns for each of these triangles the first of them that it is connected to through the others."""
+    number = np.full(len(surface.face) + 1, -1)
+    number[triangles] = np.arange(len(triangles))
+    beyond = number[surface.twin[half_edges_of(triangles)] // 3]
+    edges = where(beyond > np.arange(len(beyond)) // 3)
+    return components(len(triangles), edges // 3, beyond[edges])
 
 
 def twins_of(corners: Ints) -> Ints:
