@@ -14,4 +14,5 @@ TOO_HIGH = "it is higher than the hollow of {target} allows near {place}; make i
 BREAKS_THROUGH = "it cuts through the wall of {target} near {place}; make it thinner"
 RUNS_INTO = "it runs into another part of {target} near {place}; move it, or make it thinner"
 TOO_MANY = "it would take too many faces to follow {target}; make it thicker, or simplify either"
+ONE_PART = "its colours could not be parted in {target}, so its inlay is one solid that is painted in them"
 HANGS_OVER = "a part of it hangs over the edge of {target}, and is cut there"

@@ -14,6 +14,7 @@ from ..base.vectors import crosses, dots, norms, unit
 from ..model.limits import MAX_ISLAND_VERTICES
 from ..search.buckets import PlaneTriangles
 from .bend import Bend, Bent
+from .chart import areas_of
 from .faults import TOO_MANY
 from .pieces import UNCHECKED, Cuts, Pieces, split, with_centres
 from .surface import blended
@@ -64,7 +65,11 @@ def _with_sound_edges(faces: Pieces, vertices: Bent, bend: Bend, tolerance: floa
     for later in range(_MOST_ROUNDS):
         corners = where(faces.marks & UNCHECKED > 0)
         edges = faces.edges(corners)
-        cuts = needed_cuts(vertices, bend, *edges[1:], tolerance * (1 + _LOOSER * later))
+        on_wall = np.zeros(len(edges[1]), np.bool_)
+        if later:
+            xy = vertices.xy[faces.corners]
+            on_wall[edges[0]] = (np.abs(areas_of(xy)) < 1e-14 * bend.chart.size**2)[corners // 3]
+        cuts = needed_cuts(vertices, bend, *edges[1:], tolerance * (1 + _LOOSER * later), on_wall)
         faces, vertices = cut_at(faces, vertices, bend, corners, edges, cuts)
         is_open = (faces.marks[::3] | faces.marks[1::3] | faces.marks[2::3]) & UNCHECKED > 0
         done.append(faces.take(where(~is_open)))
@@ -74,15 +79,24 @@ def _with_sound_edges(faces: Pieces, vertices: Bent, bend: Bend, tolerance: floa
 
 
 def needed_cuts(
-    vertices: Bent, bend: Bend, tails: Ints, heads: Ints, tolerance: float
+    vertices: Bent, bend: Bend, tails: Ints, heads: Ints, tolerance: float, on_wall: Bools | None = None
 ) -> tuple[Ints, Floats]:
-    """Returns the edge and the share of it for each point that these edges need, in order."""
+    """Returns the edge and the share of it for each point that these edges need, in order.
+
+    One that lies across a wall may curve as it likes within that wall.
+    """
     apart = where(vertices.triangle[tails] != vertices.triangle[heads])
     tails, heads, xy, z = tails[apart], heads[apart], vertices.xy, vertices.flat[:, 2]
     crossings = bend.chart.crossings(vertices.triangle[tails], xy[tails], xy[heads])
     edge, along = crossings.segment, crossings.along
     points = bend.above(crossings, z[tails][edge] + along * (z[heads] - z[tails])[edge])
     starts, ends = vertices.points.take(tails, axis=0), vertices.points.take(heads, axis=0)
+    if on_wall is not None and len(rows := where(on_wall[apart][edge])):
+        start, chord = starts[edge[rows]], (ends - starts)[edge[rows]]
+        outward = unit(crosses(chord, bend.rising[crossings.edge[rows]]))
+        points[rows] = (
+            start + along[rows, None] * chord + dots(points[rows] - start, outward)[:, None] * outward
+        )
     is_kept = _corners_of_polylines(edge, *map(bend.gauged, (points, starts, ends)), tolerance)
     is_kept &= np.minimum(along, 1 - along) * np.abs(xy[heads] - xy[tails])[edge] > _NEAREST * bend.chart.size
     edge, along = edge[is_kept], along[is_kept]

@@ -13,7 +13,7 @@ from ..base.arrays import XY, Bools, Floats, Ints, where
 from ..base.halfedges import half_edges_of, heads_of
 from .surface import Surface
 
-_LAYERS = 3  # how often one triangle may be laid out, as the box comes round to it again
+LAYERS = 6  # how often one triangle may be laid out, as the box comes round to it again
 
 
 class Hinged(NamedTuple):
@@ -54,7 +54,8 @@ class _Layout:
         self._hinge /= np.abs(self._hinge)
         self._hop = self._tails - self._hinge * self._heads[self._twin]  # to the next triangle's centre
         self._middle, self._half = complex(*box.mean(axis=0)), np.ptp(box, axis=0) / 2
-        self._turns, self._centres = np.zeros((2, _LAYERS * self._count), np.complex128)
+        self._near = min(0.1 * self._half.max(), 2 * self._half.min() + 0.01 * self._half.max())
+        self._turns, self._centres = np.zeros((2, LAYERS * self._count), np.complex128)
 
     def start(self, first: int, corners: XY) -> None:
         self._turns[first] = np.exp(1j * np.angle(np.vdot(self._tails[3 * first : 3 * first + 3], corners)))
@@ -99,7 +100,7 @@ class _Layout:
             edges, turn = edges[going], turn[going]
             node, centre = self._twin[edges] // 3, centre[going] + turn * self._hop[edges]
             taken = where(turns[node] != 0)
-            for _ in range(_LAYERS - 1):
+            for _ in range(LAYERS - 1):
                 if not len(taken := taken[~self._agree(centres[node[taken]], centre[taken])]):
                     break
                 node[taken] += self._count
@@ -151,7 +152,7 @@ class _Layout:
         return is_in & (np.abs(offset.imag) <= self._half[1] + np.abs(slack.imag))
 
     def _agree(self, one: XY, other: XY) -> Bools:
-        """Returns False where two layouts of a point lie on different sides of the box."""
+        """Returns False where two layouts of a point lie on different sides of the box, or a width apart."""
         reach = np.maximum(np.abs(one - self._middle), np.abs(other - self._middle))
-        agree: Bools = np.abs(one - other) < np.maximum(reach, 0.1 * self._half.max())
+        agree: Bools = np.abs(one - other) < np.clip(reach, self._near, max(self._near, 2 * self._half.min()))
         return agree

@@ -19,9 +19,7 @@ from ..base.arrays import (
     dense_ids,
     distinct,
     is_among,
-    owners,
     split_segments,
-    starts_of,
     where,
 )
 from ..base.connectivity import components

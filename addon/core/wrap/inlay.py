@@ -82,7 +82,9 @@ def _own_vertices(faces: Pieces, materials: Ints) -> tuple[Ints, Ints]:
     edge = dense_ids(pack(edge, materials.repeat(faces.sizes)))[0]
     order = edge.argsort(kind="stable")
     pairs = order[np.bincount(edge)[edge[order]] == 2].reshape(-1, 2)
-    return dense_ids(components(len(edge), pairs.ravel(), ring_successors(faces.starts)[pairs[:, ::-1]].ravel()))
+    return dense_ids(
+        components(len(edge), pairs.ravel(), ring_successors(faces.starts)[pairs[:, ::-1]].ravel())
+    )
 
 
 def _is_closed(vertex: Ints, starts: Ints) -> bool:

@@ -15,8 +15,9 @@ from ..model.mesh import Domain, Mesh
 from ..model.target import Inherited
 from ..polygons import face_triangles, fans
 from .bend import Bend, Bent
-from .carried import mesh_of, pieces_of, plan_areas, with_faces
+from .carried import mesh_of, pieces_of, plan_areas
 from .collisions import check_clear
+from .faults import ONE_PART
 from .follow import cut_at, followed, needed_cuts
 from .hole import Hole, hole_for
 from .inlay import inlaid, with_partitions
@@ -40,6 +41,8 @@ def merged(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
     is_inlay, origin = flat.is_solid and options.meeting == "INLAY", np.arange(len(is_back))
     if is_inlay:
         faces, solid, origin = with_partitions(faces, vertices.flat, flat.materials, is_back)
+        if np.ptp(flat.materials) and not solid.any():
+            flat = replace(flat, warnings=(*flat.warnings, ONE_PART.format(target=bend.chart.frame.name)))
     elif flat.is_solid:
         faces = faces.take(where(~is_back))
     faces, vertices, node = _cut_along(faces, vertices, guide, rim, hole, tolerance)

@@ -95,7 +95,9 @@ def _alone(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
     guide = bend.levelled() if options.inflate else bend
     faces, vertices = pieces_of(flat), guide.bent(flat.vertices.astype(np.float64))
     if options.faces == "ALL_QUADS" and (faces.sizes == 4).all():
-        faces, vertices = with_loop_cuts(faces, vertices, guide, tolerance * (_QUADS_SLACK if flat.is_solid else 1))
+        faces, vertices = with_loop_cuts(
+            faces, vertices, guide, tolerance * (_QUADS_SLACK if flat.is_solid else 1)
+        )
     else:
         faces, vertices = without_overturned(*followed(faces, vertices, guide, tolerance), guide)
         faces = in_order(faces, guide.heeded(vertices.flat), options.faces != "TRIANGLES")

@@ -137,7 +137,9 @@ def _setbacks(chart: Chart, edges: Ints, is_projection: bool) -> Floats:
     twin = surface.twin[3 * parent + edges % 3]
     if chart.weights is not None:  # a slice's edge may lie inside its parent
         weights = chart.weights[edges] + chart.weights[following(edges)]
-        twin = np.where(weights.min(axis=1) > 0, -1, surface.twin[3 * parent + (weights.argmin(axis=1) + 1) % 3])
+        twin = np.where(
+            weights.min(axis=1) > 0, -1, surface.twin[3 * parent + (weights.argmin(axis=1) + 1) % 3]
+        )
     rising = chart.frame.axes[2] if is_projection else surface.normals[parent]
     under = -dots(surface.normals[twin // 3], rising)  # how far the face beyond looks down
     slope = (1.2 * under / np.sqrt(np.maximum(1 - under**2, 1e-12))).clip(0, _MOST_SETBACK)

@@ -17,14 +17,14 @@ from ..base.halfedges import following, half_edges_of, heads_of, preceding
 from ..base.potentials import potentials
 from ..base.vectors import crosses, dots
 from .chart import Chart, are_upright, box_round, shares_within
-from .faults import NO_AREA
+from .faults import NO_AREA, OVERLAPS
 from .frame import Frame
-from .hinge import Hinged, hinged
+from .hinge import LAYERS, Hinged, hinged
 from .landing import Landing, landing_of
 from .surface import Surface, barycentric, faces_within, surface_of
 
 # The room round the outline, as shares of its size. The first is enough but on a strongly curved surface.
-_MARGINS = (0.015, 0.06, 0.2)
+_MARGINS = (0.03, 0.1, 0.3)
 _OUT = np.array([[-1], [1]])  # grows a box
 _OUTSIDE = 0.02  # the weight of what lies beside the outline, against 1 under it
 _FLAT = 2e-5  # radians by which neighbours may disagree from float32's rounding alone
@@ -41,7 +41,7 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
         raise frame.error(NO_AREA)
     lengths, axes = frame.lengths_of(outline), _tangent_axes(frame, landing.normal)
     bounds, whole = box_round(lengths), box_round(np.append(lengths, 0))
-    size = np.ptp(whole, axis=0).max()
+    size = np.sqrt(np.ptp(whole, axis=0).prod())
     for attempt, margin in enumerate(_MARGINS):
         surface = _surface_under(frame, landing, axes, whole + margin * size * _OUT, is_straight=not attempt)
         first, box = landing.triangle_in(surface), whole + (margin * size + _drift(surface, whole)) * _OUT
@@ -49,6 +49,8 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
             axes[0] + 1j * axes[1]
         )
         layout = hinged(surface, first, seen, box, _rims(surface, landing.normal, whole))
+        if np.bincount(layout.parent).max() == LAYERS:
+            raise frame.error(OVERLAPS)
         corners, xy = _relaxed(surface, layout, whole)
         xy = _anchored(surface, layout.parent, xy, first, landing, axes)
         enters, leaves = shares_within(xy, xy[heads_of(np.arange(len(xy)))], bounds)
@@ -56,7 +58,7 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
         is_torn = is_open & (surface.twin[half_edges_of(layout.parent)] >= 0)
         if not ((is_torn if attempt else is_open) & (enters < leaves)).any():
             break
-    is_up = are_upright(xy, size)
+    is_up = are_upright(xy, np.ptp(whole, axis=0).max())
     is_torn |= (layout.twin >= 0) & ~is_up[layout.twin // 3]
     kept = half_edges_of(where(is_up))
     parent, flat = layout.parent[is_up], frame.flat_of(xy[kept])

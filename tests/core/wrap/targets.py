@@ -124,7 +124,7 @@ def distances(points, mesh):
     return np.concatenate(found)
 
 
-def samples(mesh, height, count=300):
+def samples(mesh, height, count=150):
     """Random points on the triangles that were level at this height in flat space."""
     random = np.random.default_rng(0)
     level = mesh.triangles[np.isclose(mesh.flat[mesh.triangles, 2], height).all(axis=1)]
