@@ -87,7 +87,7 @@ def _attempt(
     mesh, count, patch = net.quad_mesh(), len(curves.zoom), net.patch[net.faces[:, 0]]
     sines = least_sines(mesh.vertices.xy * curves.zoom[mesh.vertices.patch], mesh.quads)
     quads, vertices = np.bincount(patch, minlength=count), np.bincount(net.patch, minlength=count)
-    poles = np.bincount(net.patch, net.is_free() & (np.bincount(net.faces.ravel()) != 4), count)
+    poles = np.bincount(net.patch, net.is_pole(), count)
     measures = poles, np.bincount(patch, sines < _SKEWED, count), quads, _strays(net, curves)
     bounds = (
         _MOST_POLES * vertices,

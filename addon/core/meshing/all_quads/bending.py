@@ -7,25 +7,25 @@ from dataclasses import replace
 import numpy as np
 
 from ...base.arrays import XY, Ints, where
+from ...model.regions import Edges
 from ..edge_rings import on_edges
 from .curves import Curves
 from .net import NO_CURVE, Net
-from .respace import Respaced
 from .splitting import heads_in
 
 _LEVEL_ROUNDS = 24  # of averaging, which irons out the creases between blocks
 _FLAT_ROWS = 3  # over which a shift dies away in a flat area at least; else as many as half a block has
 
 
-def on_curves(net: Net, outline: Respaced) -> Net:
-    """Returns the blocks with the stations of those sides that lie along a chord of the outline."""
-    chords, ends = outline.chords, net.held_ends()
+def on_curves(net: Net, chords: Edges, chord_ends: Ints) -> Net:
+    """Returns the blocks with the stations of those sides that lie along a chord, given its (k, 2) stations."""
+    ends = net.held_ends()
     xy, patch = net.blocks.vertices.xy[ends], net.patch[ends[0]]
     side, chord, _ = on_edges(xy.mean(axis=0), patch, chords, slice(None)).nearest()
     tail, head = chords.vertices.xy[chords.tails[chord]], chords.vertices.xy[chords.heads[chord]]
     local = (xy[:, side] - tail) / (head - tail)
     shares = np.where(xy[:, side] == head, 1, local.real.clip(0, 1))
-    first, last = outline.stations[chord].T
+    first, last = chord_ends[chord].T
     found = np.where(shares == 1, last, first + np.rint((last - first) * shares).astype(np.int64))
     is_along = np.abs((local[1] - local[0]).imag) <= np.abs((local[1] - local[0]).real) / 8
     stations = net.held.stations.copy()

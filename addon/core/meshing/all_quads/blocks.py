@@ -30,7 +30,7 @@ _RUNG = 1.8  # of an area's mean width; a longer edge across it is better divide
 _SQUARE_ON = math.cos(math.radians(45))  # between a rung and the way in from the rim
 _ROOM = 0.6  # of its step, that a point must be clear of other points and of the far rim
 _GROWTH = 1.5  # of the step from one row to the next, which leads from small detail to large blocks
-_FINE_ROWS = 16  # across an area's mean width, past which the rows of a cap in place widen
+_FINE_ROWS = 5  # across an area's mean width, past which the rows of a cap in place widen
 _CENTRINGS = 3  # rounds; rows from different rims meet anyhow, and this evens them out
 _SLOPED_SKEW = math.radians(89)  # on a slope, any convex pair is better than cutting all round the band
 
@@ -51,7 +51,7 @@ def block_triangles(edges: Regions | Bands, loose: Vertices, outline: Respaced) 
 def with_rows(triangles: TriMesh, is_flat: Bools, longest: Floats, is_fine: bool = False) -> TriMesh:
     """Returns the Delaunay mesh with rows of points in from the constrained edges of its (t,) flat areas.
 
-    If it `is_fine`, its faces will not be divided, so steps grow only beside a very fine rim.
+    If it `is_fine`, its faces will not be divided, so strokes get rows too, and steps grow only beside a very fine rim.
     """
     if not is_flat.any():
         return triangles
@@ -118,7 +118,7 @@ def _first_steps(
     turns, corner = np.append(share[first], (angles - share)[last]), np.append(first, last)
     heading = along[corner] / lengths[corner] * np.exp(1j * turns)
     sides = ~mesh.twin[edges[np.append(first, before[last])]]
-    reach = _RUNG * width[corner]
+    reach = _RUNG * width[corner] * (not is_fine)
     kept = where(~_has_rung(mesh, tails[corner], heading, reach))
     corner = corner[kept]
     return sides[kept], tails[corner], heading[kept] * length[corner], most[corner]

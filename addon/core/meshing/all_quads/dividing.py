@@ -21,7 +21,6 @@ from .net import NO_CURVE, Net
 from .respace import Respaced
 from .ridges import sloping
 from .smoothing import approached, relaxed, shortened, squared
-from .splitting import Split, ring_pieces
 
 _ROOM = 0.97  # of the longest edge that pieces are cut to, which leaves the rest for bending and smoothing
 _LOOPED_SKEW = math.radians(78)  # of a block. The loop takes up a flat corner, but it must be convex first
@@ -30,10 +29,9 @@ _BARE_SKEW = math.radians(55)  # without a loop, a block's corner on the rim sta
 
 def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions) -> Net:
     """Returns the blocks of lifted triangles as quads on the true outline."""
-    mesh, is_slope = caps.front.mesh, sloping(caps)
-    curves, grain = outline.curves, outline.scales.grain
-    blocks = paired(mesh, is_slope, _LOOPED_SKEW if grain.has_loops else _BARE_SKEW)
-    net = on_curves(Net.of(caps, blocks, is_slope, vertices_at(mesh.vertices, loose)), outline)
+    mesh, curves, grain = caps.front.mesh, outline.curves, outline.scales.grain
+    net = net_of(caps, loose, _LOOPED_SKEW if grain.has_loops else _BARE_SKEW)
+    net = on_curves(net, outline.chords, outline.stations)
     longest = outline.scales.longest * (mesh.vertices.zoom() / curves.zoom)
 
     net = smoothed(_cut(net, 2 - net.is_slope.repeat(4), options), 4, curves)
@@ -51,6 +49,12 @@ def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions
     net = replace(smoothed(net, 3, longest=longest), pinned=pinned)
     net = no_longer_than(net, longest, options)
     return with_levels(with_cushion_rows(net, longest, options) if options.inflate else net, curves)
+
+
+def net_of(caps: Caps, loose: Vertices, most_skew: float) -> Net:
+    """Returns the caps' triangles as blocks, in pairs where their corners are within `most_skew` of square."""
+    mesh, is_slope = caps.front.mesh, sloping(caps)
+    return Net.of(caps, paired(mesh, is_slope, most_skew), is_slope, vertices_at(mesh.vertices, loose))
 
 
 def vertices_at(vertices: Vertices, points: Vertices) -> Ints:

@@ -7,8 +7,8 @@ import numpy as np
 from ...base.arrays import XY, Ints
 from .smoothing import least_sines
 
-_MOST_POINTS = 512  # a grid has the square of this over 16, so a finer loop gets rows that widen instead
-_FLATTEST = 1e-3  # the sine of a corner; a circle of the most points has ten times as much
+_MOST_POINTS = 1024  # a grid has the square of this over 16, so a finer loop gets rows that widen instead
+_FLATTEST = 1e-3  # the sine of a corner; a circle of the most points has six times as much
 _SKEWED, _MOST_SKEWED = 0.55, 0.25  # the sine of a poor corner, and the share of quads that may have one
 
 

@@ -1,8 +1,8 @@
 """The quads of a cap in place, whose rims are a mesh's own edges.
 
 Quads need an even number of edges round them, so an opening that has an odd number gets one more point, in
-the middle of its longest edge. A lone loop gets a `grid` if one fits. Else rows are laid in from the rims,
-and `parity` mends the triangles that find no mate.
+the middle of its longest edge. A lone loop gets a `grid` if one fits. Else the best of three is taken: pairs
+of Delaunay triangles, which `parity` mends; the same with rows in from the rims; or `halved` blocks.
 """
 
 from __future__ import annotations
@@ -13,20 +13,22 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrangement import rearrange
-from ...base.arrays import Bools, Ints, changes, inverse, is_among, where
+from ...base.arrays import Bools, Floats, Ints, changes, inverse, is_among, where
 from ...base.connectivity import components
 from ...cdt import triangulate_regions
 from ...model.caps import Cap, Caps
 from ...model.regions import Edges, Regions
+from ...model.triangles import TriMesh
 from ...model.vertices import Vertices
 from ..options import MeshOptions
 from ..refine.divide import divide_edges, divided
 from ..refine.points import insert_points
 from ..sizes import Sizes
 from .bending import with_levels
-from .blocks import paired, with_rows
-from .dividing import no_longer_than, smoothed, vertices_at
+from .blocks import with_rows
+from .dividing import net_of, no_longer_than, smoothed
 from .grid import grid_in
+from .halved import halved_blocks
 from .loops import with_loops
 from .net import Net
 from .parity import without_straight_corners, without_triangles
@@ -43,16 +45,46 @@ def quads_on_rims(regions: Regions, loose: Vertices, sizes: Sizes | None, option
     regions = _with_even_rims(divide_edges(regions, sizes) if sizes else regions)
     mesh = insert_points(triangulate_regions(regions), loose)
     longest = sizes.longest if sizes else np.full(len(regions.vertices.planes.shape), np.inf)
-    mesh = with_rows(mesh, np.ones(len(mesh.labels), np.bool_), 0.7 * longest, is_fine=True)
-    is_slope = np.zeros(len(mesh.labels), np.bool_)
-    net = Net.of(
-        Caps(Cap(mesh), None), paired(mesh, is_slope, _MOST_SKEW), is_slope, vertices_at(mesh.vertices, loose)
-    )
+    net, is_open = _mended(mesh, loose)
+    best, flaws = _finished(net, longest, options)
+    if not is_open.any():
+        return best
+    rivals = [
+        _mended(with_rows(mesh, np.ones(len(mesh.labels), np.bool_), 0.7 * longest, is_fine=True), loose)
+    ]
+    if halved := halved_blocks(regions, longest, options):
+        rivals.append(
+            (halved[0], halved[1] & is_open & (np.bincount(loose.patch, minlength=len(is_open)) == 0))
+        )
+    for net, fits in rivals:
+        other, found = _finished(net, longest, options)
+        is_better = fits & (found < flaws)
+        best, flaws = best.replaced(other, is_better), np.where(is_better, found, flaws)
+    return best
+
+
+def _mended(mesh: TriMesh, loose: Vertices) -> tuple[Net, Bools]:
+    """Returns the triangles as convex quads, and the patches that have an area where no grid fits."""
+    net, is_open = _with_grids(net_of(Caps(Cap(mesh), None), loose, _MOST_SKEW))
+    return without_straight_corners(smoothed(without_triangles(net), 4)), is_open
+
+
+def _finished(net: Net, longest: Floats, options: MeshOptions) -> tuple[QuadMesh, Floats]:
+    """Returns the quads with their loops, and each patch's flaws: its shares of poles and of skewed quads."""
+    net, count = smoothed(smoothed(with_loops(net, _needs_loop(net)), 16), 16), len(longest)
+    uncut = np.bincount(net.patch[net.held_ends()[0]], minlength=count)
+    net = with_levels(no_longer_than(net, longest * net.blocks.vertices.zoom(), options))
+    patch = net.patch[net.faces[:, 0]]
+    flaws = np.bincount(patch, least_sines(net.xy, net.faces) < _SQUARE_ENOUGH, count)
+    flaws += np.bincount(net.patch, net.is_pole(), count)
+    is_cut = np.bincount(net.patch[net.held_ends()[0]], minlength=count) > uncut  # for `max_edge`
+    return net.quad_mesh(), flaws / np.bincount(patch, minlength=count).clip(1) + is_cut
+
+
+def _areas(mesh: TriMesh) -> Ints:
+    """Returns a number for each triangle, shared by those that no constrained edge parts."""
     inner = where(mesh.twin >= 0)
-    area = components(len(mesh.labels), inner // 3, mesh.twin[inner] // 3)
-    net = without_straight_corners(smoothed(without_triangles(_with_grids(net, area)), 4))
-    net = smoothed(smoothed(with_loops(net, _needs_loop(net, area[net.triangle])), 16), 16)
-    return with_levels(no_longer_than(net, longest * mesh.vertices.zoom(), options)).quad_mesh()
+    return components(len(mesh.labels), inner // 3, mesh.twin[inner] // 3)
 
 
 def _with_even_rims(regions: Regions) -> Regions:
@@ -75,8 +107,9 @@ def _with_even_rims(regions: Regions) -> Regions:
     return rearrange(Edges.of(*divided(regions, regions.tails, counts, np.full(counts.sum(), 0.5))))
 
 
-def _needs_loop(net: Net, area: Ints) -> Bools:
+def _needs_loop(net: Net) -> Bools:
     """Returns which quads are in an area that is not plain, as a box's grid or a tube's ladder is."""
+    area = _areas(net.blocks)[net.triangle]
     quads, rim_sides = np.bincount(area), np.bincount(net.held.edges >> 2, minlength=len(area))
     is_odd = least_sines(net.xy, net.faces) < _SQUARE_ENOUGH
     is_odd |= (rim_sides == 0) & ~net.is_free()[net.faces].all(axis=1)
@@ -85,9 +118,9 @@ def _needs_loop(net: Net, area: Ints) -> Bools:
     return needs
 
 
-def _with_grids(net: Net, area: Ints) -> Net:
-    """Returns the net with a grid in each area where one fits. `area` is given for the blocks' triangles."""
-    mesh, ends = net.blocks, net.held_ends()
+def _with_grids(net: Net) -> tuple[Net, Bools]:
+    """Returns the net with a grid in each area where one fits, and the patches that have others."""
+    mesh, ends, area = net.blocks, net.held_ends(), _areas(net.blocks)
     owner, held_by = area[net.triangle], area[net.held.origin // 3]
     is_gridded = np.zeros(len(area), np.bool_)
     is_pinned = np.bincount(area, is_among(mesh.corners, net.pinned).reshape(-1, 3).any(axis=1)) > 0
@@ -112,4 +145,5 @@ def _with_grids(net: Net, area: Ints) -> Net:
     patch = np.append(net.patch, np.zeros(count - len(net.xy), np.int64))
     patch[faces[len(kept) :]] = net.patch[net.faces[parent[len(kept) :], :1]]
     grown = replace(net, xy=np.concatenate(xy), level=np.concatenate(level), patch=patch)
-    return grown.with_faces(faces, parent, ends, net.held.origin)
+    is_open = np.bincount(net.patch[net.faces[kept, 0]], minlength=len(mesh.vertices.planes.shape)) > 0
+    return grown.with_faces(faces, parent, ends, net.held.origin), is_open

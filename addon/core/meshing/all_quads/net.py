@@ -47,6 +47,7 @@ class Net:
     level: Floats  # (v,) above the plane, for an outline that is not flat
     patch: Ints  # (v,)
     pinned: Ints  # the vertices at loose points
+    known: tuple[Ints, Vertices]  # some vertices as they are stored, which holds until they move
 
     @classmethod
     def of(cls, caps: Caps, edges: Ints, is_slope: Bools, pinned: Ints) -> Net:
@@ -64,6 +65,7 @@ class Net:
             level=vertices.heights(),
             patch=vertices.patch,
             pinned=pinned,
+            known=(np.arange(len(vertices)), vertices),
         )
 
     @cached_property
@@ -86,6 +88,10 @@ class Net:
         is_free[self.faces.ravel()[self.held.edges]] = is_free[self.pinned] = False
         is_free[self.faces[self.is_slope]] = False
         return is_free
+
+    def is_pole(self) -> Bools:
+        """Returns which free vertices have other than four edges."""
+        return self.is_free() & (np.bincount(self.faces.ravel(), minlength=len(self.xy)) != 4)
 
     def split(self, wanted: Ints, options: MeshOptions) -> Split:
         """Returns the split of each of the (4f,) half-edges into at least the wanted number of pieces."""
@@ -127,13 +133,17 @@ class Net:
         )
 
     def quad_mesh(self) -> QuadMesh:
-        """Returns the quads as they will be stored. Vertices of the blocks that have not moved stay exact."""
-        given, zoom = self.blocks.vertices, self.blocks.vertices.zoom()
+        """Returns the quads as they will be stored. Known vertices that have not moved stay exact."""
+        (index, given), zoom = self.known, self.blocks.vertices.zoom()
         points = given.planes.unproject(self.xy / zoom[self.patch], self.level, self.patch)
         vertices = Vertices.at(given.planes, points, self.patch)
-        same = where(self.xy[: len(given)] == given.xy * zoom[given.patch])
-        vertices.points[same], vertices.xy[same] = given.points[same], given.xy[same]
-        vertices.source[same] = given.source[same]
+        same = where(self.xy[index] == given.xy * zoom[given.patch])
+        index, given = index[same], given.take(same)
+        vertices.points[index], vertices.xy[index], vertices.source[index] = (
+            given.points,
+            given.xy,
+            given.source,
+        )
         is_held, is_used = np.zeros(self.faces.shape, np.bool_), np.zeros(len(vertices), np.bool_)
         is_held.ravel()[self.held.edges] = is_used[self.faces] = True
         quads, labels = (is_used.cumsum() - 1)[self.faces], self.blocks.labels[self.triangle]

@@ -42,7 +42,8 @@ def without_triangles(net: Net) -> Net:
             centre = len(net.xy) + len(blends)
             blends.append(ring[::2])
             made = [[centre, ring[k - 2], ring[k - 1], ring[k]] for k in range(0, len(ring), 2)]
-        quads, face = quads + made, face + [each] * len(made)
+        quads += made
+        face += [each] * len(made)
 
     xy, level, patch = net.xy.tolist(), net.level.tolist(), net.patch.tolist()
     for members in blends:
