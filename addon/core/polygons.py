@@ -30,7 +30,7 @@ def face_triangles(points: Floats, face_starts: Ints) -> Ints:
     quads = where(sizes == 4)
     a, b, c, d = (points.take(face_starts[quads] + k, axis=0).astype(np.float64) for k in range(4))
     turned = quads[dots(crosses(b - a, c - a), crosses(c - a, d - a)) < 0]
-    triangles[first[turned, None] + [0, 1]] = face_starts[turned, None, None] + [[1, 2, 3], [1, 3, 0]]
+    triangles[first[turned, None] + np.arange(2)] = face_starts[turned, None, None] + [[1, 2, 3], [1, 3, 0]]
 
     if len(ngons := where(sizes > 4)):
         corners, ngon = ranges(face_starts[ngons], sizes[ngons]), owners(sizes[ngons])

@@ -39,8 +39,9 @@ class _View(NamedTuple):
     up: int  # 1 if the label's top is towards +Z, or -1
     outward: int  # 1 if it is on the outside, or -1
 
-    def of(self, points: Floats) -> tuple[XY, Floats]:
-        """Returns (n, 3) points in plan, and their heights."""
+    def of(self, points: Floats, corners: Ints) -> tuple[XY, Floats]:
+        """Returns these of the (n, 3) points in plan, and their heights."""
+        points = points.take(corners, axis=0)
         plan = (points[:, 0] + 1j * points[:, 1] - self.axis) * (abs(self.start) / self.start)
         return plan if self.up == self.outward else plan.conj(), self.up * (points[:, 2] - self.level)
 
@@ -79,8 +80,8 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
     lengths = frame.lengths_of(outline)
     box = box_round(lengths, 0.01 * np.ptp(lengths.imag))
     surface, view, parent = _side(frame, landing, box)
-    plan, height = (each[surface.corners[half_edges_of(parent)]] for each in view.of(surface.points))
-    ruler, size = _ruler(plan, height), np.ptp(box, axis=0).max()
+    plan, height = view.of(surface.points, surface.corners[half_edges_of(parent)])
+    ruler, size = _ruler(plan, height), float(np.ptp(box, axis=0).max())
     if (turns := np.ptp(lengths.real) / ruler.turn) > _MOST_TURNS:
         raise frame.error(OVERLAPS)
     if 1 - _SEAM < turns < _TOO_LONG:
@@ -92,7 +93,7 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
     if (counts := _slices_needed(ruler, plan, height, _ZIGZAG * size)).max(initial=0) > 1:
         pieces, points = _sliced(surface, parent, counts)
         parent, vertex, weights = pieces.face, pieces.corners, pieces.values
-        plan, height = (each[vertex] for each in view.of(points))
+        plan, height = view.of(points, vertex)
     rows, turn, xy = _under(ruler, plan, height, box)
     if not len(kept := half_edges_of(where(are_upright(xy, size)))):
         raise frame.error(MISSES)
@@ -103,7 +104,7 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
 
 
 def _side(frame: Frame, landing: Landing, box: Floats) -> tuple[Surface, _View, Ints]:
-    """Returns the surface at the label's heights, its view, and the triangles of the side that it lands on."""
+    """Returns the surface at the label's heights, its view, and the triangles of the label's side."""
     up = 1 if frame.axes[1, 2] > -0.1 else -1
     low, high = np.sort(landing.point[2] + up * np.array([min(box[0, 1], 0), max(box[1, 1], 0)]))[:, None]
     surface = surface_of(frame, np.append(faces_within(frame, np.eye(3)[2:], low, high), landing.face))
@@ -124,7 +125,7 @@ def _side(frame: Frame, landing: Landing, box: Floats) -> tuple[Surface, _View, 
 
 
 def _axis(surface: Surface, plan: XY, first: int) -> complex:
-    """Returns where the axis is: at the target's origin, unless that is far from the middle of its section."""
+    """Returns where the axis is: at the target's origin, unless that is far from its section's middle."""
     height = surface.points[:, 2][surface.corners]
     rising, falling, (tails, heads) = _section(height - height[3 * first : 3 * first + 3].mean(), plan)
     if not len(own := where(rising // 3 == first)):
@@ -144,7 +145,7 @@ def _axis(surface: Surface, plan: XY, first: int) -> complex:
 
 
 def _section(level: Floats, values: XY) -> tuple[Ints, Ints, XY]:
-    """Returns the half-edges by which triangles rise through level 0 and fall, and the (2, k) values there."""
+    """Returns the half-edges by which triangles rise through 0 and fall, and the (2, k) values there."""
     is_above = level > 0
     is_next_above = is_above.reshape(-1, 3)[:, [1, 2, 0]].ravel()
     rising, falling = where(is_next_above > is_above), where(is_next_above < is_above)
@@ -179,7 +180,7 @@ def _ruler(plan: XY, height: Floats) -> _Ruler:
 
 
 def _under(ruler: _Ruler, plan: XY, height: Floats, box: Floats) -> tuple[Ints, Ints, XY]:
-    """Returns the corners of the triangles under the box, once for each time round, their turns and places."""
+    """Returns the corners of the triangles under the box, once for each turn, with turns and places."""
     turns, xy = ruler.laid_out(plan, height, plan[::3].repeat(3))
     found, (first, end) = [], np.floor(box[:, 0] / ruler.turn + [-0.5, 2.5]).astype(int)
     for more in range(first, end):

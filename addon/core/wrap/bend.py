@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import XY, Floats, Ints, owners, where
+from ..base.halfedges import half_edges_of
 from ..base.vectors import crosses, dots, unit
 from ..model.limits import CORNER
 from .chart import Chart, Crossings, Places
@@ -59,7 +60,7 @@ class Bend(NamedTuple):
         return cls(chart, under, ground, sign * frame.stretch[2, 2] * rising, sign, is_projection)
 
     def levelled(self) -> Bend:
-        """Returns the map that leaves every point on the surface, by which faces split alike at any height."""
+        """Returns the map that leaves points on the surface, by which faces split alike at any height."""
         return self._replace(rising=self.rising * 1e-30, heeds_height=False)
 
     def raised(self, vertices: Bent) -> Bent:
@@ -96,9 +97,7 @@ class Bend(NamedTuple):
         """Returns the (c, 3) float32 normals in space, from those that the corners have in flat space."""
         table, places = self._frames(), vertices.places
         frames = blended(table, places.corners, places.weights.astype(np.float32)).take(faces.corners, axis=0)
-        if (
-            self.chart.surface.bends[self.chart.parent[self.under, None] * 3 + [0, 1, 2]] < math.cos(CORNER)
-        ).any():
+        if (self.chart.surface.bends[half_edges_of(self.chart.parent[self.under])] < math.cos(CORNER)).any():
             self._keep_creases(frames, table, vertices, faces)
         turn = np.linalg.inv(self.chart.frame.stretch) * [self.sign, self.sign, 1]
         normals: Floats = np.einsum("ck,ckd->cd", flat @ turn.astype(np.float32), frames.reshape(-1, 3, 3))

@@ -140,15 +140,16 @@ def are_upright(xy: XY, size: float) -> Bools:
 
     A sliver of the surface may turn over in any map that is not linear, and a walk passes it all the same.
     """
-    return areas_of(xy) > -_SLIVER * size * np.abs(xy - xy[heads_of(np.arange(len(xy)))]).reshape(-1, 3).max(
-        axis=1
-    )
+    longest = np.abs(xy - xy[heads_of(np.arange(len(xy)))]).reshape(-1, 3).max(axis=1)
+    is_upright: Bools = areas_of(xy) > -_SLIVER * size * longest
+    return is_upright
 
 
 def box_round(xy: XY, margin: float = 0.0) -> Floats:
     """Returns the (2, 2) lowest and highest corner of the box round points, grown by the margin."""
     low, high = (xy.real.min(), xy.imag.min()), (xy.real.max(), xy.imag.max())
-    return np.array([low, high]) + np.array([[-margin], [margin]])
+    box: Floats = np.array([low, high]) + np.array([[-margin], [margin]])
+    return box
 
 
 def reach_into(xy: XY, box: Floats) -> Bools:

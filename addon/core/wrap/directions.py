@@ -84,7 +84,8 @@ def _creases_between(chart: Chart, crossed: Ints, is_crease: Bools) -> Ints:
     crossed = crossed[chart.twin[crossed] >= 0]
     edges = half_edges_of(chart.parent[crossed // 3])
     beyond = chart.parent[chart.twin[crossed] // 3].repeat(3)
-    return edges[(chart.surface.twin[edges] // 3 == beyond) & is_crease[edges]]
+    creases: Ints = edges[(chart.surface.twin[edges] // 3 == beyond) & is_crease[edges]]
+    return creases
 
 
 def _fans(surface: Surface, is_crease: Bools) -> Ints:

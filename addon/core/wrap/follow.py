@@ -50,7 +50,7 @@ def cut_at(
     edges: tuple[Ints, Ints, Ints],
     cuts: tuple[Ints, Floats],
 ) -> tuple[Pieces, Bent]:
-    """Returns triangles of the faces, with a vertex at each cut: an edge of these corners, and a share of it."""
+    """Returns triangles of the faces, with a vertex at each cut: one of the `edges`, and a share of it."""
     (edge, tails, heads), (owner, along) = edges, cuts
     if len(vertices.flat) + len(owner) > MAX_ISLAND_VERTICES:
         raise bend.chart.frame.error(TOO_MANY)
@@ -97,7 +97,9 @@ def needed_cuts(
         points[rows] = (
             start + along[rows, None] * chord + dots(points[rows] - start, outward)[:, None] * outward
         )
-    is_kept = _corners_of_polylines(edge, *map(bend.gauged, (points, starts, ends)), tolerance)
+    is_kept = _corners_of_polylines(
+        edge, bend.gauged(points), bend.gauged(starts), bend.gauged(ends), tolerance
+    )
     is_kept &= np.minimum(along, 1 - along) * np.abs(xy[heads] - xy[tails])[edge] > _NEAREST * bend.chart.size
     edge, along = edge[is_kept], along[is_kept]
     is_onward = np.diff(np.maximum.accumulate(edge + along), prepend=-1) > 1e-9  # as all are, but on a sliver

@@ -65,7 +65,7 @@ class Frame(NamedTuple):
         return moved
 
     def ulp(self, points: Floats) -> float:
-        """Returns the step between stored numbers near these points, in the coarsest space that holds them."""
+        """Returns the step between stored numbers near these points, in the coarsest of their spaces."""
         shifts = (np.linalg.norm(each) for each in (self.origin, self.target.to_world[:3, 3]))
         return float((np.abs(points).max() + max(shifts)) * (2.0**-23 if self.is_single else 2.0**-36))
 

@@ -144,14 +144,18 @@ class _Layout:
 
     def _are_at_rims(self, edges: Ints, turn: XY | complex, centre: XY | complex) -> Bools:
         at_tail = self._rims[0][edges] & self._are_in_box(centre + turn * self._tails[edges])
-        return at_tail | self._rims[1][edges] & self._are_in_box(centre + turn * self._heads[edges])
+        is_at_rim: Bools = at_tail | self._rims[1][edges] & self._are_in_box(
+            centre + turn * self._heads[edges]
+        )
+        return is_at_rim
 
     def _are_in_box(self, xy: XY, slack: XY | complex = 0j) -> Bools:
         offset = xy - self._middle
         is_in: Bools = np.abs(offset.real) <= self._half[0] + np.abs(slack.real)
-        return is_in & (np.abs(offset.imag) <= self._half[1] + np.abs(slack.imag))
+        is_in &= np.abs(offset.imag) <= self._half[1] + np.abs(slack.imag)
+        return is_in
 
-    def _agree(self, one: XY, other: XY) -> Bools:
+    def _agree(self, one: XY | complex, other: XY | complex) -> Bools:
         """Returns False where two layouts of a point lie on different sides of the box, or a width apart."""
         reach = np.maximum(np.abs(one - self._middle), np.abs(other - self._middle))
         agree: Bools = np.abs(one - other) < np.clip(reach, self._near, max(self._near, 2 * self._half.min()))

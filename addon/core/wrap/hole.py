@@ -27,7 +27,8 @@ from ..base.halfedges import half_edges_of, heads_of
 from ..base.keys import edge_keys, pack
 from ..base.vectors import norms
 from ..polygons import in_own_planes, triangles_within
-from .bend import Bend, Bent
+from .bend import Bent
+from .chart import Chart
 from .faults import TOUCHES
 from .surface import Surface, barycentric, twins_of
 
@@ -38,7 +39,7 @@ _NONE = -1
 
 
 class Hole(NamedTuple):
-    """Holds a surface with a hole. A *node* is one of its vertices or, numbered after those, one of the rim's."""
+    """Holds a surface with a hole. Its *nodes* are its own vertices, and after those the rim's."""
 
     cut_edge: Ints  # for each vertex that the rim has gained, which of its edges it is on, in order
     cut_along: Floats
@@ -63,9 +64,9 @@ class _Sites(NamedTuple):
         return _Sites(self.among[index], self.points[index])
 
 
-def hole_for(tails: Ints, heads: Ints, vertices: Bent, bend: Bend, ulp: float, tolerance: float) -> Hole:
+def hole_for(tails: Ints, heads: Ints, vertices: Bent, chart: Chart, tolerance: float) -> Hole:
     """Returns the surface less what lies to the left of these edges, which are on it and form loops."""
-    chart, xy = bend.chart, vertices.xy
+    xy, ulp = vertices.xy, chart.frame.ulp(vertices.points[tails])
     crossings = chart.crossings(vertices.triangle[tails], xy[tails], xy[heads])
     lengths = norms(vertices.points[heads] - vertices.points[tails])
     rim, first, ends = np.unique(tails, return_index=True, return_inverse=True)
@@ -80,10 +81,9 @@ def hole_for(tails: Ints, heads: Ints, vertices: Bent, bend: Bend, ulp: float, t
         cuts = where(_are_needed(sites, len(rim), crossings.segment, ends, _SPACING * tolerance))
         sites, edge = sites.take(np.append(np.arange(len(rim)), len(rim) + cuts)), crossings.segment[cuts]
         counts, stops = np.bincount(edge, minlength=len(tails)), len(rim) + np.arange(len(cuts))
-        pieces = split_segments(*ends, np.arange(len(tails)), ends[0], counts, stops)[:2]
+        pieces = split_segments(ends[0], ends[1], np.arange(len(tails)), ends[0], counts, stops)[:2]
         if (found := _cut_out(chart.surface, sites, *pieces)) is not None:
-            node, *rest = found
-            return Hole(edge, crossings.along[cuts], node[np.append(ends[0], stops)], *rest)
+            return Hole(edge, crossings.along[cuts], found[0][np.append(ends[0], stops)], *found[1:])
     raise chart.frame.error(TOUCHES)
 
 
@@ -160,7 +160,7 @@ def _cut_out(
             return None
         triangles, parent = np.concatenate([triangles, filled[0]]), np.append(parent, filled[1])
     open_sides = (surface.twin < 0).sum() + is_among(keys, side_keys[surface.twin < 0]).sum()
-    if (is_left := _outside(triangles.ravel(), node[tails], node[heads], open_sides)) is None:
+    if (is_left := _outside(triangles.ravel(), node[tails], node[heads], int(open_sides))) is None:
         return None
     is_whole[parent[~is_left]] = False
     return node, points, triangles[is_left], parent[is_left], ~is_whole
@@ -193,7 +193,7 @@ def _triangulated(
     node, face = ends[sample], face[sample]
     xy = in_own_planes(points[node] - points[surface.corners[3 * cut[face]]], surface.normals[cut[face]])
     is_inner = np.arange(len(ends) // 2) >= len(tails)
-    found, face = triangles_within(xy, face, *vertex.reshape(2, -1), is_inner)
+    found, face = triangles_within(xy, face, vertex[: len(is_inner)], vertex[len(is_inner) :], is_inner)
     return None if (found < 0).any() else (node[found], cut[face])
 
 

@@ -2,52 +2,84 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, dense_ids, ranges, ring_successors, starts_of, where
+from ..base.arrays import Bools, Floats, Ints, dense_ids, inverse, ranges, ring_successors, starts_of, where
 from ..base.connectivity import components
 from ..base.keys import edge_keys, pack
-from ..base.vectors import crosses, dots, newell_normals, unit
-from .bend import Bent
+from ..base.vectors import crosses, dots, newell_normals, ring_areas, unit
+from ..model.caps import SolidPart
+from ..model.mesh import Mesh
+from .bend import Bend, Bent
+from .carried import mesh_of
 from .directions import miters
+from .faults import ONE_PART
 from .pieces import UNCHECKED, Cuts, Pieces, split
 
+_GAP_ULPS = 6  # between an inlay and its cut, so that a slicer keeps their vertices apart
 _LONGEST_MITER = 10.0  # gaps by which the tip of a sharp corner may draw back
 
 
-def with_partitions(
-    faces: Pieces, flat: Floats, materials: Ints, is_back: Bools
-) -> tuple[Pieces, Ints, Ints]:
-    """Returns the faces and walls under the borders between colours, and each face's solid and flat face.
+class Inlay(NamedTuple):
+    """Holds a flat solid's faces, and after them the walls between its colours, once for either side.
 
-    Such a wall is there twice, facing out of either solid. If they do not close every colour, all stay one solid.
+    They are split together, so that the cut and each of the solids fit each other exactly.
     """
-    face, every = faces.face.repeat(faces.sizes), np.arange(len(faces.face))
-    edge = faces.edges(np.arange(len(face)))[0]
-    one, other = edge.argsort(kind="stable").reshape(-1, 2).T
-    is_border = materials[face[one]] != materials[face[other]]
-    as_one = faces, 0 * every, every
-    if not is_border.any():
-        return as_one
 
-    column, z = dense_ids(flat[:, 0] + 1j * flat[:, 1])[0], flat[:, 2]
-    by_height, bottoms = np.lexsort((z, column)), starts_of(np.bincount(column))
-    level = by_height.argsort() - bottoms[column]  # how many vertices lie under each
-    border = one[is_border], other[is_border]
-    tails, heads = faces.corners[border[0]], faces.heads[border[0]]
-    is_walled = (
-        (column[tails] != column[heads]) & (level[tails] + level[heads] > 0) & ~is_back[face[border[0]]]
-    )
-    tails, heads = tails[is_walled], heads[is_walled]
-    walls = _walls(tails, heads, flat, by_height, bottoms[column], level, faces.values.shape[1])
-    behind = walls.turned_over()
-    behind = behind._replace(values=-behind.values)
-    given = np.append(face[border[0][is_walled]][walls.face], face[border[1][is_walled]][walls.face])
-    parts = [faces, walls, behind]
-    whole = Pieces.joined(parts)._replace(face=np.arange(len(every) + len(given)))
-    origin = np.append(every, given)
-    is_closed = _is_closed(_own_vertices(whole, materials[origin])[0], whole.starts)
-    return (whole, materials[origin], origin) if is_closed else as_one
+    faces: Pieces
+    origin: Ints  # for each face, the flat solid's that it is or that it hangs from
+    solid: Ints  # for each face; all 0 if the walls would not close every colour
+    is_back: Bools  # for each of the flat solid's faces. The back is what shows
+
+    @classmethod
+    def of(cls, faces: Pieces, flat: Floats, materials: Ints, is_back: Bools) -> Inlay:
+        """Returns the inlay of a closed solid that has these flat vertices."""
+        face, every = faces.face.repeat(faces.sizes), np.arange(len(faces.face))
+        one, other = faces.edges(np.arange(len(face)))[0].argsort(kind="stable").reshape(-1, 2).T
+        column = dense_ids(flat[:, 0] + 1j * flat[:, 1])[0]
+        by_height, bottom = np.lexsort((flat[:, 2], column)), starts_of(np.bincount(column))[column]
+        level = inverse(by_height) - bottom  # how many vertices lie under each
+        tails, heads = faces.corners[one], faces.heads[one]
+        is_border = (materials[face[one]] != materials[face[other]]) & ~is_back[face[one]]
+        if len(
+            walled := where(is_border & (column[tails] != column[heads]) & (level[tails] + level[heads] > 0))
+        ):
+            walls = _walls(
+                tails[walled], heads[walled], flat, by_height, bottom, level, faces.values.shape[1]
+            )
+            origin = np.concatenate([every, face[one[walled]][walls.face], face[other[walled]][walls.face]])
+            whole = Pieces.joined([faces, walls, walls._replace(values=-walls.values).turned_over()])
+        else:
+            whole, origin = faces, every
+        if _is_closed(_own_vertices(whole, materials[origin])[0], whole.starts):
+            return cls(whole._replace(face=np.arange(len(origin))), origin, materials[origin], is_back)
+        return cls(faces, every, 0 * every, is_back)
+
+    def with_cut(self, flat: Mesh, pieces: Pieces, vertices: Bent, bend: Bend) -> tuple[Mesh, Bent]:
+        """Returns the lining of the cut and the solids in it, and their vertices, from pieces of `faces`."""
+        is_own = pieces.face < len(self.is_back)
+        is_top = is_own & self.is_back[self.origin[pieces.face]]
+        corners, sample = _own_vertices(pieces, self.solid[pieces.face])
+        copies = Bent._make(each[pieces.corners[sample]] for each in vertices)
+        gap = _GAP_ULPS * bend.chart.frame.ulp(vertices.points)
+        solids, cut = pieces._replace(corners=corners), pieces.take(where(is_own & ~is_top))
+        copies = copies._replace(points=copies.points + gap * _inward(solids, copies.points, is_top))
+        faces = Pieces.joined(
+            [cut, _facing_out(solids._replace(corners=corners + len(vertices.flat)), is_top)]
+        )
+        vertices = vertices.extended(copies)
+        mesh = mesh_of(flat, faces._replace(face=self.origin[faces.face]), vertices, bend)
+        mesh.is_target = np.arange(len(faces.face)) < len(cut.face)
+        if mesh.parts is not None:
+            hidden = np.where(mesh.parts == SolidPart.FRONT, SolidPart.BACK, mesh.parts)
+            mesh.parts = np.where(
+                np.append(np.ones(len(cut.face), np.bool_), is_top), SolidPart.FRONT, hidden
+            )
+        if np.ptp(flat.materials) and not self.solid.any():
+            mesh.warnings += (ONE_PART.format(target=bend.chart.frame.name),)
+        return mesh, vertices
 
 
 def _walls(
@@ -93,16 +125,21 @@ def _is_closed(vertex: Ints, starts: Ints) -> bool:
     return bool((edges == opposite).all() and np.diff(edges).all())
 
 
-def inlaid(
-    faces: Pieces, solid: Ints, is_back: Bools, vertices: Bent, gap: float
-) -> tuple[Pieces, Ints, Floats]:
-    """Returns the faces on vertices of each solid's own, the given vertex that each copies, and their points."""
-    corners, sample = _own_vertices(faces, solid)
-    given, points = faces.corners[sample], vertices.points.take(faces.corners, axis=0)
-    onward = ring_successors(faces.starts)
+def _inward(faces: Pieces, points: Floats, is_top: Bools) -> Floats:
+    """Returns the step that takes each vertex 1 into the cut that its faces line. The top stays flush."""
+    points, onward = points.take(faces.corners, axis=0), ring_successors(faces.starts)
     after = unit(points[onward] - points)
-    angles = np.arccos((-dots(after, after[onward.argsort()])).clip(-1, 1))
-    # The faces of a cut look into it. Its back is flush with the target, and stays so.
-    inward = (unit(newell_normals(points, faces.starts)) * ~is_back[:, None]).repeat(faces.sizes, axis=0)
-    inward = miters(corners, inward, angles, _LONGEST_MITER)
-    return faces._replace(corners=corners), given, vertices.points[given] + gap * inward
+    angles = np.arccos((-dots(after, after[inverse(onward)])).clip(-1, 1))
+    normals = unit(newell_normals(points, faces.starts)) * ~is_top[:, None]
+    return miters(faces.corners, normals.repeat(faces.sizes, axis=0), angles, _LONGEST_MITER)
+
+
+def _facing_out(faces: Pieces, is_top: Bools) -> Pieces:
+    """Returns the faces of a cut turned over, as those of what fills it. Its top reads as a front."""
+    values, top = faces.values.copy(), where(is_top.repeat(faces.sizes))
+    values[:, :3] *= -1
+    if values.shape[1] > 3:
+        u, v = values[top, 3:].T.astype(np.float64)
+        if ring_areas(u + 1j * v, starts_of(faces.sizes[is_top])).sum() > 0:  # a picture's are not mirrored
+            values[top, 3] = u.min() + u.max() - u
+    return faces._replace(values=values).turned_over()

@@ -76,7 +76,8 @@ def nearest_points(corners: Floats, point: Floats) -> Floats:
     on_sides = corners + shares[..., None] * sides
     on_rim = on_sides[np.arange(len(corners)), dots(on_sides - point, on_sides - point).argmin(axis=1)]
     inside = np.einsum("tk,tkd->td", weights, corners)
-    return np.where((weights >= 0).all(axis=1)[:, None], inside, on_rim)
+    nearest: Floats = np.where((weights >= 0).all(axis=1)[:, None], inside, on_rim)
+    return nearest
 
 
 def _sees_only_the_back(frame: Frame, landing: Landing) -> bool:

@@ -16,7 +16,7 @@ _MOST_ROUNDS = 12
 
 
 def with_loop_cuts(quads: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Pieces, Bent]:
-    """Returns the quads with each edge ring halved until its edges are within the tolerance of the surface."""
+    """Returns the quads with each edge ring halved until it follows the surface within the tolerance."""
     for _ in range(_MOST_ROUNDS):
         edge, tails, heads = quads.edges(np.arange(len(quads.corners)))
         sides = edge.reshape(-1, 4)

@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, changes, where
-from ..base.vectors import SLANT, norms, unit
+from ..base.arrays import Ints
 from ..model.errors import OutlineError
 from ..model.figure import Figure
-from ..model.mesh import Domain, Mesh
+from ..model.mesh import Mesh
 from .around import label_chart
 from .bend import Bend
 from .carried import mesh_of, pieces_of
 from .chart import Chart
+from .deliver import delivered
 from .follow import followed
 from .footprint import under
-from .frame import Frame, laid_flat
+from .frame import laid_flat
 from .loop_cuts import with_loop_cuts
 from .merge import merged
 from .options import WrapOptions
 from .overhang import on_chart
-from .pieces import in_order, reversed_corners
+from .pieces import in_order
 from .project import projection_chart
 from .slivers import without_overturned
 from .unfold import sticker_chart
@@ -57,13 +57,9 @@ def charted(figure: Figure, options: WrapOptions) -> tuple[Figure, Footing]:
         raise OutlineError(f'"{target.name}" has a vertex that is not a finite point')
     figure, frame = laid_flat(figure, target)
     chart = _CHARTS[options.wrap](frame, figure.regions.vertices.xy)
-    labels = figure.labels
-    depth = (
-        0 if options.meeting == "EMBOSS" else np.nanmax([*labels.thickness, options.thickness, options.bevel])
-    )
-    figure, warnings = on_chart(
-        figure, chart, depth * frame.stretch[2, 2] / frame.stretch[0, 0], options.wrap == "PROJECT"
-    )
+    labels, to_flat = figure.labels, frame.stretch[2, 2] / frame.stretch[0, 0]
+    depth = np.nanmax([*labels.thickness, options.thickness, options.bevel]) * (options.meeting != "EMBOSS")
+    figure, warnings = on_chart(figure, chart, depth * to_flat, options.wrap == "PROJECT")
     if options.merges:  # one solid cannot be several objects
         figure = replace(figure, labels=labels._replace(object=0 * labels.object))
     thinnest = labels.thickness.min(initial=np.inf, where=labels.thickness > 0)
@@ -81,13 +77,13 @@ def wrapped(flat: Mesh, footing: Footing, options: WrapOptions) -> Mesh:
     size, ulp = chart.size * frame.stretch[0, 0], frame.ulp(chart.points)
     lift = 0 if height or options.merges else max(_DECAL_LIFT * size, 4 * _LEAST_ULPS * ulp)
     # A cushion keeps its topology as it swells, so its height may decide nothing.
-    thinnest = min(footing.thinnest, options.thickness or np.inf if options.inflate else height)
+    thinnest = min(footing.thinnest, (options.thickness or np.inf) if options.inflate else height)
     tolerance = _OF_THICKNESS * thinnest * frame.stretch[2, 2] or _DECAL_LIFT * size / 4
     tolerance = max(min(tolerance, _OF_SIZE * size), _LEAST_ULPS * ulp)
     height = height if options.meeting == "EMBOSS" else -height
     bend = Bend.of(chart, footing.under, footing.crossed, height, lift, options.wrap == "PROJECT")
     build = merged if options.merges else _alone
-    return _delivered(build(replace(flat, warnings=footing.warnings), bend, tolerance, options), frame, ulp)
+    return delivered(build(replace(flat, warnings=footing.warnings), bend, tolerance, options), frame, ulp)
 
 
 def _alone(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Mesh:
@@ -102,51 +98,3 @@ def _alone(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
         faces, vertices = without_overturned(*followed(faces, vertices, guide, tolerance), guide)
         faces = in_order(faces, guide.heeded(vertices.flat), options.faces != "TRIANGLES")
     return mesh_of(flat, faces, bend.raised(vertices) if options.inflate else vertices, bend)
-
-
-def _delivered(mesh: Mesh, frame: Frame, ulp: float) -> Mesh:
-    """Returns a mesh of space in the outline's own."""
-    assert mesh.normals is not None
-    if frame.is_single:
-        _part_close_points(mesh, frame, ulp)
-    normals = mesh.normals @ np.linalg.inv(frame.to_outline[:, :3]).astype(np.float32)
-    normals /= np.maximum(norms(normals), 1e-30)[:, None]
-    mesh = replace(mesh, vertices=frame.delivered(mesh.vertices), normals=normals, normal=frame.from_flat[2])
-    return _turned_over(mesh) if np.linalg.det(frame.to_outline[:, :3]) < 0 else mesh
-
-
-def _turned_over(mesh: Mesh) -> Mesh:
-    """Returns the mesh with the corners of each face the other way round, as a mirror needs them."""
-    rows, inherited = reversed_corners(mesh.face_starts), mesh.inherited
-    if inherited:
-        early, later = np.split(rows, [count := len(inherited.whole_corners)])
-        inherited = inherited._replace(
-            whole_corners=inherited.whole_corners[early],
-            corners=inherited.corners[later - count],
-            weights=inherited.weights[later - count],
-        )
-    turned: dict[str, Any] = {
-        name: each[rows] for name, domain, each in mesh.attributes() if domain is Domain.CORNER
-    }
-    return replace(
-        mesh, corners=mesh.corners[rows], triangles=mesh.triangles[:, ::-1], inherited=inherited, **turned
-    )
-
-
-def _part_close_points(mesh: Mesh, frame: Frame, ulp: float) -> None:
-    """Moves each new vertex that would be stored as the same point as another, which a slicer would weld."""
-    is_new = np.ones(len(mesh.vertices), np.bool_) if mesh.inherited is None else mesh.inherited.vertices < 0
-    for attempt in range(1, 9):
-        if mesh.inherited is None:
-            stored = frame.delivered(mesh.vertices)
-        else:
-            stored = mesh.vertices @ np.linalg.pinv(frame.from_target).T
-        keys: Floats = stored.astype(np.float32) @ SLANT
-        order = keys.argsort(kind="stable")
-        repeated = order[~changes(keys[order])]
-        if not len(repeated := repeated[is_new[repeated]]):
-            return
-        corners = where(np.isin(mesh.corners, repeated))
-        inward = np.zeros((len(keys), 3))
-        np.subtract.at(inward, mesh.corners[corners], mesh.normals[corners])
-        mesh.vertices[repeated] += unit(inward[repeated] + 1e-3 * SLANT) * ulp * attempt

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrangement.overlay import overlay
 from ..base.arrays import XY, Floats, Ints, inverse, where
@@ -65,7 +67,7 @@ def _measures(regions: Regions) -> tuple[float, float]:
 
 
 def _seen_borders(chart: Chart, reach: float) -> tuple[Ints, Floats]:
-    """Returns the half-edges at which the chart ends, and the (2, k) shares between which each is in reach."""
+    """Returns the half-edges at which the chart ends, and the (2, k) shares of each that are in reach."""
     edges = where(chart.twin < 0)
     box = chart.bounds + np.array([[-reach], [reach]])
     shares = np.stack(shares_within(chart.xy[edges], chart.xy[following(edges)], box))
@@ -73,24 +75,24 @@ def _seen_borders(chart: Chart, reach: float) -> tuple[Ints, Floats]:
     edges, shares = edges[near], shares[:, near]
     if chart.rank is None or not len(edges):
         return edges, shares
-    samples = np.linspace(*shares, 5)
+    samples = np.linspace(shares[0], shares[1], 5)
     seen = chart.locate(_along(chart.xy, edges, samples).ravel())
     ranks = blended(chart.rank[:, None], seen.corners, seen.weights).reshape(samples.shape)
-    is_hidden = ranks < _along(chart.rank, edges, samples).real - 1e-4 * chart.rank.max()
+    is_hidden = ranks < _along(chart.rank, edges, samples) - 1e-4 * chart.rank.max()
     shown = where(~(is_hidden & (seen.triangle.reshape(samples.shape) >= 0)).all(axis=0))
     return edges[shown], shares[:, shown]
 
 
-def _along(values: XY | Floats, edges: Ints, shares: Floats) -> XY:
+def _along(values: NDArray[Any], edges: Ints, shares: Floats) -> NDArray[Any]:
     """Returns the values at shares of half-edges, given one for each corner."""
-    between: XY = (1 - shares) * values[edges] + shares * values[following(edges)]
+    between: NDArray[Any] = (1 - shares) * values[edges] + shares * values[following(edges)]
     return between
 
 
 def _check_tears(regions: Regions, chart: Chart, edges: Ints, shares: Floats) -> None:
     """Refuses regions that reach one of these borders at which the unfolding is torn."""
     if chart.is_torn is not None and len(torn := where(chart.is_torn[edges])):
-        samples = _along(chart.xy, edges[torn], np.linspace(*shares[:, torn], 16))
+        samples = _along(chart.xy, edges[torn], np.linspace(shares[0, torn], shares[1, torn], 16))
         if len(inside := where(are_within(regions, samples.ravel()))):
             raise chart.frame.error(FOLDS, chart.points[edges[torn[inside[0] % len(torn)]]])
 
@@ -132,7 +134,7 @@ def _strips(
 
 
 def _setbacks(chart: Chart, edges: Ints, is_projection: bool) -> Floats:
-    """Returns how far a cut must keep from each of these borders of the chart, for each length of its depth."""
+    """Returns how far a cut must keep from each of these borders of the chart, in depths."""
     surface, parent = chart.surface, chart.parent[edges // 3]
     twin = surface.twin[3 * parent + edges % 3]
     if chart.weights is not None:  # a slice's edge may lie inside its parent

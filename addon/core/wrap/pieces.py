@@ -139,8 +139,7 @@ def _ladders(rings: Pieces, faces: Ints, side: Ints, on_side: Ints, points: Floa
     first, sizes = rings.starts[faces], rings.sizes[faces]
 
     def corner(face: Ints, steps: Ints) -> Ints:
-        rows: Ints = first[face] + (side[face] - first[face] + steps) % sizes[face]
-        return rows
+        return np.asarray(first[face] + (side[face] - first[face] + steps) % sizes[face])
 
     def point(face: Ints, steps: Ints) -> Floats:
         return points.take(rings.corners[corner(face, steps)], axis=0)

@@ -62,7 +62,7 @@ def _side(surface: Surface, xy: XY, height: Floats, facing: Floats, outline: XY)
 
 
 def _lattice(box: Floats) -> XY:
-    x, y = np.linspace(*box, 12).T
+    x, y = np.linspace(box[0], box[1], 12).T
     lattice: XY = (x + 1j * y[:, None]).ravel()
     return lattice
 

@@ -49,11 +49,12 @@ def _long_sides(triangles: Pieces, vertices: Bent, bend: Bend) -> Ints:
     is_steep = np.abs(areas[suspects]) < 0.5 * norms(crosses(sides[:, 0], sides[:, 1]))
     is_steep |= np.abs(areas[suspects]) < 1e-9 * dots(sides, sides).max(axis=1, initial=0)
     longest: Ints = (3 * suspects + norms(sides).argmax(axis=1))[~is_steep]
-    return longest[triangles.marks[longest] & FIXED == 0]
+    free: Ints = longest[triangles.marks[longest] & FIXED == 0]
+    return free
 
 
 def _flipped(triangles: Pieces, sides: Ints, twins: Ints) -> Pieces | None:
-    """Returns the triangles with as many of these edges flipped as share no triangle, or None if none can be."""
+    """Returns the triangles with as many of these edges flipped as share no triangle, or else None."""
     corners, values, marks = triangles.corners.copy(), triangles.values.copy(), triangles.marks.copy()
     new = edge_keys(corners[preceding(sides)], corners[preceding(twins)])
     is_free = ~is_among(new, edge_keys(corners, triangles.heads)) & ~is_among(twins // 3, sides // 3)

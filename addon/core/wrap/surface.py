@@ -124,7 +124,7 @@ def corners_of(face_starts: Ints, faces: Ints) -> tuple[Ints, Ints]:
 
 
 def triangles_of(frame: Frame, faces: Ints) -> tuple[Ints, Ints]:
-    """Returns the (t, 3) corners of these faces of the target, counter-clockwise in space, and their faces."""
+    """Returns the (t, 3) corners of these faces, counter-clockwise in space, and the face of each."""
     mesh = frame.target.mesh
     corners, sizes = corners_of(mesh.face_starts, faces)
     triangles = corners[face_triangles(mesh.points.take(mesh.corners[corners], axis=0), starts_of(sizes))]
@@ -142,7 +142,7 @@ def surface_of(frame: Frame, faces: Ints) -> Surface:
     # Files such as glTF split the vertices along every seam.
     points = mesh.points.take(used, axis=0).astype(np.float64)
     welded, sample = dense_ids(dots(points, SLANT))
-    corners = welded[inverse(used, len(is_used))[given]].reshape(-1, 3)
+    corners: Ints = welded[inverse(used, len(is_used))[given]].reshape(-1, 3)
     is_whole = (
         (corners[:, 0] != corners[:, 1]) & (corners[:, 1] != corners[:, 2]) & (corners[:, 2] != corners[:, 0])
     )
@@ -194,7 +194,8 @@ def _long_sides_of_slivers(surface: Surface) -> Ints:
     is_sliver: Bools = 2 * surface.areas < longest * _SLIVER * np.abs(surface.points).max(initial=0)
     edges = 3 * where(is_sliver) + surface.lengths.reshape(-1, 3)[is_sliver].argmax(axis=1)
     edges = edges[(surface.twin[edges] >= 0) & ~is_sliver[surface.twin[edges] // 3]]
-    return edges[dense_ids(surface.twin[edges] // 3)[1]]
+    chosen: Ints = edges[dense_ids(surface.twin[edges] // 3)[1]]
+    return chosen
 
 
 def _with_flips(surface: Surface, edges: Ints) -> Surface:
@@ -211,7 +212,7 @@ def _with_flips(surface: Surface, edges: Ints) -> Surface:
 
 
 def barycentric(corners: Floats, points: Floats) -> Floats:
-    """Returns the (n, 3) weights of the points in the planes of (n, 3, 3) triangles that are nearest these."""
+    """Returns the (n, 3) weights of points in (n, 3, 3) triangles, once they are projected onto those."""
     first, second, third = corners[:, 0], corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
     span = crosses(second, third)
     across = crosses(span, points - first) / np.maximum(dots(span, span), 1e-300)[:, None]

@@ -58,7 +58,7 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
         is_torn = is_open & (surface.twin[half_edges_of(layout.parent)] >= 0)
         if not ((is_torn if attempt else is_open) & (enters < leaves)).any():
             break
-    is_up = are_upright(xy, np.ptp(whole, axis=0).max())
+    is_up = are_upright(xy, float(np.ptp(whole, axis=0).max()))
     is_torn |= (layout.twin >= 0) & ~is_up[layout.twin // 3]
     kept = half_edges_of(where(is_up))
     parent, flat = layout.parent[is_up], frame.flat_of(xy[kept])
@@ -66,7 +66,7 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
 
 
 def _drift(surface: Surface, box: Floats) -> float:
-    """Returns about how far least squares will move the corners of a hinged box, by the Gaussian curvature."""
+    """Returns about how far least squares will move the corners of a hinged box, by the curvature."""
     short, long = np.sort(np.ptp(box, axis=0))
     curvature = abs(surface.defects.sum()) / surface.areas.sum()
     return float(min(curvature * long * short**2 / 8, 0.15 * short))

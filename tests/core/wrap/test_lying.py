@@ -147,7 +147,7 @@ def test_normals_are_those_of_the_bent_surface(wrap):
         np.isclose(solid.flat[solid.triangles, 2], 0.1).all(axis=1),
     )
     if wrap == "PROJECT":
-        points = points + (0, 0.1, 0)
+        points[:, 1] += 0.1
     radial = points / np.linalg.norm(points, axis=1, keepdims=True)
     assert (solid.normals * radial).sum(axis=1)[is_front.repeat(3)].min() > np.cos(np.radians(1))
     own = triangle_areas(solid)
