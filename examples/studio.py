@@ -73,6 +73,24 @@ def add_object(data: Any, location: Sequence[float] = (0, 0, 0)) -> Any:
     return obj
 
 
+def lathe(name: str, profile: Sequence[tuple[float, float]], segments: int, is_open: bool = False) -> Any:
+    """A smooth solid that the (radius, height) profile sweeps round Z. Its end `is_open`, or an n-gon."""
+    angles = [math.tau * (k + 0.5) / segments for k in range(segments)]
+    points = [(radius * math.cos(a), radius * math.sin(a), z) for radius, z in profile for a in angles]
+    rings = np.arange(len(points)).reshape(-1, segments)
+    onward = np.roll(rings, -1, axis=1)
+    quads = np.stack([rings[:-1], onward[:-1], onward[1:], rings[1:]], axis=-1).reshape(-1, 4)
+    ends = [rings[0, ::-1].tolist(), *[rings[-1].tolist()] * (not is_open)]
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(points, [], quads.tolist() + ends, shade_flat=False)
+    return add_object(mesh)
+
+
+def hide(obj: Any) -> None:
+    obj.hide_set(True)
+    obj.hide_render = True
+
+
 def stage(objects: Sequence[Any], size: tuple[int, int], tilt: float = 35, turn: float = 0) -> None:
     """Add a floor, a light and a camera that frames the objects, `tilt` degrees from straight down."""
     scene: Any = bpy.context.scene
@@ -145,7 +163,7 @@ def run(
 ) -> None:
     """An example's main program: build in an empty file, and write <example>.blend and <example>.png.
 
-    With `millimetres` in one unit, it writes <example>.stl too.
+    With `millimetres` in one unit, it writes <example>.stl and <example>.3mf too.
     """
     parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=Path("out"), help="where to write")
@@ -160,6 +178,8 @@ def run(
         objects = build()
         if millimetres:
             export_stl(objects, target.with_suffix(".stl"), millimetres)
+            exporters: Any = bpy.ops.export_scene
+            exporters.earclip_3mf(filepath=f"{target}.3mf", global_scale=millimetres / 1000)
         stage(objects, size, **view)
         render: Any = bpy.context.scene.render  # type: ignore[union-attr]
         render.filepath, render.resolution_percentage = f"//{target.name}.png", arguments.percentage

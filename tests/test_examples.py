@@ -39,13 +39,19 @@ def test_an_example_builds_valid_meshes_and_its_solids_are_closed(name, build):
     for obj in objects:
         assert obj.data.polygons
         assert not obj.data.validate()
-        if len({vertex.co.z for vertex in obj.data.vertices}) > 1:
+        if len({vertex.co.z for vertex in obj.data.vertices}) > 1 and obj.name != "Terrain":
             assert solid_volume(obj) > 0
 
 
 @pytest.mark.parametrize(
     ("name", "millimetres", "size"),
-    [("keychain", 25, (66, 24, 2.75)), ("cookie_cutter", 70, (74.9, 71.6, 14))],
+    [
+        ("mug", 40, (84, 111, 92)),
+        ("bottle", 35, (70, 70, 79)),
+        ("ball", 30, (60, 60, 60)),
+        ("keychain", 25, (66, 24, 2.75)),
+        ("cookie_cutter", 70, (74.9, 71.6, 14)),
+    ],
 )
 def test_a_print_is_manifold_as_stl_in_millimetres(name, millimetres, size, build, tmp_path):
     objects = build(name)

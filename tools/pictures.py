@@ -34,8 +34,9 @@ IMAGES = ROOT / "docs" / "images"
 WINDOW_SIZE, EXAMPLE_SIZE, GUTTER = (1280, 880), (660, 440), 4
 TITLE_THICKNESS, TITLE_BEVEL = 0.14, 0.05
 JOBS = ["keychain", "cookie_cutter", "line_icon", "badge", "walls", "town", "cutout", "banner"]
-METALS = ["title", "bevel"]
-RENDERS = [*METALS, *JOBS, "name_plate", "leaf", "options"]
+METALS = ["title", "bevel", "frame", "mug"]
+SHADED = ["bottle", "ball", "hills"]
+RENDERS = [*METALS, *SHADED, *JOBS, "name_plate", "leaf", "options"]
 OPTIONS: dict[str, dict[str, Any]] = {
     "Triangles": {},
     "Quads": {"faces": "QUADS"},
@@ -156,9 +157,16 @@ def main() -> None:
         for picture in folder.glob("*.png"):
             # A palette makes the files a third of the size.
             full = Image.open(picture).convert("RGB")
-            method = Image.Quantize.MEDIANCUT if picture.stem in METALS else Image.Quantize.MAXCOVERAGE
+            method = (
+                Image.Quantize.MEDIANCUT if picture.stem in METALS + SHADED else Image.Quantize.MAXCOVERAGE
+            )
             small = full.quantize(256, method, kmeans=2)
-            if picture.stem in [*JOBS, *METALS, "jobs"]:  # dithered, or their soft shadows would show bands
+            if picture.stem in [
+                *JOBS,
+                *METALS,
+                *SHADED,
+                "jobs",
+            ]:  # dithered, or their soft shadows would show bands
                 small = full.quantize(palette=small)
             small.save(IMAGES / picture.name, optimize=True)
             print(IMAGES / picture.name)
