@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import XY, Ints, where
+from ...base.arrays import XY, Floats, Ints, where
+from ...model.limits import SNAP_ULPS
 from ...model.regions import Edges
-from ..edge_rings import on_edges
+from ...search.points import touches
 from .curves import Curves
 from .net import NO_CURVE, Net
 from .splitting import heads_in
@@ -17,17 +18,28 @@ _LEVEL_ROUNDS = 24  # of averaging, which irons out the creases between blocks
 _FLAT_ROWS = 3  # over which a shift dies away in a flat area at least; else as many as half a block has
 
 
-def on_curves(net: Net, chords: Edges, chord_ends: Ints) -> Net:
-    """Returns the blocks with the stations of those sides that lie along a chord, given its (k, 2) stations."""
+def on_curves(net: Net, chords: Edges, chord_ends: Ints, slack: Floats) -> Net:
+    """Returns the blocks with the stations of those sides that lie along a chord, given its (k, 2) stations.
+
+    A rim may lie its patch's `slack` away from its chord.
+    """
     ends = net.held_ends()
     xy, patch = net.blocks.vertices.xy[ends], net.patch[ends[0]]
-    side, chord, _ = on_edges(xy.mean(axis=0), patch, chords, slice(None)).nearest()
+    zoom, given = chords.vertices.zoom(), chords.vertices
+    exact = SNAP_ULPS * given.planes.ulps(given.largest_coordinates())
+    start, end = (given.xy * zoom[given.patch])[np.stack([chords.tails, chords.heads])]
+    reach, middles = (exact + 2 * slack) * zoom, xy.mean(axis=0) * zoom[patch]
+    side, chord, _ = touches(middles, patch, start, end, given.patch[chords.tails], reach).nearest()
     tail, head = chords.vertices.xy[chords.tails[chord]], chords.vertices.xy[chords.heads[chord]]
     local = (xy[:, side] - tail) / (head - tail)
     shares = np.where(xy[:, side] == head, 1, local.real.clip(0, 1))
     first, last = chord_ends[chord].T
     found = np.where(shares == 1, last, first + np.rint((last - first) * shares).astype(np.int64))
     is_along = np.abs((local[1] - local[0]).imag) <= np.abs((local[1] - local[0]).real) / 8
+    # An inner edge that is a little off may be the contour of a narrow band.
+    is_along &= (net.twin[net.held.edges[side]] < 0) | (
+        np.abs(local.imag.mean(axis=0) * (head - tail)) <= exact[patch[side]]
+    )
     stations = net.held.stations.copy()
     stations[side[is_along]] = found.T[is_along]
     return replace(net, held=net.held._replace(stations=stations))

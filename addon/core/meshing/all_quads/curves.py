@@ -72,6 +72,8 @@ class Curves:
         tails = where((entry := self.stops.entry[stop]) >= 0)
         edge, backward = entry[tails] >> 1, entry[tails] & 1
         ends = np.stack([tails + backward, tails + 1 - backward], axis=1)
+        kept = where(number[ends[:, 0]] != number[ends[:, 1]])  # a speck of a loop may have just its start
+        edge, ends = edge[kept], ends[kept]
         left, right = self.regions.left[edge], self.regions.right[edge]
         return Edges.of(vertices, number[ends[:, 0]], number[ends[:, 1]], left, right), stations[ends]
 

@@ -31,7 +31,7 @@ def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions
     """Returns the blocks of lifted triangles as quads on the true outline."""
     mesh, curves, grain = caps.front.mesh, outline.curves, outline.scales.grain
     net = net_of(caps, loose, _LOOPED_SKEW if grain.has_loops else _BARE_SKEW)
-    net = on_curves(net, outline.chords, outline.stations)
+    net = on_curves(net, outline.chords, outline.stations, outline.scales.sliver)
     longest = outline.scales.longest * (mesh.vertices.zoom() / curves.zoom)
 
     net = smoothed(_cut(net, 2 - net.is_slope.repeat(4), options), 4, curves)

@@ -39,7 +39,10 @@ def halved_blocks(regions: Regions, longest: Floats, options: MeshOptions) -> tu
     mesh = triangulate_regions(coarse)
     mesh = with_rows(mesh, np.ones(len(mesh.labels), np.bool_), 1.4 * longest, is_fine=True)
     net = on_curves(
-        net_of(Caps(Cap(mesh), None), Vertices.none(mesh.vertices.planes), _MOST_SKEW), chords, ends
+        net_of(Caps(Cap(mesh), None), Vertices.none(mesh.vertices.planes), _MOST_SKEW),
+        chords,
+        ends,
+        np.zeros(count),
     )
     whole = net.held.stations
     net = net.divided(net.split(np.full(net.faces.size, 2), options))

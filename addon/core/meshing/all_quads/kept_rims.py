@@ -17,6 +17,7 @@ from ...base.arrays import Bools, Floats, Ints, changes, inverse, is_among, wher
 from ...base.connectivity import components
 from ...cdt import triangulate_regions
 from ...model.caps import Cap, Caps
+from ...model.errors import OutlineError, format_point
 from ...model.regions import Edges, Regions
 from ...model.triangles import TriMesh
 from ...model.vertices import Vertices
@@ -78,7 +79,10 @@ def _finished(net: Net, longest: Floats, options: MeshOptions) -> tuple[QuadMesh
     flaws = np.bincount(patch, least_sines(net.xy, net.faces) < _SQUARE_ENOUGH, count)
     flaws += np.bincount(net.patch, net.is_pole(), count)
     is_cut = np.bincount(net.patch[net.held_ends()[0]], minlength=count) > uncut  # for `max_edge`
-    return net.quad_mesh(), flaws / np.bincount(patch, minlength=count).clip(1) + is_cut
+    mesh = net.quad_mesh()
+    stored = mesh.vertices.xy * net.blocks.vertices.zoom()[mesh.vertices.patch]
+    is_spoilt = np.bincount(patch, least_sines(stored, mesh.quads) <= 0, count) > 0
+    return mesh, flaws / np.bincount(patch, minlength=count).clip(1) + is_cut + 2 * is_spoilt
 
 
 def _areas(mesh: TriMesh) -> Ints:
@@ -87,7 +91,7 @@ def _areas(mesh: TriMesh) -> Ints:
     return components(len(mesh.labels), inner // 3, mesh.twin[inner] // 3)
 
 
-def _with_even_rims(regions: Regions) -> Regions:
+def _with_even_rims(regions: Regions, tries: int = 4) -> Regions:
     """Returns the regions with one more point in each island that has an odd number of edges on its rims."""
     vertices, mesh = regions.vertices, triangulate_regions(regions, delaunay=False)
     across = mesh.neighbours()
@@ -104,7 +108,16 @@ def _with_even_rims(regions: Regions) -> Regions:
     counts[rims[np.bincount(piece)[piece] == 3]] = 1  # a triangle makes three quads
     if not counts.any():
         return regions
-    return rearrange(Edges.of(*divided(regions, regions.tails, counts, np.full(counts.sum(), 0.5))))
+    if not tries:
+        points = vertices.points[regions.tails[counts > 0]]
+        raise OutlineError(
+            f"near {format_point(points[0])} its edges are too close together for quads; try Merge by Distance",
+            points=points,
+            index=int(vertices.planes.shape[vertices.patch[regions.tails[counts.argmax()]]]),
+        )
+    # Rounding the new point may make its edge cross another, which changes the count again.
+    halved = rearrange(Edges.of(*divided(regions, regions.tails, counts, np.full(counts.sum(), 0.5))))
+    return _with_even_rims(halved, tries - 1)
 
 
 def _needs_loop(net: Net) -> Bools:

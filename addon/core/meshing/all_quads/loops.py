@@ -19,6 +19,7 @@ from .net import Net
 from .smoothing import approached, least_sines
 
 _SLIT = math.radians(335)  # round a wider corner, such as a kept line's end, two quads would be all but flat
+_KITE = 0.65  # of half a slit goes to the loop, which leaves the kite a third of the whole
 _DEPTH = 0.4  # of the shortest edge at a vertex, to begin with
 _MOST_CHANGE = (0.3, 1.3)  # factors on a loop's depth; a deeper one would crush the next row
 _HALVINGS = 24  # of a depth that spoils a quad; by then it is lost in rounding
@@ -41,7 +42,9 @@ def with_loops(net: Net, is_wanted: Bools) -> Net:
     wedge, firsts = _wedges(corners, twin)
     total = np.bincount(wedge, angles)
     off_middle = np.abs(np.angle(ahead * (ahead[firsts] * np.exp(0.5j * total))[wedge].conj()))
-    kites = where((total[wedge] > _SLIT) & ~on_edge[tails[_next(corners)]])
+    is_slit = np.bincount(tails[corners], total[wedge] > _SLIT, len(net.xy)) > 0
+    heads = tails[_next(corners)]
+    kites = where((total[wedge] > _SLIT) & (twin[corners] >= 0) & ~is_slit[heads])
     kites = kites[np.lexsort((off_middle[kites], wedge[kites]))]
     kites = corners[kites[changes(wedge[kites])]]
     beyond = _next(twin[kites])
@@ -49,12 +52,13 @@ def with_loops(net: Net, is_wanted: Bools) -> Net:
         twin[kites] = -1
         wedge, firsts = _wedges(corners, twin)
         total = np.bincount(wedge, angles)
-    share = np.full(len(total), 0.5)
-    share[wedge[corners.searchsorted(kites)]], share[wedge[corners.searchsorted(beyond)]] = 0.35, 0.65
+    turn, in_loop = total / 2, np.minimum(_KITE * total, _SLIT / 2)  # from each wedge's first edge
+    after, before = (wedge[corners.searchsorted(each)] for each in (kites, beyond))
+    turn[after], turn[before] = (total - in_loop)[after], in_loop[before]
 
     vertex, depth = tails[corners[firsts]], np.full(len(total), np.inf)
     np.minimum.at(depth, wedge, _DEPTH * np.minimum(np.abs(ahead), np.abs(back)))
-    step = np.exp(1j * (np.angle(ahead[firsts]) + share * total)) * depth
+    step = np.exp(1j * (np.angle(ahead[firsts]) + turn)) * depth
     inner = tails.copy()
     inner[corners] = len(net.xy) + wedge
     along = np.stack([edges, _next(edges), _next(edges), edges], axis=1)

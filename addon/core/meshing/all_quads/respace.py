@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrangement import rearrange
 from ...base.arrays import Floats, Ints, changes, distinct, is_among, owners, ranges, starts_of, where
 from ...base.keys import pack, unpack
 from ...base.shortcuts import Shortcuts, polar
@@ -25,6 +24,7 @@ from .curves import Curves, interpolated
 from .ladders import Facing, facing_pieces, ladder_ends
 from .scales import Scales
 from .size_limit import check_quads
+from .slivers import without_slivers
 
 _KINK = math.radians(8)  # over a step of a quarter circle in 12; a corner too, between long edges
 _SAMPLES = 5  # to a block's side, which tells where a ladder ends well enough
@@ -41,7 +41,7 @@ class Respaced(NamedTuple):
     """Holds a coarse outline, and the curves that its edges are chords of."""
 
     regions: Regions
-    chords: Edges  # the same, before any that rounding has crossed are split
+    chords: Edges  # the same, before slivers are closed and any that rounding has crossed are split
     stations: Ints  # (chords, 2) of their tails and heads
     curves: Curves
     scales: Scales
@@ -70,7 +70,7 @@ def respaced(curves: Curves, scales: Scales, points: Vertices, options: MeshOpti
     stations = _uncrossing(curves, stations, points)
     vertices = _out_of_line(curves, stations, corners) if options.has_slopes else curves.vertices_at(stations)
     chords, stations = curves.edges_through(stations, vertices)
-    return Respaced(rearrange(chords), chords, stations, curves, scales)
+    return Respaced(without_slivers(chords, scales.sliver), chords, stations, curves, scales)
 
 
 def _corners(curves: Curves, scales: Scales, stops: Ints) -> Ints:
@@ -84,7 +84,7 @@ def _corners(curves: Curves, scales: Scales, stops: Ints) -> Ints:
     after = curves.xy_at(np.minimum(stations + reach, curves.last[chain]))
     turn = np.abs(np.angle((after - xy[stops]) * (xy[stops] - before).conj()))
     legs = np.abs(xy[stops + 1] - xy[stops]), np.abs(xy[stops] - xy[stops - 1])
-    is_kink = (turn > _KINK) & (np.minimum(*legs) > scales.longest[curves.patch[chain]])
+    is_kink = (turn > _KINK) & (np.minimum(*legs) > scales.detail[chain] / scales.grain.detail)
     return np.concatenate([stations[(turn > CORNER) | is_kink], curves.first, curves.last])
 
 

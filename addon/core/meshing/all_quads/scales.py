@@ -23,6 +23,7 @@ _FEWEST_ACROSS = 12  # an island, so that a blob bends and sculpts well
 _MOST_ACROSS = 128  # an island; a hairline gets long quads rather than countless ones
 _MOST_ROWS = 32  # up a wall without `max_edge`, for the same reason
 _FEWEST_ULPS = 64  # in an edge, which leaves a quad its shape when it is stored
+_SLIVER = 32  # times narrower than the strokes; far from the origin, real detail is a few ulps wide
 _FINE = 16  # edges across a patch; longer ones drop no more of its detail
 _MOST_DETAIL = 0.1  # of an island's size, which would be lost with more
 _TURN = math.radians(16)  # of the rim at a vertex, which makes a circle of 24 edges
@@ -49,6 +50,7 @@ class Scales(NamedTuple):
     block: Floats  # (patches,) the longest side of a block, but for a rung
     loop: Floats  # (patches,) the depth of the loop along a solid's rim
     rise: Floats  # (patches,) of a row up a wall; not zoomed
+    sliver: Floats  # (patches,) the width under which an area is closed; not zoomed
     needed: Floats  # (patches,) the squares of `max_edge` in its area and along its rims; else infinite
     is_fine: Bools  # (patches,) its edges are short beside its size, so that it can do with less detail
     width: Floats  # (chains,) the mean width of the strokes beside it
@@ -86,7 +88,9 @@ def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain
         longest = np.maximum(_means(fitting, lengths, patch, count), _FEWEST_ULPS * ulp)
         rise = np.maximum(longest / zoom, labels.thickness_range()[1][vertices.planes.shape] / _MOST_ROWS)
         needed = np.full(count, np.inf)
-    loop = np.minimum(_LOOP * _means(width, lengths, patch, count), 0.6 * longest * grain.edge)
+    typical = _means(width, lengths, patch, count)
+    sliver = np.minimum(_FEWEST_ULPS * ulp, typical / _SLIVER) / zoom
+    loop = np.minimum(_LOOP * typical, 0.6 * longest * grain.edge)
     width, edge = narrowest[curves.edge], longest[curves.patch]
     # However large the quads are, a bump that shows in the whole is part of the shape.
     size = np.maximum(_sizes(xy, vertices.patch, count), ulp)
@@ -99,7 +103,9 @@ def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain
     step = width.clip(1.85 * longest[curves.patch], block[curves.patch])
     turn = (_MOST_TURN if options.max_edge else _TURN) * grain.turn
     block_turn = _SLOPED_TURN if options.has_slopes else _BLOCK_TURN * grain.turn
-    return Scales(longest, block, loop, rise, needed, is_fine, width, step, detail, turn, block_turn, grain)
+    return Scales(
+        longest, block, loop, rise, sliver, needed, is_fine, width, step, detail, turn, block_turn, grain
+    )
 
 
 def _means(values: Floats, weights: Floats, group: Ints, count: int) -> Floats:
