@@ -22,7 +22,7 @@ from .base.progress import Progress, no_progress, step_of
 from .batching import around_faults, mesh_batches, outline_batches
 from .finish import FinishOptions, finished, placed
 from .heights import HeightOptions, height_field, off_the_back, with_plates, with_thicknesses
-from .inflate import InflateOptions, cushion_of, for_cushion, inflated
+from .inflate import Graded, InflateOptions, cushion_of, for_cushion, inflated
 from .join import join_layer, join_lines, join_operands
 from .meshing import MeshOptions, in_quads, in_quads_alone, triangulated, with_faces
 from .model.caps import Caps, Triangles
@@ -233,10 +233,13 @@ def _object_meshes(figure: Figure, options: Options, progress: Progress) -> _Fou
 def _batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> _Found:
     """Returns the meshes of one batch. `whole` has the vertices of all the batches."""
     is_all_quads = options.faces == "ALL_QUADS"
-    triangles, lifted = _in_quads(figure, options) if is_all_quads else _in_triangles(figure, whole, options)
+    if is_all_quads:
+        (triangles, lifted), graded = _in_quads(figure, options), None
+    else:
+        triangles, lifted, graded = _in_triangles(figure, whole, options)
     progress(0.6)
     if options.inflate:
-        cushion = cushion_of(lifted, figure.regions, options.read(InflateOptions))
+        cushion = cushion_of(lifted, figure.regions, graded, options.read(InflateOptions))
         lifted = off_the_back(inflated(lifted, cushion, options.read(InflateOptions)), options.base)
     solids = [lifted]
     if options.base:
@@ -248,20 +251,21 @@ def _batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: P
     return placed(in_quads_alone(built, options.read(MeshOptions)) if is_all_quads else built, figure)
 
 
-def _in_triangles(figure: Figure, whole: Vertices, options: Options) -> tuple[Triangles, Caps]:
-    """Returns a batch's triangles, and their caps before any cushion."""
+def _in_triangles(figure: Figure, whole: Vertices, options: Options) -> tuple[Triangles, Caps, Graded | None]:
+    """Returns a batch's triangles, their caps before any cushion, and any mesh of the cushion's own."""
     regions, labels, points = figure.regions, figure.labels, figure.points
     heights = height_field(regions, labels, options.read(HeightOptions))
     loose = points.vertices.take(where(points.is_inner))
     triangles = triangulated(regions, heights.edges, loose, labels, options.read(MeshOptions))
-    if options.inflate:
-        level = heights.lift(triangles.front)
-        triangles = for_cushion(triangles, level, regions, loose, whole, options.read(InflateOptions))
-    return triangles, heights.lift(triangles.front)
+    lifted = heights.lift(triangles.front)
+    if not options.inflate:
+        return triangles, lifted, None
+    triangles, graded = for_cushion(triangles, lifted, regions, loose, whole, options.read(InflateOptions))
+    return triangles, heights.lift(triangles.front), graded
 
 
 def _in_quads(figure: Figure, options: Options) -> tuple[Triangles, Caps]:
-    """Returns the same as `_in_triangles`, where each two triangles make a quad."""
+    """Returns a batch's triangles, of which each two make a quad, and their caps before any cushion."""
     # Its own loop cuts keep to `max_edge`, so the bevel needs no contours for that.
     heights = options.read(HeightOptions)._replace(max_edge=0.0)
     field_of = partial(height_field, labels=figure.labels, options=heights)

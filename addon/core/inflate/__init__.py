@@ -5,7 +5,8 @@ bevel, and kept lines. It rises by `inflate` times the root of w, where -Δw = 4
 
 `remesh` gives the `panels` a `graded` mesh of some `density`: it divides their `seams`, lays a `collar` of
 rows along `rays` from them, and `refine` fills the rest. On that mesh or any other, `lift` solves the
-`poisson` equation by `multigrid`. Only its last step reads the value of `inflate`.
+`poisson` equation by `multigrid`. Where colours cut the graded mesh up, `carry` keeps its shape. Only the
+last step reads the value of `inflate`.
 """
 
 from __future__ import annotations
@@ -22,11 +23,13 @@ from ..model.regions import Regions
 from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
 from ..model.wording import format_length, option_name
+from .carry import carried
+from .graded import Graded
 from .lift import Cushion, cushion_on, swollen
 from .panels import panels_of
 from .remesh import remeshed
 
-__all__ = ["Cushion", "InflateOptions", "cushion_of", "for_cushion", "inflated"]
+__all__ = ["Cushion", "Graded", "InflateOptions", "cushion_of", "for_cushion", "inflated"]
 
 _DEEPEST = 0.999  # of the base: what a cushion that is cut into it may reach
 
@@ -50,24 +53,30 @@ def for_cushion(
     loose: Vertices,
     whole: Vertices,
     options: InflateOptions,
-) -> Triangles:
-    """Returns the triangles with their panels meshed anew. The regions may be some islands of the `whole`."""
+) -> tuple[Triangles, Graded | None]:
+    """Returns the triangles with their panels meshed anew, and what `cushion_of` needs to know of that.
+
+    The regions may be only some islands of the shapes that have the `whole` vertices.
+    """
     panels = panels_of(lifted.front, regions, bool(options.base))
     if not panels.swells.any():
-        return triangles
+        return triangles, None
     points = np.bincount(whole.patch, minlength=len(whole.planes.shape))
-    front = remeshed(lifted.front.mesh, panels, loose, points, options.max_edge)
+    front, graded = remeshed(lifted.front.mesh, panels, loose, points, options.max_edge)
     has_lines = bool(loose) or (regions.left == regions.right).any()
     if options.both_sides or options.base or options.max_edge or options.min_angle or has_lines:
-        return Triangles(front, wall_rise=triangles.wall_rise)
+        return Triangles(front, wall_rise=triangles.wall_rise), graded
     rims, along = front.regions(inner_edges=False)
-    return Triangles(front, triangulate_regions(rims), along, triangles.wall_rise)
+    return Triangles(front, triangulate_regions(rims), along, triangles.wall_rise), graded
 
 
-def cushion_of(lifted: Caps, regions: Regions, options: InflateOptions) -> Cushion:
+def cushion_of(lifted: Caps, regions: Regions, graded: Graded | None, options: InflateOptions) -> Cushion:
     """Returns the cushion on a front of any triangles, which was made on these regions."""
     lines = None if options.faces == "ALL_QUADS" else regions  # whose points are spaced anew, off the lines
-    return cushion_on(lifted.front.mesh, panels_of(lifted.front, lines, bool(options.base)))
+    mesh, panels = lifted.front.mesh, panels_of(lifted.front, lines, bool(options.base))
+    if graded is None:
+        return cushion_on(mesh, panels, mesh.vertices.zoom())
+    return carried(cushion_on(graded.mesh, graded.panels(), mesh.vertices.zoom()), graded.mesh, mesh, panels)
 
 
 def inflated(lifted: Caps, cushion: Cushion, options: InflateOptions) -> Caps:

@@ -107,12 +107,12 @@ def _collar(seams: Vertices, rays: Rays, rows: Rows, density: Density) -> Collar
     points = seams.planes.unproject(xy / zoom[owner], levels[owner], patch[owner])
     vertices = seams.extended(Vertices.at(seams.planes, points, patch[owner]))
     columns = np.concatenate(quads, axis=1)
-    triangles, quad = _halved(columns[:4], vertices.xy)
+    triangles, quad = halved(columns[:4], vertices.xy)
     owner, is_first_half = np.append(np.full(len(seams), -1), owner), np.diff(quad, append=-1) == 0
     return Collar(vertices, owner, triangles, columns[4][quad], is_first_half, ray, ends, onward)
 
 
-def _halved(quads: Ints, xy: XY) -> tuple[Ints, Ints]:
+def halved(quads: Ints, xy: XY) -> tuple[Ints, Ints]:
     """Returns the triangles of (4, q) quads, cut along the shorter diagonal, and the quad of each.
 
     A quad that has a vertex twice gives only one.

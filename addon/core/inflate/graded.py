@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, dense_ids, where
+from ..base.arrays import Bools, Floats, Ints, dense_ids, is_among, where
 from ..base.connectivity import components
 from ..base.halfedges import following, heads_of, pair_up
+from ..base.keys import pack
 from ..cdt import triangulate_regions
 from ..model.memory import check_inflated
 from ..model.regions import Regions
 from ..model.triangles import TriMesh
 from ..model.vertices import Vertices
-from .collar import Collar, crest_of, fitted_collar, planned_rows
+from .collar import Collar, crest_of, fitted_collar, halved, planned_rows
 from .density import Density, density_of
+from .panels import Panels
 from .poisson import Elements, Solution, solution
 from .rays import Rays, rays_of
 from .refine import refined, shortened
@@ -33,6 +35,11 @@ class Graded(NamedTuple):
     heads: Ints
     side: Ints  # (k,) the side of the given regions that each is a piece of
     panel: Ints  # (k,)
+
+    def panels(self) -> Panels:
+        corners = self.mesh.corners
+        is_seam = is_among(pack(corners, heads_of(corners)), pack(self.tails, self.heads))
+        return Panels(np.ones(len(self.mesh.labels), np.bool_), is_seam, self.mesh.neighbours())
 
 
 def graded_mesh(outline: Regions, points: Ints, max_edge: float) -> Graded:
@@ -59,9 +66,7 @@ def _crest(collar: Collar, rays: Rays, density: Density, pinned: int) -> TriMesh
     crest = triangulate_regions(crest_of(collar, rays))
     # One row stands in for the whole collar, which is exact on a disc and on a strip.
     a, d = rays.vertex[collar.whole], collar.ends
-    b, c = a[collar.onward], d[collar.onward]
-    row = np.concatenate([np.stack(each, axis=1) for each in ((a, b, c), (a, c, d))])
-    row = row[(row != row[:, [1, 2, 0]]).all(axis=1)].ravel()
+    row = halved(np.stack([a, a[collar.onward], d[collar.onward], d]), collar.vertices.xy)[0].ravel()
     spent = np.zeros(len(density.width), np.bool_)
     for _ in range(_PASSES):
         vertices, number = _numbered(collar, crest)
@@ -95,7 +100,7 @@ def _solved(
     vertices: Vertices, zoom: Floats, is_free: Bools, corners: Ints, across: Ints, is_delaunay: Bools
 ) -> Solution:
     xy = vertices.xy * zoom[vertices.patch]
-    return solution(Elements(xy, vertices.patch, is_free, corners, across, is_delaunay), _ROUGHLY)
+    return solution(Elements(xy, is_free, corners, across, is_delaunay), _ROUGHLY)
 
 
 def _numbered(collar: Collar, crest: TriMesh) -> tuple[Vertices, Ints]:

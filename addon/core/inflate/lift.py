@@ -20,6 +20,13 @@ _TOLERANCE = 1e-3  # of the first residual, which leaves under 0.1% of the heigh
 _UPRIGHT = 1.05  # a seam that is within this factor of upright is shaded so, and runs into a wall unseen
 
 
+class Blend(NamedTuple):
+    """Holds, for the k corners of a cushion, three corners of another mesh whose normals they blend."""
+
+    corners: Ints  # (3, k)
+    weights: Floats
+
+
 class Cushion(NamedTuple):
     """Holds a cushion at an `inflate` of 1, which any other value only scales. Arrays go by corner."""
 
@@ -28,21 +35,20 @@ class Cushion(NamedTuple):
     fall: XY  # (3t,) minus the height's gradient; on a seam, where that is infinite, the first row's
     rims: Ints  # the corners on seams, other than at a sharp corner
     chord: Floats  # (rims,) the slope from each to the first row
+    blend: Blend | None = None  # given if the last three are of another mesh
 
 
-def cushion_on(mesh: TriMesh, panels: Panels) -> Cushion:
-    """Returns the cushion on the panels of any triangles."""
+def cushion_on(mesh: TriMesh, panels: Panels, zooms: Floats) -> Cushion:
+    """Returns the cushion on the panels of any triangles, given each patch's zoom."""
     edges, vertices = half_edges_of(where(panels.swells)), mesh.vertices
     corners, is_seam = mesh.corners[edges], panels.is_seam[edges]
     across = np.where(is_seam, -1, inverse(edges, len(mesh.corners))[panels.across[edges]])
     is_free = np.zeros(len(vertices), np.bool_)
     is_free[corners] = True
     is_free[corners[is_seam]] = False
-    zoom = vertices.zoom()[vertices.patch]
+    zoom = zooms[vertices.patch]
     xy = vertices.xy * zoom
-    w, gradient = solution(
-        Elements(xy, vertices.patch, is_free, corners, across, mesh.twin[edges] >= 0), _TOLERANCE
-    )
+    w, gradient = solution(Elements(xy, is_free, corners, across, mesh.twin[edges] >= 0), _TOLERANCE)
     root = np.sqrt(w)
     own = (-gradient / np.maximum(2 * root, 1e-300))[corners]
     pinned = where(~is_free[corners])
@@ -89,11 +95,19 @@ def swollen(cap: Cap, cushion: Cushion, inflate: float) -> Cap:
     # So it turns as far past that row's faces as the normal at their other side falls short of them.
     mirrored = 2 * np.arctan(inflate * cushion.chord) - tilt[cushion.rims]
     tilt[cushion.rims] = np.minimum(_UPRIGHT * mirrored, math.pi / 2)
-    slopes, is_on = cap.slopes or Slopes.level(len(cushion.swells)), cushion.swells.repeat(3)
-    slopes = slopes._replace(
-        facing=np.where(is_on, cushion.fall / np.maximum(steepness, 1e-300), slopes.facing),
-        tilt=np.where(is_on, tilt, slopes.tilt),
-        is_slope=slopes.is_slope | cushion.swells,
+    facing, edges = cushion.fall / np.maximum(steepness, 1e-300), half_edges_of(where(cushion.swells))
+    if cushion.blend is None:
+        facing, tilt = facing[edges], tilt[edges]
+    else:
+        corners, weights = cushion.blend
+        outward, up = (
+            (each[corners] * weights).sum(axis=0) for each in (facing * np.sin(tilt), np.cos(tilt))
+        )
+        facing, tilt = np.exp(1j * np.angle(outward)), np.arctan2(np.abs(outward), up)
+    old = cap.slopes or Slopes.level(len(cushion.swells))
+    slopes = old._replace(
+        facing=old.facing.copy(), tilt=old.tilt.copy(), is_slope=old.is_slope | cushion.swells
     )
+    slopes.facing[edges], slopes.tilt[edges] = facing, tilt
     heights = inflate * cushion.height
     return cap._replace(heights=heights if cap.heights is None else heights + cap.heights, slopes=slopes)

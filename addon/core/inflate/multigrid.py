@@ -1,7 +1,8 @@
 """Solves a weighted graph Laplacian by conjugate gradients, with an additive multigrid preconditioner.
 
 Each coarser level joins every node to its strongest neighbour. Without them a finely drawn rim would take
-thousands of steps. Each patch has its own steps and its own end, so a batch changes no result.
+thousands of steps. Each group of nodes has its own steps and its own end, so that a small one is solved as
+well as a large one, and a batch changes no result.
 """
 
 from __future__ import annotations
@@ -38,13 +39,13 @@ class _Level(NamedTuple):
     inverse: Floats  # of the diagonal; 0 for the last node, which takes all that have no parent
 
 
-def solved(matrix: Laplacian, load: Floats, patch: Ints, tolerance: float) -> Floats:
-    """Returns the values that the matrix takes to the load. The nodes come patch by patch."""
+def solved(matrix: Laplacian, load: Floats, group: Ints, tolerance: float) -> Floats:
+    """Returns the values that the matrix takes to the load. The nodes come in groups that no link joins."""
     values = np.zeros(len(load))
     if not len(load):
         return values
     levels, inverse = _levels(matrix), 1 / matrix.diagonal
-    _, firsts, counts = np.unique(patch, return_index=True, return_counts=True)
+    _, firsts, counts = np.unique(group, return_index=True, return_counts=True)
 
     def preconditioned(residual: Floats) -> Floats:
         sums = [residual]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import XY, Bools, Floats, Ints, where
+from ..base.connectivity import components
 from ..base.halfedges import heads_of, others
 from .multigrid import Laplacian, solved
 
@@ -30,7 +31,6 @@ class Elements(NamedTuple):
     """Holds counter-clockwise triangles as half-edges. A free vertex has triangles all round it."""
 
     xy: XY  # (v,) zoomed
-    patch: Ints  # (v,)
     is_free: Bools  # (v,)
     corners: Ints  # (3t,)
     across: Ints  # (3t,) each half-edge's twin, or negative
@@ -39,24 +39,24 @@ class Elements(NamedTuple):
 
 def solution(elements: Elements, tolerance: float) -> Solution:
     """Returns the solution, once the residual has shrunk by the tolerance."""
-    xy, patch, is_free, corners, across, _ = elements
+    xy, is_free, corners, across, _ = elements
     heads = heads_of(corners)
     along = xy[heads] - xy[corners]
     weights, areas = _weights_and_areas(along, elements)
     edges = where(across > np.arange(len(across)))
     one, other, weight = corners[edges], heads[edges], weights[edges] + weights[across[edges]]
 
-    free = where(is_free)
-    free = free[patch[free].argsort(kind="stable")]
+    free, links = where(is_free), where(is_free[one] & is_free[other])
+    panel = components(len(xy), one[links], other[links])
+    free = free[panel[free].argsort(kind="stable")]
     number = np.full(len(xy), -1)
     number[free] = np.arange(len(free))
     diagonal = np.bincount(one, weight, len(xy)) + np.bincount(other, weight, len(xy))
-    links = where(is_free[one] & is_free[other])
     matrix = Laplacian(diagonal[free], number[one[links]], number[other[links]], weight[links])
     load = 4 * np.abs(np.bincount(corners, areas, len(xy))[free])
     w = np.zeros(len(xy))
     # It is at least this if its neighbours are 0. Obtuse triangles could take it lower, and pinch the solid.
-    w[free] = np.maximum(solved(matrix, load, patch[free], tolerance), load / diagonal[free])
+    w[free] = np.maximum(solved(matrix, load, panel[free], tolerance), load / diagonal[free])
     gradient, out = np.zeros(len(xy), np.complex128), where(is_free[corners])
     gradient[free] = _gradients(along[out], w[heads[out]] - w[corners[out]], number[corners[out]], len(free))
     return Solution(w, gradient)
@@ -71,7 +71,7 @@ def _weights_and_areas(along: XY, elements: Elements) -> tuple[Floats, Floats]:
     sides = np.ascontiguousarray(along.reshape(-1, 3).T)
     squares = sides.real**2 + sides.imag**2
     total = squares[0] + squares[1] + squares[2]
-    twice = np.maximum((sides[0].conj() * sides[1]).imag, _FLATTEST * total + 1e-300)
+    twice = np.maximum(np.abs((sides[0].conj() * sides[1]).imag), _FLATTEST * total + 1e-300)
     weights = (total - 2 * squares) / (4 * twice)
     shares = weights * squares / 4
     areas, weights = (shares + shares[[2, 0, 1]]).T.ravel(), weights.T.ravel()

@@ -22,7 +22,7 @@ from .seams import Seams
 
 _FAN = math.radians(23)  # the widest angle between the rays of a fan: four to a right angle
 _TIP = math.radians(60)  # at a corner that turns further the cushion is a cone, which needs no rows
-_SHEAR = 1.5  # the most that rays differ in length, for the distance between them
+_SHEAR = 1.2  # the most that rays differ in length, for the distance between them
 _WINDOW = 0.5  # of a ray's length: over this distance lengths are smoothed, or rounding would jag the rows
 _SLACK = 1.05  # the most that smoothing lengthens a ray; the last row stops well short of its end
 _SPREADS = 6  # doublings of how many rays away that is checked
@@ -55,7 +55,7 @@ def rays_of(mesh: TriMesh, density: Density) -> Rays:
     turn = seams.turn[seam]
     is_tip = (turn > _TIP) & (np.maximum(turn[onward], turn[inverse(onward)]) < CORNER)
     apart = np.abs(xy[vertex[onward]] - xy[vertex])
-    apart = np.where(apart > 0, apart, _FAN * np.minimum(reach, reach[onward]))
+    apart = np.where(apart > 0, apart, _FAN / 3 * np.minimum(reach, reach[onward]))
     rays = Rays(vertex, direction, reach, onward, apart, mesh.labels[seams.edges // 3][seam], is_tip)
     return _smoothed(evened(rays, reach))
 

@@ -20,8 +20,10 @@ from .graded import Graded, graded_mesh
 from .panels import Panels
 
 
-def remeshed(front: TriMesh, panels: Panels, loose: Vertices, points: Ints, max_edge: float) -> TriMesh:
-    """Returns the front with graded panels. It keeps its constrained edges, and the `loose` points."""
+def remeshed(
+    front: TriMesh, panels: Panels, loose: Vertices, points: Ints, max_edge: float
+) -> tuple[TriMesh, Graded | None]:
+    """Returns the front with graded panels, and their own mesh if its borders or `loose` points cut that up."""
     across, label = panels.across, front.labels.repeat(3)
     beyond = np.where(across < 0, EMPTY, label[across])
     is_shared = (across >= 0) & panels.is_seam[across]
@@ -35,8 +37,8 @@ def remeshed(front: TriMesh, panels: Panels, loose: Vertices, points: Ints, max_
     if panels.swells.all() and (panels.is_seam | (label == beyond)).all() and not loose:
         of_panel = np.zeros(graded.panel.max() + 1, np.int64)
         of_panel[graded.panel] = labels[graded.side]
-        return replace(graded.mesh, labels=of_panel[graded.mesh.labels]).sorted_by_patch()
-    return _overlaid(front, panels, graded, labels, loose)
+        return replace(graded.mesh, labels=of_panel[graded.mesh.labels]).sorted_by_patch(), None
+    return _overlaid(front, panels, graded, labels, loose), graded
 
 
 def _overlaid(front: TriMesh, panels: Panels, graded: Graded, labels: Ints, loose: Vertices) -> TriMesh:
