@@ -9,7 +9,7 @@ import bpy
 import studio
 
 MILLIMETRES = 30  # in one unit
-VIEW = {"tilt": 80.0, "turn": 9.0}
+VIEW = {"tilt": 75.0, "turn": 9.0}
 
 
 def build() -> list[Any]:

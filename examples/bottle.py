@@ -45,7 +45,7 @@ def build() -> list[Any]:
         filepath=logo, onto=target.name, side="CURSOR", size=1.1, relief="ENGRAVE", thickness=0.045
     )
     result: Any = bpy.context.object
-    result.data.materials[1] = studio.material((0.45, 0.7, 0.55))
+    result.data.materials[1] = studio.material(studio.WHITE)
     return [result]
 
 

@@ -12,7 +12,7 @@ import studio
 from earclip.api import fill
 
 MILLIMETRES = 40  # in one unit
-VIEW = {"tilt": 70.0, "turn": -72.0}
+VIEW = {"tilt": 70.0, "turn": -82.0}
 _OUTSIDE = [
     (0.8, 0),
     (0.94, 0.03),

@@ -119,7 +119,11 @@ def test_a_single_instance_is_a_target():
     group.objects.link(target)
     instance = link("Instance")
     instance.instance_type, instance.instance_collection, instance.scale = "COLLECTION", group, (0.5, 0.5, 1)
-    assert radii(*fill([patch()], onto=instance)) == approx(1, abs=0.01)
+    target.location.z, target.scale.x = 0.5, -1
+    (result,) = fill([patch()], onto=instance, thickness=0.1, relief="ENGRAVE")
+    assert [radii(result).min(), radii(result).max()] == approx([0.9, 1], abs=0.01)
+    assert in_world(result)[:, 2].max() == approx(2.5) and world_volume(result) > 0
+    assert positions(target.data)[:, 2].max() == 2
 
 
 def test_a_decal_shades_as_the_surface_does():

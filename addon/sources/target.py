@@ -75,20 +75,31 @@ def _read_evaluated(name: str, obj: Any, with_attributes: bool, depsgraph: Any) 
                 raise OutlineError(
                     f'its target "{name}" has no faces of its own, only instances; make them real first'
                 )
-            found = _read_faces(name, instance.object, instance.matrix_world, with_attributes)
+            found = _read_faces(
+                name, instance.object, obj.matrix_world, with_attributes, instance.matrix_world
+            )
     if not found:
         raise OutlineError(f'its target "{name}" has no faces to lie on')
     return found
 
 
-def _read_faces(name: str, obj: Any, matrix: Any, with_attributes: bool) -> TargetObject | None:
-    """Returns the target that an evaluated object is, or None if it has no faces."""
+def _read_faces(
+    name: str, obj: Any, matrix: Any, with_attributes: bool, shown_at: Any = None
+) -> TargetObject | None:
+    """Returns the target that an evaluated object is, or None if it has no faces.
+
+    It is in the space that has this world `matrix`, also if it is an instance that is `shown_at` another.
+    """
     if obj.type not in TARGET_TYPES:
         return None
     mesh = obj.to_mesh()
     try:
         if mesh is None or not mesh.polygons:
             return None
+        if shown_at is not None:
+            mesh.transform(relative := matrix.inverted_safe() @ shown_at)
+            if relative.is_negative:
+                mesh.flip_normals()
         points, corners = vectors(mesh, "position"), read_attribute(mesh.attributes[".corner_vert"])
         starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(corners))
         to_world = np.array(matrix, np.float64)

@@ -57,6 +57,8 @@ class FillOperator(BaseOperator):
         row.prop(self, "hide_source")
 
     def _cap(self: Any, context: Any, options: Options) -> None:
+        if options.has_target:
+            raise ValueError("a cap stays in its own mesh, so it cannot go onto a target")
         planned, skipped = plan_caps(self.sources(context), options, self.skip_errors)
         for caps in planned:
             add_caps(caps)

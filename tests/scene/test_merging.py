@@ -95,6 +95,7 @@ def test_attributes_and_groups_are_blended_at_new_vertices():
     mesh.attributes.active_color_name = mesh.attributes.default_color_name = "Tint"
     target.vertex_groups.new(name="Unused")
     target.vertex_groups.new(name="Top").add(np.flatnonzero(points[:, 2] > 0).tolist(), 1, "REPLACE")
+    target.modifiers.new("Cut", "SUBSURF").subdivision_type = "SIMPLE"
     source = patch()
     add_materials(source, "Paint")
     (result,) = fill([source], onto=target, **RAISED)

@@ -10,7 +10,7 @@ from pytest import approx
 from addon.scene.properties import option_values
 from tests.formats.png.sprites import block, write_image
 from tests.processes import ROOT
-from tests.scenes import add_materials, datablocks, mesh_object, select, square, text_object
+from tests.scenes import add_materials, datablocks, edit, mesh_object, select, square, text_object
 from tests.targets import added, ball, facing, in_world, patch, tube, world_volume
 from tests.writers.packages import read_3mf
 
@@ -80,6 +80,13 @@ def test_put_on_surface_needs_a_target(settings, message):
     select(patch())
     with pytest.raises(RuntimeError, match=message):
         bpy.ops.object.earclip_wrap(**settings)
+
+
+def test_a_cap_takes_no_target():
+    tube()
+    edit(added("circle", name="Rim"), edges=lambda _: True)
+    with pytest.raises(RuntimeError, match="cannot go onto a target"):
+        bpy.ops.mesh.earclip_fill(in_place=True, onto="Target")
 
 
 def middle_of(obj, color):
