@@ -22,15 +22,14 @@ class Hinged(NamedTuple):
     parent: Ints  # the surface's triangle; the first that was laid out comes before its other layers
     xy: XY  # (3k,) by corner
     twin: Ints  # (3k,) -1 unless the two sides lie about together
-    is_at_rim: Bools  # (3k,) the half-edge is on a rim that was not to be passed
 
 
-def hinged(surface: Surface, first: int, corners: XY, box: Floats, rims: tuple[Bools, Bools]) -> Hinged:
+def hinged(surface: Surface, first: int, corners: XY, box: Floats, is_closed: Bools) -> Hinged:
     """Returns the triangles that are reached across edges in the box, from one that has about these corners.
 
-    A half-edge is not passed if `rims` marks its tail or its head, and that end lies in the box.
+    No half-edge that `is_closed` is passed, though it joins two triangles that are reached otherwise.
     """
-    layout = _Layout(surface, box, rims)
+    layout = _Layout(surface, box, is_closed)
     layout.start(first, corners)
     middle, is_wide = complex(*box.mean(axis=0)), np.ptp(box[:, 0]) >= np.ptp(box[:, 1])
     turning = 1j * middle.imag if is_wide else complex(middle.real)
@@ -44,12 +43,12 @@ def hinged(surface: Surface, first: int, corners: XY, box: Floats, rims: tuple[B
 class _Layout:
     """Holds the turn and the centre of each *node*, which is one layer of a triangle, once it is laid."""
 
-    def __init__(self, surface: Surface, box: Floats, rims: tuple[Bools, Bools]) -> None:
+    def __init__(self, surface: Surface, box: Floats, is_closed: Bools) -> None:
         second, third = surface.lengths[::3] + 0j, surface.lengths[2::3] * np.exp(1j * surface.angles[::3])
         self._tails = (np.stack([0 * second, second, third], axis=1) - (second + third)[:, None] / 3).ravel()
         self._heads = self._tails[heads_of(np.arange(len(self._tails)))]
-        self._twin, self._count, self._rims = surface.twin, len(surface.face), rims
-        self._has_rims = bool((rims[0] | rims[1]).any())
+        self._twin, self._count = surface.twin, len(surface.face)
+        self._is_closed = is_closed | (surface.twin < 0)
         self._hinge = (self._tails - self._heads) * (self._heads - self._tails)[self._twin].conj()
         self._hinge /= np.abs(self._hinge)
         self._hop = self._tails - self._hinge * self._heads[self._twin]  # to the next triangle's centre
@@ -74,9 +73,7 @@ class _Layout:
             _, k = max((min(-seen[k].imag, seen[k - 2].imag), k) for k in range(3))
             tail, head, edge = seen[k], seen[k - 2], first + k
             share = min(max(tail.imag / (tail.imag - head.imag or 1), 0), 1)
-            if (tail + share * (head - tail)).real >= abs(heading) ** 2 or self._twin.item(edge) < 0:
-                break
-            if self._has_rims and self._are_at_rims(np.array([edge]), turn, centre).item():
+            if (tail + share * (head - tail)).real >= abs(heading) ** 2 or self._is_closed.item(edge):
                 break
             beyond, centre = self._twin.item(edge) // 3, centre + turn * self._hop.item(edge)
             while (
@@ -95,8 +92,7 @@ class _Layout:
         chosen = np.zeros(len(turns), np.int64)
         while len(front):
             edges, turn, centre = self._half_edges(front)
-            passes = self._are_open(edges, turn, centre)
-            going = where(passes & ~self._are_at_rims(edges, turn, centre) if self._has_rims else passes)
+            going = where(self._are_open(edges, turn, centre) & ~self._is_closed[edges])
             edges, turn = edges[going], turn[going]
             node, centre = self._twin[edges] // 3, centre[going] + turn * self._hop[edges]
             taken = where(turns[node] != 0)
@@ -127,7 +123,7 @@ class _Layout:
         mates[mates[lone]] = lone
         mates[mates[mates] != np.arange(len(mates))] = -1
         xy = centre + turn * self._tails[edges]
-        return Hinged(nodes % self._count, xy, mates, self._are_at_rims(edges, turn, centre))
+        return Hinged(nodes % self._count, xy, mates)
 
     def _half_edges(self, nodes: Ints) -> tuple[Ints, XY, XY]:
         """Returns the surface's half-edges of these nodes, and the turn and the centre that place each."""
@@ -140,20 +136,10 @@ class _Layout:
     def _are_open(self, edges: Ints, turn: XY, centre: XY) -> Bools:
         """Returns whether each half-edge has a triangle beyond it, and may reach into the box."""
         half = turn * (self._heads[edges] - self._tails[edges]) / 2
-        return self._are_in_box(centre + turn * self._heads[edges] - half, half) & (self._twin[edges] >= 0)
-
-    def _are_at_rims(self, edges: Ints, turn: XY | complex, centre: XY | complex) -> Bools:
-        at_tail = self._rims[0][edges] & self._are_in_box(centre + turn * self._tails[edges])
-        is_at_rim: Bools = at_tail | self._rims[1][edges] & self._are_in_box(
-            centre + turn * self._heads[edges]
-        )
-        return is_at_rim
-
-    def _are_in_box(self, xy: XY, slack: XY | complex = 0j) -> Bools:
-        offset = xy - self._middle
-        is_in: Bools = np.abs(offset.real) <= self._half[0] + np.abs(slack.real)
-        is_in &= np.abs(offset.imag) <= self._half[1] + np.abs(slack.imag)
-        return is_in
+        offset = centre + turn * self._heads[edges] - half - self._middle
+        is_open: Bools = (self._twin[edges] >= 0) & (np.abs(offset.real) <= self._half[0] + np.abs(half.real))
+        is_open &= np.abs(offset.imag) <= self._half[1] + np.abs(half.imag)
+        return is_open
 
     def _agree(self, one: XY | complex, other: XY | complex) -> Bools:
         """Returns False where two layouts of a point lie on different sides of the box, or a width apart."""

@@ -58,8 +58,9 @@ def charted(figure: Figure, options: WrapOptions) -> tuple[Figure, Footing]:
     figure, frame = laid_flat(figure, target)
     chart = _CHARTS[options.wrap](frame, figure.regions.vertices.xy)
     labels, to_flat = figure.labels, frame.stretch[2, 2] / frame.stretch[0, 0]
-    depth = np.nanmax([*labels.thickness, options.thickness, options.bevel]) * (options.meeting != "EMBOSS")
-    figure, warnings = on_chart(figure, chart, depth * to_flat, options.wrap == "PROJECT")
+    height = np.nanmax([*labels.thickness, options.thickness, options.bevel]) + options.base
+    height *= to_flat if options.meeting == "EMBOSS" else -to_flat
+    figure, warnings = on_chart(figure, chart, height, options.wrap == "PROJECT")
     if options.merges:  # one solid cannot be several objects
         figure = replace(figure, labels=labels._replace(object=0 * labels.object))
     thinnest = labels.thickness.min(initial=np.inf, where=labels.thickness > 0)

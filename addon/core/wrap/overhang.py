@@ -23,26 +23,30 @@ from .surface import blended
 
 # How far a cut keeps from the edge of the chart, so that a merged solid has some wall left there.
 _CLEAR_ULPS, _CLEAR_SHARE = 64, 2e-5
-_MOST_SETBACK = 2.0  # depths, which is enough for a wedge of 30 degrees
+_MOST_SETBACK = 2.0  # heights, which is enough for a wedge of 30 degrees
 _SILHOUETTE = 0.25  # depths: a round target is thick enough for a projected cut this far inside it
+_BY_WALL = 1e-3  # of the size, by which a result keeps from a wall: more than its own may bulge
 _LONGEST_MITER = 4.0
 
 
 def on_chart(
-    figure: Figure, chart: Chart, depth: float, is_projection: bool
+    figure: Figure, chart: Chart, height: float, is_projection: bool
 ) -> tuple[Figure, tuple[str, ...]]:
     """Returns a flat figure without what hangs over the chart's edges, and a warning if anything did.
 
-    A cut that is to be `depth` deep also keeps back from an edge under which the target slopes away.
+    A result that is so high keeps back from a wall that leans over it. One that is cut in, which has a
+    negative `height`, keeps back from an edge under which the target slopes away.
     """
     regions = given = figure.regions
     ulp = regions.vertices.planes.ulps(regions.vertices.largest_coordinates())[0]
     ulp = max(chart.frame.ulp(chart.points) / chart.frame.stretch[0, 0], float(ulp))
     hair = max(_CLEAR_ULPS * ulp, _CLEAR_SHARE * chart.size)
-    edges, shares = _seen_borders(chart, _LONGEST_MITER * (hair + _MOST_SETBACK * depth))
+    edges, shares = _seen_borders(
+        chart, _LONGEST_MITER * (hair + _MOST_SETBACK * abs(height) + _BY_WALL * chart.size)
+    )
     if len(edges):
         _check_tears(given, chart, edges, shares)
-        strips = _strips(chart, edges, shares, hair, depth, is_projection)
+        strips = _strips(chart, edges, shares, hair, height, is_projection)
         regions = overlay(
             regions, [strips], np.ones(1, np.bool_), lambda old, new: old if new == EMPTY else EMPTY
         )
@@ -98,7 +102,7 @@ def _check_tears(regions: Regions, chart: Chart, edges: Ints, shares: Floats) ->
 
 
 def _strips(
-    chart: Chart, edges: Ints, shares: Floats, hair: float, depth: float, is_projection: bool
+    chart: Chart, edges: Ints, shares: Floats, hair: float, height: float, is_projection: bool
 ) -> Rings:
     """Returns strips along the borders, mitred to each other so that they leave no notch in an outline."""
     borders = where(chart.twin < 0)
@@ -112,7 +116,7 @@ def _strips(
     is_tip = np.abs(turn[at_ends]) < 2 / _LONGEST_MITER  # as at the end of a slit, which is squared off
     across = np.where(is_tip, inward[own], 2 / np.where(is_tip, 1, turn[at_ends].conj()))
     past = hair * is_tip * inward[own] * np.array([[1j], [-1j]])
-    setback = depth * _setbacks(chart, borders, is_projection) if depth else np.zeros(len(borders))
+    setback = _setbacks(chart, borders, height, is_projection)
     middle = _along(chart.xy, edges, shares)
 
     def moved(widths: Floats | float) -> XY:
@@ -133,8 +137,8 @@ def _strips(
     return Rings(points, np.full(len(xy), -1), starts, zeros, zeros, zeros, fronts)
 
 
-def _setbacks(chart: Chart, edges: Ints, is_projection: bool) -> Floats:
-    """Returns how far a cut must keep from each of these borders of the chart, in depths."""
+def _setbacks(chart: Chart, edges: Ints, height: float, is_projection: bool) -> Floats:
+    """Returns how far a result of this height must keep from each of these borders of the chart."""
     surface, parent = chart.surface, chart.parent[edges // 3]
     twin = surface.twin[3 * parent + edges % 3]
     if chart.weights is not None:  # a slice's edge may lie inside its parent
@@ -145,8 +149,12 @@ def _setbacks(chart: Chart, edges: Ints, is_projection: bool) -> Floats:
     rising = chart.frame.axes[2] if is_projection else surface.normals[parent]
     under = -dots(surface.normals[twin // 3], rising)  # how far the face beyond looks down
     slope = (1.2 * under / np.sqrt(np.maximum(1 - under**2, 1e-12))).clip(0, _MOST_SETBACK)
+    slope = np.where(slope > 1e-4, slope, 0)
+    is_foot = dots(surface.sides[following(twin)], surface.normals[parent]) > 0  # the face beyond goes up
+    if height >= 0:
+        return np.where((twin >= 0) & is_foot & (under > -0.5), height * slope + _BY_WALL * chart.size, 0)
     is_round = is_projection & (under > -0.1) & (np.abs(under) > 1e-4)
-    return np.where(twin < 0, 0, np.where(slope > 1e-4, slope, 0) + _SILHOUETTE * is_round)
+    return np.where((twin >= 0) & ~is_foot, -height * (slope + _SILHOUETTE * is_round), 0)
 
 
 def _covered_islands(regions: Regions, chart: Chart) -> Regions:

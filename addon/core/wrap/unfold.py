@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, where
+from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, is_among, where
 from ..base.connectivity import components
 from ..base.halfedges import following, half_edges_of, heads_of, preceding
 from ..base.potentials import potentials
@@ -29,8 +29,9 @@ _OUT = np.array([[-1], [1]])  # grows a box
 _OUTSIDE = 0.02  # the weight of what lies beside the outline, against 1 under it
 _FLAT = 2e-5  # radians by which neighbours may disagree from float32's rounding alone
 
-# A sticker is cut at a rim, such as a mug's: a sharp or tight bend that cannot be unrolled, and turns away.
-_SHARP, _BENT, _AWAY = (math.cos(math.radians(degrees)) for degrees in (40, 8, 45))
+# A sticker is cut at a rim, such as a mug's: a bend that cannot be unrolled, and that is either very sharp,
+# or turns away from the landing point and is sharp or tight.
+_VERY_SHARP, _SHARP, _BENT, _AWAY = (math.cos(math.radians(degrees)) for degrees in (60, 40, 8, 45))
 _TIGHT = 0.15  # the radius of such a bend, over the outline's shorter side
 _CURVED = 1e-3  # the angle defect of a vertex that cannot be unrolled
 
@@ -48,13 +49,13 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
         seen = (surface.points[surface.corners[3 * first : 3 * first + 3]] - landing.point) @ (
             axes[0] + 1j * axes[1]
         )
-        layout = hinged(surface, first, seen, box, _rims(surface, landing.normal, whole))
+        layout, is_rim = _within_rims(surface, first, seen, box, landing.normal)
         if np.bincount(layout.parent).max() == LAYERS:
             raise frame.error(OVERLAPS)
         corners, xy = _relaxed(surface, layout, whole)
         xy = _anchored(surface, layout.parent, xy, first, landing, axes)
         enters, leaves = shares_within(xy, xy[heads_of(np.arange(len(xy)))], bounds)
-        is_open = (layout.twin < 0) & ~layout.is_at_rim
+        is_open = (layout.twin < 0) & ~is_rim[half_edges_of(layout.parent)]
         is_torn = is_open & (surface.twin[half_edges_of(layout.parent)] >= 0)
         if not ((is_torn if attempt else is_open) & (enters < leaves)).any():
             break
@@ -93,18 +94,43 @@ def _surface_under(frame: Frame, landing: Landing, axes: Floats, box: Floats, is
     return surface.flipped() if landing.is_flipped else surface
 
 
-def _rims(surface: Surface, normal: Floats, box: Floats) -> tuple[Bools, Bools]:
-    """Returns whether each half-edge is on a rim that cannot be unrolled at its tail, and at its head."""
-    is_away = (surface.normals @ normal < _AWAY)[surface.twin // 3]
-    is_rim: Bools = is_away & (surface.bends < _BENT)
-    if not is_rim.any():
-        return is_rim, is_rim
+def _within_rims(
+    surface: Surface, first: int, corners: XY, box: Floats, normal: Floats
+) -> tuple[Hinged, Bools]:
+    """Returns the hinged triangles, and whether each half-edge is on a rim at which they stop.
+
+    A bend unrolls between the vertices that have an angle defect. It is a rim if one of those is in the box.
+    """
+    is_bend, is_rim = _bends(surface, normal, box), np.zeros(len(surface.corners), np.bool_)
+    if not len(bends := where(is_bend)):
+        return hinged(surface, first, corners, box, is_rim), is_rim
+    is_curved, count = np.abs(surface.defects) > _CURVED, len(bends)
+    ends = np.append(surface.corners[bends], surface.corners[following(bends)])
+    bend, inner = np.tile(np.arange(count), 2), where(~is_curved[ends])
+    run = components(count + len(is_curved), bend[inner], count + ends[inner])[:count]
+    is_in_box = np.zeros(len(is_curved), np.bool_)
+    while True:
+        is_rim[bends] = is_among(run, run[bend[is_curved[ends] & is_in_box[ends]]])
+        layout = hinged(surface, first, corners, box, is_rim)
+        x, y = layout.xy.real, layout.xy.imag
+        inside = (x > box[0, 0]) & (x < box[1, 0]) & (y > box[0, 1]) & (y < box[1, 1])
+        is_in_box[surface.corners[half_edges_of(layout.parent)[inside]]] = True
+        if is_rim[bends[bend[is_curved[ends] & is_in_box[ends]]]].all():
+            return layout, is_rim
+
+
+def _bends(surface: Surface, normal: Floats, box: Floats) -> Bools:
+    """Returns whether the bend across each half-edge is such as makes a rim."""
+    if (surface.bends >= _BENT).all():
+        return surface.bends < _BENT
     altitude = 2 * surface.areas.repeat(3) / surface.lengths
     radius = np.minimum(altitude, altitude[surface.twin]) / np.arccos(surface.bends.clip(-1, _BENT))
     size = min(np.ptp(box, axis=0).min(), np.ptp(surface.points, axis=0).max())
-    is_curved = np.abs(surface.defects) > _CURVED
-    is_rim &= (surface.bends < _SHARP) | (radius < _TIGHT * size)
-    return is_rim & is_curved[surface.corners], is_rim & is_curved[heads_of(surface.corners)]
+    is_tight = (surface.bends < _SHARP) | (surface.bends < _BENT) & (radius < _TIGHT * size)
+    is_bend: Bools = (surface.bends < _VERY_SHARP) | is_tight & (surface.normals @ normal < _AWAY)[
+        surface.twin // 3
+    ]
+    return is_bend
 
 
 def _relaxed(surface: Surface, layout: Hinged, box: Floats) -> tuple[Ints, XY]:

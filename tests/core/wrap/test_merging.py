@@ -183,3 +183,22 @@ def test_a_face_without_area_under_the_outline_does_no_harm():
     solid = put([box(-1, -1, 1, 0.5)], target, thickness=0.1, relief="ENGRAVE")
     check_closed(solid)
     assert volume(solid) == pytest.approx(63.7) and not solid.warnings
+
+
+@pytest.mark.parametrize("wrap", ["UNFOLD", "AROUND", "PROJECT"])
+@pytest.mark.parametrize("options", [{"merge": True, "bevel": 0.02}, {"relief": "ENGRAVE"}])
+def test_a_second_outline_lies_round_the_first_as_if_that_were_not_there(wrap, options):
+    first = put(
+        [box(-0.7, -0.3, -0.1, 0.3), circle(0.25, 24, (0.4, 0))], ball(), wrap=wrap, thickness=0.1, **options
+    )
+    target = mesh_of(first.vertices, np.split(first.corners, first.face_starts[1:-1]))
+    at = placed((0, -2.2, -0.7), STANDING)
+    frame = [
+        np.array([(-1, 0.9), (-1, -0.2), (1, -0.2), (1, 0.9), (0.9, 0.9), (0.9, 0), (-0.9, 0), (-0.9, 0.9)])
+    ]
+    second, alone = (put(frame, each, at, wrap=wrap, thickness=0.1, **options) for each in (target, ball()))
+    check_closed(second)
+    assert not self_crossings(second) and second.warnings == alone.warnings
+    assert volume(second) - volume(first) == pytest.approx(
+        volume(alone) - solid_of(ball()).volume(), rel=0.02
+    )
