@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +17,7 @@ class TargetMesh:
     points: Floats  # (v, 3) float32 or float64
     corners: Ints  # (c,) of any integer type
     face_starts: Ints  # (faces + 1,)
+    is_ground: Bools | None = None  # (faces,) False for those of an earlier result, which nothing lies on
     cache: dict[str, Any] = field(default_factory=dict, repr=False)  # what the core has worked out about it
 
 

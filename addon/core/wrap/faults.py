@@ -4,6 +4,7 @@ MISSES = "it misses {target}; move it in front of that, with its origin near its
 NO_AREA = "the faces of {target} have no area"
 NO_SIDE = "{target} has no side that goes round its own Z axis; apply its rotation, or use another wrap"
 OVERLAPS = "it overlaps itself round {target}; make it smaller"
+TAKEN = "it overlaps another outline on {target} near {place}; move them apart, or combine them as a union"
 TOUCHES = "it touches or crosses itself on {target}; make it smaller, or move it a little"
 FOLDS = (
     "it folds near {place}, where {target} curves too much to be unfolded; "

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints, where
 from ..base.vectors import crosses, dots, norms, unit
 from .frame import Frame
-from .surface import Surface, barycentric, faces_within, triangles_of
+from .surface import Surface, barycentric, faces_within, ground_among, triangles_of
 
 _TIE = 1e-5  # of the coordinates: points that are as near as this are equally near
 _TURNED_AWAY = -0.5  # the cosine between the outline's normal and that of a face whose back it sees
@@ -42,7 +42,7 @@ def landing_of(frame: Frame, upright: float = 0.0) -> Landing | None:
         # A box that faces the nearest vertex holds little of the target, however far away that is.
         axes = np.linalg.qr(np.column_stack([offsets[distances.argmin()], np.eye(3)]))[0].T
         faces = faces_within(frame, axes, axes @ frame.origin - reach, axes @ frame.origin + reach)
-        landing = _nearest(frame, faces, upright)
+        landing = _nearest(frame, ground_among(frame, faces), upright)
         if landing and np.linalg.norm(landing.point - frame.origin) <= reach:
             break
     if landing is None or not _sees_only_the_back(frame, landing):

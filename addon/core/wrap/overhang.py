@@ -17,7 +17,7 @@ from ..model.regions import EMPTY, Regions
 from ..model.rings import Rings
 from ..search.regions import islands_of
 from .chart import Chart, shares_within
-from .faults import FOLDS, HANGS_OVER, MISSES
+from .faults import FOLDS, HANGS_OVER, MISSES, TAKEN
 from .footprint import are_within
 from .surface import blended
 
@@ -45,7 +45,7 @@ def on_chart(
         chart, _LONGEST_MITER * (hair + _MOST_SETBACK * abs(height) + _BY_WALL * chart.size)
     )
     if len(edges):
-        _check_tears(given, chart, edges, shares)
+        _check_borders(given, chart, edges, shares)
         strips = _strips(chart, edges, shares, hair, height, is_projection)
         regions = overlay(
             regions, [strips], np.ones(1, np.bool_), lambda old, new: old if new == EMPTY else EMPTY
@@ -57,8 +57,9 @@ def on_chart(
     if not len(regions.tails):
         raise chart.frame.error(MISSES)
     points = figure.points.take(where(are_within(regions, figure.points.vertices.xy)))
-    (area, length), (left, _) = _measures(given), _measures(regions)
-    is_cut = area - left > 2 * hair * length  # less is lost where it only reaches the edge
+    (area, length), (left, new_length) = _measures(given), _measures(regions)
+    # Less is lost where it only reaches the edge, or is parted at a step.
+    is_cut = area - left > 2 * hair * length + _BY_WALL * chart.size * max(new_length - length, 0)
     warnings = (HANGS_OVER.format(target=chart.frame.name),) if is_cut else ()
     return replace(figure, regions=regions, points=points), warnings
 
@@ -93,12 +94,19 @@ def _along(values: NDArray[Any], edges: Ints, shares: Floats) -> NDArray[Any]:
     return between
 
 
-def _check_tears(regions: Regions, chart: Chart, edges: Ints, shares: Floats) -> None:
-    """Refuses regions that reach one of these borders at which the unfolding is torn."""
-    if chart.is_torn is not None and len(torn := where(chart.is_torn[edges])):
-        samples = _along(chart.xy, edges[torn], np.linspace(shares[0, torn], shares[1, torn], 16))
-        if len(inside := where(are_within(regions, samples.ravel()))):
-            raise chart.frame.error(FOLDS, chart.points[edges[torn[inside[0] % len(torn)]]])
+def _check_borders(regions: Regions, chart: Chart, edges: Ints, shares: Floats) -> None:
+    """Refuses regions that reach one of these borders at a tear in the unfolding, or at an earlier result."""
+    mesh, is_taken = chart.frame.target.mesh, None
+    if mesh.is_ground is not None:
+        is_shared = np.zeros(len(mesh.points), np.bool_)
+        is_shared[mesh.corners[~mesh.is_ground.repeat(np.diff(mesh.face_starts))]] = True
+        ends = chart.spread(is_shared[chart.surface.vertex[chart.surface.corners], None] * 1.0)[:, 0]
+        is_taken = np.minimum(ends, ends[following(np.arange(len(ends)))]) > 0.999
+    for is_barred, cause in ((chart.is_torn, FOLDS), (is_taken, TAKEN)):
+        if is_barred is not None and len(barred := where(is_barred[edges])):
+            samples = _along(chart.xy, edges[barred], np.linspace(shares[0, barred], shares[1, barred], 16))
+            if len(inside := where(are_within(regions, samples.ravel()))):
+                raise chart.frame.error(cause, chart.points[edges[barred[inside[0] % len(barred)]]])
 
 
 def _strips(

@@ -12,7 +12,7 @@ from ..search.buckets import PlaneTriangles
 from .chart import Chart, box_round, reach_into
 from .faults import MISSES
 from .frame import Frame
-from .surface import Surface, faces_within, sheets_of, surface_of
+from .surface import Surface, faces_within, ground_among, sheets_of, surface_of
 
 _STEEPEST = 0.02  # the cosine of 89 degrees: a steeper face is a cliff, at which the result is cut
 _MOST_SAMPLES = 500
@@ -22,7 +22,7 @@ def projection_chart(frame: Frame, outline: XY) -> Chart:
     """Returns the chart of the faces that are turned to the outline, given its flat points."""
     bounds, shift = box_round(outline), frame.axes @ frame.origin
     box = box_round(frame.lengths_of(outline), 0.01 * np.ptp(frame.lengths_of(outline).real))
-    faces = faces_within(frame, frame.axes[:2], *(box + shift[:2]))
+    faces = ground_among(frame, faces_within(frame, frame.axes[:2], *(box + shift[:2])))
     if not len(faces):
         raise frame.error(MISSES)
     surface = surface_of(frame, faces)

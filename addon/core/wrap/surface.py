@@ -114,7 +114,15 @@ def _with_neighbours(frame: Frame, faces: Ints) -> Ints:
     mesh = frame.target.mesh
     is_used = np.zeros(len(mesh.points), np.bool_)
     is_used[mesh.corners[corners_of(mesh.face_starts, faces)[0]]] = True
-    return where(np.logical_or.reduceat(is_used.take(mesh.corners), mesh.face_starts[:-1]))
+    return ground_among(
+        frame, where(np.logical_or.reduceat(is_used.take(mesh.corners), mesh.face_starts[:-1]))
+    )
+
+
+def ground_among(frame: Frame, faces: Ints) -> Ints:
+    """Returns those of the target's faces that a result may lie on."""
+    is_ground = frame.target.mesh.is_ground
+    return faces if is_ground is None else faces[is_ground[faces]]
 
 
 def corners_of(face_starts: Ints, faces: Ints) -> tuple[Ints, Ints]:

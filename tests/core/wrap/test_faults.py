@@ -138,4 +138,15 @@ def test_a_projection_is_parted_where_it_steps_from_one_surface_to_another():
     steps = Manifold.cube((4, 4, 1), True) + Manifold.cube((1, 5, 3), True)
     road = put([box(-1.5, -0.5, 1.5, 0.5)], from_manifold(steps), ABOVE, wrap="PROJECT", thickness=0.1)
     assert sorted(set(road.vertices[:, 2].round(4))) == pytest.approx([0.5, 0.6, 1.5, 1.6])
-    assert len(solid_of(road).decompose()) == 3 and volume(road) == pytest.approx(0.3, rel=1e-3)
+    assert len(solid_of(road).decompose()) == 3 and not road.warnings
+    assert volume(road) == pytest.approx(0.1 * (3 - 2 * 0.003), rel=2e-4)  # it keeps clear of the two risers
+
+
+@pytest.mark.parametrize("wrap", WRAPS)
+def test_nothing_lies_on_an_earlier_result(wrap):
+    first = put(PATCH, cylinder(), wrap=wrap, thickness=0.4, merge=True)
+    target = TargetMesh(first.vertices, first.corners, first.face_starts, first.is_target)
+    at, options = placed((0, -5, -0.7), STANDING), {"wrap": wrap, "thickness": 0.1, "merge": True}
+    refused("overlaps another outline", PATCH, target, at, **options)
+    second = put([box(-0.5, -0.1, 0.5, 0.1)], target, at, **options)
+    assert volume(second) - volume(first) == pytest.approx(0.02, rel=0.03) and not second.warnings
