@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..core.model.errors import OutlineError
 from ..sources import has_outline
@@ -29,16 +30,13 @@ class OBJECT_OT_earclip_wrap(FillOperator):
         return "" if is_enough else "Select an outline and the object to put it on"
 
     def invoke(self: Any, context: Any, event: Any) -> Any:
-        if len(context.selected_objects) > 1 and not self.properties.is_property_set(
-            "thickness", ghost=False
-        ):
-            # A flat result in the target's own grey would seem to be none.
+        if len(context.selected_objects) > 1:
             self._find_target(context)
-            source = next(obj for obj in context.selected_objects if obj.name != self.onto)
-            sides = sorted(
-                high - low for low, high in zip(source.bound_box[0], source.bound_box[6], strict=True)
-            )
-            self.thickness = float(f"{_FIRST_THICKNESS * sides[1]:.1g}")
+            # At first it is raised, since a flat result in the target's own grey would seem to be none.
+            if not self.properties.is_property_set("thickness", ghost=False):
+                source = next(obj for obj in context.selected_objects if obj.name != self.onto)
+                height = np.median(np.ptp(source.bound_box, axis=0))
+                self.thickness = float(f"{_FIRST_THICKNESS * height:.1g}")
         return super().invoke(context, event)
 
     def run(self: Any, context: Any) -> None:
