@@ -151,6 +151,19 @@ def test_several_sources_merge_into_one_object(places, relief, each):
     assert target.visible_get() and not any(source.visible_get() for source in sources)
 
 
+@pytest.mark.parametrize("relief", ["EMBOSS", "ENGRAVE"])
+def test_two_close_lines_lie_as_each_would_alone(relief):
+    target, lines = tube(), [facing(text_object("go"), z=0.3), facing(text_object("look"), z=-0.6)]
+    options = {"onto": target, "thickness": 0.1, "relief": relief, "merge": True}
+    alone = [world_volume(*fill([line], **options)) - world_volume(target) for line in lines]
+    assert world_volume(*fill(lines, **options)) - world_volume(target) == approx(sum(alone), rel=1e-3)
+
+
+def test_merged_sources_that_overlap_are_refused():
+    with pytest.raises(OutlineError, match=r'"Second": .*overlaps.*"Target"'):
+        fill([patch(), patch(name="Second", z=0.7)], onto=tube(), thickness=0.1, merge=True)
+
+
 def test_combined_sources_lie_on_the_target():
     target = tube()
     (result,) = fill([patch(2), patch(1)], onto=target, combine="DIFFERENCE", thickness=0.1, relief="ENGRAVE")

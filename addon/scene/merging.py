@@ -55,7 +55,12 @@ def merged(
     kept = ("vertices", "triangles", "corners", "face_starts", "source", "flat", "is_target", "normal")
     values = {name: getattr(fill, name) for name in (*kept, "gaps_closed", "warnings")}
     smooth = ~attributes[SHARP_FACE].values
-    return MergedMesh(**values, materials=materials, smooth=smooth, carried=carried), slots
+    was_ground = target.mesh.is_ground
+    is_ground = np.ones_like(smooth) if was_ground is None else inheritance.values("FACE", was_ground)
+    is_ground[inheritance.later_face[~inheritance.is_on_surface]] = is_paint
+    return MergedMesh(
+        **values, is_ground=is_ground, materials=materials, smooth=smooth, carried=carried
+    ), slots
 
 
 def _in_target_space(fill: Mesh, target: TargetObject, outline_to_world: Floats) -> Mesh:
