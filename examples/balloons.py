@@ -1,4 +1,4 @@
-"""Foil balloons that spell a word: in the script font Leckerli One if it is installed, and else in Blender's."""
+"""Foil balloons, in the script font Leckerli One if it is installed, and else in Blender's."""
 
 from __future__ import annotations
 

@@ -133,8 +133,7 @@ def cap_surface(cap: Cap, vertex: Ints, feet: XY, style: SurfaceStyle) -> Surfac
         own = mesh.corners[edges]
         scale = frames.scale[mesh.vertices.patch[own]]
         uvs = frames.front(mesh.vertices)[own] + (feet[vertex[edges]] - mesh.vertices.xy[own]) / scale
-    if uvs is not None and slopes is not None:
-        tilted = where(~np.isnan(slopes.uvs.real[edges]))
+    if uvs is not None and slopes is not None and len(tilted := where(~np.isnan(slopes.uvs.real[edges]))):
         laid = uvs.copy()
         laid[tilted] = slopes.uvs[edges[tilted]] / scale[tilted]
         # A face that welding has levelled along a ridge unrolls to a line, so it is mapped from above.

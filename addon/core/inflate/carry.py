@@ -41,7 +41,7 @@ def carried(cushion: Cushion, graded: TriMesh, mesh: TriMesh, panels: Panels) ->
 
 
 def _holders(mesh: TriMesh, points: Vertices) -> tuple[Ints, Bools]:
-    """Returns the triangle that holds each point, and whether one does: rounding may leave it just outside."""
+    """Returns the triangle that holds each point, and whether one does: rounding may put it just outside."""
     across = mesh.neighbours()
     edges = where(across < np.arange(len(across)))
     right = np.where(across[edges] < 0, EMPTY, across[edges] // 3)

@@ -25,7 +25,7 @@ from .rays import Rays, evened
 
 _SMALL = 0.5  # of its panel's half width; a shorter ray crosses only some of the rim's curve, in fewer rows
 _ARC = 2.0  # about the length of the way from the seam to the crest, over its length in the plane
-_WIDEST = 1.6  # rows' distances: the widest gap that a ray may leave in a row by ending before it
+_WIDEST = 2.5  # rows' distances: the widest gap that a ray may leave in a row by ending before it
 _SHORTER = 0.995  # so that rounding does not pick the diagonal of a rectangle
 _TRIES = 3  # of shortening the rays that are in the way, before they are given up
 
@@ -119,7 +119,7 @@ def halved(quads: Ints, xy: XY) -> tuple[Ints, Ints]:
     """
     one, other = np.abs(xy[quads[:2]] - xy[quads[2:]])
     a, b, c, d = np.where(other < _SHORTER * one, quads[[1, 2, 3, 0]], quads)
-    kept = where(np.stack([(a != b) & (b != c), (a != d) & (d != c)], axis=1).ravel())
+    kept = where(np.stack([(a != each) & (each != c) & (a != c) for each in (b, d)], axis=1).ravel())
     return np.stack([a, b, c, a, c, d], axis=1).reshape(-1, 3).take(kept, axis=0), kept >> 1
 
 
@@ -133,7 +133,7 @@ def _thinned(
 ) -> tuple[Ints, Ints, Ints]:
     """Returns the points of a row that stay, the one that stands in for each, and the next of those."""
     onward, back, leader = onward.copy(), inverse(onward), np.arange(len(xy))
-    count, least_cosine, spare = rows.count[ray], np.cos(0.8 * rows.step[ray]), where(widest > 0)
+    count, least_cosine, spare = rows.count[ray], np.cos(1.05 * rows.step[ray]), where(widest > 0)
     while len(spare):
         one, other = back[spare], onward[spare]
         is_spare = (np.abs(xy[other] - xy[one]) < widest[spare]) & (onward[onward[other]] != one)

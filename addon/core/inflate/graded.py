@@ -24,6 +24,7 @@ from .refine import refined, shortened
 from .seams import with_seams_divided
 
 _ROUGHLY = 5e-3  # the tolerance of a solution that only steers the refinement
+_GROWN, _FEW = 2, 400  # times as many triangles, and so many more: the solution was too coarse to steer by
 _PASSES = 3  # of solving and refining; the later ones matter only behind a rough rim, whose collar is narrow
 
 
@@ -78,7 +79,7 @@ def _crest(collar: Collar, rays: Rays, density: Density, pinned: int) -> TriMesh
         own, before = used.searchsorted(number), np.bincount(crest.labels)
         steering = density._replace(finest=np.where(spent, np.inf, density.finest))
         crest = refined(crest, Solution(w[own], gradient[own]), number < pinned, steering)
-        spent |= np.bincount(crest.labels) < 3 * before
+        spent |= np.bincount(crest.labels) < _GROWN * before + _FEW
         if spent.all():
             break
     return crest

@@ -16,7 +16,7 @@ from ..model.triangles import TriMesh
 from .panels import Panels
 from .poisson import Elements, solution
 
-_TOLERANCE = 1e-3  # of the first residual, which leaves under 0.1% of the height
+_TOLERANCE = 2e-3  # of the first residual, which leaves under 0.1% of the height
 _UPRIGHT = 1.05  # a seam that is within this factor of upright is shaded so, and runs into a wall unseen
 
 
@@ -84,7 +84,8 @@ def _on_seams(xy: XY, height: Floats, fall: XY, pinned: Ints, across: Ints) -> t
     count = is_inside.sum(axis=0)
     of_triangle = fall[far].sum(axis=0) / count.clip(1)
     fall = np.where(is_smooth | (count == 0), of_wedge, of_triangle)
-    return fall, np.maximum(mean(height[far] / lengths), np.abs(fall)), is_smooth
+    depths = np.maximum(-(spokes * np.exp(-1j * np.angle(fall))).real, lengths / 4)
+    return fall, np.maximum(mean(height[far] / depths), np.abs(fall)), is_smooth
 
 
 def swollen(cap: Cap, cushion: Cushion, inflate: float) -> Cap:

@@ -42,8 +42,6 @@ class _Level(NamedTuple):
 def solved(matrix: Laplacian, load: Floats, group: Ints, tolerance: float) -> Floats:
     """Returns the values that the matrix takes to the load. The nodes come in groups that no link joins."""
     values = np.zeros(len(load))
-    if not len(load):
-        return values
     levels, inverse = _levels(matrix), 1 / matrix.diagonal
     _, firsts, counts = np.unique(group, return_index=True, return_counts=True)
 

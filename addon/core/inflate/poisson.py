@@ -17,6 +17,7 @@ from .multigrid import Laplacian, solved
 
 _FLATTEST = 1e-9  # the sine below which a sliver counts as no thinner, so that its weights stay finite
 _OBTUSE = 1.0  # half the cotangent of 153°, past which a triangle's Voronoi areas lie too far outside it
+_SWEEPS, _SWEEP = 3, 0.8  # and the share of the way that each goes; more would blur the corners
 _DAMPING = 3e-3  # of the second derivatives, which a vertex with three or four edges hardly settles
 
 
@@ -53,13 +54,27 @@ def solution(elements: Elements, tolerance: float) -> Solution:
     number[free] = np.arange(len(free))
     diagonal = np.bincount(one, weight, len(xy)) + np.bincount(other, weight, len(xy))
     matrix = Laplacian(diagonal[free], number[one[links]], number[other[links]], weight[links])
+    if not len(free):
+        return Solution(np.zeros(len(xy)), np.zeros(len(xy), np.complex128))
     load = 4 * np.abs(np.bincount(corners, areas, len(xy))[free])
     w = np.zeros(len(xy))
     # It is at least this if its neighbours are 0. Obtuse triangles could take it lower, and pinch the solid.
     w[free] = np.maximum(solved(matrix, load, panel[free], tolerance), load / diagonal[free])
     gradient, out = np.zeros(len(xy), np.complex128), where(is_free[corners])
-    gradient[free] = _gradients(along[out], w[heads[out]] - w[corners[out]], number[corners[out]], len(free))
+    fitted = _gradients(along[out], w[heads[out]] - w[corners[out]], number[corners[out]], len(free))
+    is_inside = np.bincount(corners, ~is_free[heads], len(xy))[free] == 0
+    gradient[free] = _relaxed(fitted.real, matrix, is_inside) + 1j * _relaxed(fitted.imag, matrix, is_inside)
     return Solution(w, gradient)
+
+
+def _relaxed(values: Floats, matrix: Laplacian, is_inside: Bools) -> Floats:
+    """Returns a component of the gradient without the noise of its fit, by Jacobi sweeps: it is harmonic."""
+    spread = np.abs(matrix.weight)  # which keeps the sweeps stable where weights are negative
+    spread = np.bincount(matrix.one, spread, len(values)) + np.bincount(matrix.other, spread, len(values))
+    step = _SWEEP * is_inside / np.maximum(spread, matrix.diagonal)
+    for _ in range(_SWEEPS):
+        values = values - step * matrix.times(values)
+    return values
 
 
 def _weights_and_areas(along: XY, elements: Elements) -> tuple[Floats, Floats]:
@@ -89,16 +104,22 @@ def _gradients(along: XY, rise: Floats, tails: Ints, count: int) -> XY:
     The Laplacian is known, which leaves four unknowns. A slope counts by one over its edge's length.
     """
     length = np.maximum(np.abs(along), 1e-100)
-    unit = along / length
+    unit = along * (1 / length)
     saddle, slope = unit * along, rise / length + length
-    terms = unit.real, unit.imag, saddle.real, saddle.imag
-    matrix, load = np.empty((4, 4, count)), np.empty((4, 1, count))
-    for row, term in enumerate(terms):
+    terms = [np.ascontiguousarray(each) for each in (saddle.real, saddle.imag, unit.real, unit.imag, slope)]
+    # The upper half of the normal equations, with their right side as a last column.
+    rows = []
+    for first, term in enumerate(terms[:4]):
         weighted = term / length
-        load[row] = np.bincount(tails, weighted * slope, count)
-        for column in range(row + 1):
-            matrix[row, column] = matrix[column, row] = np.bincount(tails, weighted * terms[column], count)
-    for pair, share in (([0, 1], 1e-12), ([2, 3], _DAMPING)):
-        matrix[pair, pair] += share * matrix[pair, pair].sum(axis=0) + 1e-300
-    fit = np.linalg.solve(matrix.transpose(2, 0, 1), load.transpose(2, 0, 1))
-    return fit[:, 0, 0] + 1j * fit[:, 1, 0]
+        rows.append([np.bincount(tails, weighted * other, count) for other in terms[first:]])
+    for pair, share in ((rows[:2], _DAMPING), (rows[2:], 1e-9)):
+        more = share * (pair[0][0] + pair[1][0]) + 1e-300
+        for row in pair:
+            row[0] += more
+    for first, pivot in enumerate(rows):  # Gaussian elimination, three times as quick as `np.linalg.solve`
+        for step, row in enumerate(rows[first + 1 :], 1):
+            factor = pivot[step] / pivot[0]
+            for entry, above in zip(row, pivot[step:], strict=True):
+                entry -= factor * above
+    y = rows[3][1] / rows[3][0]
+    return np.asarray((rows[2][2] - rows[2][1] * y) / rows[2][0] + 1j * y)

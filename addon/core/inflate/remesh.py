@@ -23,7 +23,7 @@ from .panels import Panels
 def remeshed(
     front: TriMesh, panels: Panels, loose: Vertices, points: Ints, max_edge: float
 ) -> tuple[TriMesh, Graded | None]:
-    """Returns the front with graded panels, and their own mesh if its borders or `loose` points cut that up."""
+    """Returns the front with graded panels, and their own mesh if borders or `loose` points cut it up."""
     across, label = panels.across, front.labels.repeat(3)
     beyond = np.where(across < 0, EMPTY, label[across])
     is_shared = (across >= 0) & panels.is_seam[across]
