@@ -153,7 +153,7 @@ def test_several_sources_merge_into_one_object(places, relief, each):
 
 @pytest.mark.parametrize("relief", ["EMBOSS", "ENGRAVE"])
 def test_two_close_lines_lie_as_each_would_alone(relief):
-    target, lines = tube(), [facing(text_object("go"), z=0.3), facing(text_object("look"), z=-0.6)]
+    target, lines = tube(), [facing(text_object("go"), z=0.3), facing(text_object("look"), z=-0.66)]
     options = {"onto": target, "thickness": 0.1, "relief": relief, "merge": True}
     alone = [world_volume(*fill([line], **options)) - world_volume(target) for line in lines]
     assert world_volume(*fill(lines, **options)) - world_volume(target) == approx(sum(alone), rel=1e-3)

@@ -57,7 +57,7 @@ class MergedMesh(Mesh):
     """Holds a target and a result as one mesh, in the target's space. Its UVs and normals are `carried`."""
 
     carried: Carried
-    is_ground: Bools  # (faces,) it lies on the surface that the target had
+    is_ground: Bools | None = None  # (faces,) it lies on the surface that the target had
 
     def as_target(self, target: TargetObject, slots: Slots) -> TargetObject:
         """Returns this mesh in place of its target, for one more result to be merged with."""
