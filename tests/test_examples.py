@@ -12,6 +12,7 @@ import addon.api
 from tests.core.topology import verify_as_stl
 from tests.processes import ROOT
 from tests.scenes import solid_volume
+from tests.writers.packages import read_3mf
 
 FOLDER = ROOT / "examples"
 EXAMPLES = sorted(path.stem for path in FOLDER.glob("*.py") if "\ndef build()" in path.read_text("utf-8"))
@@ -60,6 +61,14 @@ def test_a_print_is_manifold_as_stl_in_millimetres(name, millimetres, size, buil
     points = records["f1"].reshape(-1, 3)
     verify_as_stl(points, np.arange(len(points)).reshape(-1, 3))
     assert np.ptp(points, axis=0) == pytest.approx(size, rel=0.03)
+
+
+def test_the_ball_and_each_of_its_colors_are_closed_parts(build, tmp_path):
+    build("ball")
+    bpy.ops.export_scene.earclip_3mf(filepath=str(tmp_path / "ball.3mf"))
+    parts = read_3mf(tmp_path / "ball.3mf")["ball"]
+    assert [len(set(part.colors)) for part in parts] == [1] * 5
+    assert all(part.solid.volume() > 0 for part in parts)
 
 
 def test_the_keychain_follows_its_text(build):

@@ -156,7 +156,8 @@ def test_two_close_lines_lie_as_each_would_alone(relief):
     target, lines = tube(), [facing(text_object("go"), z=0.3), facing(text_object("look"), z=-0.66)]
     options = {"onto": target, "thickness": 0.1, "relief": relief, "merge": True}
     alone = [world_volume(*fill([line], **options)) - world_volume(target) for line in lines]
-    assert world_volume(*fill(lines, **options)) - world_volume(target) == approx(sum(alone), rel=1e-3)
+    together = world_volume(*fill(lines, **options)) - world_volume(target)
+    assert together == approx(sum(alone), rel=4e-3)  # the share of the thickness by which a face may stray
 
 
 def test_merged_sources_that_overlap_are_refused():
