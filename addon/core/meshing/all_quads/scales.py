@@ -21,6 +21,7 @@ _ACROSS_STROKE = 1.8  # edges, without `max_edge`, which leaves most strokes the
 _LOOP = 0.18  # of a stroke's width: a little under an even row, so that its thinner parts have room too
 _FEWEST_ACROSS = 12  # an island, so that a blob bends and sculpts well
 _MOST_ACROSS = 128  # an island; a hairline gets long quads rather than countless ones
+_MOST_ALONG = 100_000  # edges along all of a patch's rims, unless corners need more, so that a comb fits
 _MOST_ROWS = 32  # up a wall without `max_edge`, for the same reason
 _FEWEST_ULPS = 64  # in an edge, which leaves a quad its shape when it is stored
 _SLIVER = 32  # times narrower than the strokes; far from the origin, real detail is a few ulps wide
@@ -86,6 +87,7 @@ def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain
     else:
         fitting = (width / _ACROSS_STROKE).clip(extent / _MOST_ACROSS, extent / _FEWEST_ACROSS)
         longest = np.maximum(_means(fitting, lengths, patch, count), _FEWEST_ULPS * ulp)
+        longest = np.maximum(longest, np.bincount(patch, lengths, count) / _MOST_ALONG)
         rise = np.maximum(longest / zoom, labels.thickness_range()[1][vertices.planes.shape] / _MOST_ROWS)
         needed = np.full(count, np.inf)
     typical = _means(width, lengths, patch, count)

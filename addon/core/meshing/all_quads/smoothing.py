@@ -12,6 +12,7 @@ from ..faces.squaring import pushed
 
 _SHRINK = 0.9  # of each quad's rectangle. At 0 this is Laplace's smoothing, which folds at inner corners
 _THINNEST = 0.3  # of its length; a thinner quad pushes back, which opens the loop along a rim
+_PUSH = 1.5  # times its width at most, or the rows of a hairline would buckle
 _SKEWED = math.radians(46)  # a corner further than this from a right angle is pushed back
 _SAFE_SINE = 0.1  # a move may leave any corner at this sine, and a worse one at half of what it was
 _PULLS = 24  # rounds; each passes an excess of length on by one edge
@@ -30,7 +31,10 @@ def relaxed(xy: XY, quads: Ints, is_free: Bools, rounds: int) -> XY:
         along = u - 1j * v
         along *= _SHRINK / 4 / (np.abs(along) + 1e-300)
         weight = 1 / np.sqrt(width * height + 1e-200)  # or large quads would crush the small ones beside them
-        width, height = np.maximum(width, _THINNEST * height), np.maximum(height, _THINNEST * width)
+        width, height = (
+            (_THINNEST * height).clip(width, _PUSH * width),
+            (_THINNEST * width).clip(height, _PUSH * height),
+        )
         rising, falling = along * (width + 1j * height), along * (width - 1j * height)
         weight = np.tile(weight, 4)
         wanted = np.concatenate([centre - rising, centre + falling, centre + rising, centre - falling])

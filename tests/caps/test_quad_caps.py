@@ -1,0 +1,95 @@
+"""Caps in place of quads alone."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import addon
+from tests.caps.test_caps import SIDES, WASHER_AREA, cap, hollow_tube
+from tests.scenes import mesh_object, positions, solid_volume
+
+
+def round_loop(count, radius=1.0, centre=0):
+    return centre + radius * np.exp(2j * np.pi * np.arange(count) / count)
+
+
+def pipe(*loops):
+    """Walls 1 high round an outer loop and its holes, all given counter-clockwise."""
+    points, walls = [], []
+    for index, loop in enumerate(loops):
+        loop, first, count = loop[::-1] if index else loop, len(points), len(loop)
+        points += [(point.real, point.imag, z) for z in (0, 1) for point in loop]
+        onward = [(n, (n + 1) % count) for n in range(count)]
+        walls += [(first + n, first + m, first + count + m, first + count + n) for n, m in onward]
+    return mesh_object(points, faces=walls)
+
+
+def top_quads(obj):
+    """(q, 4) the vertices of the top cap, which must all be convex quads."""
+    quads = np.array([face.vertices[:] for face in obj.data.polygons if face.normal.z > 0.5])
+    corners = (positions(obj.data)[:, :2].astype(float) @ [1, 1j])[quads]
+    sides = np.roll(corners, -1, axis=1) - corners
+    assert quads.shape[1] == 4 and ((np.roll(sides, 1, axis=1).conj() * sides).imag > 0).all()
+    return quads
+
+
+def area_of(loop):
+    return (loop.conj() * np.roll(loop, -1)).imag.sum() / 2
+
+
+EVEN = {
+    "square": [round_loop(4)],
+    "circle": [round_loop(32)],
+    "ell": [np.array([0, 2, 2 + 1j, 1 + 1j, 1 + 2j, 2j])],
+    "flower": [round_loop(40) * (1 + 0.35 * np.cos(np.arange(40) * np.pi / 4))],
+    "jagged": [round_loop(26) * np.random.default_rng(1).uniform(0.4, 1, 26)],
+    "washer": [round_loop(32), round_loop(12, 0.3, 0.3)],
+    "two odd loops": [round_loop(9), round_loop(5, 0.4)],
+}
+
+
+@pytest.mark.parametrize("name", EVEN)
+def test_an_even_opening_keeps_its_edges(name):
+    outer, *holes = EVEN[name]
+    obj = pipe(outer, *holes)
+    before, walls = positions(obj.data), [face.vertices[:] for face in obj.data.polygons]
+    cap(obj, faces="ALL_QUADS")
+    top_quads(obj)
+    assert [face.vertices[:] for face in obj.data.polygons[: len(walls)]] == walls
+    np.testing.assert_array_equal(positions(obj.data)[: len(before)], before)
+    assert solid_volume(obj) == pytest.approx(area_of(outer) - sum(map(area_of, holes)))
+
+
+def test_the_preset_gives_a_cylinder_a_grid_within_a_loop():
+    obj = pipe(round_loop(32))
+    preset = Path(addon.__file__).parent / "presets/operator/mesh.earclip_cap/Quad_Caps.py"
+    cap(obj, faces=re.search(r'op\.faces = "(\w+)"', preset.read_text("utf-8"))[1])
+    quads = top_quads(obj)
+    assert len(quads) == 8 * 8 + 32
+    assert np.bincount(np.bincount(quads.ravel()))[2:].tolist() == [32, 4, 77]
+
+
+@pytest.mark.parametrize(("count", "added"), [(3, 3), (5, 1), (21, 1)])
+def test_an_odd_loop_gains_points_that_the_walls_share(count, added):
+    obj = pipe(round_loop(count))
+    cap(obj, faces="ALL_QUADS")
+    top_quads(obj)
+    assert sum(len(face.vertices) for face in obj.data.polygons[:count]) == 4 * count + 2 * added
+    assert solid_volume(obj) == pytest.approx(area_of(round_loop(count)))
+
+
+def test_a_slanted_tube_gets_a_ladder_at_each_end():
+    tube = hollow_tube()
+    cap(tube, faces="ALL_QUADS")
+    assert [len(face.vertices) for face in tube.data.polygons] == [4] * 4 * SIDES
+    assert solid_volume(tube) == pytest.approx(4 * WASHER_AREA)
+
+
+def test_max_edge_holds_in_a_cap():
+    obj = pipe(round_loop(8))
+    cap(obj, faces="ALL_QUADS", max_edge=0.2)
+    corners = positions(obj.data)[top_quads(obj)]
+    assert np.linalg.norm(np.roll(corners, 1, axis=1) - corners, axis=2).max() <= 0.2
+    assert solid_volume(obj) == pytest.approx(area_of(round_loop(8)))
