@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Floats, Ints, dense_ids, distinct, owners, ranges, where
+from ..base.arrays import XY, Floats, Ints, dense_ids, distinct, owners, range_pairs, ranges, where
 from ..base.halfedges import following, half_edges_of, heads_of
 from ..base.keys import pack
 from .chart import Chart, are_upright, box_round, reach_into
-from .faults import MISSES, NO_SIDE, OVERLAPS
+from .faults import NO_SIDE, OVERLAPS
 from .frame import Frame
 from .landing import Landing, landing_of
 from .pieces import Cuts, Pieces, split
@@ -95,10 +95,9 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
         parent, vertex, weights = pieces.face, pieces.corners, pieces.values
         plan, height = view.of(points, vertex)
     rows, turn, xy = _under(ruler, plan, height, box)
-    if not len(kept := half_edges_of(where(are_upright(xy, size)))):
-        raise frame.error(MISSES)
-    rows, corners = rows[kept], dense_ids(pack(turn[kept] - turn.min(), vertex[rows[kept]]))[0]
-    weights, rank = None if weights is None else weights[rows], np.abs(np.abs(plan[rows]) - abs(view.start))
+    kept = half_edges_of(where(are_upright(xy, size)))
+    rows, corners = rows[kept], dense_ids(pack(turn[kept] - turn.min(initial=0), vertex[rows[kept]]))[0]
+    weights, rank = None if weights is None else weights[rows], np.abs(plan[rows]) * -view.outward
     flat = frame.flat_of(xy[kept])
     return Chart(frame, surface, box_round(outline), parent[rows[::3] // 3], corners, flat, weights, rank)
 
@@ -159,24 +158,49 @@ def _ruler(plan: XY, height: Floats) -> _Ruler:
     """Returns the sections of the triangles that have these corners."""
     hair = 1e-6 * np.ptp(height)  # the landing point may be on the edge of the side
     level = _section(height - np.clip(0, height.min() + hair, height.max() - hair), plan)[2].ravel()
-    level = level[np.angle(level).argsort()]
+    level = _taut(level[np.angle(level).argsort()])
     angles = np.angle(level := np.concatenate([level[-1:], level, level[:1]]))
     angles[[0, -1]] += [-math.tau, math.tau]
     arcs = np.diff(angles) * (np.abs(level[1:]) + np.abs(level[:-1])) / 2
     along = np.append(0, np.where(np.diff(angles) > _WIDEST_CHORD, arcs, np.abs(np.diff(level))).cumsum())
 
     for aside in (1e-9, -1e-6, 1e-6):
-        upright = _section((plan * np.exp(1j * aside)).imag, plan.real + 1j * height)[2].ravel()
-        if len(upright := upright[upright.real > 0]):
+        upright = _section((plan * np.exp(1j * aside)).imag, plan.real + 1j * height)[2]
+        if (upright := upright[:, (upright.real > 0).all(axis=0)]).size:
             break
-    upright, beyond = (
-        upright[upright.imag.argsort()] if len(upright) else np.zeros(1, complex),
-        2j * np.ptp(height),
-    )
+    upright, beyond = _outermost(upright) if upright.size else np.zeros(1, complex), 2j * np.ptp(height)
     upright = np.concatenate([upright[:1] - beyond, upright, upright[-1:] + beyond])
-    ruler = _Ruler(level, angles, along, upright.imag, np.append(0, np.abs(np.diff(upright)).cumsum()))
+    steps = np.minimum(np.abs(np.diff(upright)), np.diff(upright.imag) / _UPRIGHT)  # none across a ledge
+    ruler = _Ruler(level, angles, along, upright.imag, np.append(0, steps.cumsum()))
     (zero,) = ruler.laid_out(one := np.ones(1, np.complex128), np.zeros(1), one)[1]
     return ruler._replace(along=along - zero.real, rise=ruler.rise - zero.imag)
+
+
+def _taut(points: XY) -> XY:
+    """Returns the convex hull of points that are in order round 0, so that flutes do not squeeze a letter."""
+    points = points[np.abs(points - np.roll(points, 1)) > 1e-9 * np.abs(points)]
+    while len(points) > 3:
+        before, after = np.roll(points, 1), np.roll(points, -1)
+        is_dent = ((points - before).conj() * (after - points)).imag < 0
+        if not (is_dent := is_dent & (np.angle(after / before) % math.tau < _WIDEST_CHORD)).any():
+            break
+        points = points[~is_dent]
+    return points
+
+
+def _outermost(segments: XY) -> XY:
+    """Returns by rising height the ends of (2, k) segments that no other segment hides from outside."""
+    points, (tails, heads) = segments.ravel(), segments
+    is_hidden, slopes = (
+        np.zeros(len(points), np.bool_),
+        (heads - tails).real / ((heads - tails).imag + 1e-300),
+    )
+    points = points[points.imag.argsort()]
+    first, end = (points.imag.searchsorted(each) for each in np.sort(segments.imag, axis=0))
+    for segment, point in range_pairs(np.arange(len(tails)), first, end - first):
+        radius = tails[segment].real + slopes[segment] * (points[point] - tails[segment]).imag
+        is_hidden[point[points[point].real < 0.9999 * radius]] = True
+    return points[~is_hidden]
 
 
 def _under(ruler: _Ruler, plan: XY, height: Floats, box: Floats) -> tuple[Ints, Ints, XY]:

@@ -111,14 +111,15 @@ class Chart:
         start, end, heading = tails + _ASIDE * self.size, heads + _ASIDE * self.size, (heads - tails).conj()
         is_left = [(heading * (self.xy[3 * triangle + k] - start)).imag > 0 for k in range(3)]
         edge = 3 * triangle + (is_left[2] & ~is_left[1]) + 2 * (is_left[0] & ~is_left[2])
-        segment, found = np.arange(len(edge)), []
+        segment, first, found = np.arange(len(edge)), edge, []
         while True:
             going = where(((sides[edge] * (end[segment] - self.xy[edge])).imag < 0) & (edge >= 0))
             segment, edge = segment[going], edge[going]
             found.append((segment, edge))
-            if not len(going) or len(found) > len(self.parent):
+            if not len(going):
                 break
             edge = onward[2 * edge + ((heading[segment] * (beyond[edge] - start[segment])).imag > 0)]
+            edge[edge == first[segment]] = -1  # it goes round in an overturned sliver
         segment, edge = map(np.concatenate, zip(*found, strict=True))
         order = segment.astype(np.min_scalar_type(len(tails))).argsort(kind="stable")
         segment, edge = segment[order], edge[order]
@@ -152,15 +153,15 @@ def box_round(xy: XY, margin: float = 0.0) -> Floats:
     return box
 
 
-def reach_into(xy: XY, box: Floats) -> Bools:
-    """Returns whether the box round each triangle, of (3k,) corners, meets this one."""
+def reach_into(xy: XY, box: Floats, sides: int = 3) -> Bools:
+    """Returns whether the box round each polygon, of so many of these corners, meets this one."""
     beyond = (
         (xy.real < box[0, 0])
         + 2 * (xy.real > box[1, 0])
         + 4 * (xy.imag < box[0, 1])
         + 8 * (xy.imag > box[1, 1])
     )
-    meets: Bools = beyond[::3] & beyond[1::3] & beyond[2::3] == 0
+    meets: Bools = np.bitwise_and.reduce([beyond[k::sides] for k in range(sides)]) == 0
     return meets
 
 

@@ -14,6 +14,7 @@ TOO_DEEP = "it is deeper than the curve of {target} allows near {place}; make it
 TOO_HIGH = "it is higher than the hollow of {target} allows near {place}; make it thinner"
 BREAKS_THROUGH = "it cuts through the wall of {target} near {place}; make it thinner"
 RUNS_INTO = "it runs into another part of {target} near {place}; move it, or make it thinner"
+MEETS_ITSELF = "it runs into itself near {place}, where {target} is too curved for it; make it thinner"
 TOO_MANY = "it would take too many faces to follow {target}; make it thicker, or simplify either"
 ONE_PART = "its colours could not be parted in {target}, so its inlay is one solid that is painted in them"
 HANGS_OVER = "a part of it hangs over the edge of {target}, and is cut there"

@@ -70,11 +70,12 @@ class Frame(NamedTuple):
         return float((np.abs(points).max() + max(shifts)) * (2.0**-23 if self.is_single else 2.0**-36))
 
     def error(self, cause: str, point: Floats | None = None) -> OutlineError:
-        """Returns an error whose cause has {target} for the name, and {place} for a point in space."""
+        """Returns an error whose cause has {target} for the name, and {place} for where a point is."""
         if point is None:
             return OutlineError(cause.format(target=self.name))
         points = self.delivered(point[None])
-        place = format_point(np.round(points[0], 3 - int(np.log10(np.abs(points).max() + 1e-30))))
+        in_world = self.target.outline_to_world[:3] @ np.append(points, 1)
+        place = format_point(np.round(in_world, 3 - int(np.log10(np.abs(in_world).max() + 1e-30))))
         return OutlineError(cause.format(target=self.name, place=place), points=points)
 
 

@@ -23,14 +23,15 @@ _LONGEST_MITER = 10.0  # gaps by which the tip of a sharp corner may draw back
 
 
 class Inlay(NamedTuple):
-    """Holds a flat solid's faces, and after them the walls between its colours, once for either side.
+    """Holds a flat solid's faces, and after them the walls between its colours.
 
     They are split together, so that the cut and each of the solids fit each other exactly.
     """
 
     faces: Pieces
-    origin: Ints  # for each face, the flat solid's that it is or that it hangs from
-    solid: Ints  # for each face; all 0 if the walls would not close every colour
+    # These two have a row for each face, and then one more for the other side of each wall.
+    origin: Ints  # the flat solid's that it is or that it hangs from
+    solid: Ints  # all 0 if the walls would not close every colour
     is_back: Bools  # for each of the flat solid's faces. The back is what shows
 
     @classmethod
@@ -50,15 +51,20 @@ class Inlay(NamedTuple):
                 tails[walled], heads[walled], flat, by_height, bottom, level, faces.values.shape[1]
             )
             origin = np.concatenate([every, face[one[walled]][walls.face], face[other[walled]][walls.face]])
-            whole = Pieces.joined([faces, walls, walls._replace(values=-walls.values).turned_over()])
+            whole = Pieces.joined([faces, walls, _from_behind(walls)])
         else:
             whole, origin = faces, every
         if _is_closed(_own_vertices(whole, materials[origin])[0], whole.starts):
-            return cls(whole._replace(face=np.arange(len(origin))), origin, materials[origin], is_back)
+            once = np.arange((len(every) + len(origin)) // 2)
+            return cls(whole.take(once)._replace(face=once), origin, materials[origin], is_back)
         return cls(faces, every, 0 * every, is_back)
 
     def with_cut(self, flat: Mesh, pieces: Pieces, vertices: Bent, bend: Bend) -> tuple[Mesh, Bent]:
         """Returns the lining of the cut and the solids in it, and their vertices, from pieces of `faces`."""
+        behind = _from_behind(pieces.take(where(pieces.face >= len(self.is_back))))
+        pieces = Pieces.joined(
+            [pieces, behind._replace(face=behind.face + len(self.origin) - len(self.faces.face))]
+        )
         is_own = pieces.face < len(self.is_back)
         is_top = is_own & self.is_back[self.origin[pieces.face]]
         corners, sample = _own_vertices(pieces, self.solid[pieces.face])
@@ -103,6 +109,10 @@ def _walls(
     ]
     walls = split(walls, upright, edge, Cuts(owner, steps / (counts[owner] + 1), stops), flat)
     return walls._replace(marks=walls.marks | UNCHECKED)
+
+
+def _from_behind(walls: Pieces) -> Pieces:
+    return walls._replace(values=-walls.values).turned_over()
 
 
 def _own_vertices(faces: Pieces, materials: Ints) -> tuple[Ints, Ints]:

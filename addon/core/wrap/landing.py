@@ -50,6 +50,19 @@ def landing_of(frame: Frame, upright: float = 0.0) -> Landing | None:
     return landing._replace(normal=-landing.normal, is_flipped=True)
 
 
+def point_ahead(frame: Frame) -> Floats | None:
+    """Returns the nearest point of the target on the line through the origin along the outline's normal."""
+    shift = frame.axes[:2] @ frame.origin
+    faces = ground_among(frame, faces_within(frame, frame.axes[:2], shift, shift))
+    seen = (_in_space(frame, triangles_of(frame, faces)[0]) - frame.origin) @ frame.axes.T
+    weights = barycentric(seen * [1, 1, 0], np.zeros(3))
+    is_hit = (weights > -1e-6).all(axis=1) & (weights[:, 1:] != 0).any(
+        axis=1
+    )  # all are 0 on one seen edge-on
+    heights = (weights * seen[..., 2]).sum(axis=1)[is_hit]
+    return frame.origin + heights[np.abs(heights).argmin()] * frame.axes[2] if len(heights) else None
+
+
 def _nearest(frame: Frame, faces: Ints, upright: float) -> Landing | None:
     within, face = triangles_of(frame, faces)
     corners = _in_space(frame, within)
@@ -60,7 +73,10 @@ def _nearest(frame: Frame, faces: Ints, upright: float) -> Landing | None:
     points, normals = nearest_points(corners[fit], frame.origin), normals[fit]
     distances, tie = norms(points - frame.origin), _TIE * np.abs(corners).max()
     ties = where(distances <= distances.min() + tie)
-    best = ties[(normals[ties] @ frame.axes[2] - distances[ties] / tie * 1e-3).argmax()]
+    # The face that looks as the outline does, or else the one that a lying outline would stand up against.
+    best = ties[
+        (normals[ties] @ (frame.axes[2] - 0.1 * frame.axes[1]) - distances[ties] / tie * 1e-3).argmax()
+    ]
     ties = ties[(norms(points[ties] - points[best]) <= tie) & (normals[ties] @ normals[best] > 0.5)]
     # Each plane counts once, however many triangles it is cut into.
     alike = (normals[ties[:64]] @ normals[ties[:64]].T > 1 - 1e-6).sum(axis=1)

@@ -6,17 +6,20 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, where
 from ..base.connectivity import components
+from ..base.vectors import unit
 from .bend import Bend, Bent
 from .follow import needed_cuts
 from .pieces import Pieces
+from .surface import blended
 
-# A loop cannot follow a crease, and only narrows the corner that it cuts. It stops at this many faces.
-_MOST_QUADS = 120_000
+# A loop cannot follow a crease, and only narrows the corner that it cuts, so the quads multiply only so far.
+_GROWTH, _FEW, _MANY = 16, 8_000, 120_000
 _MOST_ROUNDS = 12
 
 
 def with_loop_cuts(quads: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Pieces, Bent]:
     """Returns the quads with each edge ring halved until it follows the surface within the tolerance."""
+    most = np.clip(_GROWTH * len(quads.face), _FEW, _MANY)
     for _ in range(_MOST_ROUNDS):
         edge, tails, heads = quads.edges(np.arange(len(quads.corners)))
         sides = edge.reshape(-1, 4)
@@ -24,10 +27,19 @@ def with_loop_cuts(quads: Pieces, vertices: Bent, bend: Bend, tolerance: float) 
         is_cut = np.zeros(len(tails), np.bool_)
         is_cut[ring[needed_cuts(vertices, bend, tails, heads, tolerance)[0]]] = True
         is_cut = is_cut[ring[sides[:, :2]]]
-        if not is_cut.any() or (1 + is_cut).prod(axis=1).sum() > _MOST_QUADS:
+        if not is_cut.any() or (1 + is_cut).prod(axis=1).sum() > most:
             break
         quads, vertices = _halved(quads, vertices, bend, is_cut)
     return quads, vertices
+
+
+def lifted_clear(quads: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> Bent:
+    """Returns the vertices of a decal, raised by as much as its edges still stray past the tolerance."""
+    (_, tails, heads), stray = quads.edges(np.arange(len(quads.corners))), tolerance
+    while len(cut := needed_cuts(vertices, bend, tails, heads, stray)[0]):
+        tails, heads, stray = tails[cut], heads[cut], 1.5 * stray
+    rising = unit(blended(bend.rising, vertices.places.corners, vertices.weights))
+    return vertices._replace(points=vertices.points + 2 * (stray - tolerance) * rising)
 
 
 def _halved(quads: Pieces, vertices: Bent, bend: Bend, is_cut: Bools) -> tuple[Pieces, Bent]:

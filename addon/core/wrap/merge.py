@@ -23,7 +23,7 @@ from .slivers import without_overturned
 
 def merged(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Mesh:
     """Returns the target with the flat mesh in place of what that covers, with its vertices in space."""
-    faces, points, frame = pieces_of(flat), flat.vertices.astype(np.float64), bend.chart.frame
+    faces, points = pieces_of(flat), flat.vertices.astype(np.float64)
     is_back = _are_on_the_plane(faces, points)
     rim = _rim(faces, is_back, flat.is_solid)
     points[rim[0], 2] = 0
@@ -41,7 +41,7 @@ def merged(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
     faces, vertices, node = _cut_along(faces, vertices, guide, rim, hole, tolerance)
     faces, vertices = without_overturned(*followed(faces, vertices, guide, tolerance), guide)
     vertices = bend.raised(vertices) if options.inflate else vertices
-    check_clear(faces, vertices, bend, 4 * tolerance / frame.stretch[2, 2])
+    check_clear(faces, vertices, bend, tolerance)
     faces = in_order(faces, guide.heeded(vertices.flat), options.faces != "TRIANGLES")
     if inlay:
         own, vertices = inlay.with_cut(flat, faces, vertices, bend)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Ints
+from ..base.arrays import XY, Ints
 from ..model.errors import OutlineError
 from ..model.figure import Figure
 from ..model.mesh import Mesh
+from ..model.regions import Regions
 from .around import label_chart
 from .bend import Bend
 from .carried import mesh_of, pieces_of
@@ -19,7 +20,8 @@ from .deliver import delivered
 from .follow import followed
 from .footprint import under
 from .frame import laid_flat
-from .loop_cuts import with_loop_cuts
+from .landing import point_ahead
+from .loop_cuts import lifted_clear, with_loop_cuts
 from .merge import merged
 from .options import WrapOptions
 from .overhang import on_chart
@@ -56,15 +58,32 @@ def charted(figure: Figure, options: WrapOptions) -> tuple[Figure, Footing]:
     if not np.isfinite(target.mesh.points.sum(dtype=np.float64)):
         raise OutlineError(f'"{target.name}" has a vertex that is not a finite point')
     figure, frame = laid_flat(figure, target)
-    chart = _CHARTS[options.wrap](frame, figure.regions.vertices.xy)
-    labels, to_flat = figure.labels, frame.stretch[2, 2] / frame.stretch[0, 0]
+    labels = figure.labels
     height = np.nanmax([*labels.thickness, options.thickness, options.bevel]) + options.base
-    height *= to_flat if options.meeting == "EMBOSS" else -to_flat
+    height *= frame.stretch[2, 2] / frame.stretch[0, 0] * (1 if options.meeting == "EMBOSS" else -1)
+    chart = _chart(frame, figure.regions, options.wrap)
     figure, warnings = on_chart(figure, chart, height, options.wrap == "PROJECT")
     if options.merges:  # one solid cannot be several objects
         figure = replace(figure, labels=labels._replace(object=0 * labels.object))
     thinnest = labels.thickness.min(initial=np.inf, where=labels.thickness > 0)
     return figure, Footing(chart, *under(figure.regions, chart), float(thinnest), warnings)
+
+
+def _chart(frame: Frame, regions: Regions, wrap: str) -> Chart:
+    """Returns the chart round the point that is nearest to the origin, unless that is on a mere boss.
+
+    The top of a letter that is on the target already is often nearest. The point straight ahead then serves.
+    """
+    xy = regions.vertices.xy
+    chart = _CHARTS[wrap](frame, xy)
+    if wrap == "PROJECT" or (covered := _covered(chart, xy)) > 0.5 or (ahead := point_ahead(frame)) is None:
+        return chart
+    other = _CHARTS[wrap](frame._replace(origin=ahead), xy)
+    return other if _covered(other, xy) > max(2 * covered, 0.5) else chart
+
+
+def _covered(chart: Chart, xy: XY) -> float:
+    return float((chart.locate(xy).triangle >= 0).mean())
 
 
 def flat_faces(faces: str, is_refined: bool) -> str:
@@ -92,9 +111,8 @@ def _alone(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
     guide = bend.levelled() if options.inflate else bend
     faces, vertices = pieces_of(flat), guide.bent(flat.vertices.astype(np.float64))
     if options.faces == "ALL_QUADS" and (faces.sizes == 4).all():
-        faces, vertices = with_loop_cuts(
-            faces, vertices, guide, tolerance * (_QUADS_SLACK if flat.is_solid else 1)
-        )
+        faces, vertices = with_loop_cuts(faces, vertices, guide, _QUADS_SLACK * tolerance)
+        vertices = vertices if flat.is_solid else lifted_clear(faces, vertices, bend, tolerance)
     else:
         faces, vertices = without_overturned(*followed(faces, vertices, guide, tolerance), guide)
         faces = in_order(faces, guide.heeded(vertices.flat), options.faces != "TRIANGLES")

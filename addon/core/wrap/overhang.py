@@ -16,7 +16,7 @@ from ..model.figure import Figure
 from ..model.regions import EMPTY, Regions
 from ..model.rings import Rings
 from ..search.regions import islands_of
-from .chart import Chart, shares_within
+from .chart import Chart, reach_into, shares_within
 from .faults import FOLDS, HANGS_OVER, MISSES, TAKEN
 from .footprint import are_within
 from .surface import blended
@@ -38,18 +38,17 @@ def on_chart(
     negative `height`, keeps back from an edge under which the target slopes away.
     """
     regions = given = figure.regions
+    if not len(chart.parent):
+        raise chart.frame.error(MISSES)
     ulp = regions.vertices.planes.ulps(regions.vertices.largest_coordinates())[0]
     ulp = max(chart.frame.ulp(chart.points) / chart.frame.stretch[0, 0], float(ulp))
     hair = max(_CLEAR_ULPS * ulp, _CLEAR_SHARE * chart.size)
     edges, shares = _seen_borders(
         chart, _LONGEST_MITER * (hair + _MOST_SETBACK * abs(height) + _BY_WALL * chart.size)
     )
-    if len(edges):
-        _check_borders(given, chart, edges, shares)
-        strips = _strips(chart, edges, shares, hair, height, is_projection)
-        regions = overlay(
-            regions, [strips], np.ones(1, np.bool_), lambda old, new: old if new == EMPTY else EMPTY
-        )
+    _check_borders(given, chart, edges, shares)
+    if len((strips := _strips(chart, edges, shares, hair, height, is_projection)).patch):
+        regions = overlay(regions, [strips], np.ones(1, np.bool_), _unless_covered)
     if len(regions.tails):
         regions = _covered_islands(regions, chart)
     if regions is given:
@@ -62,6 +61,10 @@ def on_chart(
     is_cut = area - left > 2 * hair * length + _BY_WALL * chart.size * max(new_length - length, 0)
     warnings = (HANGS_OVER.format(target=chart.frame.name),) if is_cut else ()
     return replace(figure, regions=regions, points=points), warnings
+
+
+def _unless_covered(label: int, strip: int) -> int:
+    return label if strip == EMPTY else EMPTY
 
 
 def _measures(regions: Regions) -> tuple[float, float]:
@@ -83,7 +86,7 @@ def _seen_borders(chart: Chart, reach: float) -> tuple[Ints, Floats]:
     samples = np.linspace(shares[0], shares[1], 5)
     seen = chart.locate(_along(chart.xy, edges, samples).ravel())
     ranks = blended(chart.rank[:, None], seen.corners, seen.weights).reshape(samples.shape)
-    is_hidden = ranks < _along(chart.rank, edges, samples) - 1e-4 * chart.rank.max()
+    is_hidden = ranks < _along(chart.rank, edges, samples) - 1e-4 * np.abs(chart.rank).max()
     shown = where(~(is_hidden & (seen.triangle.reshape(samples.shape) >= 0)).all(axis=0))
     return edges[shown], shares[:, shown]
 
@@ -138,6 +141,7 @@ def _strips(
     # Where the border bends, a wide strip may cross itself. The narrow one still parts the two sides.
     wide = where(setback[own] + setback[before[own]] + setback[after[own]] > 0)
     quads = np.hstack([np.vstack([right, near]), np.vstack([right, far])[:, wide]])
+    quads = quads[:, reach_into(quads.T.ravel(), chart.bounds, 4)]
     xy, zeros = quads.T.ravel(), np.zeros(quads.shape[1], np.int64)
     points = np.stack([xy.real, xy.imag, 0 * xy.real], axis=1)
     points = points.astype(np.float32).astype(np.float64) if chart.frame.is_single else points

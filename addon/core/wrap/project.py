@@ -39,7 +39,7 @@ def projection_chart(frame: Frame, outline: XY) -> Chart:
         frame = _mirrored(frame)
         surface = _mirrored_surface(surface)
     corners = surface.corners[half_edges_of(parent)]
-    rank = _ranks(surface, parent, np.abs(height[corners]))
+    rank = _ranks(surface, parent, side * height[corners])
     return Chart(frame, surface, bounds, parent, corners, xy[corners], rank=rank)
 
 
@@ -67,14 +67,13 @@ def _lattice(box: Floats) -> XY:
     return lattice
 
 
-def _ranks(surface: Surface, parent: Ints, distance: Floats) -> Floats:
-    """Returns ranks that put each connected sheet of triangles wholly before or behind any other."""
+def _ranks(surface: Surface, parent: Ints, height: Floats) -> Floats:
+    """Returns ranks that put the connected sheet nearest to the outline first, and in a sheet the top."""
     sheet = dense_ids(sheets_of(surface, parent))[0].repeat(3)
     nearest = np.full(sheet.max() + 1, np.inf)
-    np.minimum.at(nearest, sheet, distance)
-    ranks: Floats = 2.0 * nearest.argsort(kind="stable").argsort()[sheet] + distance / (
-        distance.max() + 1e-300
-    )
+    np.minimum.at(nearest, sheet, np.abs(height))
+    depth = (height.max() - height) / (np.ptp(height) + 1e-300)
+    ranks: Floats = 2.0 * nearest.argsort(kind="stable").argsort()[sheet] + depth
     return ranks
 
 

@@ -7,15 +7,13 @@ each triangle, then over the vertices. That is one step of as-rigid-as-possible 
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, is_among, where
 from ..base.connectivity import components
 from ..base.halfedges import following, half_edges_of, heads_of, preceding
 from ..base.potentials import potentials
-from ..base.vectors import crosses, dots
+from ..base.vectors import crosses, dots, norms
 from .chart import Chart, are_upright, box_round, shares_within
 from .faults import NO_AREA, OVERLAPS
 from .frame import Frame
@@ -29,10 +27,12 @@ _OUT = np.array([[-1], [1]])  # grows a box
 _OUTSIDE = 0.02  # the weight of what lies beside the outline, against 1 under it
 _FLAT = 2e-5  # radians by which neighbours may disagree from float32's rounding alone
 
-# A sticker is cut at a rim, such as a mug's: a bend that cannot be unrolled, and that is either very sharp,
-# or turns away from the landing point and is sharp or tight.
-_VERY_SHARP, _SHARP, _BENT, _AWAY = (math.cos(math.radians(degrees)) for degrees in (60, 40, 8, 45))
+# A sticker is cut at a rim: a long bend that cannot be unrolled. It is very sharp, or sharp and turns away
+# from the landing point, or is tight and turns edge-on to that, as a mug's lip does.
+_VERY_SHARP, _SHARP, _BENT, _AWAY, _EDGE_ON = np.cos(np.radians([60, 40, 8, 45, 65]))
+_LONG = 0.3  # the least length of a rim, over the outline's shorter side
 _TIGHT = 0.15  # the radius of such a bend, over the outline's shorter side
+_MOST_UNTANGLING = 24  # rounds, which mend a rough spot and not a true fold
 _CURVED = 1e-3  # the angle defect of a vertex that cannot be unrolled
 
 
@@ -53,13 +53,14 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
         if np.bincount(layout.parent).max() == LAYERS:
             raise frame.error(OVERLAPS)
         corners, xy = _relaxed(surface, layout, whole)
+        xy = _untangled(layout, corners, xy, size)
         xy = _anchored(surface, layout.parent, xy, first, landing, axes)
         enters, leaves = shares_within(xy, xy[heads_of(np.arange(len(xy)))], bounds)
         is_open = (layout.twin < 0) & ~is_rim[half_edges_of(layout.parent)]
         is_torn = is_open & (surface.twin[half_edges_of(layout.parent)] >= 0)
         if not ((is_torn if attempt else is_open) & (enters < leaves)).any():
             break
-    is_up = are_upright(xy, float(np.ptp(whole, axis=0).max()))
+    is_up = are_upright(xy, size)
     is_torn |= (layout.twin >= 0) & ~is_up[layout.twin // 3]
     kept = half_edges_of(where(is_up))
     parent, flat = layout.parent[is_up], frame.flat_of(xy[kept])
@@ -76,6 +77,8 @@ def _drift(surface: Surface, box: Floats) -> float:
 def _tangent_axes(frame: Frame, normal: Floats) -> Floats:
     """Returns the sticker's right, up and normal. It reads from outside, and keeps its up where it can."""
     right, up, front = frame.axes
+    if abs(front @ normal) < 0.5 and abs(front[2]) > 0.9 > abs(normal[2]):  # it lies level beside a wall
+        up = front
     lying = (right - (right @ normal) * normal) * (1 if front @ normal > -0.1 else -1)
     along = crosses(up, normal) + (up @ normal) ** 4 * lying
     along /= np.linalg.norm(along)
@@ -126,11 +129,36 @@ def _bends(surface: Surface, normal: Floats, box: Floats) -> Bools:
     altitude = 2 * surface.areas.repeat(3) / surface.lengths
     radius = np.minimum(altitude, altitude[surface.twin]) / np.arccos(surface.bends.clip(-1, _BENT))
     size = min(np.ptp(box, axis=0).min(), np.ptp(surface.points, axis=0).max())
-    is_tight = (surface.bends < _SHARP) | (surface.bends < _BENT) & (radius < _TIGHT * size)
-    is_bend: Bools = (surface.bends < _VERY_SHARP) | is_tight & (surface.normals @ normal < _AWAY)[
-        surface.twin // 3
-    ]
+    facing = (surface.normals @ normal)[surface.twin // 3]
+    is_bend: Bools = surface.bends < np.where(facing < _AWAY, _SHARP, _VERY_SHARP)
+    is_bend |= (surface.bends < _BENT) & (radius < _TIGHT * size) & (np.abs(facing) < _EDGE_ON)
+    tails, heads = surface.corners[bends := where(is_bend)], surface.corners[following(bends)]
+    line = components(len(surface.points), tails, heads)[tails]
+    spread = np.zeros(len(surface.points))
+    np.maximum.at(spread, line, norms(surface.points[heads] - surface.points[line]))
+    is_bend[bends] = spread[line] > _LONG * size
+    # Nor is a speck cut out.
+    inner = where(~is_bend & ~is_bend[surface.twin] & (surface.twin >= 0))
+    patch = components(len(surface.face), inner // 3, surface.twin[inner] // 3)
+    is_speck = (np.bincount(patch, surface.areas) < (_LONG * size) ** 2 / 4)[patch]
+    is_bend &= ~(is_speck.repeat(3) | is_speck[surface.twin // 3])
     return is_bend
+
+
+def _untangled(layout: Hinged, corners: Ints, xy: XY, size: float) -> XY:
+    """Returns the layout with the vertices of overturned triangles moved amid their neighbours."""
+    places, heads = np.zeros(corners.max() + 1, np.complex128), heads_of(corners)
+    places[corners], is_loose = xy, np.zeros(len(places), np.bool_)
+    is_inner = np.bincount(corners, layout.twin < 0) == 0
+    for attempt in range(_MOST_UNTANGLING):
+        if (is_up := are_upright(places[corners], size)).all():
+            break
+        is_loose[corners[~is_up.repeat(3)]] = True
+        if attempt % 8 == 7:
+            is_loose[corners[is_loose[heads]]] = True
+        sums = np.bincount(corners, places[heads].real) + 1j * np.bincount(corners, places[heads].imag)
+        places = np.where(is_loose & is_inner, sums / np.bincount(corners), places)
+    return places[corners]
 
 
 def _relaxed(surface: Surface, layout: Hinged, box: Floats) -> tuple[Ints, XY]:

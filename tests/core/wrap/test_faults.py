@@ -150,3 +150,36 @@ def test_nothing_lies_on_an_earlier_result(wrap):
     refused("overlaps another outline", PATCH, target, at, **options)
     second = put([box(-0.5, -0.1, 0.5, 0.1)], target, at, **options)
     assert volume(second) - volume(first) == pytest.approx(0.02, rel=0.03) and not second.warnings
+
+
+def test_two_parts_of_a_relief_that_meet_over_a_groove():
+    valley = terrain(lambda x, y: np.abs(x), cells=8)
+    banks = [box(-0.9, -0.5, -0.3, 0.5), box(0.3, -0.4, 0.9, 0.6)]
+    at = placed((0, 0, -0.1))
+    refused("runs into itself", banks, valley, at, thickness=0.6, merge=True)
+    assert not self_crossings(put(banks, valley, at, thickness=0.2, merge=True))
+
+
+def test_a_rough_surface_has_no_edge_to_hang_over():
+    smooth = ball(2, 160)
+    radii = 1 + np.random.default_rng(0).normal(0, 0.008, (len(smooth.points), 1))
+    rough = TargetMesh((smooth.points * radii).astype(np.float32), smooth.corners, smooth.face_starts)
+    solid = put([box(-0.8, -0.4, 0.8, 0.4)], rough, thickness=0.02, merge=True)
+    check_closed(solid)
+    assert not solid.warnings and solid_of(solid).genus() == 0
+
+
+def test_a_place_is_given_in_the_world():
+    with pytest.raises(OutlineError, match=r"near \(-?[01][.0-9]*, -1.7[0-9]*, 1[0-9.]*\)"):
+        put(
+            PATCH, cup(), placed((0, -5, 10.5), STANDING), placed((0, 0, 10)), thickness=0.3, relief="ENGRAVE"
+        )
+
+
+@pytest.mark.parametrize("wrap", ["UNFOLD", "AROUND"])
+def test_an_outline_does_not_land_on_a_boss_beside_it(wrap):
+    first = put([box(-0.1, -0.1, 0.1, 0.1)], cylinder(), thickness=0.2, merge=True)
+    target = TargetMesh(first.vertices, first.corners, first.face_starts)
+    second = put([box(-1, -0.1, 1, 0.1)], target, placed((0, -5, -0.4), STANDING), wrap=wrap, thickness=0.1)
+    assert volume(second) == pytest.approx(0.041, rel=0.01) and not second.warnings
+    assert second.vertices[:, 2].max() == pytest.approx(-0.3, abs=1e-3)

@@ -256,3 +256,17 @@ def test_a_cushion_swells_without_a_change_of_topology(merge):
     low, high = (put(RING, ball(), thickness=0.05, inflate=each, merge=merge) for each in (1e-6, 0.8))
     np.testing.assert_array_equal(low.corners, high.corners)
     assert volume(high) > volume(low) + 0.3
+
+
+def test_an_outline_that_lies_level_in_a_cylinder_stands_up_on_its_front():
+    solid = put(ELL, cylinder(1), placed(), thickness=0.1)
+    foot, toe, top = (at_flat(solid, *each) for each in ((0, 0), (1, 0), (0, 0.6)))
+    assert foot[1] < -0.99 and toe[0] > 0.7 and toe[2] == pytest.approx(0, abs=1e-4)
+    np.testing.assert_allclose(top - foot, (0, 0, 0.6), atol=1e-4)
+
+
+def test_a_decal_of_quads_clears_the_creases_that_it_cannot_follow():
+    target = ball(2, 10)
+    decal = put([box(-1, -0.3, 1, 0.3)], target, faces="ALL_QUADS")
+    above = distances(samples(decal, 0, 2000), target)
+    assert len(decal.face_starts) < 8002 and above.min() > 0 and above.max() < 0.02
