@@ -19,7 +19,7 @@ from .chart import Chart
 from .deliver import delivered
 from .follow import followed
 from .footprint import under
-from .frame import laid_flat
+from .frame import Frame, laid_flat
 from .landing import point_ahead
 from .loop_cuts import lifted_clear, with_loop_cuts
 from .merge import merged
