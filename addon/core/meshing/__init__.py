@@ -2,7 +2,7 @@
 
 `sizes` turns `max_edge` into lengths. `flat` triangulates level regions, with points from `refine`. `sloped`
 does so for what is level round a bevel, and cuts its bands along their `edge_rings`. Once the triangles are
-lifted, `faces` merges them. `all_quads` takes a route of its own: it lifts a coarse mesh, and then divides it.
+lifted, `faces` merges them. `all_quads` has a route of its own: it makes a coarse mesh and divides that.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from .refine.divide import divide_edges
 from .sizes import sizes_of
 from .sloped import sloped_meshes
 
-__all__ = ["MeshOptions", "in_quads", "triangulated", "with_faces", "in_quads_alone"]
+__all__ = ["MeshOptions", "in_quads", "in_quads_alone", "triangulated", "with_faces"]
 
 
 def triangulated(

@@ -1,10 +1,13 @@
 """Caps of convex quads alone, with a loop along each rim.
 
 The outline is read as `curves` and given `scales`. `respace` makes it coarse, with its points facing each
-other along `ladders`, and that is filled with `blocks`. `dividing` makes a `net` of quads of them: by
-`splitting`, `bending` to the curves, adding `loops` and `smoothing`. Level regions may take several
-`attempts`. A bevel is made on the coarse outline, and its faces are blocks too, once its `ridges` are tidied. A cap in place has
-`kept_rims`. Once a solid is finished, `walls` divides the triangles that are left there.
+other along `ladders` and without `slivers`, and that is filled with `blocks`. `dividing` makes a `net` of
+quads of them: by `splitting`, `bending` to the curves, adding `loops` or `cushion_rows`, and `smoothing`.
+The result is a `quad_mesh`.
+
+Level regions may take several `attempts`. A bevel is made on the coarse outline, and its faces are blocks
+too, once its `ridges` are tidied. A cap in place has `kept_rims`. Once a solid is finished, `walls` divides
+the triangles that are left there.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The coarse faces, or *blocks*, that are later divided into quads: ladders in strokes, and rows elsewhere."""
+"""The coarse faces, or *blocks*, that are divided into quads: ladders in strokes, and rows elsewhere."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ...base.halfedges import following, half_edges_of, heads_of
 from ...base.predicates import orient2d
 from ...base.shortcuts import polar
 from ...base.vectors import mean_widths
+from ...base.wedges import corners_between
 from ...cdt import triangulate_regions
 from ...cdt.flip import flip_edges, scattered
 from ...model.caps import Bands
@@ -22,7 +23,6 @@ from ...model.vertices import Vertices
 from ..faces.quads import best_pairs, sides_round, skews
 from ..refine.cavities import are_sound, cavities_in, heights_in, independent, walk
 from ..refine.points import insert_points
-from ..refine.segments import corners_between
 from ..refine.steiner import SteinerMesh
 from .respace import Respaced
 
@@ -36,7 +36,7 @@ _SLOPED_SKEW = math.radians(89)  # on a slope, any convex pair is better than cu
 
 
 def block_triangles(edges: Regions | Bands, loose: Vertices, outline: Respaced) -> TriMesh:
-    """Returns the triangles of the blocks, on a height field's edges and with a vertex at each loose point."""
+    """Returns the blocks' triangles, on a height field's edges and with a vertex at each loose point."""
     if isinstance(edges, Bands):
         mesh, is_slope = edges.mesh, edges.is_slope
     else:
@@ -51,7 +51,8 @@ def block_triangles(edges: Regions | Bands, loose: Vertices, outline: Respaced) 
 def with_rows(triangles: TriMesh, is_flat: Bools, longest: Floats, is_fine: bool = False) -> TriMesh:
     """Returns the Delaunay mesh with rows of points in from the constrained edges of its (t,) flat areas.
 
-    If it `is_fine`, its faces will not be divided, so strokes get rows too, and steps grow only beside a very fine rim.
+    Steps grow up to each patch's `longest`. If the mesh `is_fine`, its faces will hardly be divided, so
+    strokes get rows too, and steps stay short.
     """
     if not is_flat.any():
         return triangles
@@ -163,7 +164,8 @@ def _centre(mesh: SteinerMesh, first: int) -> None:
     corners = mesh.corners[used]
     edges = where(corners >= first)
     own, beyond, new = corners[edges] - first, mesh.xy[corners[following(edges)]], slice(first, count)
-    means = (np.bincount(own, beyond.real) + 1j * np.bincount(own, beyond.imag)) / np.bincount(own)
+    means = np.zeros(count - first, np.complex128)
+    np.add.at(means, own, beyond / np.bincount(own)[own])
     points, old = mesh.points[:count].copy(), mesh.xy[:count].copy()
     mesh.points[new], mesh.xy[new] = mesh.placed(means, mesh.heights[new], mesh.patch[new])
     triangles = corners.reshape(-1, 3)[edges // 3]

@@ -44,7 +44,7 @@ def _pieces(net: Net, longest: Floats) -> Ints:
 
 
 def _depths(net: Net) -> Floats:
-    """Returns each vertex's distance from the nearest one that is held, which it hears of from a neighbour."""
+    """Returns each vertex's distance from the nearest held one, as passed on from its neighbours."""
     tails, heads, is_free = net.faces.ravel(), heads_in(net.faces).ravel(), net.is_free()
     order, starts = tails.argsort(kind="stable"), starts_of(np.bincount(tails, minlength=len(net.xy)))
     nearest, depth, front = net.xy.copy(), np.where(is_free, np.inf, 0), where(~is_free)

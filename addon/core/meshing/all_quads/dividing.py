@@ -52,7 +52,7 @@ def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions
 
 
 def net_of(caps: Caps, loose: Vertices, most_skew: float) -> Net:
-    """Returns the caps' triangles as blocks, in pairs where their corners are within `most_skew` of square."""
+    """Returns the caps' triangles as blocks, in pairs whose corners are within `most_skew` of square."""
     mesh, is_slope = caps.front.mesh, sloping(caps)
     return Net.of(caps, paired(mesh, is_slope, most_skew), is_slope, vertices_at(mesh.vertices, loose))
 

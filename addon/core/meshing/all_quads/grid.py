@@ -13,7 +13,7 @@ _SKEWED, _MOST_SKEWED = 0.55, 0.25  # the sine of a poor corner, and the share o
 
 
 def grid_in(loop: XY) -> tuple[Ints, XY] | None:
-    """Returns (q, 4) quads and their inner points, which are numbered after the loop's; or None if none fit."""
+    """Returns (q, 4) quads and their inner points, numbered after the loop's; or None if no grid fits."""
     count, half = len(loop), len(loop) // 2
     if count % 2 or not 4 <= count <= _MOST_POINTS:
         return None

@@ -111,7 +111,7 @@ def _with_even_rims(regions: Regions, tries: int = 4) -> Regions:
     if not tries:
         points = vertices.points[regions.tails[counts > 0]]
         raise OutlineError(
-            f"near {format_point(points[0])} its edges are too close together for quads; try Merge by Distance",
+            f"near {format_point(points[0])} its edges are too close for quads; try Merge by Distance",
             points=points,
             index=int(vertices.planes.shape[vertices.patch[regions.tails[counts.argmax()]]]),
         )

@@ -108,4 +108,5 @@ def ladder_ends(curves: Curves, samples: Ints, corners: Ints, facing: Facing) ->
 def _nearest(stations: Ints, wanted: Ints) -> Ints:
     """Returns the nearest of the sorted stations to each wanted one, which lies between two of them."""
     after = stations.searchsorted(wanted).clip(1, len(stations) - 1)
-    return stations[after - (wanted - stations[after - 1] < stations[after] - wanted)]
+    below, above = stations[after - 1], stations[after]
+    return np.where(wanted - below < above - wanted, below, above)

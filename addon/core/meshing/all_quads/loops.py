@@ -26,7 +26,7 @@ _HALVINGS = 24  # of a depth that spoils a quad; by then it is lost in rounding
 
 
 def with_loops(net: Net, is_wanted: Bools) -> Net:
-    """Returns the convex quads with loops round the areas of the (f,) wanted ones, their constrained side first."""
+    """Returns the quads with loops round the (f,) wanted ones. A loop's quads begin on the rim."""
     chosen = where(is_wanted[net.held.edges >> 2])
     if not len(chosen):
         return net

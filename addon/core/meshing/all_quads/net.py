@@ -91,7 +91,8 @@ class Net:
 
     def is_pole(self) -> Bools:
         """Returns which free vertices have other than four edges."""
-        return self.is_free() & (np.bincount(self.faces.ravel(), minlength=len(self.xy)) != 4)
+        is_irregular: Bools = np.bincount(self.faces.ravel(), minlength=len(self.xy)) != 4
+        return self.is_free() & is_irregular
 
     def split(self, wanted: Ints, options: MeshOptions) -> Split:
         """Returns the split of each of the (4f,) half-edges into at least the wanted number of pieces."""
@@ -124,7 +125,7 @@ class Net:
         return net
 
     def with_faces(self, faces: Ints, parent: Ints, ends: Ints, origin: Ints) -> Net:
-        """Returns a level net with other faces, each in a `parent`. Its constrained half-edges have (2, k) ends."""
+        """Returns a level net with other faces, each in a `parent`, and the (2, k) constrained `ends`."""
         keys = pack(faces, heads_in(faces) & LOW_BITS).ravel()
         order = keys.argsort()
         held = Held(order[keys[order].searchsorted(pack(*ends))], origin, np.full((len(origin), 2), NO_CURVE))

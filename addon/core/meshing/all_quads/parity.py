@@ -22,7 +22,7 @@ _FLAT = 0.02  # the sine of a corner that counts as straight
 
 
 def without_triangles(net: Net) -> Net:
-    """Returns the level faces as quads, some with a straight corner. Each island has an even number of triangles."""
+    """Returns level faces as quads, some with a straight corner. No island has an odd number of triangles."""
     twin = twins_in(net.faces)
     is_cut = _paths(net.faces[:, 3] < 0, twin)
     cuts, middle = where(is_cut & (twin > np.arange(len(twin)))), np.full(len(twin), -1)
@@ -60,7 +60,7 @@ def without_triangles(net: Net) -> Net:
 
 
 def without_straight_corners(net: Net) -> Net:
-    """Returns the level quads, with a ring of four round a smaller one in place of each that is not convex."""
+    """Returns level quads, with five in place of each that is not strictly convex."""
     flat = where(least_sines(net.xy, net.faces) < _FLAT)
     outer = net.faces[flat]
     centres = net.xy[outer].mean(axis=1, keepdims=True)
@@ -71,14 +71,14 @@ def without_straight_corners(net: Net) -> Net:
     rings = np.stack([outer, np.roll(outer, -1, axis=1), np.roll(inner, -1, axis=1), inner], axis=2)
     quads = np.concatenate([net.faces, rings.reshape(-1, 4)])
     quads[flat] = inner
-    level, patch = (np.append(each, each[outer]) for each in (net.level, net.patch))
+    level, patch = np.append(net.level, net.level[outer]), np.append(net.patch, net.patch[outer])
     grown = replace(net, xy=np.append(net.xy, xy), level=level, patch=patch)
     face = np.append(np.arange(len(net.faces)), flat.repeat(4))
     return grown.with_faces(quads, face, net.held_ends(), net.held.origin)
 
 
 def _paths(is_triangle: Bools, twin: Ints) -> Bools:
-    """Returns which half-edges are crossed an odd number of times, as each triangle joins the nearest free one."""
+    """Returns the half-edges that an odd number of paths cross, each from a triangle to a near one."""
     twins, is_cut = twin.tolist(), np.zeros(len(twin), np.bool_)
     free = set(where(is_triangle).tolist())
     for first in sorted(free):

@@ -27,16 +27,15 @@ class QuadMesh(NamedTuple):
     def replaced(self, other: QuadMesh, is_replaced: Bools) -> QuadMesh:
         """Returns the mesh with the other's quads in the (patches,) chosen patches."""
         vertices = self.vertices.extended(other.vertices)
-        quads, is_held, labels = map(
-            np.concatenate, zip(self[1:], (other.quads + len(self.vertices), *other[2:]), strict=True)
-        )
+        quads = np.concatenate([self.quads, other.quads + len(self.vertices)])
+        is_held, labels = np.concatenate([self.is_held, other.is_held]), np.append(self.labels, other.labels)
         is_kept = is_replaced[vertices.patch] == (np.arange(len(vertices)) >= len(self.vertices))
         kept = where(is_kept[quads[:, 0]])
         number = is_kept.cumsum() - 1
         return QuadMesh(vertices.take(where(is_kept)), number[quads[kept]], is_held[kept], labels[kept])
 
     def triangles(self) -> tuple[TriMesh, Ints]:
-        """Returns two triangles for each quad, each with the diagonal last, and the quads' corner at theirs."""
+        """Returns two triangles for each quad, each with its diagonal last, and the corners that they use."""
         patch, count = self.vertices.patch, len(self.quads)
         vertices = self.vertices.take(by_patch := patch.argsort(kind="stable"))
         # The diagonal leaves a corner between two constrained sides, so that no triangle lies on them alone.

@@ -11,7 +11,7 @@ from ...model.wording import format_length, option_name
 from ..options import MeshOptions
 
 MAX_QUADS = 2_000_000
-"""Quads in the front of one shape. A solid may have half as many, and one with slopes or a cushion a third."""
+"""Quads in the front of one shape. A solid may have half as many, or a third if its front is not level."""
 
 
 def check_quads(counts: Floats | Ints, patch: Ints, planes: Planes, options: MeshOptions) -> None:

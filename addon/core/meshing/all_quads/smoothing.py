@@ -78,7 +78,7 @@ def shortened(xy: XY, quads: Ints, is_free: Bools, longest: Floats) -> XY:
 
 
 def approached(old: XY, new: XY, quads: Ints, longest: Floats | None = None) -> XY:
-    """Returns the points as near to the new ones as leaves each quad convex, and within its `longest` side."""
+    """Returns the points as near to the new ones as leaves each quad convex and within its `longest`."""
     xy, tries = new.copy(), np.zeros(len(old), np.int64)
     due = where((old != new)[quads].any(axis=1))
     quads = quads[due]

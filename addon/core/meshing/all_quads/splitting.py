@@ -47,7 +47,8 @@ def ring_pieces(faces: Ints, twin: Ints, wanted: Ints) -> Ints:
     some = where((wanted > 1) & (faces.ravel() >= 0))
     np.maximum.at(most, ring[some], wanted[some])
     most[ring[4 * where(faces[:, 3] < 0)]] = 2
-    return most[ring]
+    pieces: Ints = most[ring]
+    return pieces
 
 
 class Split:
@@ -111,7 +112,7 @@ class Split:
         return np.append(values, values[self._faces[self._owner[self._new_points()], 0]])
 
     def pieces_of(self, edges: Ints) -> tuple[Ints, Ints, Ints]:
-        """Returns the half-edges that these are cut into, with the position of each one's whole and its step."""
+        """Returns the half-edges that these are cut into, which each is a piece of, and which piece."""
         whole = owners(self._pieces[edges])
         step, face, side = ranges(0 * edges, self._pieces[edges]), edges[whole] >> 2, edges[whole] & 3
         n, m = self._pieces[4 * face], self._pieces[4 * face + 1]
