@@ -34,8 +34,8 @@ IMAGES = ROOT / "docs" / "images"
 WINDOW_SIZE, EXAMPLE_SIZE, GUTTER = (1280, 880), (660, 440), 4
 TITLE_THICKNESS, TITLE_BEVEL = 0.14, 0.05
 JOBS = ["keychain", "cookie_cutter", "line_icon", "badge", "walls", "town", "cutout", "banner"]
-METALS = ["title", "bevel", "frame", "quads", "mug"]
-SHADED = ["bottle", "ball", "hills"]
+METALS = ["title", "bevel", "frame", "quads", "balloons", "mug"]
+SHADED = ["bottle", "ball", "hills", "puffy_sticker"]
 RENDERS = [*METALS, *SHADED, *JOBS, "name_plate", "leaf", "options"]
 OPTIONS: dict[str, dict[str, Any]] = {
     "Triangles": {},
