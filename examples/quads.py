@@ -16,9 +16,11 @@ def build() -> list[Any]:
     bpy.ops.object.text_add()
     text: Any = bpy.context.object
     text.data.body, text.data.align_x, text.data.resolution_u = "Sage 8", "CENTER", 32
-    text.data.offset, text.data.space_character, text.data.space_word = 0.018, 1.06, 0.5
+    text.data.space_character, text.data.space_word = 1.06, 0.5
     text.data.materials.append(studio.metal(studio.GOLD))
-    (title,) = fill([text], faces="ALL_QUADS", thickness=0.1, bevel=0.02, bevel_segments=1, hide_source=True)
+    (title,) = fill(
+        [text], faces="ALL_QUADS", offset=0.012, thickness=0.1, bevel=0.02, bevel_segments=2, hide_source=True
+    )
 
     cage, edges = (studio.add_object(title.data.copy(), (0, 1, 0)) for _ in range(2))
     studio.paint(cage, (0.16, 0.3, 0.5))

@@ -44,7 +44,7 @@ def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions
     if options.inflate:  # four rows across a stroke would show as facets
         wanted = np.maximum(wanted, 2 - net.is_slope.repeat(4))
     net = _bent(_cut(net, wanted, options), curves)
-    if options.makes_solid and not (options.has_slopes or options.inflate):
+    if options.makes_solid and not options.inflate:
         net = with_even_loops(net, outline.scales.loop * (mesh.vertices.zoom() / curves.zoom))
     net = replace(smoothed(net, 3, longest=longest), pinned=pinned)
     net = no_longer_than(net, longest, options)

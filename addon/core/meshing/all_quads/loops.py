@@ -103,13 +103,14 @@ def with_even_loops(net: Net, depth: Floats) -> Net:
 
     Subdivision rounds a solid's edge as far in as the loop reaches, so an uneven one would show as ripples.
     """
-    a, b, c, d = (net.faces.ravel()[_next(net.held.edges, k)] for k in range(4))
+    edges = net.held.edges[~net.is_slope[net.held.edges >> 2]]
+    a, b, c, d = (net.faces.ravel()[_next(edges, k)] for k in range(4))
     outer, inner = np.append(a, b), np.append(d, c)
     spokes = net.xy[inner] - net.xy[outer]
     reach = (spokes * np.tile(polar(net.xy[b] - net.xy[a])[1].conj(), 2)).imag
     moves = spokes * ((depth[net.patch[inner]] / np.maximum(reach, 1e-300)).clip(*_MOST_CHANGE) - 1)
     xy, free = net.xy.copy(), where(net.is_free()[inner])
-    np.add.at(xy, inner[free], (moves / np.bincount(inner)[inner])[free])
+    np.add.at(xy, inner[free], (moves / np.bincount(inner, minlength=1)[inner])[free])
     return replace(net, xy=approached(net.xy, xy, net.faces), pinned=np.append(net.pinned, inner))
 
 

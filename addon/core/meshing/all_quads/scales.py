@@ -92,7 +92,8 @@ def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain
         needed = np.full(count, np.inf)
     typical = _means(width, lengths, patch, count)
     sliver = np.minimum(_FEWEST_ULPS * ulp, typical / _SLIVER) / zoom
-    loop = np.minimum(_LOOP * typical, 0.6 * longest * grain.edge)
+    # A bevel takes up about half of a stroke.
+    loop = np.minimum(_LOOP * typical / (1 + options.has_slopes), 0.6 * longest * grain.edge)
     width, edge = narrowest[curves.edge], longest[curves.patch]
     # However large the quads are, a bump that shows in the whole is part of the shape.
     size = np.maximum(_sizes(xy, vertices.patch, count), ulp)
