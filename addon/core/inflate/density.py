@@ -15,9 +15,7 @@ from ..model.triangles import TriMesh
 # Rows from the seam to the crest of a stroke, and of a disc. Ten lose 0.6% of a sphere's volume.
 _STROKE_STEPS, _DISC_STEPS = 6, 10
 _SHORTEST = 1.8  # of a panel's half width, over its steps: no corner is worth shorter pieces of seam
-_MORE_PIECES = (
-    500  # than four for each edge, that a panel's seams are divided into; so a hairline stays cheap
-)
+_MORE_PIECES = 500  # than four for each edge, that a panel's seams are divided into at most
 _CLOSE = 0.05  # of a panel's half width: about how close the points of a row stay
 _FEWEST_ULPS = 24  # between rows, so that rounding neither turns their faces over nor ripples them
 _OF_MAX_EDGE = 0.65  # the longest side of a row's quad, whose diagonal is then short enough too
@@ -32,6 +30,7 @@ class Density(NamedTuple):
     along: Floats  # one over this length is
     longest: Floats  # `max_edge`, or infinite
     finest: Floats  # the least distance between points that rounding allows
+    least: Floats  # a shorter edge of the crest is not halved for its bend, so a hairline stays cheap
     steps: Floats  # rows from the seam to the crest
 
 
@@ -54,8 +53,7 @@ def density_of(mesh: TriMesh, points: Ints, max_edge: float) -> Density:
     share = (length / (_CLOSE * width) / count).clip(max=1)
     rows = (CUSHION_POINTS / (points[patch] * share)).clip(1)
     steps, thrift = np.minimum(steps, np.floor(rows) + 1), np.maximum(_STROKE_STEPS / rows, 1)
-    shortest = np.maximum(
-        np.maximum(_SHORTEST * width / steps, length / (_MORE_PIECES + 4 * count)) * thrift**2, 4 * finest
-    )
+    pieces = (CUSHION_POINTS / steps * count / points[patch]).clip(count, 4 * count + _MORE_PIECES)
+    shortest = np.maximum(np.maximum(_SHORTEST * width / steps, length / pieces) * thrift**2, 4 * finest)
     along = np.maximum(_OF_MAX_EDGE * longest, finest / 4)
-    return Density(zoom, width, shortest, along, longest, finest, steps)
+    return Density(zoom, width, shortest, along, longest, finest, length / pieces / 4, steps)

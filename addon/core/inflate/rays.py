@@ -33,7 +33,7 @@ class Rays(NamedTuple):
     direction: XY  # of length 1
     reach: Floats  # the zoomed distance to the medial axis, or less
     onward: Ints  # the next ray along the seam
-    apart: Floats  # the distance to that one
+    apart: Floats  # the distance to that one's start
     panel: Ints
     is_tip: Bools  # it starts at a sharp convex corner, between two rays that do not
 
@@ -55,7 +55,7 @@ def rays_of(mesh: TriMesh, density: Density) -> Rays:
     turn = seams.turn[seam]
     is_tip = (turn > _TIP) & (np.maximum(turn[onward], turn[inverse(onward)]) < CORNER)
     apart = np.abs(xy[vertex[onward]] - xy[vertex])
-    apart = np.where(apart > 0, apart, _FAN / 3 * np.minimum(reach, reach[onward]))
+    is_tip &= reach < 2 * apart  # else its edges are lost in rounding
     rays = Rays(vertex, direction, reach, onward, apart, mesh.labels[seams.edges // 3][seam], is_tip)
     return _smoothed(evened(rays, reach))
 

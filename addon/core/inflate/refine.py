@@ -70,6 +70,7 @@ def _is_coarse(at_ends: Solution, length: Floats, panel: Ints, density: Density)
     in_space = np.hypot(length, height[1] - height[0])
     allowed = np.minimum(_SAG * density.width[panel], np.maximum(_PINCH * height.mean(axis=0), _SEEN))
     is_bent = (turn > _BEND * math.pi / 2 / density.steps[panel]) & (in_space * turn / 8 > allowed)
+    is_bent &= length > density.least[panel]
     is_long = in_space > _OF_MAX_EDGE * density.longest[panel]
     return np.asarray((is_bent | is_long) & (length > np.maximum(allowed, density.finest[panel])))
 

@@ -70,10 +70,22 @@ def _overlaid(front: TriMesh, panels: Panels, graded: Graded, labels: Ints, loos
         (inner_tails, inner_heads, 0 * inner_tails, 0 * inner_tails),
         strict=True,
     )
-    whole = triangulate_regions(rearrange(Edges.of(vertices, *map(np.concatenate, columns))))
+    whole = triangulate_regions(_snapped(Edges.of(vertices, *map(np.concatenate, columns))))
     free_old, free_new = old[front.twin[old] >= 0], mesh.twin[new] >= 0
     free = np.append(tails[free_old], new_tails[free_new]), np.append(heads[free_old], new_heads[free_new])
     return _released(whole, vertices, *free)
+
+
+def _snapped(edges: Edges) -> Regions:
+    """Returns the edges split where they cross, and where one passes a vertex within rounding.
+
+    A symmetric drawing's borders run along rays, and would else leave slivers there.
+    """
+    planes = edges.vertices.planes
+    tolerance = np.maximum(planes.tolerance, planes.ulps(edges.vertices.largest_coordinates()))
+    loosely = replace(edges.vertices, planes=replace(planes, tolerance=tolerance))
+    regions = rearrange(replace(edges, vertices=loosely))
+    return replace(regions, vertices=replace(regions.vertices, planes=planes))
 
 
 def _released(mesh: TriMesh, vertices: Vertices, tails: Ints, heads: Ints) -> TriMesh:

@@ -15,7 +15,7 @@ MAX_SLOPED_VERTICES = 4_000_000
 MAX_ISLAND_VERTICES = 1_200_000
 """Vertices of one island of such a solid, which has to be made all at once."""
 
-CUSHION_POINTS = 120_000
+CUSHION_POINTS = 96_000
 """Points in the rows of one patch's cushion, if they can be fewer. An outline of 50,000 then fits in 1 GB."""
 
 MAX_CROSSINGS = 1_000_000
