@@ -45,8 +45,7 @@ from .planes.parallel import flattened
 from .planes.patches import find_planes
 from .reshape import ReshapeOptions, by_object, combined, reshaped
 from .search.copies import cancelled_rings
-from .wrap.onto import charted, flat_faces, wrapped
-from .wrap.options import WrapOptions
+from .wrap import WrapOptions, charted, flat_faces, remembered, wrapped
 
 Meshes = dict[int, Mesh]
 """The meshes of one shape, by the object of its labels. One that is reshaped away is missing."""
@@ -195,10 +194,9 @@ def _wrapped_meshes(figure: Figure, options: Options, progress: Progress) -> _Fo
     """Returns the meshes of a reshaped figure of one shape, on that shape's target."""
     wrap = options.read(WrapOptions)
     figure, footing = charted(figure, wrap)
-    faces = flat_faces(
-        options.faces, is_refined=bool(options.max_edge or options.min_angle or options.inflate)
-    )
-    flat = _flat_meshes(figure, replace(options, faces=faces), progress)
+    is_refined = bool(options.max_edge or options.min_angle or options.inflate)
+    built = replace(options, faces=flat_faces(options.faces, is_refined))
+    flat = remembered(figure, built, partial(_flat_meshes, figure, built, progress))
     return {key: wrapped(mesh, footing, wrap) for key, mesh in flat.items()}
 
 
