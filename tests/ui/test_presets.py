@@ -79,7 +79,7 @@ def test_a_bundled_preset_works_on_new_text(preset):
     pick(preset, settings)
     assert bpy.ops.object.earclip_fill(**option_values(settings)) == {"FINISHED"}
     result = bpy.context.object
-    assert solid_volume(result) > 0 if settings.thickness else result.dimensions.z == 0
+    assert solid_volume(result) > 0 if options_of(settings).makes_solid else result.dimensions.z == 0
 
 
 def test_a_bundled_preset_leaves_how_a_file_is_read():
