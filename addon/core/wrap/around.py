@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Floats, Ints, dense_ids, distinct, owners, range_pairs, ranges, where
+from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, distinct, owners, range_pairs, ranges, where
 from ..base.halfedges import following, half_edges_of, heads_of
 from ..base.keys import pack
-from .chart import Chart, are_upright, box_round, reach_into
+from ..base.vectors import crosses, norms
+from .chart import Chart, are_upright, areas_of, box_round, reach_into
 from .faults import NO_SIDE, OVERLAPS
 from .frame import Frame
 from .landing import Landing, landing_of
 from .pieces import Cuts, Pieces, split
-from .surface import Surface, faces_within, sheets_of, surface_of
+from .surface import Surface, faces_within, sheets_of
 
 _UPRIGHT = 0.1  # the least of a face's normal that points away from the axis, or towards it
 _OFF_CENTRE = 0.3  # radii by which the target's origin may be off its middle, and still be on its axis
@@ -26,7 +27,8 @@ _MOST_TURNS = 16  # of a strip that winds up the target
 _TOO_LONG = 1.01  # a label this much longer than a turn still closes: a 16-gon is 0.6% short of its circle
 _SEAM = 4e-5  # of a turn: the gap between the ends of a closed label, which keeps them distinct in float32
 _ZIGZAG = 1e-4  # of the size: how far a straight line may be pushed aside where it crosses a tapered face
-_MOST_SLICES = 200
+_MOST_STRETCH, _SPECK = 5.0, 1e-3  # either way; and the share of the size under which that does not count
+_MOST_SLICES, _MOST_SLICING, _MANY_SLICES = 200, 7, 30_000  # of one edge; rounds; and in all
 _WIDEST_CHORD = 0.9 * math.pi  # across a wider gap in the section, lengths are those of an arc
 
 
@@ -87,31 +89,26 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
     if 1 - _SEAM < turns < _TOO_LONG:
         ruler = ruler._replace(along=ruler.along * turns / (1 - _SEAM))
 
-    kept = half_edges_of(under := distinct(_under(ruler, plan, height, box)[0][::3] // 3))
-    parent, plan, height = parent[under], plan[kept], height[kept]
-    vertex, weights = surface.corners[half_edges_of(parent)], None
-    if (counts := _slices_needed(ruler, plan, height, _ZIGZAG * size)).max(initial=0) > 1:
-        pieces, points = _sliced(surface, parent, counts)
-        parent, vertex, weights = pieces.face, pieces.corners, pieces.values
-        plan, height = view.of(points, vertex)
+    pieces, points, noise = _sliced(surface, parent, view, ruler, box)
+    parent, vertex, weights = pieces.face, pieces.corners, pieces.values if noise else None
+    plan, height = view.of(points, vertex)
     rows, turn, xy = _under(ruler, plan, height, box)
-    kept = half_edges_of(where(are_upright(xy, size)))
+    is_fit = are_upright(xy, size) & _keep_their_shape(plan[rows], height[rows], xy, size)
+    kept = half_edges_of(where(is_fit))
     rows, corners = rows[kept], dense_ids(pack(turn[kept] - turn.min(initial=0), vertex[rows[kept]]))[0]
     weights, rank = None if weights is None else weights[rows], np.abs(plan[rows]) * -view.outward
     flat = frame.flat_of(xy[kept])
-    return Chart(frame, surface, box_round(outline), parent[rows[::3] // 3], corners, flat, weights, rank)
+    return Chart(
+        frame, surface, box_round(outline), parent[rows[::3] // 3], corners, flat, weights, rank, noise=noise
+    )
 
 
 def _side(frame: Frame, landing: Landing, box: Floats) -> tuple[Surface, _View, Ints]:
     """Returns the surface at the label's heights, its view, and the triangles of the label's side."""
     up = 1 if frame.axes[1, 2] > -0.1 else -1
     low, high = np.sort(landing.point[2] + up * np.array([min(box[0, 1], 0), max(box[1, 1], 0)]))[:, None]
-    surface = surface_of(frame, np.append(faces_within(frame, np.eye(3)[2:], low, high), landing.face))
-    surface = surface.flipped() if landing.is_flipped else surface
-    first, plan = (
-        landing.triangle_in(surface),
-        (surface.points[:, 0] + 1j * surface.points[:, 1])[surface.corners],
-    )
+    surface, first = landing.surface_round(frame, faces_within(frame, np.eye(3)[2:], low, high))
+    plan = (surface.points[:, 0] + 1j * surface.points[:, 1])[surface.corners]
     axis = _axis(surface, plan, first)
     middle = plan[::3] + plan[1::3] + plan[2::3] - 3 * axis
     facing = ((surface.normals[:, 0] - 1j * surface.normals[:, 1]) * middle).real / (np.abs(middle) + 1e-300)
@@ -214,35 +211,77 @@ def _under(ruler: _Ruler, plan: XY, height: Floats, box: Floats) -> tuple[Ints, 
     return rows, turns, xy
 
 
-def _slices_needed(ruler: _Ruler, plan: XY, height: Floats, zigzag: float) -> Ints:
-    """Returns into how many parts each half-edge must be cut, for a straight line to stay so on the label.
+def _keep_their_shape(plan: XY, height: Floats, xy: XY, size: float) -> Bools:
+    """Returns False for each triangle that a label would be too stretched on, such as a top or a pole."""
+    points, onward = np.stack([plan.real, plan.imag, height], axis=1), heads_of(np.arange(len(xy)))
+    sides, slack = points[onward] - points, _SPECK * size
+    lengths = np.stack([norms(sides), np.abs(xy[onward] - xy)])
+    areas = np.stack([norms(crosses(sides[::3], sides[1::3])), 2 * np.abs(areas_of(xy))])
+    widths = areas / (lengths.reshape(2, -1, 3).max(axis=2) + 1e-300)
+    is_like = (lengths.max(axis=0) < _MOST_STRETCH * lengths.min(axis=0) + slack).reshape(-1, 3).all(axis=1)
+    keep: Bools = is_like & (widths.max(axis=0) < _MOST_STRETCH * widths.min(axis=0) + slack)
+    return keep
 
-    A cup's face is a trapezoid and its chart a rectangle, so its two triangles are stretched unlike. Level
-    slices mend that.
+
+def _sliced(
+    surface: Surface, parent: Ints, view: _View, ruler: _Ruler, box: Floats
+) -> tuple[Pieces, Floats, float]:
+    """Returns the triangles under the box in slices, their points, and how far they push a line aside.
+
+    A cup's face is a trapezoid and its chart a rectangle, so its two triangles are stretched unlike, and a
+    straight line zigzags across them. Thin slices mend that. Their values are barycentric weights.
     """
+    points, corners = surface.points, surface.corners[half_edges_of(parent)]
+    weights, starts = np.tile(np.eye(3), (len(parent), 1)), 3 * np.arange(len(parent) + 1)
+    pieces, zigzag = (
+        Pieces(corners, starts, parent, weights, 0 * corners),
+        _ZIGZAG * np.ptp(box, axis=0).max(),
+    )
+    for attempt in range(_MOST_SLICING):
+        near = box + (box - box.mean(axis=0)) * 0.2  # slicing moves the sides of a triangle a little
+        pieces = pieces.take(distinct(_under(ruler, *view.of(points, pieces.corners), near)[0][::3] // 3))
+        errors, rises = _errors(ruler, *view.of(points, pieces.corners))
+        if (worst := errors.max(initial=0)) <= zigzag * (1 + bool(attempt)) or len(
+            pieces.face
+        ) > _MANY_SLICES:
+            break
+        counts = np.sqrt(errors / zigzag)
+        if not attempt:  # a face with short level sides needs only level slices
+            is_narrow = (errors.min(axis=1) < zigzag) & (rises.min(axis=1) < 0.01 * rises.max(axis=1))
+            level = (
+                errors.max(axis=1, keepdims=True)
+                / zigzag
+                * rises
+                / (rises.max(axis=1, keepdims=True) + 1e-300)
+            )
+            counts = np.where(
+                is_narrow[:, None] & (level.max(axis=1, keepdims=True) < _MOST_SLICES), level, counts
+            )
+        pieces, points = _divided(
+            pieces, points, np.ceil(counts.ravel()).clip(1, _MOST_SLICES).astype(np.int64)
+        )
+    return pieces, points, float(worst) if len(points) > len(surface.points) else 0.0
+
+
+def _errors(ruler: _Ruler, plan: XY, height: Floats) -> tuple[Floats, Floats]:
+    """Returns (t, 3) how far each half-edge's middle is from that of its layout, and how far it rises."""
     onward = heads_of(np.arange(len(plan)))
     xy = ruler.laid_out(plan, height, beside := plan[::3].repeat(3))[1]
     middles = ruler.laid_out((plan + plan[onward]) / 2, (height + height[onward]) / 2, beside)[1]
-    errors = np.abs(middles - (xy + xy[onward]) / 2).reshape(-1, 3) / zigzag
-    rises = np.abs(height[onward] - height).reshape(-1, 3)
-    level = errors.max(axis=1, keepdims=True) * rises / (rises.max(axis=1, keepdims=True) + 1e-300)
-    counts: Ints = np.ceil(np.maximum(level, np.sqrt(errors))).clip(1, _MOST_SLICES).astype(np.int64).ravel()
-    return counts
-
-
-def _sliced(surface: Surface, parent: Ints, counts: Ints) -> tuple[Pieces, Floats]:
-    """Returns the triangles in pieces, whose values are barycentric weights, and the points of those."""
-    every, weights = np.arange(len(counts)), np.tile(np.eye(3), (len(parent), 1))
-    whole = Pieces(
-        surface.corners[half_edges_of(parent)], 3 * np.arange(len(parent) + 1), parent, weights, 0 * every
+    return np.abs(middles - (xy + xy[onward]) / 2).reshape(-1, 3), np.abs(height[onward] - height).reshape(
+        -1, 3
     )
-    edge, tails, heads = whole.edges(every)
+
+
+def _divided(pieces: Pieces, points: Floats, counts: Ints) -> tuple[Pieces, Floats]:
+    """Returns the triangles with each half-edge in so many equal parts at least, and their points."""
+    edge, tails, heads = pieces.edges(every := np.arange(len(counts)))
     cuts = np.zeros(len(tails), np.int64)
     np.maximum.at(cuts, edge, counts - 1)
     owner = owners(cuts)
     along = ranges(np.ones_like(cuts), cuts) / (cuts[owner] + 1)
-    low, high = surface.points[tails[owner]], surface.points[heads[owner]]
-    points = np.concatenate([surface.points, low + along[:, None] * (high - low)])
-    return split(
-        whole, every, edge, Cuts(owner, along, len(surface.points) + np.arange(len(owner))), points
-    ), points
+    new = Cuts(owner, along, len(points) + np.arange(len(owner)))
+    points = np.concatenate(
+        [points, points[tails[owner]] + along[:, None] * (points[heads] - points[tails])[owner]]
+    )
+    return split(pieces, every, edge, new, points), points

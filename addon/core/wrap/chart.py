@@ -57,6 +57,7 @@ class Chart:
     weights: Floats | None = None  # (3k, 3) of each corner in its parent; None where it is the parent's own
     rank: Floats | None = None  # (3k,) where triangles overlap, the one in which this is least is seen
     is_torn: Bools | None = None  # (3k,) the surface goes on past the half-edge, but could not be laid out
+    noise: float = 0.0  # how far a straight line may be pushed aside by the way that the chart was made
 
     @cached_property
     def twin(self) -> Ints:

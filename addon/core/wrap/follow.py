@@ -23,6 +23,7 @@ _MOST_ROUNDS = 40  # each about halves the faces that are left, and a dozen is u
 # Each round allows this much more, or the edges beside one that only just passed would be cut without end.
 _LOOSER = 0.3
 _NEAREST = 2e-6  # of the size: a cut no further than this from an end would be lost in float32
+_NOISY = 2.5  # times its noise, by which a line may stray sideways on a chart without being followed
 _INSIDE = 1.5  # tolerances by which the inside of a face may stray: on a ball, 4/3 of what its edges do
 
 
@@ -97,8 +98,11 @@ def needed_cuts(
         points[rows] = (
             start + along[rows, None] * chord + dots(points[rows] - start, outward)[:, None] * outward
         )
+    leeway = None
+    if _NOISY * bend.chart.noise > tolerance:
+        leeway = unit(bend.rising.take(crossings.edge, axis=0)), tolerance / (_NOISY * bend.chart.noise)
     is_kept = _corners_of_polylines(
-        edge, bend.gauged(points), bend.gauged(starts), bend.gauged(ends), tolerance
+        edge, (bend.gauged(points), bend.gauged(starts), bend.gauged(ends)), tolerance, leeway
     )
     is_kept &= np.minimum(along, 1 - along) * np.abs(xy[heads] - xy[tails])[edge] > _NEAREST * bend.chart.size
     edge, along = edge[is_kept], along[is_kept]
@@ -107,15 +111,21 @@ def needed_cuts(
 
 
 def _corners_of_polylines(
-    line: Ints, points: Floats, starts: Floats, ends: Floats, tolerance: float
+    line: Ints, given: tuple[Floats, Floats, Floats], tolerance: float, leeway: tuple[Floats, float] | None
 ) -> Bools:
-    """Returns which of the points along lines, between these starts and ends, Douglas and Peucker keep."""
+    """Returns which points Douglas and Peucker keep, given the points along lines, their starts and ends.
+
+    With `leeway`, which has a normal for each point and a factor, distances along the surface count less.
+    """
+    points, starts, ends = given
     is_kept, open_points = np.zeros(len(line), np.bool_), np.arange(len(line))
     while len(line):
         chords = ends - starts
         chords /= np.maximum(norms(chords), 1e-300)[:, None]
         aside = crosses(points - starts.take(line, axis=0), chords.take(line, axis=0))
         distances, begins = dots(aside, aside), changes(line)
+        if leeway:
+            distances -= (1 - leeway[1] ** 2) * dots(aside, leeway[0].take(open_points, axis=0)) ** 2
         worst, run = first_extremes(distances, where(begins), np.maximum), begins.cumsum() - 1
         is_far = distances[worst] > tolerance**2
         far = worst[is_far]

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints, where
 from ..base.vectors import crosses, dots, norms, unit
 from .frame import Frame
-from .surface import Surface, barycentric, faces_within, ground_among, triangles_of
+from .surface import Surface, barycentric, faces_within, ground_among, surface_of, triangles_of
 
 _TIE = 1e-5  # of the coordinates: points that are as near as this are equally near
 _TURNED_AWAY = -0.5  # the cosine between the outline's normal and that of a face whose back it sees
@@ -22,14 +22,15 @@ class Landing(NamedTuple):
     normal: Floats  # (3,) on the side that the result stands on; between the faces' own, on an edge
     face: int
     corners: Ints  # (3,) of the target, round the triangle of that face which the point lies in
-    is_flipped: bool  # that side is the back of the faces
 
-    def triangle_in(self, surface: Surface) -> int:
-        """Returns the triangle of the surface that the point lies in, or the nearest."""
+    def surface_round(self, frame: Frame, faces: Ints) -> tuple[Surface, int]:
+        """Returns these faces as seen from the result's side, and the triangle that the point lies in."""
+        surface = surface_of(frame, np.append(faces, self.face))
         own = where((surface.within == self.corners).all(axis=1))
-        own = own if len(own) else np.arange(len(surface.face))
+        own = own if len(own) else np.arange(len(surface.face))  # it was a sliver
         nearest = nearest_points(surface.points[surface.corners.reshape(-1, 3)[own]], self.point)
-        return int(own[norms(nearest - self.point).argmin()])
+        first = int(own[norms(nearest - self.point).argmin()])
+        return surface.flipped() if surface.normals[first] @ self.normal < 0 else surface, first
 
 
 def landing_of(frame: Frame, upright: float = 0.0) -> Landing | None:
@@ -47,7 +48,7 @@ def landing_of(frame: Frame, upright: float = 0.0) -> Landing | None:
             break
     if landing is None or not _sees_only_the_back(frame, landing):
         return landing
-    return landing._replace(normal=-landing.normal, is_flipped=True)
+    return landing._replace(normal=-landing.normal)
 
 
 def point_ahead(frame: Frame) -> Floats | None:
@@ -77,11 +78,12 @@ def _nearest(frame: Frame, faces: Ints, upright: float) -> Landing | None:
     best = ties[
         (normals[ties] @ (frame.axes[2] - 0.1 * frame.axes[1]) - distances[ties] / tie * 1e-3).argmax()
     ]
+    normals *= np.where(normals @ normals[best] < -0.9, -1, 1)[:, None]  # one may be wound the wrong way
     ties = ties[(norms(points[ties] - points[best]) <= tie) & (normals[ties] @ normals[best] > 0.5)]
     # Each plane counts once, however many triangles it is cut into.
     alike = (normals[ties[:64]] @ normals[ties[:64]].T > 1 - 1e-6).sum(axis=1)
     (normal,) = unit((normals[ties[:64]] / alike[:, None]).sum(axis=0, keepdims=True))
-    return Landing(points[best], normal, int(face[fit[best]]), within[fit[best]], False)
+    return Landing(points[best], normal, int(face[fit[best]]), within[fit[best]])
 
 
 def nearest_points(corners: Floats, point: Floats) -> Floats:

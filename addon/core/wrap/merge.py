@@ -29,7 +29,7 @@ def merged(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
     points[rim[0], 2] = 0
     guide = bend.levelled() if options.inflate else bend
     vertices = guide.bent(points)
-    hole = hole_for(*rim, vertices, bend.chart, tolerance)
+    hole = hole_for(*rim, vertices, bend.chart, max(tolerance, bend.chart.noise))
     inlay = (
         Inlay.of(faces, points, flat.materials, is_back)
         if flat.is_solid and options.meeting == "INLAY"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrangement.overlay import mixed_patches, overlay
 from ..base.arrays import XY, Ints
 from ..model.errors import OutlineError
 from ..model.figure import Figure
@@ -63,6 +64,10 @@ def charted(figure: Figure, options: WrapOptions) -> tuple[Figure, Footing]:
     height *= frame.stretch[2, 2] / frame.stretch[0, 0] * (1 if options.meeting == "EMBOSS" else -1)
     chart = _chart(frame, figure.regions, options.wrap)
     figure, warnings = on_chart(figure, chart, height, options.wrap == "PROJECT")
+    if options.meeting == "INLAY" and (is_mixed := mixed_patches(figure.regions)).any():
+        # The walls of a colour that is thinner than the tolerance would pass through each other.
+        regions = overlay(figure.regions, [], is_mixed, lambda label, _: label, _OF_SIZE * chart.size)
+        figure = replace(figure, regions=regions if len(regions.tails) else figure.regions)
     if options.merges:  # one solid cannot be several objects
         figure = replace(figure, labels=labels._replace(object=0 * labels.object))
     thinnest = labels.thickness.min(initial=np.inf, where=labels.thickness > 0)

@@ -22,7 +22,7 @@ from ..base.arrays import (
 )
 from ..base.connectivity import components
 from ..base.halfedges import following, half_edges_of, heads_of, others
-from ..base.keys import edge_keys
+from ..base.keys import edge_keys, pack
 from ..base.vectors import SLANT, crosses, dots, norms, unit
 from ..polygons import face_triangles
 from .frame import Frame
@@ -155,11 +155,11 @@ def surface_of(frame: Frame, faces: Ints) -> Surface:
         (corners[:, 0] != corners[:, 1]) & (corners[:, 1] != corners[:, 2]) & (corners[:, 2] != corners[:, 0])
     )
     kept, points = where(is_whole), points[sample] @ frame.from_target.T
-    corners = corners[kept].ravel()
+    corners, twin = _wound_alike(corners[kept].ravel())
     surface = Surface(
         points,
         corners,
-        twins_of(corners),
+        twin,
         face[kept],
         within[kept],
         used[sample],
@@ -185,15 +185,36 @@ def sheets_of(surface: Surface, triangles: Ints) -> Ints:
 
 def twins_of(corners: Ints) -> Ints:
     """Returns each half-edge's twin, or -1 unless exactly one other joins its ends, and the other way."""
-    keys = edge_keys(corners, heads_of(corners))
-    order = keys.argsort()
-    firsts = where(np.append(changes(keys[order]), True))
-    pairs = firsts[:-1][np.diff(firsts) == 2]
-    one, other = order[pairs], order[pairs + 1]
+    one, other = _pairs(corners)
     opposed = where(corners[one] != corners[other])
     twin = np.full(len(corners), -1)
     twin[one[opposed]], twin[other[opposed]] = other[opposed], one[opposed]
     return twin
+
+
+def _pairs(corners: Ints) -> tuple[Ints, Ints]:
+    """Returns the two half-edges of each edge that has exactly two."""
+    keys = edge_keys(corners, heads_of(corners))
+    order = keys.argsort()
+    firsts = where(np.append(changes(keys[order]), True))
+    pairs = firsts[:-1][np.diff(firsts) == 2]
+    return order[pairs], order[pairs + 1]
+
+
+def _wound_alike(corners: Ints) -> tuple[Ints, Ints]:
+    """Returns the corners and twins of triangles, each turned to face as most of those connected to it do."""
+    twin = twins_of(corners)
+    borders = where(twin < 0)
+    if len(distinct(pack(corners[borders], corners[following(borders)]))) == len(borders):
+        return corners, twin
+    one, other = _pairs(corners)
+    is_reversed = corners[one] == corners[other]
+    tails, heads = one // 3 * 2, other // 3 * 2 + is_reversed  # a node for either side of each triangle
+    side = components(len(corners) // 3 * 2, np.append(tails, tails ^ 1), np.append(heads, heads ^ 1))
+    votes = np.bincount(side[::2], minlength=len(side)) - 0.5 * np.arange(len(side)) / len(side)
+    triangles = corners.reshape(-1, 3)
+    corners = np.where((votes[side[1::2]] > votes[side[::2]])[:, None], triangles[:, ::-1], triangles).ravel()
+    return corners, twins_of(corners)
 
 
 def _long_sides_of_slivers(surface: Surface) -> Ints:

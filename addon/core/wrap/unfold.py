@@ -19,7 +19,7 @@ from .faults import NO_AREA, OVERLAPS
 from .frame import Frame
 from .hinge import LAYERS, Hinged, hinged
 from .landing import Landing, landing_of
-from .surface import Surface, barycentric, faces_within, surface_of
+from .surface import Surface, barycentric, faces_within
 
 # The room round the outline, as shares of its size. The first is enough but on a strongly curved surface.
 _MARGINS = (0.03, 0.1, 0.3)
@@ -44,8 +44,9 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
     bounds, whole = box_round(lengths), box_round(np.append(lengths, 0))
     size = np.sqrt(np.ptp(whole, axis=0).prod())
     for attempt, margin in enumerate(_MARGINS):
-        surface = _surface_under(frame, landing, axes, whole + margin * size * _OUT, is_straight=not attempt)
-        first, box = landing.triangle_in(surface), whole + (margin * size + _drift(surface, whole)) * _OUT
+        faces = _faces_in_reach(frame, landing, axes, whole + margin * size * _OUT, is_straight=not attempt)
+        surface, first = landing.surface_round(frame, faces)
+        box = whole + (margin * size + _drift(surface, whole)) * _OUT
         seen = (surface.points[surface.corners[3 * first : 3 * first + 3]] - landing.point) @ (
             axes[0] + 1j * axes[1]
         )
@@ -85,16 +86,14 @@ def _tangent_axes(frame: Frame, normal: Floats) -> Floats:
     return np.stack([along, crosses(normal, along), normal])
 
 
-def _surface_under(frame: Frame, landing: Landing, axes: Floats, box: Floats, is_straight: bool) -> Surface:
+def _faces_in_reach(frame: Frame, landing: Landing, axes: Floats, box: Floats, is_straight: bool) -> Ints:
     """Returns what a sticker can reach. A straight one stays near the plane of its length and its normal."""
     reach = np.hypot(*np.abs(box).max(axis=0))
     low, high = np.full(3, -reach), np.full(3, reach)
     if is_straight:
         room = 0.25 * np.ptp(box, axis=0).min()
         low[:2], high[:2] = box[0] - room, box[1] + room
-    faces = faces_within(frame, axes, axes @ landing.point + low, axes @ landing.point + high)
-    surface = surface_of(frame, np.append(faces, landing.face))
-    return surface.flipped() if landing.is_flipped else surface
+    return faces_within(frame, axes, axes @ landing.point + low, axes @ landing.point + high)
 
 
 def _within_rims(

@@ -270,3 +270,23 @@ def test_a_decal_of_quads_clears_the_creases_that_it_cannot_follow():
     decal = put([box(-1, -0.3, 1, 0.3)], target, faces="ALL_QUADS")
     above = distances(samples(decal, 0, 2000), target)
     assert len(decal.face_starts) < 8002 and above.min() > 0 and above.max() < 0.02
+
+
+@pytest.mark.parametrize("wrap", WRAPS)
+def test_a_face_that_is_wound_the_wrong_way_is_no_edge(wrap):
+    triangles = triangles_of(CONE)
+    is_near = (np.abs(CONE.points[triangles, 0] - 0.2) < 0.4).all(axis=1)
+    target = mesh_of(CONE.points, np.where(is_near[:, None], triangles[:, ::-1], triangles))
+    solid = put(RING, target, wrap=wrap, thickness=0.1)
+    assert is_near.any() and not solid.warnings
+    np.testing.assert_allclose(
+        solid.vertices[:100], put(RING, CONE, wrap=wrap, thickness=0.1).vertices[:100], atol=1e-4
+    )
+
+
+def test_a_thin_label_over_the_rounded_edge_of_a_tin_stays_light():
+    knobs = [Manifold.sphere(0.3, 12).translate(corner) for corner in CUBE.points * 0.85]
+    tin = from_manifold(Manifold.batch_hull(knobs))
+    solid = put(RING, tin, placed((0, -3, 2.5), STANDING), wrap="AROUND", thickness=0.01)
+    check_closed(solid)
+    assert solid.warnings and len(solid.triangles) < 20_000
