@@ -27,7 +27,7 @@ def vertex_counts(regions: Regions, labels: Labels, options: Options) -> Floats:
     patch = vertices.patch[tails]
     thickness = labels.thickness_range()[1][vertices.planes.shape[patch]]
     is_solid = (thickness > 0) | bool(options.bevel or options.roof_pitch or options.inflate)
-    rows_of_cushion = 0.0
+    rows_of_cushion: Floats | float = 0.0
     if options.inflate:  # the flat back of a cushion has none
         rows = np.clip(CUSHION_POINTS / np.bincount(patch)[patch], 1, _CUSHION_ROWS)
         rows_of_cushion = rows * (1 + options.both_sides)

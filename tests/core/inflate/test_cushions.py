@@ -49,7 +49,9 @@ def check_closed(mesh):
 def check_balloon(mesh, rings):
     """It covers its region once from each side, and is as high as the half sphere on any disc in that."""
     check_closed(mesh)
-    region = reduce(shapely.symmetric_difference, [shapely.Polygon(ring.astype(np.float32)) for ring in rings])
+    region = reduce(
+        shapely.symmetric_difference, [shapely.Polygon(ring.astype(np.float32)) for ring in rings]
+    )
     corners, size = mesh.vertices[mesh.triangles].astype(float), np.ptp(np.vstack(rings), axis=0).max()
     assert np.abs(shadows(corners)).sum() / 2 == pytest.approx(region.area, abs=1e-6 * size * region.length)
     middles = corners.mean(axis=1)
