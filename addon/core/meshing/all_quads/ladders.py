@@ -109,4 +109,5 @@ def _nearest(stations: Ints, wanted: Ints) -> Ints:
     """Returns the nearest of the sorted stations to each wanted one, which lies between two of them."""
     after = stations.searchsorted(wanted).clip(1, len(stations) - 1)
     below, above = stations[after - 1], stations[after]
-    return np.where(wanted - below < above - wanted, below, above)
+    nearest: Ints = np.where(wanted - below < above - wanted, below, above)
+    return nearest
