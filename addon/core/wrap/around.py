@@ -260,7 +260,7 @@ def _sliced(
         pieces, points = _divided(
             pieces, points, np.ceil(counts.ravel()).clip(1, _MOST_SLICES).astype(np.int64)
         )
-    return pieces, points, float(worst) if len(points) > len(surface.points) else 0.0
+    return pieces, points, float(min(worst, 2 * zigzag)) if len(points) > len(surface.points) else 0.0
 
 
 def _errors(ruler: _Ruler, plan: XY, height: Floats) -> tuple[Floats, Floats]:

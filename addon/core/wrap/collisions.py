@@ -3,65 +3,97 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, where
+from ..base.arrays import Floats, Ints, dense_ids, where
+from ..base.halfedges import heads_of
+from ..base.keys import edge_keys
 from ..base.vectors import box_of, crosses, dots, norms
 from ..search.buckets import Buckets
 from .bend import Bend, Bent
 from .faults import BREAKS_THROUGH, MEETS_ITSELF, RUNS_INTO
-from .pieces import Pieces
 from .surface import blended, faces_within, triangles_of
 
 # In tolerances. Faces that are nearer than this to the surface, or to each other when flat, only graze.
 _CLEAR, _APART = 4, 30
+_SLACK = 1e-6  # of a triangle, so that no edge slips between two
 
 
-def check_clear(triangles: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> None:
-    """Refuses triangles that have an edge through the target, or through another of them."""
-    frame, flat = bend.chart.frame, vertices.flat @ bend.chart.frame.stretch.T
-    is_raised = np.maximum(flat[triangles.corners, 2], flat[triangles.heads, 2]) > _CLEAR * tolerance
-    _, tails, heads = triangles.edges(where(is_raised))
-    if not len(tails):
+class _Hits(NamedTuple):
+    """Holds where edges pass through triangles."""
+
+    triangle: Ints
+    weights: Floats  # (k, 3) in the triangle
+    ends: Ints  # (k, 2) of the edge
+    shares: Floats  # (k, 2) the weights of those
+
+
+def check_clear(triangles: Ints, vertices: Bent, bend: Bend, tolerance: float) -> None:
+    """Refuses (t, 3) triangles that have an edge through the target, or through another of them."""
+    frame, points, tails = bend.chart.frame, vertices.points, triangles.ravel()
+    flat, heads, bounds = vertices.flat @ frame.stretch.T, heads_of(tails), box_of(points)
+    ends = np.stack([tails, heads])[:, dense_ids(edge_keys(tails, heads))[1]]
+    if not (ends := ends[:, flat[ends, 2].max(axis=0) > _CLEAR * tolerance]).size:
         return
-    starts, ends, bounds = vertices.points[tails], vertices.points[heads], box_of(vertices.points)
-    edges = Buckets(np.minimum(starts, ends).T, np.maximum(starts, ends).T, bounds)
+    edges = _Edges(ends, points, bounds)
+    for hits in edges.through(_other_triangles(bend, bounds)):
+        if len(faults := where(blended(flat, hits.ends, hits.shares)[:, 2] > _CLEAR * tolerance)):
+            cause = BREAKS_THROUGH if bend.sign < 0 else RUNS_INTO
+            raise frame.error(cause, blended(points, hits.ends, hits.shares)[faults[0]])
+    if bend.is_projection:  # which is a shear, and cannot bring two points together
+        return
+    for hits in edges.through(points[triangles.T], triangles.T.copy()):
+        apart = blended(flat, triangles[hits.triangle], hits.weights) - blended(flat, hits.ends, hits.shares)
+        if len(faults := where(norms(apart) > _APART * tolerance)):
+            raise frame.error(MEETS_ITSELF, blended(points, hits.ends, hits.shares)[faults[0]])
 
-    def hits(corners: Floats, own: Ints | None = None) -> Iterator[tuple[Ints, Floats, Floats, Floats]]:
-        """Yields the pierced ones of (3, t, 3) triangles, and each place: in it, when flat, and in space."""
-        low, high = corners.min(axis=0), corners.max(axis=0)
-        for triangle, edge in edges.near(low.T, high.T):
-            for vertex in () if own is None else own:
-                kept = where((vertex[triangle] != tails[edge]) & (vertex[triangle] != heads[edge]))
-                triangle, edge = triangle[kept], edge[kept]
+
+class _Edges:
+    """Holds edges between points in space, given their (2, e) ends."""
+
+    def __init__(self, ends: Ints, points: Floats, bounds: Floats) -> None:
+        self._ends, self._points = ends, points
+        both = np.ascontiguousarray(points.T)[:, ends]
+        self._low, self._high = both.min(axis=1), both.max(axis=1)
+        self._buckets = Buckets(self._low, self._high, bounds)
+
+    def through(self, corners: Floats, own: Ints | None = None) -> Iterator[_Hits]:
+        """Yields the hits on (3, t, 3) triangles, but for those by an edge from their `own` vertices."""
+        low, high = np.ascontiguousarray(corners.min(axis=0).T), np.ascontiguousarray(corners.max(axis=0).T)
+        for triangle, edge in self._buckets.near(low, high):
             for k in range(3):
-                one, other = starts[:, k][edge], ends[:, k][edge]
-                is_near = np.maximum(one, other) >= low[:, k][triangle]
-                kept = where(is_near & (np.minimum(one, other) <= high[:, k][triangle]))
+                kept = where(
+                    (self._high[k][edge] >= low[k][triangle]) & (self._low[k][edge] <= high[k][triangle])
+                )
                 triangle, edge = triangle[kept], edge[kept]
-            hit, weights, share = _piercings(corners.take(triangle, axis=1), starts[edge], ends[edge])
-            between, shares = (
-                np.stack([tails[edge[hit]], heads[edge[hit]]], 1),
-                np.stack([1 - share, share], 1),
-            )
-            yield (
-                triangle[hit],
-                weights,
-                blended(flat, between, shares),
-                blended(vertices.points, between, shares),
-            )
+            for vertex in () if own is None else own:
+                kept = where(
+                    (vertex[triangle] != self._ends[0][edge]) & (vertex[triangle] != self._ends[1][edge])
+                )
+                triangle, edge = triangle[kept], edge[kept]
+            yield self._hits(corners.take(triangle, axis=1), triangle, self._ends[:, edge])
 
-    for _, _, when_flat, places in hits(_other_triangles(bend, bounds)):
-        if len(faults := where(when_flat[:, 2] > _CLEAR * tolerance)):
-            raise frame.error(BREAKS_THROUGH if bend.sign < 0 else RUNS_INTO, places[faults[0]])
-    if not bend.is_projection:  # which is a shear, and cannot bring two points together
-        own = triangles.corners.reshape(-1, 3)
-        for triangle, weights, when_flat, places in hits(vertices.points[own.T], own.T.copy()):
-            if len(
-                faults := where(norms(blended(flat, own[triangle], weights) - when_flat) > _APART * tolerance)
-            ):
-                raise frame.error(MEETS_ITSELF, places[faults[0]])
+    def _hits(self, corners: Floats, triangle: Ints, ends: Ints) -> _Hits:
+        """Returns the hits among pairs of a triangle and an edge, by the method of Möller and Trumbore."""
+        start, second, third = (
+            self._points.take(ends[0], axis=0),
+            corners[1] - corners[0],
+            corners[2] - corners[0],
+        )
+        along, offset = self._points.take(ends[1], axis=0) - start, start - corners[0]
+        one, other, span = crosses(along, third), crosses(offset, second), crosses(second, third)
+        volume = dots(second, one)
+        volume[volume**2 <= 1e-12 * dots(span, span) * dots(along, along)] = np.nan  # it lies in the plane
+        with np.errstate(invalid="ignore"):
+            u, v, share = np.stack([dots(offset, one), dots(along, other), dots(third, other)]) / volume
+            # A floor that ends on the far side of a wall counts too.
+            hit = where((np.minimum(u, v) >= -_SLACK) & (u + v <= 1 + _SLACK) & (abs(share - 0.5) <= 0.5001))
+        u, v, share = u[hit], v[hit], share[hit]
+        return _Hits(
+            triangle[hit], np.stack([1 - u - v, u, v], 1), ends[:, hit].T, np.stack([1 - share, share], 1)
+        )
 
 
 def _other_triangles(bend: Bend, bounds: Floats) -> Floats:
@@ -73,17 +105,3 @@ def _other_triangles(bend: Bend, bounds: Floats) -> Floats:
     corners = mesh.corners[triangles[is_other[triangles[:, 1]]].T.ravel()]
     points: Floats = mesh.points.take(corners, axis=0) @ frame.from_target.T
     return points.reshape(3, -1, 3)
-
-
-def _piercings(corners: Floats, starts: Floats, ends: Floats) -> tuple[Ints, Floats, Floats]:
-    """Returns which segments meet their one of (3, n, 3) triangles, at what weights, and at what shares."""
-    # The method of Möller and Trumbore, with a little slack so that a floor on the far wall counts.
-    second, third = corners[1] - corners[0], corners[2] - corners[0]
-    along, offset = ends - starts, starts - corners[0]
-    one, other = crosses(along, third), crosses(offset, second)
-    volume, span = dots(second, one), crosses(second, third)
-    volume[volume**2 <= 1e-12 * dots(span, span) * dots(along, along)] = np.nan  # it lies in the plane
-    with np.errstate(invalid="ignore"):
-        u, v, share = np.stack([dots(offset, one), dots(along, other), dots(third, other)]) / volume
-        hit = where((u >= -1e-6) & (v >= -1e-6) & (u + v <= 1 + 1e-6) & (abs(share - 0.5) <= 0.5001))
-    return hit, np.stack([1 - u[hit] - v[hit], u[hit], v[hit]], axis=1), share[hit]

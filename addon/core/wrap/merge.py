@@ -41,7 +41,7 @@ def merged(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
     faces, vertices, node = _cut_along(faces, vertices, guide, rim, hole, tolerance)
     faces, vertices = without_overturned(*followed(faces, vertices, guide, tolerance), guide)
     vertices = bend.raised(vertices) if options.inflate else vertices
-    check_clear(faces, vertices, bend, tolerance)
+    check_clear(faces.corners.reshape(-1, 3), vertices, bend, tolerance)
     faces = in_order(faces, guide.heeded(vertices.flat), options.faces != "TRIANGLES")
     if inlay:
         own, vertices = inlay.with_cut(flat, faces, vertices, bend)

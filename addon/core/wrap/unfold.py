@@ -124,7 +124,7 @@ def _within_rims(
 def _bends(surface: Surface, normal: Floats, box: Floats) -> Bools:
     """Returns whether the bend across each half-edge is such as makes a rim."""
     if (surface.bends >= _BENT).all():
-        return surface.bends < _BENT
+        return np.zeros(len(surface.bends), np.bool_)
     altitude = 2 * surface.areas.repeat(3) / surface.lengths
     radius = np.minimum(altitude, altitude[surface.twin]) / np.arccos(surface.bends.clip(-1, _BENT))
     size = min(np.ptp(box, axis=0).min(), np.ptp(surface.points, axis=0).max())
