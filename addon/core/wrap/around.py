@@ -245,21 +245,12 @@ def _sliced(
             pieces.face
         ) > _MANY_SLICES:
             break
-        counts = np.sqrt(errors / zigzag)
-        if not attempt:  # a face with short level sides needs only level slices
-            is_narrow = (errors.min(axis=1) < zigzag) & (rises.min(axis=1) < 0.01 * rises.max(axis=1))
-            level = (
-                errors.max(axis=1, keepdims=True)
-                / zigzag
-                * rises
-                / (rises.max(axis=1, keepdims=True) + 1e-300)
-            )
-            counts = np.where(
-                is_narrow[:, None] & (level.max(axis=1, keepdims=True) < _MOST_SLICES), level, counts
-            )
-        pieces, points = _divided(
-            pieces, points, np.ceil(counts.ravel()).clip(1, _MOST_SLICES).astype(np.int64)
-        )
+        if attempt:
+            counts, squash = np.sqrt(errors / zigzag), 1.0
+        else:  # level slices come first, which join points of like height however long a face is
+            shares = rises / (rises.max(axis=1, keepdims=True) + 1e-300)
+            counts, squash = (errors.max(axis=1, keepdims=True) / zigzag).clip(0, _MOST_SLICES) * shares, 1e-4
+        pieces, points = _divided(pieces, points, np.ceil(counts.ravel()).clip(1).astype(np.int64), squash)
     return pieces, points, float(min(worst, 2 * zigzag)) if len(points) > len(surface.points) else 0.0
 
 
@@ -273,8 +264,11 @@ def _errors(ruler: _Ruler, plan: XY, height: Floats) -> tuple[Floats, Floats]:
     )
 
 
-def _divided(pieces: Pieces, points: Floats, counts: Ints) -> tuple[Pieces, Floats]:
-    """Returns the triangles with each half-edge in so many equal parts at least, and their points."""
+def _divided(pieces: Pieces, points: Floats, counts: Ints, squash: float) -> tuple[Pieces, Floats]:
+    """Returns the triangles with each half-edge in so many equal parts at least, and their points.
+
+    In choosing which points to join, level distances are multiplied by `squash`.
+    """
     edge, tails, heads = pieces.edges(every := np.arange(len(counts)))
     cuts = np.zeros(len(tails), np.int64)
     np.maximum.at(cuts, edge, counts - 1)
@@ -284,4 +278,4 @@ def _divided(pieces: Pieces, points: Floats, counts: Ints) -> tuple[Pieces, Floa
     points = np.concatenate(
         [points, points[tails[owner]] + along[:, None] * (points[heads] - points[tails])[owner]]
     )
-    return split(pieces, every, edge, new, points), points
+    return split(pieces, every, edge, new, points * [squash, squash, 1]), points
