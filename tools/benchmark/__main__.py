@@ -8,7 +8,7 @@ import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from . import files, fills, live, options
+from . import all_quads, files, fills, inflate, live, live_surface, options, profiles, surfaces
 from .measure import Bench, run_in_blender
 
 TABLES = {
@@ -19,11 +19,16 @@ TABLES = {
     "bevels": options.bevels,
     "folds": options.folds,
     "bases": options.bases,
+    "inflate": inflate.balloons,
+    "profiles": profiles.profiles,
+    "all-quads": all_quads.all_quads,
+    "surfaces": surfaces.titles,
     "angles": options.angles,
     "angle-growth": options.angle_growth,
     "quads": options.quads,
     "live": live.steps,
     "title": live.title,
+    "sliding": live_surface.sliding,
     "readers": files.readers,
     "town": files.town,
     "command": files.command,
