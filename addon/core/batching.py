@@ -38,9 +38,8 @@ _Result = TypeVar("_Result")
 def outline_batches(outlines: Sequence[Outline], options: Options) -> list[slice]:
     """Returns runs of the outlines that each make about one batch of work."""
     adds_points = options.offset or options.stroke or options.max_edge or options.min_angle
-    is_shaped = options.has_slopes or options.faces == "ALL_QUADS"
-    # About so many points are made for each that is given.
-    work = 9 if options.inflate else 8 if is_shaped else 4 if adds_points or options.base else 1
+    is_shaped = options.has_slopes or options.inflate or options.faces == "ALL_QUADS"
+    work = 8 if is_shaped else 4 if adds_points or options.base else 1  # about so many points for each given
     return chunks(np.array([len(each.points) + 1 for each in outlines], np.int64), _BATCH_POINTS // work)
 
 

@@ -33,12 +33,13 @@ _TRIES = 3  # of shortening the rays that are in the way, before they are given 
 class Rows(NamedTuple):
     """Holds the points on each ray. They lie at equal angles on a circle of its `radius`."""
 
-    count: Ints
+    number: Ints
     radius: Floats
     step: Floats  # radians
 
     def depth(self, ray: Ints, row: Ints) -> Floats:
-        return 2 * self.radius[ray] * np.sin(row * self.step[ray] / 2) ** 2
+        depth: Floats = 2 * self.radius[ray] * np.sin(row * self.step[ray] / 2) ** 2
+        return depth
 
 
 class Collar(NamedTuple):
@@ -79,7 +80,7 @@ def fitted_collar(seams: Vertices, rays: Rays, density: Density) -> Collar:
 def _collar(seams: Vertices, rays: Rays, rows: Rows, density: Density) -> Collar:
     """Returns the collar, row by row. A ray with fewer rows than others of its panel stays put at some."""
     most = np.ones(len(density.width), np.int64)
-    np.maximum.at(most, rays.panel, rows.count)
+    np.maximum.at(most, rays.panel, rows.number)
     patch, levels = seams.patch[rays.vertex], seams.heights()[rays.vertex]
     origin, zoom = seams.xy[rays.vertex] * density.zoom[patch], density.zoom[patch]
     rank = _ranks(seams.source[rays.vertex], origin + rays.direction)
@@ -89,7 +90,7 @@ def _collar(seams: Vertices, rays: Rays, rows: Rows, density: Density) -> Collar
     quads: list[Ints] = []
     for step in range(1, most.max() + 1):
         steps = most[rays.panel[ray]]
-        new_row = (2 * np.minimum(step, steps) * rows.count[ray] + steps) // (2 * steps)
+        new_row = (2 * np.minimum(step, steps) * rows.number[ray] + steps) // (2 * steps)
         depth = rows.depth(ray, new_row)
         xy = origin[ray] + rays.direction[ray] * depth
         widest = np.minimum(_WIDEST * (depth - rows.depth(ray, row)), density.along[rays.panel[ray]])
@@ -133,7 +134,7 @@ def _thinned(
 ) -> tuple[Ints, Ints, Ints]:
     """Returns the points of a row that stay, the one that stands in for each, and the next of those."""
     onward, back, leader = onward.copy(), inverse(onward), np.arange(len(xy))
-    count, least_cosine, spare = rows.count[ray], np.cos(1.05 * rows.step[ray]), where(widest > 0)
+    count, least_cosine, spare = rows.number[ray], np.cos(1.05 * rows.step[ray]), where(widest > 0)
     while len(spare):
         one, other = back[spare], onward[spare]
         is_spare = (np.abs(xy[other] - xy[one]) < widest[spare]) & (onward[onward[other]] != one)

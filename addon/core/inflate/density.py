@@ -13,7 +13,7 @@ from ..model.limits import CUSHION_POINTS
 from ..model.triangles import TriMesh
 
 # Rows from the seam to the crest of a stroke, and of a disc. Ten lose 0.6% of a sphere's volume.
-_STROKE_STEPS, _DISC_STEPS = 6, 10
+_STROKE_STEPS, _DISC_STEPS = 5, 10
 _SHORTEST = 1.8  # of a panel's half width, over its steps: no corner is worth shorter pieces of seam
 _MORE_PIECES = 500  # than four for each edge, that a panel's seams are divided into at most
 _CLOSE = 0.05  # of a panel's half width: about how close the points of a row stay
@@ -48,7 +48,7 @@ def density_of(mesh: TriMesh, points: Ints, max_edge: float) -> Density:
     ulp = np.maximum(vertices.planes.ulps(vertices.largest_coordinates()) * zoom, 2.0**-40)[patch]
     finest, longest = _FEWEST_ULPS * ulp, (max_edge or math.inf) * zoom[patch]
     roundness = 4 * math.pi * width / length
-    steps = np.rint(np.interp(roundness, [0.3, 0.7], [_STROKE_STEPS, _DISC_STEPS]))
+    steps = np.rint(np.interp(roundness, [0.35, 0.75], [_STROKE_STEPS, _DISC_STEPS]))
     # Where a seam's points lie close, few of their rays go far.
     share = (length / (_CLOSE * width) / count).clip(max=1)
     rows = (CUSHION_POINTS / (points[patch] * share)).clip(1)

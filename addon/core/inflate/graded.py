@@ -52,7 +52,7 @@ def graded_mesh(outline: Regions, points: Ints, max_edge: float) -> Graded:
     mesh, whole_side = with_seams_divided(mesh, density)
     rays = rays_of(mesh, density)
     shape = mesh.vertices.planes.shape[mesh.vertices.patch[rays.vertex]]
-    check_inflated(np.bincount(shape, planned_rows(rays, density).count + 2), max_edge)
+    check_inflated(np.bincount(shape, planned_rows(rays, density).number + 2), max_edge)
     collar = fitted_collar(mesh.vertices, rays, density)
     whole = _joined(collar, _crest(collar, rays, density, len(mesh.vertices)))
     if max_edge:

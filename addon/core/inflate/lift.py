@@ -16,7 +16,7 @@ from ..model.triangles import TriMesh
 from .panels import Panels
 from .poisson import Elements, solution
 
-_TOLERANCE = 2e-3  # of the first residual, which leaves under 0.1% of the height
+_TOLERANCE = 4e-3  # of the first residual, which leaves under 0.1% of the height
 _UPRIGHT = 1.05  # a seam that is within this factor of upright is shaded so, and runs into a wall unseen
 
 

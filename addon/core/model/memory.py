@@ -17,7 +17,7 @@ from .regions import EMPTY, Regions
 from .wording import format_length, option_name
 
 _COUNTLESS = 1e200  # stands for a count that overflows, and can still be added up
-_CUSHION_ROWS = 7.5  # points of a cushion for each of the outline's, as measured on glyphs
+_CUSHION_ROWS = 6  # points of a cushion for each of the outline's, as measured on glyphs
 _CUSHION_DENSITY = 3.5  # the same, to the square of the spacing
 
 
