@@ -58,7 +58,8 @@ def planned_rows(rays: Rays, density: Density) -> Rows:
     reach, panel = rays.reach, rays.panel
     steps = np.ceil(density.steps[panel] * np.sqrt(reach / (_SMALL * density.width[panel])).clip(max=1))
     steps = np.maximum(steps.clip(2), np.ceil(_ARC * reach / density.along[panel]))
-    steps = np.minimum(steps, np.floor(np.sqrt(reach / density.finest[panel]))).clip(1)
+    room = reach / density.finest[panel]  # a lone row may come closer than that: without it, the rim pinches
+    steps = np.minimum(steps, np.maximum(np.floor(np.sqrt(room)), 1 + (room > 0.5)))
     return Rows((steps.astype(np.int64) - 1) * ~rays.is_tip, reach, math.pi / 2 / steps)
 
 

@@ -64,7 +64,17 @@ def solution(elements: Elements, tolerance: float) -> Solution:
     fitted = _gradients(along[out], w[heads[out]] - w[corners[out]], number[corners[out]], len(free))
     is_inside = np.bincount(corners, ~is_free[heads], len(xy))[free] == 0
     gradient[free] = _relaxed(fitted.real, matrix, is_inside) + 1j * _relaxed(fitted.imag, matrix, is_inside)
-    return Solution(w, gradient)
+    out = out[is_inside[number[corners[out]]]]
+    return Solution(_evened(Solution(w, gradient), corners[out], heads[out], along[out]), gradient)
+
+
+def _evened(known: Solution, tails: Ints, heads: Ints, along: XY) -> Floats:
+    """Returns w at the tails as their neighbours and the gradient have it. A lone vertex else stands proud."""
+    w, gradient = known
+    weight = 1 / np.maximum(along.real**2 + along.imag**2, 1e-200)
+    error = w[heads] - w[tails] - ((gradient[tails] + gradient[heads]) * along.conj()).real / 2
+    step = np.bincount(tails, weight * error, len(w)) / np.bincount(tails, weight, len(w)).clip(1e-300)
+    return np.asarray(w + (_SWEEP * step).clip(-w / 8, w / 8))
 
 
 def _relaxed(values: Floats, matrix: Laplacian, is_inside: Bools) -> Floats:

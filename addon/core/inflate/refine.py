@@ -17,6 +17,7 @@ _BEND = 1.4  # rows' steps; so that the crest of a stroke, where the ellipse is 
 _SAG = 0.002  # of a panel's half width: an edge that cuts less deep under the cushion is fine enough
 _PINCH = 0.1  # of the cushion's height: as deep as an edge may cut in a narrow part of a wide panel
 _SEEN = 1e-4  # of a patch's size: a lower cushion is too small to see
+_ACROSS = 1.0  # between unit normals; such an edge from collar to collar would pinch, and is always halved
 _CLEAR = 0.2  # of an edge's length, between its middle and any vertex; so points cannot crowd without end
 _LENS = math.cos(math.radians(110))  # a middle that sees a constrained edge wider would leave a sliver on it
 _OF_MAX_EDGE = 0.97  # leaves room for the difference between a rough solution and the last
@@ -31,6 +32,7 @@ def refined(crest: TriMesh, known: Solution, is_pinned: Bools, density: Density)
     """
     (w, gradient), zoom = known, density.zoom
     is_fresh = np.ones(len(w), np.bool_)
+    is_held = np.append(np.bincount(crest.corners, crest.twin < 0) > 0, False)  # the last is any new vertex
     for _ in range(_MOST_ROUNDS):
         edges = where(crest.twin > np.arange(len(crest.twin)))
         edges = edges[is_fresh[crest.corners[edges]] | is_fresh[crest.corners[crest.twin[edges]]]]
@@ -38,8 +40,10 @@ def refined(crest: TriMesh, known: Solution, is_pinned: Bools, density: Density)
         panel, scale = crest.labels[edges // 3], zoom[crest.vertices.patch[ends[0]]]
         along = (crest.vertices.xy[ends[1]] - crest.vertices.xy[ends[0]]) * scale
         length, pins = np.abs(along), is_pinned[ends].sum(axis=0)
-        wanted = where(_is_coarse(Solution(w[ends], gradient[ends]), length, panel, density))
-        coarse = np.union1d(wanted[_has_room(crest, edges[wanted])], where(pins == 2))
+        is_coarse, turn = _coarseness(Solution(w[ends], gradient[ends]), length, panel, density)
+        is_across = is_held.take(ends, mode="clip").all(axis=0) & (turn > _ACROSS) & (length > _SEEN)
+        wanted = where(is_coarse)
+        coarse = np.union1d(wanted[_has_room(crest, edges[wanted])], where(is_across | (pins == 2)))
         cell = np.ldexp(0.5, np.frexp(length[coarse])[1]) / scale[coarse]
         chosen, middles = halvable(
             crest, edges[coarse], crest.twin[edges[coarse]], length[coarse], zoom, cell
@@ -61,8 +65,8 @@ def refined(crest: TriMesh, known: Solution, is_pinned: Bools, density: Density)
     return crest
 
 
-def _is_coarse(at_ends: Solution, length: Floats, panel: Ints, density: Density) -> Bools:
-    """Returns whether each edge is too long, or the normal turns too far along it to pass unseen."""
+def _coarseness(at_ends: Solution, length: Floats, panel: Ints, density: Density) -> tuple[Bools, Floats]:
+    """Returns whether each edge is too long or too bent to pass unseen, and how far the normal turns on it."""
     height = np.sqrt(at_ends.w)
     gradient = np.where(height > 0, at_ends.gradient, at_ends.gradient[::-1])  # a pinned vertex has none
     size = np.maximum(np.hypot(2 * height, np.abs(gradient)), 1e-300)
@@ -72,7 +76,7 @@ def _is_coarse(at_ends: Solution, length: Floats, panel: Ints, density: Density)
     is_bent = (turn > _BEND * math.pi / 2 / density.steps[panel]) & (in_space * turn / 8 > allowed)
     is_bent &= length > density.least[panel]
     is_long = in_space > _OF_MAX_EDGE * density.longest[panel]
-    return np.asarray((is_bent | is_long) & (length > np.maximum(allowed, density.finest[panel])))
+    return (is_bent | is_long) & (length > np.maximum(allowed, density.finest[panel])), turn
 
 
 def _has_room(mesh: TriMesh, edges: Ints) -> Bools:
