@@ -12,7 +12,7 @@ import numpy as np
 
 from ..base.arrays import XY, Bools, Floats, Ints, where
 from ..base.connectivity import components
-from ..base.halfedges import heads_of, others
+from ..base.halfedges import following, heads_of, others
 from .multigrid import Laplacian, solved
 
 _FLATTEST = 1e-9  # the sine below which a sliver counts as no thinner, so that its weights stay finite
@@ -60,16 +60,28 @@ def solution(elements: Elements, tolerance: float) -> Solution:
     w = np.zeros(len(xy))
     # It is at least this if its neighbours are 0. Obtuse triangles could take it lower, and pinch the solid.
     w[free] = np.maximum(solved(matrix, load, panel[free], tolerance), load / diagonal[free])
+    is_inside = np.bincount(corners, ~is_free[heads], len(xy))[free] == 0
+    near = where(is_free[corners] & ~is_inside[number[corners]])
+    least = _clearances(along, near, corners, len(xy)) ** 2  # the half sphere that fits round the vertex
+    w[corners[near]] = np.maximum(w, least)[corners[near]]
     gradient, out = np.zeros(len(xy), np.complex128), where(is_free[corners])
     fitted = _gradients(along[out], w[heads[out]] - w[corners[out]], number[corners[out]], len(free))
-    is_inside = np.bincount(corners, ~is_free[heads], len(xy))[free] == 0
     gradient[free] = _relaxed(fitted.real, matrix, is_inside) + 1j * _relaxed(fitted.imag, matrix, is_inside)
     out = out[is_inside[number[corners[out]]]]
     return Solution(_evened(Solution(w, gradient), corners[out], heads[out], along[out]), gradient)
 
 
+def _clearances(along: XY, edges: Ints, corners: Ints, count: int) -> Floats:
+    """Returns for the tails of these half-edges the distance to the nearest far side of their triangles."""
+    start, side = along[edges], along[following(edges)]
+    share = (-(start * side.conj()).real / np.maximum(np.abs(side) ** 2, 1e-300)).clip(0, 1)
+    clearance = np.full(count, np.inf)
+    np.minimum.at(clearance, corners[edges], np.abs(start + share * side))
+    return clearance
+
+
 def _evened(known: Solution, tails: Ints, heads: Ints, along: XY) -> Floats:
-    """Returns w at the tails as their neighbours and the gradient have it. A lone vertex else stands proud."""
+    """Returns w at the tails as their neighbours and the gradient have it. Some else stand proud."""
     w, gradient = known
     weight = 1 / np.maximum(along.real**2 + along.imag**2, 1e-200)
     error = w[heads] - w[tails] - ((gradient[tails] + gradient[heads]) * along.conj()).real / 2

@@ -66,7 +66,7 @@ def refined(crest: TriMesh, known: Solution, is_pinned: Bools, density: Density)
 
 
 def _coarseness(at_ends: Solution, length: Floats, panel: Ints, density: Density) -> tuple[Bools, Floats]:
-    """Returns whether each edge is too long or too bent to pass unseen, and how far the normal turns on it."""
+    """Returns whether each edge is too long or too bent, and how far the normal turns along it."""
     height = np.sqrt(at_ends.w)
     gradient = np.where(height > 0, at_ends.gradient, at_ends.gradient[::-1])  # a pinned vertex has none
     size = np.maximum(np.hypot(2 * height, np.abs(gradient)), 1e-300)
