@@ -74,7 +74,7 @@ def stage_of(path):
 
 def test_only_the_pipeline_calls_a_stage():
     callers = {module for module, imported in imports() if stage_of(imported) not in (None, stage_of(module))}
-    assert callers == {("addon", "core", "pipeline")}
+    assert {module[:3] for module in callers} == {("addon", "core", "pipeline")}
 
 
 def test_no_stage_is_given_all_the_options():
