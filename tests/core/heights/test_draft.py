@@ -133,3 +133,12 @@ def test_a_batch_gives_what_each_shape_does_alone():
 def test_an_angle_out_of_range_is_refused(angle):
     with pytest.raises(ValueError, match="draft must be an angle from 0 to 60 degrees"):
         triangulate([SQUARE], thickness=1, draft=angle)
+
+
+def test_a_terrace_that_only_swells_has_no_wall_to_lean():
+    shape = outline([box(0, 0, 1, 1), box(1, 0, 2, 1)], materials=[0, 1])
+    leaning, upright_walls = (
+        terraced(shape, [0, 0.1], inflate=1, both_sides=True, draft=each) for each in (10, 0)
+    )
+    check_solid(leaning, volume(upright_walls), rel=0.12)
+    assert volume(leaning) < volume(upright_walls)

@@ -58,6 +58,7 @@ class Bevel:
         self._is_plain = is_plain and sections.deepest[patch].all()
         self._cells = [cells_of(terraces, sections, options)]
 
+        self._is_back_sloped = options.both_sides
         # The back, and a draft that neighbours share, follow each patch's silhouette.
         if len(firsts) < len(terraces.patch) and (options.both_sides or sections.joint.any()):
             level = labels._replace(thickness=np.zeros(len(labels.thickness)))
@@ -66,7 +67,10 @@ class Bevel:
                 is_shared = np.logical_or.reduceat(sections.joint > 0, firsts)
                 level_top = Profile.of(options._replace(bevel=0, roof_pitch=0))
                 under = under._replace(profile=level_top, run=under.run * is_shared)
-            self._cells.append(cells_of(terraces_of(regions, level, True), under, options))
+            if under.deepest.any():  # a terrace that only swells has no wall to lean
+                self._cells.append(cells_of(terraces_of(regions, level, True), under, options))
+            else:
+                self._is_back_sloped = False
         self._known: tuple[TriMesh, list[Depths]] | None = None  # the last mesh whose depths were found
 
     @cached_property
@@ -111,7 +115,7 @@ class Bevel:
             front = joined_cap(cells, depths[0], terrace, under, depths[1])
         elif len(self._cells) > 1:
             front = cap_of(mesh, cells, depths[0], terrace)
-        back = under if self._options.both_sides else Cap(mesh)
+        back = under if self._is_back_sloped else Cap(mesh)
 
         assert front.heights is not None
         foot = sections.foot[terrace]
