@@ -166,6 +166,11 @@ def test_a_disc_inflates_to_a_sphere_whose_faces_do_not_depend_on_the_value():
     assert edge_lengths(ball).max() <= 0.2
 
 
+def test_a_draft_without_a_wall_changes_nothing():
+    plain, drafted = (fill([STAR], faces="ALL_QUADS", inflate=0.3, draft=draft) for draft in (0, 10))
+    np.testing.assert_array_equal(plain.vertices, drafted.vertices)
+
+
 @pytest.mark.parametrize("bevel", [0, 0.05])
 def test_walls_between_terraces_are_quads_too(bevel):
     shape = outline([box(0, 0, 2, 2), box(2, 0, 4, 1), box(2, 1, 4, 2)], materials=[0, 1, 2])

@@ -59,10 +59,12 @@ def in_quads(
         curves = Curves(regions)
         outline = respaced(curves, scales_of(curves, labels, options, Grain()), points.vertices, options)
         field = field_of(outline.regions)
-        blocks = field.lift(block_triangles(field.edges, loose, outline))
-        blocks = with_plain_ridges(blocks, _on_outline(blocks.front.mesh.vertices, outline, loose))
-        caps = divided(blocks, outline, loose, options).as_caps(blocks)
-        return Triangles(caps.front.mesh, wall_rise=outline.scales.rise), caps
+        if isinstance(field.edges, Bands):
+            blocks = field.lift(block_triangles(field.edges, loose, outline))
+            blocks = with_plain_ridges(blocks, _on_outline(blocks.front.mesh.vertices, outline, loose))
+            caps = divided(blocks, outline, loose, options).as_caps(blocks)
+            return Triangles(caps.front.mesh, wall_rise=outline.scales.rise), caps
+        options = options._replace(has_slopes=False)  # a draft that has no wall to lean
     field = field_of(regions)
     if options.keeps_rims:
         sizes = sizes_of(regions, labels, options) if options.max_edge else None
