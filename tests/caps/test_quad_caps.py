@@ -39,6 +39,7 @@ def area_of(loop):
     return (loop.conj() * np.roll(loop, -1)).imag.sum() / 2
 
 
+SQUARE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
 EVEN = {
     "square": [round_loop(4)],
     "circle": [round_loop(32)],
@@ -47,6 +48,8 @@ EVEN = {
     "jagged": [round_loop(26) * np.random.default_rng(1).uniform(0.4, 1, 26)],
     "washer": [round_loop(32), round_loop(12, 0.3, 0.3)],
     "two odd loops": [round_loop(9), round_loop(5, 0.4)],
+    "hole in a square": [SQUARE, round_loop(32, 0.5)],
+    "two holes": [SQUARE.real * 2 + SQUARE.imag * 1j, round_loop(16, 0.5, 1), round_loop(16, 0.5, -1)],
 }
 
 
@@ -60,6 +63,31 @@ def test_an_even_opening_keeps_its_edges(name):
     assert [face.vertices[:] for face in obj.data.polygons[: len(walls)]] == walls
     np.testing.assert_array_equal(positions(obj.data)[: len(before)], before)
     assert solid_volume(obj) == pytest.approx(area_of(outer) - sum(map(area_of, holes)))
+
+
+def poles_and_sines(loops):
+    """The number of poles in the top cap, and the (q, 4) sines of its corners."""
+    obj = pipe(*loops)
+    given = len(obj.data.vertices)
+    cap(obj, faces="ALL_QUADS")
+    quads = top_quads(obj)
+    corners = (positions(obj.data)[:, :2] @ [1, 1j])[quads]
+    sides = np.roll(corners, -1, axis=1) - corners
+    faces = np.bincount(quads.ravel())[given:]
+    return ((faces != 4) & (faces > 0)).sum(), np.sin(np.angle(sides / np.roll(sides, 1, axis=1)))
+
+
+@pytest.mark.parametrize(
+    ("name", "degrees"), [("hole in a square", 10), ("two holes", 5), ("two odd loops", 25)]
+)
+def test_loops_of_unlike_edges_cost_few_quads_and_no_slivers(name, degrees):
+    (poles, sines), edges = poles_and_sines(EVEN[name]), sum(map(len, EVEN[name]))
+    assert len(sines) <= 2 * edges and poles <= edges * 0.6
+    assert sines.min() > np.sin(np.radians(degrees))
+
+
+def test_a_hole_far_off_centre_with_as_many_edges_gets_a_ladder():
+    assert poles_and_sines([round_loop(24), np.roll(round_loop(24, 0.2, 0.7), 7)])[0] == 0
 
 
 def test_the_preset_gives_a_cylinder_a_grid_within_a_loop():

@@ -1,4 +1,4 @@
-"""One grid of quads inside a loop of an even number of points, where its shape allows."""
+"""One grid of quads inside a loop of an even number of points, or between two, where the shape allows."""
 
 from __future__ import annotations
 
@@ -10,10 +10,13 @@ from .smoothing import least_sines
 _MOST_POINTS = 1024  # a grid has the square of this over 16, so a finer loop gets rows that widen instead
 _FLATTEST = 1e-3  # the sine of a corner; a circle of the most points has six times as much
 _SKEWED, _MOST_SKEWED = 0.55, 0.25  # the sine of a poor corner, and the share of quads that may have one
+_LEANING = 0.25  # the sine of a ladder's worst corner; a hole that is far off centre gives about twice this
 
 
-def grid_in(loop: XY) -> tuple[Ints, XY] | None:
-    """Returns (q, 4) quads and their inner points, numbered after the loop's; or None if no grid fits."""
+def grid_in(loop: XY, other: XY | None = None) -> tuple[Ints, XY] | None:
+    """Returns (q, 4) quads and their inner points, numbered after the loops'; or None if no grid fits."""
+    if other is not None:
+        return _ladder(loop, other) if len(loop) == len(other) else None
     count, half = len(loop), len(loop) // 2
     if count % 2 or not 4 <= count <= _MOST_POINTS:
         return None
@@ -44,6 +47,16 @@ def grid_in(loop: XY) -> tuple[Ints, XY] | None:
     sines = least_sines(np.append(loop, inner), quads)
     fits = sines.min() > _FLATTEST and (sines < _SKEWED).sum() <= 4 + _MOST_SKEWED * len(quads)
     return (quads, inner) if fits else None
+
+
+def _ladder(one: XY, other: XY) -> tuple[Ints, XY] | None:
+    """Returns the quads between two loops that run opposite ways, with the shortest rungs, if they fit."""
+    count, own = len(one), np.arange(len(one))
+    # Point k faces point `turn - k`. The rungs' squares are least where this convolution is greatest.
+    turn = np.fft.ifft(np.fft.fft(one - one[0]) * np.fft.fft((other - one[0]).conj())).real.argmax()
+    mate = count + (turn - own) % count
+    quads = np.stack([own, np.roll(own, -1), np.roll(mate, -1), mate], axis=1)
+    return (quads, one[:0]) if least_sines(np.append(one, other), quads).min() > _LEANING else None
 
 
 def _shares(one: XY, other: XY) -> XY:

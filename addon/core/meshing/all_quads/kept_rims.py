@@ -1,8 +1,9 @@
 """The quads of a cap in place, whose rims are a mesh's own edges.
 
 Quads need an even number of edges round them, so an opening that has an odd number gets one more point, in
-the middle of its longest edge. A lone loop gets a `grid` if one fits. Else the best of three is taken: pairs
-of Delaunay triangles, which `parity` mends; the same with rows in from the rims; or `halved` blocks.
+the middle of its longest edge. One loop gets a `grid` if that fits, and two a ladder. Else the best of four
+is taken: convex pairs of Delaunay triangles, which `parity` mends; the same with rows in from the rims; pairs
+that may be reflex until `untangling` opens them; or `halved` blocks. The first is always convex.
 """
 
 from __future__ import annotations
@@ -34,11 +35,15 @@ from .loops import with_loops
 from .net import Net
 from .parity import without_straight_corners, without_triangles
 from .quad_mesh import QuadMesh
-from .smoothing import least_sines
+from .smoothing import approached, least_sines
+from .untangling import untangled
 
 _SQUARE_ENOUGH = math.cos(math.radians(50))  # the sine of a grid's corners, if it is to do without a loop
 _FEW = 3  # quads, which a loop would outnumber
 _MOST_SKEW = math.radians(70)  # of a pair of triangles; smoothing mends that, and a lone one costs a path
+_REFLEX_SKEW = math.radians(125)  # of a pair in a fan to a round hole, whose reflex corner the loop sets free
+_MOST_UNTANGLED = 2000  # quads in an area; that many take a sixth of a second
+_UNFIT = 1e15  # flaws, which is more than any poles and skew come to
 
 
 def quads_on_rims(regions: Regions, loose: Vertices, sizes: Sizes | None, options: MeshOptions) -> QuadMesh:
@@ -46,12 +51,14 @@ def quads_on_rims(regions: Regions, loose: Vertices, sizes: Sizes | None, option
     regions = _with_even_rims(divide_edges(regions, sizes) if sizes else regions)
     mesh = insert_points(triangulate_regions(regions), loose)
     longest = sizes.longest if sizes else np.full(len(regions.vertices.planes.shape), np.inf)
-    net, is_open = _mended(mesh, loose)
-    best, flaws = _finished(net, longest, options)
+    net, is_open = _paired(mesh, loose, _MOST_SKEW)
+    best, flaws = _finished(without_straight_corners(net), longest, options)
     if not is_open.any():
         return best
+    rows = with_rows(mesh, np.ones(len(mesh.labels), np.bool_), 0.7 * longest, is_fine=True)
     rivals = [
-        _mended(with_rows(mesh, np.ones(len(mesh.labels), np.bool_), 0.7 * longest, is_fine=True), loose)
+        (without_straight_corners(_paired(rows, loose, _MOST_SKEW)[0]), is_open),
+        _paired(mesh, loose, _REFLEX_SKEW),
     ]
     if halved := halved_blocks(regions, longest, options):
         rivals.append(
@@ -64,25 +71,34 @@ def quads_on_rims(regions: Regions, loose: Vertices, sizes: Sizes | None, option
     return best
 
 
-def _mended(mesh: TriMesh, loose: Vertices) -> tuple[Net, Bools]:
-    """Returns the triangles as convex quads, and the patches that have an area where no grid fits."""
-    net, is_open = _with_grids(net_of(Caps(Cap(mesh), None), loose, _MOST_SKEW))
-    return without_straight_corners(smoothed(without_triangles(net), 4)), is_open
+def _paired(mesh: TriMesh, loose: Vertices, most_skew: float) -> tuple[Net, Bools]:
+    """Returns the triangles as quads, and the patches that have an area where no grid fits."""
+    net, is_open = _with_grids(net_of(Caps(Cap(mesh), None), loose, most_skew))
+    return smoothed(without_triangles(net), 4), is_open
 
 
 def _finished(net: Net, longest: Floats, options: MeshOptions) -> tuple[QuadMesh, Floats]:
-    """Returns the quads with their loops, and each patch's flaws: its shares of poles and of skewed quads."""
-    net, count = smoothed(smoothed(with_loops(net, _needs_loop(net)), 16), 16), len(longest)
+    """Returns the quads with their loops, and each patch's flaws: its poles, and more for skewed quads."""
+    net, count = _opened(smoothed(smoothed(with_loops(net, _needs_loop(net)), 16), 16)), len(longest)
     uncut = np.bincount(net.patch[net.held_ends()[0]], minlength=count)
     net = with_levels(no_longer_than(net, longest * net.blocks.vertices.zoom(), options))
     patch = net.patch[net.faces[:, 0]]
-    flaws = np.bincount(patch, least_sines(net.xy, net.faces) < _SQUARE_ENOUGH, count)
+    skew = (_SQUARE_ENOUGH / least_sines(net.xy, net.faces).clip(1e-6) - 1).clip(0)
+    flaws = np.bincount(patch, skew, count)
     flaws += np.bincount(net.patch, net.is_pole(), count)
     is_cut = np.bincount(net.patch[net.held_ends()[0]], minlength=count) > uncut  # for `max_edge`
     mesh = net.quad_mesh()
     stored = mesh.vertices.xy * net.blocks.vertices.zoom()[mesh.vertices.patch]
     is_spoilt = np.bincount(patch, least_sines(stored, mesh.quads) <= 0, count) > 0
-    return mesh, flaws / np.bincount(patch, minlength=count).clip(1) + is_cut + 2 * is_spoilt
+    return mesh, flaws + _UNFIT * (is_cut + 2 * is_spoilt)
+
+
+def _opened(net: Net) -> Net:
+    """Returns the quads untangled in each area that has a skewed one."""
+    area = _areas(net.blocks)[net.triangle]
+    has_skewed = np.bincount(area, least_sines(net.xy, net.faces) < _SQUARE_ENOUGH) > 0
+    quads = net.faces[(has_skewed & (np.bincount(area) <= _MOST_UNTANGLED))[area]]
+    return net.moved(approached(net.xy, untangled(net.xy, quads, net.is_free()), quads))
 
 
 def _areas(mesh: TriMesh) -> Ints:
@@ -131,6 +147,18 @@ def _needs_loop(net: Net) -> Bools:
     return needs
 
 
+def _loops(onward: dict[int, int]) -> list[list[int]]:
+    """Returns the loops of vertices, given the one that follows each."""
+    loops, left = [], dict(onward)
+    for vertex in sorted(onward):
+        loop = []
+        while vertex in left:
+            loop.append(vertex)
+            vertex = left.pop(vertex)
+        loops += [loop] if loop else []
+    return loops
+
+
 def _with_grids(net: Net) -> tuple[Net, Bools]:
     """Returns the net with a grid in each area where one fits, and the patches that have others."""
     mesh, ends, area = net.blocks, net.held_ends(), _areas(net.blocks)
@@ -141,10 +169,9 @@ def _with_grids(net: Net) -> tuple[Net, Bools]:
     first_face, order = inverse(owner, len(area)), held_by.argsort(kind="stable")
     for sides in np.split(order, where(changes(held_by[order]))[1:]):
         own, onward = held_by[sides[0]], dict(ends[:, sides].T.tolist())
-        loop = [min(onward)]
-        while len(loop) < len(onward) and onward[loop[-1]] != loop[0]:
-            loop.append(onward[loop[-1]])
-        found = grid_in(net.xy[loop]) if len(loop) == len(sides) and not is_pinned[own] else None
+        loops = _loops(onward) if len(onward) == len(sides) and not is_pinned[own] else []
+        loop = [vertex for each in loops for vertex in each]
+        found = grid_in(*(net.xy[each] for each in loops)) if len(loops) in (1, 2) else None
         if found is not None:
             grid, points = found
             is_gridded[own] = True
