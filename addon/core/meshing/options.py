@@ -13,6 +13,7 @@ class MeshOptions(NamedTuple):
     crease: bool  # for which n-gons are cut into convex ones
     most_refined_points: int
     has_slopes: bool  # the rest are for all quads
+    contour_count: int
     makes_solid: bool
     inflate: float
     has_target: bool

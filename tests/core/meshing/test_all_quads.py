@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from addon.core import OutlineError, triangulate, triangulate_many
-from addon.core.meshing.all_quads import size_limit
+from addon.core.meshing.all_quads import dividing, size_limit
 from tests.core.meshes import (
     SQUARE,
     area,
@@ -228,6 +228,29 @@ def test_too_many_quads_are_refused(monkeypatch):
     monkeypatch.setattr(size_limit, "MAX_QUADS", 100)
     with pytest.raises(OutlineError, match="quads, and the limit is 100; raise simplify"):
         fill([COAST], faces="ALL_QUADS")
+
+
+def test_a_bevel_of_too_many_quads_is_refused_before_its_skeleton_is_made(monkeypatch):
+    made = len(fill([COAST], faces="ALL_QUADS", thickness=1, bevel=0.05).materials)
+    monkeypatch.setattr(size_limit, "MAX_QUADS", made // 2)
+    monkeypatch.delattr("addon.core.heights.Bevel")
+    with pytest.raises(OutlineError, match="quads, and the limit is"):
+        fill([COAST], faces="ALL_QUADS", thickness=1, bevel=0.05)
+
+
+def test_a_very_large_cushion_gets_fewer_rows(monkeypatch):
+    full = fill(LETTER_D, faces="ALL_QUADS", inflate=1)
+    monkeypatch.setattr(dividing, "_MOST_DOUBLED", 10)
+    spare = fill(LETTER_D, faces="ALL_QUADS", inflate=1)
+    check_solid(spare, volume(full), rel=0.05)
+    assert len(spare.materials) < 0.6 * len(full.materials)
+
+
+def test_a_hairline_between_two_colours_gets_no_rows_of_a_cushion():
+    shape = outline([box(0, 0, 1, 2), box(1, 0, 1.0002, 2), box(1.0002, 0, 2, 2)], materials=[0, 1, 2])
+    mesh = quads(shape, inflate=1)
+    check_solid(mesh, volume(fill([box(0, 0, 2, 2)], inflate=1)), rel=0.02)
+    assert edge_lengths(mesh).min() > 1e-4
 
 
 @settings(max_examples=20, derandomize=True, deadline=None)

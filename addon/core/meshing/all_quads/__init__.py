@@ -35,6 +35,7 @@ from .kept_rims import quads_on_rims
 from .respace import Respaced, respaced
 from .ridges import with_plain_ridges
 from .scales import Grain, scales_of
+from .size_limit import check_bevel
 from .walls import in_quads_alone
 
 __all__ = ["in_quads", "in_quads_alone"]
@@ -58,6 +59,7 @@ def in_quads(
     if options.has_slopes:
         curves = Curves(regions)
         outline = respaced(curves, scales_of(curves, labels, options, Grain()), points.vertices, options)
+        check_bevel(outline.regions, options)
         field = field_of(outline.regions)
         if isinstance(field.edges, Bands):
             blocks = field.lift(block_triangles(field.edges, loose, outline))

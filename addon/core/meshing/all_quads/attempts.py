@@ -31,6 +31,7 @@ _MOST_STRAY = 0.04  # of an edge, by which the rims stray from the outline on av
 _SKEWED = math.cos(math.radians(49.9))  # the sine of a corner that is this far from a right angle
 _HOPELESS = 8  # a fault that no grain mends: `max_edge` is far larger than the outline's parts
 _EFFORT = 100_000  # quads over all further attempts at a patch, which take about two seconds
+_MOST_RETRIED = 400_000  # quads; two attempts at more would not fit in 1 GB
 _PROMISING = 1.4  # a fault that other blocks may mend, with the same detail
 
 _BLOCKS = ((3.7, 1.2), (1.9, 1.4), (2.7, 1.2), (1.4, 1.4), (5.4, 1.0))  # and the stretch that suits each
@@ -53,7 +54,7 @@ def level_quads(
     """Returns the quads of the regions, and how far a row may rise up each patch's walls."""
     mesh, fault, scales = _attempt(regions, labels, points, options, Grain())
     quads = np.bincount(mesh.vertices.patch[mesh.quads[:, 0]], minlength=len(fault))
-    tries = np.where(fault < _HOPELESS, np.maximum(_EFFORT // quads.clip(1), 1), 0)
+    tries = np.where(fault < _HOPELESS, np.maximum(_EFFORT // quads.clip(1), quads < _MOST_RETRIED), 0)
     for grains, concedes in _series(options):
         is_due = scales.is_fine | (not concedes)
         for grain in grains:

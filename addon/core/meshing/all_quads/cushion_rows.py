@@ -7,25 +7,25 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints, distinct, ranges, starts_of, where
+from ...base.arrays import Bools, Floats, Ints, distinct, ranges, starts_of, where
 from ..options import MeshOptions
 from .net import Net
 from .smoothing import approached
 from .splitting import heads_in
 
 _STEEP_ROWS = 4  # in the loop along a rim, where the cushion is all but vertical
+_FEWEST_ROWS = 2  # the same, in a patch that has no room for more
 _BULGE = 2.5  # on a disc, w is d(2r - d) at depth d; along a stroke twice that, and more at inner corners
 
 
-def with_cushion_rows(net: Net, longest: Floats, options: MeshOptions) -> Net:
+def with_cushion_rows(net: Net, longest: Floats, has_room: Bools, options: MeshOptions) -> Net:
     """Returns the quads with rows that crowd toward the rims, and that keep to any `max_edge` once lifted."""
     in_loop = np.zeros(len(net.faces), np.bool_)
     in_loop[net.held.edges >> 2] = True
     in_loop &= ~net.is_slope
     wanted = _pieces(net, longest) if options.max_edge else np.ones(net.faces.shape, np.int64)
-    wanted[in_loop, 1] = np.maximum(
-        wanted[in_loop, 1::2].max(axis=1) * 3 // 2, _STEEP_ROWS
-    )  # room for corners
+    fewest = np.where(has_room, _STEEP_ROWS, _FEWEST_ROWS)[net.patch[net.faces[in_loop, 0]]]
+    wanted[in_loop, 1] = np.maximum(wanted[in_loop, 1::2].max(axis=1) * 3 // 2, fewest)  # room for corners
     split = net.split(wanted.ravel(), options)
     even = net.divided(split)
     split.ease(in_loop)

@@ -25,6 +25,8 @@ from .smoothing import approached, relaxed, shortened, squared
 _ROOM = 0.97  # of the longest edge that pieces are cut to, which leaves the rest for bending and smoothing
 _LOOPED_SKEW = math.radians(78)  # of a block. The loop takes up a flat corner, but it must be convex first
 _BARE_SKEW = math.radians(55)  # without a loop, a block's corner on the rim stays as it is
+_MOST_SQUARED = 300_000  # vertices in a patch; if most are skewed, as in a comb, that takes 1 kB for each
+_MOST_DOUBLED = 50_000  # quads of a cushion; with all its rows it has seven times as many, and takes 1 GB
 
 
 def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions) -> Net:
@@ -40,15 +42,16 @@ def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions
     if stretch > 1:
         wanted = np.where(net.twin < 0, wanted, _pieces_for_length(net, stretch * longest))
     wanted = np.maximum(wanted, _pieces_for_curves(net, outline))
-    pinned = net.pinned
+    pinned, patch = net.pinned, net.patch[net.faces[:, 0]]
+    has_room = np.bincount(patch, minlength=len(longest)) < _MOST_DOUBLED
     if options.inflate:  # four rows across a stroke would show as facets
-        wanted = np.maximum(wanted, 2 - net.is_slope.repeat(4))
+        wanted = np.maximum(wanted, 1 + (has_room[patch] & ~net.is_slope).repeat(4))
     net = _bent(_cut(net, wanted, options), curves)
     if options.makes_solid and not options.inflate:
         net = with_even_loops(net, outline.scales.loop * (mesh.vertices.zoom() / curves.zoom))
     net = replace(smoothed(net, 3, longest=longest), pinned=pinned)
     net = no_longer_than(net, longest, options)
-    return with_levels(with_cushion_rows(net, longest, options) if options.inflate else net, curves)
+    return with_levels(with_cushion_rows(net, longest, has_room, options) if options.inflate else net, curves)
 
 
 def net_of(caps: Caps, loose: Vertices, most_skew: float) -> Net:
@@ -69,7 +72,8 @@ def smoothed(net: Net, rounds: int, curves: Curves | None = None, longest: Float
     if curves is not None:
         net = _bent(net, curves)
     flat, is_free = net.faces[~net.is_slope], net.is_free()
-    xy = squared(relaxed(net.xy, flat, is_free, rounds), flat, is_free)
+    has_room = np.bincount(net.patch)[net.patch] < _MOST_SQUARED
+    xy = squared(relaxed(net.xy, flat, is_free, rounds), flat, is_free & has_room)
     most = None if longest is None else longest[net.patch[flat[:, 0]]]
     return net.moved(
         approached(net.xy, xy if most is None else shortened(xy, flat, is_free, most), flat, most)

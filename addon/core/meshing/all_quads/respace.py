@@ -28,6 +28,7 @@ from .slivers import without_slivers
 
 _KINK = math.radians(8)  # over a step of a quarter circle in 12; a corner too, between long edges
 _SAMPLES = 5  # to a block's side, which tells where a ladder ends well enough
+_MOST_SAMPLES = 250_000  # in a patch, if it can do with one to a side; they take 200 MB to triangulate
 _SAG = 0.4  # of a stroke's width, by which a block's side may cut across a bend
 _SPARE = 0.2  # of a block's weight, by which a run may be over without another block
 _STROKE_END = 1.6  # steps; a straight run up to this long between corners is the end of a thick stroke
@@ -62,7 +63,8 @@ def respaced(curves: Curves, scales: Scales, points: Vertices, options: MeshOpti
     )
     patch = np.append(curves.patch[chain], curves.patch)
     check_quads(_QUADS_A_SIDE * blocks, patch, curves.regions.vertices.planes, options)
-    samples = _divided(curves, samples, scales.step / _SAMPLES)
+    each = (_MOST_SAMPLES / np.bincount(patch, blocks)[curves.patch]).clip(1, _SAMPLES)
+    samples = _divided(curves, samples, scales.step / each)
     facing = facing_pieces(curves, samples, is_among(samples, corners))
     ends = distinct(np.append(corners, ladder_ends(curves, samples, corners, facing)))
     weights = _weights(curves, scales, samples, corners, scales.block_turn)

@@ -25,6 +25,7 @@ _MOST_ALONG = 100_000  # edges along all of a patch's rims, unless corners need 
 _MOST_ROWS = 32  # up a wall without `max_edge`, for the same reason
 _FEWEST_ULPS = 64  # in an edge, which leaves a quad its shape when it is stored
 _SLIVER = 32  # times narrower than the strokes; far from the origin, real detail is a few ulps wide
+_CUSHION_SLIVER = 4096  # times narrower than its patch; the first of its rows would be lost in rounding
 _FINE = 16  # edges across a patch; longer ones drop no more of its detail
 _MOST_DETAIL = 0.1  # of an island's size, which would be lost with more
 _TURN = math.radians(16)  # of the rim at a vertex, which makes a circle of 24 edges
@@ -91,12 +92,13 @@ def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain
         rise = np.maximum(longest / zoom, labels.thickness_range()[1][vertices.planes.shape] / _MOST_ROWS)
         needed = np.full(count, np.inf)
     typical = _means(width, lengths, patch, count)
-    sliver = np.minimum(_FEWEST_ULPS * ulp, typical / _SLIVER) / zoom
+    size = np.maximum(_sizes(xy, vertices.patch, count), ulp)
+    sliver = np.maximum(_FEWEST_ULPS * ulp, size / _CUSHION_SLIVER * bool(options.inflate))
+    sliver = np.minimum(sliver, typical / _SLIVER) / zoom
     # A bevel takes up about half of a stroke.
     loop = np.minimum(_LOOP * typical / (1 + options.has_slopes), 0.6 * longest * grain.edge)
     width, edge = narrowest[curves.edge], longest[curves.patch]
     # However large the quads are, a bump that shows in the whole is part of the shape.
-    size = np.maximum(_sizes(xy, vertices.patch, count), ulp)
     detail = np.minimum(edge, np.maximum(width * grain.detail / Grain().detail, edge / 16))
     detail = grain.detail * np.minimum(detail, size[curves.patch] / _FINE)
     detail = np.maximum(np.minimum(detail, _MOST_DETAIL * extent[curves.edge]), 4 * ulp[curves.patch])
