@@ -11,6 +11,7 @@ last step reads the value of `inflate`.
 
 from __future__ import annotations
 
+from decimal import ROUND_FLOOR, Context
 from typing import NamedTuple
 
 import numpy as np
@@ -107,9 +108,10 @@ def _check_depth(front: Cap, cushion: Cushion, options: InflateOptions) -> None:
         shape = vertices.planes.shape[vertices.patch[front.mesh.corners[deep]]]
         deep = deep[shape == shape[0]]
         depth = options.base * _DEEPEST + (options.inflate * cushion.height - room)[deep].max()
+        fits = Context(3, ROUND_FLOOR).create_decimal((room[deep] / cushion.height[deep]).min().item())
         raise OutlineError(
             f"inflated, it is cut {format_length(depth)} deep, through its {option_name('base')} of "
-            f"{format_length(options.base)}; make that thicker, or lower {option_name('inflate')} to under "
-            f"{(room[deep] / cushion.height[deep]).min():.3g}",
+            f"{format_length(options.base)}; make that thicker, or lower {option_name('inflate')} to "
+            f"{float(fits):g}",
             index=int(shape[0]),
         )

@@ -73,18 +73,19 @@ def _reaches(mesh: TriMesh, xy: XY, edges: Ints, seam: Ints, direction: XY, nois
     corners, counts = order[ranges(starts_of(counts)[own], counts[own])], counts[own]
     after, before = others(corners)
     # In each ray's frame, where it runs along the real axis.
-    one, other = (xy[mesh.corners[np.stack([after, before])]] - xy[mesh.corners[corners]]) / direction.repeat(
-        counts
-    )
+    far, direction = xy[mesh.corners[np.stack([after, before])]], direction.repeat(counts)
+    one, other = (far - xy[mesh.corners[corners]]) / direction
     noise = noise[mesh.labels[corners // 3]]
     curvature = 2 * np.maximum(*((each.real - noise) / np.abs(each) ** 2 for each in (one, other)))
 
-    side = (other - one) / np.abs(other - one)
+    side = far[1] - far[0]  # not `other - one`, in which rounding may have swallowed it
+    length = np.abs(side)
+    side = side / length / direction
     distance = np.maximum((one.conj() * side).imag, 1e-300)
     to_side = (1 + side.imag) / distance
     foot = ((1 / np.maximum(to_side, 1e-9) - one) * side.conj()).real
     # The next edges round a curve are no obstacle, and would make its rays uneven.
-    is_met = (mesh.twin[after] < 0) & (side.imag > -0.7) & (foot > 0) & (foot < np.abs(other - one))
+    is_met = (mesh.twin[after] < 0) & (side.imag > -0.7) & (foot > 0) & (foot < length)
     curvature = np.maximum(curvature, to_side * is_met)
     return 1 / np.maximum(np.maximum.reduceat(curvature, starts_of(counts)[:-1]), 0.5)
 

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from addon.core.api import triangulate_many
 from addon.core.model.errors import OutlineError
+from addon.core.model.options import Options
+from addon.core.pipeline import fill_combined
 from tests.core.meshes import (
     SQUARE,
     TILT,
@@ -181,6 +183,16 @@ def test_each_terrace_swells_by_itself():
     assert [top(mesh, (x, 0.5)) for x in (0.5, 1.5)] == pytest.approx([0.6428, 0.9428], rel=0.02)
 
 
+def test_a_drafted_stack_may_leave_a_terrace_as_thin_as_rounding():
+    star = circle(0.5, 10) * np.tile([1, 0.4], 5)[:, None]
+    rings = [(circle(0.6, 48), 0, 0), (star, 0.3, 0.05), (box(-0.4, -0.1, 0, 0.1), 0, 0.1)]
+    levels = [
+        outline([np.pad(ring.astype(np.float32), [(0, 0), (0, 1)]) + np.float32([x, 0, z])])
+        for ring, x, z in rings
+    ]
+    check_closed(fill_combined(levels, "abc", "STACK", Options(thickness=0.1, draft=20, inflate=1)))
+
+
 def test_n_gons_stay_on_what_is_flat():
     mesh = fill([circle()], inflate=1, faces="NGONS")
     is_large = np.diff(mesh.face_starts) > 4
@@ -196,9 +208,14 @@ def test_a_batch_changes_no_shape():
         np.testing.assert_allclose(together.vertices, alone.vertices, atol=1e-9)
 
 
-def test_an_engraving_that_would_break_through_is_refused():
-    with pytest.raises(OutlineError, match=r"through its base of 0\.5.*under 0\.(49\d|5)"):
-        fill([circle()], inflate=1, base=0.5, base_margin=0.2, relief="ENGRAVE")
+@pytest.mark.parametrize("base", [0.5, 1.213, 1.218])
+def test_an_engraving_that_would_break_through_is_refused_with_a_value_that_fits(base):
+    hollow = {"base": base, "base_margin": 0.2, "relief": "ENGRAVE"}
+    with pytest.raises(OutlineError, match=rf"through its base of {base}.*lower inflate to") as refusal:
+        fill([circle()], inflate=2, **hollow)
+    advised = float(refusal.value.cause.split()[-1])
+    assert advised == pytest.approx(base, rel=0.015)
+    check_closed(fill([circle()], inflate=advised, **hollow))
 
 
 def test_too_fine_a_mesh_is_refused_before_it_is_made():
