@@ -74,8 +74,7 @@ def _crest(collar: Collar, rays: Rays, density: Density, pinned: int) -> TriMesh
         corners = np.append(row, number[crest.corners])
         used, corners = np.unique(corners, return_inverse=True)
         across = pair_up(corners, heads_of(corners))
-        is_delaunay = np.append(np.zeros(len(row), np.bool_), crest.twin >= 0)
-        w, gradient = _solved(vertices.take(used), density.zoom, used >= pinned, corners, across, is_delaunay)
+        w, gradient = _solved(vertices.take(used), density.zoom, used >= pinned, corners, across)
         own, before = used.searchsorted(number), np.bincount(crest.labels)
         steering = density._replace(finest=np.where(spent, np.inf, density.finest))
         crest = refined(crest, Solution(w[own], gradient[own]), number < pinned, steering)
@@ -90,18 +89,16 @@ def _within_max_edge(mesh: TriMesh, density: Density, pinned: int) -> TriMesh:
     is_done = np.zeros(len(density.width), np.bool_)
     for _ in range(2 * _PASSES):
         is_free, before = np.arange(len(mesh.vertices)) >= pinned, np.bincount(mesh.labels)
-        w = _solved(mesh.vertices, density.zoom, is_free, mesh.corners, mesh.neighbours(), mesh.twin >= 0).w
+        w = _solved(mesh.vertices, density.zoom, is_free, mesh.corners, mesh.neighbours()).w
         mesh = shortened(mesh, np.sqrt(w), density._replace(finest=np.where(is_done, np.inf, density.finest)))
         if (is_done := np.bincount(mesh.labels) == before).all():
             break
     return mesh
 
 
-def _solved(
-    vertices: Vertices, zoom: Floats, is_free: Bools, corners: Ints, across: Ints, is_delaunay: Bools
-) -> Solution:
+def _solved(vertices: Vertices, zoom: Floats, is_free: Bools, corners: Ints, across: Ints) -> Solution:
     xy = vertices.xy * zoom[vertices.patch]
-    return solution(Elements(xy, is_free, corners, across, is_delaunay), _ROUGHLY)
+    return solution(Elements(xy, is_free, corners, across), _ROUGHLY)
 
 
 def _numbered(collar: Collar, crest: TriMesh) -> tuple[Vertices, Ints]:

@@ -48,7 +48,7 @@ def cushion_on(mesh: TriMesh, panels: Panels, zooms: Floats) -> Cushion:
     is_free[corners[is_seam]] = False
     zoom = zooms[vertices.patch]
     xy = vertices.xy * zoom
-    w, gradient = solution(Elements(xy, is_free, corners, across, mesh.twin[edges] >= 0), _TOLERANCE)
+    w, gradient = solution(Elements(xy, is_free, corners, across), _TOLERANCE)
     root = np.sqrt(w)
     own = (-gradient / np.maximum(2 * root, 1e-300))[corners]
     pinned = where(~is_free[corners])

@@ -16,7 +16,7 @@ from ..base.halfedges import following, heads_of, others
 from .multigrid import Laplacian, solved
 
 _FLATTEST = 1e-9  # the sine below which a sliver counts as no thinner, so that its weights stay finite
-_OBTUSE = 1.0  # half the cotangent of 153°, past which a triangle's Voronoi areas lie too far outside it
+_OVERHANG = 0.5  # of twice a triangle's area: the most that its long side may take from each of its ends
 _SWEEPS, _SWEEP = 3, 0.8  # and the share of the way that each goes; more would blur the corners
 _DAMPING = 3e-3  # of the second derivatives, which a vertex with three or four edges hardly settles
 
@@ -35,15 +35,14 @@ class Elements(NamedTuple):
     is_free: Bools  # (v,)
     corners: Ints  # (3t,)
     across: Ints  # (3t,) each half-edge's twin, or negative
-    is_delaunay: Bools  # (3t,) the edge was free to be flipped
 
 
 def solution(elements: Elements, tolerance: float) -> Solution:
     """Returns the solution, once the residual has shrunk by the tolerance."""
-    xy, is_free, corners, across, _ = elements
+    xy, is_free, corners, across = elements
     heads = heads_of(corners)
     along = xy[heads] - xy[corners]
-    weights, areas = _weights_and_areas(along, elements)
+    weights, areas = _weights_and_areas(along, across)
     edges = where(across > np.arange(len(across)))
     one, other, weight = corners[edges], heads[edges], weights[edges] + weights[across[edges]]
 
@@ -99,11 +98,12 @@ def _relaxed(values: Floats, matrix: Laplacian, is_inside: Bools) -> Floats:
     return values
 
 
-def _weights_and_areas(along: XY, elements: Elements) -> tuple[Floats, Floats]:
+def _weights_and_areas(along: XY, across: Ints) -> tuple[Floats, Floats]:
     """Returns each half-edge's weight, and the area of its triangle that falls to its tail.
 
-    The Voronoi areas of an obtuse triangle reach beyond its long side, where only a Delaunay neighbour makes
-    up for it. Any other is shared out as Meyer et al. (2003) do.
+    The Voronoi areas of an obtuse triangle reach beyond its long side, where only a Delaunay neighbour
+    with Voronoi areas makes up for it. On a needle the rest would dwarf the true load, so such a triangle is
+    shared out as Meyer et al. (2003) do.
     """
     sides = np.ascontiguousarray(along.reshape(-1, 3).T)
     squares = sides.real**2 + sides.imag**2
@@ -112,8 +112,16 @@ def _weights_and_areas(along: XY, elements: Elements) -> tuple[Floats, Floats]:
     weights = (total - 2 * squares) / (4 * twice)
     shares = weights * squares / 4
     areas, weights = (shares + shares[[2, 0, 1]]).T.ravel(), weights.T.ravel()
-    long = where(weights < -_OBTUSE)
-    long = long[~elements.is_delaunay[long] | (weights[long] + weights[elements.across[long]] < -_OBTUSE)]
+    side, triangle = np.nonzero(shares < -_OVERHANG * twice)
+    long = 3 * triangle + side
+    mates, is_shared_out = across[long], np.zeros(len(twice), np.bool_)
+    is_alone = (mates < 0) | (
+        shares[side, triangle] + shares[mates % 3, mates // 3] < -_OVERHANG * twice[triangle]
+    )
+    while not is_shared_out[triangle[is_alone]].all():
+        is_shared_out[triangle[is_alone]] = True
+        is_alone |= is_shared_out[mates // 3]
+    long = long[is_alone]
     after, before = others(long)
     areas[long] = areas[after] = twice[long // 3] / 8
     areas[before] = twice[long // 3] / 4

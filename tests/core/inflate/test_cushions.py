@@ -83,6 +83,13 @@ def test_a_long_strip_has_the_section_of_an_ellipse():
     np.testing.assert_allclose(z[middle], 0.5 * np.sqrt(2 * (1 - y[middle] ** 2)), atol=0.01)
 
 
+@pytest.mark.parametrize("faces", ["TRIANGLES", "ALL_QUADS"])
+@pytest.mark.parametrize("width", [0.02, 0.005, 0.001])
+def test_a_long_thin_stroke_is_no_higher_than_it_is_wide(width, faces):
+    mesh = fill([SQUARE], stroke=width, inflate=1, faces=faces)
+    assert 0.7 < mesh.vertices[:, 2].max() / width < 0.85  # the root of a half, and more at the corners
+
+
 def test_a_small_island_beside_a_large_one_is_as_round():
     mesh = fill([circle(100), circle(0.1, 48, (101, 0))], inflate=1, both_sides=True)
     radii = np.linalg.norm(mesh.vertices[mesh.vertices[:, 0] > 100.5] - (101, 0, 0), axis=1)
