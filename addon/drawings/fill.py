@@ -94,7 +94,8 @@ class Filling:
         drawing = as_used(
             mirrored(drawing) if settings.mirror else drawing, options, settings, metres_per_unit
         )
-        if options.base or onto:  # one plate or target carries all, so the objects on it cannot overlap
+        is_one_cushion = options.inflate and settings.parts != "ONE" and not drawing.is_map
+        if options.base or onto or is_one_cushion:  # the objects that share any of these cannot overlap
             drawing.parts_overlap = False
         if not drawing.shapes:
             raise _nothing_to_fill(drawing, drawing.skipped)

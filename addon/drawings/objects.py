@@ -82,7 +82,7 @@ def painted_plan(
         color, own_thickness, owner, floor, under = appearances[label]
         height = own_thickness * scale if own_thickness else options.thickness or step
         height += rises.get(color, 0.0)
-        is_solid = height > floor * scale or options.base > 0 or options.merges
+        is_solid = height > floor * scale or options.base > 0 or options.inflate > 0 or options.merges
         key = owner, color if splits_colors or parts == "COLOR" else None, is_solid
         number = numbers.setdefault(key, len(objects))
         if number == len(objects):

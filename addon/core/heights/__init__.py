@@ -3,6 +3,7 @@
 A `HeightField` says which edges the triangles must have, and then lifts any mesh that has them. Such a
 solid cannot cross itself. `prism` stands level, and `bevel` has slopes. A new kind of front is a file here,
 and a line in `height_field`. With a base, `relief` then makes the solids of the plate and of that front.
+A cushion spans several `objects`, and is cut into them last.
 """
 
 from __future__ import annotations
@@ -17,12 +18,20 @@ from ..model.regions import Regions
 from ..model.triangles import TriMesh
 from .bevel.field import Bevel, has_slopes
 from .bevel.on_plate import BevelOnPlate
+from .objects import cut_into_objects
 from .options import HeightOptions
 from .prism import Prism, check_thicknesses
 from .relief import with_plates
 from .thin import off_the_back
 
-__all__ = ["HeightOptions", "height_field", "off_the_back", "with_plates", "with_thicknesses"]
+__all__ = [
+    "HeightOptions",
+    "cut_into_objects",
+    "height_field",
+    "off_the_back",
+    "with_plates",
+    "with_thicknesses",
+]
 
 
 class HeightField(Protocol):

@@ -7,7 +7,7 @@ from functools import partial
 from ..base.arrays import where
 from ..base.progress import Progress
 from ..finish import FinishOptions, finished, placed
-from ..heights import HeightOptions, height_field, off_the_back, with_plates
+from ..heights import HeightOptions, cut_into_objects, height_field, off_the_back, with_plates
 from ..inflate import Graded, InflateOptions, cushion_of, for_cushion, inflated
 from ..meshing import MeshOptions, in_quads, in_quads_alone, triangulated, with_faces
 from ..model.caps import Caps, Triangles
@@ -30,10 +30,13 @@ def batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Pr
     if options.inflate:
         cushion = cushion_of(lifted, figure.regions, graded, options.read(InflateOptions))
         lifted = off_the_back(inflated(lifted, cushion, options.read(InflateOptions)), options.base)
-    solids = [lifted]
     if options.base:
         is_refined = bool(options.max_edge or options.min_angle or is_all_quads)
         solids = with_plates(lifted, figure.labels, options.read(HeightOptions), is_refined)
+    else:
+        if options.inflate and figure.labels.object.any():
+            lifted, triangles = cut_into_objects(lifted, triangles, figure.labels)
+        solids = [lifted]
     solids = [with_faces(caps, triangles, options.faces) for caps in solids]
     progress(0.8)
     built = finished(solids, figure, whole, options.read(FinishOptions))

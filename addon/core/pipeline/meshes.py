@@ -67,6 +67,8 @@ def _wrapped_meshes(figure: Figure, options: Options, progress: Progress) -> Fou
 
 def _flat_meshes(figure: Figure, options: Options, progress: Progress) -> Found:
     """Returns the meshes of a reshaped figure, on its planes."""
+    if options.inflate:  # one cushion spans all the objects, and is cut into them once it has its heights
+        return _object_meshes(figure, options, progress)
     objects, owner = by_object(figure)
     try:
         found = _object_meshes(objects, options, progress)
@@ -77,7 +79,7 @@ def _flat_meshes(figure: Figure, options: Options, progress: Progress) -> Found:
 
 
 def _object_meshes(figure: Figure, options: Options, progress: Progress) -> Found:
-    """Returns the meshes of a reshaped figure, once that is taken apart by its objects."""
+    """Returns the meshes of a reshaped figure, once that is taken apart as far as it may be."""
     figure = replace(figure, labels=with_thicknesses(figure.labels, options.read(HeightOptions)))
     meshes: Found = {}
     whole, done = figure.regions.vertices, 0
