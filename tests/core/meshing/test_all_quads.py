@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from addon.core import OutlineError, triangulate, triangulate_many
 from addon.core.meshing.all_quads import dividing, size_limit
+from addon.core.model.options import Options
+from addon.core.pipeline import fill_combined
 from tests.core.meshes import (
     SQUARE,
     area,
@@ -180,6 +182,20 @@ def test_walls_between_terraces_are_quads_too(bevel):
     assert set(mesh.materials) == {0, 1, 2}
     if not bevel:
         check_uvs(mesh, rel=1e-4)
+
+
+def test_a_sliver_where_a_border_runs_up_a_draft_does_not_swell():
+    star = circle(0.5, 10) * np.tile([1, 0.4], 5)[:, None] + (0.3, 0)
+    layers = [in_space(circle(0.6, 48)), in_space(star) + np.array([0, 0, 0.05])]
+    options = Options(faces="ALL_QUADS", thickness=0.1, draft=20, inflate=1)
+    mesh = fill_combined([outline([ring]) for ring in layers], "ab", "STACK", options)
+    assert face_areas(mesh, mesh.vertices[mesh.corners])[:, 2].all()  # every wall leans
+
+
+def test_rows_do_not_crowd_in_a_neck_that_has_no_room_for_them():
+    mesh = fill([box(0, 0, 1, 1), circle(0.1, 4) + np.array([0.1004, 0.5])], faces="ALL_QUADS", inflate=1)
+    corners = mesh.vertices[mesh.corners, :2].reshape(-1, 4, 2)
+    assert np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).min() > 4e-6
 
 
 def test_colours_keep_their_areas_and_share_their_border():

@@ -15,6 +15,7 @@ from .splitting import heads_in
 
 _STEEP_ROWS = 4  # in the loop along a rim, where the cushion is all but vertical
 _FEWEST_ROWS = 2  # the same, in a patch that has no room for more
+_THINNEST = 2.0**-14  # zoomed; a thinner loop keeps even rows, or the first would be lost in rounding
 _BULGE = 2.5  # on a disc, w is d(2r - d) at depth d; along a stroke twice that, and more at inner corners
 
 
@@ -28,7 +29,8 @@ def with_cushion_rows(net: Net, longest: Floats, has_room: Bools, options: MeshO
     wanted[in_loop, 1] = np.maximum(wanted[in_loop, 1::2].max(axis=1) * 3 // 2, fewest)  # room for corners
     split = net.split(wanted.ravel(), options)
     even = net.divided(split)
-    split.ease(in_loop)
+    a, b, c, d = net.xy[net.faces.T]
+    split.ease(in_loop & (np.minimum(np.abs(d - a), np.abs(c - b)) > _THINNEST))
     return even.moved(approached(even.xy, split.at_vertices(net.xy), even.faces))
 
 

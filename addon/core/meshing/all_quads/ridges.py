@@ -29,6 +29,7 @@ _FINEST = 64  # ulps; a shorter edge goes even there, since its pieces could not
 
 def with_plain_ridges(caps: Caps, is_fixed: Bools) -> Caps:
     """Returns the lifted caps with fewer corners in the faces of their slopes. The (v,) fixed ones stay."""
+    caps = caps._replace(front=_with_steep_slivers(caps.front))
     for _ in range(_ROUNDS):
         if not len(edges := _collapsible(caps, is_fixed)):
             break
@@ -43,6 +44,14 @@ def sloping(caps: Caps) -> Bools:
         if cap is not None and cap.slopes is not None:
             is_slope |= cap.slopes.is_slope
     return is_slope
+
+
+def _with_steep_slivers(cap: Cap) -> Cap:
+    """Returns the cap with each steep triangle as a slope. A sliver along a ridge may pass for level."""
+    assert cap.heights is not None and cap.slopes is not None
+    a, b, c = cap.mesh.vertices.xy[cap.mesh.triangles.T]
+    is_steep = np.ptp(cap.heights.reshape(-1, 3), axis=1) ** 2 > np.abs(((b - a).conj() * (c - a)).imag)
+    return cap._replace(slopes=cap.slopes._replace(is_slope=cap.slopes.is_slope | is_steep))
 
 
 def _collapsible(caps: Caps, is_fixed: Bools) -> Ints:
