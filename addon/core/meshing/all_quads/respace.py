@@ -34,6 +34,7 @@ _SPARE = 0.2  # of a block's weight, by which a run may be over without another 
 _STROKE_END = 1.6  # steps; a straight run up to this long between corners is the end of a thick stroke
 _QUADS_A_SIDE = 3  # that each side of a block along the outline makes at least
 _MOST_LEAD = 0.45  # of a block, by which a point shifts to face its mate; more would crowd two together
+_NECK = 32  # times narrower than the strokes, and than its distance from the ends of the chord across it
 _ZIGZAG = 0.004  # radians: far over the skeleton's ties, and too little to show in its shading
 _BLOCK = 2**20  # the weight of one block, in whole numbers
 
@@ -69,7 +70,7 @@ def respaced(curves: Curves, scales: Scales, points: Vertices, options: MeshOpti
     ends = distinct(np.append(corners, ladder_ends(curves, samples, corners, facing)))
     weights = _weights(curves, scales, samples, corners, scales.block_turn)
     stations = _spaced(curves, scales, samples, weights, ends, facing)
-    stations = _uncrossing(curves, stations, points)
+    stations = _uncrossing(curves, _with_necks(curves, scales, stations, corners), points)
     vertices = _out_of_line(curves, stations, corners) if options.has_slopes else curves.vertices_at(stations)
     chords, stations = curves.edges_through(stations, vertices)
     return Respaced(without_slivers(chords, scales.sliver), chords, stations, curves, scales)
@@ -169,6 +170,25 @@ def _mates(own: Ints, other: Ints, lengths: Ints, totals: Ints) -> Ints:
     mate = np.full(len(totals), -1)
     mate[run[best]] = beyond[best]
     return np.where(mate[mate] == np.arange(len(mate)), mate, -1)
+
+
+def _with_necks(curves: Curves, scales: Scales, stations: Ints, corners: Ints) -> Ints:
+    """Returns the stations, and one across from each corner that all but touches a chord.
+
+    The blocks beside that corner would else be slivers.
+    """
+    chain, reach = curves.chain_at(stations), np.zeros(len(curves.zoom))
+    np.maximum.at(reach, curves.patch, scales.width / _NECK)
+    tails, xy, tips = where(np.diff(chain) == 0), curves.xy_at(stations), curves.xy_at(corners)
+    start, end, patch = xy[tails], xy[tails + 1], curves.patch[chain[tails]]
+    tip, chord, share = touches(tips, curves.patch[curves.chain_at(corners)], start, end, patch, reach)
+    along = (end - start)[chord]
+    gap = np.abs(start[chord] + share * along - tips[tip])
+    is_neck = _NECK * gap < np.minimum(share, 1 - share) * np.abs(along)
+    is_neck &= (share > 0.01) & (share < 0.99)
+    first = tails[chord[is_neck]]
+    feet = stations[first] + np.rint(np.diff(stations)[first] * share[is_neck]).astype(np.int64)
+    return distinct(np.append(stations, feet))
 
 
 def _out_of_line(curves: Curves, stations: Ints, corners: Ints) -> Vertices:
