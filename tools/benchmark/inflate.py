@@ -12,7 +12,7 @@ POINTS = 50_000
 
 
 def balloons(bench: Bench) -> Rows:
-    yield "Work", "Points", "Vertices", "Inflated, s", "÷ plain fill", "Peak, MB"
+    yield "Work", "Points", "Vertices", "Inflated, s", "÷ plain fill", "Peak MB"
     for work, found in bench.sets([*REAL, "coast", "sieve"], POINTS):
         shapes = found[::4]  # a whole set would make millions of vertices
         plain, ours = bench.fill(shapes), bench.fill(shapes, inflate=1, both_sides=True)
