@@ -23,6 +23,8 @@ _MOST_ROUNDS = 40  # each about halves the faces that are left, and a dozen is u
 # Each round allows this much more, or the edges beside one that only just passed would be cut without end.
 _LOOSER = 0.3
 _NEAREST = 2e-6  # of the size: a cut no further than this from an end would be lost in float32
+# So few cuts, no fewer after so many rounds, close in on one place, and would end up in one point.
+_FEW_CUTS, _PATIENCE = 32, 4
 _NOISY = 2.5  # times its noise, by which a line may stray sideways on a chart without being followed
 _INSIDE = 1.5  # tolerances by which the inside of a face may stray: on a ball, 4/3 of what its edges do
 
@@ -63,6 +65,7 @@ def cut_at(
 
 def _with_sound_edges(faces: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Pieces, Bent]:
     done: list[Pieces] = []
+    counts: list[int] = []
     for later in range(_MOST_ROUNDS):
         corners = where(faces.marks & UNCHECKED > 0)
         edges = faces.edges(corners)
@@ -71,6 +74,9 @@ def _with_sound_edges(faces: Pieces, vertices: Bent, bend: Bend, tolerance: floa
             xy = vertices.xy[faces.corners]
             on_wall[edges[0]] = (np.abs(areas_of(xy)) < 1e-14 * bend.chart.size**2)[corners // 3]
         cuts = needed_cuts(vertices, bend, *edges[1:], tolerance * (1 + _LOOSER * later), on_wall)
+        counts.append(len(cuts[0]))
+        if later >= 2 * _PATIENCE and counts[-1 - _PATIENCE] <= counts[-1] < _FEW_CUTS:
+            break
         faces, vertices = cut_at(faces, vertices, bend, corners, edges, cuts)
         is_open = (faces.marks[::3] | faces.marks[1::3] | faces.marks[2::3]) & UNCHECKED > 0
         done.append(faces.take(where(~is_open)))

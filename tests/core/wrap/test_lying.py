@@ -7,6 +7,7 @@ import pytest
 from manifold3d import Manifold
 
 from addon.core.model.target import TargetMesh
+from addon.core.wrap import follow
 from tests.core.meshes import TILT, area, box, circle, face_sizes, outline, triangle_areas, volume
 from tests.core.wrap.targets import (
     ABOVE,
@@ -290,3 +291,10 @@ def test_a_thin_label_over_the_rounded_edge_of_a_tin_stays_light():
     solid = put(RING, tin, placed((0, -3, 2.5), STANDING), wrap="AROUND", thickness=0.01)
     check_closed(solid)
     assert solid.warnings and len(solid.triangles) < 20_000
+
+
+def test_cuts_that_never_end_do_not_pile_up_in_one_point(monkeypatch):
+    monkeypatch.setattr(follow, "needed_cuts", lambda *given: (np.zeros(1, int), np.full(1, 0.5)))
+    solid = put(ELL, CUBE, thickness=0.2)
+    check_closed(solid)
+    assert len(solid.vertices) <= 12 + 10
