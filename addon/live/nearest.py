@@ -11,7 +11,7 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from ..core.base.arrays import Bools, Floats, Ints, owners, ring_successors, starts_of, where
-from ..core.base.vectors import dots, norms, unit
+from ..core.base.vectors import barycentric, dots, norms, unit
 from ..scene.attributes import column, read_attribute
 
 # Cosines to the front that divide the back, its slopes, the walls, the front's slopes and the front.
@@ -87,9 +87,9 @@ class Samples:
 
     def place(self, around: Ints, triangles: Floats, places: Floats, points: Floats) -> None:
         """Sets the weights of the twinless elements at `points`, from `places` in (r, 3, 3) old triangles."""
-        shares = _barycentric(triangles, places)
+        shares = barycentric(triangles, places)
         shares[shares < _ROUNDING] = 0
-        self.shares, self.extended = shares / shares.sum(axis=1)[:, None], _barycentric(triangles, points)
+        self.shares, self.extended = shares / shares.sum(axis=1)[:, None], barycentric(triangles, points)
         self.around, self.nearest[self.rest] = around, around[np.arange(len(around)), shares.argmax(axis=1)]
 
 
@@ -231,11 +231,3 @@ def _find(keys: Ints, wanted: Ints) -> Ints:
 
 def _area_vectors(triangles: Floats) -> Floats:
     return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-
-
-def _barycentric(triangles: Floats, points: Floats) -> Floats:
-    """Returns (n, 3) coordinates that sum to 1. A triangle without area gives its first corner."""
-    normal, towards = _area_vectors(triangles), triangles - points[:, None]
-    opposite = np.cross(towards[:, [2, 0]], towards[:, [0, 1]])
-    shares = dots(opposite, normal[:, None]) / np.maximum(dots(normal, normal), 1e-300)[:, None]
-    return np.column_stack([1 - shares.sum(axis=1), shares])

@@ -7,11 +7,15 @@ and the number moves with its half-edge.
 
 from __future__ import annotations
 
+from typing import TypeVar
+
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Ints, inverse, where
 from .keys import edge_keys
 
+_Scalar = TypeVar("_Scalar", bound=np.generic)
 _FORWARD = np.array([1, 1, -2])
 _BACKWARD = np.array([2, -1, -1])
 
@@ -43,8 +47,8 @@ def half_edges_of(triangles: Ints) -> Ints:
     return edges
 
 
-def heads_of(corners: Ints) -> Ints:
-    """Returns the vertex at which each half-edge ends."""
+def heads_of(corners: NDArray[_Scalar]) -> NDArray[_Scalar]:
+    """Returns the vertex, or any other value of a corner, at which each half-edge ends."""
     return corners.reshape(-1, 3).take([1, 2, 0], axis=1).ravel()
 
 

@@ -54,6 +54,18 @@ def crosses(a: Floats, b: Floats) -> Floats:
     return product
 
 
+def barycentric(corners: Floats, points: Floats) -> Floats:
+    """Returns the (n, 3) weights of points in (n, 3, 3) triangles, once they are projected onto those.
+
+    A triangle without area gives its first corner.
+    """
+    first, second, third = corners[:, 0], corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
+    span = crosses(second, third)
+    across = crosses(span, points - first) / np.maximum(dots(span, span), 1e-300)[:, None]
+    later = dots(across, third), -dots(across, second)
+    return np.stack([1 - later[0] - later[1], *later], axis=1)
+
+
 def box_of(points: Floats) -> Floats:
     """Returns the lowest and the highest corner of the box round (n, k) points, as (2, k)."""
     return np.array([points.min(axis=0), points.max(axis=0)])

@@ -256,12 +256,11 @@ def _sliced(
 
 def _errors(ruler: _Ruler, plan: XY, height: Floats) -> tuple[Floats, Floats]:
     """Returns (t, 3) how far each half-edge's middle is from that of its layout, and how far it rises."""
-    onward = heads_of(np.arange(len(plan)))
     xy = ruler.laid_out(plan, height, beside := plan[::3].repeat(3))[1]
-    middles = ruler.laid_out((plan + plan[onward]) / 2, (height + height[onward]) / 2, beside)[1]
-    return np.abs(middles - (xy + xy[onward]) / 2).reshape(-1, 3), np.abs(height[onward] - height).reshape(
-        -1, 3
-    )
+    middles = ruler.laid_out((plan + heads_of(plan)) / 2, (height + heads_of(height)) / 2, beside)[1]
+    return np.abs(middles - (xy + heads_of(xy)) / 2).reshape(-1, 3), np.abs(
+        heads_of(height) - height
+    ).reshape(-1, 3)
 
 
 def _divided(pieces: Pieces, points: Floats, counts: Ints, squash: float) -> tuple[Pieces, Floats]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Bools, Ints, distinct, is_among, starts_of, where
+from ..base.vectors import barycentric
 from ..model.mesh import Domain, Mesh
 from ..model.target import Inherited
 from ..polygons import face_triangles, fans
@@ -16,7 +17,7 @@ from .chart import Chart
 from .deliver import turned_over
 from .hole import Hole
 from .pieces import reversed_corners
-from .surface import barycentric, blended, corners_of
+from .surface import blended, corners_of
 
 
 def with_target(own: Mesh, vertices: Bent, node: Ints, hole: Hole, chart: Chart) -> Mesh:

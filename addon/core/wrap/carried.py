@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, is_among, where
+from ..base.arrays import Bools, Floats, is_among, where
 from ..base.keys import edge_keys
-from ..base.vectors import facing_outward, norms
+from ..base.vectors import facing_outward, norms, ring_areas
 from ..model.mesh import Domain, Mesh
 from ..polygons import fans
 from .bend import Bend, Bent
@@ -42,8 +42,7 @@ def plan_areas(faces: Pieces, flat: Floats) -> Floats:
     """Returns the area of each face as it is seen from the front, negative for one that is turned away."""
     xy = flat[:, 0].astype(np.float64) + 1j * flat[:, 1]
     first = xy[faces.corners[faces.starts[:-1]]].repeat(faces.sizes)
-    swept = ((xy[faces.corners] - first).conj() * (xy[faces.heads] - first)).imag
-    return np.add.reduceat(swept, faces.starts[:-1]) / 2
+    return ring_areas(xy[faces.corners] - first, faces.starts)
 
 
 def _along_rims(faces: Pieces, flat: Floats) -> Bools:
@@ -76,9 +75,5 @@ def mesh_of(flat: Mesh, faces: Pieces, vertices: Bent, bend: Bend) -> Mesh:
         "uvs": None if flat.uvs is None else faces.values[:, 3:],
         "normals": facing_outward(normals, vertices.points.take(faces.corners, axis=0), faces.starts),
     }
-    return with_faces(replace(flat, vertices=vertices.points, **attributes), faces.corners, faces.starts)
-
-
-def with_faces(mesh: Mesh, corners: Ints, starts: Ints) -> Mesh:
-    """Returns the mesh with these convex faces."""
-    return replace(mesh, corners=corners, face_starts=starts, triangles=corners[fans(starts)])
+    attributes |= {"corners": faces.corners, "face_starts": faces.starts}
+    return replace(flat, vertices=vertices.points, triangles=faces.corners[fans(faces.starts)], **attributes)

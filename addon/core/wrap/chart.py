@@ -81,7 +81,7 @@ class Chart:
         """Returns for each half-edge its direction, the corner beyond it, and the two ways on past that."""
         right, left = others(self.twin)
         onward = np.where(self.twin < 0, -1, np.stack([left, right])).T.ravel()
-        return (self.xy[heads_of(np.arange(len(self.xy)))] - self.xy).conj(), self.xy[left], onward
+        return (heads_of(self.xy) - self.xy).conj(), self.xy[left], onward
 
     def spread(self, values: Floats) -> Floats:
         """Returns a row for each corner of the chart, from one for each corner of the surface."""
@@ -142,7 +142,7 @@ def are_upright(xy: XY, size: float) -> Bools:
 
     A sliver of the surface may turn over in any map that is not linear, and a walk passes it all the same.
     """
-    longest = np.abs(xy - xy[heads_of(np.arange(len(xy)))]).reshape(-1, 3).max(axis=1)
+    longest = np.abs(xy - heads_of(xy)).reshape(-1, 3).max(axis=1)
     is_upright: Bools = areas_of(xy) > -_SLIVER * size * longest
     return is_upright
 

@@ -46,7 +46,7 @@ class _Layout:
     def __init__(self, surface: Surface, box: Floats, is_closed: Bools) -> None:
         second, third = surface.lengths[::3] + 0j, surface.lengths[2::3] * np.exp(1j * surface.angles[::3])
         self._tails = (np.stack([0 * second, second, third], axis=1) - (second + third)[:, None] / 3).ravel()
-        self._heads = self._tails[heads_of(np.arange(len(self._tails)))]
+        self._heads = heads_of(self._tails)
         self._twin, self._count = surface.twin, len(surface.face)
         self._is_closed = is_closed | (surface.twin < 0)
         self._hinge = (self._tails - self._heads) * (self._heads - self._tails)[self._twin].conj()

@@ -25,12 +25,12 @@ from ..base.arrays import (
 from ..base.connectivity import components
 from ..base.halfedges import half_edges_of, heads_of
 from ..base.keys import edge_keys, pack
-from ..base.vectors import norms
+from ..base.vectors import barycentric, norms
 from ..polygons import in_own_planes, triangles_within
 from .bend import Bent
 from .chart import Chart
 from .faults import TOUCHES
-from .surface import Surface, barycentric, twins_of
+from .surface import Surface, twins_of
 
 # The hair, in ulps. Snapping can make a crowded rim cross itself, and then a finer one is tried.
 _HAIRS = (24, 7, 2, 0.1, 1e-4)

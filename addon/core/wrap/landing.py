@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Floats, Ints, where
-from ..base.vectors import crosses, dots, norms, unit
+from ..base.vectors import barycentric, crosses, dots, norms, unit
 from .frame import Frame
-from .surface import Surface, barycentric, faces_within, ground_among, surface_of, triangles_of
+from .surface import Surface, faces_within, ground_among, surface_of, triangles_of
 
 _TIE = 1e-5  # of the coordinates: points that are as near as this are equally near
 _TURNED_AWAY = -0.5  # the cosine between the outline's normal and that of a face whose back it sees

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..arrangement.overlay import overlay
 from ..base.arrays import XY, Floats, Ints, inverse, where
-from ..base.halfedges import following
+from ..base.halfedges import following, heads_of
 from ..base.vectors import dots
 from ..model.figure import Figure
 from ..model.regions import EMPTY, Regions
@@ -104,7 +104,7 @@ def _check_borders(regions: Regions, chart: Chart, edges: Ints, shares: Floats) 
         is_shared = np.zeros(len(mesh.points), np.bool_)
         is_shared[mesh.corners[~mesh.is_ground.repeat(np.diff(mesh.face_starts))]] = True
         ends = chart.spread(is_shared[chart.surface.vertex[chart.surface.corners], None] * 1.0)[:, 0]
-        is_taken = np.minimum(ends, ends[following(np.arange(len(ends)))]) > 0.999
+        is_taken = np.minimum(ends, heads_of(ends)) > 0.999
     for is_barred, cause in ((chart.is_torn, FOLDS), (is_taken, TAKEN)):
         if is_barred is not None and len(barred := where(is_barred[edges])):
             samples = _along(chart.xy, edges[barred], np.linspace(shares[0, barred], shares[1, barred], 16))

@@ -240,15 +240,6 @@ def _with_flips(surface: Surface, edges: Ints) -> Surface:
     return replace(surface, corners=corners, twin=twins_of(corners), face=face, within=within, mended=mended)
 
 
-def barycentric(corners: Floats, points: Floats) -> Floats:
-    """Returns the (n, 3) weights of points in (n, 3, 3) triangles, once they are projected onto those."""
-    first, second, third = corners[:, 0], corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
-    span = crosses(second, third)
-    across = crosses(span, points - first) / np.maximum(dots(span, span), 1e-300)[:, None]
-    later = dots(across, third), -dots(across, second)
-    return np.stack([1 - later[0] - later[1], *later], axis=1)
-
-
 def blended(values: Floats, corners: Ints, weights: Floats) -> Floats:
     """Returns the sums of the rows of `values` at (n, 3) corners, by these weights."""
     sums: Floats = np.einsum("nk,nkd->nd", weights, values.take(corners, axis=0))

@@ -13,13 +13,13 @@ from ..base.arrays import XY, Bools, Floats, Ints, dense_ids, is_among, where
 from ..base.connectivity import components
 from ..base.halfedges import following, half_edges_of, heads_of, preceding
 from ..base.potentials import potentials
-from ..base.vectors import crosses, dots, norms
+from ..base.vectors import barycentric, crosses, dots, norms
 from .chart import Chart, are_upright, box_round, shares_within
 from .faults import NO_AREA, OVERLAPS
 from .frame import Frame
 from .hinge import LAYERS, Hinged, hinged
 from .landing import Landing, landing_of
-from .surface import Surface, barycentric, faces_within
+from .surface import Surface, faces_within
 
 # The room round the outline, as shares of its size. The first is enough but on a strongly curved surface.
 _MARGINS = (0.03, 0.1, 0.3)
@@ -56,7 +56,7 @@ def sticker_chart(frame: Frame, outline: XY) -> Chart:
         corners, xy = _relaxed(surface, layout, whole)
         xy = _untangled(layout, corners, xy, size)
         xy = _anchored(surface, layout.parent, xy, first, landing, axes)
-        enters, leaves = shares_within(xy, xy[heads_of(np.arange(len(xy)))], bounds)
+        enters, leaves = shares_within(xy, heads_of(xy), bounds)
         is_open = (layout.twin < 0) & ~is_rim[half_edges_of(layout.parent)]
         is_torn = is_open & (surface.twin[half_edges_of(layout.parent)] >= 0)
         if not ((is_torn if attempt else is_open) & (enters < leaves)).any():
