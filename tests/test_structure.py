@@ -32,7 +32,7 @@ CORE_LAYERS = [
     {"model"},
     {"base"},
 ]
-READERS = {"svg", "dxf", "geojson", "png"}
+READERS = {"svg", "dxf", "geojson", "image"}
 
 
 def imports():

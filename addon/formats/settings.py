@@ -10,8 +10,8 @@ from ..core.model.option_specs import Choice, Kind, OptionSpec, Value
 from .colors import Color, parse_color
 from .drawing import MapOrigin, Pixels
 from .geojson.syntax import parse_condition, parse_height_sources, parse_place
+from .image.limits import FEWEST_POINTS, MOST_POINTS, SPRITE_POINTS
 from .placement import BOUNDS, DEFAULT_SIZE, LARGEST_SIZE, ORIGINS, SMALLEST_SIZE, Placement
-from .png.limits import FEWEST_POINTS, MOST_POINTS, SPRITE_POINTS
 from .units import INPUT_UNITS, METRES
 
 STROKES = (

@@ -20,10 +20,11 @@ class Format:
     job: Job
     own_settings: tuple[str, ...] = ()  # those that not every format has
     defaults: Mapping[str, Value] = field(default_factory=dict)  # where they differ from the settings' own
+    folder: str = ""  # of its reader, if that is not its name
 
     @property
     def name(self) -> str:
-        """Returns the name of its folder here, which `--input-format` and its operator's id use too."""
+        """Returns the name that `--input-format` and its operator's id use."""
         return self.label.lower()
 
     @cached_property
@@ -41,8 +42,9 @@ class Format:
         return ImportSettings(**{spec.name: given.get(spec.name, spec.default) for spec in self.specs})  # type: ignore[arg-type]
 
     def read(self, path: Path, settings: ImportSettings, host: Host) -> Drawing:
-        """Returns what `<name>/reader.py` reads. That loads the format's libraries on first use."""
-        drawing: Drawing = import_module(f".{self.name}.reader", __package__).read(path, settings, host)
+        """Returns what its `reader.py` reads. That loads the format's libraries on first use."""
+        reader = import_module(f".{self.folder or self.name}.reader", __package__)
+        drawing: Drawing = reader.read(path, settings, host)
         return drawing
 
 
@@ -57,7 +59,7 @@ FORMATS = (
         ("where", "height_from", "base_from", "line_width", "map_origin"),
         _TRUE_SIZE | {"origin": "KEEP"},
     ),
-    Format("PNG", (".png",), Job.FILE, ("bounds", "threshold", "max_points")),
+    Format("PNG", (".png",), Job.FILE, ("bounds", "threshold", "max_points"), folder="image"),
 )
 
 

@@ -14,10 +14,10 @@ from ..core.base.vectors import ring_areas
 from ..core.model.errors import NoAreaError
 from ..core.model.mesh import Mesh
 from ..formats.drawing import Pixels, Texture
+from ..formats.image.backing import backed_png, bleed, touches_border
+from ..formats.image.limits import PIXEL_ART
+from ..formats.image.mask import PixelMask, mask_of
 from ..formats.model import Model
-from ..formats.png.backing import backed_png, bleed, touches_border
-from ..formats.png.limits import PIXEL_ART
-from ..formats.png.mask import PixelMask, mask_of
 from .images import packed_image, pixels_of
 from .materials import new_material
 from .names import plain_name

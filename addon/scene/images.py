@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.model.errors import OutlineError
 from ..formats.drawing import Pixels
-from ..formats.png.limits import check_pixels
+from ..formats.image.limits import check_pixels
 
 
 def packed_image(name: str, data: bytes) -> bpy.types.Image:

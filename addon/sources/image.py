@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.model.errors import OutlineError
 from ..core.model.outline import Outline
-from ..formats.png.trace import trace
+from ..formats.image.trace import trace
 from ..formats.settings import ImportSettings
 from ..scene.cutouts import Picture
 from ..scene.images import pixels_of

@@ -5,7 +5,7 @@ from pathlib import Path
 import bpy
 
 from tests.cli.scenes import load
-from tests.formats.png.sprites import block, leaf, read_glb, texture_of, write_image
+from tests.formats.image.sprites import block, leaf, read_glb, texture_of, write_image
 
 
 def test_a_glb_holds_the_image_and_blends_it(earclip):

@@ -7,7 +7,7 @@ from pytest import approx
 
 from addon.api import fill
 from addon.scene.attributes import column, read_attribute, write_attribute
-from tests.formats.png.sprites import block, write_image
+from tests.formats.image.sprites import block, write_image
 from tests.scenes import add_materials, area_by_material, link, positions
 from tests.targets import added, ball, corner_normals, corner_points, facing, patch, tube
 

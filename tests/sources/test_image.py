@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from addon.api import OutlineError, fill
-from tests.formats.png.sprites import (
+from tests.formats.image.sprites import (
     block,
     covers,
     footprint,

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from addon.scene.properties import option_values
-from tests.formats.png.sprites import block, write_image
+from tests.formats.image.sprites import block, write_image
 from tests.processes import ROOT
 from tests.scenes import add_materials, datablocks, edit, mesh_object, select, square, text_object
 from tests.targets import added, ball, facing, in_world, patch, tube, world_volume

@@ -9,7 +9,15 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from tests.formats.png.sprites import block, footprint, imported, imported_file, leaf, texture_of, write_image
+from tests.formats.image.sprites import (
+    block,
+    footprint,
+    imported,
+    imported_file,
+    leaf,
+    texture_of,
+    write_image,
+)
 from tests.scenes import datablocks, positions
 
 SHAPE = leaf(48)[..., 3] > 127

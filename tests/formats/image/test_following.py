@@ -6,8 +6,8 @@ import shapely
 from PIL import Image
 from pytest import approx
 
-from addon.formats.png import trace
-from tests.formats.png.sprites import covers, disc, imported, leaf, painted, qr_code, squares, traced
+from addon.formats.image import trace
+from tests.formats.image.sprites import covers, disc, imported, leaf, painted, qr_code, squares, traced
 from tests.scenes import solid_volume
 
 BLACK, WHITE, CLEAR = (0, 0, 0, 255), (255, 255, 255, 255), (0, 0, 0, 0)

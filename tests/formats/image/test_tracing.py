@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from addon.core import triangulate
-from addon.formats.png.contours import pixel_contours
-from addon.formats.png.enclose import enclose
-from tests.formats.png.sprites import block, covers, footprint, imported, leaf
+from addon.formats.image.contours import pixel_contours
+from addon.formats.image.enclose import enclose
+from tests.formats.image.sprites import block, covers, footprint, imported, leaf
 from tests.scenes import area, normals
 
 

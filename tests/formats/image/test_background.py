@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.formats.png.sprites import block, disc, painted, traced
+from tests.formats.image.sprites import block, disc, painted, traced
 
 BLACK, WHITE, MAGENTA = (0, 0, 0, 255), (255, 255, 255, 255), (255, 0, 255, 255)
 

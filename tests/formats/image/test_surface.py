@@ -8,7 +8,7 @@ import pytest
 import shapely
 from PIL import Image
 
-from tests.formats.png.sprites import (
+from tests.formats.image.sprites import (
     block,
     disc,
     footprint,

@@ -10,7 +10,7 @@ from PIL import Image
 
 from addon.core import triangulate
 from addon.formats.drawing import Pixels
-from addon.formats.png.trace import trace
+from addon.formats.image.trace import trace
 from addon.formats.settings import ImportSettings
 
 
