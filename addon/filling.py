@@ -17,6 +17,7 @@ from .core.model.errors import NoAreaError, OutlineError, format_point
 from .core.model.mesh import Mesh
 from .core.model.options import Options
 from .core.model.outline import Outline
+from .core.model.split import NO_SPLIT, Split
 from .core.pipeline import fill_combined, fill_outlines
 from .formats.base_slot import with_base_slot
 from .formats.model import Model, ModelObject, Slots
@@ -47,6 +48,7 @@ class FillPlan:
     skip_errors: bool = False
     selection: bool = False  # whether only the loops that are selected in Edit Mode are read
     onto: bpy.types.Object | None = None
+    split: Split = NO_SPLIT
     model: Model = field(default_factory=Model)
     objects: list[bpy.types.Object] = field(default_factory=list)  # the sources that went into the model
     skipped: list[OutlineError] = field(default_factory=list)  # of the other sources
@@ -103,6 +105,7 @@ def plan_fill(
     skip_errors: bool,
     selection: bool = False,
     onto: bpy.types.Object | None = None,
+    split: Split = NO_SPLIT,
 ) -> FillPlan:
     """Returns the plan of a mesh for each object or, with `combine`, of one mesh for them all.
 
@@ -111,7 +114,7 @@ def plan_fill(
     """
     if not objects:
         raise OutlineError("nothing is selected; choose a curve, text, mesh or Grease Pencil object to fill")
-    plan = FillPlan(options, combine, live, skip_errors, selection)
+    plan = FillPlan(options, combine, live, skip_errors, selection, split=split)
     with _within_memory(objects):
         target = None if onto is None else _read_target(plan, onto, objects)
         if combine != "NONE":

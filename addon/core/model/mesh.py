@@ -47,11 +47,13 @@ class Mesh:
     on_line: Bools | None = _attribute(Domain.VERTEX)
     flat: Floats | None = _attribute(Domain.VERTEX)  # (v, 3) where it lay before it was put on a target
     is_creased: Bools | None = _attribute(Domain.VERTEX)
+    pivots: Floats | None = _attribute(Domain.VERTEX)  # (v, 3) the origin of its piece
     sharp_edges: Ints | None = _attribute(Domain.EDGE)  # None where the normals say which they are
     seams: Ints | None = _attribute(Domain.EDGE)
     creases: Ints | None = _attribute(Domain.EDGE)
     materials: Ints = _attribute(Domain.FACE)
     parts: Ints | None = _attribute(Domain.FACE)  # of `SolidPart`
+    pieces: Ints | None = _attribute(Domain.FACE)  # the number of its piece, in a mesh that is split
     is_base: Bools | None = _attribute(Domain.FACE)  # it belongs to the plate, whatever its material says
     is_target: Bools | None = _attribute(Domain.FACE)  # it is the target's, or lines the cut for an inlay
     smooth: Bools | None = _attribute(Domain.FACE)  # None for a sheet, which shades flat
