@@ -21,6 +21,7 @@ from bpy.types import Material, Object, PropertyGroup
 
 from ..core.model.option_specs import Group, Kind, OptionSpec
 from ..core.model.options import COMBINE
+from ..core.model.split import AS_OBJECTS, SPLIT
 from ..scene.properties import option_properties, spec_property
 from .callbacks import changed, is_another_object, may_be_target, problem, relinked, retargeted
 
@@ -127,59 +128,6 @@ class EarclipAxis(PropertyGroup):
     )
 
 
-class EarclipSettings(PropertyGroup):
-    """Holds the settings of a live object, as `Object.earclip`."""
-
-    __annotations__ = _overridable(
-        {
-            "version": IntProperty(description="The stored format; 0 when not live", options={"HIDDEN"}),
-            "kind": EnumProperty(
-                items=[("POLYGON", "Polygon", ""), ("FILL", "Fill", ""), ("RADAR", "Radar Chart", "")],
-                options={"HIDDEN"},
-            ),
-            "problem": StringProperty(description="Why the mesh is not up to date", get=problem),
-            "controls": CollectionProperty(type=EarclipLink),
-            "active_control": IntProperty(name="Control", description="The chosen control", options=set()),
-            "smooth": smooth_property(update=changed),
-            "source": PointerProperty(type=EarclipLink),
-            "selection": StringProperty(options={"HIDDEN"}),
-            "combine": spec_property(COMBINE, changed),
-            "operands": CollectionProperty(type=EarclipLink),
-            "active_operand": IntProperty(name="Source", description="The chosen source", options=set()),
-            "onto": PointerProperty(
-                type=Object,
-                name="Target",
-                description="The object on whose surface the fill lies; with none, it is flat",
-                poll=may_be_target,
-                update=retargeted,
-            ),
-            "onto_name": StringProperty(options={"HIDDEN"}),
-            "onto_deleted": BoolProperty(options={"HIDDEN"}),
-            "axes": CollectionProperty(type=EarclipAxis),
-            "maximum": FloatProperty(
-                name="Maximum",
-                description="The value that reaches the rim",
-                default=1.0,
-                soft_min=0.001,
-                update=changed,
-            ),
-            **guide_properties(update=changed),
-            "label_objects": CollectionProperty(type=EarclipLink),
-            "grid_object": PointerProperty(type=Object),
-            "guide_layout": StringProperty(options={"HIDDEN"}),
-            "has_notes": BoolProperty(options={"HIDDEN"}),
-            "shown": PointerProperty(type=Object),
-            "hidden_by": EnumProperty(
-                items=[(way, way, "") for way in ("HIDDEN", "DISABLED", "COLLECTION")],
-                options={"HIDDEN", "ENUM_FLAG"},
-            ),
-            **option_properties(changed),
-        },
-        # An override cannot add objects to its collection or remove them, as the last two would need.
-        but=("kind", "problem", "show_labels", "grid"),
-    )
-
-
 class EarclipName(PropertyGroup):
     """Holds, under the built-in `name`, a UV map with its roles or a vertex group with Earclip's mark."""
 
@@ -223,13 +171,102 @@ class EarclipNotes(PropertyGroup):
     }
 
 
-_CLASSES = (EarclipLink, EarclipAxis, EarclipSettings, EarclipName, EarclipUse, EarclipNotes)
+class EarclipPiece(PropertyGroup):
+    """Holds the object of a piece, and under the built-in `name` the name that Earclip last gave it."""
+
+    __annotations__ = _overridable(
+        {
+            "object": PointerProperty(type=Object),
+            "text": StringProperty(),
+            "place": FloatVectorProperty(size=(4, 4), subtype="MATRIX"),
+            "is_spare": BoolProperty(),
+        }
+    )
+
+
+class EarclipSettings(PropertyGroup):
+    """Holds the settings of a live object, as `Object.earclip`."""
+
+    __annotations__ = _overridable(
+        {
+            "version": IntProperty(description="The stored format; 0 when not live", options={"HIDDEN"}),
+            "kind": EnumProperty(
+                items=[("POLYGON", "Polygon", ""), ("FILL", "Fill", ""), ("RADAR", "Radar Chart", "")],
+                options={"HIDDEN"},
+            ),
+            "problem": StringProperty(description="Why the mesh is not up to date", get=problem),
+            "controls": CollectionProperty(type=EarclipLink),
+            "active_control": IntProperty(name="Control", description="The chosen control", options=set()),
+            "smooth": smooth_property(update=changed),
+            "source": PointerProperty(type=EarclipLink),
+            "selection": StringProperty(options={"HIDDEN"}),
+            "combine": spec_property(COMBINE, changed),
+            "operands": CollectionProperty(type=EarclipLink),
+            "active_operand": IntProperty(name="Source", description="The chosen source", options=set()),
+            "onto": PointerProperty(
+                type=Object,
+                name="Target",
+                description="The object on whose surface the fill lies; with none, it is flat",
+                poll=may_be_target,
+                update=retargeted,
+            ),
+            "onto_name": StringProperty(options={"HIDDEN"}),
+            "onto_deleted": BoolProperty(options={"HIDDEN"}),
+            "split": spec_property(SPLIT, changed, options=set()),
+            "as_objects": spec_property(AS_OBJECTS, changed, options=set()),
+            "pieces": CollectionProperty(type=EarclipPiece),
+            "notes": PointerProperty(type=EarclipNotes),  # of an Empty, which has no mesh to keep them
+            "carries": BoolProperty(options={"HIDDEN"}),  # its sources are its children, and do not place it
+            "hide_target": BoolProperty(
+                name="Hide Target",
+                description="Hide the target, and carry it along, while the result is merged with it",
+                default=True,
+                update=changed,
+                options=set(),
+            ),
+            # These three are on a carried source or target, which need not be live itself.
+            "carried_as": EnumProperty(
+                items=[(way, way, "") for way in ("NONE", "LENT", "OWNED")], options={"HIDDEN"}
+            ),
+            "last_place": FloatVectorProperty(size=(4, 4), subtype="MATRIX", options={"HIDDEN"}),
+            "last_parent": StringProperty(options={"HIDDEN"}),
+            "axes": CollectionProperty(type=EarclipAxis),
+            "maximum": FloatProperty(
+                name="Maximum",
+                description="The value that reaches the rim",
+                default=1.0,
+                soft_min=0.001,
+                update=changed,
+            ),
+            **guide_properties(update=changed),
+            "label_objects": CollectionProperty(type=EarclipLink),
+            "grid_object": PointerProperty(type=Object),
+            "guide_layout": StringProperty(options={"HIDDEN"}),
+            "has_notes": BoolProperty(options={"HIDDEN"}),
+            "shown": PointerProperty(type=Object),
+            "hidden_by": EnumProperty(
+                items=[(way, way, "") for way in ("HIDDEN", "DISABLED", "COLLECTION")],
+                options={"HIDDEN", "ENUM_FLAG"},
+            ),
+            **option_properties(changed),
+        },
+        # An override cannot add objects to its collection or remove them, as the last four would need.
+        but=("kind", "problem", "show_labels", "grid", "split", "as_objects"),
+    )
+
+
+_CLASSES = (EarclipLink, EarclipAxis, EarclipName, EarclipUse, EarclipNotes, EarclipPiece, EarclipSettings)
 
 
 def is_live(obj: Any) -> bool:
-    """Returns whether an object is a live mesh."""
+    """Returns whether an object is a live mesh, or the Empty over the pieces of one."""
     # Asked first, because reading the group would add it to the object.
-    return bool(obj.type == "MESH" and obj.is_property_set(PROPERTY) and obj.earclip.version > 0)
+    return bool(obj.type in ("MESH", "EMPTY") and obj.is_property_set(PROPERTY) and obj.earclip.version > 0)
+
+
+def notes_of(obj: Any) -> Any:
+    """Returns the notes on a live object's last rebuild."""
+    return obj.earclip.notes if obj.type == "EMPTY" else obj.data.earclip
 
 
 def is_from_library(obj: Any) -> bool:
