@@ -15,6 +15,7 @@ import numpy as np
 from ..core.base.arrays import Bools, Floats, Ints, changes, ranges, starts_of, where
 from ..core.base.vectors import box_of
 from .colors import Color
+from .gradients import Gradient
 
 MapOrigin = Mapping[str, float | str]
 """The place on Earth that a map's (0, 0) stands for, as its reader describes it."""
@@ -57,6 +58,7 @@ class Shape:
     closed: Bools | None = None  # (polylines,)
     fill_rule: str = "NONZERO"  # or "EVEN_ODD", or "STROKE": non-zero whatever the option says
     color: Color | None = None  # None is opaque, and gets no material
+    gradient: Gradient | None = None  # it shows in place of the colour, which is then its average
     opacities: tuple[GroupOpacity, ...] = ()  # outermost first
     clips: tuple[Clip, ...] = ()  # it shows only inside all of them
     hides: bool = False  # in a clip, as black does in a mask
@@ -103,6 +105,7 @@ class Drawing:
     map_origin: MapOrigin | None = None
     texture: Texture | None = None
     palette: tuple[Color, ...] = ()  # each colour that shows becomes the nearest of these, if there are any
+    is_print: bool = False  # it goes to a printer, which has no gradients
     splits_colors: bool = False  # no object has two colours, and a base is an object of its own
     warnings: list[str] = field(default_factory=list)  # where the mesh differs from the file
     notes: list[str] = field(default_factory=list)  # what was assumed, or may help

@@ -14,9 +14,10 @@ from ..core.base.arrays import Floats
 from ..core.model.caps import SolidPart
 from ..core.model.mesh import Mesh
 from .drawing import MapOrigin, Texture
+from .gradients import GradientImage
 
 Slots = Sequence[Any]
-"""What each material slot holds: a file's `Color`, a source's Blender material, or None."""
+"""What each material slot holds: a `FileMaterial`, a source's Blender material, or None."""
 
 PARTS = (SolidPart.BEVEL, SolidPart.WALL, SolidPart.BACK)  # in the order of their slots, after the front's
 _SPACING = 1.25  # times the size of the files, which leaves a quarter of it between two of them
@@ -40,7 +41,10 @@ class ModelObject:
         if fill is None or fill.parts is None:
             return fill, materials
         front = [*materials, *[None] * (int(fill.materials.max(initial=0)) + 1 - len(materials))]
-        return in_part_slots(fill, len(front)), front + front[:1] * len(PARTS)
+        first = front[0]
+        if isinstance(first, GradientImage) and fill.materials[fill.parts != SolidPart.FRONT].any():
+            first = first.average  # the UVs of other materials' faces have no place on its image
+        return in_part_slots(fill, len(front)), front + [first] * len(PARTS)
 
 
 @dataclass

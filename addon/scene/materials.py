@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from typing import Any
 
 import bpy
@@ -10,17 +11,26 @@ import numpy as np
 
 from ..formats.base_slot import BASE_COLOR
 from ..formats.colors import Color
+from ..formats.gradients import GradientImage
+from .images import packed_image
 
 INLAY_COLOR = Color(40 / 255, 40 / 255, 40 / 255, 1.0)
 """A dark grey for a result without a material that is flush with its target, where it would not show."""
+
+_GRADIENT = "SVG gradient"  # how the names of their materials and images start
+
+
+def material_of(slot: Any) -> Any:
+    """Returns the Blender material, or None, for what one of a model's slots holds."""
+    if isinstance(slot, GradientImage):
+        return gradient_material(slot)
+    return color_material(slot) if isinstance(slot, Color) else slot
 
 
 def color_material(color: Color) -> bpy.types.Material:
     """Returns the material of a colour. Files share it, unless the user has changed its colour."""
     name = "Base" if color is BASE_COLOR else "Inlay" if color is INLAY_COLOR else f"SVG {color.hex()}"
-    # Into the file's working colour space. Blender 4 rounds a little past 0 and 1, which glTF forbids.
-    linear = np.clip([*mathutils.Color(color[:3]).from_srgb_to_scene_linear()[:], color.alpha], 0, 1).tolist()
-    known = bpy.data.materials.get(name)
+    linear, known = _linear(color), bpy.data.materials.get(name)
     shader = _shader(known) if known else None
     if known and shader and np.allclose(shader.inputs["Base Color"].default_value, linear, atol=1e-5):
         return known
@@ -31,6 +41,46 @@ def color_material(color: Color) -> bpy.types.Material:
     if color.alpha < 1:
         material.surface_render_method = "BLENDED"
     return material
+
+
+def gradient_material(gradient: GradientImage) -> bpy.types.Material:
+    """Returns the material of a gradient. Files share it, unless the user has changed its image."""
+    name = f"{_GRADIENT} {zlib.crc32(gradient.png):08x}"
+    material_name = f"{name} {gradient.average.hex()}"
+    known = bpy.data.materials.get(material_name)
+    if known and _holds(gradient_image_of(known), gradient.png):
+        return known
+    material, shader = new_material(material_name)
+    material.diffuse_color = shader.inputs["Base Color"].default_value = _linear(gradient.average)
+    tree: Any = material.node_tree
+    texture, image = tree.nodes.new("ShaderNodeTexImage"), bpy.data.images.get(name)
+    texture.image = image if _holds(image, gradient.png) else packed_image(name, gradient.png)
+    texture.location, texture.extension = (-350, 300), "EXTEND"
+    tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
+    if gradient.has_alpha:
+        tree.links.new(texture.outputs["Alpha"], shader.inputs["Alpha"])
+        material.surface_render_method = "BLENDED"
+    tree.nodes.active = texture  # for the solid view, when it shows textures
+    return material
+
+
+def gradient_image_of(material: Any) -> Any:
+    """Returns the image of a gradient that gives a material its colour, or None."""
+    shader = material and _shader(material)
+    for link in shader.inputs["Base Color"].links if shader else ():
+        if (image := getattr(link.from_node, "image", None)) and image.name.startswith(_GRADIENT):
+            return image
+    return None
+
+
+def _holds(image: Any, png: bytes) -> bool:
+    return bool(image and image.packed_file and image.packed_file.data == png and not image.is_dirty)
+
+
+def _linear(color: Color) -> Any:
+    """Returns the colour in the file's working colour space, with its alpha."""
+    # Blender 4 rounds a little past 0 and 1, which glTF forbids.
+    return np.clip([*mathutils.Color(color[:3]).from_srgb_to_scene_linear()[:], color.alpha], 0, 1).tolist()
 
 
 def new_material(name: str) -> tuple[bpy.types.Material, Any]:

@@ -14,8 +14,10 @@ from ..core.model.errors import OutlineError
 from ..core.model.mesh import Mesh
 from ..core.polygons import face_triangles
 from ..formats.colors import Color, clamped, rounded
+from ..formats.gradients import PRINT_NOTE
 from ..formats.model import Model, ModelObject
 from .attributes import column
+from .materials import gradient_image_of
 
 _DEFAULT_GREY = 0.8  # of a new shader's colour
 
@@ -33,6 +35,8 @@ def selection_model(depsgraph: Any) -> Model:
             if fault := _fault(mesh):
                 model.warnings.append(f'"{owner.name}": {fault}')
             colors = [color_of(slot.material) for slot in obj.material_slots]
+            if any(gradient_image_of(slot.material) for slot in obj.material_slots):
+                model.notes = [PRINT_NOTE]
             model.objects.append(ModelObject(mesh, colors, owner.name, transform=transform))
     model.warnings = list(dict.fromkeys(model.warnings))
     return model
