@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import io
 from pathlib import Path
 
 from ..core.model.errors import OutlineError
+
+File = Path | bytes
+"""A file on disk, or its bytes as a live import keeps them."""
 
 MAX_COLORS = 10_000  # in the picture, since each becomes a material
 MAX_WHOLE_SHAPES = 100_000  # features or areas that become an object each: Blender needs 3 GB for so many
@@ -16,13 +20,14 @@ def check_limit(count: float, limit: int, subject: str, what: str) -> None:
         raise OutlineError(f"{subject} more than the limit of {limit:,} {what}")
 
 
-def read_within(path: Path, megabytes: int) -> bytes:
+def read_within(file: File, megabytes: int) -> bytes:
     """Returns the bytes of a file that is neither empty nor larger than the limit."""
     most = megabytes * 1_000_000
     try:
-        with path.open("rb") as file:
+        with io.BytesIO(file) if isinstance(file, bytes) else file.open("rb") as stream:
+            size = len(file) if isinstance(file, bytes) else file.stat().st_size
             # A pipe or a device has no size until it is read.
-            if path.stat().st_size > most or len(data := file.read(most + 1)) > most:
+            if size > most or len(data := stream.read(most + 1)) > most:
                 raise OutlineError(f"the file is larger than the limit of {megabytes} MB")
     except OSError as error:
         raise OutlineError(f"cannot be read: {error.strerror}") from error

@@ -9,7 +9,6 @@ import re
 import struct
 from collections.abc import Iterable
 from itertools import chain
-from pathlib import Path
 
 from ezdxf.document import Drawing as Document
 from ezdxf.filemanagement import dxf_stream_info
@@ -17,7 +16,7 @@ from ezdxf.lldxf.tagger import ascii_tags_loader, binary_tags_loader
 from ezdxf.lldxf.types import DXFTag
 
 from ...core.model.errors import OutlineError
-from ..limits import read_within
+from ..limits import File, read_within
 from .layers import readable
 from .limits import MAX_MEGABYTES, check_size, records_within_limits
 from .records import completed
@@ -36,8 +35,8 @@ _LAST_BYTES = 4096  # in which a whole file has its EOF
 _CUT_SHORT = "it is cut short; save or copy it again"
 
 
-def load(path: Path) -> Document:
-    data = read_within(path, MAX_MEGABYTES)
+def load(file: File) -> Document:
+    data = read_within(file, MAX_MEGABYTES)
     if data.startswith(b"AC10"):
         raise OutlineError("it is a DWG file; save it as DXF")
     if b"SECTION" not in data:

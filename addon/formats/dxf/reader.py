@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from ...core.model.wording import counted
 from ...core.search.copies import repeated_rings
 from ..drawing import Drawing, Shape, loose_points, split_by
 from ..flatten import snapped
+from ..limits import File
 from ..settings import Host, ImportSettings
 from .blocks import Expanded, Reading, Topic, expand
 from .document import load
@@ -32,8 +32,8 @@ from .view import view_of
 _NO_NUMBERS = f"it has coordinates that are not numbers, or past the limit of {MAX_COORDINATE:g}"
 
 
-def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
-    document = load(path)
+def read(file: File, settings: ImportSettings, host: Host) -> Drawing:
+    document = load(file)
     scale = scale_of(document.header, settings, host)
     drawing = Drawing([], scale.metres_per_unit, parts_overlap=True)
     paths, styles, remarks, points = _expanded(document, drawing, settings, host)

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import json
 import re
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...core.model.errors import OutlineError
-from ..limits import read_within
-
-# The whole file is parsed into Python objects, so these bound its memory.
-MAX_MEGABYTES = 200
-MAX_CONTAINERS = 5_000_000  # arrays and objects; each position is one
-MAX_VALUES = 20_000_000
+from ..limits import File, read_within
+from .limits import MAX_CONTAINERS, MAX_MEGABYTES, MAX_VALUES
 
 _RECORD_START = re.compile(r"\x1e|\n(?=\{)")  # as RFC 8142 marks it, or simply a new line
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # pandas writes NaN for a missing value
@@ -25,9 +20,9 @@ class Broken(NamedTuple):
     cause: str
 
 
-def load(path: Path) -> Any:
+def load(file: File) -> Any:
     """Returns the file's JSON. A file with a feature a line gives a list of them."""
-    data = read_within(path, MAX_MEGABYTES)
+    data = read_within(file, MAX_MEGABYTES)
     # Parsed, a bracket takes a hundred bytes, so these are counted first. Text seldom holds many.
     for count, limit, what in (
         (data.count(b"[") + data.count(b"{"), MAX_CONTAINERS, "positions, other arrays and objects"),

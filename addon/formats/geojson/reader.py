@@ -7,7 +7,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from ...core.base.arrays import Bools, Floats, Ints, distinct, mirrored, ranges,
 from ...core.base.vectors import in_3d, newell_normals
 from ...core.model.wording import counted, how_to_set, option_name
 from ..drawing import Drawing, Role, Shape, loose_points, split_by
+from ..limits import File
 from ..settings import Host, ImportSettings
 from .document import load
 from .features import Feature, Kind, Polylines, fault_warnings, read_features, read_polylines, too_short
@@ -40,9 +40,9 @@ def _without_garbage_collection() -> Iterator[None]:
 
 
 @_without_garbage_collection()
-def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
+def read(file: File, settings: ImportSettings, host: Host) -> Drawing:
     drawing = Drawing([], metres_per_unit=1.0, is_map=True)
-    features, found, system_name = _parsed(path, settings, drawing)
+    features, found, system_name = _parsed(file, settings, drawing)
     loose, found = found.only(found.kind == Kind.POINT), found.only(found.kind != Kind.POINT)
     drawing.if_left_out = _if_left_out(found, loose)
     if not len(found.points):
@@ -79,12 +79,12 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
     return drawing
 
 
-def _parsed(path: Path, settings: ImportSettings, drawing: Drawing) -> tuple[list[Feature], Polylines, str]:
+def _parsed(file: File, settings: ImportSettings, drawing: Drawing) -> tuple[list[Feature], Polylines, str]:
     """Returns the features, the polylines of the chosen ones that are not broken, and the `crs` name.
 
     Adds to the drawing the messages on what is left out, and frees the parsed geometry, which is large.
     """
-    document = load(path)
+    document = load(file)
     features = read_features(document)
     system_name = named_system(document, features)
     indices, drawing.notes = chosen([feature.tags for feature in features], settings.where)
