@@ -14,13 +14,13 @@ from mathutils import Matrix
 
 from ..core.base.arrays import Floats
 from ..core.base.progress import Progress, no_progress, step_of
-from ..formats.colors import Color
+from ..formats.gradients import FileMaterial
 from ..formats.model import Model
 from ..formats.settings import Host
 from .cutouts import PictureSlot, show_pictures
 from .images import decode_image
 from .marks import write_marks
-from .materials import color_material
+from .materials import material_of
 from .mesh import write_meshes
 from .names import plain_name, set_properties
 from .units import metres_per_unit
@@ -59,7 +59,7 @@ def new_objects(model: Model, progress: Progress = no_progress) -> Iterator[list
     order, slotted = _quickest_order(names), [each.slotted() for each in model.objects]
     meshes: list[Any] = [None] * len(names)
     objects = meshes.copy()
-    material_of = cache(color_material)
+    file_material = cache(material_of)
     try:
         # A pass for each kind, so that the end of Blender's list stays in the processor's cache.
         for index in order:
@@ -73,7 +73,7 @@ def new_objects(model: Model, progress: Progress = no_progress) -> Iterator[list
         for obj, mesh, each, (fill, slots) in zip(objects, meshes, model.objects, slotted, strict=True):
             for slot in slots:
                 slot = None if isinstance(slot, PictureSlot) else slot
-                mesh.materials.append(material_of(slot) if isinstance(slot, Color) else slot)
+                mesh.materials.append(file_material(slot) if isinstance(slot, FileMaterial) else slot)
             write_marks(obj, fill)
             set_properties(obj, each.properties)
             if model.map_origin:
