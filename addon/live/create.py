@@ -106,12 +106,13 @@ def follow(
         operand = result.earclip.operands.add()
         operand.object, operand.selection = other, selection.store(other) if selected else ""
     wiring.connect(result, inputs, follows_shape=True)
-    _note_new(recipe, fill)
+    if result.type == "MESH":
+        note_new(recipe, fill)
     wiring.take_place(result, inputs)
     _go_live(result)
 
 
-def _note_new(recipe: Recipe, fill: Mesh | None) -> None:
+def note_new(recipe: Recipe, fill: Mesh | None) -> None:
     """Notes a new mesh's layers as generated, so none counts as the user's. Its first update rebuilds it."""
     obj, layers = recipe.obj, read_layers(recipe.obj)
     obj.data.earclip.built_without_uvs = not obj.data.uv_layers
@@ -190,7 +191,7 @@ def _build(obj: Any, inputs: list[Object]) -> None:
     wiring.connect(obj, inputs, follows_shape=False)
     wiring.animate_hidden(inputs)
     recipe = read_recipe(obj, inputs, None)
-    _note_new(recipe, None)
+    note_new(recipe, None)
     for _, error in rebuild([recipe]):
         if error:
             error.name = obj.name

@@ -33,7 +33,9 @@ def upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[Need]:
             if (need := waiting.pop()) in seen:
                 continue
             other, aspect = need
-            if (other == obj and aspect in forbidden) or (aspect == SHAPE and other.data == obj.data):
+            if (other == obj and aspect in forbidden) or (
+                aspect == SHAPE and obj.data and other.data == obj.data
+            ):
                 cause = f'"{start[0].name}" depends on the live mesh "{obj.name}", which would follow it'
                 raise OutlineError(f"{cause}: a dependency cycle", name=obj.name)
             seen.add(need)
@@ -41,10 +43,11 @@ def upstream(obj: Any, kind: str, inputs: Sequence[Object]) -> set[Need]:
 
     if obj in inputs:
         walk((obj, PLACE), (PLACE,))
+    # A source may not hang on the place of a fill that takes the source's.
+    is_pinned = KINDS[kind].follows_shape and not obj.earclip.carries
     for followed in inputs:
         for need in _input_needs(kind, followed):
-            # A fill also takes its source's place, so the source may not hang on the fill's.
-            walk(need, (PLACE,) if KINDS[kind].follows_shape else ())
+            walk(need, (PLACE,) if is_pinned else ())
     for need in _driver_needs(obj, ("earclip",)):
         walk(need, ())
     return seen
@@ -67,7 +70,7 @@ def _place_needs(obj: Any) -> Iterator[Need]:
                 if on_shape:
                     yield target, SHAPE
     if obj.animation_data:
-        yield from _driver_needs(obj, ("location", "rotation", "scale", "delta_", "constraints"))
+        yield from _driver_needs(obj, wiring.TRANSFORM_PATHS)
 
 
 def _shape_needs(obj: Any) -> Iterator[Need]:

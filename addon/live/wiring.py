@@ -9,7 +9,7 @@ import bpy
 from bpy.types import Object
 
 from ..scene.objects import copy_placement
-from .settings import LOCKED, is_from_library, is_live
+from .settings import LOCKED, is_from_library, is_live, notes_of
 
 # Blender does not evaluate a hidden object unless something visible depends on it. A driver says so
 # without making our transform depend on theirs, as a constraint would, so controls may be our children.
@@ -19,23 +19,25 @@ _DRIVEN_PATH = f'["{_DRIVEN}"]'
 # Alembic and USD export a mesh once, unless its object has a modifier. This one does nothing.
 MODIFIER = "Earclip Live"
 CONSTRAINT = "Earclip Source"
+TRANSFORM_PATHS = ("location", "rotation", "scale", "delta_", "constraints")
 
 
 def connect(obj: Any, inputs: Sequence[Object], follows_shape: bool) -> bool:
     """Makes `obj` depend on just these inputs. Returns whether that leaves the depsgraph out of date."""
-    _add_modifier(obj)
+    if obj.type == "MESH":
+        add_modifier(obj)
     targets = [(each, path) for each in inputs for path in _paths(each, follows_shape)]
     if _driver_targets(obj) == targets:
         return False
     _remove_driver(obj)
     if targets:
         _add_driver(obj, targets)
-    if follows_shape:
+    if follows_shape and not obj.earclip.carries:
         constraint = obj.constraints.get(CONSTRAINT)
         if constraint is None:
             constraint = obj.constraints.new("COPY_TRANSFORMS")
             constraint.name, constraint.show_expanded = CONSTRAINT, False
-        if not obj.data.earclip.is_merged:
+        if not notes_of(obj).is_merged:
             constraint.target = inputs[0] if inputs else None
         elif constraint.target not in inputs[-1:]:  # it stays where it is until it is merged with the new one
             constraint.target = None
@@ -44,12 +46,12 @@ def connect(obj: Any, inputs: Sequence[Object], follows_shape: bool) -> bool:
 
 def take_place(obj: Any, inputs: Sequence[Object]) -> None:
     """Makes a fill stand where its first source does or, if its mesh is merged, where its target does."""
-    constraint, wanted = obj.constraints.get(CONSTRAINT), inputs[-1 if obj.data.earclip.is_merged else 0]
+    constraint, wanted = obj.constraints.get(CONSTRAINT), inputs[-1 if notes_of(obj).is_merged else 0]
     if constraint and constraint.target != wanted:
         constraint.target = wanted
 
 
-def _add_modifier(obj: Any) -> None:
+def add_modifier(obj: Any) -> None:
     """Adds the modifier last, or Blender would warn that the user's own is not first when it is applied."""
     if not (modifier := obj.modifiers.get(MODIFIER)):
         modifier = obj.modifiers.new(MODIFIER, "DISPLACE")
@@ -85,22 +87,27 @@ def disconnect(obj: Any) -> None:
     _remove_animation_of_settings(obj)
     if modifier := obj.modifiers.get(MODIFIER):
         obj.modifiers.remove(modifier)
-    if constraint := obj.constraints.get(CONSTRAINT):
-        obj.constraints.remove(constraint)
+    unpin(obj)
     animation = obj.animation_data
     if animation and not (animation.action or animation.drivers or animation.nla_tracks):
         obj.animation_data_clear()
 
 
+def unpin(obj: Any) -> None:
+    """Removes the constraint that places a fill."""
+    if constraint := obj.constraints.get(CONSTRAINT):
+        obj.constraints.remove(constraint)
+
+
 def followed_transform(obj: Any) -> Object | None:
     """Returns the source or the target whose place `obj` takes, unless it moves by itself."""
-    return None if moves_by_itself(obj) else obj.constraints[CONSTRAINT].target
+    return None if obj.earclip.carries or moves_by_itself(obj) else obj.constraints[CONSTRAINT].target
 
 
 def moves_by_itself(obj: Any) -> bool:
     """Returns whether the user has switched off the constraint that places a fill."""
     constraint = obj.constraints.get(CONSTRAINT)
-    return not (constraint and constraint.enabled and constraint.influence == 1)
+    return not (obj.earclip.carries or (constraint and constraint.enabled and constraint.influence == 1))
 
 
 def keep_placement(obj: Any) -> bool:
@@ -149,6 +156,14 @@ def _curve_lists(player: Any) -> list[Any]:
 def keyed_curves(obj: Any) -> list[Any]:
     """Returns the F-curves whose keys animate the object."""
     return _played(obj.animation_data)
+
+
+def is_animated(obj: Any) -> bool:
+    """Returns whether constraints, keys, strips or drivers may move the object."""
+    animation = obj.animation_data
+    curves = [*keyed_curves(obj), *animation.drivers] if animation else []
+    is_keyed = any(curve.data_path.startswith(TRANSFORM_PATHS) for curve in curves)
+    return bool(is_keyed or obj.constraints or (animation and animation.nla_tracks))
 
 
 def may_rise(obj: Any, path: str) -> bool:

@@ -62,7 +62,8 @@ class EXPORT_SCENE_OT_earclip_3mf(BaseOperator, ExportHelper):  # type: ignore[m
             raise ValueError(f'cannot write "{path}": {error.strerror or error}') from error
         extent = np.ptp(all_in_world(model.objects)[0], axis=0)
         size = " x ".join(f"{side:,.1f}" for side in 1000 * metres * extent)
-        self.report({"INFO"}, f"Exported {counted(len(model.objects), 'object')}, {size} mm")
+        done = f"Exported {counted(len(model.objects), 'object')}, {size} mm"
+        self.report({"INFO"}, "; ".join([done, *model.notes]))
         for warning in model.warnings:
             self.report({"WARNING"}, warning)
 

@@ -11,6 +11,7 @@ from ..caps.plan import plan_caps
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Job
 from ..core.model.options import COMBINE, Options
+from ..core.model.split import AS_OBJECTS, SPLIT, Split
 from ..core.model.wording import counted
 from ..filling import plan_fill, skip_warning
 from ..scene.objects import hide_objects, select_only
@@ -50,7 +51,7 @@ class FillOperator(BaseOperator):
         if self.in_place:
             draw_options(self.layout, self, Job.CAP)
             return
-        draw_options(self.layout, self, Job.OBJECT, [COMBINE, *target_specs(self)])
+        draw_options(self.layout, self, Job.OBJECT, [COMBINE, SPLIT, AS_OBJECTS, *target_specs(self)])
         row = self.layout.row()
         row.use_property_split = False
         row.prop(self, "live")
@@ -59,6 +60,8 @@ class FillOperator(BaseOperator):
     def _cap(self: Any, context: Any, options: Options) -> None:
         if options.has_target:
             raise ValueError("a cap stays in its own mesh, so it cannot go onto a target")
+        if getattr(self, "split", "NONE") != "NONE":
+            raise ValueError("a cap stays in its own mesh, so it cannot be split")
         planned, skipped = plan_caps(self.sources(context), options, self.skip_errors)
         for caps in planned:
             add_caps(caps)
@@ -71,9 +74,8 @@ class FillOperator(BaseOperator):
         objects = [obj for obj in objects if obj != onto] or objects
         if combine != "NONE":
             objects = sorted(objects, key=lambda obj: obj != context.active_object)
-        plan = plan_fill(
-            objects, options, combine, self.live, self.skip_errors, isinstance(self, _InEditMode), onto
-        )
+        selection, split = isinstance(self, _InEditMode), Split(self.split, self.as_objects)
+        plan = plan_fill(objects, options, combine, self.live, self.skip_errors, selection, onto, split)
         if not plan.objects:
             raise plan.skipped[0 if combine == "NONE" else -1]  # the last is what ended a combination
         results = plan.create()
@@ -82,7 +84,7 @@ class FillOperator(BaseOperator):
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")  # no other object can be active while one is edited
         if getattr(context.space_data, "local_view", None):
-            for result in results:
+            for result in [*results, *(piece for result in results for piece in result.children)]:
                 result.local_view_set(context.space_data, True)
         select_only(results, active)
         if self.hide_source and self.properties.is_property_set("hide_source"):  # not just remembered
@@ -114,6 +116,8 @@ _CAP_PROPERTIES = option_properties() | {
 FILL_PROPERTIES = _CAP_PROPERTIES | {
     **TARGET_PROPERTIES,
     "combine": spec_property(COMBINE, options={"SKIP_SAVE"}),
+    "split": spec_property(SPLIT, options={"SKIP_SAVE"}),
+    "as_objects": spec_property(AS_OBJECTS),
     "live": _switch("Live", "Keep following the source as it is edited or animated", "SKIP_SAVE"),
     "hide_source": _switch("Hide Source", "Hide the source in the viewport and in renders", "SKIP_PRESET"),
 }

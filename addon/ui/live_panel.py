@@ -8,7 +8,7 @@ import bpy
 from ..core.model.option_specs import Job
 from ..live import registry, status, wiring
 from ..live.kinds import links_of
-from ..live.settings import FORMAT_VERSION, has_target, is_live
+from ..live.settings import FORMAT_VERSION, has_target, is_live, notes_of
 from .live_operators import live_object
 from .options import draw_options, draw_scale_note
 
@@ -69,8 +69,8 @@ def _draw_settings(layout: Any, context: Any, obj: Any) -> None:
     settings = obj.earclip
     if settings.problem:
         _draw_message(layout, context, f"The last good mesh stays: {settings.problem}", alert=True)
-    elif obj.data.is_property_set("earclip") and obj.data.earclip.warning:
-        _draw_message(layout, context, obj.data.earclip.warning)
+    elif warning := notes_of(obj).warning:
+        _draw_message(layout, context, warning)
     if settings.version <= FORMAT_VERSION:
         layout.use_property_split = True
         draw_inputs, job = _KINDS[settings.kind]
