@@ -278,7 +278,7 @@ def test_a_ring_that_its_copy_cancels_is_named(copy, fill_rule):
     assert (len(told), area(results[2])) == (1, pytest.approx(100))
 
 
-@pytest.mark.parametrize("step", ["addon.filling.fill_outlines", "addon.scene.mesh._write_attributes"])
+@pytest.mark.parametrize("step", ["addon.filling.plan.fill_outlines", "addon.scene.mesh._write_attributes"])
 def test_running_out_of_memory_is_an_error_that_names_the_objects(monkeypatch, step):
     sources = [text_object("a"), text_object("b")]
     before = datablocks()

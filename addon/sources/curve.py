@@ -135,7 +135,7 @@ def _sampled(obj: Any, depsgraph: bpy.types.Depsgraph) -> tuple[Outline, Bools]:
 def _source(obj: Any, outline: Outline, warnings: tuple[str, ...] = ()) -> Source:
     curve = obj.data
     if obj.type == "FONT":
-        outline.fill_rule = "NONZERO"
+        outline.fill_rule, outline.is_text = "NONZERO", True
     elif getattr(curve, "fill_solver", None) == "CDT" and curve.dimensions == "2D":
         outline.fill_rule = curve.fill_rule  # the other solver ignores this setting
     return source_of(obj, outline, warnings)

@@ -146,14 +146,16 @@ class Mesh:
     @staticmethod
     def joined(meshes: Sequence[Mesh]) -> Mesh:
         """Returns meshes that have the same attributes as one."""
-        whole, *rest = meshes
-        for mesh in rest:
-            more = mesh._arrays_after(len(whole.vertices), len(whole.corners))
-            arrays: dict[str, Any] = {
-                name: np.concatenate([getattr(whole, name), each]) for name, each in more
-            }
-            whole = replace(whole, **arrays)
-        return whole
+        if len(meshes) == 1:
+            return meshes[0]
+        columns = {name: [values] for name, values in meshes[0]._arrays()}
+        vertices = corners = 0
+        for before, mesh in pairwise(meshes):
+            vertices, corners = vertices + len(before.vertices), corners + len(before.corners)
+            for name, values in mesh._arrays_after(vertices, corners):
+                columns[name].append(values)
+        arrays: dict[str, Any] = {name: np.concatenate(parts) for name, parts in columns.items()}
+        return replace(meshes[0], **arrays)
 
     def _arrays_after(self, vertices: int, corners: int) -> Iterator[tuple[str, NDArray[Any]]]:
         """Yields the arrays as they go on those of a mesh that has so many vertices and corners."""

@@ -68,6 +68,7 @@ class Outline:
     noise: float = 0.0  # how far rounding may have moved it against the outlines that it is combined with
     uvs: Floats | None = None  # (n, 2) where the points lie on a picture, in place of the `uv` option
     widest_gap: float = math.inf  # a limit on the automatic gap, where the true size is known
+    is_text: bool = False  # its islands are glyphs, which repeat, so each is built once
     onto: Target | None = None  # what its mesh is to lie on; `Options.has_target` must say so too
 
     def part(self, polylines: Ints) -> tuple[Outline, Ints]:
