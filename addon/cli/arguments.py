@@ -41,7 +41,7 @@ class Arguments(argparse.Namespace):
     """Holds what the command was asked to do."""
 
     inputs: list[Path]
-    input_format: str | None  # the name of the format whose files a folder gives
+    input_format: list[str] | None  # the names of the formats whose files a folder gives
     output: str  # as typed: a closing slash marks a folder
     format: str | None  # of the output
     object: list[str]  # the names of those to fill in a .blend file
@@ -82,6 +82,16 @@ def _among(specs: Sequence[OptionSpec], values: Mapping[str, Value]) -> dict[str
     return {spec.name: values[spec.name] for spec in specs if spec.name in values}
 
 
+def _format_names(text: str) -> list[str]:
+    """Returns the names of the formats in a list such as "png,jpg". An extension stands for its format."""
+    names = {word.lstrip("."): each.name for each in FORMATS for word in (each.name, *each.extensions)}
+    try:
+        return [names[word.strip()] for word in text.lower().split(",")]
+    except KeyError as error:
+        known = ", ".join(format.name for format in FORMATS)
+        raise argparse.ArgumentTypeError(f"invalid choice: {error} (choose from {known})") from None
+
+
 def _parser(prog: str) -> argparse.ArgumentParser:
     labels = ", ".join(format.label for format in FORMATS)
     parser = argparse.ArgumentParser(
@@ -104,10 +114,12 @@ def _parser(prog: str) -> argparse.ArgumentParser:
     )
     choose = partial(add, type=str.lower)
     choose("--format", choices=WRITERS, help=f"The format in an output folder (default: {DEFAULT_FORMAT})")
-    choose(
+    add(
         "--input-format",
-        choices=[format.name for format in FORMATS],
-        help=f"The files that an input folder gives (default: {FORMATS[0].name})",
+        type=_format_names,
+        action="extend",
+        metavar=",".join(format.name for format in FORMATS),
+        help=f"The files that an input folder gives, of one format or several (default: {FORMATS[0].name})",
     )
     choose(
         "--unit",

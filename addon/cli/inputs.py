@@ -83,6 +83,7 @@ class Inputs:
         try:
             drawing = importer.read(path, format)
             drawing.splits_colors = self._output == "3mf"
+            drawing.is_print = self._output in ("stl", "3mf")
             if preset.values:
                 sides = _longest_side(drawing, settings, self._arguments.metres_per_unit)
                 options, settings = preset.scaled(options, *sides), preset.scaled(settings, *sides)

@@ -46,7 +46,7 @@ def extension_of(path: Path) -> str:
 def plan(arguments: Arguments) -> list[Conversion]:
     """Returns the files to write, each with its inputs. Raises `UsageError` if that cannot be done."""
     output, format = arguments.output, arguments.format
-    in_folders = next(each for each in FORMATS if arguments.input_format in (None, each.name))
+    in_folders = [each for each in FORMATS if each.name in (arguments.input_format or [FORMATS[0].name])]
     inputs: dict[Path, Input] = {}
     for path in arguments.inputs:
         for found in _inputs_in(path, in_folders):
@@ -81,7 +81,7 @@ def plan(arguments: Arguments) -> list[Conversion]:
     return [Conversion(list(inputs.values()), target)]
 
 
-def _inputs_in(top: Path, format: Format) -> list[Input]:
+def _inputs_in(top: Path, formats: list[Format]) -> list[Input]:
     """Returns a file, or those in a folder and below it but for hidden ones, such as macOS's "._icon.svg"."""
     if not os.path.isdir(top):  # noqa: PTH112 (Path.is_dir raises where it may not look)
         return [_file(top, Path(top.stem))]
@@ -90,10 +90,11 @@ def _inputs_in(top: Path, format: Format) -> list[Input]:
     for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-            if format_of(path) is format:
+            if format_of(path) in formats:
                 found.append(_file(path, path.parent.relative_to(top) / path.stem))
     found += [Input(Path(each.filename), Path(), f"cannot be read: {each.strerror}") for each in unreadable]
-    return found or [Input(top, Path(), f"the folder holds no {format.label} files")]
+    labels = " or ".join(format.label for format in formats)
+    return found or [Input(top, Path(), f"the folder holds no {labels} files")]
 
 
 def _file(path: Path, name: Path) -> Input:

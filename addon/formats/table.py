@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..core.model.option_specs import Job, OptionSpec, Value
 from .drawing import Drawing
+from .limits import File
 from .settings import SETTING_SPECS, Host, ImportSettings
 
 
@@ -41,14 +42,20 @@ class Format:
         """Returns those of the given values that it takes, and its defaults for the rest."""
         return ImportSettings(**{spec.name: given.get(spec.name, spec.default) for spec in self.specs})  # type: ignore[arg-type]
 
-    def read(self, path: Path, settings: ImportSettings, host: Host) -> Drawing:
+    @property
+    def megabytes(self) -> int:
+        """Returns the size past which a file is refused."""
+        return int(import_module(f".{self.folder or self.name}.limits", __package__).MAX_MEGABYTES)
+
+    def read(self, file: File, settings: ImportSettings, host: Host) -> Drawing:
         """Returns what its `reader.py` reads. That loads the format's libraries on first use."""
         reader = import_module(f".{self.folder or self.name}.reader", __package__)
-        drawing: Drawing = reader.read(path, settings, host)
+        drawing: Drawing = reader.read(file, settings, host)
         return drawing
 
 
 _TRUE_SIZE: dict[str, Value] = {"keep_size": True}
+_TRACING = ("bounds", "threshold", "max_points")
 FORMATS = (
     Format("SVG", (".svg", ".svgz"), Job.LINE_WORK, ("bounds", "step", "colors", "cut_color", "strokes")),
     Format("DXF", (".dxf",), Job.LINE_WORK, ("layer", "skip_layer", "colors"), _TRUE_SIZE),
@@ -59,7 +66,8 @@ FORMATS = (
         ("where", "height_from", "base_from", "line_width", "map_origin"),
         _TRUE_SIZE | {"origin": "KEEP"},
     ),
-    Format("PNG", (".png",), Job.FILE, ("bounds", "threshold", "max_points"), folder="image"),
+    Format("PNG", (".png",), Job.FILE, _TRACING, folder="image"),
+    Format("JPEG", (".jpg", ".jpeg", ".jpe", ".jfif"), Job.FILE, _TRACING, folder="image"),
 )
 
 

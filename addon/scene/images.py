@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import re
+from tempfile import TemporaryFile
 from typing import Any
 
 import bpy
@@ -10,6 +13,9 @@ import numpy as np
 from ..core.model.errors import OutlineError
 from ..formats.drawing import Pixels
 from ..formats.image.limits import check_pixels
+
+# Some cameras leave a few spare bytes after the last block.
+_DAMAGE = re.compile(r"Corrupt JPEG data: (?!\d extraneous)(.*)")
 
 
 def packed_image(name: str, data: bytes) -> bpy.types.Image:
@@ -24,9 +30,23 @@ def decode_image(data: bytes) -> Pixels:
     """Returns the pixels of an image file's bytes."""
     image = packed_image("Earclip", data)
     try:
+        if damage := _DAMAGE.search(_decoder_output(image)):
+            raise OutlineError(f"the JPEG file is damaged: {damage[1].strip()}")
         return pixels_of(image)
     finally:
         bpy.data.images.remove(image)
+
+
+def _decoder_output(image: Any) -> str:
+    """Returns what is printed while the image loads. libjpeg tells of damage in no other way."""
+    with TemporaryFile() as printed, os.fdopen(os.dup(2), "wb") as stderr:
+        os.dup2(printed.fileno(), 2)
+        try:
+            image.size[:]
+        finally:
+            os.dup2(stderr.fileno(), 2)
+        printed.seek(0)
+        return printed.read().decode(errors="replace")
 
 
 def pixels_of(image: Any) -> Pixels:

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..drawing import Pixels
 from .background import border_of
-from .chunks import encode_png
 from .mask import PixelMask
+from .png import encode_png
 from .srgb import ROWS, srgb_of
 
 # From a pixel at a soft edge to one that is all ink, nearest first.

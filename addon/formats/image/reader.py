@@ -1,28 +1,26 @@
-"""A PNG file as a drawing in the widths of its pixels: one shape, on a page that shows the image."""
+"""A PNG or JPEG file as a drawing in the widths of its pixels: one shape, on a page that shows the image."""
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import numpy as np
 
+from ...core.model.errors import OutlineError
 from ..drawing import Drawing, Texture
-from ..limits import read_within
+from ..limits import File, read_within
 from ..settings import Host, ImportSettings
 from ..units import METRES
+from . import jpeg, png
 from .backing import backed_png
-from .chunks import checked_chunks
 from .limits import MAX_MEGABYTES
-from .metadata import UPRIGHT, Resolution, orientation_of, resolution_of, upright
+from .metadata import UPRIGHT, ImageFile, Resolution, upright
 from .trace import trace
 
 
-def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
-    data = read_within(path, MAX_MEGABYTES)
-    chunks = checked_chunks(data, (b"pHYs", b"eXIf"))
+def read(file: File, settings: ImportSettings, host: Host) -> Drawing:
+    data, resolution, orientation, is_portable = _checked(read_within(file, MAX_MEGABYTES))
     assert host.decode_image
-    pixels, resolution = host.decode_image(data), resolution_of(chunks[b"pHYs"])
-    if (orientation := orientation_of(chunks[b"eXIf"])) != UPRIGHT:
+    pixels = host.decode_image(data)
+    if orientation != UPRIGHT or not is_portable:
         pixels.rgba, resolution = upright(pixels.rgba, resolution, orientation)
         # Browsers would turn the file's own image and Blender would not, so no UVs could suit both.
         data = backed_png(pixels, on_card=False, border=0)
@@ -44,4 +42,15 @@ def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
         page=np.array([(0, 0), pixels.rgba.shape[1::-1]]) * stretch,
         texture=Texture(data, has_alpha=background is None),
         notes=notes,
+    )
+
+
+def _checked(data: bytes) -> ImageFile:
+    """Returns what the file holds, by its content: pictures from the web often have the wrong extension."""
+    if data.startswith(png.SIGNATURE):
+        return png.checked_png(data)
+    if data.startswith(jpeg.SIGNATURE):
+        return jpeg.checked_jpeg(data)
+    raise OutlineError(
+        "it is not a PNG or JPEG file, whatever its name says; save it as PNG in an image editor"
     )

@@ -85,7 +85,7 @@ SOUND = png(2, 2, 8, 0, bytes([0, 0, 255, 0, 255, 255]))
     ("content", "cause"),
     [
         (b"", "the file is empty"),
-        (b"\xff\xd8\xff\xe0 JFIF", "not a PNG file"),
+        (b"RIFF....WEBP", "not a PNG or JPEG file"),
         (SOUND[:-20], "cut short"),
         (SOUND[:45] + b"?" + SOUND[46:], "checksum"),
         (png(2, 2, 7, 0, bytes(6)), "cannot be decoded"),

@@ -9,22 +9,18 @@ import numpy as np
 
 from ...core.model.errors import OutlineError
 from .limits import check_pixels
+from .metadata import ImageFile, orientation_of, png_resolution
 
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _MAX_CHUNKS = 1_000_000  # bounds the time to check them; the largest file has 37,000 of the usual 8 kB
 _UP_FILTER = 2  # each row is stored as its difference from the row above
 _COLOR_TYPES = {3: 2, 4: 6}  # by the number of channels
 
 
-def checked_chunks(data: bytes, wanted: tuple[bytes, ...]) -> dict[bytes, bytes]:
-    """Returns the content of each wanted kind of chunk, which is empty if the file has no sound one.
-
-    Refuses a file unless every chunk is whole, and the image is within the limits.
-    """
-    if not data.startswith(_SIGNATURE):
-        raise OutlineError("it is not a PNG file, whatever its name says; save it as PNG in an image editor")
-    view, at = memoryview(data), len(_SIGNATURE)
-    found = dict.fromkeys(wanted, b"")
+def checked_png(data: bytes) -> ImageFile:
+    """Returns what a PNG file holds. Refuses it unless every chunk is whole, and it is within the limits."""
+    view, at = memoryview(data), len(SIGNATURE)
+    found = {b"pHYs": b"", b"eXIf": b""}
     for number in range(_MAX_CHUNKS):
         end = at + 8 + int.from_bytes(view[at : at + 4])
         if end + 4 > len(data):
@@ -41,7 +37,7 @@ def checked_chunks(data: bytes, wanted: tuple[bytes, ...]) -> dict[bytes, bytes]
         if is_sound and kind in found:
             found[kind] = data[at + 8 : end]
         if kind == b"IEND":
-            return found
+            return ImageFile(data, png_resolution(found[b"pHYs"]), orientation_of(found[b"eXIf"]))
         at = end + 4
     raise OutlineError(f"the PNG file has more than the limit of {_MAX_CHUNKS:,} chunks")
 
@@ -54,6 +50,6 @@ def encode_png(values: np.typing.NDArray[np.uint8]) -> bytes:
     rows[1:, 1:] -= rows[:-1, 1:]
     header = struct.pack(">IIBBxxx", width, height, 8, _COLOR_TYPES[channels])
     chunks = b"IHDR" + header, b"IDAT" + zlib.compress(rows.data, 3), b"IEND"
-    return _SIGNATURE + b"".join(
+    return SIGNATURE + b"".join(
         (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
     )
