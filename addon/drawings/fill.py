@@ -25,6 +25,7 @@ from ..formats.flatten import TOLERANCE
 from ..formats.limits import MAX_WHOLE_SHAPES
 from ..formats.model import Model
 from ..formats.settings import ImportSettings
+from .averages import with_averages
 from .background import background_notes
 from .groups import Group, MapFeature, Mosaic, grouped
 from .lines import as_used
@@ -94,6 +95,7 @@ class Filling:
         drawing = as_used(
             mirrored(drawing) if settings.mirror else drawing, options, settings, metres_per_unit
         )
+        drawing = with_averages(drawing, options, settings)
         is_one_cushion = options.inflate and settings.parts != "ONE" and not drawing.is_map
         if options.base or onto or is_one_cushion:  # the objects that share any of these cannot overlap
             drawing.parts_overlap = False
@@ -175,6 +177,11 @@ class Filling:
             uvs = np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)])
             corners = (page[0] + uvs * (page[1] - page[0]) - self.placing.anchor) * self.placing.scale
             return labels.with_uv_map(0, corners, abs((1, 0) - uvs) if self._settings.mirror else uvs)
+        if any(plan.to_uv for plan in plans):
+            labels = labels._replace(uv_map=labels.uv_map.copy())
+            for first, plan in zip(labels.starts.tolist(), plans, strict=False):
+                for label, to_uv in plan.to_uv.items():
+                    labels.uv_map[first + label] = self.placing.uv_map_of(to_uv)
         return labels
 
     def finished(self) -> Model:

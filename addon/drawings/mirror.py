@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
+
 from ..core.base.arrays import Floats
 from ..core.base.vectors import box_of
 from ..formats.drawing import Clip, Drawing, Shape
@@ -13,12 +15,17 @@ from ..formats.drawing import Clip, Drawing, Shape
 def mirrored(drawing: Drawing) -> Drawing:
     """Returns the drawing mirrored about the middle of its page, or about its origin if it has no page."""
     twice_axis = 0.0 if drawing.page is None else float(drawing.page[:, 0].sum())
+    matrix = np.array([(-1.0, 0.0, twice_axis), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)])
 
     def points_of(points: Floats) -> Floats:
         return points * (-1, 1) + (twice_axis, 0)
 
     def shape_of(shape: Shape) -> Shape:
-        return replace(shape, points=points_of(shape.points), clips=tuple(map(clip_of, shape.clips)))
+        clips, gradient = (
+            tuple(map(clip_of, shape.clips)),
+            shape.gradient and shape.gradient.transformed(matrix),
+        )
+        return replace(shape, points=points_of(shape.points), clips=clips, gradient=gradient)
 
     @cache  # shapes share their clips
     def clip_of(clip: Clip) -> Clip:

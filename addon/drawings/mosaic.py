@@ -11,9 +11,10 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from ..core.model.wording import option_name
 from ..formats.colors import BLACK, CLEAR, Color, faded, mixed, nearest_color, rounded
 from ..formats.drawing import Clip, Shape
-from ..formats.limits import MAX_COLORS, check_limit
+from ..formats.limits import MAX_COLORS, MAX_GRADIENT_LAYERS, MAX_GRADIENTS, check_limit
 
 _MEETS = 1 + 1e-6  # a floor this close above a top lies on it: three storeys of 3.3 m end below 9.9
 
@@ -21,11 +22,12 @@ _MEETS = 1 + 1e-6  # a floor this close above a top lies on it: three storeys of
 class Appearance(NamedTuple):
     """Holds what a label stands for. Neighbouring faces that have the same appearance merge."""
 
-    color: Color | None
+    color: Color | None  # a gradient counts as its average
     thickness: float | None  # its top shape's own
     owner: Hashable  # of its top shape
     floor: float = 0.0
     under: int = -1  # the label of the next solid below its floor
+    stack: int = -1  # its place in the painter's `stacks`, if a gradient shows in it
 
 
 class Painter:
@@ -56,6 +58,14 @@ class Painter:
                     self._clip_of |= {len(self.layers) + k: clip for k in range(len(clip.shapes))}
                     self.layers += [rings_of.get(member, member) for member in clip.shapes]
         self.appearances: list[Appearance] = []  # by label
+        self.stacks: list[list[list[Shape]]] = []  # for each, the lists of shapes that are painted alike
+        self._stack_of: dict[tuple[int, ...], int] = {}  # by the looks of its layers
+        self._stack_layers = 0
+        looks: dict[Hashable, int] = {}
+        self._looks = []  # by layer, a number that is the same for those that are painted alike
+        if any(shape.gradient for shape in shapes):
+            self._looks = [looks.setdefault((s.color, s.gradient, s.opacities), len(looks)) for s in shapes]
+        self._is_opaque = [*map(_is_opaque, shapes)]
         self._tops: list[set[int]] = []  # by label, the layers that are the top of one of its faces
         self.colors_cut: set[Color] = set()
         self._owners, self._cut_colors, self._palette = owners, frozenset(cut_colors), palette
@@ -100,7 +110,7 @@ class Painter:
             if layer in self._clip_of:
                 members.setdefault(self._clip_of[layer], []).append(shape)
             elif not shape.clips or _shows(shape, members, inside):
-                is_opaque = (shape.color is None or shape.color.alpha == 1) and not shape.opacities
+                is_opaque = self._is_opaque[layer]
                 if is_opaque and self._is_cut(shape.color):
                     break
                 seen.append(layer)
@@ -133,18 +143,40 @@ class Painter:
     def _label(self, layers: tuple[int, ...], floor: float = 0.0, under: int = -1) -> int:
         top = self.layers[layers[-1]]
         color = top.color and rounded(_composite([self.layers[layer] for layer in layers], 0))
-        if color and (not color.alpha or self._is_cut(color)):
+        has_gradient = any(self.layers[layer].gradient for layer in layers)
+        if color and (not (color.alpha or has_gradient) or self._is_cut(color)):
             return -1
         color = color and nearest_color(color, self._palette)
         self._colors.add(color)
         check_limit(len(self._colors), MAX_COLORS, "it shows", "colours")
-        appearance = Appearance(color, top.thickness, self._owners[layers[-1]], floor, under)
+        stack = self._stack(layers) if has_gradient else -1
+        appearance = Appearance(color, top.thickness, self._owners[layers[-1]], floor, under, stack)
         label = self._label_of.setdefault(appearance, len(self.appearances))
         if label == len(self.appearances):
             self.appearances.append(appearance)
             self._tops.append(set())
         self._tops[label].add(layers[-1])
         return label
+
+    def _stack(self, layers: tuple[int, ...]) -> int:
+        """Returns the place in `stacks` of the shapes that are seen in a face, which it adds there."""
+        stack = self._stack_of.setdefault(tuple(self._looks[layer] for layer in layers), len(self.stacks))
+        if stack == len(self.stacks):
+            self.stacks.append([])
+            self._stack_layers += len(layers)
+            remedy = f"; {option_name('colors')} makes each a flat colour"
+            check_limit(
+                len(self.stacks), MAX_GRADIENTS, "it shows", f"gradients and mixtures of them{remedy}"
+            )
+            check_limit(self._stack_layers, MAX_GRADIENT_LAYERS, "its gradients mix in", f"layers{remedy}")
+        self.stacks[stack].append([self.layers[layer] for layer in layers])
+        return stack
+
+
+def _is_opaque(shape: Shape) -> bool:
+    if shape.opacities:
+        return False
+    return shape.gradient.is_opaque if shape.gradient else shape.color is None or shape.color.alpha == 1
 
 
 def _shows(shape: Shape, members: dict[Clip, list[Shape]], inside: dict[Clip, bool]) -> bool:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from ..core.base.arrays import Floats
 from ..core.model.mesh import Mesh
 from ..core.model.options import Options
 from ..formats.base_slot import with_base_slot
 from ..formats.colors import Color
 from ..formats.drawing import Shape
+from ..formats.gradients import FileMaterial, GradientImage
 from ..formats.model import ModelObject
 from ..formats.settings import ImportSettings
+from .baking import baked
 from .mosaic import Painter
 
 
@@ -32,8 +35,9 @@ class Plan(NamedTuple):
     """Holds the objects that a group is to become, which have no meshes yet."""
 
     objects: list[ModelObject]
-    colors: list[Color | None]  # by material
+    colors: list[FileMaterial | None]  # by material
     labels: list[Row]
+    to_uv: Mapping[int, Floats] = {}  # by label, the (2, 3) map from the drawing onto its gradient's image
 
     def filled(self, number: int, fill: Mesh) -> ModelObject:
         """Returns one of the objects with its mesh, and a material for each colour that the mesh has."""
@@ -43,7 +47,7 @@ class Plan(NamedTuple):
         elif len(colors) > 1:
             own = slice(None) if fill.is_base is None else ~fill.is_base
             materials, slot_of = np.unique(fill.materials[own]), np.zeros(len(colors), np.int64)
-            slots: dict[Color | None, int] = {}
+            slots: dict[FileMaterial | None, int] = {}
             slot_of[materials] = [slots.setdefault(colors[each], len(slots)) for each in materials.tolist()]
             fill.materials, colors = slot_of[fill.materials], list(slots)
         obj.fill, obj.materials = with_base_slot(fill, colors if any(colors) else [])
@@ -79,7 +83,7 @@ def painted_plan(
     numbers: dict[tuple[Hashable, Color | None, bool], int] = {}
     rows = {}
     for material, label in enumerate(labels):
-        color, own_thickness, owner, floor, under = appearances[label]
+        color, own_thickness, owner, floor, under, _ = appearances[label]
         height = own_thickness * scale if own_thickness else options.thickness or step
         height += rises.get(color, 0.0)
         is_solid = height > floor * scale or options.base > 0 or options.inflate > 0 or options.merges
@@ -95,6 +99,19 @@ def painted_plan(
         if not is_solid and (owner, color, True) in numbers:
             _extend_name(objects[number], "flat")
     return Plan(objects, [appearances[label].color for label in labels], [rows[k] for k in sorted(rows)])
+
+
+def with_gradients(plan: Plan, painter: Painter, shown: set[int], box: Floats) -> Plan:
+    """Returns a mosaic's plan with an image for each label that shows a gradient within the (2, 2) box."""
+    stack_of = {label: each.stack for label, each in enumerate(painter.appearances) if each.stack >= 0}
+    stacks = sorted({stack for label, stack in stack_of.items() if label in shown})
+    images = dict(zip(stacks, baked([painter.stacks[stack] for stack in stacks], box), strict=True))
+    colors, to_uv = plan.colors.copy(), {}
+    for label, stack in stack_of.items():
+        if stack in images and (average := painter.appearances[label].color):
+            png, has_alpha, to_uv[label] = images[stack]
+            colors[plan.labels[label].material] = GradientImage(average, png, has_alpha)
+    return plan._replace(colors=colors, to_uv=to_uv)
 
 
 def _extend_name(obj: ModelObject, word: str) -> None:

@@ -62,6 +62,11 @@ class Placing:
             outline.points = snapped(points, _size_of(group.box) * self.scale, _GRID_BITS).astype(np.float32)
         return outline
 
+    def uv_map_of(self, to_uv: Floats) -> Floats:
+        """Returns the (4, 2) UV map of a label in its place, from the (2, 3) one of the drawing's points."""
+        linear = to_uv[:, :2].T
+        return np.array([*linear / self.scale, (0, 0), self.anchor @ linear + to_uv[:, 2]])
+
 
 def _size_of(box: Floats) -> float:
     """Returns the longer side of a (2, 2) box."""

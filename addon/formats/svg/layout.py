@@ -10,19 +10,18 @@ import numpy as np
 
 from ...core.base.arrays import Floats
 from ...core.base.vectors import box_of
-from ..colors import BLACK, WHITE, faded
+from ..colors import BLACK, WHITE
 from ..drawing import Clip, GroupOpacity
 from ..limits import check_limit
 from .geometry import Box, rectangle
 from .limits import MAX_ELEMENTS, MAX_NUMBERS
 from .paths import Curves
-from .transforms import IDENTITY, affine, stretches, transformed
+from .transforms import FLATTEST, IDENTITY, affine, is_invertible, stretches, transformed
 from .tree import Ink, Mask, Node, Remarks
 from .unsupported import SOFT_MASK
 
 _FLIP_Y = affine(1.0, 0.0, 0.0, -1.0)
 _FARTHEST = 1e30  # short of float32's range
-_FLATTEST = 1e-12  # a transform that squashes more is singular, but for rounding
 _LUMINANCE = (0.2125, 0.7154, 0.0721)  # of red, green and blue
 _DARKEST_SHOWN = 0.25  # under a half, since a shape is still plainly seen through a dim mask
 _PURE = 0.02  # a mask within this of black or white counts as that
@@ -43,7 +42,7 @@ class Place(NamedTuple):
 
 @dataclass(slots=True)
 class Graphic:
-    """Holds one fill or one stroke. Its curves and its pen's lengths are on the page."""
+    """Holds one fill or one stroke. Its curves, its gradient and its pen's lengths are on the page."""
 
     curves: Curves
     box: Floats  # (2, 2) the lowest and highest corner of the control points
@@ -84,7 +83,7 @@ class _Layout:
                 self._remarks.warn(warning)
         opacities, inks = parent.opacities, node.inks
         if len(inks) == 1:  # a group opacity over one graphic is just a paler colour
-            inks = (inks[0]._replace(color=faded(inks[0].color, node.opacity)),)
+            inks = (inks[0].faded(node.opacity),)
         elif node.opacity < 1:
             opacities += (GroupOpacity(node.opacity),)
         place = parent._replace(
@@ -118,14 +117,16 @@ class _Layout:
         if not max(float(abs(box).max()), *(ink.pen.width * most for ink in inks if ink.pen), 0) < _FARTHEST:
             name = f'"{place.name}"' if place.name else "a shape"
             self._remarks.warn(f"{name} is left out: it has coordinates past the limit of {_FARTHEST:g}")
-        elif not least > most * _FLATTEST:
+        elif not is_invertible(place.matrix):
             self._remarks.skipped["without visible area"] += 1
         else:
             for ink in inks:
                 nib = IDENTITY
-                if ink.pen and (ink.pen.scales or abs(least - 1) + abs(most - 1) < _FLATTEST):
+                if ink.pen and (ink.pen.scales or abs(least - 1) + abs(most - 1) < FLATTEST):
                     nib = place.matrix * affine(1, 1, 1, 1) / np.array([[most], [most], [1]])
                     ink = ink._replace(pen=ink.pen.scaled(most)._replace(scales=True))
+                if ink.gradient:
+                    ink = ink._replace(gradient=ink.gradient.transformed(place.matrix))
                 self.graphics.append(Graphic(curves, box, ink, nib, place, self._shapes))
 
     def _clip(self, mask: Mask, matrix: Floats) -> Clip:
@@ -141,11 +142,11 @@ class _Layout:
         luminance = sum(share * channel for share, channel in zip(_LUMINANCE, ink.color[:3], strict=True))
         light = alpha * (luminance if place.by_luminance else 1.0)
         is_pure = alpha < _PURE or (alpha > 1 - _PURE and not _PURE < light < 1 - _PURE)
-        if not is_pure or (ink.warnings and place.by_luminance):
+        if not is_pure or ((ink.warnings or ink.gradient) and place.by_luminance):
             self._remarks.warn(SOFT_MASK)
         if light >= _DARKEST_SHOWN:
-            return ink._replace(color=WHITE)
-        return ink._replace(color=BLACK) if alpha > 0.5 else None
+            return ink._replace(color=WHITE, gradient=None)
+        return ink._replace(color=BLACK, gradient=None) if alpha > 0.5 else None
 
     def _count(self, node: Node, place: Place) -> None:
         """Refuses clips past the limits. Only here is it known in how many places each is drawn."""

@@ -28,6 +28,7 @@ def shapes_of(graphics: list[Graphic], size: float, pages: Floats | None) -> lis
                     starts,
                     fill_rule="STROKE" if ink.pen else ink.fill_rule,
                     color=ink.color,
+                    gradient=ink.gradient,
                     opacities=place.opacities,
                     clips=place.clips,
                     hides=place.part_of is not None and ink.color == BLACK,

@@ -14,7 +14,8 @@ from xml.etree.ElementTree import Element
 import cssselect2
 import tinycss2
 
-from .colors import parse_opacity
+from ..colors import BLACK, Color
+from .colors import PaintValue, parse_opacity, parse_paint
 from .document import Document, tag_of
 from .properties import ATTRIBUTES, CSS_PROPERTIES, GEOMETRY, INHERITED, is_readable
 from .values import is_fixed_length
@@ -42,6 +43,15 @@ def opacity_of(style: Style, name: str) -> float:
     return parse_opacity(style.get(name, "1")) or 0.0
 
 
+def paint_of(style: Style, name: str, default: str = "black") -> PaintValue:
+    return parse_paint(style.get(name, default)) or PaintValue(None, BLACK)
+
+
+def color_of(style: Style, name: str, default: str = "black") -> Color:
+    """Returns a property's colour, with `currentColor` resolved."""
+    return paint_of(style, name, default).color or paint_of(style, "color").color or BLACK
+
+
 class Cascade:
     def __init__(self, document: Document, warn: Callable[[str], None]) -> None:
         self._document = document
@@ -52,6 +62,7 @@ class Cascade:
             for wrapper in cssselect2.ElementWrapper.from_xml_root(document.root).iter_subtree()
         }
         self._declared: dict[Element, dict[str, list[str]]] = {}
+        self._in_place: dict[Element, Style] = {}
         for element in document.root.iter():
             if tag_of(element) == "style" and element.get("type", "").strip().lower() in ("", "text/css"):
                 self._add_for_media(element.get("media", ""), "".join(element.itertext()), "")
@@ -75,9 +86,11 @@ class Cascade:
     def style_in_place(self, element: Element) -> Style:
         """Returns the properties of an element that inherits from where it stands, as a gradient's stop."""
         style: Style = {}
-        for wrapper in (*self._wrappers[element].ancestors, self._wrappers[element]):
-            style = self.style(wrapper.etree_element, style)
-        return style
+        for wrapper in self._wrappers[element].ancestors:
+            if (ancestor := wrapper.etree_element) not in self._in_place:
+                self._in_place[ancestor] = self.style(ancestor, style)
+            style = self._in_place[ancestor]
+        return self.style(element, style)
 
     def _winner(self, element: Element, name: str, values: list[str]) -> str:
         """Returns the last of the values that can be read. Figma's colours rely on that fallback."""

@@ -15,6 +15,7 @@ from .styles import Style, keyword
 from .values import Quantity, Units, numbers, quantities
 
 IDENTITY: Floats = np.eye(3)
+FLATTEST = 1e-12  # a transform that squashes more is singular, but for rounding
 
 _PROPERTIES = ("translate", "rotate", "scale", "transform")  # outermost first
 _FUNCTION = re.compile(r"(\w+)\s*\(([^()]*)\)[\s,]*")
@@ -51,6 +52,11 @@ def stretches(matrix: Floats) -> tuple[float, float]:
     (a, c, _), (b, d, _), _ = matrix.tolist()
     turning, mirroring = math.hypot(a + d, b - c) / 2, math.hypot(a - d, b + c) / 2
     return abs(turning - mirroring), turning + mirroring
+
+
+def is_invertible(matrix: Floats) -> bool:
+    least, most = stretches(matrix)
+    return least > most * FLATTEST and least * most > 0
 
 
 def transform_of(

@@ -12,7 +12,8 @@ import numpy as np
 
 from ...core.base.arrays import Floats
 from ...core.pen.stroke import Join, LineCap
-from ..colors import WHITE, Color
+from ..colors import WHITE, Color, faded
+from ..gradients import Gradient
 from .geometry import NO_BOX, Box, bounding_box, rectangle
 from .paths import Curves
 from .transforms import IDENTITY, onto, transformed
@@ -53,6 +54,13 @@ class Ink(NamedTuple):
     fill_rule: str = "NONZERO"
     pen: Pen | None = None
     warnings: tuple[str, ...] = ()  # how its colour differs from the file's
+    gradient: Gradient | None = None  # it shows in place of the colour, which is then its average
+
+    def faded(self, opacity: float) -> Ink:
+        if opacity == 1:
+            return self
+        gradient = self.gradient and self.gradient._replace(opacity=self.gradient.opacity * opacity)
+        return self._replace(color=faded(self.color, opacity), gradient=gradient)
 
 
 class Mask(NamedTuple):

@@ -13,7 +13,6 @@ from .properties import MARKERS
 from .styles import Style, keyword
 from .values import numbers
 
-GRADIENT = "gradients are not supported: each is filled with its average colour"
 PATTERN = "patterns are not supported: each is filled with a plain colour"
 LINKED_STYLE_SHEET = "linked style sheets are not read: put their rules in a <style> element"
 SOFT_MASK = "masks that fade are not supported: shapes are kept whole where a mask is light"

@@ -25,6 +25,7 @@ from .values import Units
 
 _IN_CLIP_PATHS = SHAPES | {"text", "use"}
 _DRAWN = _IN_CLIP_PATHS | GROUPS | {"flowRoot", "foreignObject", "image"}
+_ANY_BOX = Box(0.0, 0.0, 1.0, 1.0)  # in place of that of a text, which is not laid out
 _LABELS = (
     "{http://www.inkscape.org/namespaces/inkscape}label",
     "data-name",
@@ -144,7 +145,7 @@ class _Walk:
 
     def _is_inked(self, text: Element, context: Context) -> bool:
         """Returns whether a text or a span in it has paint. Exports add clear text, for searching."""
-        if context.in_clip_path or self._paints.inks(text, context.style, context.units):
+        if context.in_clip_path or self._paints.inks(text, context.style, context.units, lambda: _ANY_BOX):
             return True
         return any(
             self._is_inked(span, context.entered(self._cascade.style(span, context.style))) for span in text
@@ -166,13 +167,14 @@ class _Walk:
         if not len(self._curves[key].controls):
             self._remarks.skipped["without area"] += 1
             return Node()
+        node = Node(curves=self._curves[key], name=element.get("id", ""))
         if context.in_clip_path or context.is_measured:
-            inks: tuple[Ink, ...] = (Ink(WHITE, rule_of(style, "clip-rule")),)
+            node.inks = (Ink(WHITE, rule_of(style, "clip-rule")),)
         else:
-            inks = self._paints.inks(element, style, context.units)
-        if not inks:
+            node.inks = self._paints.inks(element, style, context.units, node.bounds)
+        if not node.inks:
             self._remarks.skipped["unfilled"] += 1
-        return Node(curves=self._curves[key], inks=inks, name=element.get("id", ""))
+        return node
 
     def _used(self, element: Element, context: Context) -> list[Node]:
         target = self._document.find(href_of(element))
