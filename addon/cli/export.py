@@ -18,6 +18,7 @@ from ..scene.names import plain_name
 from ..scene.units import set_unit
 from .blend import append_objects
 
+_JPEG = b"\xff\xd8"  # how such a file starts
 _EXPORTER_ADDONS = {".glb": "io_scene_gltf2", ".fbx": "io_scene_fbx"}
 
 
@@ -80,10 +81,11 @@ def _write_origins_as_text() -> None:
 
 
 def _name_images(output: Path) -> list[Any]:
-    """Returns the images of cut-outs, which had no file, each with a path by the output: leaf.obj.1.png."""
+    """Returns the packed images that had no file, each with a path by the output: leaf.obj.1.png."""
     images: list[Any] = [image for image in bpy.data.images if image.packed_file and not image.filepath]
     for number, image in enumerate(images, 1):
-        image.filepath_raw = f"{output}.{number}.png"
+        extension = "jpg" if image.packed_file.data.startswith(_JPEG) else "png"
+        image.filepath_raw = f"{output}.{number}.{extension}"
     return images
 
 

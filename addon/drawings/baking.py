@@ -146,9 +146,11 @@ def _composite(shapes: list[Shape], depth: int, to_drawing: Floats, width: int, 
 
     below = None
     for group, members in groupby(shapes, lambda shape: shape.opacities[depth : depth + 1]):
-        layers: Iterable[Floats] = map(painted, members)
+        layers: Iterable[Floats]
         if group:
             layers = [_composite(list(members), depth + 1, to_drawing, width, height) * group[0].opacity]
+        else:
+            layers = map(painted, members)
         for layer in layers:
             below = layer if below is None else below * (1 - layer[3]) + layer
     assert below is not None

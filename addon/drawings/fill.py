@@ -107,7 +107,7 @@ class Filling:
                 + how_to_set("parts", "one")
             )
         self.placing = Placing(drawing, settings.placement, metres_per_unit)
-        if settings.colors:
+        if settings.colors and not drawing.palette:
             drawing = with_palette(drawing, self.placing, options, settings)
         self._drawing, self.options, self._settings = drawing, options, settings
         self._result = Model([], [], [*drawing.notes], 0, drawing.map_origin, drawing.texture)

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from ..core.base.arrays import where
 from ..core.model.options import Options
 from ..core.pipeline import figures_of
-from ..formats.colors import Color, nearest_color, perceived
+from ..formats.colors import Color, merged_colors, nearest_color
 from ..formats.drawing import Drawing
 from ..formats.flatten import TOLERANCE
 from ..formats.settings import ImportSettings
@@ -31,25 +29,6 @@ def with_palette(drawing: Drawing, placing: Placing, options: Options, settings:
         replace(each, color=each.color and nearest_color(each.color, palette)) for each in drawing.shapes
     ]
     return replace(drawing, shapes=shapes)
-
-
-def merged_colors(areas: Mapping[Color, float], count: int) -> tuple[Color, ...]:
-    """Returns at most `count` of the colours. Of the two nearest, the larger takes the other's area."""
-    colors, area = list(areas), np.array(list(areas.values()))
-    places, is_left = np.array([*map(perceived, colors)]), np.ones(len(colors), np.bool_)
-    nearest, distance = np.zeros(len(colors), np.int64), np.zeros(len(colors))
-    stale = where(is_left)
-    for _ in range(len(colors) - count):
-        for each in stale.tolist():
-            apart = np.where(is_left, ((places - places[each]) ** 2).sum(axis=1), np.inf)
-            apart[each] = np.inf
-            nearest[each], distance[each] = apart.argmin(), apart.min()
-        one = int(distance.argmin())
-        gone, stays = sorted((int(nearest[one]), one), key=area.item)
-        area[stays] += area[gone]
-        is_left[gone], distance[gone] = False, np.inf
-        stale = where(is_left & (nearest == gone))
-    return tuple(colors[each] for each in where(is_left).tolist())
 
 
 def _shown_areas(

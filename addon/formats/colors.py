@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from ..core.base.arrays import where
 
 
 class Color(NamedTuple):
@@ -77,6 +79,25 @@ def perceived(color: Color) -> tuple[float, ...]:
 def nearest_color(color: Color, palette: Sequence[Color]) -> Color:
     """Returns the palette's colour that looks most like this one, or this one if the palette is empty."""
     return min(palette, key=lambda each: math.dist(perceived(each), perceived(color)), default=color)
+
+
+def merged_colors(areas: Mapping[Color, float], count: int) -> tuple[Color, ...]:
+    """Returns at most `count` of the colours. Of the two nearest, the larger takes the other's area."""
+    colors, area = list(areas), np.array(list(areas.values()))
+    places, is_left = np.array([*map(perceived, colors)]), np.ones(len(colors), np.bool_)
+    nearest, distance = np.zeros(len(colors), np.int64), np.zeros(len(colors))
+    stale = where(is_left)
+    for _ in range(len(colors) - count):
+        for each in stale.tolist():
+            apart = np.where(is_left, ((places - places[each]) ** 2).sum(axis=1), np.inf)
+            apart[each] = np.inf
+            nearest[each], distance[each] = apart.argmin(), apart.min()
+        one = int(distance.argmin())
+        gone, stays = sorted((int(nearest[one]), one), key=area.item)
+        area[stays] += area[gone]
+        is_left[gone], distance[gone] = False, np.inf
+        stale = where(is_left & (nearest == gone))
+    return tuple(colors[each] for each in where(is_left).tolist())
 
 
 def faded(color: Color, opacity: float) -> Color:

@@ -31,7 +31,7 @@ class Focus(NamedTuple):
 
 
 class Gradient(NamedTuple):
-    """Holds a gradient. In its own space it runs from x = 0 to x = 1, or from its focus to the unit circle."""
+    """Holds a gradient. In its own space it runs from x = 0 to 1, or from its focus to the unit circle."""
 
     stops: tuple[Stop, ...]  # whose offsets never decrease
     to_own: tuple[float, ...]  # the two rows of the affine map from its shape's points into its own space

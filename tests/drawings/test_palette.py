@@ -11,8 +11,7 @@ from pytest import approx
 
 from addon.core.model.options import Options
 from addon.drawings.fill import fill_drawing
-from addon.drawings.palette import merged_colors
-from addon.formats.colors import Color, parse_color, perceived
+from addon.formats.colors import Color, merged_colors, parse_color, perceived
 from addon.formats.drawing import Drawing, Shape
 from addon.formats.settings import ImportSettings
 from tests.cli.test_parts import FLUSH, PAGE

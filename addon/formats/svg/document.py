@@ -11,13 +11,12 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from ...core.model.errors import OutlineError
-from ..limits import check_limit, read_within
+from ..limits import File, check_limit, read_within
 from .limits import MAX_DEPTH, MAX_ELEMENTS, MAX_MEGABYTES, MAX_NUMBERS, TOO_DEEP
 
 GROUPS = frozenset({"a", "g", "svg", "switch", "symbol"})
@@ -45,9 +44,9 @@ class _Expansion(NamedTuple):
 
 
 class Document:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, file: File) -> None:
         builder = _BoundedBuilder()
-        self.root = _parse(path, builder)
+        self.root = _parse(file, builder)
         self.links_style_sheet, self.names_illustrator = builder.links_style_sheet, builder.names_illustrator
         if tag_of(self.root) != "svg":
             raise OutlineError(f"not an SVG file: its root element is <{tag_of(self.root)}>")
@@ -129,8 +128,8 @@ class Document:
         return [child for child in element if tag_of(child) != "symbol"] if tag_of(element) in GROUPS else []
 
 
-def _parse(path: Path, builder: TreeBuilder) -> Element:
-    data = read_within(path, MAX_MEGABYTES)
+def _parse(file: File, builder: TreeBuilder) -> Element:
+    data = read_within(file, MAX_MEGABYTES)
     parser = XMLParser(target=builder)
     try:
         parser.feed(_unpacked(data) if data.startswith(_GZIP) else data)

@@ -37,7 +37,7 @@ class Paints:
     def inks(
         self, element: Element, style: Style, units: Units, bounds: Callable[[], Box]
     ) -> tuple[Ink, ...]:
-        """Returns those of a shape's fill and stroke that are not clear, in paint order. `bounds` gives its box."""
+        """Returns those of a shape's fill and stroke that are not clear, in paint order."""
         inks = []
         if tag_of(element) != "line" and (fill := self._ink(style, "fill", "black", units, bounds)):
             inks.append(fill._replace(fill_rule=rule_of(style, "fill-rule")))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import numpy as np
 
 from ...core.base.arrays import Floats
 from ...core.base.vectors import box_of
 from ...core.model.errors import OutlineError
 from ..drawing import Drawing, Shape
+from ..limits import File
 from ..settings import Host, ImportSettings
 from ..units import METRES
 from . import laser
@@ -27,8 +26,8 @@ _NO_PAGE = np.array([[[-np.inf] * 2, [np.inf] * 2]])
 _MOST_WARNINGS = 20  # about a screenful; a file may have one for every element
 
 
-def read(path: Path, settings: ImportSettings, host: Host) -> Drawing:
-    document, remarks = Document(path), Remarks()
+def read(file: File, settings: ImportSettings, host: Host) -> Drawing:
+    document, remarks = Document(file), Remarks()
     maker = maker_of(document)
     inch = maker.inch if maker else CSS_INCH
     try:

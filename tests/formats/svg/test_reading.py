@@ -226,17 +226,10 @@ def test_what_does_not_change_the_picture_gets_no_warning(svg, extra):
     assert (model.warnings, areas(model)) == ([], approx({BLACK: 1600}, rel=1e-5))
 
 
-@pytest.mark.parametrize(
-    ("server", "named"),
-    [
-        ('<linearGradient id="s"><stop/><stop offset="1" stop-color="red"/></linearGradient>', "gradients"),
-        ('<pattern id="s"/>', "patterns"),
-    ],
-)
 @pytest.mark.parametrize("painted", ["fill", "stroke"])
-def test_a_gradient_or_pattern_that_is_seen_gets_a_warning(svg, server, named, painted):
-    model = filled(svg(f'{server}<g {painted}="url(#s)">{SQUARE}</g>'))
-    assert [named in warning for warning in model.warnings] == [True]
+def test_a_pattern_that_is_seen_gets_a_warning(svg, painted):
+    model = filled(svg(f'<pattern id="s"/><g {painted}="url(#s)">{SQUARE}</g>'))
+    assert ["patterns" in warning for warning in model.warnings] == [True]
 
 
 def test_a_clear_background_gets_no_warning(svg):
@@ -252,10 +245,12 @@ def test_a_linked_style_sheet_is_named_and_not_read(svg, tmp_path):
     assert ["style sheets" in warning for warning in model.warnings] == [True]
 
 
-def test_a_gradient_is_filled_with_its_average(svg):
+def test_a_gradient_counts_as_its_average_among_so_many_colours(svg):
     stops = '<stop offset="20%" stop-color="red"/><stop offset=".6" style="stop-color: blue"/>'
     gradients = f'<linearGradient id="a">{stops}</linearGradient><radialGradient id="b" xlink:href="#a"/>'
-    assert list(areas(filled(svg(f"{gradients}<g fill=\"url('#b')\">{SQUARE}</g>")))) == ["#660099ff"]
+    model = filled(svg(f"{gradients}<g fill=\"url('#b')\">{SQUARE}</g>"), colors=4)
+    assert list(areas(model)) == ["#660099ff"]
+    assert model.notes == ["with colors, each gradient is its average colour"]
 
 
 def test_no_other_file_is_read(svg, tmp_path):
