@@ -19,7 +19,7 @@ from ..core.base.arrays import Floats
 from ..formats.colors import BLACK
 from ..formats.drawing import Shape
 from ..formats.gradients import Gradient
-from ..formats.image.chunks import encode_png
+from ..formats.image.png import encode_png
 from .ramps import steepness, texels_of
 
 _MOST_BYTES = 900_000  # in all of a drawing's images, which keeps them under a megabyte
