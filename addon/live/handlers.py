@@ -11,7 +11,7 @@ from bpy.app.handlers import persistent
 
 from ..core.model.wording import FOR_SCRIPTS, worded
 from ..scene.units import panel_wording
-from . import migration, registry, settings, status, targets, wiring
+from . import carrying, migration, registry, settings, status, targets, wiring
 from .refresh import refresh
 
 _busy = False
@@ -32,7 +32,10 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
                 refresh(watches, scene, depsgraph)
         targets.keep_only({watch.target for watch in watches.values()})
         if depsgraph.mode == "VIEWPORT":
-            wiring.release_interface([watch.obj for watch in watches.values()], depsgraph)
+            objects = [watch.obj for watch in watches.values()]
+            wiring.release_interface(objects, depsgraph)
+            if depsgraph.id_type_updated("SCENE") or depsgraph.id_type_updated("COLLECTION"):
+                carrying.tidy(objects)  # last, as it may delete some of them
     finally:
         _busy = False
 
@@ -50,6 +53,7 @@ def _before_load(*_: Any) -> None:
 
 def _after_load(*_: Any) -> None:
     registry.drop_references()
+    carrying.remember(watch.obj for watch in registry.watches().values())
     if watches := registry.watches():
         for watch in watches.values():
             migration.claim_lock(watch.obj)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Material
 
+from ..core.base.arrays import Floats
 from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.option_specs import OptionSpec
 from ..core.model.options import OPTION_SPECS, Options
@@ -20,6 +21,7 @@ from ..sources import Source, empty_if_no_area, read_objects, world_matrices
 from ..sources.operands import OperandSources, operands_of
 from . import radar, selection, targets
 from .controls import polygon_outline
+from .frames import frame_of
 from .settings import PROPERTY, SMOOTH, TargetLink, has_target, selections_of
 from .side import keep_side
 from .wiring import keyed_curves, may_rise, moves_by_itself
@@ -41,6 +43,7 @@ class Recipe:
     operands: OperandSources | None = None  # in place of the outline, where several are combined
     onto: targets.Onto | None = None
     further: tuple[Outline, ...] = ()  # those that are not combined, but merged with the target in turn
+    frame: Floats | None = None  # (4, 4) from the fill's space to the object's, if they differ
 
 
 class Kind(NamedTuple):
@@ -75,6 +78,7 @@ def read_recipe(obj: Any, inputs: list[Any], depsgraph: Any) -> Recipe:
 def _read_fill(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any) -> None:
     combine, options = evaluated.earclip.combine, recipe.options
     count = len(inputs) - options.has_target if combine != "NONE" or options.merges else 1
+    recipe.frame = frame_of(recipe.obj, inputs[-1 if options.merges else 0], depsgraph)
     if options.has_target:
         is_free = moves_by_itself(evaluated) and not options.merges
         placed = [recipe.obj] if is_free else inputs[: count if combine == "NONE" else 1]

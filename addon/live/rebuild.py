@@ -15,6 +15,7 @@ from ..core.model.mesh import Mesh
 from ..core.model.options import OPTION_SPECS, Options
 from ..core.model.outline import Outline
 from . import edits, migration, targets
+from .frames import in_frame
 from .kinds import Recipe
 from .merging import merged_fill
 from .slots import have_materials, materials_changed
@@ -43,7 +44,7 @@ def rebuild(
                 migration.note_work(recipe, fill)
                 if _is_current(recipe, digests[recipe]):
                     continue
-            write(recipe, fill)
+            write(recipe, in_frame(fill, recipe.frame))
             edits.note_mesh(recipe.obj, digests[recipe])
             targets.note_placement(recipe.onto, recipe.obj.data.earclip)
             recipe.obj.data.earclip.warning = "\n".join(recipe.warnings + fill.warnings) if fill else ""
@@ -100,6 +101,8 @@ def _laid(outline: Outline, recipe: Recipe) -> Outline:
 def _digest_of(recipe: Recipe) -> str:
     """Returns the digest of all in a recipe but its materials and its place on a target."""
     digest = _outlines_digest(recipe)
+    if recipe.frame is not None:
+        digest = edits.sha1(digest.encode() + recipe.frame.tobytes())
     if not recipe.onto:
         return digest
     parts = [digest, recipe.onto.digest, *(recipe_digest(each, recipe.options) for each in recipe.further)]

@@ -10,7 +10,7 @@ from typing import Any
 from ..core.base.progress import no_progress
 from ..core.model.errors import OutlineError
 from ..scene.progress import progress_indicator
-from . import edits, migration, reveal, status, wiring
+from . import carrying, edits, migration, reveal, status, wiring
 from .dependencies import SHAPE, upstream
 from .kinds import kind_of, links_of, read_recipe
 from .rebuild import rebuild
@@ -34,6 +34,8 @@ def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
     if depsgraph.mode == "VIEWPORT":
         for watch in watches.values() if scene_changed else touched:
             reveal.update(watch.obj, depsgraph.view_layer)
+            with _reporting([watch.obj]):
+                carrying.update(watch.obj)
     pending = _prepare_all(touched, watches, depsgraph)
     done: set[Watch] = set()
     while pending:
