@@ -10,9 +10,8 @@ import numpy as np
 from ..core.base.arrays import Ints
 from ..core.model.errors import OutlineError
 from ..core.model.mesh import Mesh
-from ..formats.colors import Color
 from ..formats.model import Slots
-from ..scene.materials import color_material
+from ..scene.materials import material_of
 from ..scene.merging import merged
 from ..scene.target import MATERIAL_INDEX, MergedMesh, TargetObject
 from .kinds import Recipe
@@ -80,6 +79,6 @@ def _uses(slots: Slots) -> list[Use]:
     uses: list[Use] = []
     for slot in slots or [None]:
         position = sum(use.part == TARGET for use in uses)
-        material = color_material(slot) if isinstance(slot, Color) else slot
+        material = material_of(slot)
         uses.append(slot if isinstance(slot, Use) else Use(TARGET, position, material))
     return uses
