@@ -15,12 +15,13 @@ LAYERS = [
     {"caps"},
     {"filling"},
     {"live"},
+    {"pieces"},
     {"sources"},
     {"scene", "drawings", "writers"},
     {"formats"},
     {"core"},
 ]
-STAGES = {"join", "planes", "reshape", "heights", "meshing", "inflate", "finish", "wrap"}
+STAGES = {"join", "planes", "reshape", "glyphs", "heights", "meshing", "inflate", "finish", "wrap"}
 CORE_LAYERS = [
     {"__init__"},
     {"api", "measures"},

@@ -15,10 +15,11 @@ from .base.arrays import Bools, Floats, Ints, changes, chunks, dense_ids, where
 from .base.keys import pack
 from .model.errors import OutlineError
 from .model.figure import Figure
+from .model.labels import Labels
 from .model.memory import check_inflated, check_size, check_sloped, vertex_counts
 from .model.options import Options
 from .model.outline import Outline
-from .model.regions import EMPTY
+from .model.regions import EMPTY, Regions
 from .search.regions import islands_of, labels_at
 
 _BATCH_POINTS = 1 << 16  # a larger batch gains nothing, as its arrays no longer fit the processor's cache
@@ -74,9 +75,7 @@ def mesh_batches(figure: Figure, options: Options) -> Iterator[tuple[Figure, Boo
     batch = is_solid[shape].astype(np.int64)
     is_shaped = options.has_slopes or options.inflate
     if is_solid.any() or is_shaped or options.max_edge:
-        counts = vertex_counts(regions, figure.labels, options)
-        totals = np.bincount(shape, counts, len(figure))
-        check_size(totals, options)
+        counts, totals = checked_counts(regions, figure.labels, options)
         if is_shaped and totals.sum() > _SLOPED_VERTICES:
             islands = shape if options.base else islands_of(regions)[regions.tails]  # a plate joins them
             batch, at_once = _island_batches(islands, shape, counts, len(figure))
@@ -96,6 +95,14 @@ def mesh_batches(figure: Figure, options: Options) -> Iterator[tuple[Figure, Boo
         is_vertex = np.isin(points.xy, own.vertices.xy) & np.isin(points.patch, own.vertices.patch)
         is_own = np.where(figure.points.is_inner, labels_at(own, points)[0] != EMPTY, is_vertex)
         yield replace(figure, regions=own, points=figure.points.take(where(is_own))), is_cut
+
+
+def checked_counts(regions: Regions, labels: Labels, options: Options) -> tuple[Floats, Floats]:
+    """Returns about how many vertices each edge and each shape will make, or refuses one with too many."""
+    counts, vertices = vertex_counts(regions, labels, options), regions.vertices
+    totals = np.bincount(vertices.planes.shape[vertices.patch[regions.tails]], counts, len(labels.starts) - 1)
+    check_size(totals, options)
+    return counts, totals
 
 
 def _island_batches(islands: Ints, shape: Ints, counts: Floats, shapes: int) -> tuple[Ints, Floats]:

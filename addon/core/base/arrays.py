@@ -7,7 +7,7 @@ which merge its monotone stretches and are several times faster for it.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -158,3 +158,12 @@ def split_segments(
     place = np.where(tails[later] == edge_tails[cut], step[later] - 1, counts[cut] - step[later])
     tails[later] = heads[later - 1] = stops[starts_of(counts)[cut] + place]
     return tails, heads, parent
+
+
+def end_to_end(arrays: Sequence[NDArray[Any]], offsets: Iterable[Any]) -> NDArray[Any]:
+    """Returns the arrays as one, each with its offset added."""
+    whole, start = np.empty((sum(map(len, arrays)), *arrays[0].shape[1:]), arrays[0].dtype), 0
+    for each, offset in zip(arrays, offsets, strict=False):
+        np.add(each, offset, out=whole[start : start + len(each)])
+        start += len(each)
+    return whole

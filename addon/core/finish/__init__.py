@@ -2,7 +2,7 @@
 
 A front alone makes a `sheet`. A `solid` is made of `halves`: a cap on the `nodes` above each vertex, with
 `walls`, `uvs` and `normals`, and with `parting` where vertices coincide. `groups` and `creases` mark the
-mesh, and `place` comes last.
+mesh, and `place` comes last. `thicken` gives a placed solid another thickness.
 """
 
 from __future__ import annotations
@@ -23,9 +23,10 @@ from .halves import SurfaceStyle
 from .place import placed
 from .sheet import sheet
 from .solid import solid
+from .thicken import Extrusion, extrusion_of, thickened
 from .uvs import uv_frames
 
-__all__ = ["FinishOptions", "finished", "placed"]
+__all__ = ["Extrusion", "FinishOptions", "extrusion_of", "finished", "placed", "thickened", "uv_frames"]
 
 
 class FinishOptions(NamedTuple):

@@ -10,6 +10,7 @@ from ..base.arrays import XY, Floats, Ints, changes, mirrored, owners, ranges, s
 from ..base.halfedges import following
 from ..base.vectors import ring_areas
 from ..model.caps import Cap, SolidPart
+from ..model.mesh import UVLayout
 from ..model.unplaced import Clearance
 from ..model.vertices import Vertices
 from .nodes import BACK, Nodes, find_nodes
@@ -37,6 +38,7 @@ class Surface(NamedTuple):
     sizes: Ints  # (faces,)
     labels: Ints  # (faces,)
     parts: Ints  # (faces,)
+    layouts: Ints  # (faces,) of `UVLayout`
     uvs: XY | None  # (c,)
     normals: Floats | None  # (c, 3) in the plane's frame
 
@@ -56,6 +58,7 @@ class Surface(NamedTuple):
             triangles=self.triangles[:, ::-1],
             corners=self.corners[order],
             parts=np.where(self.parts == SolidPart.FRONT, SolidPart.BACK, self.parts),
+            layouts=self.layouts | int(UVLayout.MIRRORED) * isinstance(width, np.ndarray),
             uvs=None if self.uvs is None or width is None else (width - self.uvs.conj())[order],
             normals=None if self.normals is None else self.normals.take(order, axis=0) * _MIRROR,
         )
@@ -118,7 +121,9 @@ def half_of(cap: Cap, style: SurfaceStyle, rise: Floats | None, clearance: Clear
         height=levels.height,
         on_midplane=levels.back[nodes.of_corner],
         cap=cap_surface(cap, front, feet.xy, style),
-        walls=Surface(vertex[walls.triangles], vertex[corners], sizes, labels, parts, uvs, normals),
+        walls=Surface(
+            vertex[walls.triangles], vertex[corners], sizes, labels, parts, 0 * sizes, uvs, normals
+        ),
         sharp_edges=sharp_edges,
         seams=seams,
     )
@@ -128,7 +133,7 @@ def cap_surface(cap: Cap, vertex: Ints, feet: XY, style: SurfaceStyle) -> Surfac
     """Returns the cap's faces, given the (3t,) vertex at each corner and the foot of each vertex."""
     mesh, (edges, starts), slopes, frames = cap.mesh, cap.faces, cap.slopes, style.frames
     triangle = edges[starts[:-1]] // 3
-    uvs = None
+    uvs, is_projected = None, np.ones(len(triangle), np.bool_)
     if frames is not None:  # a vertex that was parted takes its UV along
         own = mesh.corners[edges]
         scale = frames.scale[mesh.vertices.patch[own]]
@@ -140,12 +145,14 @@ def cap_surface(cap: Cap, vertex: Ints, feet: XY, style: SurfaceStyle) -> Surfac
         stored = laid.astype(np.complex64).astype(np.complex128)
         has_area = ring_areas(stored - stored[starts[:-1]].repeat(np.diff(starts)), starts) > 0
         uvs = np.where(has_area.repeat(np.diff(starts)), laid, uvs)
+        is_projected = ~has_area | np.isnan(slopes.uvs.real[edges[starts[:-1]]])
     return Surface(
         triangles=vertex.reshape(-1, 3),
         corners=vertex[edges],
         sizes=np.diff(starts),
         labels=mesh.labels[triangle],
         parts=np.zeros_like(triangle) if slopes is None else slopes.part[triangle],
+        layouts=is_projected * int(UVLayout.PROJECTED),
         uvs=uvs,
         normals=cap_normals(slopes, edges) if style.has_normals else None,
     )

@@ -138,12 +138,13 @@ def _move_where_sound(xy: XY, triangles: Ints, vertices: Ints, targets: XY) -> B
 
 def part_equal_points(
     planes: Planes, points: Floats, patch: Ints, owner: Ints, inward: Floats, clearance: Clearance
-) -> None:
-    """Moves each of (n, 3) points that still equals an earlier one of the same `owner` along its normal.
+) -> Bools:
+    """Returns which of (n, 3) points it has moved along the normal, off an equal one of the same `owner`.
 
     `inward` (n,) is 1 or -1. This is left for fans with no room, solids on two planes that meet, inlays,
     and points that merge when a tilted cap is rounded.
     """
+    is_moved = np.zeros(len(points), np.bool_)
     while True:
         sums = points @ (SLANT / 4)
         order = sums.argsort()
@@ -152,7 +153,8 @@ def part_equal_points(
         suspects = suspects[np.lexsort((suspects, *points[suspects].T, owner[suspects]))]
         is_first = np.logical_or.reduce([changes(key) for key in (*points[suspects].T, owner[suspects])])
         if is_first.all():
-            return
+            return is_moved
+        is_moved[suspects[~is_first]] = True
         first = where(is_first)[is_first.cumsum() - 1]
         copy, own = np.arange(len(suspects)) - first, patch[suspects]
         size = np.zeros(len(planes.shape))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..base.arrays import Ints, where
 from ..base.keys import pack, unpack
-from ..base.vectors import facing_outward
+from ..base.vectors import dots, facing_outward
 from ..model.figure import Figure
 from ..model.labels import Support
 from ..model.mesh import Mesh
@@ -31,6 +31,7 @@ def placed(built: Unplaced, figure: Figure) -> dict[tuple[int, int], Mesh]:
     if labels.support.any():
         mesh.is_base = labels.support[row] == Support.IS_PLATE
     if mesh.uvs is not None and (has_map := ~np.isnan(labels.uv_map[:, 0, 0])).any():
+        mesh.uv_rates = None if mesh.uv_rates is None else mesh.uv_rates * ~has_map[row]
         row, mesh.uvs = row.repeat(sizes), mesh.uvs.copy()
         corners = where(has_map[row])
         maps, points = labels.uv_map[row[corners]], feet.points[mesh.corners[corners]]
@@ -50,12 +51,14 @@ def _on_planes(built: Unplaced, owner: Ints) -> Mesh:
     if height is None or inward is None or clearance is None:
         return mesh
     planes, patch, normals = feet.planes, feet.patch, mesh.normals
-    lift = planes.normal.take(patch, axis=0) * height[:, None]
+    normal = planes.normal.take(patch, axis=0)
+    lift = normal * height[:, None]
     points = np.where(lift == 0, feet.points, planes.stored(feet.points + lift, patch))
-    part_equal_points(planes, points, patch, owner, inward, clearance)
+    tops = np.where(inward < 0, dots(feet.points, normal) + height, np.nan)
+    tops[part_equal_points(planes, points, patch, owner, inward, clearance)] = np.inf
     if normals is not None:
         size = np.zeros(len(planes.shape))
         np.maximum.at(size, patch, np.abs(feet.xy))
         corners = (points / size[patch, None]).take(mesh.corners, axis=0)  # so that no product overflows
         normals = facing_outward(in_space(normals, planes, patch[mesh.corners]), corners, mesh.face_starts)
-    return replace(mesh, vertices=points, normals=normals)
+    return replace(mesh, vertices=points, normals=normals, tops=tops)

@@ -55,11 +55,13 @@ def solid(caps: Caps, whole: Vertices, style: SurfaceStyle) -> Unplaced:
 
     height = height if caps.midplane is None else height + caps.midplane[feet.patch]
     is_wall = np.arange(len(faces.sizes)) >= len(shown.sizes) + len(hidden.sizes)
+    face_starts = starts_of(faces.sizes)
+    scale = style.frames.scale[feet.patch[faces.corners[face_starts[:-1]]]] if style.frames else np.inf
     mesh = Mesh(
         vertices=feet.points,
         triangles=faces.triangles,
         corners=faces.corners,
-        face_starts=starts_of(faces.sizes),
+        face_starts=face_starts,
         source=np.where(height == 0, feet.source, -1),
         sharp_edges=sharp_edges,
         seams=seams,
@@ -68,6 +70,8 @@ def solid(caps: Caps, whole: Vertices, style: SurfaceStyle) -> Unplaced:
         smooth=is_wall | style.has_normals,
         uvs=None if faces.uvs is None else as_pairs(faces.uvs),
         normals=faces.normals,
+        uv_rates=is_wall / scale,
+        uv_layouts=faces.layouts,
     )
     return Unplaced(mesh, feet, height, inward, clearance, np.full(len(feet), caps.is_apart))
 

@@ -32,6 +32,15 @@ class HeightOptions(NamedTuple):
         return CLIMB * self.max_edge or math.inf
 
     @property
+    def wall(self) -> float:
+        """Returns the height of the one upright row of wall that is all the thickness decides, or else 0."""
+        if self.draft or self.max_edge or self.base:
+            return 0.0
+        # A thin solid squashes steps, and a drawn profile that falls. Thrice their height is room enough.
+        is_squashed = self.bevel_profile in ("STEP", "CUSTOM") and self.thickness < 3 * self.least_thickness
+        return 0.0 if is_squashed else max(self.thickness - self.least_thickness, 0.0)
+
+    @property
     def least_thickness(self) -> float:
         """Returns the height that the bevels take up, on one side or both."""
         return (self.bevel and (self.bevel_height or self.bevel)) * (1 + self.both_sides)

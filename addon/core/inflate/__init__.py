@@ -30,19 +30,27 @@ from .lift import Cushion, cushion_on, swollen
 from .panels import panels_of
 from .remesh import remeshed
 
-__all__ = ["Cushion", "Graded", "InflateOptions", "cushion_of", "for_cushion", "inflated"]
+__all__ = ["Cushion", "CushionOptions", "Graded", "InflateOptions", "cushion_of", "for_cushion", "inflated"]
 
 _DEEPEST = 0.999  # of the base: what a cushion that is cut into it may reach
 
 
-class InflateOptions(NamedTuple):
-    """Holds the options that this stage reads."""
+class CushionOptions(NamedTuple):
+    """Holds the options that a cushion's mesh and shape depend on."""
 
-    inflate: float
     both_sides: bool
     faces: str
     max_edge: float
     min_angle: float
+    base: float
+
+
+class InflateOptions(NamedTuple):
+    """Holds the options that the last step reads."""
+
+    inflate: float
+    both_sides: bool
+    faces: str
     base: float
     relief: str
 
@@ -53,7 +61,7 @@ def for_cushion(
     regions: Regions,
     loose: Vertices,
     whole: Vertices,
-    options: InflateOptions,
+    options: CushionOptions,
 ) -> tuple[Triangles, Graded | None]:
     """Returns the triangles with their panels meshed anew, and what `cushion_of` needs to know of that.
 
@@ -71,7 +79,7 @@ def for_cushion(
     return Triangles(front, triangulate_regions(rims), along, triangles.wall_rise), graded
 
 
-def cushion_of(lifted: Caps, regions: Regions, graded: Graded | None, options: InflateOptions) -> Cushion:
+def cushion_of(lifted: Caps, regions: Regions, graded: Graded | None, options: CushionOptions) -> Cushion:
     """Returns the cushion on a front of any triangles, which was made on these regions."""
     lines = None if options.faces == "ALL_QUADS" else regions  # whose points are spaced anew, off the lines
     mesh, panels = lifted.front.mesh, panels_of(lifted.front, lines, bool(options.base))

@@ -15,6 +15,6 @@ class MeshOptions(NamedTuple):
     has_slopes: bool  # the rest are for all quads
     contour_count: int
     makes_solid: bool
-    inflate: float
+    inflates: bool
     has_target: bool
     keeps_rims: bool

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..arrangement import rearrange, uncrossed
 from ..base.arrays import Bools, where
+from ..base.cache import cached
 from ..base.halfedges import heads_of, pair_up
 from ..cdt import triangulate_regions
 from ..model.caps import Bands, Triangles
@@ -51,7 +52,7 @@ def sloped_meshes(
         return Triangles(front, wall_rise=rise)
     whole, along = front.regions(inner_edges=bool((regions.left == regions.right).any()))
     shown = where(_shows_on_back(whole, regions))
-    back = _filled(whole.take(shown), on_back, sizes, options)
+    back = cached(_filled, whole.take(shown), on_back, sizes, options)  # most bevels leave the rims alone
     return Triangles(front, back, along.reshape(-1, 2)[shown].ravel(), rise)
 
 

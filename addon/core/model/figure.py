@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, where
 from .labels import Labels
-from .outline import Joined
+from .outline import Joined, Outline
 from .planes import Planes
 from .regions import Edges, Regions
 from .rings import Rings
@@ -61,6 +62,11 @@ class Figure:
     def is_empty(self) -> bool:
         return not (len(self.regions.tails) or len(self.stroked.tails))
 
+    def bare(self) -> Figure:
+        """Returns the figure with no more of its shapes than the stages read, so that it can be cached."""
+        shapes = [_bare(each.outline.points.dtype.char, each.outline.is_text) for each in self.shapes]
+        return replace(self, shapes=shapes)
+
     def visible_points(self) -> Floats:
         """Returns the (n, 3) vertices of the regions and of the lines to stroke."""
         return np.concatenate([self.regions.vertices.points, self.stroked.vertices.points])
@@ -92,3 +98,8 @@ class Figure:
             self.labels.take(np.arange(starts[0], starts[-1]), np.diff(starts)),
             {shape - first: texts for shape, texts in self.warnings.items() if first <= shape < stop},
         )
+
+
+@cache
+def _bare(precision: str, is_text: bool) -> Joined:
+    return Joined(Outline(np.zeros((0, 3), precision), np.zeros(1, np.int64), is_text=is_text))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, where
+from ..base.arrays import Bools, Floats, Ints, where
 from .errors import OutlineError
 from .labels import Labels
 from .limits import CLIMB, CUSHION_POINTS, MAX_ISLAND_VERTICES, MAX_SLOPED_VERTICES, MAX_VERTICES
@@ -47,6 +47,11 @@ def vertex_counts(regions: Regions, labels: Labels, options: Options) -> Floats:
         start, end = ((vertices.xy[ends] - origin) / spacing for ends in (tails, heads))
         counts = np.ceil(np.abs(end - start)) * rows + (start.conj() * end).imag / 2 * is_rim * density
     return np.where(np.abs(counts) < _COUNTLESS, counts, _COUNTLESS)
+
+
+def has_room_for_cushions(points: Ints) -> Bools:
+    """Returns whether outlines of so many points get every row of their cushions."""
+    return points * _CUSHION_ROWS <= CUSHION_POINTS
 
 
 def _loops(options: Options) -> float:

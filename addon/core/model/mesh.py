@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
-from enum import Enum
-from itertools import pairwise
-from typing import Any
+from enum import Enum, IntFlag
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,21 @@ class Domain(Enum):
     EDGE = "edge"  # a flag, given as the (k, 2) vertices of the edges that have it
     FACE = "face"
     CORNER = "corner"
+
+
+class UVLayout(IntFlag):
+    """Says how a face is mapped. Without `PROJECTED` it is unrolled, wherever it lies."""
+
+    PROJECTED = 1  # along its plane's normal
+    MIRRORED = 2  # as the back is, to read right from behind
+
+
+class Copies(NamedTuple):
+    """Holds the meshes that another is made of, end to end, each moved and perhaps of another thickness."""
+
+    originals: tuple[Mesh, ...]
+    corners: Ints  # the very arrays of the whole, for which alone this holds
+    normals: Floats | None
 
 
 def _attribute(domain: Domain) -> Any:
@@ -59,7 +74,13 @@ class Mesh:
     smooth: Bools | None = _attribute(Domain.FACE)  # None for a sheet, which shades flat
     uvs: Floats | None = _attribute(Domain.CORNER)  # (c, 2)
     normals: Floats | None = _attribute(Domain.CORNER)  # (c, 3) float32
+    # A solid has these inside the pipeline, so that it can be copied or thickened without being built again.
+    # `tops` is how far along the normal a vertex of the front lies before rounding, and NaN for the others.
+    tops: Floats | None = _attribute(Domain.VERTEX)
+    uv_rates: Floats | None = _attribute(Domain.FACE)  # by which the v of a top grows with the thickness
+    uv_layouts: Ints | None = _attribute(Domain.FACE)  # of `UVLayout`
 
+    copies: Copies | None = None
     normal: Floats = field(default_factory=lambda: _UP)  # (3,) of its first plane
     inherited: Inherited | None = None  # only if it is merged with a target
     gaps_closed: int = 0
@@ -68,6 +89,18 @@ class Mesh:
     @property
     def is_solid(self) -> bool:
         return self.smooth is not None
+
+    @property
+    def originals(self) -> tuple[Mesh, ...]:
+        """Returns the meshes whose faces and normals it has, end to end, or none if that is not known."""
+        if self.copies and self.copies.corners is self.corners and self.copies.normals is self.normals:
+            return self.copies.originals
+        return ()
+
+    def made_of(self, originals: Iterable[Mesh]) -> Mesh:
+        """Returns the mesh, changed in place to have these `originals`."""
+        self.copies = Copies(tuple(originals), self.corners, self.normals)
+        return self
 
     def attributes(self) -> Iterator[tuple[str, Domain, NDArray[Any]]]:
         """Yields the name, the domain and the values of each attribute that the mesh has."""
@@ -155,7 +188,8 @@ class Mesh:
             for name, values in mesh._arrays_after(vertices, corners):
                 columns[name].append(values)
         arrays: dict[str, Any] = {name: np.concatenate(parts) for name, parts in columns.items()}
-        return replace(meshes[0], **arrays)
+        whole, originals = replace(meshes[0], **arrays), [mesh.originals for mesh in meshes]
+        return whole.made_of(chain(*originals)) if all(originals) else whole
 
     def _arrays_after(self, vertices: int, corners: int) -> Iterator[tuple[str, NDArray[Any]]]:
         """Yields the arrays as they go on those of a mesh that has so many vertices and corners."""

@@ -389,6 +389,10 @@ class Options:
             raise ValueError(f"a drawn {profile} needs {points}, such as {EXAMPLE}")
 
     @property
+    def inflates(self) -> bool:
+        return self.inflate > 0
+
+    @property
     def has_slopes(self) -> bool:
         """Returns whether they ask for a bevel, a roof or a draft, which all follow the rim's skeleton."""
         return bool(self.bevel or self.roof_pitch or self.draft)

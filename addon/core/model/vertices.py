@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,7 +21,7 @@ class Vertices:
     xy: XY  # (v,) `planes.project(points, patch)`
     patch: Ints  # (v,)
     source: Ints  # (v,) index into its shape's points, -1 for a new point
-    known_ranks: Ints | None = None  # (v,) saves `sweep_ranks` a sort
+    known_ranks: Ints | None = field(default=None, compare=False)  # (v,) saves `sweep_ranks` a sort
 
     @classmethod
     def at(cls, planes: Planes, points: Floats, patch: Ints) -> Vertices:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from functools import partial
 
 from ..base.arrays import where
+from ..base.cache import cached
 from ..base.progress import Progress
 from ..finish import FinishOptions, finished, placed
 from ..heights import HeightOptions, cut_into_objects, height_field, off_the_back, with_plates
-from ..inflate import Graded, InflateOptions, cushion_of, for_cushion, inflated
+from ..inflate import Cushion, CushionOptions, Graded, InflateOptions, cushion_of, for_cushion, inflated
 from ..meshing import MeshOptions, in_quads, in_quads_alone, triangulated, with_faces
 from ..model.caps import Caps, Triangles
 from ..model.figure import Figure
@@ -22,13 +23,10 @@ Found = dict[tuple[int, int], Mesh]  # by shape and object
 def batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> Found:
     """Returns the meshes of one batch. `whole` has the vertices of all the batches."""
     is_all_quads = options.faces == "ALL_QUADS"
-    if is_all_quads:
-        (triangles, lifted), graded = _in_quads(figure, options, progress), None
-    else:
-        triangles, lifted, graded = _in_triangles(figure, whole, options, progress)
+    stages = options.read(HeightOptions), options.read(MeshOptions), options.read(CushionOptions)
+    triangles, lifted, cushion = cached(_lifted, figure, whole, *stages, progress=progress)
     progress(0.6)
-    if options.inflate:
-        cushion = cushion_of(lifted, figure.regions, graded, options.read(InflateOptions))
+    if cushion is not None:
         lifted = off_the_back(inflated(lifted, cushion, options.read(InflateOptions)), options.base)
     if options.base:
         is_refined = bool(options.max_edge or options.min_angle or is_all_quads)
@@ -43,26 +41,28 @@ def batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Pr
     return placed(in_quads_alone(built, options.read(MeshOptions)) if is_all_quads else built, figure)
 
 
-def _in_triangles(
-    figure: Figure, whole: Vertices, options: Options, progress: Progress
-) -> tuple[Triangles, Caps, Graded | None]:
-    """Returns a batch's triangles, their caps before any cushion, and any mesh of the cushion's own."""
+def _lifted(
+    figure: Figure,
+    whole: Vertices,
+    heights: HeightOptions,
+    meshing: MeshOptions,
+    cushions: CushionOptions,
+    progress: Progress,
+) -> tuple[Triangles, Caps, Cushion | None]:
+    """Returns a batch's triangles, their caps, and any cushion that is to go on them at an `inflate` of 1."""
     regions, labels, points = figure.regions, figure.labels, figure.points
-    heights = height_field(regions, labels, options.read(HeightOptions))
-    progress(0.3)
-    loose = points.vertices.take(where(points.is_inner))
-    triangles = triangulated(regions, heights.edges, loose, labels, options.read(MeshOptions))
-    lifted = heights.lift(triangles.front)
-    if not options.inflate:
-        return triangles, lifted, None
-    triangles, graded = for_cushion(triangles, lifted, regions, loose, whole, options.read(InflateOptions))
-    return triangles, heights.lift(triangles.front), graded
-
-
-def _in_quads(figure: Figure, options: Options, progress: Progress) -> tuple[Triangles, Caps]:
-    """Returns a batch's triangles, of which each two make a quad, and their caps before any cushion."""
-    # Its own loop cuts keep to `max_edge`, so the bevel needs no contours for that.
-    heights = options.read(HeightOptions)._replace(max_edge=0.0)
-    field_of = partial(height_field, labels=figure.labels, options=heights)
-    progress(0.3)
-    return in_quads(figure.regions, figure.labels, figure.points, options.read(MeshOptions), field_of)
+    graded: Graded | None = None
+    if meshing.faces == "ALL_QUADS":
+        # Its own loop cuts keep to `max_edge`, so the bevel needs no contours for that.
+        field_of = partial(height_field, labels=labels, options=heights._replace(max_edge=0.0))
+        progress(0.3)
+        triangles, lifted = in_quads(regions, labels, points, meshing, field_of)
+    else:
+        field, loose = height_field(regions, labels, heights), points.vertices.take(where(points.is_inner))
+        progress(0.3)
+        triangles = triangulated(regions, field.edges, loose, labels, meshing)
+        lifted = field.lift(triangles.front)
+        if meshing.inflates:
+            triangles, graded = for_cushion(triangles, lifted, regions, loose, whole, cushions)
+            lifted = field.lift(triangles.front)
+    return triangles, lifted, cushion_of(lifted, regions, graded, cushions) if meshing.inflates else None

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from ..arrangement import are_even_odd, arranged_figure, drawn_rings
+from ..base.cache import cached
 from ..batching import around_faults, outline_batches
 from ..heights import HeightOptions
 from ..join import join_layer, join_lines, join_operands
@@ -33,7 +34,7 @@ def figures_of(outlines: Sequence[Outline], options: Options) -> Iterator[Figure
     """Yields the outlines as figures, in order and a batch at a time. One that is at fault is left empty."""
     for batch in outline_batches(outlines, options):
         shapes = [_joined(outline, options) for outline in outlines[batch]]
-        for figure in around_faults(partial(_figure, options), shapes):
+        for figure in around_faults(partial(_cached_figure, options), shapes):
             yield Figure.empty([Joined.failed(figure)]) if isinstance(figure, OutlineError) else figure
 
 
@@ -78,16 +79,26 @@ def _joined(outline: Outline, options: Options) -> Joined:
     return joined
 
 
-def _figure(options: Options, shapes: list[Joined]) -> Figure:
-    outlines, use = [shape.outline for shape in shapes], LineUse.of(options)
+def _cached_figure(options: Options, shapes: list[Joined]) -> Figure:
+    """Returns the figure of the shapes. Their targets have no part in it, and so none in its key."""
+    flat = [
+        each._replace(outline=replace(each.outline, onto=None)) if each.outline.onto else each
+        for each in shapes
+    ]
+    figure = cached(_figure, flat, LineUse.of(options), options.fill_rule, options.flip_normals)
+    return replace(figure, shapes=shapes)
+
+
+def _figure(shapes: list[Joined], use: LineUse, fill_rule: str, flip_normals: bool) -> Figure:
+    outlines = [shape.outline for shape in shapes]
     given = Rings.of(outlines)
     if not len((rings := drawn_rings(given, use)).shape):
         return Figure.empty(shapes)
     single = np.array([outline.points.dtype == np.float32 for outline in outlines])
     always_project = np.array([outline.always_project for outline in outlines])
     beside = {shape: outline.beside for shape, outline in enumerate(outlines) if outline.beside}
-    rings, patch, planes = find_planes(rings, single, always_project, options.flip_normals, beside)
-    even_odd = are_even_odd(outlines, options.fill_rule)
+    rings, patch, planes = find_planes(rings, single, always_project, flip_normals, beside)
+    even_odd = are_even_odd(outlines, fill_rule)
     figure = arranged_figure(shapes, replace(rings, patch=patch), planes, even_odd, use, use.strokes_as_drawn)
     labels = figure.labels
     for shape, outline in enumerate(outlines):

@@ -6,8 +6,7 @@ or `loop_cuts` splits its faces, as `pieces`, and `bend` maps them to space. To 
 `hole` cuts that open along their rim.
 """
 
-from .memo import remembered
 from .onto import charted, flat_faces, wrapped
 from .options import WrapOptions
 
-__all__ = ["WrapOptions", "charted", "flat_faces", "remembered", "wrapped"]
+__all__ = ["WrapOptions", "charted", "flat_faces", "wrapped"]

@@ -44,14 +44,16 @@ def divided(caps: Caps, outline: Respaced, loose: Vertices, options: MeshOptions
     wanted = np.maximum(wanted, _pieces_for_curves(net, outline))
     pinned, patch = net.pinned, net.patch[net.faces[:, 0]]
     has_room = np.bincount(patch, minlength=len(longest)) < _MOST_DOUBLED
-    if options.inflate:  # four rows across a stroke would show as facets
+    if options.inflates:  # four rows across a stroke would show as facets
         wanted = np.maximum(wanted, 1 + (has_room[patch] & ~net.is_slope).repeat(4))
     net = _bent(_cut(net, wanted, options), curves)
-    if options.makes_solid and not options.inflate:
+    if options.makes_solid and not options.inflates:
         net = with_even_loops(net, outline.scales.loop * (mesh.vertices.zoom() / curves.zoom))
     net = replace(smoothed(net, 3, longest=longest), pinned=pinned)
     net = no_longer_than(net, longest, options)
-    return with_levels(with_cushion_rows(net, longest, has_room, options) if options.inflate else net, curves)
+    return with_levels(
+        with_cushion_rows(net, longest, has_room, options) if options.inflates else net, curves
+    )
 
 
 def net_of(caps: Caps, loose: Vertices, most_skew: float) -> Net:

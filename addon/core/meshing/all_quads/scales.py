@@ -93,7 +93,7 @@ def scales_of(curves: Curves, labels: Labels, options: MeshOptions, grain: Grain
         needed = np.full(count, np.inf)
     typical = _means(width, lengths, patch, count)
     size = np.maximum(_sizes(xy, vertices.patch, count), ulp)
-    sliver = np.maximum(_FEWEST_ULPS * ulp, size / _CUSHION_SLIVER * bool(options.inflate))
+    sliver = np.maximum(_FEWEST_ULPS * ulp, size / _CUSHION_SLIVER * options.inflates)
     sliver = np.minimum(sliver, typical / _SLIVER) / zoom
     # A bevel takes up about half of a stroke.
     loop = np.minimum(_LOOP * typical / (1 + options.has_slopes), 0.6 * longest * grain.edge)

@@ -25,7 +25,7 @@ def check_bevel(coarse: Regions, options: MeshOptions) -> None:
 def check_quads(counts: Floats | Ints, patch: Ints, planes: Planes, options: MeshOptions) -> None:
     """Refuses the first shape that has too many quads, given counts and the patch of each."""
     totals = np.bincount(planes.shape[patch], counts)
-    limit = MAX_QUADS // (3 if options.has_slopes or options.inflate else 1 + options.makes_solid)
+    limit = MAX_QUADS // (3 if options.has_slopes or options.inflates else 1 + options.makes_solid)
     for shape in where(totals > limit).tolist():
         cause, remedy = "it", f"raise {option_name('simplify')}, or fill it in parts"
         if options.max_edge:

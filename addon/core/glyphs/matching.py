@@ -1,0 +1,159 @@
+"""Finds the islands of a text that are the same glyph, but for their place and for rounding."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrangement import rearrange
+from ..base.arrays import Bools, Floats, Ints, dense_ids, inverse, owners, starts_of
+from ..base.cache import active_cache, key_of
+from ..model.figure import Figure, Points
+from ..model.labels import Labels
+from ..model.outline import Joined, Outline
+from ..model.planes import Planes
+from ..model.regions import Edges, Regions
+from ..model.vertices import Vertices
+from ..search.regions import islands_of
+
+_STEPS_APART = 3  # Blender rounds a point of text three times, by half a step each, and so that of its like
+_MOST_ALIKE = 32  # glyphs with the same edges that an island is compared with, as bars and dots have
+_FLOAT32_BITS = 24
+
+
+class Glyph(NamedTuple):
+    """Holds an island at the place where it is built."""
+
+    key: bytes  # of all the rest
+    points: Floats  # (v, 3)
+    edges: Ints  # (4, edges) the tails, heads, left labels and right labels
+    axes: Floats  # (3, 3) its plane's right, up and normal
+    materials: Ints  # of its labels
+    text_width: float  # rounded up to a power of two, so that typing seldom changes it
+
+
+class Typeset(NamedTuple):
+    """Holds the distinct glyphs of a batch of texts, and their copies, shape after shape."""
+
+    glyphs: list[Glyph]
+    glyph: Ints  # (copies,)
+    shape: Ints  # (copies,)
+    shifts: Floats  # (copies, 3)
+    sources: list[Ints]  # of each copy's points, with a -1 after them
+
+
+def is_level_text(figure: Figure) -> Bools:
+    """Returns which shapes are texts on one plane across Z, whose labels have nothing but materials."""
+    planes, labels, count = figure.planes, figure.labels, len(figure)
+    is_text: Bools = np.array([shape.outline.is_text for shape in figure.shapes])
+    if not is_text.any():
+        return is_text
+    is_level = planes.single & ~planes.normal[:, :2].any(axis=1) & ~planes.origin.any(axis=1)
+    is_plain = np.isnan(labels.thickness) & np.isnan(labels.uv_map[:, 0, 0]) & (labels.object == 0)
+    is_text[planes.shape[~is_level]] = is_text[labels.shape[~is_plain | (labels.support > 0)]] = False
+    is_text[planes.shape[figure.points.vertices.patch]] = False
+    is_text &= np.bincount(planes.shape, minlength=count) == 1
+    return is_text
+
+
+def typeset(regions: Regions, labels: Labels) -> Typeset:
+    """Returns the glyphs of regions that are `is_level_text`. One that is in the cache keeps its points."""
+    vertices, planes = regions.vertices, regions.vertices.planes
+    island, sample = dense_ids(islands_of(regions))
+    order, by_edge = (each.argsort(kind="stable") for each in (island, island[regions.tails]))
+    starts, edge_starts = (starts_of(np.bincount(each)) for each in (island, island[regions.tails]))
+    number = inverse(order) - starts[island]
+    edges = np.stack([number[regions.tails], number[regions.heads], regions.left, regions.right])[:, by_edge]
+    points, source = vertices.points.take(order, axis=0), vertices.source[order]
+    low, high = (each.reduceat(points[:, :2], starts[:-1]) for each in (np.minimum, np.maximum))
+    patch = vertices.patch[sample]
+    corner, text_width = _scales(low, high, patch)
+    centres = np.add.reduceat(points, starts[:-1]) / np.diff(starts)[:, None] * (1, 1, 0)
+    centred = points - centres[owners(np.diff(starts))]
+    steps = corner * 2.0 ** (1 - _FLOAT32_BITS)
+
+    axes = np.stack([planes.right, planes.up, planes.normal], axis=1)
+    materials = [labels.material[labels.starts[shape] : labels.starts[shape + 1]] for shape in planes.shape]
+    contexts = [each.tobytes() + own.tobytes() for each, own in zip(axes, materials, strict=True)]
+    known: dict[tuple[bytes, bytes, float, float], _Alike] = {}
+    glyphs: dict[bytes, tuple[int, Glyph]] = {}
+    glyph, places, sources = [], [], []
+    for k, ((first, end), own) in enumerate(zip(pairwise(starts.tolist()), patch.tolist(), strict=True)):
+        own_edges = edges[:, edge_starts[k] : edge_starts[k + 1]]
+        kind = own_edges.tobytes(), contexts[own], corner.item(k), text_width.item(k)
+        alike = known.get(kind) or known.setdefault(kind, _Alike(kind))
+        if (found := alike.find(centred[first:end], _STEPS_APART * steps.item(k))) is None:
+            moved = points[first:end] + np.append(_on_grid(corner[k] - low[k], steps[k]) + steps[k], 0)
+            moved[:, :2] = _on_grid(moved[:, :2], steps[k])
+            columns = moved, own_edges.copy(), axes[own].copy(), materials[own].copy(), text_width.item(k)
+            found = alike.add(centred[first:end].copy(), Glyph(key_of(*columns) or b"", *columns))
+        glyph.append(glyphs.setdefault(found.glyph.key, (len(glyphs), found.glyph))[0])
+        places.append(found.centre)
+        sources.append(np.append(source[first:end], -1))
+    shifts = _on_grid(centres - places, steps[:, None])
+    return Typeset(
+        [each for _, each in glyphs.values()], np.array(glyph), planes.shape[patch], shifts, sources
+    )
+
+
+def _scales(low: Floats, high: Floats, patch: Ints) -> tuple[Floats, Floats]:
+    """Returns for islands with these boxes the power of two where each is built, and its text's width."""
+    firsts = patch.searchsorted(patch)
+    own, firsts = dense_ids(firsts)
+    lowest, highest = np.minimum.reduceat(low, firsts), np.maximum.reduceat(high, firsts)
+    largest = np.maximum(-lowest, highest).max(axis=1)[own]
+    # Up to the next power the step is the same. It must be the text's at least, and hold the island.
+    reach = np.maximum(largest / 2, (high - low).max(axis=1)) * 1.001
+    return 2.0 ** np.frexp(reach)[1], 2.0 ** np.frexp((highest - lowest).max(axis=1)[own])[1]
+
+
+def _on_grid(values: Floats, step: Floats) -> Floats:
+    rounded: Floats = np.rint(values / step) * step
+    return rounded
+
+
+class _Known(NamedTuple):
+    centred: Floats  # the points of the island that it was made from, about their mean
+    centre: Floats  # the mean of the glyph's own points
+    glyph: Glyph
+
+
+class _Alike:
+    """Holds the glyphs that have the same edges, from this batch and from the cache."""
+
+    def __init__(self, kind: tuple[bytes, bytes, float, float]) -> None:
+        self._key = key_of("glyphs alike", kind) or b""
+        self._known: tuple[_Known, ...] = active_cache().get(self._key) or ()
+
+    def find(self, centred: Floats, tolerance: float) -> _Known | None:
+        return next((each for each in self._known if np.abs(each.centred - centred).max() <= tolerance), None)
+
+    def add(self, centred: Floats, glyph: Glyph) -> _Known:
+        new = _Known(centred, glyph.points.mean(axis=0) * (1, 1, 0), glyph)
+        self._known = (*self._known[1 - _MOST_ALIKE :], new)
+        active_cache().put(self._key, self._known)
+        return new
+
+
+def figure_of(glyphs: list[Glyph]) -> tuple[Figure, Vertices]:
+    """Returns a figure with a shape per glyph, and its vertices with one more that spans the text's width."""
+    count, sizes = len(glyphs), np.array([len(each.points) for each in glyphs])
+    right, up, normal = np.stack([each.axes for each in glyphs], axis=1)
+    planes = replace(Planes.level(np.arange(count), True), right=right, up=up, normal=normal)
+    points, patch, starts = np.concatenate([each.points for each in glyphs]), owners(sizes), starts_of(sizes)
+    source = np.arange(len(patch)) - starts[patch]
+    vertices = Vertices(planes, points, planes.project(points, patch), patch, source)
+    edges = np.concatenate([each.edges for each in glyphs], axis=1)
+    edges[:2] += starts[:-1].repeat([each.edges.shape[1] for each in glyphs])
+    regions = rearrange(Edges(vertices, *edges))  # rounding may have made two of its edges touch
+
+    labels = Labels.plain(np.array([len(each.materials) for each in glyphs]))
+    labels = labels._replace(material=np.concatenate([each.materials for each in glyphs]))
+    shapes = [Joined(Outline(np.zeros((0, 3), np.float32), np.zeros(1, np.int64)))] * count
+    figure = Figure(shapes, regions, Edges.empty(planes), ~planes.single, None, Points.none(planes), labels)
+    far = points.take(starts[:-1], axis=0) + np.outer([each.text_width for each in glyphs], (1, 0, 0))
+    whole = vertices.extended(Vertices.at(planes, far, np.arange(count)))
+    return figure, whole.take(whole.patch.argsort(kind="stable"))
