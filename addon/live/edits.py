@@ -48,9 +48,12 @@ def bake(objects: Sequence[Any], depsgraph: Any) -> None:
         obj.update_tag()
 
 
-def sha1(data: bytes) -> str:
-    """Returns the SHA-1 digest in 40 hexadecimal digits."""
-    return hashlib.sha1(data, usedforsecurity=False).hexdigest()
+def sha1(*chunks: Any) -> str:
+    """Returns the SHA-1 digest of bytes and arrays, end to end, in 40 hexadecimal digits."""
+    digest = hashlib.sha1(usedforsecurity=False)
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 def noted_digests(mesh: Any) -> Digests:
@@ -59,19 +62,23 @@ def noted_digests(mesh: Any) -> Digests:
     return Digests(text[:_LENGTH], text[_LENGTH : 2 * _LENGTH], text[2 * _LENGTH :])
 
 
-def mesh_digests(mesh: Any, recipe: str) -> tuple[Digests, Floats]:
-    """Returns the digests of the mesh as it is, and its (n, 3) vertices."""
+def mesh_digests(mesh: Any, recipe: str, topology: str = "") -> tuple[Digests, Floats]:
+    """Returns the mesh's digests and its (n, 3) vertices. The digest of its `topology` may be given."""
     positions = vectors(mesh, "position")
-    topology = b"%d %d " % (len(positions), len(mesh.edges))
-    if mesh.polygons:
-        topology += column(mesh.polygons, "loop_start", np.int32).tobytes()
-        topology += column(mesh.attributes[".corner_vert"].data, "value", np.int32).tobytes()
-    return Digests(recipe, sha1(positions.tobytes()), sha1(topology)), positions
+    return Digests(recipe, sha1(positions), topology or _topology_digest(mesh)), positions
 
 
-def note_mesh(obj: Any, recipe: str = NO_RECIPE) -> None:
+def _topology_digest(mesh: Any) -> str:
+    counts = b"%d %d " % (len(mesh.vertices), len(mesh.edges))
+    if not mesh.polygons:
+        return sha1(counts)
+    starts = column(mesh.polygons, "loop_start", np.int32)
+    return sha1(counts, starts, column(mesh.attributes[".corner_vert"].data, "value", np.int32))
+
+
+def note_mesh(obj: Any, recipe: str = NO_RECIPE, has_same_faces: bool = False) -> None:
     """Notes the mesh's shape as Earclip's own, built from the recipe with this digest."""
-    digests, positions = mesh_digests(obj.data, recipe)
+    digests, positions = mesh_digests(obj.data, recipe, noted_digests(obj.data).topology * has_same_faces)
     obj.data.earclip.digest, obj.data.earclip.centre = "".join(digests), _centre(positions)
     _note_surroundings(obj)
 
@@ -133,5 +140,5 @@ def _note_surroundings(obj: Any) -> None:
 
 
 def _centre(positions: Floats) -> list[float]:
-    centre: list[float] = (positions.sum(axis=0, dtype=np.float64) / max(len(positions), 1)).tolist()
+    centre: list[float] = [each.sum(dtype=np.float64) / max(len(positions), 1) for each in positions.T]
     return centre

@@ -9,9 +9,11 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
+from ..core.base.cache import caching
 from ..core.model.wording import FOR_SCRIPTS, worded
 from ..scene.units import panel_wording
 from . import carrying, migration, registry, settings, status, targets, wiring
+from .cache import CACHE
 from .refresh import refresh
 
 _busy = False
@@ -28,7 +30,7 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
         if depsgraph.id_type_updated("COLLECTION"):
             registry.invalidate()
         if watches := registry.watches():
-            with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)):
+            with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)), caching(CACHE):
                 refresh(watches, scene, depsgraph)
         targets.keep_only({watch.target for watch in watches.values()})
         if depsgraph.mode == "VIEWPORT":
@@ -49,6 +51,7 @@ def _before_load(*_: Any) -> None:
     targets.keep_only(())
     registry.forget()
     status.forget()
+    CACHE.clear()
 
 
 def _after_load(*_: Any) -> None:

@@ -44,8 +44,7 @@ def rebuild(
                 migration.note_work(recipe, fill)
                 if _is_current(recipe, digests[recipe]):
                     continue
-            write(recipe, in_frame(fill, recipe.frame))
-            edits.note_mesh(recipe.obj, digests[recipe])
+            write(recipe, in_frame(fill, recipe.frame), digests[recipe])
             targets.note_placement(recipe.onto, recipe.obj.data.earclip)
             recipe.obj.data.earclip.warning = "\n".join(recipe.warnings + fill.warnings) if fill else ""
             yield recipe.obj, None

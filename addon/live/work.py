@@ -7,6 +7,7 @@ So it does not wear away as the outline changes, nor when the user works on anot
 from __future__ import annotations
 
 import json
+import math
 import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -82,9 +83,37 @@ def note_built(
     layers = {own: values for key, values in generated.items() if (own := _built_key(key, marked, mesh))}
     if NORMALS in present:
         layers[NORMALS] = present[NORMALS]
-    mesh.earclip.property_unset("built")  # Blender takes four times the memory to resize a byte string
-    mesh.earclip.built = _pack(Built(vectors(mesh, "position"), Origin.of(recipe, fill), layers, owned))
-    mesh.earclip.checksums = json.dumps(_checksums(present))
+    built = Built(vectors(mesh, "position"), Origin.of(recipe, fill), layers, owned)
+    _store_built(mesh.earclip, built, _checksums(present))
+
+
+def note_moved(recipe: Recipe, fill: Mesh) -> None:
+    """Notes the vertices and the UVs of a mesh that `is_as_noted` but for having been given the fill's."""
+    mesh = recipe.obj.data
+    _, _, layers, owned = _unpack(mesh.earclip.built)
+    checksums = json.loads(mesh.earclip.checksums)
+    if fill.uvs is not None:
+        layers[UV] = np.ascontiguousarray(fill.uvs, np.float32)
+        checksums |= _checksums({UV + mesh.uv_layers[0].name: layers[UV]})
+    _store_built(
+        mesh.earclip, Built(vectors(mesh, "position"), Origin.of(recipe, fill), layers, owned), checksums
+    )
+
+
+def _store_built(notes: Any, built: Built, checksums: dict[str, int]) -> None:
+    notes.property_unset("built")  # Blender takes four times the memory to resize a byte string
+    notes.built, notes.checksums = _pack(built), json.dumps(checksums)
+
+
+def is_as_noted(obj: Any) -> bool:
+    """Returns whether the user has done no work on a mesh since it was built."""
+    return not slots_changed(obj) and json.loads(obj.data.earclip.checksums) == _checksums(read_layers(obj))
+
+
+def worked_layers(obj: Any) -> list[str]:
+    """Returns the keys of the layers that have work stored."""
+    stored = obj.data.earclip.work
+    return [key for _, _, layers, _ in _unpack(stored) for key in layers] if stored else []
 
 
 def collect(obj: Any) -> list[Work]:
@@ -117,7 +146,7 @@ def store(notes: Any, works: list[Work]) -> None:
 
 
 def _checksums(layers: Layers) -> dict[str, int]:
-    return {key: zlib.crc32(values.tobytes()) for key, values in layers.items()}
+    return {key: zlib.crc32(np.ascontiguousarray(values).data) for key, values in layers.items()}
 
 
 def _built_key(key: str, marked: Sequence[str], mesh: Any) -> str:
@@ -187,24 +216,24 @@ def _pack(value: Any) -> bytes:
 
     Unlike a pickle, that cannot carry code.
     """
-    arrays = bytearray()
+    arrays: list[Any] = []
 
     def reference(array: Any) -> dict[str, Any]:
-        offset = len(arrays)
-        arrays.extend(array.tobytes())
+        offset = sum(each.nbytes for each in arrays)
+        arrays.append(np.ascontiguousarray(array))
         return {"array": [array.dtype.str, array.shape, offset]}
 
-    return json.dumps(value, default=reference).encode() + b"\n" + arrays
+    return b"".join([json.dumps(value, default=reference).encode(), b"\n", *arrays])
 
 
 def _unpack(data: bytes) -> Any:
     """Returns what was packed, with its arrays read-only."""
-    line, _, arrays = data.partition(b"\n")
+    end = data.index(b"\n")
 
     def resolved(found: dict[str, Any]) -> Any:
         if "array" not in found:
             return found
         dtype, shape, offset = found["array"]
-        return np.frombuffer(arrays, dtype, int(np.prod(shape)), offset).reshape(shape)
+        return np.frombuffer(data, dtype, math.prod(shape), end + 1 + offset).reshape(shape)
 
-    return json.loads(line, object_hook=resolved)
+    return json.loads(data[:end], object_hook=resolved)

@@ -19,7 +19,7 @@ from ..scene.attributes import vectors
 from ..scene.marks import vertex_groups, write_marks
 from ..scene.mesh import pair_keys, write_mesh
 from ..scene.objects import remove_objects
-from . import names
+from . import edits, names
 from .kinds import Recipe
 from .layers import (
     MARKS,
@@ -38,6 +38,7 @@ from .merging import LiveMerged
 from .nearest import Match, Surface
 from .normals import refitted_normals
 from .slots import by_use, fit_slots
+from .stretching import note_originals, stretch
 from .work import Origin, Work, collect, note_built
 from .wrapped import Elements, result_parts, target_parts
 
@@ -47,8 +48,15 @@ _ROUNDING = 1e-6  # of an outline's points, as a share of their size: a few step
 _MOVED_AS_ONE = 0.05  # the share of an outline's squared movement that a turn, scale and shift may leave over
 
 
-def write(recipe: Recipe, fill: Mesh | None) -> None:
-    """Replaces the mesh of the recipe's object with the fill, or with nothing."""
+def write(recipe: Recipe, fill: Mesh | None, digest: str = edits.NO_RECIPE) -> None:
+    """Replaces the mesh of the recipe's object with the fill or with nothing, and notes this digest."""
+    if not (has_same_faces := stretch(recipe, fill)):
+        _write_anew(recipe, fill)
+    edits.note_mesh(recipe.obj, digest, has_same_faces)
+    note_originals(recipe.obj.data, fill)
+
+
+def _write_anew(recipe: Recipe, fill: Mesh | None) -> None:
     obj, mesh, notes = recipe.obj, recipe.obj.data, recipe.obj.data.earclip
     works, marked = collect(obj), names.marked_groups(obj)
     if mesh.polygons:

@@ -14,6 +14,7 @@ from ..core.base.vectors import in_3d
 from ..core.model.mesh import Mesh
 from .attributes import read_attribute, write_attribute, write_seams
 from .carried import write_carried
+from .copies import has_shaded_originals, write_edges, write_stored_normals
 from .normals import write_normals
 from .target import MergedMesh
 
@@ -45,7 +46,10 @@ def _write_faces(mesh: Any, fill: Mesh) -> None:
 
 
 def _derive_edges(mesh: Any, fill: Mesh) -> None:
-    mesh.update(calc_edges=True)
+    if has_shaded_originals(fill):
+        write_edges(mesh, fill)
+    else:
+        mesh.update(calc_edges=True)
 
 
 def _write_attributes(mesh: Any, fill: Mesh) -> None:
@@ -58,13 +62,18 @@ def _write_attributes(mesh: Any, fill: Mesh) -> None:
     write_attribute(mesh, "sharp_face", "BOOLEAN", "FACE", is_flat)
     if np.count_nonzero(fill.materials):
         write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)
+    if fill.pieces is not None and fill.pivots is not None:
+        write_attribute(mesh, "piece", "INT", "FACE", fill.pieces)
+        write_attribute(mesh, "pivot", "FLOAT_VECTOR", "POINT", fill.pivots)
     if fill.uvs is not None:
         write_attribute(mesh, "UVMap", "FLOAT2", "CORNER", fill.uvs)
     if fill.sharp_edges is not None and len(fill.sharp_edges):
         write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", edges_among(mesh, fill.sharp_edges))
     if fill.seams is not None and len(fill.seams):
         write_seams(mesh, edges_among(mesh, fill.seams))
-    if fill.normals is not None:
+    if has_shaded_originals(fill):
+        write_stored_normals(mesh, fill)
+    elif fill.normals is not None:
         write_normals(mesh, fill.normals, uvs=fill.uvs)
 
 

@@ -54,13 +54,27 @@ class _Fans(NamedTuple):
     mean_tilt: Floats  # of its edges, from the normal
 
 
+class Shading(NamedTuple):
+    """Holds a mesh's normals as Blender stores them, and the flags of its edges."""
+
+    stored: NDArray[Any]  # (corners, 2) angles, or (corners, 3) directions before Blender 4.5
+    is_sharp: Bools
+    is_seam: Bools | None = None
+
+
 def write_normals(mesh: Any, normals: Floats, sharp: Bools | None = None, uvs: Floats | None = None) -> None:
     """Gives a mesh these (corners, 3) normals, of which a zero stands for Blender's own.
 
     The `sharp` edges are by default those across which the normals jump. Where the `uvs` jump is a seam.
     """
-    is_sharp, is_seam = np.zeros((2, len(mesh.edges)), np.bool_)
-    faces, values = _Faces.of(mesh), _blank(len(normals))
+    write_shading(mesh, shading_of(Faces.of(mesh), len(mesh.edges), normals, sharp, uvs))
+
+
+def shading_of(
+    faces: Faces, edge_count: int, normals: Floats, sharp: Bools | None = None, uvs: Floats | None = None
+) -> Shading:
+    """Returns what `write_normals` writes to a mesh that has these faces."""
+    (is_sharp, is_seam), values = np.zeros((2, edge_count), np.bool_), _blank(len(normals))
     for first, stop in pairwise([0, *_cuts(faces.vertex, faces.starts), len(faces.normals)]):
         run = slice(faces.starts[first], faces.starts[stop])
         corners = faces.corners(np.arange(first, stop), run)
@@ -70,9 +84,7 @@ def write_normals(mesh: Any, normals: Floats, sharp: Bools | None = None, uvs: F
         if uvs is not None:
             is_seam[edges] = jumps(uvs[run], *sides, UV_SEAM)
         values[run] = _stored(_framed_fans(corners, is_sharp), normals[run])
-    if uvs is not None:
-        write_seams(mesh, is_seam)
-    _write(mesh, values, is_sharp)
+    return Shading(values, is_sharp, None if uvs is None else is_seam)
 
 
 def write_normals_at(
@@ -82,7 +94,7 @@ def write_normals_at(
 
     The `others` are given in their stored form, or else are Blender's own.
     """
-    faces, values = _Faces.of(mesh), _blank(len(normals)) if others is None else others.copy()
+    faces, values = Faces.of(mesh), _blank(len(normals)) if others is None else others.copy()
     sizes = np.diff(faces.starts)
     near = distinct(faces.starts.searchsorted(where(is_changed[faces.vertex]), "right") - 1)
     run = ranges(faces.starts[near], sizes[near])
@@ -92,7 +104,7 @@ def write_normals_at(
     one = one[is_wanted[one] | is_wanted[mate[one]]]
     sharp[corners.edge[one]] |= jumps(wanted, one, mate[one], corners.onward, SHARP)
     values[run[is_wanted]] = _stored(_framed_fans(corners, sharp, is_wanted), wanted)[is_wanted]
-    _write(mesh, values, sharp)
+    write_shading(mesh, Shading(values, sharp))
 
 
 def _blank(corners: int) -> NDArray[Any]:
@@ -107,7 +119,11 @@ def _stored(fans: _Fans, normals: Floats) -> NDArray[Any]:
     return (_angles(fans, wanted) if HAS_ANGLES else wanted).take(fans.of_corner, axis=0)
 
 
-def _write(mesh: Any, stored: NDArray[Any], is_sharp: Bools) -> None:
+def write_shading(mesh: Any, shading: Shading) -> None:
+    """Gives a mesh its stored normals, its sharp edges and any seams."""
+    stored, is_sharp, is_seam = shading
+    if is_seam is not None:
+        write_seams(mesh, is_seam)
     write_attribute(mesh, "sharp_edge", "BOOLEAN", "EDGE", is_sharp)
     if HAS_ANGLES:
         write_attribute(mesh, CUSTOM_NORMAL, "INT16_2D", "CORNER", stored)
@@ -120,7 +136,7 @@ def _write(mesh: Any, stored: NDArray[Any], is_sharp: Bools) -> None:
         mesh.normals_split_custom_set(stored)
 
 
-class _Faces(NamedTuple):
+class Faces(NamedTuple):
     """Holds a whole mesh, whose corners are worked on a run at a time to save memory."""
 
     vertex: Ints  # (corners,)
@@ -131,7 +147,7 @@ class _Faces(NamedTuple):
     is_flat: Bools
 
     @classmethod
-    def of(cls, mesh: Any) -> _Faces:
+    def of(cls, mesh: Any) -> Faces:
         vertex, edge = (read_attribute(mesh.attributes[name]) for name in (".corner_vert", ".corner_edge"))
         starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(edge))
         normals = column(mesh.polygon_normals, "vector", np.float32, 3)

@@ -24,9 +24,9 @@ def rebuilds(monkeypatch):
     names = []
     write = rebuild.write
 
-    def noting(recipe, fill):
+    def noting(recipe, *arguments):
         names.append(recipe.obj.name)
-        write(recipe, fill)
+        write(recipe, *arguments)
 
     monkeypatch.setattr(rebuild, "write", noting)
     return names
