@@ -17,7 +17,12 @@ def option_properties(update: Callable[[Any, Any], None] | None = None) -> dict[
     # Calls and saved presets set properties in this order, so a profile that they name outlasts the points.
     specs = sorted(OPTION_SPECS, key=lambda spec: spec.kind is not Kind.POINTS)
     updates = profile_updates(update)
-    return {spec.name: spec_property(spec, updates.get(spec.name, update)) for spec in specs}
+    # An offset suits one outline, and filling its result again would add it a second time.
+    flags = {"offset": {"options": {"ANIMATABLE", "SKIP_SAVE"}}}
+    return {
+        spec.name: spec_property(spec, updates.get(spec.name, update), **flags.get(spec.name, {}))
+        for spec in specs
+    }
 
 
 def option_values(owner: Any) -> dict[str, Any]:
@@ -48,12 +53,14 @@ def spec_property(spec: OptionSpec, update: Callable[[Any, Any], None] | None = 
         shared["default"] = ""
         return bpy.props.StringProperty(**shared)
     # Only soft limits: hard ones would turn a script's bad value into another without a word.
+    high = min(spec.high, spec.soft_high)
     if spec.kind is Kind.COUNT:
-        return bpy.props.IntProperty(soft_min=int(spec.low), soft_max=int(spec.high), **shared)
+        return bpy.props.IntProperty(soft_min=int(spec.low), soft_max=int(high), **shared)
     if spec.kind is Kind.ANGLE:  # in degrees, as in the API; Blender's own angle properties hold radians
-        return bpy.props.FloatProperty(soft_min=spec.low, soft_max=spec.high, step=100, precision=1, **shared)
+        return bpy.props.FloatProperty(soft_min=spec.low, soft_max=high, step=25, precision=1, **shared)
     if spec.kind is Kind.SHARE:
-        return bpy.props.FloatProperty(soft_min=spec.low, soft_max=spec.high, subtype="FACTOR", **shared)
+        return bpy.props.FloatProperty(soft_min=spec.low, soft_max=high, subtype="FACTOR", **shared)
     if spec.low > -LARGEST_LENGTH:
         shared["soft_min"] = spec.low
-    return bpy.props.FloatProperty(step=1, precision=4, subtype="DISTANCE", **shared)
+    shared["step"] = 100 * spec.step  # Blender counts it in hundredths
+    return bpy.props.FloatProperty(precision=4, subtype="DISTANCE", **shared)

@@ -34,7 +34,7 @@ class Kind(Enum):
 
 
 class Group(Enum):
-    """Lists the steps of the work in order, by which the options are grouped."""
+    """Lists the steps of the work, by which the options are grouped."""
 
     FILE = "File"  # the import settings
     OUTLINE = "Outline"
@@ -73,6 +73,8 @@ class OptionSpec:
     choices: tuple[Choice, ...] = ()
     low: float = 0.0
     high: float = LARGEST_LENGTH
+    soft_high: float = math.inf  # where its slider ends, if that is before `high`
+    step: float = 0.01  # of a length's slider: what a click on its arrow, or a pixel of dragging, adds
     label_at_zero: str = ""  # where 0 stands for a value that is chosen automatically
     not_for: tuple[Job, ...] = ()
     matters: Callable[[Any], object] = lambda values: True  # false while other options leave it idle

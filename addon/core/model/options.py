@@ -12,6 +12,9 @@ from .wording import option_name
 
 _Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
 
+# The steps of sliders. On an outline 1 across, 40 pixels about double a usual tolerance, width or height.
+_FINEST, _FINE, _MEDIUM = 0.0001, 0.0005, 0.002
+
 
 def _option(kind: Kind, group: Group, default: Value, label: str, description: str, **more: Any) -> Any:
     described = {"kind": kind, "group": group, "label": label, "description": description}
@@ -81,6 +84,7 @@ class Options:
         label_at_zero="Gap (Auto)",
         not_for=(Job.FILE, Job.POLYGON, Job.RADAR),
         matters=lambda values: getattr(values, "strokes", "CUT") == "CUT",  # an SVG file's only loose lines
+        step=_FINEST,
     )
     simplify: float = _option(
         Kind.LENGTH,
@@ -89,6 +93,7 @@ class Options:
         "Simplify",
         "Drop outline points that move the outline by less than this",
         not_for=(Job.CAP,),
+        step=_FINEST,
     )
     offset: float = _option(
         Kind.LENGTH,
@@ -98,6 +103,7 @@ class Options:
         "Grow the filled area by this much, or shrink it if negative",
         low=-LARGEST_LENGTH,
         not_for=(Job.CAP,),
+        step=_FINE,
     )
     fill_holes: bool = _option(
         Kind.SWITCH,
@@ -114,12 +120,13 @@ class Options:
         "Stroke",
         "Make a band this wide along the lines, open or closed, in place of the fill; 0 is off",
         not_for=(Job.CAP,),
+        step=_FINE,
     )
     join: str = _option(
         Kind.CHOICE,
         Group.OUTLINE,
         "MITER",
-        "Join",
+        "Corners",
         "The shape of corners where the outline is moved sideways",
         choices=(
             Choice("MITER", "Miter", "Sharp corners, squared off past twice the width; strokes end flat"),
@@ -160,6 +167,7 @@ class Options:
         0.0,
         "Max Edge",
         "Add points, inside and on the outline, until no edge is longer; 0 is off",
+        step=_MEDIUM,
     )
     min_angle: float = _option(
         Kind.ANGLE,
@@ -191,11 +199,12 @@ class Options:
         0.0,
         "Thickness",
         "Make a closed solid, from the plane to this distance along the normal",
+        step=_MEDIUM,
     )
     draft: float = _solid_option(
         Kind.ANGLE,
         0.0,
-        "Draft",
+        "Taper / Draft",
         "Lean the walls inward from the back by this angle in degrees",
         high=60.0,
         matters=_has_walls,
@@ -205,6 +214,7 @@ class Options:
         0.0,
         "Bevel",
         "The width of a bevel, inward from the rim; it cannot fold, however wide. 0 is off",
+        step=_FINE,
     )
     bevel_height: float = _solid_option(
         Kind.LENGTH,
@@ -213,6 +223,7 @@ class Options:
         "The height of the bevel, which a thinner solid grows to; 0 is the same as its width",
         label_at_zero="Height (Auto)",
         matters=lambda values: values.bevel,
+        step=_FINE,
     )
     bevel_profile: str = _solid_option(
         Kind.CHOICE,
@@ -242,13 +253,15 @@ class Options:
         low=1,
         high=100,
         matters=lambda values: values.bevel and values.bevel_profile != "CUSTOM",
+        soft_high=16,
     )
     roof_pitch: float = _solid_option(
         Kind.ANGLE,
         0.0,
-        "Roof Pitch",
+        "Chisel / Roof",
         "Raise the front to ridges at this angle in degrees, as a chisel or a hipped roof; 0 is off",
         high=89.9,
+        soft_high=75.0,
     )
     inflate: float = _solid_option(
         Kind.SHARE,
@@ -256,6 +269,7 @@ class Options:
         "Inflate",
         "Swell the front into a smooth cushion; at 1 a disc becomes a half sphere, and 0 is off",
         high=10.0,
+        soft_high=2.0,
     )
     both_sides: bool = _solid_option(
         Kind.SWITCH,
@@ -274,9 +288,15 @@ class Options:
         "Base",
         "The thickness of a plate that carries the result, as one solid with it; 0 is off",
         matters=lambda values: True,
+        step=_MEDIUM,
     )
     base_margin: float = _base_option(
-        Kind.LENGTH, 0.0, "Margin", "How far the plate reaches past the outline", low=-LARGEST_LENGTH
+        Kind.LENGTH,
+        0.0,
+        "Margin",
+        "How far the plate reaches past the outline",
+        low=-LARGEST_LENGTH,
+        step=_MEDIUM,
     )
     base_shape: str = _base_option(
         Kind.CHOICE,
@@ -293,6 +313,7 @@ class Options:
         0.0,
         "Eyelet",
         "The diameter of a hole for a ring, in a round tab at the plate's left end; 0 is off",
+        step=_MEDIUM,
     )
     relief: str = _base_option(
         Kind.CHOICE,
