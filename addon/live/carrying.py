@@ -145,6 +145,8 @@ def _adopt(result: Any, source: Any, role: str) -> None:
         source.parent, source.matrix_basis = result, Matrix()
     else:
         _set_parent(source, result)
+    if role == OWNED:
+        _own(source)
     _seen.add(source.session_uid)
     _note(source)
 

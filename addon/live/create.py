@@ -24,7 +24,7 @@ from .kinds import Recipe, kind_of, read_recipe
 from .layers import read_layers
 from .names import note_groups
 from .rebuild import rebuild
-from .settings import FORMAT_VERSION, GRID_RINGS, MOST_GRID_RINGS, SMOOTH, selections_of
+from .settings import FORMAT_VERSION, GRID_RINGS, MOST_GRID_RINGS, SMOOTH, is_from_library, selections_of
 from .slots import note_merged_slots, note_new_slots
 from .work import note_built
 
@@ -138,6 +138,12 @@ def _note_merged_slots(recipe: Recipe) -> None:
     note_merged_slots(recipe.obj, materials, pictured, has_parts)
 
 
+def active_collection(context: Any) -> Any:
+    """Returns the collection that a new object goes into. Nothing can be linked into a library's."""
+    collection = context.collection
+    return context.scene.collection if collection is None or is_from_library(collection) else collection
+
+
 def _checked(options: dict[str, Any]) -> Options:
     if not options.pop("live", True):
         raise ValueError("live must be True here; bake the result to get an ordinary mesh")
@@ -165,14 +171,10 @@ def _axes(values: Any, labels: Any) -> tuple[list[float], list[str]]:
 def _new_object(name: str, kind: str, options: Options) -> Iterator[Any]:
     """Yields an object that goes live once the block has built it. If that fails, nothing is left."""
     ensure_registered()
-    context: Any = bpy.context
     obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
     try:
         _store(obj, kind, options)
-        collection = context.collection
-        if collection is None or collection.library or collection.override_library:
-            collection = context.scene.collection
-        collection.objects.link(obj)
+        active_collection(bpy.context).objects.link(obj)
         yield obj
     except BaseException:
         remove_objects([obj])

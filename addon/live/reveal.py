@@ -13,7 +13,7 @@ from .kinds import kind_of, links_of
 
 
 @contextmanager
-def showing(settings: Any, followed: Any, view_layer: Any) -> Iterator[None]:
+def showing(settings: Any, followed: Any, view_layer: Any, while_selected: bool = False) -> Iterator[None]:
     """Makes `followed` visible for a block that starts the work on it. `update` then takes over."""
     hide_again(settings, view_layer)
     hidden_by = _show(followed, view_layer)
@@ -21,11 +21,14 @@ def showing(settings: Any, followed: Any, view_layer: Any) -> Iterator[None]:
         yield
     finally:
         if hidden_by:
-            settings.shown, settings.hidden_by = followed, hidden_by
+            settings.shown, settings.hidden_by = (
+                followed,
+                hidden_by | {"SELECTED"} if while_selected else hidden_by,
+            )
 
 
 def update(obj: Any, view_layer: Any) -> None:
-    """Shows a live object's source while it is in Edit Mode, and its control while that is selected."""
+    """Shows a live object's source while it is in Edit Mode, and what is to be moved while it is selected."""
     settings, active = obj.earclip, view_layer.objects.active
     shown = settings.shown
     if not shown:
@@ -35,7 +38,7 @@ def update(obj: Any, view_layer: Any) -> None:
         )
         if is_unseen and any(link.object == active for link in links_of(settings)):
             settings.shown, settings.hidden_by = active, _show(active, view_layer)
-    elif not kind_of(obj).follows_shape:
+    elif "SELECTED" in settings.hidden_by or not kind_of(obj).follows_shape:
         if not shown.select_get(view_layer=view_layer):
             hide_again(settings, view_layer)
     elif shown.mode == "OBJECT":

@@ -245,7 +245,7 @@ class EarclipSettings(PropertyGroup):
             "has_notes": BoolProperty(options={"HIDDEN"}),
             "shown": PointerProperty(type=Object),
             "hidden_by": EnumProperty(
-                items=[(way, way, "") for way in ("HIDDEN", "DISABLED", "COLLECTION")],
+                items=[(way, way, "") for way in ("HIDDEN", "DISABLED", "COLLECTION", "SELECTED")],
                 options={"HIDDEN", "ENUM_FLAG"},
             ),
             **option_properties(changed),

@@ -228,6 +228,22 @@ class OBJECT_OT_earclip_control_select(BaseOperator):
             _select(context, control)
 
 
+class OBJECT_OT_earclip_source_select(BaseOperator):
+    """Select the source, to slide it over the target. A hidden one is shown for as long as it is selected"""
+
+    bl_idname = "object.earclip_source_select"
+    bl_label = "Move on Target"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def run(self, context: Any) -> None:
+        obj = live_object(context)
+        if not obj or obj.earclip.kind != "FILL":
+            raise ValueError("Select a live fill first")
+        source = _followed(obj.earclip.source)
+        with reveal.showing(obj.earclip, source, context.view_layer, while_selected=True):
+            _select(context, source)
+
+
 class OBJECT_OT_earclip_select_live(bpy.types.Operator):
     """Select the live mesh that follows this object"""
 
@@ -265,6 +281,7 @@ _CLASSES = (
     *_PanelOperator.__subclasses__(),
     OBJECT_OT_earclip_edit_source,
     OBJECT_OT_earclip_control_select,
+    OBJECT_OT_earclip_source_select,
     OBJECT_OT_earclip_select_live,
 )
 
