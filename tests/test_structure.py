@@ -17,7 +17,7 @@ LAYERS = [
     {"live"},
     {"pieces"},
     {"sources"},
-    {"scene", "drawings", "writers"},
+    {"scene", "drawings", "writers", "presets"},
     {"formats"},
     {"core"},
 ]
@@ -40,8 +40,6 @@ def imports():
     """Each import in the add-on: its module, and what it imports, as paths. Ours begin with "addon"."""
     for file in ADDON.rglob("*.py"):
         module = file.relative_to(ROOT).with_suffix("").parts
-        if module[1] == "presets":
-            continue
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 yield from ((module, tuple(alias.name.split("."))) for alias in node.names)

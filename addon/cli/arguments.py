@@ -132,7 +132,8 @@ def _parser(prog: str) -> argparse.ArgumentParser:
         type=_preset,
         default=Preset(),
         metavar="NAME",
-        help=f"Start from a preset, scaled to --size; other flags overrule it: {', '.join(PRESETS)}",
+        help="Start from a preset, scaled to --size; other flags overrule it. "
+        f"One that you have saved, its file, or: {', '.join(PRESETS)}",
     )
     add("--version", action="version", version=f"earclip {VERSION}")
 
@@ -206,6 +207,7 @@ def _size(text: str) -> dict[str, Value]:
 
 
 def _preset(name: str) -> Preset:
-    if preset := preset_named(name):
-        return preset
-    raise argparse.ArgumentTypeError(f"must be one of {', '.join(PRESETS)}, not {name!r}")
+    try:
+        return preset_named(name)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -1,24 +1,21 @@
-"""The bundled presets as values. They are scripts for Blender, so they are read and not run."""
+"""The presets as the command takes them: by any spelling, overruled by flags, and scaled."""
 
 from __future__ import annotations
 
-import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from ..core.model.option_specs import Kind, Value
-from ..core.model.options import OPTION_SPECS, Options
-from ..formats.settings import SETTING_SPECS, ImportSettings
+from ..core.model.option_specs import Value
+from ..core.model.options import Options
+from ..formats.settings import ImportSettings
+from ..presets import preset, saved
+from ..presets.bundled import FOR_FILES, GENERAL
 
 _Values = TypeVar("_Values", Options, ImportSettings)
-_LENGTHS = {spec.name for spec in (*OPTION_SPECS, *SETTING_SPECS) if spec.kind is Kind.LENGTH} - {"size"}
-_FOLDER = Path(__file__).parents[1] / "presets" / "operator"
-_PATHS = sorted([*_FOLDER.glob("object.earclip_fill/*.py"), *_FOLDER.glob("import_scene.*/*.py")])
-PRESETS = {path.stem.lower().replace("_", "-"): path for path in _PATHS}
-_OF_BUILDINGS = ("walls", "import_scene.earclip_dxf", "import_scene.earclip_geojson")  # presets and folders
+PRESETS = {name.lower().replace(" ", "-"): each for name, each in sorted((FOR_FILES | GENERAL).items())}
 _RIVALS = {  # the option that cannot stay beside each
     "bevel_profile": "bevel_points",
     "bevel_points": "bevel_profile",
@@ -27,11 +24,8 @@ _RIVALS = {  # the option that cannot stay beside each
 }
 
 
-class Preset(NamedTuple):
-    """Holds options and import settings by name."""
-
-    values: Mapping[str, Value] = {}
-    in_metres: bool = False  # its lengths are true ones, or else shares of the longest side
+class Preset(preset.Preset):
+    """Holds a preset for the inputs of one command."""
 
     def without(self, typed: Mapping[str, Value]) -> Preset:
         """Returns the preset without the values that the typed ones overrule."""
@@ -43,22 +37,32 @@ class Preset(NamedTuple):
 
         The input's longest side is `true_side` metres long, and is made `side` units long.
         """
-        factor = side / true_side if self.in_metres else side
-        values: dict[str, Any] = {name: getattr(given, name, 0) for name in _LENGTHS & self.values.keys()}
+        factor = self.factor(side, side / true_side if self.in_metres else 1.0)
+        names = preset.LENGTHS & self.values.keys()
+        values: dict[str, Any] = {name: getattr(given, name, 0) for name in names}
         return replace(given, **{name: length * factor for name, length in values.items() if length})
 
 
-def preset_named(name: str) -> Preset | None:
-    """Returns the preset of this name in any spelling, such as cookie-cutter or "Cookie Cutter", or None."""
-    for known, path in PRESETS.items():
-        if _letters(known) == _letters(name):
-            values = {
-                line.targets[0].attr: ast.literal_eval(line.value)
-                for line in ast.parse(path.read_bytes()).body
-                if isinstance(line, ast.Assign) and isinstance(line.targets[0], ast.Attribute)
-            }
-            return Preset(values, known in _OF_BUILDINGS or path.parent.name in _OF_BUILDINGS)
-    return None
+def preset_named(name: str) -> Preset:
+    """Returns a bundled preset, one of the user's own, or that in a file. Raises `ValueError` for none.
+
+    A name may have any spelling, such as cookie-cutter or "Cookie Cutter".
+    """
+    if known := _find(name, PRESETS):
+        return Preset(*PRESETS[known])
+    if (path := Path(name)).suffix in (".json", ".py") and path.is_file():
+        return Preset(*saved.read(path))
+    try:
+        own = saved.own_presets()
+    except ImportError:  # only Blender knows their folder
+        own = {}
+    if known := name if name in own else _find(name, own):
+        return Preset(*saved.read(own[known]))
+    raise ValueError(f"must be one of {', '.join([*PRESETS, *own])}, or a preset's file, not {name!r}")
+
+
+def _find(name: str, names: Iterable[str]) -> str:
+    return next((known for known in names if _letters(known) == _letters(name)), "")
 
 
 def _letters(name: str) -> str:

@@ -11,7 +11,9 @@ import bpy
 
 from ..core.model.mesh import Mesh
 from ..core.model.wording import FOR_SCRIPTS, counted, current_wording, worded
+from ..scene.objects import select_only
 from ..scene.units import panel_wording
+from .outline_sizes import size_of
 from .profile_editor import take_drawing
 
 _MOST_REPORTS = 10  # more would bury the Info editor
@@ -62,6 +64,18 @@ class BaseOperator(bpy.types.Operator):
 
     def run(self, context: Any) -> None:
         raise NotImplementedError
+
+    def outline_size(self, context: Any) -> float:
+        """Returns the size of its outline, which a preset's lengths are fitted to, or 0 if unknown."""
+        return size_of(context.selected_objects)
+
+
+def show_results(context: Any, results: Sequence[Any], active: Any) -> None:
+    """Makes new objects the selection, in a local view too."""
+    if getattr(context.space_data, "local_view", None):
+        for obj in [*results, *(piece for result in results for piece in result.children)]:
+            obj.local_view_set(context.space_data, True)
+    select_only(results, active)
 
 
 @contextmanager

@@ -14,28 +14,32 @@ from ..core.model.options import COMBINE, Options
 from ..core.model.split import AS_OBJECTS, SPLIT, Split
 from ..core.model.wording import counted
 from ..filling import plan_fill, skip_warning
-from ..scene.objects import hide_objects, select_only
+from ..live.carrying import carry
+from ..scene.objects import hide_objects
 from ..scene.properties import option_properties, options_of, spec_property
 from ..sources import has_outline
-from .base import BaseOperator, report_result
+from .base import BaseOperator, report_result, show_results
 from .faults import select_faults
 from .onto import TARGET_PROPERTIES, forget_relief, named_target, target_specs
 from .options import draw_options, draw_scale_note
+from .outline_sizes import size_of
+
+_MOST_MEASURED = 25  # sources, which is enough for a typical size
 
 
 class FillOperator(BaseOperator):
     """Fills its `sources` into new objects or, if it is `in_place`, caps them."""
 
-    bl_options = {"REGISTER", "UNDO", "PRESET"}
-
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self: Any, context: Any, event: Any) -> Any:
         settings: Any = self.properties
         set_menu_defaults(settings)
         forget_relief(self)
+        self._note_sources(context)
         # A fill that fails has no redo panel, so there has to be another way to the options.
         return context.window_manager.invoke_props_dialog(self) if settings.ask else self.execute(context)
 
     def run(self: Any, context: Any) -> None:
+        self._note_sources(context)
         try:
             (self._cap if self.in_place else self._create)(context, options_of(self))
         except OutlineError as error:
@@ -51,11 +55,19 @@ class FillOperator(BaseOperator):
         if self.in_place:
             draw_options(self.layout, self, Job.CAP)
             return
-        draw_options(self.layout, self, Job.OBJECT, [COMBINE, SPLIT, AS_OBJECTS, *target_specs(self)])
-        row = self.layout.row()
-        row.use_property_split = False
-        row.prop(self, "live")
-        row.prop(self, "hide_source")
+        combines = self.source_count > 1 or self.combine != "NONE"
+        draw_options(
+            self.layout, self, Job.OBJECT, [*[COMBINE] * combines, SPLIT, AS_OBJECTS, *target_specs(self)]
+        )
+
+    def outline_size(self: Any, context: Any) -> float:
+        return float(self.source_size)
+
+    def _note_sources(self: Any, context: Any) -> None:
+        """Notes what the redo panel needs to know of the sources, which by then are no longer selected."""
+        sources = [obj for obj in self.sources(context) if obj.name != getattr(self, "onto", None)]
+        outlines = list(filter(has_outline, sources))
+        self.source_count, self.source_size = len(outlines), size_of(outlines[:_MOST_MEASURED])
 
     def _cap(self: Any, context: Any, options: Options) -> None:
         if options.has_target:
@@ -78,27 +90,37 @@ class FillOperator(BaseOperator):
         plan = plan_fill(objects, options, combine, self.live, self.skip_errors, selection, onto, split)
         if not plan.objects:
             raise plan.skipped[0 if combine == "NONE" else -1]  # the last is what ended a combination
-        results = plan.create()
+        results: list[Any] = plan.create()
         pairs = zip(plan.objects, results, strict=False)  # objects that are combined have one result
         active = next((result for obj, result in pairs if obj == context.active_object), results[-1])
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")  # no other object can be active while one is edited
-        if getattr(context.space_data, "local_view", None):
-            for result in [*results, *(piece for result in results for piece in result.children)]:
-                result.local_view_set(context.space_data, True)
-        select_only(results, active)
+        if self.live and self.movable:
+            self._carry(results, context)
+        show_results(context, results, active)
         if self.hide_source and self.properties.is_property_set("hide_source"):  # not just remembered
             hide_objects(plan.objects)
         if options.merges and self.hide_target:
             hide_objects([onto])
         verb = "Filled" if combine == "NONE" else f"Combined {counted(len(plan.objects), 'source')} in"
         report_result(self, verb, [each.fill for each in plan.model.objects], plan.model.warnings)
+        for result in results if self.live and self.movable else ():
+            if not result.earclip.carries:
+                cause = "is rigged, linked or scaled to zero, so it follows that; move the source to move it"
+                self.report({"INFO"}, f'"{result.name}": its source {cause}')
+
+    def _carry(self: Any, results: list[Any], context: Any) -> None:
+        context.view_layer.update()  # for the places of the new objects
+        for result in results:
+            result.earclip.hide_target = self.hide_target
+            carry(result)
 
 
 def set_menu_defaults(settings: Any) -> None:
-    """Turns on Skip Errors and Hide Source, which a script must ask for, unless the user has chosen."""
-    if not settings.is_property_set("skip_errors"):
-        settings.skip_errors = True
+    """Turns on what a script must ask for, such as Live and Hide Source, unless the user has chosen."""
+    for name in ("skip_errors", "live", "movable"):
+        if hasattr(settings, name) and not settings.is_property_set(name):
+            setattr(settings, name, True)
     if hasattr(settings, "hide_source"):
         was_chosen = settings.is_property_set("hide_source", ghost=False)
         settings.hide_source = settings.hide_source or not was_chosen
@@ -108,18 +130,23 @@ def _switch(label: str, description: str, *options: Any) -> Any:
     return bpy.props.BoolProperty(name=label, description=description, options=set(options))
 
 
-_UNSEEN = ("HIDDEN", "SKIP_SAVE")
+_UNSEEN: Any = ("HIDDEN", "SKIP_SAVE")
 _CAP_PROPERTIES = option_properties() | {
     "skip_errors": _switch("Skip Errors", "Fill the objects that can be, and name the rest", *_UNSEEN),
     "ask": _switch("Ask", "Show the options before filling", *_UNSEEN),
+    "source_count": bpy.props.IntProperty(description="The number of sources", options={*_UNSEEN}),
+    "source_size": bpy.props.FloatProperty(description="The size of a source", options={*_UNSEEN}),
 }
 FILL_PROPERTIES = _CAP_PROPERTIES | {
     **TARGET_PROPERTIES,
     "combine": spec_property(COMBINE, options={"SKIP_SAVE"}),
     "split": spec_property(SPLIT, options={"SKIP_SAVE"}),
     "as_objects": spec_property(AS_OBJECTS),
-    "live": _switch("Live", "Keep following the source as it is edited or animated", "SKIP_SAVE"),
-    "hide_source": _switch("Hide Source", "Hide the source in the viewport and in renders", "SKIP_PRESET"),
+    "live": _switch("Live", "Keep the options editable, and follow the source as it changes", "SKIP_SAVE"),
+    "movable": _switch(
+        "Movable", "Make the sources children of a live result, so that it can be moved", *_UNSEEN
+    ),
+    "hide_source": _switch("Hide Source", "Hide the source in the viewport and in renders"),
 }
 
 

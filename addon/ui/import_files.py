@@ -32,7 +32,7 @@ _handed_over: list[list[Model]] = []
 
 
 class _Import(ImportHelper):
-    bl_options = {"REGISTER", "UNDO", "PRESET"}
+    bl_options = {"REGISTER", "UNDO"}
     format: ClassVar[Format]
     _from_browser = False
 

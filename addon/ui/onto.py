@@ -36,8 +36,8 @@ def _target_names(_operator: Any, context: Any, _typed: str) -> list[str]:
 
 # An operator cannot point to an object, so it has its name.
 TARGET_PROPERTIES = {
-    "onto": spec_property(ONTO, options={"SKIP_SAVE", "SKIP_PRESET"}, search=_target_names),
-    "hide_target": spec_property(HIDE_TARGET, options={"SKIP_PRESET"}),
+    "onto": spec_property(ONTO, options={"SKIP_SAVE"}, search=_target_names),
+    "hide_target": spec_property(HIDE_TARGET),
 }
 
 

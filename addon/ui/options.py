@@ -10,51 +10,76 @@ import bpy
 
 from ..core.model.option_specs import Group, Job, Kind, OptionSpec
 from ..core.model.options import OPTION_SPECS, is_on_target
+from .presets import draw_presets
 from .profile_editor import draw_profile
+
+# What people change first, in this order. The rest is in closed groups.
+_FIRST = (
+    *("size", "keep_size", "combine"),
+    *("thickness", "bevel", "bevel_profile", "roof_pitch", "inflate", "split", "as_objects"),
+)
+_FIRST_ON_TARGET = ("onto", "wrap", "relief")
+_FIRST_OF_CAP = ("faces", "max_edge")
+_ONLY_IN_USE = ("bevel_profile", "as_objects")  # a first row that is hidden while idle, and not just greyed
+_GROUPS = (Group.FILE, Group.SOLID, Group.OUTLINE, Group.BASE, Group.TARGET, Group.MESH, Group.SURFACE)
 
 
 def draw_options(layout: Any, owner: Any, job: Job, more: Sequence[OptionSpec] = ()) -> None:
-    """Draws a collapsible group per step of the work, with the options that can apply to the job.
+    """Draws the presets, the options that are changed most, and a closed group for each kind of the rest.
 
     `owner` has the values, and those of the `more` specs, which head their groups.
     """
+    specs = _specs_for(owner, job, more)
+    names = _FIRST_OF_CAP if job is Job.CAP else _FIRST_ON_TARGET * is_on_target(owner) + _FIRST
+    first = [specs.pop(name) for name in names if name in specs]
+    draw_presets(layout, owner)
+    _draw_rows(
+        layout, owner, [each for each in first if each.name not in _ONLY_IN_USE or each.matters(owner)]
+    )
+    _draw_ticks(layout, owner, job)
+    if points := specs.pop("bevel_points", None):
+        header, body = layout.panel(f"EARCLIP_{job.name}_DRAWN")
+        header.label(text="Drawn Profile")
+        if body:
+            _draw_rows(body, owner, [points])
+            draw_profile(body, owner)
+    for group in _GROUPS:
+        if members := [spec for spec in specs.values() if spec.group is group]:
+            header, body = layout.panel(f"EARCLIP_{job.name}_{group.name}", default_closed=True)
+            header.label(text=group.value)
+            if body:
+                _draw_rows(body, owner, members)
+            else:
+                _draw_summary(header, owner, members)
+
+
+def _specs_for(owner: Any, job: Job, more: Sequence[OptionSpec]) -> dict[str, OptionSpec]:
+    """Returns by name the options that can apply to the job."""
     # A drawn profile has points in place of segments.
     unused = "bevel_segments" if owner.bevel_profile == "CUSTOM" else "bevel_points"
-    specs = [spec for spec in (*more, *OPTION_SPECS) if job not in spec.not_for and spec.name != unused]
-    groups = {group: [spec for spec in specs if spec.group is group] for group in Group}
-    if is_on_target(owner):
-        groups = _target_first(groups, bool(owner.base))
-    else:  # only the choice of a target is left
-        groups[Group.TARGET] = [spec for spec in groups[Group.TARGET] if spec in more]
-    groups = {group: members for group, members in groups.items() if members}
-    opened = (next(iter(groups)), Group.SOLID if Group.SOLID in groups else Group.MESH)  # more would not fit
-    for group, members in groups.items():
-        header, body = layout.panel(f"EARCLIP_{job.name}_{group.name}", default_closed=group not in opened)
-        header.label(text=group.value)
-        if body:
-            _draw_rows(body, owner, members)
-        else:
-            _draw_summary(header, owner, members)
-
-
-def _target_first(groups: dict[Group, list[OptionSpec]], has_base: bool) -> dict[Group, list[OptionSpec]]:
-    """Returns the groups headed by the target's, which takes the relief unless that is about a base."""
-    moved = [spec for spec in groups[Group.BASE] if spec.name == "relief" and not has_base]
-    rest = {group: [spec for spec in members if spec not in moved] for group, members in groups.items()}
-    return {Group.TARGET: rest.pop(Group.TARGET) + moved} | rest
+    # Without a target, only the choice of one is left of its group.
+    own = [spec for spec in OPTION_SPECS if spec.group is not Group.TARGET or is_on_target(owner)]
+    return {spec.name: spec for spec in (*more, *own) if job not in spec.not_for and spec.name != unused}
 
 
 def _draw_rows(layout: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:
     """Draws a row for each option, greyed out if the other options leave it without effect."""
-    layout.use_property_split = True
-    layout.use_property_decorate = isinstance(owner, bpy.types.PropertyGroup)  # only these take keyframes
     column = layout.column()
+    column.use_property_split = True
+    column.use_property_decorate = isinstance(owner, bpy.types.PropertyGroup)  # only these take keyframes
     for spec in specs:
         row = column.row()
         row.active = bool(spec.matters(owner))
         row.prop(owner, spec.name, text=_label(spec, getattr(owner, spec.name)))
-        if spec.kind is Kind.POINTS:
-            draw_profile(column, owner)
+
+
+def _draw_ticks(layout: Any, owner: Any, job: Job) -> None:
+    """Draws an operator's Live and Hide Source side by side, if it has them."""
+    if job is not Job.CAP and (names := [name for name in ("live", "hide_source") if hasattr(owner, name)]):
+        row = layout.row(align=True)
+        row.use_property_split = len(names) == 1
+        for name in names:
+            row.prop(owner, name)
 
 
 def _draw_summary(header: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:

@@ -1,12 +1,9 @@
 """Caps in place of quads alone."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 
-import addon
+from addon.presets.bundled import BUNDLED
 from tests.caps.test_caps import SIDES, WASHER_AREA, cap, hollow_tube
 from tests.scenes import mesh_object, positions, solid_volume
 
@@ -92,8 +89,7 @@ def test_a_hole_far_off_centre_with_as_many_edges_gets_a_ladder():
 
 def test_the_preset_gives_a_cylinder_a_grid_within_a_loop():
     obj = pipe(round_loop(32))
-    preset = Path(addon.__file__).parent / "presets/operator/mesh.earclip_cap/Quad_Caps.py"
-    cap(obj, faces=re.search(r'op\.faces = "(\w+)"', preset.read_text("utf-8"))[1])
+    cap(obj, **BUNDLED["Quad Caps"].values)
     quads = top_quads(obj)
     assert len(quads) == 8 * 8 + 32
     assert np.bincount(np.bincount(quads.ravel()))[2:].tolist() == [32, 4, 77]

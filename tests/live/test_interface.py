@@ -32,7 +32,7 @@ from tests.scenes import link, select
 from tests.ui.layouts import Recorder
 
 ELL = [(0, 0), (2, 0), (4, 0), (4, 2), (2, 2), (2, 4), (0, 4), (0, 2)]
-GROUPS = ["Outline", "Mesh", "Solid", "Base", "Surface"]
+GROUPS = ["Solid", "Outline", "Base", "Mesh", "UVs and Materials"]
 
 
 def control_names(polygon):
@@ -152,6 +152,7 @@ def drawn(obj):
 )
 def test_the_panel_shows_the_inputs_the_options_that_apply_and_the_problem(make, field, job):
     obj = make()
+    obj.earclip.bevel = 0.01
     layout = drawn(obj)
     assert field in layout.properties
     for spec in OPTION_SPECS:
@@ -161,7 +162,8 @@ def test_the_panel_shows_the_inputs_the_options_that_apply_and_the_problem(make,
     assert ("gap" in layout.properties) == (job is Job.OBJECT)
     assert layout.operators[-1] == "Earclip Bake Live Mesh"
     numbers = ["1", "2", "3"] if job is Job.RADAR else []
-    assert [word for word in layout.words if "scaled" not in word] == [*numbers, *GROUPS]
+    sources = ["Sources and Target"] if job is Job.OBJECT else []
+    assert [word for word in layout.words if "scaled" not in word] == [*numbers, *GROUPS, *sources]
     obj.earclip.thickness = -1
     assert "thickness must be a finite length" in " ".join(drawn(obj).words)
 

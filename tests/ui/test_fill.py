@@ -147,7 +147,7 @@ def test_every_option_has_its_default_and_a_tooltip(operator):
     for spec in OPTION_SPECS:
         assert described.properties[spec.name].default == spec.default
     assert all(prop.description for prop in described.properties)
-    assert {"REGISTER", "UNDO", "PRESET"} <= operator.bl_options
+    assert {"REGISTER", "UNDO"} <= operator.bl_options
 
 
 def test_cap_in_place_has_its_own_title_and_caps_as_the_fill_does():

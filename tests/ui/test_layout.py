@@ -14,6 +14,7 @@ from addon.ui.import_files import operator_id
 from addon.ui.options import draw_options, draw_scale_note
 from tests.scenes import curve_object, edit, grid, link, select, square
 from tests.ui.layouts import Recorder
+from tests.ui.owners import Operator
 
 
 def settings_of(operator="object.earclip_fill", **values):
@@ -31,21 +32,37 @@ def drawn(settings, job=Job.OBJECT, closed=()):
     return layout
 
 
-def test_the_groups_are_in_the_order_of_the_work_and_hold_every_option():
-    layout = drawn(settings_of())
-    assert layout.words == ["Outline", "Mesh", "Solid", "Base", "Surface"]
+GROUPS = ["Solid", "Outline", "Base", "Mesh", "UVs and Materials"]
+
+
+def test_every_option_is_drawn_once():
+    layout = drawn(settings_of(bevel=1))
+    assert layout.words == GROUPS
     assert sorted([*layout.properties, "bevel_points"]) == sorted(
-        s.name for s in OPTION_SPECS if s.group is not Group.TARGET
+        [*(s.name for s in OPTION_SPECS if s.group is not Group.TARGET), "live", "hide_source"]
     )
 
 
+def first_rows(operator):
+    """What it shows before any group is opened."""
+    vars(operator)["layout"] = Recorder([group.name.title() for group in Group])
+    operator.draw(bpy.context)
+    return operator.layout.properties
+
+
+def test_a_fill_starts_with_few_rows_and_combines_only_several_sources():
+    rows = ["thickness", "bevel", "roof_pitch", "inflate", "split", "live", "hide_source"]
+    assert first_rows(Operator("object.earclip_fill", source_count=1)) == rows
+    assert first_rows(Operator("object.earclip_fill", source_count=2)) == ["combine", *rows]
+
+
 def test_a_cap_has_no_solid_group():
-    assert drawn(settings_of("mesh.earclip_cap"), Job.CAP).words == ["Outline", "Mesh", "Surface"]
+    assert drawn(settings_of("mesh.earclip_cap"), Job.CAP).words == ["Outline", "Mesh", "UVs and Materials"]
 
 
 def test_a_closed_group_names_what_was_changed_in_it():
     layout = drawn(settings_of(faces="QUADS", max_edge=1), closed=["Mesh", "Surface"])
-    assert layout.words == ["Outline", "Mesh", "Faces, Max Edge", "Solid", "Base", "Surface"]
+    assert layout.words == [*GROUPS[:-1], "Faces, Max Edge", GROUPS[-1]]
     assert "faces" not in layout.properties
 
 
@@ -54,7 +71,7 @@ def test_a_closed_group_names_what_was_changed_in_it():
     [
         ("join", {"offset": 0}, {"offset": -1}),
         ("join", {"bevel": 0, "offset": 0}, {"bevel": 1}),
-        ("bevel_profile", {"bevel": 0}, {"bevel": 1}),
+        ("bevel_segments", {"bevel": 0}, {"bevel": 1}),
         ("part_materials", {"roof_pitch": 0}, {"roof_pitch": 30}),
         ("quality", {"max_edge": 1}, {"max_edge": 0}),
         ("min_angle", {"faces": "NGONS"}, {"faces": "QUADS"}),
@@ -107,7 +124,7 @@ def test_menu_entries_are_greyed_out_where_they_cannot_work():
     assert enabled_entries("VIEW3D_MT_earclip_object") == ["Live Polygon"]
     select(source)
     assert enabled_entries("VIEW3D_MT_earclip_object") == fills
-    assert enabled_entries("VIEW3D_MT_earclip_add") == ["Radar Chart"]
+    assert enabled_entries("VIEW3D_MT_earclip_add") == ["Text", "Radar Chart"]
     api.fill([source], live=True)
     assert enabled_entries("VIEW3D_MT_earclip_object") == [*fills, "Edit Source", "Bake Live Mesh"]
     edit(grid(), edges=lambda middle: False)

@@ -1,100 +1,203 @@
-"""The bundled presets, and those that users saved with the first release."""
+"""The one list of presets: the bundled ones, the user's own, and those that earlier releases saved."""
 
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import bpy
 import pytest
+from pytest import approx
 
+from addon import api
+from addon.cli import run
 from addon.core.model.options import OPTION_SPECS, Options
+from addon.formats.table import FORMATS
+from addon.presets.bundled import BUNDLED, GENERAL
+from addon.presets.saved import own_presets
 from addon.scene.properties import option_values, options_of
 from tests.processes import ROOT
-from tests.scenes import solid_volume
+from tests.scenes import curve_object, select, solid_volume, square
+from tests.ui.layouts import Recorder
+from tests.ui.old_presets.write import PRESETS as OLD
+from tests.ui.owners import Operator, pick
 
-FIRST = Path(__file__).with_name("first_presets")
-BUNDLED = sorted((ROOT / "addon" / "presets" / "operator").glob("*/*.py"))
+OLD_FOLDER = Path(__file__).with_name("old_presets")
 
 
-def used_settings(operator):
+@pytest.fixture(autouse=True)
+def scripts(tmp_path, monkeypatch):
+    """The user's folder of scripts, which is empty."""
+    (folder := tmp_path / "scripts").mkdir()
+    monkeypatch.setenv("BLENDER_USER_SCRIPTS", str(folder))
+    return folder
+
+
+def put_script(scripts, operator, name, text):
+    (folder := scripts / "presets" / "operator" / operator).mkdir(parents=True, exist_ok=True)
+    (folder / f"{name}.py").write_bytes(text)
+
+
+def used(operator):
     """With no option at its default."""
-    settings = bpy.context.window_manager.operator_properties_last(operator)
+    owner = Operator(operator)
     for spec in OPTION_SPECS:
         others = [choice.value for choice in spec.choices if choice.value != spec.default]
         other = "0,1 1,0" if spec.name == "bevel_points" else others[0] if others else spec.default + 1
-        setattr(settings, spec.name, type(spec.default)(other))
-    return settings
+        setattr(owner, spec.name, type(spec.default)(other))
+    owner.wrap = "UNFOLD"
+    return owner
 
 
-def pick(preset, settings):
-    with bpy.context.temp_override(active_operator=settings):
-        bpy.ops.script.execute_preset(filepath=str(preset), menu_idname="WM_MT_operator_presets")
+def live_square(side=2.0, **options):
+    (result,) = api.fill([curve_object(square(side))], live=True, **options)
+    select(result)
+    return result
+
+
+def listed(owner):
+    menu = SimpleNamespace(layout=Recorder())
+    bpy.types.EARCLIP_MT_presets.draw(menu, SimpleNamespace(earclip_owner=owner))
+    return list(menu.layout.entries)
+
+
+@pytest.mark.parametrize(("release", "operator"), [(each, name) for each in OLD for name in OLD[each]])
+def test_a_preset_of_an_earlier_release_opens_whole_and_resets_what_is_newer(release, operator, scripts):
+    put_script(scripts, operator, "My_Old", (OLD_FOLDER / release / f"{operator}.txt").read_bytes())
+    owner, values = used(operator), OLD[release][operator]
+    if is_import := operator.startswith("import"):
+        owner.input_unit, owner.mirror, owner.parts = "MM", True, "LAYER"
+    assert listed(owner)[0] == "My Old"
+    pick("My Old", owner)
+    assert {name: getattr(owner, name) for name in values} == values
+    options = {spec.name: values[spec.name] for spec in OPTION_SPECS if spec.name in values}
+    assert options_of(owner) == Options(**options)
+    if is_import:
+        assert (owner.input_unit, owner.mirror, owner.parts) == ("AUTO", False, values.get("parts", "ONE"))
+
+
+def test_an_old_preset_of_an_importer_serves_a_live_fill(scripts):
+    operator = "import_scene.earclip_svg"
+    put_script(scripts, operator, "Old", (OLD_FOLDER / "d4e2aa1" / f"{operator}.txt").read_bytes())
+    result = live_square(bevel=0.1)
+    bpy.ops.object.earclip_preset_apply(name="Old")
+    assert solid_volume(result) == approx(4 * 0.25)
+
+
+def test_old_presets_of_one_name_are_all_listed(scripts):
+    for operator in ("object.earclip_fill", "mesh.earclip_cap"):
+        put_script(scripts, operator, "Mine", b"")
+    put_script(scripts, "object.earclip_fill", "Balloon", b"")
+    assert list(own_presets()) == ["Balloon (object.earclip_fill)", "Mine", "Mine (mesh.earclip_cap)"]
 
 
 @pytest.mark.parametrize(
-    ("operator", "before", "after"),
+    ("line", "cause"),
     [
-        ("object.earclip_fill", {"combine": "UNION"}, {"combine": "NONE", "live": True}),
-        ("mesh.earclip_fill", {"hide_source": True}, {"hide_source": True, "in_place": True}),
-        ("import_scene.earclip_svg", {"parts": "COLOR"}, {"parts": "ONE", "size": 2, "origin": "BOTTOM"}),
+        ("op.bevel = -1", "bevel must be"),
+        ("op.bevel = len('a')", "not a plain value"),
+        ("op.bevil = 1", "no option bevil"),
+        ("if True: op.bevel = 1", "line 2 does more"),
+        ("op.bevel = (", "Bad.py"),
     ],
 )
-def test_a_preset_of_the_first_release_loads_and_resets_what_is_newer(operator, before, after, tmp_path):
-    preset, settings = tmp_path / "First.py", used_settings(operator)
-    preset.write_bytes((FIRST / f"{operator}.txt").read_bytes())
-    for name, value in before.items():
-        setattr(settings, name, value)
-    pick(preset, settings)
-    saved = Options(fill_rule="NONZERO", faces="QUADS", max_edge=0.5, thickness=0.25, uv="WORLD")
-    assert options_of(settings) == saved
-    assert {name: getattr(settings, name) for name in after} == after
+def test_a_bad_preset_names_its_fault_and_changes_nothing(line, cause, scripts):
+    put_script(scripts, "object.earclip_fill", "Bad", f"op.thickness = 3\n{line}".encode())
+    result = live_square(thickness=1)
+    with pytest.raises(RuntimeError, match=cause):
+        bpy.ops.object.earclip_preset_apply(name="Bad")
+    assert solid_volume(result) == approx(4)
 
 
-def test_another_operators_preset_resets_nothing(tmp_path):
-    (preset := tmp_path / "Other.py").write_text("")
-    settings = bpy.context.window_manager.operator_properties_last("mesh.solidify")
-    settings.thickness = 2
-    pick(preset, settings)
-    assert settings.thickness == 2
-
-
-@pytest.mark.parametrize("preset", BUNDLED, ids=lambda preset: preset.stem)
-def test_a_bundled_preset_is_found_and_described_and_starts_from_the_defaults(preset):
-    operator = preset.parent.name
-    assert bpy.utils.preset_find(preset.stem, f"operator/{operator}") == str(preset)
+def test_the_guide_describes_each_bundled_preset():
     guide = (ROOT / "docs" / "guide.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| (.+?)(?: \(\w+\))? \|", guide.partition("| Preset | Makes |")[2], re.MULTILINE)
-    assert preset.stem.replace("_", " ") in ", ".join(rows).split(", ")
-    settings = used_settings(operator)
-    pick(preset, settings)
-    changed = {spec.name for spec in OPTION_SPECS if getattr(settings, spec.name) != spec.default}
-    assert changed - {"wrap"} <= set(re.findall(r"\bop\.(\w+)", preset.read_text(encoding="utf-8")))
+    table = guide.partition("| Preset | Makes |")[2].partition("\n\n")[0]
+    rows = re.findall(r"^\| (.+?)(?: \(.+?\))? \|", table, re.MULTILINE)
+    assert sorted(", ".join(rows).split(", ")) == sorted(BUNDLED)
 
 
-@pytest.mark.parametrize(
-    "preset", [each for each in BUNDLED if each.parent.name == "object.earclip_fill"], ids=lambda p: p.stem
-)
-def test_a_bundled_preset_works_on_new_text(preset):
+@pytest.mark.parametrize("name", GENERAL)
+def test_a_bundled_preset_starts_from_the_defaults_and_works_on_new_text(name):
     bpy.ops.object.text_add()
-    settings = used_settings("object.earclip_fill")
-    pick(preset, settings)
-    assert bpy.ops.object.earclip_fill(**option_values(settings)) == {"FINISHED"}
+    bpy.context.object.data.body = "e"
+    pick(name, owner := used("object.earclip_fill"))
+    expected = vars(Options(**BUNDLED[name].values))
+    assert vars(options_of(owner)) == approx(expected)
+    assert bpy.ops.object.earclip_fill(**option_values(owner)) == {"FINISHED"}
     result = bpy.context.object
-    assert solid_volume(result) > 0 if options_of(settings).makes_solid else result.dimensions.z == 0
+    assert solid_volume(result) > 0 if options_of(owner).makes_solid else result.dimensions.z == 0
 
 
-def test_a_bundled_preset_leaves_how_a_file_is_read():
-    settings = used_settings("import_scene.earclip_svg")
-    settings.size = 3
-    pick(next(preset for preset in BUNDLED if preset.stem == "Cookie_Cutter"), settings)
-    assert (settings.size, settings.stroke > 0) == (3, True)
+def test_the_list_has_what_suits_its_owner():
+    general = list(GENERAL)
+    assert listed(Operator("object.earclip_fill")) == listed(live_square().earclip) == general
+    assert listed(Operator("object.earclip_wrap")) == ["Emboss", "Engrave", "Inlay", "Decal", *general]
+    assert listed(Operator("import_scene.earclip_geojson")) == ["Stamp", "Town", "Roads", *general]
+    assert "Cardboard Cut-out" in listed(Operator("import_scene.earclip_jpeg"))
+    assert listed(Operator("mesh.earclip_cap")) == ["N-gon Caps", "Quad Caps", "Cloth", "Flat Triangles"]
 
 
-@pytest.mark.parametrize(
-    "preset", [each for each in BUNDLED if "import" in each.parent.name], ids=lambda p: p.stem
-)
-def test_nothing_of_a_formats_preset_outlasts_the_next_one(preset):
-    settings = used_settings(preset.parent.name)
-    pick(preset, settings)
-    pick(next(each for each in BUNDLED if each.stem == "Flat_Triangles"), settings)
-    for name in re.findall(r"\bop\.(\w+)", preset.read_text(encoding="utf-8")):
-        assert getattr(settings, name) == settings.bl_rna.properties[name].default
+def test_lengths_suit_the_outline_or_are_true():
+    result = live_square(40)
+    bpy.ops.object.earclip_preset_apply(name="Solid Sign")
+    assert solid_volume(result) == approx(40 * 40 * 4)
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    bpy.ops.object.earclip_preset_apply(name="Outlined Walls")
+    assert result.earclip.thickness == 250
+
+
+def test_a_bundled_preset_leaves_the_size_of_a_file_and_suits_it():
+    pick("Solid Sign", owner := Operator("import_scene.earclip_svg", size=3))
+    assert (owner.size, owner.thickness) == (3, approx(0.3))
+
+
+@pytest.mark.parametrize("format", FORMATS, ids=lambda format: format.name)
+def test_nothing_of_a_preset_outlasts_the_next_one(format):
+    owner = Operator(f"import_scene.earclip_{format.name}")
+    for name in listed(owner):
+        pick(name, owner)
+        pick("Flat Triangles", owner)
+        for setting in BUNDLED[name].values:
+            assert getattr(owner, setting) == owner.bl_rna.properties[setting].default
+
+
+@pytest.mark.parametrize("name", ["Mine", 'a/b: "50%" \\ Tür', "../up"])
+def test_an_own_preset_serves_fills_imports_live_meshes_and_the_command(name, scripts, tmp_path):
+    live_square(2, thickness=0.5, bevel_points="0,1 1,1", faces="NGONS")
+    bpy.ops.wm.earclip_preset_add(name=name)
+    assert [path.parent for path in scripts.rglob("*.json")] == [scripts / "presets" / "earclip"]
+
+    larger = live_square(4, bevel=0.1)
+    assert listed(larger.earclip)[0] == name
+    bpy.ops.object.earclip_preset_apply(name=name)
+    assert (solid_volume(larger), larger.earclip.bevel_profile) == (approx(16), "CUSTOM")
+    pick(name, importer := Operator("import_scene.earclip_svg", size=8))
+    assert (importer.thickness, importer.faces) == (2, "NGONS")
+
+    (svg := tmp_path / "a.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0h1v1H0z"/></svg>'
+    )
+    for given in (name.upper(), str(own_presets()[name])):
+        assert run([str(svg), "-o", str(tmp_path / "a.stl"), "--size", "8", "--preset", given]) == 0
+        bpy.ops.wm.stl_import(filepath=str(tmp_path / "a.stl"))
+        assert bpy.context.object.dimensions[:] == approx([8, 8, 2])
+
+    bpy.ops.wm.earclip_preset_remove(name=name)
+    assert not own_presets()
+
+
+def test_an_own_preset_may_keep_true_lengths():
+    bpy.context.scene.unit_settings.scale_length = 0.001
+    live_square(2, thickness=500)
+    bpy.ops.wm.earclip_preset_add(name="Half a Metre", scales=False)
+    bpy.context.scene.unit_settings.scale_length = 1
+    larger = live_square(4)
+    bpy.ops.object.earclip_preset_apply(name="Half a Metre")
+    assert larger.earclip.thickness == approx(0.5)
+
+
+@pytest.mark.parametrize(("name", "cause"), [(" ", "needs a name"), ("Balloon", "already")])
+def test_an_own_preset_needs_a_name_of_its_own(name, cause):
+    live_square()
+    with pytest.raises(RuntimeError, match=cause):
+        bpy.ops.wm.earclip_preset_add(name=name)
+    assert not own_presets()

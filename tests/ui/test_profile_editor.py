@@ -155,6 +155,6 @@ def test_a_drawing_is_undone_and_redone_though_its_step_was_stored_first(shown):
         assert tray_volume(bpy.data.objects[name]) == pytest.approx(0.5 - 0.25 * depth)
 
 
-def test_the_group_of_a_target_comes_first_and_has_the_relief():
+def test_on_a_target_the_wrap_and_the_relief_come_first():
     draw_options(layout := Recorder(), settings_of(onto="Mug"), Job.OBJECT)
-    assert (layout.words[0], layout.properties[:3]) == ("Target", ["wrap", "merge", "relief"])
+    assert layout.properties[:3] == ["wrap", "relief", "thickness"]

@@ -42,7 +42,7 @@ class Group(Enum):
     SOLID = "Solid"
     BASE = "Base"
     TARGET = "Target"
-    SURFACE = "Surface"
+    SURFACE = "UVs and Materials"
 
 
 class Job(Enum):

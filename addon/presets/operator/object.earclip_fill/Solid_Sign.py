@@ -1,7 +1,0 @@
-from typing import Any
-
-import bpy
-
-op: Any = bpy.context.active_operator
-op.faces = "NGONS"
-op.thickness = 0.1

@@ -1,6 +1,0 @@
-from typing import Any
-
-import bpy
-
-op: Any = bpy.context.active_operator
-op.thickness = 0.0

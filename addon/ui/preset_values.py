@@ -1,0 +1,92 @@
+"""A preset's values into an `owner`, which is an operator or the settings of a live object, and back."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+
+from ..core.model.option_specs import Job, Kind, OptionSpec
+from ..core.model.options import OPTION_SPECS, is_on_target
+from ..core.model.split import AS_OBJECTS, SPLIT
+from ..formats.table import FORMATS
+from ..presets.bundled import BUNDLED, FOR_CAPS, FOR_FILES, FOR_TARGETS, GENERAL
+from ..presets.preset import LENGTHS, Preset
+from ..presets.saved import SWITCHES
+from ..scene.properties import option_values
+from ..scene.units import metres_per_unit
+from .outline_sizes import outline_size
+from .profile_editor import take_drawing
+
+# A preset is about the look, so it leaves a file's size and layers, the pieces and the wrap as they are.
+_RESET = {
+    *(spec.name for spec in OPTION_SPECS if spec.name != "wrap"),
+    *(name for preset in BUNDLED.values() for name in preset.values),
+}
+_OF_ONE_FILE = ("layer", "skip_layer", "input_unit", "map_origin")
+
+
+def bundled_for(owner: Any) -> list[list[str]]:
+    """Returns the names of the bundled presets that suit the owner: the special ones, and the general."""
+    is_cap, specs = getattr(owner, "in_place", False), _specs(owner)
+    usable = {name for name, spec in specs.items() if not (is_cap and Job.CAP in spec.not_for)}
+    special = FOR_CAPS if is_cap else (FOR_TARGETS if is_on_target(owner) else {}) | FOR_FILES
+    return [[name for name in names if BUNDLED[name].values.keys() <= usable] for names in (special, GENERAL)]
+
+
+def apply_preset(preset: Preset, owner: Any, context: Any) -> None:
+    """Gives the owner those of a preset's values that it takes, with lengths that suit its outline."""
+    specs, is_stored = _specs(owner), isinstance(owner, bpy.types.PropertyGroup)
+    reset = _RESET - {"parts"} if is_stored else _RESET  # its parts may have been animated
+    if "size" in preset.values:  # it says how a file is read as well
+        reset = reset | specs.keys() - {"wrap", SPLIT.name, AS_OBJECTS.name}
+    values = {name: _default(spec) for name, spec in specs.items() if name in reset}
+    values |= {
+        name: value
+        for name, value in preset.values.items()
+        if name in specs or (name in (*SWITCHES, "combine") and name in _properties(owner))
+    }
+    lengths = {name: values.pop(name) for name in LENGTHS & values.keys()}
+    for name in sorted(values, key=lambda name: name != "bevel_points"):  # a named profile outlasts points
+        if name != "bevel_profile" or not values["bevel_points"] or name in preset.values:
+            setattr(owner, name, values[name])
+    size = outline_size(owner, context)  # only now, as the preset may have set a file's size
+    factor = preset.factor(size, 1 / metres_per_unit(context.scene))
+    for name, length in lengths.items():
+        setattr(owner, name, length if abs(factor - 1) < 1e-6 else float(f"{length * factor:.3g}"))
+
+
+def changed_values(owner: Any) -> dict[str, Any]:
+    """Returns what a preset keeps of the owner: all that is not at its default, or true of one file only."""
+    take_drawing(owner)
+    specs = {name: spec for name, spec in _specs(owner).items() if name not in _OF_ONE_FILE}
+    values = {name: getattr(owner, name) for name in specs} | option_values(owner)
+    values |= {name: float(f"{each:.7g}") for name, each in values.items() if isinstance(each, float)}
+    changed = {name: each for name, each in values.items() if each != _default(specs[name])}
+    return changed | ({"keep_size": values["keep_size"]} if "size" in changed else {})
+
+
+def true_to_size(preset: Preset, context: Any) -> Preset:
+    """Returns the preset with its lengths in metres, whatever outline it is used on."""
+    unit, values = metres_per_unit(context.scene), dict[str, Any](preset.values)
+    return Preset(values | {name: values[name] * unit for name in LENGTHS & values.keys()}, 0.0, True)
+
+
+def _specs(owner: Any) -> dict[str, OptionSpec]:
+    """Returns by name the options and the import settings that the owner takes."""
+    format, is_stored = getattr(owner, "format", None), isinstance(owner, bpy.types.PropertyGroup)
+    if is_stored:
+        splits = owner.kind == "FILL"
+        format = next((each for each in FORMATS if owner.kind == "FILE" and each.name == format), None)
+    else:
+        splits = SPLIT.name in _properties(owner)
+    specs = (*OPTION_SPECS, *(SPLIT, AS_OBJECTS) * splits, *(format.specs if format else ()))
+    return {spec.name: spec for spec in specs}
+
+
+def _properties(owner: Any) -> Any:
+    return getattr(owner, "properties", owner).bl_rna.properties
+
+
+def _default(spec: OptionSpec) -> Any:
+    return "" if spec.kind is Kind.NAMES else spec.default
