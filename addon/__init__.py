@@ -10,6 +10,7 @@ _MODULES = (
     ".ui.profile_editor",
     ".ui.fill",
     ".ui.wrap",
+    ".ui.text",
     ".ui.live_operators",
     ".ui.live_buttons",
     ".ui.live_panel",

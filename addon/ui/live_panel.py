@@ -1,16 +1,21 @@
 """The panel of a live mesh."""
 
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
 
-from ..core.model.option_specs import Job
+from ..core.model.option_specs import Job, OptionSpec
+from ..core.model.options import COMBINE
+from ..core.model.split import AS_OBJECTS, SPLIT
 from ..live import registry, status, wiring
 from ..live.kinds import links_of
 from ..live.settings import FORMAT_VERSION, has_target, is_live, notes_of
 from .live_operators import live_object
+from .onto import HIDE_TARGET
 from .options import draw_options, draw_scale_note
+from .text import draw_text
 
 _CHARACTER_WIDTH = 7.5  # pixels at a scale of 1, on the wide side, as Blender cuts a long label short
 
@@ -73,10 +78,12 @@ def _draw_settings(layout: Any, context: Any, obj: Any) -> None:
         _draw_message(layout, context, warning)
     if settings.version <= FORMAT_VERSION:
         layout.use_property_split = True
-        draw_inputs, job = _KINDS[settings.kind]
-        draw_inputs(layout, settings)
-        draw_scale_note(layout, obj)
-        draw_options(layout, settings, job)
+        _KINDS[settings.kind](layout, settings)
+
+
+def _draw_options(layout: Any, settings: Any, job: Job, more: Sequence[OptionSpec] = ()) -> None:
+    draw_scale_note(layout, settings.id_data)
+    draw_options(layout, settings, job, more)
 
 
 def _draw_message(layout: Any, context: Any, message: str, alert: bool = False, icon: str = "ERROR") -> None:
@@ -103,23 +110,44 @@ def _draw_controls(layout: Any, settings: Any) -> None:
         row.prop(settings.controls[settings.active_control], "object", text="Control")
         row.operator("object.earclip_control_select", text="", icon="RESTRICT_SELECT_OFF")
     layout.prop(settings, "smooth")
+    _draw_options(layout, settings, Job.POLYGON)
 
 
-def _draw_source(layout: Any, settings: Any) -> None:
-    layout.prop(settings.source, "object", text="Source")
-    editing = any(link.object and link.object.mode != "OBJECT" for link in links_of(settings))
-    if editing:
+def _draw_fill(layout: Any, settings: Any) -> None:
+    source = settings.source.object
+    if source and source.type == "FONT":
+        draw_text(layout, source.data)
+    if any(link.object and link.object.mode != "OBJECT" for link in links_of(settings)):
         layout.operator("object.mode_set", text="Finish Editing", icon="OBJECT_DATAMODE").mode = "OBJECT"
     else:
         layout.operator("object.earclip_edit_source", icon="EDITMODE_HLT")
+    if settings.onto and settings.carries and notes_of(settings.id_data).is_merged:
+        layout.operator("object.earclip_source_select", icon="RESTRICT_SELECT_OFF")
+    combines = bool(settings.operands) or settings.combine != "NONE"
+    more = [
+        *[COMBINE] * combines,
+        SPLIT,
+        AS_OBJECTS,
+        *[HIDE_TARGET] * bool(settings.onto and settings.carries),
+    ]
+    _draw_options(layout, settings, Job.OBJECT, more)
+    header, body = layout.panel("EARCLIP_SOURCES", default_closed=True)
+    header.label(text="Sources and Target")
+    if body:
+        _draw_sources(body, settings)
+
+
+def _draw_sources(layout: Any, settings: Any) -> None:
+    layout.prop(settings.source, "object", text="Source")
     if constraint := settings.id_data.constraints.get(wiring.CONSTRAINT):
         row = layout.row()
         row.use_property_split = False
         # Blender takes the next icon, the ticked box, while the constraint is on.
         row.prop(constraint, "enabled", text="Follow Source's Transform", icon="CHECKBOX_DEHLT")
-    layout.prop(settings, "combine")
-    if settings.combine != "NONE" or settings.operands:
+    if settings.operands:
         _draw_operands(layout, settings)
+    else:
+        layout.operator("object.earclip_source_add", text="Combine with Selected", icon="ADD")
     _draw_target(layout, settings)
 
 
@@ -163,16 +191,10 @@ def _draw_axes(layout: Any, settings: Any) -> None:
     buttons.operator("object.earclip_axis_remove", icon="REMOVE")
     for name in ("maximum", "radius", "show_labels", "grid"):
         layout.prop(settings, name)
+    _draw_options(layout, settings, Job.RADAR)
 
 
-# How each kind shows its inputs, and the job whose options apply to it.
-_KINDS = {
-    "POLYGON": (_draw_controls, Job.POLYGON),
-    "FILL": (_draw_source, Job.OBJECT),
-    "RADAR": (_draw_axes, Job.RADAR),
-}
-
-
+_KINDS = {"POLYGON": _draw_controls, "FILL": _draw_fill, "RADAR": _draw_axes}
 _CLASSES = (EARCLIP_UL_controls, OBJECT_PT_earclip_live, VIEW3D_PT_earclip_live)
 
 register, unregister = bpy.utils.register_classes_factory(_CLASSES)  # type: ignore[misc]

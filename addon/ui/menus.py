@@ -75,6 +75,7 @@ class VIEW3D_MT_earclip_add(_Submenu):
     parents = ("VIEW3D_MT_mesh_add",)
 
     def entries(self, layout: Any, context: Any) -> None:
+        layout.operator("object.earclip_text_add", text="Text", icon="OUTLINER_OB_FONT")
         layout.operator("object.earclip_radar_add", text="Radar Chart", icon="SEQ_CHROMA_SCOPE")
         _polygon_entry(layout, context)
 
