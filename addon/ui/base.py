@@ -13,7 +13,6 @@ from ..core.model.mesh import Mesh
 from ..core.model.wording import FOR_SCRIPTS, counted, current_wording, worded
 from ..scene.objects import select_only
 from ..scene.units import panel_wording
-from .outline_sizes import size_of
 from .profile_editor import take_drawing
 
 _MOST_REPORTS = 10  # more would bury the Info editor
@@ -64,10 +63,6 @@ class BaseOperator(bpy.types.Operator):
 
     def run(self, context: Any) -> None:
         raise NotImplementedError
-
-    def outline_size(self, context: Any) -> float:
-        """Returns the size of its outline, which a preset's lengths are fitted to, or 0 if unknown."""
-        return size_of(context.selected_objects)
 
 
 def show_results(context: Any, results: Sequence[Any], active: Any) -> None:

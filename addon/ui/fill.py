@@ -60,9 +60,6 @@ class FillOperator(BaseOperator):
             self.layout, self, Job.OBJECT, [*[COMBINE] * combines, SPLIT, AS_OBJECTS, *target_specs(self)]
         )
 
-    def outline_size(self: Any, context: Any) -> float:
-        return float(self.source_size)
-
     def _note_sources(self: Any, context: Any) -> None:
         """Notes what the redo panel needs to know of the sources, which by then are no longer selected."""
         sources = [obj for obj in self.sources(context) if obj.name != getattr(self, "onto", None)]

@@ -13,19 +13,31 @@ from ..live.settings import selections_of
 
 
 def outline_size(owner: Any, context: Any) -> float:
-    """Returns the size of the outline of an operator or of a live object's settings, or 0 if unknown."""
-    is_stored = isinstance(owner, bpy.types.PropertyGroup)
-    is_import = owner.kind == "FILE" if is_stored else hasattr(owner, "keep_size")
-    if is_import and not owner.keep_size:
+    """Returns the size of the outline for an operator's properties or live settings, or 0 if unknown."""
+    if isinstance(owner, bpy.types.PropertyGroup):
+        return _of_live(owner)
+    if hasattr(owner, "source_size"):
+        return float(owner.source_size)
+    if hasattr(owner, "radius"):
+        return float(2 * owner.radius)
+    if hasattr(owner, "font"):
+        return 1.0  # as of any new text
+    if not hasattr(owner, "keep_size"):
+        return size_of(context.selected_objects)
+    if not owner.keep_size:
         return float(owner.size)
-    if not is_stored:
-        if is_import:  # a file's true size is known only once its objects are there, in the redo panel
-            return size_of(context.selected_objects) if owner == context.active_operator else 0.0
-        return float(owner.outline_size(context))
-    if owner.kind == "FILL" and owner.source.object and not owner.selection:
-        sources = [source for source, _ in selections_of(owner) if source]
-        return size_of(sources if owner.combine == "UNION" else sources[:1])
-    return 2 * owner.radius if owner.kind == "RADAR" else size_of([owner.id_data])
+    # A file's true size is known only once its objects are there, in the redo panel.
+    has_run = any(each.properties == owner for each in context.window_manager.operators)
+    return size_of(context.selected_objects) if has_run else 0.0
+
+
+def _of_live(settings: Any) -> float:
+    if settings.kind == "FILE" and not settings.keep_size:
+        return float(settings.size)
+    if settings.kind == "FILL" and settings.source.object and not settings.selection:
+        sources = [source for source, _ in selections_of(settings) if source]
+        return size_of(sources if settings.combine == "UNION" else sources[:1])
+    return 2 * settings.radius if settings.kind == "RADAR" else size_of([settings.id_data])
 
 
 def size_of(objects: Iterable[Any]) -> float:

@@ -1,4 +1,4 @@
-"""A preset's values into an `owner`, which is an operator or the settings of a live object, and back."""
+"""A preset's values into an `owner`, which is an operator's properties or live settings, and back."""
 
 from __future__ import annotations
 
@@ -28,9 +28,10 @@ _OF_ONE_FILE = ("layer", "skip_layer", "input_unit", "map_origin")
 
 def bundled_for(owner: Any) -> list[list[str]]:
     """Returns the names of the bundled presets that suit the owner: the special ones, and the general."""
-    is_cap, specs = getattr(owner, "in_place", False), _specs(owner)
+    is_cap = getattr(owner, "in_place", owner.bl_rna.identifier == "MESH_OT_earclip_cap")
+    specs, has_target = _specs(owner), is_on_target(owner) or getattr(owner, "onto_active", False)
     usable = {name for name, spec in specs.items() if not (is_cap and Job.CAP in spec.not_for)}
-    special = FOR_CAPS if is_cap else (FOR_TARGETS if is_on_target(owner) else {}) | FOR_FILES
+    special = FOR_CAPS if is_cap else (FOR_TARGETS if has_target else {}) | FOR_FILES
     return [[name for name in names if BUNDLED[name].values.keys() <= usable] for names in (special, GENERAL)]
 
 
@@ -44,7 +45,7 @@ def apply_preset(preset: Preset, owner: Any, context: Any) -> None:
     values |= {
         name: value
         for name, value in preset.values.items()
-        if name in specs or (name in (*SWITCHES, "combine") and name in _properties(owner))
+        if name in specs or (name in (*SWITCHES, "combine") and hasattr(owner, name))
     }
     lengths = {name: values.pop(name) for name in LENGTHS & values.keys()}
     for name in sorted(values, key=lambda name: name != "bevel_points"):  # a named profile outlasts points
@@ -74,18 +75,11 @@ def true_to_size(preset: Preset, context: Any) -> Preset:
 
 def _specs(owner: Any) -> dict[str, OptionSpec]:
     """Returns by name the options and the import settings that the owner takes."""
-    format, is_stored = getattr(owner, "format", None), isinstance(owner, bpy.types.PropertyGroup)
-    if is_stored:
-        splits = owner.kind == "FILL"
-        format = next((each for each in FORMATS if owner.kind == "FILE" and each.name == format), None)
-    else:
-        splits = SPLIT.name in _properties(owner)
-    specs = (*OPTION_SPECS, *(SPLIT, AS_OBJECTS) * splits, *(format.specs if format else ()))
-    return {spec.name: spec for spec in specs}
-
-
-def _properties(owner: Any) -> Any:
-    return getattr(owner, "properties", owner).bl_rna.properties
+    splits, name = hasattr(owner, SPLIT.name), owner.bl_rna.identifier.rpartition("_")[2]
+    if hasattr(owner, "kind"):  # live settings have the properties of every kind
+        splits, name = owner.kind == "FILL", owner.format if owner.kind == "FILE" else ""
+    settings = [spec for format in FORMATS if format.name == name for spec in format.specs]
+    return {spec.name: spec for spec in (*OPTION_SPECS, *(SPLIT, AS_OBJECTS) * splits, *settings)}
 
 
 def _default(spec: OptionSpec) -> Any:

@@ -1,6 +1,6 @@
 """The one list of presets, which heads the options wherever they are drawn.
 
-Its `owner` is an operator or the settings of a live object. The menus find it in their context.
+Its `owner` is an operator's properties or the settings of a live object. The menus find it in their context.
 """
 
 import json

@@ -70,9 +70,6 @@ class OBJECT_OT_earclip_text_add(BaseOperator):
         layout.prop(self, "font", placeholder="Blender's own")
         draw_options(layout, self, Job.OBJECT, [SPLIT, AS_OBJECTS])
 
-    def outline_size(self, context: Any) -> float:
-        return 1.0  # the size of a new text's font
-
     def run(self: Any, context: Any) -> None:
         options, split = options_of(self), Split(self.split, self.as_objects)
         source = _new_text(context, self.text, _font(self.font))

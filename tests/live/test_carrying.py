@@ -12,14 +12,14 @@ from addon.ui.fill import set_menu_defaults
 from tests.live.scenes import SQUARE, area, assert_covers, curve, key, reopen, triangles
 from tests.scenes import link, select
 from tests.targets import patch, tube, world_volume
-from tests.ui.owners import Operator
+from tests.ui.owners import settings_of
 
 BOX = shapely.Polygon(SQUARE)
 
 
 def from_menu(*sources, operator="earclip_fill", **options):
     """Returns the result of the menu's entry, which Blender does not invoke without a window."""
-    set_menu_defaults(settings := Operator(f"object.{operator}").properties)
+    set_menu_defaults(settings := settings_of(f"object.{operator}"))
     chosen = {name: getattr(settings, name) for name in ("skip_errors", "live", "movable", "hide_source")}
     select(*sources, active=0)
     getattr(bpy.ops.object, operator)(**chosen | options)
@@ -185,7 +185,7 @@ def test_a_second_fill_repeats_neither_the_offset_nor_the_name():
     bpy.ops.object.earclip_fill("EXEC_DEFAULT", True)
     again = bpy.context.object
     assert (again.name, area(again), len(again.data.polygons)) == ("Outline_fill.001", approx(16), 1)
-    Operator("object.earclip_fill")
+    settings_of("object.earclip_fill")
 
 
 def test_moving_a_label_slides_it_over_its_target():

@@ -14,16 +14,7 @@ from addon.ui.import_files import operator_id
 from addon.ui.options import draw_options, draw_scale_note
 from tests.scenes import curve_object, edit, grid, link, select, square
 from tests.ui.layouts import Recorder
-from tests.ui.owners import Operator
-
-
-def settings_of(operator="object.earclip_fill", **values):
-    settings = bpy.context.window_manager.operator_properties_last(operator)
-    for name in settings.bl_rna.properties.keys()[1:]:  # Blender remembers them from other tests
-        settings.property_unset(name)
-    for name, value in values.items():
-        setattr(settings, name, value)
-    return settings
+from tests.ui.owners import settings_of
 
 
 def drawn(settings, job=Job.OBJECT, closed=()):
@@ -43,17 +34,21 @@ def test_every_option_is_drawn_once():
     )
 
 
-def first_rows(operator):
-    """What it shows before any group is opened."""
-    vars(operator)["layout"] = Recorder([group.name.title() for group in Group])
-    operator.draw(bpy.context)
-    return operator.layout.properties
+def first_rows(obj):
+    """What a live object's panel shows before any group is opened."""
+    select(obj)
+    panel = SimpleNamespace(layout=Recorder([*(group.name.title() for group in Group), "Sources"]))
+    bpy.types.VIEW3D_PT_earclip_live.draw(panel, bpy.context)
+    return panel.layout.properties
 
 
 def test_a_fill_starts_with_few_rows_and_combines_only_several_sources():
-    rows = ["thickness", "bevel", "roof_pitch", "inflate", "split", "live", "hide_source"]
-    assert first_rows(Operator("object.earclip_fill", source_count=1)) == rows
-    assert first_rows(Operator("object.earclip_fill", source_count=2)) == ["combine", *rows]
+    rows, sources = (
+        ["thickness", "bevel", "roof_pitch", "inflate", "split"],
+        [curve_object(square()) for _ in "ab"],
+    )
+    assert first_rows(*api.fill(sources[:1], live=True)) == rows
+    assert first_rows(*api.fill(sources, live=True, combine="UNION")) == ["combine", *rows]
 
 
 def test_a_cap_has_no_solid_group():

@@ -12,7 +12,7 @@ from tests.formats.image.sprites import block, write_image
 from tests.processes import ROOT
 from tests.scenes import add_materials, datablocks, edit, mesh_object, select, square, text_object
 from tests.targets import added, ball, facing, in_world, patch, tube, world_volume
-from tests.ui.owners import Operator, pick
+from tests.ui.owners import pick, settings_of
 from tests.writers.packages import read_3mf
 
 FLAG = '<path d="M0 0h2v1H0z" fill="#ff0000"/><path d="M2 0h2v1H2z" fill="#0000ff"/>'
@@ -56,7 +56,7 @@ def test_of_two_flat_meshes_the_active_one_is_the_target():
     ("preset", "change"), [("Emboss", 0.03), ("Engrave", -0.02), ("Inlay", 0), ("Decal", None)]
 )
 def test_a_preset_does_its_job_and_a_merged_target_is_hidden(preset, change):
-    pick(preset, settings := Operator("object.earclip_wrap"))
+    pick(preset, settings := settings_of("object.earclip_wrap"))
     select(patch(), target := tube())
     bpy.ops.object.earclip_wrap(**option_values(settings))
     assert target.hide_get() == target.hide_render == (change is not None)

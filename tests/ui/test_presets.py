@@ -19,7 +19,7 @@ from tests.processes import ROOT
 from tests.scenes import curve_object, select, solid_volume, square
 from tests.ui.layouts import Recorder
 from tests.ui.old_presets.write import PRESETS as OLD
-from tests.ui.owners import Operator, pick
+from tests.ui.owners import pick, settings_of
 
 OLD_FOLDER = Path(__file__).with_name("old_presets")
 
@@ -39,7 +39,7 @@ def put_script(scripts, operator, name, text):
 
 def used(operator):
     """With no option at its default."""
-    owner = Operator(operator)
+    owner = settings_of(operator)
     for spec in OPTION_SPECS:
         others = [choice.value for choice in spec.choices if choice.value != spec.default]
         other = "0,1 1,0" if spec.name == "bevel_points" else others[0] if others else spec.default + 1
@@ -129,11 +129,18 @@ def test_a_bundled_preset_starts_from_the_defaults_and_works_on_new_text(name):
 
 def test_the_list_has_what_suits_its_owner():
     general = list(GENERAL)
-    assert listed(Operator("object.earclip_fill")) == listed(live_square().earclip) == general
-    assert listed(Operator("object.earclip_wrap")) == ["Emboss", "Engrave", "Inlay", "Decal", *general]
-    assert listed(Operator("import_scene.earclip_geojson")) == ["Stamp", "Town", "Roads", *general]
-    assert "Cardboard Cut-out" in listed(Operator("import_scene.earclip_jpeg"))
-    assert listed(Operator("mesh.earclip_cap")) == ["N-gon Caps", "Quad Caps", "Cloth", "Flat Triangles"]
+    assert listed(settings_of("object.earclip_fill")) == listed(live_square().earclip) == general
+    assert listed(settings_of("object.earclip_wrap", onto="Mug")) == [
+        "Emboss",
+        "Engrave",
+        "Inlay",
+        "Decal",
+        *general,
+    ]
+    assert listed(settings_of("import_scene.earclip_geojson")) == ["Stamp", "Town", "Roads", *general]
+    assert "Cardboard Cut-out" in listed(settings_of("import_scene.earclip_jpeg"))
+    assert "Decal" in listed(settings_of("import_scene.earclip_svg", onto_active=True))
+    assert listed(settings_of("mesh.earclip_cap")) == ["N-gon Caps", "Quad Caps", "Cloth", "Flat Triangles"]
 
 
 def test_lengths_suit_the_outline_or_are_true():
@@ -145,14 +152,30 @@ def test_lengths_suit_the_outline_or_are_true():
     assert result.earclip.thickness == 250
 
 
+@pytest.mark.parametrize(
+    ("operator", "values", "size"),
+    [
+        ("object.earclip_fill", {"source_size": 3}, 3),
+        ("object.earclip_text_add", {}, 1),
+        ("object.earclip_radar_add", {"radius": 2}, 4),
+        ("object.earclip_polygon", {}, 5),
+        ("import_scene.earclip_dxf", {}, 1),  # it is not known before the import
+    ],
+)
+def test_each_operator_has_lengths_that_suit_it(operator, values, size):
+    live_square(5)
+    pick("Solid Sign", owner := settings_of(operator, **values))
+    assert owner.thickness == approx(0.1 * size)
+
+
 def test_a_bundled_preset_leaves_the_size_of_a_file_and_suits_it():
-    pick("Solid Sign", owner := Operator("import_scene.earclip_svg", size=3))
+    pick("Solid Sign", owner := settings_of("import_scene.earclip_svg", size=3))
     assert (owner.size, owner.thickness) == (3, approx(0.3))
 
 
 @pytest.mark.parametrize("format", FORMATS, ids=lambda format: format.name)
 def test_nothing_of_a_preset_outlasts_the_next_one(format):
-    owner = Operator(f"import_scene.earclip_{format.name}")
+    owner = settings_of(f"import_scene.earclip_{format.name}")
     for name in listed(owner):
         pick(name, owner)
         pick("Flat Triangles", owner)
@@ -170,7 +193,7 @@ def test_an_own_preset_serves_fills_imports_live_meshes_and_the_command(name, sc
     assert listed(larger.earclip)[0] == name
     bpy.ops.object.earclip_preset_apply(name=name)
     assert (solid_volume(larger), larger.earclip.bevel_profile) == (approx(16), "CUSTOM")
-    pick(name, importer := Operator("import_scene.earclip_svg", size=8))
+    pick(name, importer := settings_of("import_scene.earclip_svg", size=8))
     assert (importer.thickness, importer.faces) == (2, "NGONS")
 
     (svg := tmp_path / "a.svg").write_text(

@@ -204,7 +204,7 @@ class Options:
     draft: float = _solid_option(
         Kind.ANGLE,
         0.0,
-        "Taper / Draft",
+        "Taper/Draft",
         "Lean the walls inward from the back by this angle in degrees",
         high=60.0,
         matters=_has_walls,
@@ -258,7 +258,7 @@ class Options:
     roof_pitch: float = _solid_option(
         Kind.ANGLE,
         0.0,
-        "Chisel / Roof",
+        "Chisel/Roof",
         "Raise the front to ridges at this angle in degrees, as a chisel or a hipped roof; 0 is off",
         high=89.9,
         soft_high=75.0,
