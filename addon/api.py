@@ -10,6 +10,7 @@ import bpy
 
 from .core.model.errors import OutlineError
 from .core.model.options import COMBINE, Options
+from .core.model.split import Split
 from .filling import plan_fill
 from .live import polygon, radar_chart
 from .scene.objects import hide_objects, select_only
@@ -33,6 +34,8 @@ def fill(
     *,
     onto: bpy.types.Object | None = None,
     combine: str = "NONE",
+    split: str = "NONE",
+    as_objects: bool = True,
     live: bool = False,
     skip_errors: bool = False,
     hide_source: bool = False,
@@ -50,12 +53,16 @@ def fill(
     With `onto`, the results lie on that object, which stays as it is. Where they are merged with it,
     engraved or inlaid, the list has one object, in the target's space, with all of them in it.
 
+    With `split`, each "LETTER", "WORD", "LINE" or "ISLAND" is filled by itself. A result is then an Empty
+    with a child for each piece or, without `as_objects`, one mesh with the attributes `piece` and `pivot`.
+
     Raises `OutlineError` for an object that cannot be filled and `ValueError` for a bad option value;
     then nothing has changed. With `skip_errors`, such an object gives None and a `UserWarning` instead.
-    A piece of an outline that stays unfilled gives a `UserWarning` too.
+    A part of an outline that stays unfilled gives a `UserWarning` too.
     """
     checked = Options(**options, has_target=onto is not None)
     COMBINE.checked(combine)
+    pieces = Split.checked(split, as_objects)
     for name, value in {"live": live, "skip_errors": skip_errors, "hide_source": hide_source}.items():
         if value not in (True, False):
             raise ValueError(f"{name} must be True or False, not {value!r}")
@@ -66,7 +73,9 @@ def fill(
         if not isinstance(obj, bpy.types.Object):
             raise OutlineError(f"{obj!r} is not a Blender object", index=index)
 
-    plan = plan_fill([obj.original for obj in sources], checked, combine, live, skip_errors, onto=onto)
+    plan = plan_fill(
+        [obj.original for obj in sources], checked, combine, live, skip_errors, onto=onto, split=pieces
+    )
     for message in plan.model.warnings:  # first, so that a warning turned into an error leaves nothing behind
         warnings.warn(message, stacklevel=2)
     results: list[Any] = plan.create()

@@ -16,6 +16,7 @@ LAYERS = [
     {"filling"},
     {"live"},
     {"pieces"},
+    {"pieces"},
     {"sources"},
     {"scene", "drawings", "writers", "presets"},
     {"formats"},

@@ -7,12 +7,14 @@ import bpy
 from ..core.model.errors import OutlineError
 from ..core.model.options import Options
 from ..core.model.split import NO_SPLIT, Split
+from ..pieces.splitting import check_split
 from ..scene.target import TargetObject
 from ..sources.target import check_target, read_target
 from .combined import fill_as_one
 from .each import fill_each
 from .merged import merge_in_turn
 from .plan import FillPlan, Objects, filled, skip_warning, within_memory, without_errors
+from .split import PiecesPlan, fill_pieces
 
 __all__ = ["FillPlan", "filled", "plan_fill", "skip_warning", "without_errors"]
 
@@ -34,10 +36,15 @@ def plan_fill(
     """
     if not objects:
         raise OutlineError("nothing is selected; choose a curve, text, mesh or Grease Pencil object to fill")
-    plan = FillPlan(options, combine, live, skip_errors, selection, split=split)
+    check_split(split, options, combine)
+    plan = (PiecesPlan if split.makes_objects else FillPlan)(
+        options, combine, live, skip_errors, selection, split=split
+    )
     with within_memory(objects):
         target = None if onto is None else _read_target(plan, onto, objects)
-        if combine != "NONE":
+        if split.is_on:
+            fill_pieces(plan, objects, target)
+        elif combine != "NONE":
             fill_as_one(plan, objects, target)
         elif target and options.merges:
             merge_in_turn(plan, objects, target)

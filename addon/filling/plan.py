@@ -84,11 +84,19 @@ class FillPlan:
             new_objects(self.model, show) as results,
         ):
             put_beside(results, ([self.onto] if self.options.merges else self.objects)[: len(results)])
-            for index, (outline, materials) in enumerate(self.inputs if self.live else ()):
-                recipe = Recipe(results[index], outline, self.options, tuple(materials), combine=self.combine)
-                sources = self.objects if self.is_one_object else [self.objects[index]]
-                follow(recipe, self.model.objects[index].fill, sources, self.selection, self.onto)
+            for index, result in enumerate(results if self.live else ()):
+                self.make_live(index, result, self.model.objects[index].fill)
         return results
+
+    def make_live(self, index: int, result: bpy.types.Object, fill: Mesh | None) -> Recipe:
+        """Makes the result at an index, which has this fill, follow its sources. Returns its recipe."""
+        outline, materials = self.inputs[index]
+        recipe = Recipe(
+            result, outline, self.options, tuple(materials), combine=self.combine, split=self.split
+        )
+        sources = self.objects if self.is_one_object else [self.objects[index]]
+        follow(recipe, fill, sources, self.selection, self.onto)
+        return recipe
 
 
 @contextmanager

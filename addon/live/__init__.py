@@ -8,7 +8,8 @@
     edits      tells whether the user has changed a mesh's shape, which is then baked
     kinds      what each kind follows, and its recipe: an outline and options
     targets    what a fill lies on, kept for as long as it stays the same
-    rebuild    recipes, through the core, into fills, with any target by `merging`
+    rebuild    recipes whose `digest` has changed into `fills`, with any target by `merging`
+    pieces     the children of a result that is split into objects
     work       finds and stores what the user has changed in a mesh's `layers`
     writing    fills into meshes, with that work from the `nearest` place, and faces in their `slots`
     wrapped    where that work is looked for on a mesh that lies on a target

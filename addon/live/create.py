@@ -98,6 +98,7 @@ def follow(
     inputs = [*sources, onto] if onto else sources
     upstream(result, "FILL", inputs)
     _store(result, "FILL", recipe.options)
+    result.earclip.split, result.earclip.as_objects = recipe.split
     result.earclip.source.object = source
     if selected:
         result.earclip.selection = selection.store(source)

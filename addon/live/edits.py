@@ -36,6 +36,8 @@ def bake(objects: Sequence[Any], depsgraph: Any) -> None:
             obj.matrix_world = placed_by.evaluated_get(depsgraph).matrix_world
         reveal.hide_again(settings, depsgraph.view_layer)
         wiring.disconnect(obj)
+        for child in filter(None, (piece.object for piece in settings.pieces)):
+            _release_piece(child)
         registry.discard(obj)
         status.clear(obj)
         erase(obj)
@@ -46,6 +48,14 @@ def bake(objects: Sequence[Any], depsgraph: Any) -> None:
         for source, name in selections:
             selection.discard(source, name)
         obj.update_tag()
+
+
+def _release_piece(child: Any) -> None:
+    wiring.disconnect(child)
+    if child.earclip.carried_as == "NONE":  # or else another fill has it as its source
+        erase(child)
+    if child.type == "MESH":
+        erase(child.data)
 
 
 def sha1(*chunks: Any) -> str:

@@ -43,6 +43,8 @@ def in_frame(fill: _Mesh | None, frame: Floats | None) -> _Mesh | None:
     axes = frame[:3, :3]
     turn = np.linalg.pinv(axes)  # of normals, as rows
     changes: dict[str, Any] = {"vertices": in_3d(fill.vertices) @ axes.T + frame[:3, 3]}
+    if fill.pivots is not None:
+        changes["pivots"] = fill.pivots @ axes.T + frame[:3, 3]
     if fill.normals is not None:
         changes["normals"] = unit(fill.normals @ turn).astype(np.float32)
     if fill.flat is None:  # or else the normal is that of `flat`, which stays in the source's space

@@ -14,6 +14,7 @@ from ..core.model.wording import FOR_SCRIPTS, worded
 from ..scene.units import panel_wording
 from . import carrying, migration, registry, settings, status, targets, wiring
 from .cache import CACHE
+from .pieces import spares
 from .refresh import refresh
 
 _busy = False
@@ -36,6 +37,8 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
         if depsgraph.mode == "VIEWPORT":
             objects = [watch.obj for watch in watches.values()]
             wiring.release_interface(objects, depsgraph)
+            if depsgraph == depsgraph.view_layer.depsgraph:  # and not an exporter's
+                spares.tidy(objects)
             if depsgraph.id_type_updated("SCENE") or depsgraph.id_type_updated("COLLECTION"):
                 carrying.tidy(objects)  # last, as it may delete some of them
     finally:

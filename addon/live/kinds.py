@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,13 +16,17 @@ from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.option_specs import OptionSpec
 from ..core.model.options import OPTION_SPECS, Options
 from ..core.model.outline import Outline
+from ..core.model.split import NO_SPLIT, Split
+from ..pieces.islands import combined_pieces
+from ..pieces.piece import Pieces
+from ..pieces.splitting import check_split, pieces_of
 from ..scene.properties import option_values
 from ..sources import Source, empty_if_no_area, read_objects, world_matrices
 from ..sources.operands import OperandSources, operands_of
 from . import radar, selection, targets
 from .controls import polygon_outline
 from .frames import frame_of
-from .settings import PROPERTY, SMOOTH, TargetLink, has_target, selections_of
+from .settings import PROPERTY, SMOOTH, TargetLink, has_target, notes_of, selections_of
 from .side import keep_side
 from .wiring import keyed_curves, may_rise, moves_by_itself
 
@@ -44,6 +48,13 @@ class Recipe:
     onto: targets.Onto | None = None
     further: tuple[Outline, ...] = ()  # those that are not combined, but merged with the target in turn
     frame: Floats | None = None  # (4, 4) from the fill's space to the object's, if they differ
+    split: Split = NO_SPLIT
+    find_pieces: Callable[[], Pieces] | None = None  # which takes time, so it is left until a rebuild is due
+
+    @property
+    def has_children(self) -> bool:
+        """Returns whether the fill goes into children of the object, and not into its own mesh."""
+        return bool(self.split.makes_objects or self.obj.type == "EMPTY")
 
 
 class Kind(NamedTuple):
@@ -77,6 +88,8 @@ def read_recipe(obj: Any, inputs: list[Any], depsgraph: Any) -> Recipe:
 
 def _read_fill(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any) -> None:
     combine, options = evaluated.earclip.combine, recipe.options
+    recipe.split = Split(evaluated.earclip.split, evaluated.earclip.as_objects)
+    check_split(recipe.split, options, combine)
     count = len(inputs) - options.has_target if combine != "NONE" or options.merges else 1
     recipe.frame = frame_of(recipe.obj, inputs[-1 if options.merges else 0], depsgraph)
     if options.has_target:
@@ -87,10 +100,11 @@ def _read_fill(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any
     if combine != "NONE":
         found = operands_of([each.name for each in inputs], sources, world_matrices(inputs, depsgraph))
         recipe.operands, recipe.materials, recipe.warnings = found, found.materials, found.warnings
-        recipe.combine = combine
+        recipe.combine, recipe.find_pieces = combine, partial(combined_pieces, found, combine, options)
         return
     first, *others = sources
     recipe.outline, recipe.materials, recipe.warnings = first.outline, first.materials, first.warnings
+    recipe.find_pieces = partial(pieces_of, inputs[0], first.outline, recipe.split.by, options, depsgraph)
     for source in others:
         outline, known = source.outline, recipe.materials or (None,)
         own = np.zeros(len(outline.starts) - 1, np.int64) if outline.materials is None else outline.materials
@@ -166,5 +180,5 @@ def _sources(obj: Any, count: int, options: Options, depsgraph: Any) -> list[Sou
         sources.append(found)
     outline = sources[0].outline
     if len(outline.points) and (outline.fronts is None or not outline.fronts.any()):  # faces bring their own
-        keep_side(outline, obj.data.earclip)
+        keep_side(outline, notes_of(obj))
     return sources

@@ -13,9 +13,12 @@ from ..scene.progress import progress_indicator
 from . import carrying, edits, migration, reveal, status, wiring
 from .dependencies import SHAPE, upstream
 from .kinds import kind_of, links_of, read_recipe
+from .pieces import copies
+from .pieces.records import objects_of
+from .pieces.updating import is_in_use
 from .rebuild import rebuild
 from .registry import Watch
-from .settings import FORMAT_VERSION, TargetLink, has_target, is_from_library, is_live
+from .settings import FORMAT_VERSION, TargetLink, has_target, is_from_library, is_live, notes_of
 
 
 def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
@@ -40,16 +43,23 @@ def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
     done: set[Watch] = set()
     while pending:
         # A mesh that follows another live mesh waits until that one is rebuilt and evaluated.
-        meshes = {watch.obj.data.session_uid for watch in pending}
+        meshes = {mesh for watch in pending for mesh in _meshes_of(watch.obj)}
         ready = [watch for watch in pending if meshes.isdisjoint(watch.upstream)] or list(pending)
-        rebuilt = _rebuild_all({watch.obj: pending.pop(watch) for watch in ready}, depsgraph)
+        changed = _rebuild_all({watch.obj: pending.pop(watch) for watch in ready}, depsgraph)
         done.update(ready)
         for watch in ready:  # a new mesh is among the next updates, so they need not be searched for it
-            watch.due = watch.obj.data.session_uid in rebuilt
+            # Nor does any update tell a result that one of its pieces has left Edit Mode.
+            watch.due = watch.obj in changed or bool(watch.obj.earclip.problem and is_in_use(watch.obj))
+        rebuilt = {mesh for obj in changed for mesh in _meshes_of(obj)}
         followers = [watch for watch in watches.values() if not rebuilt.isdisjoint(watch.upstream)]
         if followers := [watch for watch in followers if watch not in done]:
             depsgraph.update()
             pending |= _prepare_all(followers, watches, depsgraph)
+
+
+def _meshes_of(obj: Any) -> list[int]:
+    """Returns the session_uid of each mesh that a rebuild of a live object may write to."""
+    return [each.data.session_uid for each in (obj, *objects_of(obj)) if each.type == "MESH"]
 
 
 def _is_in(depsgraph: Any, watch: Watch) -> bool:
@@ -68,9 +78,10 @@ def _prepare_all(touched: list[Watch], watches: dict[int, Watch], depsgraph: Any
             inputs = [link.object for link in links_of(obj.earclip)]
             watch.target = obj.earclip.onto.session_uid if obj.earclip.onto else 0
             if inputs != watch.inputs:
+                copies.separate(obj, (other.obj for other in watches.values()))
                 _check_links(obj.earclip)
                 outdated |= _wire(watch, inputs)
-            if wiring.keep_placement(obj):
+            if wiring.keep_placement(obj) and obj.type == "MESH":
                 edits.note_basis(obj)
             kind_of(obj).lay_out(obj)
             prepared[watch] = inputs
@@ -91,7 +102,8 @@ def _bake_edited(touched: list[Watch], depsgraph: Any) -> list[Watch]:
                 raise OutlineError(f"it was saved by a newer Earclip, in format {obj.earclip.version}")
             if obj.type == "MESH" and not edits.is_in_use(obj):
                 migration.upgrade(obj)
-            if obj.type == "MESH" and (edits.is_in_use(obj) or not edits.was_edited(obj)):
+            is_intact = obj.type == "MESH" and (edits.is_in_use(obj) or not edits.was_edited(obj))
+            if is_intact or obj.type == "EMPTY":
                 unedited.append(watch)
             elif is_from_library(obj):
                 raise OutlineError("its mesh was edited, and a rebuild would lose that")
@@ -103,7 +115,9 @@ def _bake_edited(touched: list[Watch], depsgraph: Any) -> list[Watch]:
 
 def _separate_meshes(touched: list[Watch], watches: dict[int, Watch]) -> None:
     """Gives linked duplicates and library overrides meshes of their own, as their settings may differ."""
-    if shared := {watch.obj.data for watch in touched if watch.obj.data.users > 1}:
+    if shared := {
+        watch.obj.data for watch in touched if watch.obj.type == "MESH" and watch.obj.data.users > 1
+    }:
         sharing = [watch.obj for watch in watches.values() if watch.obj.data in shared]
         users = Counter(obj.data for obj in sharing)
         # The mesh stays with a library's own object, or else with the oldest.
@@ -145,12 +159,13 @@ def _wire(watch: Watch, inputs: list[Any]) -> bool:
     return outdated
 
 
-def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[int]:
-    """Returns the session_uid of each mesh that changed when the objects were rebuilt from their inputs."""
+def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[Any]:
+    """Returns the objects that changed when they were rebuilt from their inputs."""
     recipes = []
     for obj, inputs in inputs_of.items():
         with _reporting([obj]):
-            _check_replaceable(obj)
+            if obj.type == "MESH":
+                _check_replaceable(obj)
             recipes.append(read_recipe(obj, inputs, depsgraph))
             status.clear(obj)
     rebuilt = set()
@@ -161,8 +176,8 @@ def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[int]:
             if error:
                 status.report(obj, str(error))
                 continue
-            rebuilt.add(obj.data.session_uid)
-            if warning := obj.data.earclip.warning:
+            rebuilt.add(obj)
+            if warning := notes_of(obj).warning:
                 status.log(obj, f"is filled in part: {warning}")
     for obj, inputs in inputs_of.items():  # only now, as the last good mesh has to stay in its place
         if kind_of(obj).follows_shape and not obj.earclip.problem:

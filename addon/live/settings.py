@@ -177,9 +177,15 @@ class EarclipPiece(PropertyGroup):
     __annotations__ = _overridable(
         {
             "object": PointerProperty(type=Object),
+            "split": StringProperty(),
             "text": StringProperty(),
+            "points": StringProperty(subtype="BYTE_STRING"),
+            "point_count": IntProperty(),
             "place": FloatVectorProperty(size=(4, 4), subtype="MATRIX"),
+            "home": FloatVectorProperty(size=(4, 4), subtype="MATRIX"),
+            "parent_inverse": FloatVectorProperty(size=(4, 4), subtype="MATRIX"),
             "is_spare": BoolProperty(),
+            "has_own_materials": BoolProperty(),
         }
     )
 
@@ -215,6 +221,8 @@ class EarclipSettings(PropertyGroup):
             "split": spec_property(SPLIT, changed, options=set()),
             "as_objects": spec_property(AS_OBJECTS, changed, options=set()),
             "pieces": CollectionProperty(type=EarclipPiece),
+            "last_basis": FloatVectorProperty(size=(4, 4), subtype="MATRIX", options={"HIDDEN"}),
+            "last_frame": FloatVectorProperty(size=(4, 4), subtype="MATRIX", options={"HIDDEN"}),
             "notes": PointerProperty(type=EarclipNotes),  # of an Empty, which has no mesh to keep them
             "carries": BoolProperty(options={"HIDDEN"}),  # its sources are its children, and do not place it
             "hide_target": BoolProperty(

@@ -88,6 +88,27 @@ def have_materials(obj: Any, materials: Slots) -> list[bool]:
     return [bool(material) or position in given for position, material in enumerate(materials or (None,))]
 
 
+def chosen_materials(obj: Any, materials: Slots) -> tuple[Any, ...]:
+    """Returns the sources' materials, or in their place those that the user has given a live mesh."""
+    if obj.type != "MESH":
+        return tuple(materials)
+    shown = dict(enumerate(_shown(obj)))
+    given = {(use.position, use.material): shown.get(use.slot) for use in _listed(obj.data.earclip)}
+    chosen = tuple(given.get((position, each)) or each for position, each in enumerate(materials or (None,)))
+    return chosen if any(chosen) else tuple(materials)
+
+
+def give_materials(obj: Any, materials: Slots) -> None:
+    """Puts these materials into a mesh's first slots, in a way that does not count as the user's work."""
+    slots = obj.data.materials
+    for slot, material in enumerate(materials):
+        if slot < len(slots):
+            slots[slot] = material
+        else:
+            slots.append(material)
+    _note_slots(obj)
+
+
 def slots_changed(obj: Any) -> bool:
     """Returns whether the slots hold other materials than when they were last noted."""
     return _shown(obj) != [each.material for each in obj.data.earclip.slots]

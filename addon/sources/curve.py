@@ -21,7 +21,7 @@ from .splines import contrary_rings, reverse_rings, splines_outline
 def read_plain(obj: Any) -> Source | None:
     """Returns the outline straight from the splines, or None if Blender has to evaluate the object first."""
     curve = obj.data
-    if obj.modifiers or curve.shape_keys or curve.animation_data or _changes_after_sampling(obj, []):
+    if obj.modifiers or curve.shape_keys or curve.animation_data or changes_after_sampling(obj, []):
         return None
     splines = curve.splines.values()
     return None if _has_nurbs(splines) else _source(obj, splines_outline(splines))
@@ -32,12 +32,12 @@ def read_evaluated(obj: Any, depsgraph: bpy.types.Depsgraph) -> Source:
     curve = obj.data
     stack = modifiers.working(obj, modifiers.RENDER if depsgraph.mode == "RENDER" else modifiers.VIEWPORT)
     editing = obj.original.mode == "EDIT" and obj.type == "CURVE"
-    resolution = _render_resolution(curve, depsgraph)
+    resolution = render_resolution(curve, depsgraph)
     # Only Blender knows a NURBS spline's custom knots, and the hooks on a curve in Edit Mode.
     # But the wire that it makes of a bare curve has the viewport's resolution, even in a render.
     has_knots = _has_nurbs(curve.splines) and not resolution
     prefers_mesh = has_knots or (editing and not all(map(modifiers.gives_body, stack)))
-    if _changes_after_sampling(obj, stack) or (prefers_mesh and not _has_faces(curve)):
+    if changes_after_sampling(obj, stack) or (prefers_mesh and not has_faces(curve)):
         return _read_as_mesh(obj, stack, depsgraph)
     outline = splines_outline(curve.splines, resolution) if editing else _sampled(obj, depsgraph)[0]
     return _source(obj, outline)
@@ -48,8 +48,8 @@ def needs_stripping(obj: Any) -> bool:
     if obj.mode == "EDIT":
         return True
     stack = modifiers.working(obj)
-    needs_mesh = _changes_after_sampling(obj, stack) or _has_nurbs(obj.data.splines)
-    return needs_mesh and (_has_faces(obj.data) or any(map(modifiers.gives_body, stack)))
+    needs_mesh = changes_after_sampling(obj, stack) or _has_nurbs(obj.data.splines)
+    return needs_mesh and (has_faces(obj.data) or any(map(modifiers.gives_body, stack)))
 
 
 def strip(copy: Any) -> None:
@@ -57,7 +57,7 @@ def strip(copy: Any) -> None:
     curve, stack = copy.data, modifiers.working(copy)
     bound = modifiers.bound_to_mesh(stack)
     if not bound:
-        if _has_faces(curve) and _changes_after_sampling(copy, stack):
+        if has_faces(curve) and changes_after_sampling(copy, stack):
             _force_mesh(copy, modifiers.leading_deformers(stack))
         if _has_body(curve):
             curve.animation_data_clear()  # or it would grow its body back
@@ -95,7 +95,7 @@ def _read_as_mesh(obj: Any, stack: list[Any], depsgraph: bpy.types.Depsgraph) ->
         obj.to_mesh_clear()
     outline.fronts = outline.beside = None  # a curve's side and planes do not depend on how Blender filled it
     lacks_something = curve.offset or obj.type == "FONT" or len(obj.material_slots) > 1
-    warnings = _restore_wire(outline, obj, depsgraph) if lacks_something and not _has_faces(curve) else ()
+    warnings = _restore_wire(outline, obj, depsgraph) if lacks_something and not has_faces(curve) else ()
     return with_loose_points(_source(obj, outline, warnings), points)
 
 
@@ -123,7 +123,7 @@ def _sampled(obj: Any, depsgraph: bpy.types.Depsgraph) -> tuple[Outline, Bools]:
     """Returns the splines after the modifiers on their control points, and which were turned round."""
     try:
         splines = obj.to_curve(depsgraph, apply_modifiers=True).splines.values()
-        outline = splines_outline(splines, _render_resolution(obj.data, depsgraph))
+        outline = splines_outline(splines, render_resolution(obj.data, depsgraph))
         is_text = obj.type == "FONT"
         turned = contrary_rings(splines, outline) if is_text else np.zeros(len(outline.starts) - 1, np.bool_)
     finally:
@@ -141,12 +141,12 @@ def _source(obj: Any, outline: Outline, warnings: tuple[str, ...] = ()) -> Sourc
     return source_of(obj, outline, warnings)
 
 
-def _render_resolution(curve: Any, depsgraph: bpy.types.Depsgraph) -> int:
+def render_resolution(curve: Any, depsgraph: bpy.types.Depsgraph) -> int:
     """Returns the resolution that replaces each spline's own in a render, or else 0."""
     return int(curve.render_resolution_u) if depsgraph.mode == "RENDER" else 0
 
 
-def _changes_after_sampling(obj: Any, stack: list[Any]) -> bool:
+def changes_after_sampling(obj: Any, stack: list[Any]) -> bool:
     """Returns whether something moves the outline's points, rather than the splines' control points."""
     if obj.data.offset or obj.parent_type in DEFORMING_PARENTS:
         return True
@@ -161,5 +161,5 @@ def _has_body(curve: Any) -> bool:
     return bool(curve.extrude or (curve.bevel_object if curve.bevel_mode == "OBJECT" else curve.bevel_depth))
 
 
-def _has_faces(curve: Any) -> bool:
+def has_faces(curve: Any) -> bool:
     return _has_body(curve) or (curve.dimensions == "2D" and curve.fill_mode != "NONE")

@@ -9,7 +9,7 @@ import pytest
 from addon import api
 from addon.core.model.options import Options
 from addon.core.model.outline import Outline
-from addon.live.rebuild import recipe_digest
+from addon.live.digest import recipe_digest
 from addon.live.settings import FORMAT_VERSION, is_live
 from addon.scene.attributes import attribute, column
 from tests.live.scenes import area, reopen

@@ -4,7 +4,7 @@ import pytest
 
 from addon.api import OutlineError, fill
 from addon.core.model.options import Options
-from addon.live.rebuild import recipe_digest
+from addon.live.digest import recipe_digest
 from addon.sources import read_objects
 from tests.live.scenes import key
 from tests.scenes import area, area_by_material, link, normals, positions, square

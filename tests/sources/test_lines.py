@@ -6,7 +6,7 @@ import pytest
 
 from addon.api import fill
 from addon.core.model.options import Options
-from addon.live.rebuild import recipe_digest
+from addon.live.digest import recipe_digest
 from addon.sources import read_objects
 from tests.scenes import add_spline, area, curve_object, edit, mesh_object, select, square
 

@@ -1,0 +1,10 @@
+"""An outline taken apart into pieces, each of which is filled by itself.
+
+piece      the types
+splitting  the way in: what can be split, and into which pieces
+text       letters, words and lines
+islands    connected areas, of any outline or combination
+standing   pieces on a target
+meshes     a piece's mesh round its own origin, or those of all as one
+objects    the names and the places of the pieces' objects
+"""
