@@ -13,6 +13,7 @@ _MODULES = (
     ".ui.text",
     ".ui.live_operators",
     ".ui.live_buttons",
+    ".ui.import_panel",
     ".ui.live_panel",
     ".ui.import_files",
     ".ui.export_3mf",

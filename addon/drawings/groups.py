@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.base.arrays import Floats, owners
 from ..core.base.vectors import box_of
-from ..core.model.errors import NoAreaError, OutlineError
+from ..core.model.errors import NoAreaError, OutlineError, ShrunkError
 from ..core.model.options import Options
 from ..core.model.outline import Outline
 from ..core.model.wording import option_name
@@ -88,7 +88,7 @@ class Mosaic:
         """Returns the error, or one that says why nothing is filled if that is known."""
         if shown:
             offset = option_name("offset")
-            return OutlineError(f"nothing is left of it after the {offset}; bring that closer to 0")
+            return ShrunkError(f"nothing is left of it after the {offset}; bring that closer to 0")
         if self.painter.colors_cut:
             return OutlineError("nothing to fill: all that it shows is in a cut color")
         if self._joined.warnings:

@@ -32,15 +32,17 @@ class Importer:
 
     def read(self, path: Path, format: Format) -> Drawing:
         """Returns the drawing in a file. An error carries the file's name."""
-        options, settings = self.options, format.settings(self.settings)
-        is_opaque = options.makes_solid or options.merges
-        host = replace(self.host, makes_solid=is_opaque, strokes_lines=options.stroke > 0)
-        with _naming(path):
-            drawing = format.read(path, settings, host)
+        settings = format.settings(self.settings)
+        with naming(path):
+            drawing = format.read(path, settings, host_for(self.host, self.options))
         drawing.notes += unlikely_size_notes(drawing, settings)
-        if drawing.map_origin and drawing.map_origin not in host.map_origins:
-            self.host = replace(self.host, map_origins=(*host.map_origins, drawing.map_origin))
+        self.line_up_with(drawing)
         return drawing
+
+    def line_up_with(self, drawing: Drawing) -> None:
+        """Makes later maps line up with this drawing, if it is one."""
+        if drawing.map_origin and drawing.map_origin not in self.host.map_origins:
+            self.host = replace(self.host, map_origins=(*self.host.map_origins, drawing.map_origin))
 
     def fill(
         self, path: Path, format: Format, progress: Progress = no_progress, onto: Target | None = None
@@ -48,15 +50,20 @@ class Importer:
         """Returns the model of a file, which may go `onto` a target. An error carries the file's name."""
         drawing, settings = self.read(path, format), format.settings(self.settings)
         progress(_SHARE_OF_READING)
-        with _naming(path):
+        with naming(path):
             rest = step_of(progress, _SHARE_OF_READING, 1)
             model = fill_drawing(drawing, self.options, settings, self.host.metres_per_unit, rest, onto)
         model.name = path.stem
         return model
 
 
+def host_for(host: Host, options: Options) -> Host:
+    """Returns the host with what a reader needs to know of the options."""
+    return replace(host, makes_solid=options.makes_solid or options.merges, strokes_lines=options.stroke > 0)
+
+
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> Iterator[None]:
     """Gives the file's name to an `OutlineError`, and makes one of running out of memory."""
     try:
         yield

@@ -12,6 +12,7 @@
     pieces     the children of a result that is split into objects
     work       finds and stores what the user has changed in a mesh's `layers`
     writing    fills into meshes, with that work from the `nearest` place, and faces in their `slots`
+    imports    files that stay editable, which come with their outlines in place of following any
     wrapped    where that work is looked for on a mesh that lies on a target
 
 Originals stand still during a render, so whatever can be animated is read from the evaluated copy

@@ -109,6 +109,8 @@ def was_edited(obj: Any) -> bool:
     elif noted != now and _transform_was_applied(obj, positions, noted.topology == now.topology):
         if noted.topology != now.topology:
             obj.data.flip_normals()  # back, so that each corner has the values that it was built with
+        if obj.earclip.kind == "FILE":  # its drawing stays where it is, as a carried source would
+            obj.earclip.frame = obj.matrix_basis.inverted_safe() @ obj.data.earclip.basis @ obj.earclip.frame
         note_mesh(obj)
     else:
         return True

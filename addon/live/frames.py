@@ -28,7 +28,10 @@ def frame_of(result: Any, anchor: Any, depsgraph: Any) -> Floats | None:
     if not result.earclip.carries:
         return None
     placed = anchor.evaluated_get(depsgraph)
-    if anchor.parent == result and not anchor.constraints:  # exact, so that moving both rebuilds nothing
+    is_child = (
+        placed.parent and placed.parent.original == result
+    )  # as evaluated: it may just have been made one
+    if is_child and not anchor.constraints:  # exact, so that moving both rebuilds nothing
         matrix = placed.matrix_parent_inverse @ placed.matrix_basis
     else:
         matrix = result.evaluated_get(depsgraph).matrix_world.inverted_safe() @ placed.matrix_world

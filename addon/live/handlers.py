@@ -14,6 +14,7 @@ from ..core.model.wording import FOR_SCRIPTS, worded
 from ..scene.units import panel_wording
 from . import carrying, migration, registry, settings, status, targets, wiring
 from .cache import CACHE
+from .imports import models, parts, paths
 from .pieces import spares
 from .refresh import refresh
 
@@ -33,6 +34,7 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
         if watches := registry.watches():
             with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)), caching(CACHE):
                 refresh(watches, scene, depsgraph)
+            parts.remove_left()
         targets.keep_only({watch.target for watch in watches.values()})
         if depsgraph.mode == "VIEWPORT":
             objects = [watch.obj for watch in watches.values()]
@@ -54,6 +56,7 @@ def _before_load(*_: Any) -> None:
     targets.keep_only(())
     registry.forget()
     status.forget()
+    models.forget()
     CACHE.clear()
 
 
@@ -77,6 +80,9 @@ _HANDLERS = (
     ("redo_pre", _before_undo),
     ("load_pre", _before_load),
     ("load_post", _after_load),
+    ("save_pre", paths.before_save),
+    ("save_post", paths.after_save),
+    ("save_post_fail", paths.after_save),
 )
 
 

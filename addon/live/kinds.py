@@ -31,7 +31,7 @@ from .side import keep_side
 from .wiring import keyed_curves, may_rise, moves_by_itself
 
 # An animated `inflate` goes no lower. It cannot be seen, and still gives the cushion's faces.
-_LEAST_INFLATE = 1e-6
+LEAST_INFLATE = 1e-6
 
 
 @dataclass(eq=False)
@@ -63,7 +63,7 @@ class Kind(NamedTuple):
     links: Callable[[Any], list[Any]]  # from its settings
     role: str  # what messages call a followed object
     follows_shape: bool  # of those objects, and the place of the first; else only their places
-    read: Callable[[Recipe, Any, list[Any], Any], None]  # completes a recipe: see `_read_fill`
+    read: Callable[[Recipe, Any, list[Any], Any], None] = lambda *_: None  # completes a recipe
     lay_out: Callable[[Any], None] = lambda obj: None  # the objects that go with it
 
 
@@ -134,6 +134,8 @@ KINDS = {
     "FILL": Kind(_fill_links, "source", True, _read_fill),
     "POLYGON": Kind(lambda settings: list(settings.controls), "control", False, _read_polygon),
     "RADAR": Kind(lambda settings: [], "", False, _read_chart, radar.lay_out),
+    # An import has recipes of its own, in `imports/`.
+    "FILE": Kind(lambda settings: [TargetLink(settings)] * has_target(settings), "target", True),
 }
 
 
@@ -145,9 +147,9 @@ def _options(settings: Any, on_target: bool) -> Options:
         numbers = [spec for spec in OPTION_SPECS if not isinstance(values[spec.name], str)]
         values |= {spec.name: _without_overshoot(settings, spec) for spec in numbers}
         options = _checked_options(**values)
-    is_deflated = options.inflate < _LEAST_INFLATE and not options.roof_pitch
+    is_deflated = options.inflate < LEAST_INFLATE and not options.roof_pitch
     if is_deflated and may_rise(settings.id_data.original, f"{PROPERTY}.inflate"):
-        return _checked_options(**values | {"inflate": _LEAST_INFLATE})
+        return _checked_options(**values | {"inflate": LEAST_INFLATE})
     return options
 
 

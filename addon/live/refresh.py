@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import chain
 from typing import Any
 
 from ..core.base.progress import no_progress
@@ -12,13 +13,15 @@ from ..core.model.errors import OutlineError
 from ..scene.progress import progress_indicator
 from . import carrying, edits, migration, reveal, status, wiring
 from .dependencies import SHAPE, upstream
+from .imports.rebuild import rebuild_imports
+from .imports.sharing import share
 from .kinds import kind_of, links_of, read_recipe
 from .pieces import copies
 from .pieces.records import objects_of
 from .pieces.updating import is_in_use
 from .rebuild import rebuild
 from .registry import Watch
-from .settings import FORMAT_VERSION, TargetLink, has_target, is_from_library, is_live, notes_of
+from .settings import FORMAT_VERSION, TargetLink, has_target, is_from_library, is_import, is_live, notes_of
 
 
 def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
@@ -34,6 +37,8 @@ def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
     all_due = all(watch.due for watch in watches.values())
     updated = set() if all_due else {update.id for update in depsgraph.updates}
     touched = [w for w in watches.values() if w.due or w.obj.evaluated_get(depsgraph) in updated]
+    parts = share([watch.obj for watch in touched], depsgraph)
+    touched = list(dict.fromkeys([*touched, *(watches[obj.session_uid] for obj in parts)]))
     if depsgraph.mode == "VIEWPORT":
         for watch in watches.values() if scene_changed else touched:
             reveal.update(watch.obj, depsgraph.view_layer)
@@ -50,6 +55,9 @@ def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
         for watch in ready:  # a new mesh is among the next updates, so they need not be searched for it
             # Nor does any update tell a result that one of its pieces has left Edit Mode.
             watch.due = watch.obj in changed or bool(watch.obj.earclip.problem and is_in_use(watch.obj))
+            if watch.obj in changed and watch.target and depsgraph.mode == "VIEWPORT":  # it may have merged
+                with _reporting([watch.obj]):
+                    carrying.update(watch.obj)
         rebuilt = {mesh for obj in changed for mesh in _meshes_of(obj)}
         followers = [watch for watch in watches.values() if not rebuilt.isdisjoint(watch.upstream)]
         if followers := [watch for watch in followers if watch not in done]:
@@ -161,18 +169,21 @@ def _wire(watch: Watch, inputs: list[Any]) -> bool:
 
 def _rebuild_all(inputs_of: dict[Any, list[Any]], depsgraph: Any) -> set[Any]:
     """Returns the objects that changed when they were rebuilt from their inputs."""
-    recipes = []
+    recipes, parts = [], []
     for obj, inputs in inputs_of.items():
         with _reporting([obj]):
             if obj.type == "MESH":
                 _check_replaceable(obj)
-            recipes.append(read_recipe(obj, inputs, depsgraph))
+            if is_import(obj):
+                parts.append(obj)
+            else:
+                recipes.append(read_recipe(obj, inputs, depsgraph))
             status.clear(obj)
     rebuilt = set()
     # A render runs in a thread that must not touch the window.
     indicator = progress_indicator(0, 1) if depsgraph.mode == "VIEWPORT" else nullcontext(no_progress)
-    with _reporting([recipe.obj for recipe in recipes]), indicator as progress:
-        for obj, error in rebuild(recipes, progress):
+    with _reporting([*parts, *(recipe.obj for recipe in recipes)]), indicator as progress:
+        for obj, error in chain(rebuild(recipes, progress), rebuild_imports(parts, depsgraph, progress)):
             if error:
                 status.report(obj, str(error))
                 continue

@@ -17,11 +17,12 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Material, Object, PropertyGroup
+from bpy.types import Material, Object, PropertyGroup, Text
 
 from ..core.model.option_specs import Group, Kind, OptionSpec
 from ..core.model.options import COMBINE
 from ..core.model.split import AS_OBJECTS, SPLIT
+from ..formats.settings import SETTING_SPECS
 from ..scene.properties import option_properties, spec_property
 from .callbacks import changed, is_another_object, may_be_target, problem, relinked, retargeted
 
@@ -145,6 +146,19 @@ class EarclipUse(PropertyGroup):
     }
 
 
+class EarclipPaint(PropertyGroup):
+    """Holds the material of one of a file's colours, gradients or pictures, whose key is the `name`."""
+
+    __annotations__ = {
+        "material": PointerProperty(type=Material),
+        "color": StringProperty(),
+        "rest": StringProperty(),
+        "box": FloatVectorProperty(size=4),
+        "seen_in": StringProperty(),
+        "is_shown": BoolProperty(),
+    }
+
+
 class EarclipNotes(PropertyGroup):
     """Holds notes on the last rebuild, as `Mesh.earclip`, where undo and reload keep them true."""
 
@@ -166,6 +180,7 @@ class EarclipNotes(PropertyGroup):
         "built_without_uvs": BoolProperty(),
         "slots": CollectionProperty(type=EarclipUse),
         "uses": CollectionProperty(type=EarclipUse),
+        "paints": CollectionProperty(type=EarclipPaint),
         "uv_maps": CollectionProperty(type=EarclipName),
         "vertex_groups": CollectionProperty(type=EarclipName),
     }
@@ -190,6 +205,45 @@ class EarclipPiece(PropertyGroup):
     )
 
 
+class EarclipBytes(PropertyGroup):
+    """Holds compressed bytes and their digest, as `Text.earclip`."""
+
+    __annotations__ = {"digest": StringProperty(), "data": StringProperty(subtype="BYTE_STRING")}
+
+
+def _import_properties() -> dict[str, Any]:
+    """Returns the properties that only a live import uses."""
+    texts = ("import_id", "format", "full_path", "own_origin", "part", "given", "shared")
+    identity = [[float(row == column) for column in range(4)] for row in range(4)]
+    relative: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+    return {
+        **{name: StringProperty(options={"HIDDEN"}) for name in texts},
+        **{spec.name: spec_property(spec, changed) for spec in SETTING_SPECS},
+        "filepath": StringProperty(
+            name="File", description="The file that Reload reads", subtype="FILE_PATH", options=relative
+        ),
+        "drawing": PointerProperty(type=Text),
+        "known_parts": PointerProperty(type=Text),
+        "metres_per_unit": FloatProperty(default=1.0, options={"HIDDEN"}),
+        "frame": FloatVectorProperty(size=(4, 4), subtype="MATRIX", default=identity, options={"HIDDEN"}),
+        "slide": FloatVectorProperty(
+            name="Slide",
+            description="Move the drawing over its target",
+            size=2,
+            subtype="TRANSLATION",
+            step=1,
+            update=changed,
+        ),
+        "turn": FloatProperty(
+            name="Turn",
+            description="Turn the drawing on its target",
+            subtype="ANGLE",
+            step=100,
+            update=changed,
+        ),
+    }
+
+
 class EarclipSettings(PropertyGroup):
     """Holds the settings of a live object, as `Object.earclip`."""
 
@@ -197,7 +251,12 @@ class EarclipSettings(PropertyGroup):
         {
             "version": IntProperty(description="The stored format; 0 when not live", options={"HIDDEN"}),
             "kind": EnumProperty(
-                items=[("POLYGON", "Polygon", ""), ("FILL", "Fill", ""), ("RADAR", "Radar Chart", "")],
+                items=[
+                    ("POLYGON", "Polygon", ""),
+                    ("FILL", "Fill", ""),
+                    ("RADAR", "Radar Chart", ""),
+                    ("FILE", "Import", ""),
+                ],
                 options={"HIDDEN"},
             ),
             "problem": StringProperty(description="Why the mesh is not up to date", get=problem),
@@ -212,7 +271,7 @@ class EarclipSettings(PropertyGroup):
             "onto": PointerProperty(
                 type=Object,
                 name="Target",
-                description="The object on whose surface the fill lies; with none, it is flat",
+                description="The object on whose surface it lies; with none, it is flat",
                 poll=may_be_target,
                 update=retargeted,
             ),
@@ -256,6 +315,7 @@ class EarclipSettings(PropertyGroup):
                 items=[(way, way, "") for way in ("HIDDEN", "DISABLED", "COLLECTION", "SELECTED")],
                 options={"HIDDEN", "ENUM_FLAG"},
             ),
+            **_import_properties(),
             **option_properties(changed),
         },
         # An override cannot add objects to its collection or remove them, as the last four would need.
@@ -263,13 +323,28 @@ class EarclipSettings(PropertyGroup):
     )
 
 
-_CLASSES = (EarclipLink, EarclipAxis, EarclipName, EarclipUse, EarclipNotes, EarclipPiece, EarclipSettings)
+_CLASSES = (
+    EarclipLink,
+    EarclipAxis,
+    EarclipName,
+    EarclipUse,
+    EarclipPaint,
+    EarclipNotes,
+    EarclipPiece,
+    EarclipBytes,
+    EarclipSettings,
+)
 
 
 def is_live(obj: Any) -> bool:
     """Returns whether an object is a live mesh, or the Empty over the pieces of one."""
     # Asked first, because reading the group would add it to the object.
     return bool(obj.type in ("MESH", "EMPTY") and obj.is_property_set(PROPERTY) and obj.earclip.version > 0)
+
+
+def is_import(obj: Any) -> bool:
+    """Returns whether an object is a part of a live import."""
+    return is_live(obj) and obj.earclip.kind == "FILE"
 
 
 def notes_of(obj: Any) -> Any:
@@ -284,7 +359,7 @@ def is_from_library(obj: Any) -> bool:
 
 def has_target(settings: Any) -> bool:
     """Returns whether a live mesh is meant to lie on a target, even if that has been deleted."""
-    return bool(settings.kind == "FILL" and (settings.onto or settings.onto_name))
+    return bool(settings.kind in ("FILL", "FILE") and (settings.onto or settings.onto_name))
 
 
 def selections_of(settings: Any) -> list[tuple[Any, str]]:
@@ -305,17 +380,19 @@ def is_registered() -> bool:
 
 
 def register() -> None:
-    """Adds the stored properties to objects, meshes and scenes."""
+    """Adds the stored properties to objects, meshes, texts and scenes."""
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
     setattr(Object, PROPERTY, PointerProperty(type=EarclipSettings, override={"LIBRARY_OVERRIDABLE"}))
     setattr(bpy.types.Mesh, PROPERTY, PointerProperty(type=EarclipNotes))
+    setattr(Text, PROPERTY, PointerProperty(type=EarclipBytes))
     setattr(bpy.types.Scene, LOCKED, BoolProperty(options={"HIDDEN"}))
 
 
 def unregister() -> None:
     """Removes the stored properties. Files keep their values."""
     delattr(bpy.types.Scene, LOCKED)
+    delattr(Text, PROPERTY)
     delattr(bpy.types.Mesh, PROPERTY)
     delattr(Object, PROPERTY)
     for cls in reversed(_CLASSES):

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.base.arrays import Ints
+from ..core.base.arrays import Ints, distinct
 from ..core.model.caps import SolidPart
 from ..core.model.mesh import Mesh
 from ..formats.base_slot import BASE_COLOR
 from ..formats.model import PARTS, Slots
+from ..scene.attributes import column
 from ..scene.materials import color_material
 
 _NONE = -1  # for a use's slot, or its position among the sources' materials
@@ -142,6 +143,29 @@ def follow_slots(obj: Any, before: Ints, now: Ints) -> Ints:
         use.slot = _NONE if use.slot == _NONE else moved[use.slot]
     _note_slots(obj)
     return np.array(moved, np.int32)
+
+
+def replace_material(obj: Any, old: Any, new: Any) -> None:
+    """Puts a material in the place of another, in the mesh's slots and in the notes alike."""
+    mesh = obj.data
+    for slot in [slot for slot, material in enumerate(mesh.materials) if material == old]:
+        mesh.materials[slot] = new
+    for noted in (*mesh.earclip.slots, *mesh.earclip.uses):
+        if noted.material == old:
+            noted.material = new
+
+
+def drop_unused_slots(obj: Any) -> bool:
+    """Returns whether it has removed slots of materials that the sources have lost. It keeps the user's."""
+    mesh, shown = obj.data, _shown(obj)
+    uses = [use for use in mesh.earclip.uses if use.slot != _NONE]
+    lost = {use.slot for use in uses if use.material and use.material == shown[use.slot]}
+    lost -= {use.slot for use in uses if use.position != _NONE or use.part in PARTS}
+    if lost:
+        lost -= set(distinct(column(mesh.polygons, "material_index", np.int32)).tolist())
+    for slot in sorted(lost, reverse=True):
+        mesh.materials.pop(index=slot)
+    return bool(lost)
 
 
 def by_use(fill: Mesh, materials: Slots) -> tuple[Ints, list[Use]]:

@@ -46,8 +46,8 @@ def connect(obj: Any, inputs: Sequence[Object], follows_shape: bool) -> bool:
 
 def take_place(obj: Any, inputs: Sequence[Object]) -> None:
     """Makes a fill stand where its first source does or, if its mesh is merged, where its target does."""
-    constraint, wanted = obj.constraints.get(CONSTRAINT), inputs[-1 if notes_of(obj).is_merged else 0]
-    if constraint and constraint.target != wanted:
+    constraint = obj.constraints.get(CONSTRAINT)
+    if constraint and constraint.target != (wanted := inputs[-1 if notes_of(obj).is_merged else 0]):
         constraint.target = wanted
 
 
@@ -158,6 +158,15 @@ def keyed_curves(obj: Any) -> list[Any]:
     return _played(obj.animation_data)
 
 
+def animating_curves(obj: Any) -> list[Any]:
+    """Returns the F-curves of the object's keys, NLA strips and drivers, unless they are muted."""
+    if not (animation := obj.animation_data):
+        return []
+    strips = [strip for track in animation.nla_tracks if not track.mute for strip in track.strips]
+    played = [curve for each in (animation, *strips) for curve in _played(each)]
+    return played + [curve for curve in animation.drivers if not curve.mute]
+
+
 def is_animated(obj: Any) -> bool:
     """Returns whether constraints, keys, strips or drivers may move the object."""
     animation = obj.animation_data
@@ -168,13 +177,11 @@ def is_animated(obj: Any) -> bool:
 
 def may_rise(obj: Any, path: str) -> bool:
     """Returns whether a driver, keys or an NLA strip may take one of an object's properties above 0."""
-    if not (animation := obj.animation_data):
-        return False
-    if (driver := animation.drivers.find(path)) and not driver.mute:
-        return True
-    strips = [strip for track in animation.nla_tracks if not track.mute for strip in track.strips]
-    curves = [curve for each in (animation, *strips) for curve in _played(each) if curve.data_path == path]
-    return any(curve.modifiers or any(key.co.y > 0 for key in curve.keyframe_points) for curve in curves)
+    curves = [curve for curve in animating_curves(obj) if curve.data_path == path]
+    return any(
+        curve.driver or curve.modifiers or any(key.co.y > 0 for key in curve.keyframe_points)
+        for curve in curves
+    )
 
 
 def _played(player: Any) -> list[Any]:

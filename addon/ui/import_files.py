@@ -15,11 +15,14 @@ from ..core.model.option_specs import Kind
 from ..drawings.importing import Importer
 from ..formats.model import Model, lay_out
 from ..formats.table import FORMATS, Format
+from ..live.create import active_collection
+from ..live.imports.create import FileModel, LiveImporter, add
 from ..scene.model import add_files, host_of
-from ..scene.objects import hide_objects, select_only
+from ..scene.objects import hide_objects
 from ..scene.progress import progress_indicator
 from ..scene.properties import option_properties, options_of, spec_property
-from .base import report_errors, report_result, run_for_caller
+from .base import report_errors, report_result, run_for_caller, show_results
+from .fill import set_menu_defaults
 from .import_onto import ONTO_ACTIVE, SIDE, Landing, target_of
 from .onto import TARGET_PROPERTIES, forget_relief, target_specs
 from .options import draw_options
@@ -44,6 +47,7 @@ class _Import(ImportHelper):
         self._from_browser = not self.properties.is_property_set("filepath")
         _forget_last_file(self.properties, self.format)
         forget_relief(self)
+        set_menu_defaults(self.properties)
         return self.invoke_popup(context)  # a dialog for dropped files, else the file browser
 
     def draw(self: Any, context: Any) -> None:
@@ -57,30 +61,48 @@ class _Import(ImportHelper):
             if models and self._from_browser:
                 self._hand_over(models, context.window)
             elif models:
-                self._add(models, context)
-                return {"FINISHED"}
+                try:
+                    self._add(models, context)
+                    return {"FINISHED"}
+                except OutlineError as error:
+                    report_errors(self, [str(error)])
         return {"CANCELLED"}
 
     def _add(self: Any, models: list[Model], context: Any) -> None:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        collection = context.collection
-        if collection.library or collection.override_library:  # nothing can be linked into those
-            collection = context.scene.collection
+        collection = active_collection(context)
         if not (onto := target_of(self, context)):
             lay_out(models)
+        objects = self._add_live([each for each in models if isinstance(each, FileModel)], collection, onto)
         with progress_indicator(_SHARE_OF_FILLING, 1) as show:
-            objects = add_files(models, collection, show)
-        select_only(objects, objects[0])
+            objects += add_files(
+                [each for each in models if not isinstance(each, FileModel)], collection, show
+            )
+        show_results(context, objects, objects[0])
         if onto and self.hide_target and options_of(self).merges:
             hide_objects([onto])
+
+    def _add_live(self: Any, models: list[FileModel], collection: Any, onto: Any) -> list[Any]:
+        """Returns the objects of new live imports. Where they merge, each is the target of the next."""
+        values, objects = self._values(), list[Any]()
+        for model in models:
+            if objects and options_of(self).merges:
+                hide_objects([onto := objects.pop()])
+                values["hide_target"] = True
+            objects += add(model, values, collection, onto)
+        return objects
+
+    def _values(self: Any) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in type(self).__annotations__ if name != "files"}
 
     def _filled(self: Any, context: Any) -> list[Model]:
         """Returns the models of the files that can be filled, and reports on all the files."""
         paths = self._paths()
         try:
             landing = self._landing(context, paths)
-            importer = Importer(options_of(self), self._settings(), host_of(context.scene))
+            kind = LiveImporter if self.live else Importer
+            importer = kind(options_of(self), self._settings(), host_of(context.scene))
         except ValueError as error:
             report_errors(self, [str(error)])
             return []
@@ -127,11 +149,9 @@ class _Import(ImportHelper):
 
         That run's reports would not be shown, which is why this one fills the files.
         """
-        values = {name: getattr(self, name) for name in type(self).__annotations__ if name != "files"}
-        if not self.properties.is_property_set(
-            "size", ghost=False
-        ):  # a target may be chosen in the panel yet
-            del values["size"]
+        values = self._values()
+        if not self.properties.is_property_set("size", ghost=False):
+            del values["size"]  # a target may be chosen in the panel yet
         files = [{"name": file.name} for file in self.files]
         operator = attrgetter(operator_id(self.format))(bpy.ops)
 
@@ -184,10 +204,15 @@ def _operator(format: Format) -> type:
         **TARGET_PROPERTIES,
         "onto_active": spec_property(ONTO_ACTIVE, options={"SKIP_SAVE", "SKIP_PRESET"}),
         "side": spec_property(SIDE),
+        "live": _props.BoolProperty(
+            name="Live",
+            description="Keep the drawing in the .blend file, so that every option stays editable",
+            options={"SKIP_SAVE", "SKIP_PRESET"},
+        ),
     }
     members = {
         "bl_idname": operator_id(format),
-        "bl_label": f"Import {format.label}",  # any longer, and the file browser's button cuts it off
+        "bl_label": f"Import {format.label} (Earclip)",  # the menu for a dropped file shows this
         "bl_description": f"Import {format.label} files as filled meshes",
         "format": format,
         "__annotations__": properties,

@@ -9,7 +9,7 @@ from ..live import registry, reveal, selection
 from ..live.controls import cheapest_gap
 from ..live.dependencies import upstream
 from ..live.kinds import links_of
-from ..live.settings import FEWEST_CORNERS, is_from_library
+from ..live.settings import FEWEST_CORNERS, has_target, is_from_library
 from ..scene.objects import select_only
 from ..sources import has_outline
 from .base import BaseOperator
@@ -147,7 +147,11 @@ class OBJECT_OT_earclip_target_clear(_PanelOperator):
 
     bl_idname = "object.earclip_target_clear"
     bl_label = "Clear Target"
-    kind = "FILL"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        obj = live_object(context)
+        return bool(obj and not is_from_library(obj) and has_target(obj.earclip))
 
     def edit(self, settings: Any, _context: Any) -> None:
         settings.onto = None

@@ -12,6 +12,7 @@ from ..core.model.split import AS_OBJECTS, SPLIT
 from ..live import registry, status, wiring
 from ..live.kinds import links_of
 from ..live.settings import FORMAT_VERSION, has_target, is_live, notes_of
+from .import_panel import draw_import
 from .live_operators import live_object
 from .onto import HIDE_TARGET
 from .options import draw_options, draw_scale_note
@@ -194,7 +195,7 @@ def _draw_axes(layout: Any, settings: Any) -> None:
     _draw_options(layout, settings, Job.RADAR)
 
 
-_KINDS = {"POLYGON": _draw_controls, "FILL": _draw_fill, "RADAR": _draw_axes}
+_KINDS = {"POLYGON": _draw_controls, "FILL": _draw_fill, "RADAR": _draw_axes, "FILE": draw_import}
 _CLASSES = (EARCLIP_UL_controls, OBJECT_PT_earclip_live, VIEW3D_PT_earclip_live)
 
 register, unregister = bpy.utils.register_classes_factory(_CLASSES)  # type: ignore[misc]

@@ -30,6 +30,10 @@ class NoAreaError(OutlineError):
     """Says that the outline is sound but encloses nothing, which a live mesh shows as empty."""
 
 
+class ShrunkError(OutlineError):
+    """Says that the offset leaves nothing of a drawing, which a live import shows as empty."""
+
+
 class TooFineError(OutlineError):
     """Says that the bevel is too fine for the coordinates to hold, so a live mesh does without it."""
 

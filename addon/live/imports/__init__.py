@@ -1,0 +1,14 @@
+"""Imports that stay editable: objects that keep the bytes of their file, and are rebuilt from those.
+
+    create     makes a live import, and reloads it. Nothing else here opens a file
+    stored     bytes that a .blend file holds once, however many objects use them
+    paths      where the file is, as the .blend file is saved elsewhere or moved
+    sharing    which objects are the parts of one import, and the settings that they have in common
+    recipes    what a part is to be built from at this frame
+    models     an import's bytes and settings into a model, with each file parsed once
+    rebuild    models into meshes
+    parts      which object shows which part of a model, by `matching` those of the model before
+    paints     the Blender material for each of a file's colours, with the user's changes to it
+
+Every part has all the settings, so none needs another: any may be deleted, or appended to another file.
+"""

@@ -1,0 +1,84 @@
+"""An import's bytes and settings into a model, by the functions that fill any file.
+
+What was parsed is kept under the digest of its bytes, so that no undo or reload can leave it stale.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.base.arrays import Floats
+from ...core.base.progress import Progress, no_progress
+from ...core.model.options import Options
+from ...core.model.target import Target
+from ...drawings.fill import Filling, fill_together
+from ...drawings.importing import host_for
+from ...formats.drawing import Drawing
+from ...formats.model import Model
+from ...formats.settings import Host, ImportSettings
+from ...formats.table import Format
+
+_NOT_READ = ("size", "mirror", "step", "line_width")  # settings that no reader needs
+_MOST_BYTES = 256_000_000  # of parsed drawings, beside the one in use
+_BYTES_PER_SHAPE = 1000  # about what Python needs for one, beside its points
+
+
+class KeptFile(NamedTuple):
+    """Holds a file as an import keeps it, with the scene's unit and the map origin that it was read for."""
+
+    digest: str
+    format: Format
+    host: Host
+    load: Callable[[], bytes]
+
+
+@dataclass
+class PlacedModel(Model):
+    """Holds a model, and where its drawing's own coordinates lie in it."""
+
+    anchor: Floats = field(default_factory=lambda: np.zeros(2))
+    scale: float = 1.0
+
+
+_drawings: dict[str, tuple[Drawing, int]] = {}  # each with its size, and the last used at the end
+
+
+def drawing_of(file: KeptFile, options: Options, settings: ImportSettings) -> Drawing:
+    """Returns the drawing in a file, which must not be changed."""
+    host = host_for(file.host, options)
+    read = [item for item in vars(settings).items() if item[0] not in _NOT_READ]
+    key = repr([file.digest, file.format.name, read, host])
+    drawing, size = _drawings.pop(key, (None, 0))
+    if drawing is None:
+        drawing = file.format.read(file.load(), settings, host)
+        size = sum(shape.points.nbytes + _BYTES_PER_SHAPE for shape in drawing.shapes)
+        size += len(drawing.texture.data) if drawing.texture else 0
+    while sum(other for _, other in _drawings.values()) > _MOST_BYTES:
+        del _drawings[next(iter(_drawings))]
+    _drawings[key] = drawing, size
+    return drawing
+
+
+def model_of(
+    drawing: Drawing,
+    options: Options,
+    settings: ImportSettings,
+    host: Host,
+    onto: Target | None = None,
+    progress: Progress = no_progress,
+) -> PlacedModel:
+    """Returns the filled drawing, and leaves the drawing as it was."""
+    shapes = [*map(copy, drawing.shapes)] if drawing.is_map else drawing.shapes  # filling sets their heights
+    filling = Filling(replace(drawing, shapes=shapes), options, settings, host.metres_per_unit, onto)
+    fill_together([filling], progress)
+    return PlacedModel(**vars(filling.finished()), anchor=filling.placing.anchor, scale=filling.placing.scale)
+
+
+def forget() -> None:
+    """Lets go of every parsed drawing."""
+    _drawings.clear()

@@ -1,0 +1,263 @@
+"""Which object shows which part of a model. Parts that appear get objects, and those that go lose theirs.
+
+An import lists the parts that it has had. One that is listed and has no object was deleted, and stays away.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import bpy
+from bpy.types import Collection, Scene
+
+from ...core.model.errors import OutlineError
+from ...core.model.wording import counted, how_to_set
+from ...formats.model import Model, ModelObject
+from ...scene.marks import GROUPS
+from ...scene.model import MAP_ORIGIN
+from ...scene.names import plain_name, set_properties
+from ...scene.objects import remove_objects
+from .. import edits, registry, wiring
+from ..settings import is_from_library
+from ..work import is_as_noted
+from . import paints, stored
+from .matching import box_in, matched
+from .models import PlacedModel
+from .recipes import ImportRecipe
+from .sharing import is_animated, last_edited
+
+MOST_PARTS = 2000  # every change rebuilds them all, at about a millisecond each
+_LIST_MEGABYTES = 100  # far more than so many names need
+_WAITING = "\nwaiting"  # ends the key of a part that has gone, as another may take that key
+_NUMBERED = re.compile(r"^(Feature \d+)?\n\d*\b|\n.*\n")  # the keys of shapes without a name of their own
+
+_leaving: list[Any] = []  # to be removed once the handler has done with them
+
+
+class _PartList(NamedTuple):
+    """Holds the parts that an import has had, and the file and the `parts` setting that gave them."""
+
+    file: str
+    grouping: str
+    keys: list[str]
+    boxes: dict[str, list[float]]
+
+
+def by_key(model: Model) -> dict[str, ModelObject]:
+    """Returns a model's objects, each under its name and suffix, and a number where those repeat."""
+    found, seen = {}, Counter[str]()
+    for each in model.objects:
+        seen[key := plain_name(each.name) + "\n" + ("" if each.name else each.suffix)] += 1
+        found[key if seen[key] == 1 else f"{key}\n{seen[key]}"] = each
+    return found
+
+
+def check_count(model: Model) -> None:
+    """Refuses a model of more objects than can stay editable."""
+    if (count := len(model.objects)) > MOST_PARTS:
+        cause = f"it would be {count:,} objects, and the limit for a live import is {MOST_PARTS:,}"
+        raise OutlineError(f"{cause}; {how_to_set('parts', 'one')}")
+
+
+def arrange(
+    parts: list[Any], recipe: ImportRecipe, model: PlacedModel, may_change: bool
+) -> tuple[dict[Any, str], list[Any]]:
+    """Returns the key of each object that stays or is new, and the objects that have begun to show another.
+
+    Unless it `may_change` the scene, which neither a render nor a library can, that stays as it is.
+    """
+    objects, listed = by_key(model), _listed(parts[0])
+    grouping = "ONE" if recipe.options.merges else recipe.settings.parts
+    now = _PartList(recipe.file.digest, grouping, list(objects), {})
+    if now[:3] == listed[:3] or not objects:
+        return {obj: obj.earclip.part for obj in parts}, []
+    now.boxes.update({key: box_in(model, each.fill) for key, each in objects.items() if each.fill})
+    main = _main(parts)
+    keys, free, others = _matches(parts, main, listed, now)
+    if not may_change or is_from_library(main):
+        if free:
+            cause = "a library has no object for" if may_change else "a render cannot add an object for"
+            model.warnings.append(f"{cause} {counted(len(free), 'part')} of it")
+        return keys, others
+
+    staying = [obj for obj in parts if keys[obj] in objects]
+    # The user may be dragging a slider of the main one, unless this is a reload.
+    kept = {*staying, *[main] * (now.file == listed.file or not staying)}
+    for obj in (
+        [] if is_animated(parts) else _unchanged([obj for obj in parts if obj not in kept], kept, main)
+    ):
+        del keys[obj]
+        _leaving.append(obj)
+    pattern = main if grouping != listed.grouping else _plainest(staying or [main])
+    for obj, key in keys.items():
+        if key in objects:
+            is_recoloured = key != obj.earclip.part and grouping != "SHAPE" and _is_plain(obj)
+            _describe(obj, key, model, objects[key], renames=obj in others or is_recoloured)
+        obj.earclip.part = key
+    added = {_added(pattern, key, model, objects[key]): key for key in free}
+    _link_beside(list(added), pattern)
+    _note_list([*keys, *added], now)
+    return keys | added, [*others, *added]
+
+
+def _main(parts: list[Any]) -> Any:
+    """Returns the part that the user or a script has in hand."""
+    active = getattr(bpy.context, "object", None)
+    return max(parts, key=lambda obj: (obj.session_uid in last_edited, obj == active))
+
+
+def _matches(
+    parts: list[Any], main: Any, listed: _PartList, now: _PartList
+) -> tuple[dict[Any, str], list[str], list[Any]]:
+    """Returns each object's new key, the keys that need an object, and the objects that show another part.
+
+    It adds the parts that the user has deleted to the boxes of `now`.
+    """
+    old = listed.boxes if now.grouping == listed.grouping else {}
+    numbered = {key for key in old if now.grouping == "SHAPE" and _NUMBERED.search(key)}
+    renamed, held = matched(old, now.boxes, numbered), {obj.earclip.part for obj in parts}
+    deleted = {renamed.get(key, key): box for key, box in old.items() if key not in held}
+    now.boxes.update(deleted | now.boxes)
+    taken = {*renamed.values(), *deleted}
+    free = dict.fromkeys(key for key in now.keys if key not in taken)
+    keys = {obj: renamed[obj.earclip.part] for obj in parts if obj.earclip.part in renamed}
+    others = []
+    for obj in [obj for obj in parts if obj not in keys]:
+        if (key := obj.earclip.part.removesuffix(_WAITING)) in free:  # it was kept for this part
+            del free[key]
+            keys[obj] = key
+            others.append(obj)
+    if main not in keys and free and (not old or not keys):
+        del free[key := next(iter(free))]
+        keys[main] = key
+        others.append(main)
+    waiting = {obj: obj.earclip.part.removesuffix(_WAITING) + _WAITING for obj in parts}
+    return waiting | keys, list(free), others
+
+
+def remove_left() -> None:
+    """Removes the objects whose parts have gone."""
+    if _leaving:
+        lists = {obj.earclip.known_parts for obj in _leaving}
+        for obj in _leaving:
+            registry.discard(obj)
+        remove_objects(_leaving)
+        _leaving.clear()
+        for text in lists:
+            stored.release(text)
+
+
+def _listed(obj: Any) -> _PartList:
+    """Returns an import's list. If that is lost, its objects are taken for the parts of their keys."""
+    with suppress(OutlineError):
+        if text := obj.earclip.known_parts:
+            return _PartList(*json.loads(stored.load(text, _LIST_MEGABYTES)))
+    return _PartList("", "", [], {})
+
+
+def _note_list(parts: list[Any], listed: _PartList) -> None:
+    before, text = parts[0].earclip.known_parts, stored.store(json.dumps(listed).encode())
+    for obj in parts:
+        obj.earclip.known_parts = text
+    stored.release(before)
+
+
+def _given(obj: Any) -> dict[str, Any]:
+    """Returns the name, the place and the custom properties that Earclip gave an object."""
+    return dict(json.loads(obj.earclip.given or "{}"))
+
+
+def _place_of(obj: Any) -> list[Any]:
+    return [obj.parent and obj.parent.name, *(number for row in obj.matrix_basis for number in row)]
+
+
+def _describe(obj: Any, key: str, model: Model, each: ModelObject, renames: bool) -> None:
+    """Gives an object the name and the properties of its part, where the user has not set others."""
+    given, properties = _given(obj), dict[str, Any]()
+    if renames and given.get("name", obj.name) == obj.name:
+        obj.name = obj.data.name = plain_name(model.name_of(each))
+        given["name"] = obj.name
+    set_properties(properties, each.properties)
+    before = given.get("properties", {})
+    for name in before | properties:
+        if obj.get(name) == before.get(name):
+            obj.pop(name, None)
+            if name in properties:
+                obj[name] = properties[name]
+    if model.map_origin:
+        obj[MAP_ORIGIN] = dict(model.map_origin)
+    obj.earclip.part = key
+    obj.earclip.given = json.dumps({"place": _place_of(obj)} | given | {"properties": properties})
+
+
+def _plainest(parts: list[Any]) -> Any:
+    """Returns the part that has least of its own, after which a new one is to take."""
+    places = Counter(tuple(_place_of(obj)) for obj in parts)
+    return max(parts, key=lambda obj: (_is_plain(obj), places[tuple(_place_of(obj))], not _has_moved(obj)))
+
+
+def _added(pattern: Any, key: str, model: Model, each: ModelObject) -> Any:
+    """Returns the object of a new part, which has the settings, the place and the modifiers of another."""
+    obj = pattern.copy()
+    obj.data = bpy.data.meshes.new("Earclip")
+    for name in _given(obj).get("properties", ()):
+        obj.pop(name, None)
+    obj.earclip.given = ""
+    _describe(obj, key, model, each, renames=True)
+    registry.add(obj)
+    return obj
+
+
+def _link_beside(added: list[Any], pattern: Any) -> None:
+    for collection in pattern.users_collection if added else ():
+        for obj in added:
+            collection.objects.link(obj)
+    if added and pattern.visible_get() and pattern.select_get():  # so that G goes on moving the whole
+        for obj in added:
+            obj.select_set(True)
+
+
+def _has_moved(obj: Any) -> bool:
+    return bool(_place_of(obj) != _given(obj).get("place"))
+
+
+def _is_plain(obj: Any) -> bool:
+    """Returns whether the user has added nothing to an object, and has neither renamed nor hidden it."""
+    animation, given = obj.animation_data, _given(obj)
+    drivers = [curve for curve in animation.drivers if not wiring.is_own_driver(curve)] if animation else []
+    properties = {name: value for name, value in obj.items() if not name.startswith(("earclip", "cycles"))}
+    return not (
+        drivers
+        or (animation and (animation.action or animation.nla_tracks))
+        or set(obj.modifiers.keys()) - {wiring.MODIFIER}
+        or set(obj.vertex_groups.keys()) - set(GROUPS)
+        or obj.constraints
+        or obj.rigid_body
+        or obj.hide_render
+        or obj.hide_viewport
+        or (obj.name, properties) != (given.get("name"), given.get("properties"))
+    )
+
+
+def _unchanged(spare: list[Any], kept: set[Any], main: Any) -> list[Any]:
+    """Returns those of the spare objects that hold nothing of the user's. Moving the whole is no change."""
+    if not spare:
+        return []
+    users = bpy.data.user_map(subset=[main, *spare])  # type: ignore[call-arg]
+    homes = {user for user in users[main] if isinstance(user, Collection | Scene)}
+    places = {tuple(_place_of(obj)) for obj in kept}
+    return [
+        obj
+        for obj in spare
+        if _is_plain(obj)
+        and users[obj] == homes
+        and (not _has_moved(obj) or tuple(_place_of(obj)) in places)
+        and obj.data.users == 1
+        and not (edits.is_in_use(obj) or edits.was_edited(obj) or paints.are_changed(obj))
+        and is_as_noted(obj)
+        and not obj.data.earclip.work
+    ]

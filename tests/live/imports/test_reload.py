@@ -1,0 +1,213 @@
+"""Reload, and what the user's scene keeps through it."""
+
+import bpy
+import pytest
+from pytest import approx
+
+from addon.live.settings import is_live
+from tests.live.imports.files import (
+    BLUE,
+    FADE,
+    GREEN,
+    RED,
+    assert_same,
+    imported,
+    logo,
+    paint,
+    parts,
+    photo,
+    plan,
+    reload,
+    shader,
+    sprite,
+    svg,
+    town,
+)
+from tests.live.scenes import key
+from tests.live.test_work import change, materials, update
+from tests.scenes import area_by_material, datablocks, link, select
+from tests.targets import in_world
+
+AT_TRUE_SIZE = {"keep_size": True, "input_unit": "M", "origin": "KEEP"}
+
+
+def names():
+    return sorted(obj.name for obj in parts())
+
+
+def test_it_takes_the_new_state_and_keeps_materials_modifiers_and_animation(tmp_path):
+    (obj,) = imported(svg(tmp_path, RED, BLUE), thickness=0.1)
+    obj.material_slots["SVG 0000FF"].material = gold = bpy.data.materials.new("Gold")
+    obj.modifiers.new("Weld", "WELD").show_viewport = False
+    key(obj, "location", {1: (0, 0, 0), 2: (0, 0, 3)})
+    path = svg(tmp_path, GREEN, RED, BLUE)
+    change(obj, thickness=0.2)
+    assert len(area_by_material(obj)) == 2
+    reload(obj)
+    (fresh,) = imported(path, live=False, thickness=0.2)
+    wanted = area_by_material(fresh)
+    wanted[gold.name] = wanted.pop("SVG 0000FF")
+    assert area_by_material(obj) == approx(wanted)
+    bpy.context.scene.frame_set(2)
+    assert "Weld" in obj.modifiers and in_world(obj)[:, 2].min() == 3
+    assert len(bpy.data.texts) == 2  # the drawing and the list of parts, and not those from before
+
+
+@pytest.mark.parametrize("parting", ["ONE", "COLOR", "SHAPE"])
+def test_a_new_colour_shows_in_a_material_that_keeps_the_users_changes(parting, tmp_path):
+    def shown():
+        return {slot.material for obj in objects for slot in obj.material_slots}
+
+    objects = imported(svg(tmp_path, RED, BLUE, GREEN), parts=parting)
+    other = imported(tmp_path / "logo.svg", live=False)[0].material_slots["SVG FF0000"].material
+    shader(other).inputs["Metallic"].default_value = 1
+    shader(bpy.data.materials["SVG 0000FF"]).inputs["Base Color"].default_value = own = (0.5, 0.5, 0.5, 1)
+    svg(
+        tmp_path,
+        RED.replace("ff0000", "ff00ff"),
+        BLUE.replace("0000ff", "000000"),
+        GREEN.replace("00ff00", "0ff"),
+    )
+    reload(objects[0])
+    assert set(parts()) == set(objects)
+    found = {
+        tuple(round(v, 3) for v in paint(each)): shader(each).inputs["Metallic"].default_value
+        for each in shown()
+    }
+    assert found == {(1, 0, 1, 1): 1, own: 0, (0, 1, 1, 1): 0}
+    assert paint(other) == approx((1, 0, 0, 1), abs=1e-4)
+
+
+def test_a_colour_that_becomes_a_gradient_stays_metal(tmp_path):
+    (obj,) = imported(svg(tmp_path, FADE.replace("url(#g)", "red")))
+    shader(obj.active_material).inputs["Metallic"].default_value = 1
+    for shape in (FADE, FADE.replace("#ff0", "#00f"), FADE.replace("url(#g)", "blue")):
+        path = svg(tmp_path, shape)
+        reload(obj)
+        assert_same([obj], imported(path, live=False))
+        assert [shader(slot.material).inputs["Metallic"].default_value for slot in obj.material_slots] == [1]
+
+
+def test_a_pictures_material_keeps_the_users_changes_and_sliders_leave_no_images(tmp_path):
+    (obj,) = imported(sprite(tmp_path), thickness=0.1)
+    shader(obj.active_material).inputs["Roughness"].default_value = 0.125
+    for offset in (0.01, 0.02, 0.03):
+        change(obj, offset=offset)
+    reload(obj, filepath=str(photo(tmp_path)))
+    assert (len(bpy.data.images), len(bpy.data.materials)) == (1, 1)
+    assert shader(obj.active_material).inputs["Roughness"].default_value == 0.125
+    assert_same([obj], imported(photo(tmp_path), live=False, thickness=0.1, offset=0.03))
+
+
+@pytest.mark.parametrize("make", [logo, plan, town, sprite, photo])
+@pytest.mark.parametrize("fault", ["missing", "empty", "cut"])
+def test_a_bad_file_is_an_error_that_loses_nothing(make, fault, tmp_path):
+    (obj,) = imported(path := make(tmp_path))
+    before, data = (datablocks(), bpy.data.texts.keys(), in_world(obj).tolist()), path.read_bytes()
+    path.unlink()
+    if fault != "missing":
+        path.write_bytes(data[: len(data) // 2 * (fault == "cut")])
+    with pytest.raises(RuntimeError, match=f'"{obj.name}".*{path.name}": .+'):
+        reload(obj)
+    assert (datablocks(), bpy.data.texts.keys(), in_world(obj).tolist()) == before
+    change(obj, thickness=0.5)
+    assert obj.dimensions.z == 0.5
+
+
+def test_anything_else_is_refused():
+    select(link("Empty"))
+    with pytest.raises(RuntimeError, match='"Empty" is not a live import'):
+        bpy.ops.object.earclip_reload()
+
+
+def test_parts_come_and_go_with_the_whole_moved(tmp_path):
+    blue, red = imported(svg(tmp_path, RED, BLUE), parts="SHAPE", **AT_TRUE_SIZE)
+    bpy.ops.transform.translate(value=(0, 0, 2))
+    path = svg(tmp_path, GREEN, RED)
+    reload(blue)
+    assert names() == ["green", "red"] and bpy.data.objects["red"] == red
+    fresh = imported(path, live=False, parts="SHAPE", **AT_TRUE_SIZE)
+    bpy.ops.transform.translate(value=(0, 0, 2))
+    assert_same(parts(), fresh)
+
+
+@pytest.mark.parametrize("how", ["modifier", "keys", "material", "child", "moved", "painted"])
+def test_a_part_that_was_changed_waits_for_its_shape_to_come_back(how, tmp_path):
+    blue, red = imported(svg(tmp_path, RED, BLUE), parts="SHAPE")
+    {
+        "modifier": lambda: blue.modifiers.new("Weld", "WELD"),
+        "keys": lambda: blue.keyframe_insert("location"),
+        "material": lambda: setattr(blue, "active_material", bpy.data.materials.new("Gold")),
+        "child": lambda: setattr(link("Child"), "parent", blue),
+        "moved": lambda: setattr(blue, "location", (0, 0, 1)),
+        "painted": lambda: blue.data.color_attributes.new("Dirt", "FLOAT_COLOR", "POINT"),
+    }[how]()
+    before = materials(blue)
+    svg(tmp_path, RED)
+    reload(red)
+    assert not blue.data.polygons and "no such part" in blue.data.earclip.warning
+    svg(tmp_path, RED, BLUE)
+    reload(red)
+    assert (names(), materials(blue), blue.data.earclip.warning) == (["blue", "red"], before, "")
+
+
+def test_a_part_that_was_deleted_or_baked_stays_so(tmp_path):
+    blue, green, red = imported(svg(tmp_path, RED, BLUE, GREEN), parts="SHAPE")
+    bpy.data.objects.remove(blue)
+    select(green)
+    bpy.ops.object.earclip_bake()
+    svg(tmp_path, RED, BLUE, GREEN, FADE)
+    reload(red)
+    assert names() == ["fade", "red"] and not is_live(green)
+
+
+def test_shapes_without_names_are_known_by_their_place(tmp_path):
+    red, blue, green = (shape.replace("id=", "class=") for shape in (RED, BLUE, GREEN))
+    objects = imported(svg(tmp_path, red, blue), parts="SHAPE")
+    svg(tmp_path, green, red, blue)
+    reload(objects[0])
+    assert [obj.active_material.name for obj in objects] == ["SVG FF0000", "SVG 0000FF"] and len(parts()) == 3
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_duplicate_is_independent(linked, tmp_path):
+    first = imported(svg(tmp_path, RED, BLUE), parts="SHAPE")
+    bpy.ops.object.duplicate(linked=linked)
+    second = bpy.context.selected_objects
+    change(second[0], thickness=0.5)
+    assert [obj.dimensions.z for obj in first + second] == [0, 0, 0.5, 0.5]
+    svg(tmp_path, RED, BLUE, GREEN)
+    reload(first[0])
+    assert [len(parts(first[0])), len(parts(second[0]))] == [3, 2]
+    change(second[1], thickness=0.25)
+    assert [obj.dimensions.z for obj in first + second] == [0, 0, 0.25, 0.25]
+
+
+def test_undo_and_redo(tmp_path):
+    def state():
+        update()
+        return {obj.name: round(obj.dimensions.z, 3) for obj in parts()}
+
+    bpy.ops.ed.undo_push()
+    _, red = imported(svg(tmp_path, RED, BLUE), parts="SHAPE")
+    bpy.ops.ed.undo_push()
+    red.earclip.thickness = 0.5  # the step is stored before the rebuild, as a slider's is
+    bpy.ops.ed.undo_push()
+    path = svg(tmp_path, RED, GREEN)
+    reload(red)
+    bpy.ops.ed.undo_push()
+    path.unlink()
+    states = [{}, {"blue": 0, "red": 0}, {"blue": 0.5, "red": 0.5}, {"green": 0.5, "red": 0.5}]
+    for step, at in [
+        ("undo", 2),
+        ("undo", 1),
+        ("undo", 0),
+        ("redo", 1),
+        ("redo", 2),
+        ("redo", 3),
+        ("undo", 2),
+    ]:
+        getattr(bpy.ops.ed, step)()
+        assert state() == states[at]
+    change(bpy.data.objects["blue"], thickness=1)
+    assert state() == {"blue": 1, "red": 1}
