@@ -43,6 +43,7 @@ class ImportSettings:
         "The length of the longest side",
         low=SMALLEST_SIZE,
         high=LARGEST_SIZE,
+        step=0.01,
         matters=lambda values: not values.keep_size,
     )
     keep_size: bool = _setting(Kind.SWITCH, False, "Keep Size", "Use the file's true size")
@@ -86,7 +87,11 @@ class ImportSettings:
         "The properties that give the height at which a feature starts: min_height",
     )
     line_width: float = _setting(
-        Kind.LENGTH, 0.0, "Line Width", "Make bands this wide of a map's lines, and still fill its polygons"
+        Kind.LENGTH,
+        0.0,
+        "Line Width",
+        "Make bands this wide of a map's lines, and still fill its polygons",
+        step=0.01,
     )
     map_origin: str = _setting(
         Kind.NAME, "", "Map Origin", "The place that is put at (0, 0): LON,LAT, or X,Y for a projected file"

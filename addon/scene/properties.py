@@ -57,7 +57,7 @@ def spec_property(spec: OptionSpec, update: Callable[[Any, Any], None] | None = 
     if spec.kind is Kind.COUNT:
         return bpy.props.IntProperty(soft_min=int(spec.low), soft_max=int(high), **shared)
     if spec.kind is Kind.ANGLE:  # in degrees, as in the API; Blender's own angle properties hold radians
-        return bpy.props.FloatProperty(soft_min=spec.low, soft_max=high, step=25, precision=1, **shared)
+        return bpy.props.FloatProperty(soft_min=spec.low, soft_max=high, step=50, precision=1, **shared)
     if spec.kind is Kind.SHARE:
         return bpy.props.FloatProperty(soft_min=spec.low, soft_max=high, subtype="FACTOR", **shared)
     if spec.low > -LARGEST_LENGTH:

@@ -74,7 +74,7 @@ class OptionSpec:
     low: float = 0.0
     high: float = LARGEST_LENGTH
     soft_high: float = math.inf  # where its slider ends, if that is before `high`
-    step: float = 0.01  # of a length's slider: what a click on its arrow, or a pixel of dragging, adds
+    step: float = 0.0005  # of a length, for a pixel of dragging. Blender rounds it up to 1 mm or 1 cm
     label_at_zero: str = ""  # where 0 stands for a value that is chosen automatically
     not_for: tuple[Job, ...] = ()
     matters: Callable[[Any], object] = lambda values: True  # false while other options leave it idle

@@ -12,9 +12,6 @@ from .wording import option_name
 
 _Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
 
-# The steps of sliders. On an outline 1 across, 40 pixels about double a usual tolerance, width or height.
-_FINEST, _FINE, _MEDIUM = 0.0001, 0.0005, 0.002
-
 
 def _option(kind: Kind, group: Group, default: Value, label: str, description: str, **more: Any) -> Any:
     described = {"kind": kind, "group": group, "label": label, "description": description}
@@ -84,7 +81,6 @@ class Options:
         label_at_zero="Gap (Auto)",
         not_for=(Job.FILE, Job.POLYGON, Job.RADAR),
         matters=lambda values: getattr(values, "strokes", "CUT") == "CUT",  # an SVG file's only loose lines
-        step=_FINEST,
     )
     simplify: float = _option(
         Kind.LENGTH,
@@ -93,7 +89,6 @@ class Options:
         "Simplify",
         "Drop outline points that move the outline by less than this",
         not_for=(Job.CAP,),
-        step=_FINEST,
     )
     offset: float = _option(
         Kind.LENGTH,
@@ -103,7 +98,6 @@ class Options:
         "Grow the filled area by this much, or shrink it if negative",
         low=-LARGEST_LENGTH,
         not_for=(Job.CAP,),
-        step=_FINE,
     )
     fill_holes: bool = _option(
         Kind.SWITCH,
@@ -120,7 +114,6 @@ class Options:
         "Stroke",
         "Make a band this wide along the lines, open or closed, in place of the fill; 0 is off",
         not_for=(Job.CAP,),
-        step=_FINE,
     )
     join: str = _option(
         Kind.CHOICE,
@@ -167,7 +160,6 @@ class Options:
         0.0,
         "Max Edge",
         "Add points, inside and on the outline, until no edge is longer; 0 is off",
-        step=_MEDIUM,
     )
     min_angle: float = _option(
         Kind.ANGLE,
@@ -199,7 +191,6 @@ class Options:
         0.0,
         "Thickness",
         "Make a closed solid, from the plane to this distance along the normal",
-        step=_MEDIUM,
     )
     draft: float = _solid_option(
         Kind.ANGLE,
@@ -214,7 +205,6 @@ class Options:
         0.0,
         "Bevel",
         "The width of a bevel, inward from the rim; it cannot fold, however wide. 0 is off",
-        step=_FINE,
     )
     bevel_height: float = _solid_option(
         Kind.LENGTH,
@@ -223,7 +213,6 @@ class Options:
         "The height of the bevel, which a thinner solid grows to; 0 is the same as its width",
         label_at_zero="Height (Auto)",
         matters=lambda values: values.bevel,
-        step=_FINE,
     )
     bevel_profile: str = _solid_option(
         Kind.CHOICE,
@@ -288,15 +277,9 @@ class Options:
         "Base",
         "The thickness of a plate that carries the result, as one solid with it; 0 is off",
         matters=lambda values: True,
-        step=_MEDIUM,
     )
     base_margin: float = _base_option(
-        Kind.LENGTH,
-        0.0,
-        "Margin",
-        "How far the plate reaches past the outline",
-        low=-LARGEST_LENGTH,
-        step=_MEDIUM,
+        Kind.LENGTH, 0.0, "Margin", "How far the plate reaches past the outline", low=-LARGEST_LENGTH
     )
     base_shape: str = _base_option(
         Kind.CHOICE,
@@ -313,7 +296,6 @@ class Options:
         0.0,
         "Eyelet",
         "The diameter of a hole for a ring, in a round tab at the plate's left end; 0 is off",
-        step=_MEDIUM,
     )
     relief: str = _base_option(
         Kind.CHOICE,
