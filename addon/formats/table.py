@@ -55,7 +55,7 @@ class Format:
 
 
 _TRUE_SIZE: dict[str, Value] = {"keep_size": True}
-_TRACING = ("bounds", "threshold", "max_points")
+_TRACING = ("bounds", "step", "colors", "cut_color", "threshold", "max_points")
 FORMATS = (
     Format("SVG", (".svg", ".svgz"), Job.LINE_WORK, ("bounds", "step", "colors", "cut_color", "strokes")),
     Format("DXF", (".dxf",), Job.LINE_WORK, ("layer", "skip_layer", "colors"), _TRUE_SIZE),

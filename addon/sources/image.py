@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from ..core.base.arrays import owners
 from ..core.model.errors import OutlineError
 from ..core.model.outline import Outline
+from ..formats.drawing import merged
 from ..formats.image.trace import trace
 from ..formats.settings import ImportSettings
 from ..scene.cutouts import Picture
 from ..scene.images import pixels_of
+from ..scene.materials import material_of
 from .source import Source
 
-_SETTINGS = {"threshold": "earclip_threshold", "max_points": "earclip_max_points"}  # as custom properties
+_SETTINGS = {name: f"earclip_{name}" for name in ("threshold", "max_points", "colors")}  # custom properties
 
 
 def read_cutout(obj: Any, makes_solid: bool) -> Source:
@@ -28,11 +31,15 @@ def read_cutout(obj: Any, makes_solid: bool) -> Source:
         raise OutlineError(f"its custom property earclip_{error}") from None
     image = obj.data.original
     pixels = pixels_of(image)
-    traced, background = trace(pixels, settings, makes_solid)
+    shapes, background, warnings, notes = trace(pixels, settings, makes_solid)
+    traced = merged(shapes)
     size = np.array(pixels.rgba.shape[1::-1])
     uvs, sides = traced.points / size, size * np.array(image.display_aspect)
     points = np.zeros((len(uvs), 3), np.float32)
     # The empty's offset is in widths and heights of the image.
     points[:, :2] = (uvs + np.array(obj.empty_image_offset)) * sides * (obj.empty_display_size / sides.max())
     outline = Outline(points, traced.starts, fill_rule="NONZERO", uvs=uvs)
-    return Source(outline, (None,), traced.warnings, picture=Picture(image, has_alpha=background is None))
+    if not settings.colors:
+        return Source(outline, (None,), (*warnings, *notes), Picture(image, has_alpha=background is None))
+    outline.materials = owners(np.array([len(shape.starts) - 1 for shape in shapes]))
+    return Source(outline, tuple(material_of(shape.color) for shape in shapes), (*warnings, *notes))

@@ -49,11 +49,6 @@ def pixel_contours(mask: Bools, most_corners: int) -> PixelRings:
     return PixelRings(x + columns[0] + 1j * (y + rows[0]), starts)
 
 
-def count_corners(mask: Bools) -> int:
-    """Returns how many points the exact rings round the set pixels have."""
-    return sum(map(np.count_nonzero, _corners(np.pad(mask, 1))))
-
-
 def _corners(padded: Bools) -> tuple[Bools, Bools]:
     """Returns the grid points where the outline turns, and those of them where it does so twice."""
     sides = padded[:, 1:] ^ padded[:, :-1]

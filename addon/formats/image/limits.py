@@ -11,7 +11,7 @@ MAX_SIDE = 32_768
 FEWEST_POINTS, MOST_POINTS = 4, 50_000
 SPRITE_POINTS = 64  # for a flat sprite, whose alpha hides what the mesh has in excess
 MOST_CORNERS = 400_000  # of pixels, along an outline that is followed; a page of print has 300,000
-FALLBACK_POINTS = 2000  # for a shape with more corners; to cover noise with many points takes a minute
+PHOTOGRAPH_POINTS = 5000  # and for a shape with more corners: enough for a poster, and quick to bevel
 PIXEL_ART = 256  # pixels across: the largest usual sprite, and more than a QR code of one pixel a module
 
 

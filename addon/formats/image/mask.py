@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ _PALEST_INK = 0.15  # what is paler is a watermark, or print that shows through 
 _EVEN = 0.01  # neighbours that differ by less are one colour; a soft edge is steeper
 _SAMPLES = 256  # along each side: plenty to find the colours that have some area
 _SOFT_EDGES = 0.1  # of the border: so much of a plain background may be the soft edges of shapes
+_RIPPLES, _RIPPLE_HEIGHT = 16, 0.15  # pixels from ink to the end of JPEG's block, and a share of its contrast
 _FEW = 0.02  # of the shape's area: a colour that has less is ignored
 _STRAYS = 0.02  # faint pixels to each pixel of a hard outline; anti-aliasing leaves ten times as many
 
@@ -34,6 +35,8 @@ class PixelMask:
     pixels: Bools
     background: Color | None = None  # None for a sprite
     warnings: list[str] = field(default_factory=list)
+    is_plain: bool = False  # it is a scan whose background has no grain and no uneven light
+    behind: float = 0.0  # the alpha of a sprite's background, which is taken off the values
 
     def is_hard(self) -> bool:
         """Returns whether the edge has no anti-aliasing, which would leave faint pixels along it."""
@@ -71,7 +74,9 @@ def _more_than_half(alpha: Floats) -> PixelMask:
     strongest, behind = float(alpha.max()), float(corners_of(alpha).min())
     if 0 < behind < strongest - _LEAST_CONTRAST:
         alpha, strongest = alpha - behind, strongest - behind
-    mask, even = _above(alpha, strongest / 2), _even_values(alpha, _EVEN)
+    else:
+        behind = 0.0
+    mask, even = replace(_above(alpha, strongest / 2), behind=behind), _even_values(alpha, _EVEN)
     kept = np.count_nonzero(even > mask.level)
     if np.count_nonzero(even > _PALEST_INK) - kept > _FEW * kept:
         advice = how_to_set("threshold", "0.1")
@@ -90,25 +95,33 @@ def _ink(pixels: Pixels, threshold: float) -> PixelMask:
             f"the image is almost blank: its highest contrast with the background is {strongest / 255:.3g}; "
             f"to trace that, give a lower {option_name('threshold')}"
         )
-    level = 255 * (threshold + _ROUNDING) if threshold else _palest_ink(contrast, strongest) / 2
+    is_plain = _is_plain(contrast, strongest)
+    # On paper with grain or uneven light, what is pale is a stain or a shadow.
+    palest = _palest_ink(contrast, strongest) if is_plain else strongest
+    level = 255 * (threshold + _ROUNDING) if threshold else palest / 2
     if strongest <= level:
         raise NoAreaError(
             f"{_blank_at(threshold)}: it has no transparency, and its highest contrast "
             f"with the background is {strongest / 255:.3g}; go below that"
         )
-    return PixelMask(contrast, level, contrast > int(level), background, warnings)
+    return PixelMask(contrast, level, contrast > int(level), background, warnings, is_plain)
+
+
+def _is_plain(contrast: NDArray[np.uint8], strongest: int) -> bool:
+    """Returns whether the border has the background's very colour, but for JPEG's ripples near ink."""
+    border = border_of(contrast)
+    strips = contrast[:_RIPPLES], contrast[-_RIPPLES:], contrast.T[:_RIPPLES], contrast.T[-_RIPPLES:]
+    inward = np.pad(np.concatenate([strip.max(axis=0) for strip in strips]), _RIPPLES)
+    nearby = np.lib.stride_tricks.sliding_window_view(inward, 2 * _RIPPLES + 1).max(axis=1)
+    is_stained = (border > np.maximum(255 * _EVEN, _RIPPLE_HEIGHT * nearby)) & (border < strongest / 2)
+    return bool(is_stained.mean() < _SOFT_EDGES)
 
 
 def _palest_ink(contrast: NDArray[np.uint8], strongest: int) -> float:
-    """Returns the contrast of the palest colour on a plain background, and else the strongest contrast.
-
-    On paper with grain or uneven light, what is pale is a stain or a shadow.
-    """
-    border = border_of(contrast)
-    is_plain = np.mean((border > 255 * _EVEN) & (border < strongest / 2)) < _SOFT_EDGES
+    """Returns the contrast of the palest colour that has some area, and else the strongest contrast."""
     even = _even_values(contrast, 255 * _EVEN)
     inks = even[even > 255 * _PALEST_INK]
-    return float(np.quantile(inks, _FEW)) if is_plain and len(inks) else strongest
+    return float(np.quantile(inks, _FEW)) if len(inks) else strongest
 
 
 def _even_values(values: NDArray[Any], within: float) -> Floats:

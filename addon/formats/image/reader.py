@@ -1,4 +1,4 @@
-"""A PNG or JPEG file as a drawing in the widths of its pixels: one shape, on a page that shows the image."""
+"""A PNG or JPEG file as a drawing in the widths of its pixels: its colours, or one shape that shows it."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ def read(file: File, settings: ImportSettings, host: Host) -> Drawing:
     data, resolution, orientation, is_portable = _checked(read_within(file, MAX_MEGABYTES))
     assert host.decode_image
     pixels = host.decode_image(data)
-    if orientation != UPRIGHT or not is_portable:
-        pixels.rgba, resolution = upright(pixels.rgba, resolution, orientation)
+    pixels.rgba, resolution = upright(pixels.rgba, resolution, orientation)
+    if not settings.colors and (orientation != UPRIGHT or not is_portable):
         # Browsers would turn the file's own image and Blender would not, so no UVs could suit both.
         data = backed_png(pixels, on_card=False, border=0)
     notes = []
@@ -29,19 +29,21 @@ def read(file: File, settings: ImportSettings, host: Host) -> Drawing:
         resolution = Resolution(settings.metres_per_input_unit)
     elif settings.keep_size and resolution.metres:
         notes.append(f"its size follows from the {METRES['in'] / resolution.metres:.4g} dpi that it states")
-    shape, background = trace(pixels, settings, host.makes_solid)
+    shapes, background, warnings, traced_notes = trace(pixels, settings, host.makes_solid)
     if background:
         notes.append(
             f"it has no transparency, so what differs from its background, {background.hex()}, is traced"
         )
     stretch = np.array([1.0, resolution.aspect])
-    shape.points *= stretch
+    for shape in shapes:
+        shape.points *= stretch
     return Drawing(
-        [shape],
+        shapes,
         resolution.metres or METRES["px"],
         page=np.array([(0, 0), pixels.rgba.shape[1::-1]]) * stretch,
-        texture=Texture(data, has_alpha=background is None),
-        notes=notes,
+        texture=None if settings.colors else Texture(data, has_alpha=background is None),
+        warnings=warnings,
+        notes=notes + traced_notes,
     )
 
 

@@ -1,7 +1,7 @@
-"""An image's pixels into the rings of its cut-out, for PNG files and Image Empties alike.
+"""An image's pixels into the rings of its cut-out, for files and Image Empties alike.
 
-`mask` picks the shape's pixels, and `contours` outlines them exactly. From there `enclose` covers the shape
-within a budget of points, or `follow` finds its edge, where the mesh itself is to show the shape.
+`mask` picks the shape's pixels, and `enclose` covers them within a budget of points. Where the mesh itself is
+to show the shape, `segments` labels the pixels, and `follow` fits a line to each border between labels.
 """
 
 from __future__ import annotations
@@ -10,53 +10,82 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.model.wording import how_to_set
+from ...core.model.wording import how_to_set, option_name
 from ..colors import Color
 from ..drawing import Pixels, Shape
 from ..settings import ImportSettings
-from .contours import PixelRings, count_corners, pixel_contours
+from .borders import borders_of, count_corners, rings_by_label
+from .budget import follow_within
+from .contours import PixelRings
 from .enclose import enclose
 from .follow import follow
-from .limits import FALLBACK_POINTS, MOST_CORNERS, SPRITE_POINTS
+from .limits import MOST_CORNERS, PHOTOGRAPH_POINTS, SPRITE_POINTS
 from .mask import PixelMask, mask_of
+from .segments import Segments, segments_of
 
 _LOOSE = 1.2  # times the shape's area: where the mesh is what shows, more than this is worth a warning
 
 
 class Cutout(NamedTuple):
-    shape: Shape  # in pixels from the bottom left
+    """Holds a traced image."""
+
+    shapes: list[Shape]  # in pixels from the bottom left: one for each colour, or one that shows the image
     background: Color | None  # None for a sprite
+    warnings: list[str]
+    notes: list[str]
 
 
 def trace(pixels: Pixels, settings: ImportSettings, makes_solid: bool) -> Cutout:
-    """Returns the image's cut-out. Only a flat sprite has a budget by default: its alpha hides the excess."""
+    """Returns the image's cut-out. A flat sprite has few points by default: its alpha hides the excess."""
     budget = settings.max_points
-    mask = mask_of(pixels, settings.threshold, covers=bool(budget) or not makes_solid)
-    warnings: tuple[str, ...] = ()
-    if mask.background is None and not makes_solid:
-        rings = enclose(mask.pixels, budget or SPRITE_POINTS)
-    else:
-        rings, warnings = _within(mask, budget) if budget else _followed(mask)
-    points = np.column_stack([rings.xy.real, rings.xy.imag])
-    return Cutout(Shape(points, rings.starts, warnings=(*mask.warnings, *warnings)), mask.background)
+    mask = mask_of(pixels, settings.threshold, covers=not settings.colors and (budget > 0 or not makes_solid))
+    cutout = Cutout([], mask.background, [*mask.warnings], [])
+    if mask.background is None and not (makes_solid or settings.colors):
+        return cutout._replace(shapes=[_shape(enclose(mask.pixels, budget or SPRITE_POINTS))])
+
+    segments = segments_of(pixels, mask, settings)
+    if segments.is_photograph:
+        budget = budget or PHOTOGRAPH_POINTS
+        cutout.notes.append(
+            f"it looks like a photograph, so it is traced within a budget of {budget:,} points, "
+            f"which {option_name('max_points')} sets"
+        )
+    elif not budget and count_corners(segments.segmentation.labels) > MOST_CORNERS:
+        budget = PHOTOGRAPH_POINTS
+        cutout.warnings.append(
+            f"its shape has more than the {MOST_CORNERS:,} corners that can be followed, so it is traced "
+            f"within a budget of {budget:,} points; scale the image down, or give {option_name('max_points')}"
+        )
+    if settings.max_points and not settings.colors:
+        return cutout._replace(shapes=[_shape(_covering(mask, budget, cutout.warnings))])
+    return cutout._replace(shapes=_following(segments, budget))
 
 
-def _within(mask: PixelMask, budget: int) -> tuple[PixelRings, tuple[str, ...]]:
-    """Returns rings that cover the mask, and a warning if the budget is too small to show its shape."""
+def _covering(mask: PixelMask, budget: int, warnings: list[str]) -> PixelRings:
+    """Returns rings that cover the mask, and adds a warning if the budget is too small to show its shape."""
     rings = enclose(mask.pixels, budget)
     covered = float(rings.areas().sum()) / np.count_nonzero(mask.pixels)
-    if covered <= _LOOSE:
-        return rings, ()
-    warning = f"with {budget:,} points the outline covers {covered - 1:.0%} more than the shape"
-    return rings, (f"{warning}; {how_to_set('max_points', '0')} to follow it",)
+    if covered > _LOOSE:
+        warning = f"with {budget:,} points the outline covers {covered - 1:.0%} more than the shape"
+        warnings.append(f"{warning}; {how_to_set('max_points', '0')} to follow it")
+    return rings
 
 
-def _followed(mask: PixelMask) -> tuple[PixelRings, tuple[str, ...]]:
-    """Returns rings that follow the mask or, with a warning, cover one that has too much detail."""
-    if count_corners(mask.pixels) <= MOST_CORNERS:
-        return follow(mask, pixel_contours(mask.pixels, MOST_CORNERS)), ()
-    warning = (
-        f"its shape has more than the {MOST_CORNERS:,} corners that can be followed, so it is covered with "
-        f"{FALLBACK_POINTS:,} points; scale the image down, or blur it"
-    )
-    return enclose(mask.pixels, FALLBACK_POINTS), (warning,)
+def _following(segments: Segments, budget: int) -> list[Shape]:
+    """Returns a shape for each label. One that lies round another comes first, as if painted under it."""
+    segmentation, colors, is_photograph = segments
+    labels = segmentation.labels
+    if budget:
+        rings = follow_within(segmentation, budget, is_photograph)
+    else:
+        borders = borders_of(labels)
+        rings = rings_by_label(borders, follow(borders, segmentation))
+    if not rings:  # the budget is too small for even its largest part
+        largest = max(range(1, len(colors) + 1), key=lambda label: np.count_nonzero(labels == label))
+        rings = {largest: enclose(labels > 0, budget or SPRITE_POINTS)}
+    order = sorted(rings, key=lambda label: -rings[label].areas().clip(min=0).sum())
+    return [_shape(rings[label], colors[label - 1]) for label in order]
+
+
+def _shape(rings: PixelRings, color: Color | None = None) -> Shape:
+    return Shape(np.column_stack([rings.xy.real, rings.xy.imag]), rings.starts, color=color)

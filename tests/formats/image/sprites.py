@@ -56,7 +56,7 @@ def disc(side, radius):
 def traced(values, makes_solid=True, **settings):
     """The cut-out of RGBA values, and what it fills, in pixels from the bottom left corner."""
     cutout = trace(Pixels(values[::-1] / np.float32(255), False), ImportSettings(**settings), makes_solid)
-    mesh = triangulate(np.split(cutout.shape.points, cutout.shape.starts[1:-1]), fill_rule="NONZERO")
+    mesh = triangulate(np.split(cutout.shapes[0].points, cutout.shapes[0].starts[1:-1]), fill_rule="NONZERO")
     return cutout, shapely.union_all(shapely.polygons(mesh.vertices[mesh.triangles]))
 
 

@@ -25,13 +25,13 @@ def test_every_colour_but_the_borders_is_the_shape(ground):
 @pytest.mark.parametrize(("color", "ground"), [(BLACK, WHITE), (WHITE, BLACK)])
 def test_a_shape_may_fill_most_of_the_image_and_stand_on_its_edge(color, ground):
     cutout, region = traced(block((2, 40), (5, 75), color=color, ground=ground))
-    assert (region.bounds, cutout.shape.warnings) == ((5, 0, 75, 38), ())
+    assert (region.bounds, cutout.warnings) == ((5, 0, 75, 38), [])
 
 
 def test_a_border_of_two_colours_gets_a_warning():
     cutout, region = traced(block((0, 40), (0, 35), color=WHITE, ground=BLACK))
     assert region.area == 40 * 35
-    assert "000000 is taken as the background" in cutout.shape.warnings[0]
+    assert "000000 is taken as the background" in cutout.warnings[0]
 
 
 def test_a_thin_dark_line_round_a_page_is_not_its_background():

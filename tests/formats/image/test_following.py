@@ -27,7 +27,7 @@ def test_a_qr_code_is_its_exact_squares(look, pixels, margin):
     ink = qr_code(21, margin)
     cutout, region = traced(painted(ink.repeat(pixels, 0).repeat(pixels, 1), *LOOKS[look]))
     assert region.equals(squares(ink, pixels))
-    assert not cutout.shape.warnings
+    assert not cutout.warnings
 
 
 @pytest.mark.parametrize("pixels", [1, 2])
@@ -62,16 +62,16 @@ def test_a_qr_code_that_was_scaled_smoothly_stays_true(method):
 @pytest.mark.parametrize("look", LOOKS)
 def test_a_soft_edge_is_followed_to_a_part_of_a_pixel(look):
     cutout, region = traced(painted(disc(128, 50.3), *LOOKS[look]))
-    assert abs(np.hypot(*(cutout.shape.points - 64).T) - 50.3).max() < 0.15
+    assert abs(np.hypot(*(cutout.shapes[0].points - 64).T) - 50.3).max() < 0.15
     assert region.area == approx(np.pi * 50.3**2, rel=0.005)
-    assert len(cutout.shape.points) < 100
+    assert len(cutout.shapes[0].points) < 100
 
 
 def test_a_rectangle_between_pixels_keeps_its_four_corners():
     rows, columns = np.zeros((2, 40))
     rows[5:31], columns[8:21] = [0.8, *[1] * 24, 0.3], [0.9, *[1] * 11, 0.75]
     cutout, region = traced(painted(np.outer(rows, columns)))
-    assert len(cutout.shape.points) == 4
+    assert len(cutout.shapes[0].points) == 4
     assert region.bounds == approx((8.1, 9.7, 20.75, 34.8), abs=0.1)
 
 
@@ -83,7 +83,7 @@ def test_a_large_hard_edge_has_no_stairs_and_keeps_corners_and_thin_lines():
     assert line.equals(shapely.box(20, 389, 380, 390)) and block.equals(shapely.box(20, 360, 60, 380))
     assert circle.length == approx(2 * np.pi * 150, rel=0.005)
     assert circle.hausdorff_distance(shapely.Point(200, 200).buffer(150, 64)) < 0.8
-    assert len(cutout.shape.points) < 150
+    assert len(cutout.shapes[0].points) < 150
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -99,25 +99,25 @@ def test_a_shadow_is_left_out_of_a_solid_with_a_warning():
     values = painted(np.maximum(disc(64, 15), 0.3 * np.roll(disc(64, 15), 9, axis=1)), BLACK, CLEAR)
     cutout, region = traced(values)
     assert region.area == approx(np.pi * 15**2, rel=0.03)
-    assert "--threshold 0.1" in cutout.shape.warnings[0]
+    assert "--threshold 0.1" in cutout.warnings[0]
     assert traced(values, threshold=0.1)[1].area > 1.3 * region.area
 
 
 def test_a_flat_sprite_keeps_its_budget_and_covers_every_pixel():
     cutout, region = traced(leaf(), makes_solid=False)
-    assert (len(cutout.shape.points), cutout.shape.warnings) == (64, ())
+    assert (len(cutout.shapes[0].points), cutout.warnings) == (64, [])
     assert covers(region, leaf()[..., 3] > 0)
 
 
 def test_a_budget_that_is_asked_for_holds_for_a_solid_and_warns_if_it_is_too_small():
     cutout, region = traced(painted(qr_code(), BLACK, CLEAR), max_points=40)
-    assert len(cutout.shape.points) <= 40
+    assert len(cutout.shapes[0].points) <= 40
     assert covers(region, qr_code())
-    assert "--max-points 0" in cutout.shape.warnings[0]
+    assert "--max-points 0" in cutout.warnings[0]
 
 
 def test_a_shape_with_too_many_corners_is_covered_with_a_warning(monkeypatch):
     monkeypatch.setattr(trace, "MOST_CORNERS", 100)
     cutout, region = traced(painted(qr_code()))
     assert covers(region, qr_code())
-    assert "more than the 100 corners" in cutout.shape.warnings[0]
+    assert "more than the 100 corners" in cutout.warnings[0]

@@ -1,0 +1,165 @@
+"""The flat colours that a picture is painted in, without the mixes at its edges and without JPEG's noise."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.base.arrays import Bools, Floats, Ints, where
+from .space import Values, distances_between, lengths_of, nearest_mixes, places_of, taken
+
+MOST_COLORS = 32  # with the background: one bit each, while pixels are labelled
+
+# Distances between places, where black and white are 255 apart.
+_FLAT = 3.0  # within one colour, as far as rounding and JPEG's blocks take it
+_SAME = 7.0  # two colours that are nearer look alike
+_EDGE = 30.0  # from one pixel to the next
+_DETAIL = 12.0, 4.0  # how far the colour of a thin line must be from the others: always, and times the noise
+
+_FAINT, _OPAQUE = 100, 240  # alphas. A detail is taken to be opaque, and only thin where it seems less so
+_SAMPLES = 40_000  # of the pixels at edges, and as many of the others
+_LEAST_AREA = 6, 1e-4  # samples that make a colour, or their share in a larger picture
+_SPARE_COLORS = 8  # are left for details
+_MAIN_COLORS, _VARIED = 6, 0.25  # a photograph has this share of its pixels in other than its main colours
+_SMALLEST_PHOTOGRAPH = 100**2  # pixels: an icon's edges take as large a share
+_FEW_MIXES = 0.1  # of the steps from one colour to another; anti-aliasing softens most
+
+
+class Palette(NamedTuple):
+    """Holds a picture's colours. The first is its background."""
+
+    values: Floats  # (colours, 4)
+    reach: float  # from a colour to the furthest pixel that plainly shows it
+    noise: float  # how far pixels stray from their colour near an edge
+    is_pixel_art: bool = False  # no pixel is a mix
+    is_photograph: bool = False  # it has no flat colours, and these only span its range
+
+
+class _Samples(NamedTuple):
+    """Holds some of a picture's pixels, and how much the picture changes round each."""
+
+    values: Values
+    places: Floats
+    near: Floats  # to the most unlike of its four neighbours
+    far: Floats  # the same, three pixels away
+    patch: Floats  # within the most even square of four pixels that it is in
+    bend: Floats  # from the mean of its four neighbours
+    is_mix: Bools  # it lies on the way from one neighbour to the opposite one
+
+
+def palette_of(values: Values, background: Floats) -> Palette:
+    """Returns the colours of areas, then those of small details, then those of thin lines."""
+    spread, edges = (_samples_at(values, pixels) for pixels in _sampled_pixels(values))
+    beside_edge = (edges.far > _EDGE / 2) & (edges.near < edges.far / 3)
+    noise = float(np.quantile(edges.bend[beside_edge], 0.75)) if beside_edge.any() else 0.0
+    colors = background[None]
+    if np.count_nonzero(edges.is_mix) <= _FEW_MIXES * np.count_nonzero(edges.near > _EDGE) / 2:
+        every = np.concatenate([spread.values, edges.values])
+        if len(np.unique(every.view(np.uint32))) <= 2 * MOST_COLORS and not noise:
+            return Palette(*_spanning(colors, every, 1, MOST_COLORS), 0.0, is_pixel_art=True)
+    if values.size > 4 * _SMALLEST_PHOTOGRAPH and _is_photograph(spread, colors):
+        return Palette(*_spanning(colors, spread.values, 1, MOST_COLORS), noise, is_photograph=True)
+
+    least = max(_LEAST_AREA[0], int(_LEAST_AREA[1] * len(spread.near)))
+    is_flat = np.maximum(spread.near, spread.far / 3) <= _FLAT
+    colors, reach = _spanning(colors, spread.values[is_flat], least, MOST_COLORS - _SPARE_COLORS, noise)
+    apart = max(_DETAIL[0] + _DETAIL[1] * noise, reach)
+    is_even = (edges.patch <= _FLAT + noise) & ~edges.is_mix & (edges.values[:, 3] > _OPAQUE)
+    colors = _with_modes(colors, edges.values[is_even], apart, 2 * least, MOST_COLORS - 2)
+    return Palette(_with_extremes(colors, edges, 1.5 * apart), reach + 1.5 * noise, noise)
+
+
+def _sampled_pixels(values: Values) -> tuple[Ints, Ints]:
+    """Returns pixels from all over the picture, and pixels at and near its edges."""
+    height, width, _ = values.shape
+    random, count = np.random.default_rng(0), height * width
+    spread = np.arange(count) if count <= _SAMPLES else np.sort(random.integers(0, count, _SAMPLES))
+    tried = np.arange(count) if count <= 16 * _SAMPLES else np.sort(random.integers(0, count, 16 * _SAMPLES))
+    words = values.view(np.uint32).ravel()
+    around = (words.take(tried + step, mode="clip") for step in (3, -3, 3 * width, -3 * width))
+    edges = tried[np.logical_or.reduce([each != words[tried] for each in around])]
+    change = places_of(taken(values, (edges + 3 * width + 3).clip(max=count - 1)))
+    change -= places_of(taken(values, edges))
+    other = places_of(taken(values, (edges - 3 * width + 3).clip(0, count - 1)))
+    other -= places_of(taken(values, (edges + 3 * width - 3).clip(0, count - 1)))
+    edges = edges[np.maximum(lengths_of(change), lengths_of(other)) > _SAME]
+    return spread, edges[:: len(edges) // _SAMPLES + 1]
+
+
+def _samples_at(values: Values, pixels: Ints) -> _Samples:
+    height, width, _ = values.shape
+    y, x = np.divmod(pixels, width)
+    own = places_of(taken(values, pixels))
+
+    def changes(*steps: tuple[int, int]) -> Floats:
+        at = [(y + up).clip(0, height - 1) * width + (x + right).clip(0, width - 1) for up, right in steps]
+        return places_of(taken(values, np.array(at))) - own
+
+    sides = changes((0, 1), (1, 0), (0, -1), (-1, 0))
+    near, corners = lengths_of(sides), lengths_of(changes((1, 1), (1, -1), (-1, -1), (-1, 1)))
+    far = lengths_of(changes((0, 3), (3, 0), (0, -3), (-3, 0))).max(axis=0)
+    patch = np.maximum(np.maximum(near, np.roll(near, -1, axis=0)), corners).min(axis=0)
+    across = lengths_of(sides[:2] - sides[2:])
+    is_mix = (across > _EDGE) & (near[:2] + near[2:] < 1.05 * across)
+    is_mix &= np.minimum(near[:2], near[2:]) > 0.08 * across
+    bend = lengths_of(sides.mean(axis=0))
+    return _Samples(taken(values, pixels), own, near.max(axis=0), far, patch, bend, is_mix.any(axis=0))
+
+
+def _is_photograph(spread: _Samples, background: Floats) -> bool:
+    """Returns whether much of a picture has none of its main colours, and is no gradient in a logo."""
+    main = _with_modes(background, spread.values, _SAME, 1, _MAIN_COLORS)
+    distances = distances_between(spread.places, places_of(main))
+    is_varied = (distances.min(axis=1) > _SAME) & (distances[:, 0] > _EDGE)
+    has_background = np.mean(distances[:, 0] < _FLAT) > 0.1
+    return bool(np.mean(is_varied & (spread.bend > 1) if has_background else is_varied) > _VARIED)
+
+
+def _spanning(
+    colors: Floats, values: Values, least: int, most: int, noise: float = 0
+) -> tuple[Floats, float]:
+    """Returns fewer than `most` colours for the values, and a distance within which they have them all."""
+    reach = _SAME + noise
+    while len(found := _with_modes(colors, values, reach, least, most)) == most:
+        reach *= 1.4
+    return found, reach
+
+
+def _with_modes(colors: Floats, values: Values, apart: float, least: int, most: int) -> Floats:
+    """Returns the colours, and the commonest values that `least` are near and that lie `apart`."""
+    words, counts = np.unique(values.view(np.uint32), return_counts=True)
+    values = words[:, None].view(np.uint8)
+    places = places_of(values)
+    cell = np.unique(words & 0xF8F8F8F8, return_inverse=True)[1]
+    left = where(distances_between(places, places_of(colors)).min(axis=1) > apart)
+    for _ in range(3 * most):
+        if len(colors) == most or not len(left):
+            break
+        own, weights = places[left], counts[left]
+        is_near = cell[left] == np.bincount(cell[left], weights).argmax()
+        is_near |= lengths_of(own - own[(weights * is_near).argmax()]) <= apart / 2
+        members = left[is_near]
+        mode = members[counts[members].argmax()]  # the very colour, unless noise has spread it
+        if counts[mode] < 0.2 * counts[members].sum():
+            mean = np.average(places[members], axis=0, weights=counts[members])
+            mode = members[lengths_of(places[members] - mean).argmin()]
+        if counts[members].sum() >= least:
+            colors = np.vstack([colors, values[mode]])
+            is_near |= lengths_of(own - places[mode]) <= apart
+        left = left[~is_near]
+    return colors
+
+
+def _with_extremes(colors: Floats, edges: _Samples, apart: float) -> Floats:
+    """Returns the colours, and those of lines so thin that they show only in mixes with the others."""
+    values = edges.values[~edges.is_mix & (edges.values[:, 3] > _FAINT)]
+    values, left = (values * (255 / values[:, 3:])).round(), np.arange(len(values))
+    while len(colors) < MOST_COLORS:
+        known, places = places_of(colors), places_of(values[left])
+        misfit = np.min([nearest_mixes(places, each, known)[0].min(axis=1) for each in known], axis=0)
+        left, misfit = left[misfit > apart], misfit[misfit > apart]
+        if len(left) < (_LEAST_AREA[0] if len(colors) > 1 else 1):
+            break
+        colors = np.vstack([colors, values[left[misfit.argsort()[int(0.9 * len(left))]]]])
+    return colors

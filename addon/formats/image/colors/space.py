@@ -1,0 +1,80 @@
+"""The space in which pixels are compared. A soft edge lies on the straight line between its two colours.
+
+A pixel's *value* is four bytes: its sRGB colour times its alpha, and that alpha. Its *place* has luma,
+two chromas and alpha for axes.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....core.base.arrays import Floats
+from ...colors import Color, rounded
+from ...drawing import Pixels
+from ..srgb import ROWS, srgb_of
+
+Values = NDArray[np.uint8]
+
+_CHROMA = 0.5  # JPEG keeps chroma at half the resolution and more coarsely, so it counts less than luma
+_TO_PLACE = np.array(
+    [[0.299, 0.587, 0.114, 0], [-0.169, -0.331, 0.5, 0], [0.5, -0.419, -0.081, 0], [0, 0, 0, 1]], np.float32
+).T * np.array([1, _CHROMA, _CHROMA, 1], np.float32)
+_OPAQUE = 0.95  # an alpha from which a colour is not meant to be translucent
+
+
+def values_of(pixels: Pixels, background: Color | None) -> Values:
+    """Returns the (rows, columns, 4) values of a sprite or, over its background, of a scan."""
+    values = np.empty(pixels.rgba.shape, np.uint8)
+    for at in range(0, len(values), ROWS):
+        rows = pixels.rgba[at : at + ROWS]
+        if pixels.linear:
+            rows = np.dstack([srgb_of(rows, linear=True), rows[..., 3].clip(0, 1)])
+        scaled = rows * np.float32(255)
+        if (alpha := rows[..., 3]).min() < 1:
+            for channel, behind in enumerate(background[:3] if background else (0.0, 0.0, 0.0)):
+                scaled[..., channel] = (scaled[..., channel] - 255 * behind) * alpha + 255 * behind
+            scaled[..., 3] = 255 if background else scaled[..., 3]
+        scaled += 0.5
+        values[at : at + ROWS] = scaled.clip(0, 255, out=scaled)
+    return values
+
+
+def taken(values: Values, pixels: NDArray[Any]) -> Values:
+    """Returns the values at flat indices. Four bytes are much quicker to pick as one number."""
+    words: NDArray[np.uint32] = values.view(np.uint32).ravel()[pixels]
+    return words[..., None].view(np.uint8)
+
+
+def places_of(values: NDArray[Any]) -> Floats:
+    """Returns the place of each of (..., 4) values."""
+    places: Floats = values.reshape(-1, 4).astype(np.float32) @ _TO_PLACE
+    return places.reshape(values.shape)
+
+
+def lengths_of(vectors: Floats) -> Floats:
+    lengths: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    return lengths
+
+
+def distances_between(places: Floats, others: Floats) -> Floats:
+    """Returns the (places, others) distances."""
+    squares = (places**2).sum(axis=1)[:, None] - 2 * places @ others.T + (others**2).sum(axis=1)
+    distances: Floats = np.sqrt(squares.clip(min=0))
+    return distances
+
+
+def nearest_mixes(places: Floats, one: Floats, others: Floats) -> tuple[Floats, Floats]:
+    """Returns how far (places, others) are from any mix of `one` with the other, and the other's share."""
+    places, others = places - one, others - one
+    along, length = places @ others.T, (others**2).sum(axis=1) + 1e-6
+    share = (along / length).clip(0, 1)
+    squares = np.einsum("ij,ij->i", places, places)[:, None] - share * (2 * along - share * length)
+    return np.sqrt(squares.clip(min=0)), share
+
+
+def color_of(value: NDArray[Any]) -> Color:
+    red, green, blue = (value[:3] / max(value[3], 1)).clip(0, 1).tolist()
+    return rounded(Color(red, green, blue, 1.0 if value[3] > 255 * _OPAQUE else float(value[3]) / 255))

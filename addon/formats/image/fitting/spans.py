@@ -1,0 +1,193 @@
+"""Splits the points along borders into as few *spans* as fit them, each a line or an arc.
+
+It starts from many short lines, and merges neighbours round by round, the best fits first. A *break* is the
+point that two spans share. Errors are measured in each point's *slack*: how far off it may well be.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.base.arrays import XY, Bools, Floats, Ints, inverse, owners, ranges, starts_of, where
+from ....core.base.shortcuts import Shortcuts
+from ..borders import Polylines
+from .arcs import Arcs, fit_arcs, fit_lines
+
+_END_SLACK = (0.35, 0.12)  # pixels more for a span's outermost points: anti-aliasing blunts a corner
+_MEAN_SQUARE = 0.12  # of the errors in a span that fits: a third of the slack
+_FREE = 1.0  # of the sum of squared errors, which lets a short span have one point at its limit
+_LOOSER_CIRCLE = 1.6  # a whole ring is so much likelier to be a circle than any other curve that close
+_BEND_GAIN = 0.8, 0.04  # what an arc must save on a line's sum of squares: in all, and more for each point
+_MERGE_LOSS = 3.0, 0.03  # and what merging two arcs may add to theirs, lest a straight side be bent
+
+Fitter = Callable[[XY, Floats, Ints], Arcs]
+
+
+class Samples(NamedTuple):
+    """Holds points along borders. An open one has its two junctions among them."""
+
+    xy: XY
+    slack: Floats
+    is_pinned: Bools  # it is known to be a corner, and exactly there
+    cracks: Ints  # that each comes from
+    starts: Ints  # (borders + 1,)
+    is_closed: Bools  # (borders,)
+
+    def picked(self, points: Ints, starts: Ints, is_closed: Bools) -> Samples:
+        own = self.xy[points], self.slack[points], self.is_pinned[points], self.cracks[points]
+        return Samples(*own, starts, is_closed)
+
+    def take(self, borders: Ints) -> Samples:
+        counts = np.diff(self.starts)[borders]
+        return self.picked(ranges(self.starts[borders], counts), starts_of(counts), self.is_closed[borders])
+
+    def ending_as(self, lines: Polylines) -> Samples:
+        """Returns the samples with each junction pinned to that end of the border's line."""
+        xy, is_pinned, is_open = self.xy.copy(), self.is_pinned.copy(), ~self.is_closed
+        own, theirs = (np.append(at[:-1][is_open], at[1:][is_open] - 1) for at in (self.starts, lines.starts))
+        xy[own], is_pinned[own] = lines.xy[theirs], True
+        return self._replace(xy=xy, is_pinned=is_pinned)
+
+    def joined(self) -> Polylines:
+        """Returns the lines that run straight from each sample to the next."""
+        closed = where(self.is_closed)
+        xy = np.insert(self.xy, self.starts[closed + 1], self.xy[self.starts[closed]])
+        return Polylines(xy, self.starts + starts_of(self.is_closed.astype(np.int64)))
+
+    def onward(self, border: Ints, first: Ints, steps: Ints) -> Ints:
+        """Returns the points that lie so many steps after others, round a closed border."""
+        begin = self.starts[border]
+        onward: Ints = begin + (first - begin + steps) % (self.starts[border + 1] - begin)
+        return onward
+
+
+class Spans(NamedTuple):
+    """Holds stretches of samples, border by border and in order."""
+
+    border: Ints
+    first: Ints  # sample
+    steps: Ints  # to its last sample
+    after: Ints  # the next span, or -1 at a junction
+
+    @classmethod
+    def between(cls, breaks: Ints, samples: Samples) -> Spans:
+        """Returns the spans between sorted breaks, among which are the ends of each open border."""
+        border = samples.starts.searchsorted(breaks, "right") - 1
+        is_start = samples.is_closed[border] | (breaks != samples.starts[border + 1] - 1)
+        first, border = breaks[is_start], border[is_start]
+        bounds = border.searchsorted(np.arange(len(samples.starts)))
+        after, stop = np.arange(1, len(first) + 1), np.roll(first, -1)
+        after[bounds[1:] - 1] = np.where(samples.is_closed, bounds[:-1], -1)
+        round_again = first[bounds[:-1]] + np.diff(samples.starts)
+        stop[bounds[1:] - 1] = np.where(samples.is_closed, round_again, samples.starts[1:] - 1)
+        return cls(border, first, stop - first, after)
+
+    def breaks(self, samples: Samples, kept: Bools | slice = slice(None)) -> Ints:
+        """Returns the breaks at the start of the `kept` spans, and at the end of each open border."""
+        return np.unique(np.append(self.first[kept], samples.starts[1:][~samples.is_closed] - 1))
+
+    def members(self, samples: Samples) -> tuple[Ints, Ints]:
+        """Returns the samples of each span, end to end, and where each span's begin."""
+        counts = self.steps + 1
+        members = ranges(self.first, counts)
+        is_past = members >= samples.starts[self.border + 1].repeat(counts)
+        members -= is_past * np.diff(samples.starts)[self.border].repeat(counts)
+        return members, starts_of(counts)
+
+
+class Fit(NamedTuple):
+    arcs: Arcs
+    squares: Floats  # the sum of the squared errors
+    misfit: Floats  # up to 1, it fits
+
+
+def spans_of(samples: Samples) -> Spans:
+    """Returns the fewest spans that were found to fit. A circle is one span, which follows itself."""
+    sizes = np.diff(samples.starts)
+    wholes = Spans(np.arange(len(sizes)), samples.starts[:-1], sizes - 1, np.full(len(sizes), -1))
+    is_circle = samples.is_closed & ~np.logical_or.reduceat(samples.is_pinned, samples.starts[:-1])
+    is_circle &= _is_round(samples, wholes)
+    is_break = _polygon(samples) & ~is_circle.repeat(sizes) | samples.is_pinned
+    is_break[samples.starts[:-1]] = True
+    spans = merged(samples, Spans.between(where(is_break), samples), fit_lines)
+    return merged(samples, spans, fit_arcs)
+
+
+def best_fit(samples: Samples, spans: Spans) -> Arcs:
+    """Returns a line for each span that is not clearly better off as an arc."""
+    lines, arcs = fitted(samples, spans, fit_lines), fitted(samples, spans, fit_arcs)
+    gain = lines.squares - arcs.squares
+    is_straight = (gain <= _BEND_GAIN[0] + _BEND_GAIN[1] * spans.steps) & (lines.misfit <= 1.5)
+    is_circle = spans.after == np.arange(len(spans.after))
+    return lines.arcs.where((is_straight | (spans.steps < 3)) & ~is_circle, arcs.arcs)
+
+
+def fitted(samples: Samples, spans: Spans, fitter: Fitter) -> Fit:
+    """Returns the line or the arc for each span, and how well it fits."""
+    members, starts = spans.members(samples)
+    xy, slack, counts = samples.xy[members], samples.slack[members], spans.steps + 1
+    for step, more in enumerate(_END_SLACK):
+        slack[starts[:-1] + step] += more
+        slack[starts[1:] - 1 - step] += more
+    arcs = fitter(xy, slack**-2, starts)
+    errors = (arcs.take(owners(counts)).offset(xy) / slack) ** 2
+    squares, worst = np.add.reduceat(errors, starts[:-1]), np.maximum.reduceat(errors, starts[:-1])
+    return Fit(arcs, squares, np.maximum(squares / (_MEAN_SQUARE * counts + _FREE), worst))
+
+
+def merged(samples: Samples, spans: Spans, fitter: Fitter) -> Spans:
+    """Returns the spans once no two neighbours fit as one."""
+    # Both are kept by a span's first sample, until it or the next span changes.
+    squares, loss, union = np.zeros((3, len(samples.xy)))
+    squares[spans.first] = fitted(samples, spans, fitter).squares
+    is_stale = np.ones(len(samples.xy), np.bool_)
+    while True:
+        border, first, steps, after = spans
+        own = np.arange(len(first))
+        can_merge = (after >= 0) & (after[after] != own) & ~samples.is_pinned[first[after]]
+        loss[first[~can_merge]] = np.inf
+        if len(new := where(can_merge & is_stale[first])):
+            both = Spans(border[new], first[new], steps[new] + steps[after[new]], after[after[new]])
+            fit = fitted(samples, both, fitter)
+            added = fit.squares - squares[both.first] - squares[first[after[new]]]
+            fits = (fit.misfit <= 1) & (added <= _MERGE_LOSS[0] + _MERGE_LOSS[1] * both.steps)
+            loss[both.first], union[both.first] = np.where(fits, added, np.inf), fit.squares
+        # Equal losses are shuffled, or a row of them would merge one at a time.
+        rank = np.append(inverse((loss[first] + own * 0.6180339887 % 1 * 0.05).argsort()), len(own))
+        before = np.full(len(own) + 1, -1)
+        before[after] = own
+        chosen = where(np.isfinite(loss[first]) & (rank[:-1] < np.minimum(rank[after], rank[before[:-1]])))
+        if not len(chosen):
+            return spans
+        squares[first[chosen]], is_stale[first] = union[first[chosen]], False
+        is_stale[first[chosen]] = is_stale[first[before[chosen]]] = True
+        is_stale[first[before[before[chosen]]]] = True  # which may have merged with the one before
+        kept = np.ones(len(own), np.bool_)
+        kept[after[chosen]] = False
+        spans = Spans.between(spans.breaks(samples, kept), samples)
+
+
+def _is_round(samples: Samples, wholes: Spans) -> Bools:
+    """Returns which borders lie on a circle and go round it, as the two sides of a thin line do not."""
+    fit = fitted(samples, wholes, fit_arcs)
+    turns = (wholes.steps + 1) * abs(fit.arcs.curvature) / 8  # a circle has 8 cracks to a pixel of radius
+    is_round: Bools = (fit.misfit <= _LOOSER_CIRCLE) & (abs(turns - 1) < 0.4)
+    return is_round
+
+
+def _polygon(samples: Samples) -> Bools:
+    """Returns the samples that Douglas and Peucker's algorithm keeps."""
+    lasts, closed = samples.starts[1:], where(samples.is_closed)
+    order = np.insert(np.arange(len(samples.xy)), lasts[closed], samples.starts[closed])
+    is_last = np.zeros(len(order), np.bool_)
+    is_last[lasts - 1 + samples.is_closed.cumsum()] = True
+    shortcuts = Shortcuts(samples.xy[order], is_last)
+    shortcuts.is_kept |= samples.is_pinned[order]
+    least = np.minimum.reduceat(samples.slack, samples.starts[:-1]).repeat(np.diff(samples.starts))
+    shortcuts.fit(least[order])
+    is_kept = np.zeros(len(samples.xy), np.bool_)
+    is_kept[order[shortcuts.is_kept]] = True
+    return is_kept

@@ -1,0 +1,103 @@
+"""Divides a picture's pixels among its background and its shape, or among its colours."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.base.arrays import Floats, Ints, where
+from ..colors import Color
+from ..drawing import Pixels
+from ..settings import ImportSettings
+from .borders import LabelImage
+from .colors.labels import labels_of, nearest_labels
+from .colors.merging import merged_colors
+from .colors.palette import Palette, palette_of
+from .colors.space import Values, color_of, places_of, taken, values_of
+from .edges import Segmentation
+from .mask import PixelMask
+
+_PALEST_COLOR = 0.04  # a contrast: on a plain background, EEEEEE is a colour and FAFAFA is not
+_PHOTOGRAPH_SIDE = 1024  # pixels that are labelled; the budget of points could not show more
+_EDGE_AXES = np.array([1, 0.15, 0.15, 1], np.float32)  # JPEG blurs chroma, so luma says where an edge is
+
+
+class Segments(NamedTuple):
+    """Holds a divided picture."""
+
+    segmentation: Segmentation
+    colors: list[Color | None]  # of each label but the background's
+    is_photograph: bool
+
+
+def segments_of(pixels: Pixels, mask: PixelMask, settings: ImportSettings) -> Segments:
+    """Returns the shape as one label or, with the `colors` setting, as a label for each colour."""
+    values = values_of(pixels, mask.background)
+    palette = palette_of(values, 255 * np.array(mask.background or (0.0, 0.0, 0.0, 0.0)))
+    by_level = Segments(_by_level(mask), [None], palette.is_photograph)
+    # Ink of several colours has no one level that lies halfway to the paper, so it is told by its colours.
+    has_inks = mask.is_plain and not (settings.threshold or palette.is_photograph or palette.is_pixel_art)
+    if not (settings.colors or has_inks):
+        return by_level
+
+    shows = _shows(palette, mask, settings)
+    if palette.is_photograph:
+        step = max(values.shape) // _PHOTOGRAPH_SIDE + 1
+        fine = nearest_labels(np.ascontiguousarray(values[::step, ::step]), palette.values)
+        fine = fine.repeat(step, axis=0).repeat(step, axis=1)[: len(values), : values.shape[1]]
+    else:
+        fine = labels_of(values, palette)
+    areas = np.array([np.count_nonzero(fine == each) for each in range(len(shows))], np.float64)
+    shown = where(shows & (areas > 0))
+    if not len(shown):  # as with a few specks
+        main = color_of(np.median(values[mask.pixels], axis=0))
+        return by_level._replace(colors=[main]) if settings.colors else by_level
+    colors: list[Color | None] = [None] * len(shown)
+    if settings.colors:
+        found = [color_of(each) for each in palette.values[shown]]
+        colors[:] = merged_colors(found, areas[shown], settings.colors, settings.cut_colors())
+    distinct, label_of = list(dict.fromkeys(colors)), np.zeros(256, np.uint8)
+    label_of[shown] = [1 + distinct.index(color) for color in colors]
+    labels = np.frombuffer(fine.tobytes().translate(label_of.tobytes()), np.uint8).reshape(fine.shape)
+    return Segments(_by_colors(labels, fine, values, palette), distinct, palette.is_photograph)
+
+
+def _shows(palette: Palette, mask: PixelMask, settings: ImportSettings) -> np.typing.NDArray[np.bool_]:
+    """Returns which of the palette's colours belong to the shape."""
+    if mask.background is None:
+        alpha = palette.values[:, 3] / 255
+        return np.asarray(alpha > mask.level + mask.behind)
+    level = mask.level
+    if settings.colors and mask.is_plain and not settings.threshold:
+        level = min(level, 255 * _PALEST_COLOR + 2 * palette.noise)
+    return np.asarray(abs(palette.values - palette.values[0]).max(axis=1) > level)
+
+
+def _by_level(mask: PixelMask) -> Segmentation:
+    """Returns the mask as one label, whose edge is where its values meet its level."""
+    width, top = mask.pixels.shape[1], 255 if mask.background else 1
+    reach = max(min(mask.level, top - mask.level), top / 255)
+
+    def shares(pixels: Ints, pair: Ints) -> Floats:
+        inside = 0.5 + (mask.values[np.divmod(pixels, width)] - mask.level) / (2 * reach)
+        inside = np.where(pixels < 0, 0, inside.clip(0, 1))
+        return np.where(mask.pixels[np.divmod(pair[0], width)] & (pair[0] >= 0), inside, 1 - inside)
+
+    return Segmentation(mask.pixels.view(np.uint8), shares)
+
+
+def _by_colors(labels: LabelImage, fine: LabelImage, values: Values, palette: Palette) -> Segmentation:
+    """Returns the labels, whose edges lie halfway between the palette's colours that `fine` has there."""
+    colors = places_of(palette.values)
+
+    def shares(pixels: Ints, pair: Ints) -> Floats:
+        left, right = colors[np.where(pair < 0, 0, fine.ravel()[pair])]
+        places = places_of(taken(values, pixels))
+        places[pixels < 0] = colors[0]
+        axis = (left - right) * _EDGE_AXES
+        along: Floats = np.einsum("kni,ni->kn", places - right, axis).astype(np.float64)
+        along /= np.einsum("ni,ni->n", left - right, axis).clip(min=1e-6)
+        return along
+
+    return Segmentation(labels, shares)
