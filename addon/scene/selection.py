@@ -28,7 +28,7 @@ def selection_model(depsgraph: Any) -> Model:
     for instance in depsgraph.object_instances:
         obj, owner = instance.object, (instance.parent or instance.object).original
         # The mesh of a text or a curve comes as an instance too.
-        if obj.type == "MESH" and instance.show_self and owner.select_get(view_layer=depsgraph.view_layer):
+        if obj.type == "MESH" and instance.show_self and _is_chosen(owner, depsgraph.view_layer):
             transform = np.array(instance.matrix_world)
             if not (mesh := _triangles(obj, transform, owner.name)):
                 continue
@@ -40,6 +40,14 @@ def selection_model(depsgraph: Any) -> Model:
             model.objects.append(ModelObject(mesh, colors, owner.name, transform=transform))
     model.warnings = list(dict.fromkeys(model.warnings))
     return model
+
+
+def _is_chosen(obj: Any, view_layer: Any) -> bool:
+    """Returns whether an object is selected, or is a shown piece: a child of one that has no faces."""
+    parent = obj.parent
+    is_piece = parent and (parent.type == "EMPTY" or (parent.type == "MESH" and not parent.data.polygons))
+    chosen = [obj, parent] if is_piece and obj.visible_get(view_layer=view_layer) else [obj]
+    return any(each.select_get(view_layer=view_layer) for each in chosen)
 
 
 def color_of(material: Any) -> Color | None:
