@@ -36,7 +36,8 @@ def draw_options(layout: Any, owner: Any, job: Job, more: Sequence[OptionSpec] =
     _draw_rows(
         layout, owner, [each for each in first if each.name not in _ONLY_IN_USE or each.matters(owner)]
     )
-    _draw_ticks(layout, owner, job)
+    if job is not Job.CAP and not getattr(owner, "retargets", False):
+        _draw_ticks(layout, owner)
     if points := specs.pop("bevel_points", None):
         header, body = layout.panel(f"EARCLIP_{job.name}_DRAWN")
         header.label(text="Drawn Profile")
@@ -73,9 +74,9 @@ def _draw_rows(layout: Any, owner: Any, specs: Sequence[OptionSpec]) -> None:
         row.prop(owner, spec.name, text=_label(spec, getattr(owner, spec.name)))
 
 
-def _draw_ticks(layout: Any, owner: Any, job: Job) -> None:
+def _draw_ticks(layout: Any, owner: Any) -> None:
     """Draws an operator's Live and Hide Source side by side, if it has them."""
-    if job is not Job.CAP and (names := [name for name in ("live", "hide_source") if hasattr(owner, name)]):
+    if names := [name for name in ("live", "hide_source") if hasattr(owner, name)]:
         row = layout.row(align=True)
         row.use_property_split = len(names) == 1
         for name in names:
