@@ -12,6 +12,7 @@ from ..core.base.arrays import Floats
 from ..core.model.option_specs import Job
 from ..live import registry
 from ..live.controls import loop_order
+from ..live.pieces.records import objects_of
 from ..live.settings import FEWEST_CORNERS, guide_properties, is_from_library, is_live, smooth_property
 from ..scene.objects import select_only
 from ..scene.properties import option_properties, options_of
@@ -27,11 +28,17 @@ def places_of(objects: list[Any]) -> Floats:
 
 
 def live_object(context: Any) -> Any:
-    """Returns the active object if it is live, or else the one live mesh that follows it, or None."""
+    """Returns the active object if it is live, or else the one live object that it belongs to, or None."""
     if not (obj := context.object) or is_live(obj):
         return obj
-    followers = registry.followers(obj)
-    return followers[0] if len(followers) == 1 else None
+    found = live_objects_of(obj)
+    return found[0] if len(found) == 1 else None
+
+
+def live_objects_of(obj: Any) -> list[Any]:
+    """Returns the live objects that follow this one, or whose guide or piece it is."""
+    is_piece = obj.parent and is_live(obj.parent) and obj in objects_of(obj.parent)
+    return [obj.parent] if is_piece else registry.followers(obj)
 
 
 class OBJECT_OT_earclip_polygon(BaseOperator):

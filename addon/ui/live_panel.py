@@ -9,11 +9,11 @@ import bpy
 from ..core.model.option_specs import Job, OptionSpec
 from ..core.model.options import COMBINE
 from ..core.model.split import AS_OBJECTS, SPLIT
-from ..live import registry, status, wiring
+from ..live import status, wiring
 from ..live.kinds import links_of
 from ..live.settings import FORMAT_VERSION, has_target, is_live, notes_of
 from .import_panel import draw_import
-from .live_operators import live_object
+from .live_operators import live_object, live_objects_of
 from .onto import HIDE_TARGET
 from .options import draw_options, draw_scale_note
 from .text import draw_text
@@ -37,7 +37,7 @@ class _LivePanel(bpy.types.Panel):
     @classmethod
     def poll(cls, context: Any) -> bool:
         obj = context.object
-        return bool(obj and (is_live(obj) or obj.session_uid in status.baked or registry.followers(obj)))
+        return bool(obj and (is_live(obj) or obj.session_uid in status.baked or live_objects_of(obj)))
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
@@ -47,7 +47,7 @@ class _LivePanel(bpy.types.Panel):
                 "It is now an ordinary mesh, so that your changes to it are kept. Undo makes it live again."
             )
             _draw_message(layout, context, note, icon="INFO")
-        for follower in registry.followers(active):
+        for follower in live_objects_of(active):
             text = f"Select {follower.name}"
             button = layout.operator(
                 "object.earclip_select_live", text=text, translate=False, icon="MESH_DATA"

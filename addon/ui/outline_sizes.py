@@ -9,6 +9,7 @@ import bpy
 import bmesh
 import numpy as np
 
+from ..live.imports.sharing import parts_of
 from ..live.settings import selections_of
 
 
@@ -28,12 +29,12 @@ def outline_size(owner: Any, context: Any) -> float:
         return float(owner.size)
     # A file's true size is known only once its objects are there, in the redo panel.
     has_run = any(each.properties == owner for each in context.window_manager.operators)
-    return size_of(context.selected_objects) if has_run else 0.0
+    return _largest(context.selected_objects) if has_run else 0.0
 
 
 def _of_live(settings: Any) -> float:
-    if settings.kind == "FILE" and not settings.keep_size:
-        return float(settings.size)
+    if settings.kind == "FILE":
+        return _largest(parts_of(settings.id_data)) if settings.keep_size else float(settings.size)
     if settings.kind == "FILL" and settings.source.object and not settings.selection:
         sources = [source for source, _ in selections_of(settings) if source]
         return size_of(sources if settings.combine == "UNION" else sources[:1])
@@ -44,6 +45,10 @@ def size_of(objects: Iterable[Any]) -> float:
     """Returns the middle one of the objects' sizes, each in its own space, or 0 for none."""
     sizes = [size for size in map(_own_size, objects) if size > 0]
     return float(np.median(sizes)) if sizes else 0.0
+
+
+def _largest(parts: Iterable[Any]) -> float:
+    return max(map(_own_size, parts), default=0.0)
 
 
 def _own_size(obj: Any) -> float:

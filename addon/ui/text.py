@@ -26,7 +26,9 @@ def draw_text(layout: Any, text: Any) -> None:
     """Draws what a text object's data says, its font, and how its lines are set."""
     column = layout.column()
     column.use_property_split = False
-    column.prop(text, "body", text="", icon="OUTLINER_OB_FONT")
+    row = column.row()
+    row.enabled = not text.is_editmode  # leaving Edit Mode would overwrite it
+    row.prop(text, "body", text="", icon="OUTLINER_OB_FONT")
     column.template_ID(text, "font", open="font.open", unlink="font.unlink")
     header, body = layout.panel("EARCLIP_TEXT", default_closed=True)
     header.label(text="Size and Spacing")
@@ -62,6 +64,12 @@ class OBJECT_OT_earclip_text_add(BaseOperator):
             if spec.name in _LOOK
         },
     }
+
+    def invoke(self: Any, context: Any, _event: Any) -> Any:
+        for spec in OPTION_SPECS:  # Blender remembers the last title's
+            if not self.properties.is_property_set(spec.name):
+                self.properties.property_unset(spec.name)
+        return self.execute(context)
 
     def draw(self, _context: Any) -> None:
         layout: Any = self.layout
@@ -101,6 +109,7 @@ def _new_text(context: Any, body: str, font: Any) -> Any:
     """Returns a text object at the 3D cursor, centred so that it turns and grows about its middle."""
     data: Any = bpy.data.curves.new(_NAME, "FONT")
     data.body, data.align_x = body, "CENTER"
+    data.fill_mode = "NONE"  # faces of its own would be exported along with the title
     if font:
         data.font = font
     source = bpy.data.objects.new(f"{_NAME} Text", data)

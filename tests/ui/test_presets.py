@@ -224,3 +224,13 @@ def test_an_own_preset_needs_a_name_of_its_own(name, cause):
     with pytest.raises(RuntimeError, match=cause):
         bpy.ops.wm.earclip_preset_add(name=name)
     assert not own_presets()
+
+
+def test_a_live_import_has_its_formats_presets_and_keeps_its_parts(tmp_path):
+    shapes = '<path d="M0 0h1v2H0z" fill="red"/><path d="M1 0h1v2H1z" fill="blue"/>'
+    (svg := tmp_path / "a.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{shapes}</svg>')
+    bpy.ops.import_scene.earclip_svg(filepath=str(svg), live=True, size=10, parts="COLOR")
+    assert listed(bpy.context.object.earclip) == listed(settings_of("import_scene.earclip_svg"))
+    bpy.ops.object.earclip_preset_apply(name="Solid Sign")
+    bpy.context.view_layer.update()
+    assert [solid_volume(each) for each in bpy.context.visible_objects] == approx([50, 50])

@@ -8,8 +8,11 @@ import pytest
 from pytest import approx
 
 from addon import api
+from addon.live.pieces.records import objects_of
+from addon.scene.selection import selection_model
 from tests.live.test_interface import drawn
-from tests.scenes import datablocks, positions, solid_volume, text_object
+from tests.scenes import datablocks, positions, select, solid_volume, text_object
+from tests.targets import in_world, tube
 
 MONO = str(next(Path(bpy.utils.system_resource("DATAFILES"), "fonts").glob("DejaVuSansMono*")))
 
@@ -75,3 +78,60 @@ def test_deleting_a_title_takes_its_text_along():
     bpy.ops.object.delete()
     bpy.context.view_layer.update()
     assert not bpy.data.objects and not bpy.data.curves
+
+
+@pytest.mark.parametrize("later", [False, True])
+def test_a_title_of_letters_moves_as_one_and_each_letter_leads_to_its_settings(later):
+    bpy.ops.object.earclip_text_add(text="Hi", split="NONE" if later else "LETTER")
+    title = bpy.context.object
+    title.earclip.split = "LETTER"
+    bpy.ops.transform.translate(value=(0, 2, 0))
+    bpy.ops.object.duplicate()
+    copy = bpy.context.object
+    bpy.context.view_layer.update()
+    copy.earclip.source.object.data.body = "A"
+    bpy.context.view_layer.update()
+    assert [each.name for each in objects_of(title)] == ["Title 01 H", "Title 02 i"]
+    assert [each.matrix_world.translation.y for each in objects_of(copy)] == [2]
+    layout = drawn(objects_of(title)[1])
+    assert (layout.entries.keys() > {"Select Title"}, layout.properties) == (True, drawn(title).properties)
+
+
+def test_its_text_adds_no_faces_to_an_export():
+    bpy.ops.object.earclip_text_add(text="I")
+    text = bpy.context.object.earclip.source.object
+    assert not text.evaluated_get(bpy.context.evaluated_depsgraph_get()).to_mesh().polygons
+
+
+def standing_title(**options):
+    bpy.ops.object.earclip_text_add(text="II", **options)
+    title = bpy.context.object
+    title.location, title.rotation_euler = (0, -3, 0), (np.pi / 2, 0, 0)
+    return title
+
+
+@pytest.mark.parametrize("active", [0, 1])
+@pytest.mark.parametrize("split", ["NONE", "LETTER"])
+def test_put_on_surface_takes_the_title_itself(active, split):
+    title = standing_title(split=split)
+    select(title, tube(), active=active)
+    bpy.ops.object.earclip_wrap(thickness=0.25)
+    assert (bpy.context.selected_objects, title.earclip.bevel) == ([title], approx(0.025))
+    radii = np.hypot(*np.concatenate([in_world(each) for each in objects_of(title) or [title]])[:, :2].T)
+    assert (radii.min(), radii.max()) == approx((2, 2.25), abs=0.03)
+
+
+def test_a_title_that_misses_its_target_stays_as_it_was():
+    (title := standing_title()).location.x = 50
+    select(title, tube())
+    with pytest.raises(RuntimeError, match=r'"Title".*Target'):
+        bpy.ops.object.earclip_wrap(wrap="PROJECT", thickness=1)
+    assert (title.earclip.onto, title.earclip.wrap, title.earclip.problem) == (None, "UNFOLD", "")
+    assert solid_volume(title) == approx(fresh("II"), rel=1e-4)
+
+
+def test_a_selected_title_is_printed_with_its_letters(tmp_path):
+    bpy.ops.object.earclip_text_add(text="II", split="LETTER")
+    objects_of(bpy.context.object)[0].hide_set(True)
+    bpy.ops.export_scene.earclip_3mf(filepath=str(tmp_path / "a.3mf"))
+    assert len(selection_model(bpy.context.evaluated_depsgraph_get()).objects) == 1
