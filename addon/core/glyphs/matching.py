@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import numpy as np
 
 from ..arrangement import rearrange
 from ..base.arrays import Bools, Floats, Ints, dense_ids, inverse, owners, starts_of
-from ..base.cache import active_cache, key_of
+from ..base.cache import key_of
 from ..model.figure import Figure, Points
 from ..model.labels import Labels
 from ..model.outline import Joined, Outline
@@ -60,7 +61,11 @@ def is_level_text(figure: Figure) -> Bools:
 
 
 def typeset(regions: Regions, labels: Labels) -> Typeset:
-    """Returns the glyphs of regions that are `is_level_text`. One that is in the cache keeps its points."""
+    """Returns the glyphs of regions that are `is_level_text`.
+
+    Each has the points of its first island, never those of an earlier text: rounding decides between equally
+    good faces, and a live mesh must be what a fresh fill gives.
+    """
     vertices, planes = regions.vertices, regions.vertices.planes
     island, sample = dense_ids(islands_of(regions))
     order, by_edge = (each.argsort(kind="stable") for each in (island, island[regions.tails]))
@@ -78,25 +83,29 @@ def typeset(regions: Regions, labels: Labels) -> Typeset:
     axes = np.stack([planes.right, planes.up, planes.normal], axis=1)
     materials = [labels.material[labels.starts[shape] : labels.starts[shape + 1]] for shape in planes.shape]
     contexts = [each.tobytes() + own.tobytes() for each, own in zip(axes, materials, strict=True)]
-    known: dict[tuple[bytes, bytes, float, float], _Alike] = {}
-    glyphs: dict[bytes, tuple[int, Glyph]] = {}
-    glyph, places, sources = [], [], []
+    alike: defaultdict[tuple[bytes, bytes, float, float], list[int]] = defaultdict(list)
+    glyphs: list[Glyph] = []
+    shapes: list[Floats] = []  # the points of each glyph's first island, about their mean
+    glyph, sources = [], []
     for k, ((first, end), own) in enumerate(zip(pairwise(starts.tolist()), patch.tolist(), strict=True)):
-        own_edges = edges[:, edge_starts[k] : edge_starts[k + 1]]
-        kind = own_edges.tobytes(), contexts[own], corner.item(k), text_width.item(k)
-        alike = known.get(kind) or known.setdefault(kind, _Alike(kind))
-        if (found := alike.find(centred[first:end], _STEPS_APART * steps.item(k))) is None:
-            moved = points[first:end] + np.append(_on_grid(corner[k] - low[k], steps[k]) + steps[k], 0)
-            moved[:, :2] = _on_grid(moved[:, :2], steps[k])
+        own_edges, shape = edges[:, edge_starts[k] : edge_starts[k + 1]], centred[first:end]
+        known = alike[own_edges.tobytes(), contexts[own], corner.item(k), text_width.item(k)]
+        tolerance = _STEPS_APART * steps.item(k)
+        matches = (each for each in known[-_MOST_ALIKE:] if np.abs(shapes[each] - shape).max() <= tolerance)
+        if (found := next(matches, len(glyphs))) == len(glyphs):
+            moved = points[first:end].copy()
+            moved[:, :2] = _on_grid(
+                moved[:, :2] + _on_grid(corner[k] - low[k], steps[k]) + steps[k], steps[k]
+            )
             columns = moved, own_edges.copy(), axes[own].copy(), materials[own].copy(), text_width.item(k)
-            found = alike.add(centred[first:end].copy(), Glyph(key_of(*columns) or b"", *columns))
-        glyph.append(glyphs.setdefault(found.glyph.key, (len(glyphs), found.glyph))[0])
-        places.append(found.centre)
+            glyphs.append(Glyph(key_of(*columns) or b"", *columns))
+            shapes.append(shape)
+            known.append(found)
+        glyph.append(found)
         sources.append(np.append(source[first:end], -1))
-    shifts = _on_grid(centres - places, steps[:, None])
-    return Typeset(
-        [each for _, each in glyphs.values()], np.array(glyph), planes.shape[patch], shifts, sources
-    )
+    places = np.array([each.points.mean(axis=0) for each in glyphs]) * (1, 1, 0)
+    shifts = _on_grid(centres - places[glyph], steps[:, None])
+    return Typeset(glyphs, np.array(glyph), planes.shape[patch], shifts, sources)
 
 
 def _scales(low: Floats, high: Floats, patch: Ints) -> tuple[Floats, Floats]:
@@ -113,29 +122,6 @@ def _scales(low: Floats, high: Floats, patch: Ints) -> tuple[Floats, Floats]:
 def _on_grid(values: Floats, step: Floats) -> Floats:
     rounded: Floats = np.rint(values / step) * step
     return rounded
-
-
-class _Known(NamedTuple):
-    centred: Floats  # the points of the island that it was made from, about their mean
-    centre: Floats  # the mean of the glyph's own points
-    glyph: Glyph
-
-
-class _Alike:
-    """Holds the glyphs that have the same edges, from this batch and from the cache."""
-
-    def __init__(self, kind: tuple[bytes, bytes, float, float]) -> None:
-        self._key = key_of("glyphs alike", kind) or b""
-        self._known: tuple[_Known, ...] = active_cache().get(self._key) or ()
-
-    def find(self, centred: Floats, tolerance: float) -> _Known | None:
-        return next((each for each in self._known if np.abs(each.centred - centred).max() <= tolerance), None)
-
-    def add(self, centred: Floats, glyph: Glyph) -> _Known:
-        new = _Known(centred, glyph.points.mean(axis=0) * (1, 1, 0), glyph)
-        self._known = (*self._known[1 - _MOST_ALIKE :], new)
-        active_cache().put(self._key, self._known)
-        return new
 
 
 def figure_of(glyphs: list[Glyph]) -> tuple[Figure, Vertices]:
