@@ -52,8 +52,8 @@ def polylines(data: Any, offsets: Any) -> Iterator[Polyline]:
         if kind == _CATMULL_ROM:
             points = sampling.catmull_rom(points, resolution, closed)
         elif kind == _BEZIER and len(left) and len(right):
-            straight = leaves[own] & np.roll(arrives[own], -1)
-            points = sampling.bezier(points, left[own], right[own], straight, resolution, closed)
+            controls = sampling.Knots(points, left[own], right[own], arrives[own], leaves[own])
+            points = sampling.bezier(controls, resolution, closed)
         elif kind == _NURBS:
             mode = knot_modes[index]
             if mode == _CUSTOM_KNOTS:

@@ -2,40 +2,64 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import bpy
 import numpy as np
 
-from ..core.base.arrays import Bools, Floats, owners, starts_of
+from ..core.base.arrays import Bools, Floats, Ints, ring_successors, starts_of
 from .source import check_size
 
 VECTOR_HANDLE = 2  # as stored; a segment between two such handles is straight
 _SAMPLES_EACH_KNOT_SPAN = bpy.app.version >= (5, 0)  # earlier ones spread the samples evenly
 
 
+class Knots(NamedTuple):
+    """Holds the knots of Bézier splines, end to end."""
+
+    points: Floats  # (n, 3)
+    left: Floats  # (n, 3) handles
+    right: Floats
+    arrives_straight: Bools  # (n,) the left handle is a vector handle
+    leaves_straight: Bools
+
+
 @np.errstate(invalid="ignore")  # an infinite handle is for the core to report
-def bezier(
-    knots: Floats, left: Floats, right: Floats, straight: Bools, resolution: int, closed: bool
-) -> Floats:
-    """Returns the points along a Bézier spline. A segment that is `straight` (n,) gets only its knot."""
-    counts = np.where(straight, 1, max(resolution, 1))
-    if not closed:
-        counts[-1:] = 1
-    starts = starts_of(counts)
-    check_size(starts[-1])
-    segment = owners(counts)
-    following = (segment + 1) % max(len(knots), 1)
-    t = ((np.arange(starts[-1]) - starts[segment]) / counts[segment])[:, None]
+def beziers(knots: Knots, starts: Ints, resolution: Ints, closed: Bools) -> list[Floats]:
+    """Returns the points along each spline, of which none is empty. A straight segment gets only its knot.
+
+    They are sampled in one go, since a page of text has hundreds.
+    """
+    points, left, right, arrives, leaves = knots
+    onward = ring_successors(starts)
+    counts = np.where(leaves & arrives[onward], 1, np.maximum(resolution, 1).repeat(np.diff(starts)))
+    counts[starts[1:][~closed] - 1] = 1
+    firsts = starts_of(counts)
+    check_size(firsts[-1])
+    t = ((np.arange(firsts[-1]) - firsts[:-1].repeat(counts)) / counts.repeat(counts))[:, None]
     s = 1 - t
     # Offsets from the segment's start keep knots, and coordinates that never change, exact.
-    start = knots[segment].astype(np.float64)
-    pull = 3 * s * (s * (right[segment] - start) + t * (left[following] - start))
-    return start + t * (pull + t * t * (knots[following] - start))
+    start = points.astype(np.float64)
+    start, out, back, end = (
+        each.repeat(counts, axis=0)
+        for each in (start, right - start, left[onward] - start, points[onward] - start)
+    )
+    sampled = start + t * (3 * s * (s * out + t * back) + t * t * end)
+    return [sampled[first:last] for first, last in pairwise(firsts[starts].tolist())]
+
+
+def bezier(knots: Knots, resolution: int, closed: bool) -> Floats:
+    """Returns the points along one Bézier spline."""
+    if not (count := len(knots.points)):
+        return knots.points
+    return beziers(knots, np.array([0, count]), np.array([resolution]), np.array([closed]))[0]
 
 
 def catmull_rom(knots: Floats, resolution: int, closed: bool) -> Floats:
     padded = np.pad(knots.astype(np.float64), ((1, 1), (0, 0)), "wrap" if closed else "edge")
-    reach = (padded[2:] - padded[:-2]) / 6
-    return bezier(knots, knots - reach, knots + reach, np.zeros(len(knots), bool), resolution, closed)
+    reach, is_straight = (padded[2:] - padded[:-2]) / 6, np.zeros(len(knots), np.bool_)
+    return bezier(Knots(knots, knots - reach, knots + reach, is_straight, is_straight), resolution, closed)
 
 
 @np.errstate(invalid="ignore", divide="ignore")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ..core.base.arrays import Bools, dense_ids, mirrored
+from ..core.base.arrays import Bools, Floats, dense_ids, mirrored, starts_of
 from ..core.base.vectors import newell_normals
 from ..core.model.outline import Outline
 from ..scene.attributes import column
@@ -16,7 +17,16 @@ from .source import Polyline, outline_of
 
 def splines_outline(splines: Any, resolution: int = 0) -> Outline:
     """Returns a polyline per spline that has points. A `resolution` above 0 replaces the splines' own."""
-    return outline_of(_polyline(spline, resolution) for spline in splines)
+    smooth = [each for each in splines if each.type == "BEZIER" and each.point_count_u]
+    sampled = dict(zip(smooth, _along_beziers(smooth, resolution), strict=True)) if smooth else {}
+    return outline_of(
+        Polyline(
+            sampled[each] if each in sampled else _along(each, resolution),
+            each.use_cyclic_u,
+            each.material_index,
+        )
+        for each in splines
+    )
 
 
 def contrary_rings(splines: Any, outline: Outline) -> Bools:
@@ -42,25 +52,27 @@ def reverse_rings(outline: Outline, chosen: Bools) -> None:
         outline.points = np.where(turned, outline.points[mirrored(outline.starts)], outline.points)
 
 
-def _polyline(spline: Any, resolution: int) -> Polyline:
-    kind, closed = spline.type, spline.use_cyclic_u
-    if kind == "BEZIER":
-        knots = spline.bezier_points
-        co, left, right = (
-            column(knots, name, np.float32, 3) for name in ("co", "handle_left", "handle_right")
-        )
-        arrives, leaves = (
-            column(knots, f"handle_{side}_type", np.uint8) == sampling.VECTOR_HANDLE
-            for side in ("left", "right")
-        )
-        straight = leaves & np.roll(arrives, -1)
-        points = sampling.bezier(co, left, right, straight, resolution or spline.resolution_u, closed)
-    else:
-        controls = column(spline.points, "co", np.float32, 4)
-        points = controls[:, :3]
-        if kind == "NURBS":
-            shape = (spline.order_u, resolution or spline.resolution_u, closed)
-            points = sampling.nurbs(
-                points, controls[:, 3], *shape, spline.use_endpoint_u, spline.use_bezier_u
-            )
-    return Polyline(points, closed, spline.material_index)
+def _along_beziers(splines: list[Any], resolution: int) -> list[Floats]:
+    """Returns the points along each of these Bézier splines."""
+    knots = [each.bezier_points for each in splines]
+    starts = starts_of(np.array([len(each) for each in knots]))
+    places, types = np.empty((3, 3 * starts[-1]), np.float32), np.empty((2, starts[-1]), np.uint8)
+    for each, (first, end) in zip(knots, pairwise(starts.tolist()), strict=True):
+        for name, values in zip(
+            ("co", "handle_left", "handle_right"), places[:, 3 * first : 3 * end], strict=True
+        ):
+            each.foreach_get(name, values)
+        each.foreach_get("handle_left_type", types[0, first:end])
+        each.foreach_get("handle_right_type", types[1, first:end])
+    found = sampling.Knots._make([*places.reshape(3, -1, 3), *(types == sampling.VECTOR_HANDLE)])
+    resolutions = np.array([resolution or each.resolution_u for each in splines])
+    return sampling.beziers(found, starts, resolutions, np.array([each.use_cyclic_u for each in splines]))
+
+
+def _along(spline: Any, resolution: int) -> Floats:
+    """Returns the points along a NURBS or poly spline."""
+    controls = column(spline.points, "co", np.float32, 4)
+    if spline.type != "NURBS":
+        return controls[:, :3]
+    shape = spline.order_u, resolution or spline.resolution_u, spline.use_cyclic_u
+    return sampling.nurbs(controls[:, :3], controls[:, 3], *shape, spline.use_endpoint_u, spline.use_bezier_u)
