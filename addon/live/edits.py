@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.base.arrays import Floats
-from ..scene.attributes import column, vectors
+from ..scene.attributes import column, face_starts, vectors
 from . import registry, reveal, selection, status, wiring
 from .settings import erase, selections_of
 
@@ -82,8 +82,9 @@ def _topology_digest(mesh: Any) -> str:
     counts = b"%d %d " % (len(mesh.vertices), len(mesh.edges))
     if not mesh.polygons:
         return sha1(counts)
-    starts = column(mesh.polygons, "loop_start", np.int32)
-    return sha1(counts, starts, column(mesh.attributes[".corner_vert"].data, "value", np.int32))
+    return sha1(
+        counts, face_starts(mesh)[:-1], column(mesh.attributes[".corner_vert"].data, "value", np.int32)
+    )
 
 
 def note_mesh(obj: Any, recipe: str = NO_RECIPE, has_same_faces: bool = False) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ..core.base.arrays import Bools, Floats
+from ..core.base.arrays import Bools, Floats, Ints
 
 # For each type of attribute: the property that holds its value, the type of its numbers, and their count.
 LAYOUTS: dict[str, tuple[str, type, int]] = {
@@ -32,6 +32,14 @@ def column(items: Any, name: str, dtype: DTypeLike, width: int = 1) -> NDArray[A
     values = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
     return values.reshape(-1, width) if width > 1 else values
+
+
+def face_starts(mesh: Any) -> Ints:
+    """Returns where each face's corners begin, and then their count, in int32."""
+    faces, corners = len(mesh.polygons), len(mesh.loops)
+    if corners == 3 * faces:  # Blender is slow to read them, a face at a time
+        return np.arange(0, corners + 1, 3, dtype=np.int32)
+    return np.append(column(mesh.polygons, "loop_start", np.int32), np.int32(corners))
 
 
 def read_attribute(found: Any) -> NDArray[Any]:

@@ -71,8 +71,8 @@ def _derive(meshes: list[Mesh]) -> list[_Derived]:
     heads = tails[ring_successors(starts)]
     edge, sample = dense_ids(edge_keys(tails, heads))
     ends = np.stack([tails[sample], heads[sample]], axis=1).astype(np.int32)
-    normals = unit(newell_normals(whole.vertices.take(tails, axis=0).astype(np.float64), starts))
     points = whole.vertices.astype(np.float32, copy=False)
+    normals = unit(newell_normals(points.take(tails, axis=0), starts))
     faces = Faces(tails, edge, starts, points, normals.astype(np.float32), ~whole.smooth)
     stored, is_sharp, is_seam = shading_of(faces, len(ends), whole.normals, uvs=whole.uvs)
     is_seam = np.zeros_like(is_sharp) if is_seam is None else is_seam

@@ -15,10 +15,20 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.base.arrays import Bools, Floats, Ints, distinct, ranges, ring_successors, starts_of, where
-from ..core.base.vectors import dots, jumps
+from ..core.base.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    distinct,
+    inverse,
+    ranges,
+    ring_successors,
+    starts_of,
+    where,
+)
+from ..core.base.vectors import crosses, dots, jumps
 from ..core.model.limits import SHARP
-from .attributes import attribute, column, read_attribute, vectors, write_attribute, write_seams
+from .attributes import attribute, column, face_starts, read_attribute, vectors, write_attribute, write_seams
 
 CUSTOM_NORMAL = "custom_normal"
 HAS_ANGLES = bpy.app.version >= (4, 5)
@@ -33,7 +43,7 @@ _FULL = 32767  # an angle is stored as a share of its reference angle, in 16 bit
 
 
 class _Corners(NamedTuple):
-    """Holds the corners of some of a mesh's faces. All are (corners,)."""
+    """Holds the corners of some of a mesh's faces. Vectors here are (3, n), which NumPy is quicker at."""
 
     edge: Ints  # from this corner to the next
     onward: Ints  # the next corner of the face
@@ -44,7 +54,7 @@ class _Corners(NamedTuple):
 
 
 class _Fans(NamedTuple):
-    """Holds fans and their frames. All but `of_corner` have a row for each fan."""
+    """Holds fans and their frames. All but `of_corner` have a column for each fan."""
 
     of_corner: Ints
     first: Ints  # the corner at which it begins, counter-clockwise
@@ -114,9 +124,9 @@ def _blank(corners: int) -> NDArray[Any]:
 
 def _stored(fans: _Fans, normals: Floats) -> NDArray[Any]:
     """Returns the stored form of the normal that each corner's fan begins with."""
-    wanted = normals.take(fans.first, axis=0)
-    wanted = np.where(dots(wanted, wanted)[:, None] > 0, wanted, fans.normal)
-    return (_angles(fans, wanted) if HAS_ANGLES else wanted).take(fans.of_corner, axis=0)
+    wanted = normals.take(fans.first, axis=0).T.copy()
+    wanted = np.where(_dots(wanted, wanted) > 0, wanted, fans.normal)
+    return (_angles(fans, wanted) if HAS_ANGLES else wanted.T.copy()).take(fans.of_corner, axis=0)
 
 
 def write_shading(mesh: Any, shading: Shading) -> None:
@@ -149,7 +159,7 @@ class Faces(NamedTuple):
     @classmethod
     def of(cls, mesh: Any) -> Faces:
         vertex, edge = (read_attribute(mesh.attributes[name]) for name in (".corner_vert", ".corner_edge"))
-        starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(edge))
+        starts = face_starts(mesh).astype(np.int64)
         normals = column(mesh.polygon_normals, "vector", np.float32, 3)
         is_flat = attribute(mesh, "sharp_face", len(normals), False)
         return cls(vertex, edge, starts, vectors(mesh, "position"), normals, is_flat)
@@ -157,13 +167,16 @@ class Faces(NamedTuple):
     def corners(self, faces: Ints, run: slice | Ints) -> _Corners:
         """Returns the `run` of corners that these faces have."""
         sizes = self.starts[faces + 1] - self.starts[faces]
-        edges, vertex, face = self.edge[run].astype(np.int64), self.vertex[run], faces.repeat(sizes)
+        edges, vertex = self.edge[run].astype(np.int64), self.vertex[run]
         every = np.arange(len(edges))
         mate = np.bincount(edges, every)[edges].astype(np.int64) - every
-        mate = np.where(np.bincount(edges)[edges] == 2, mate, every)
-        mate = np.where(vertex[mate] != vertex, mate, every)  # or the two faces point opposite ways
-        placed = self.points.take(vertex, axis=0), self.normals.take(face, axis=0), self.is_flat[face]
-        return _Corners(edges, ring_successors(starts_of(sizes)), mate, *placed)
+        if ((uses := np.bincount(edges)) != 2).any():
+            mate = np.where(uses[edges] == 2, mate, every)
+        opposed = where(vertex[mate] == vertex)  # the two faces point opposite ways
+        mate[opposed] = opposed
+        points, normals = self.points.take(vertex, axis=0).T.copy(), self.normals.take(faces, axis=0).T
+        of_faces = normals.repeat(sizes, axis=1), self.is_flat[faces].repeat(sizes)
+        return _Corners(edges, ring_successors(starts_of(sizes)), mate, points, *of_faces)
 
 
 def _cuts(vertex: Ints, starts: Ints) -> Ints:
@@ -180,8 +193,10 @@ def _framed_fans(corners: _Corners, sharp: Bools, is_wanted: Bools | bool = True
     """Returns the fans, after it has made the edges of any wanted fan that has no frame `sharp` too."""
     while True:
         fans = _fans(corners, sharp)
-        lean = np.maximum(*(np.abs(dots(edge, fans.normal)) for edge in (fans.first_edge, fans.last_edge)))
-        is_frameless = (lean > _NEARLY_PARALLEL) | ~fans.normal.any(axis=1)
+        lean = np.maximum(*(np.abs(_dots(edge, fans.normal)) for edge in (fans.first_edge, fans.last_edge)))
+        is_frameless = (lean > _NEARLY_PARALLEL) | ~fans.normal.any(axis=0)
+        if not is_frameless.any():
+            return fans
         edges = corners.edge[is_frameless[fans.of_corner] & is_wanted]
         if sharp[edges].all():
             return fans
@@ -195,47 +210,46 @@ def _fans(corners: _Corners, sharp: Bools) -> _Fans:
     back = np.empty_like(onward)
     back[onward] = every
     begins = sharp[edge] | is_flat | is_flat[mate] | (mate == every)
-    first_of = _first_corners(np.where(begins, every, onward[mate]), begins)
+    first_of = _first_corners(onward[mate], begins)
     first = where(first_of == every)
-    fan = (np.cumsum(first_of == every) - 1)[first_of]
+    fan = inverse(first, len(every))[first_of]
     last = onward[mate[first]]  # right for a fan that closes
     ends = where(begins[back])
     last[fan[ends]] = ends
 
-    along = _unit(points.take(onward, axis=0) - points)
-    weight = _acos(-dots(along, along.take(back, axis=0)))
-    weight[begins & begins[back]] = 1  # alone in its fan, however thin
-    sums = [np.bincount(fan, weight * face_normals[:, axis]) for axis in range(3)]
-    mean = (np.stack(sums, axis=1) / np.maximum(np.bincount(fan, weight), 1e-30)[:, None]).astype(np.float32)
-    normal = _unit(mean) * (dots(mean, mean) > _CANCELLED**2)[:, None]
+    along = _unit(points.take(onward, axis=1) - points)
+    weight = _acos(-_dots(along, along.take(back, axis=1)))
+    weight[ends[begins[ends]]] = 1  # alone in its fan, however thin
+    sums = [np.bincount(fan, each) for each in weight * face_normals]
+    mean = (sums / np.maximum(np.bincount(fan, weight), 1e-30)).astype(np.float32)
+    normal = _unit(mean) * (_dots(mean, mean) > _CANCELLED**2)
 
-    last_edge = -along.take(back[last], axis=0)
+    last_edge = -along.take(back[last], axis=1)
     is_open = edge[back[last]] != edge[first]
-    tilts = np.bincount(fan, _acos(dots(along, normal.take(fan, axis=0))))
-    mean_tilt = (tilts + is_open * _acos(dots(last_edge, normal))) / (np.bincount(fan) + is_open)
-    return _Fans(fan, first, normal, along.take(first, axis=0), last_edge, mean_tilt.astype(np.float32))
+    tilts = np.bincount(fan, _acos(_dots(along, normal.take(fan, axis=1))))
+    mean_tilt = (tilts + is_open * _acos(_dots(last_edge, normal))) / (np.bincount(fan) + is_open)
+    return _Fans(fan, first, normal, along.take(first, axis=1), last_edge, mean_tilt.astype(np.float32))
 
 
 def _first_corners(before: Ints, begins: Bools) -> Ints:
     """Returns the corner that `begins` each corner's fan, or the lowest one if the fan closes."""
-    count = len(before)
-    lowest = np.arange(count) + count * ~begins
-    while not np.array_equal(lower := np.minimum(lowest, lowest[before]), lowest):
-        lowest, before = lower, before[before]
-    return np.where(lowest < count, lowest, lowest - count)
+    count, firsts = len(before), where(begins)
+    lowest, before[firsts] = np.arange(count, 2 * count, dtype=np.int32), firsts
+    lowest[firsts] = firsts
+    while ((earlier := lowest.take(before)) < lowest).any():
+        lowest, before = np.minimum(lowest, earlier), before.take(before)
+    return np.asarray(lowest - count * (lowest >= count))
 
 
 def _angles(fans: _Fans, wanted: Floats) -> Ints:
     """Returns the stored form of each `wanted` normal: its tilt from the fan's, and its turn round that."""
     normal = fans.normal
-    x_axis, end = (
-        _unit(edge - normal * dots(edge, normal)[:, None]) for edge in (fans.first_edge, fans.last_edge)
-    )
-    y_axis = np.cross(normal, x_axis)
-    end_x = dots(end, x_axis)
-    span = np.where(end_x < _PARALLEL, np.arctan2(dots(end, y_axis), end_x) % math.tau, math.tau)
-    x, y = dots(wanted, x_axis), dots(wanted, y_axis)
-    tilt, turn = np.arctan2(np.hypot(x, y), dots(wanted, normal)), np.arctan2(y, x) % math.tau
+    x_axis, end = (_unit(edge - normal * _dots(edge, normal)) for edge in (fans.first_edge, fans.last_edge))
+    y_axis = crosses(normal.T, x_axis.T).T
+    end_x = _dots(end, x_axis)
+    span = np.where(end_x < _PARALLEL, _turns(end_x, _dots(end, y_axis)), math.tau)
+    x, y = _dots(wanted, x_axis), _dots(wanted, y_axis)
+    tilt, turn = np.arctan2(np.sqrt(x * x + y * y), _dots(wanted, normal)), _turns(x, y)
     return np.stack([_share(tilt, fans.mean_tilt), _share(turn, span)], axis=1)
 
 
@@ -246,9 +260,19 @@ def _share(angle: Floats, reference: Floats) -> Ints:
     return np.asarray(np.rint(share.clip(-1, 1) * _FULL), np.int16)
 
 
+def _turns(x: Floats, y: Floats) -> Floats:
+    """Returns the angles of directions, from 0 to a full turn."""
+    angles: Floats = np.arctan2(y, x)
+    return angles + np.float32(math.tau) * (angles < 0)
+
+
+def _dots(a: Floats, b: Floats) -> Floats:
+    return dots(a.T, b.T)
+
+
 def _unit(directions: Floats) -> Floats:
-    """Returns (n, 3) float32 vectors at length 1. A zero vector stays zero."""
-    return np.asarray(directions / np.maximum(np.sqrt(dots(directions, directions)), 1e-30)[:, None])
+    """Returns (3, n) float32 vectors at length 1. A zero vector stays zero."""
+    return np.asarray(directions / np.maximum(np.sqrt(_dots(directions, directions)), 1e-30))
 
 
 def _acos(cosines: Floats) -> Floats:

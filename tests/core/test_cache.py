@@ -1,5 +1,7 @@
 """The cache of the stages' results."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -49,13 +51,13 @@ def test_a_view_counts_as_all_that_it_holds_on_to():
 def calls(monkeypatch):
     """The names of the costly stages, as they run."""
     names = []
+
+    def noting(stage, *arguments):
+        names.append(stage.__name__)
+        return stage(*arguments)
+
     for name in ("cushion_of", "finished"):
-
-        def noting(*arguments, name=name, stage=getattr(batch, name)):
-            names.append(name)
-            return stage(*arguments)
-
-        monkeypatch.setattr(batch, name, noting)
+        monkeypatch.setattr(batch, name, partial(noting, getattr(batch, name)))
     return names
 
 

@@ -12,28 +12,26 @@ from ..model.mesh import Domain, Mesh, UVLayout
 
 
 class Original(NamedTuple):
-    """Holds the mesh of a glyph, whose UVs are lengths counted from its first point."""
+    """Holds the mesh of a glyph, whose UVs are lengths in some `unit`."""
 
     mesh: Mesh
-    first: complex  # that point, on its plane
+    unit: float  # about a tile of the texture, so that its UVs have the seams that those of its copies have
     # (c,) what a move of 1 along its plane's right and up adds to u and v, and 1 where u is mirrored
     u_rate: Floats
     v_rate: Floats
     is_mirrored: Floats
 
 
-def original_of(mesh: Mesh, first: complex) -> Original:
-    """Returns a glyph's own copy of its mesh, which was built with one tile of texture to the unit."""
+def original_of(mesh: Mesh, unit: float) -> Original:
+    """Returns a glyph's own copy of its mesh, which was built with lengths for UVs."""
     assert mesh.uv_layouts is not None and mesh.tops is not None
-    layout = mesh.uv_layouts.repeat(np.diff(mesh.face_starts))
-    is_mirrored = (layout & UVLayout.MIRRORED > 0).astype(np.float32)
-    v_rate = (layout & UVLayout.PROJECTED > 0).astype(np.float32)
-    u_rate = v_rate * (1 - 2 * is_mirrored)
-    tops = mesh.tops.copy()
-    if mesh.uvs is not None:
-        mesh = replace(mesh, uvs=mesh.uvs - np.stack([u_rate * first.real, v_rate * first.imag], axis=1))
-    compact = replace(mesh.compact(np.dtype(np.float32)), tops=tops, uv_layouts=None)
-    return Original(compact, first, u_rate, v_rate, is_mirrored)
+    is_projected, is_mirrored = (mesh.uv_layouts & int(each) > 0 for each in UVLayout)
+    rates = np.array([is_projected * (1 - 2 * is_mirrored), is_projected, is_mirrored], np.float32)
+    compact = replace(mesh, tops=None, uv_layouts=None).compact(np.dtype(np.float32))
+    compact.tops = mesh.tops.copy()
+    if compact.uvs is not None:
+        compact.uvs /= unit
+    return Original(compact, unit, *rates.repeat(np.diff(mesh.face_starts), axis=1))
 
 
 def copied(
@@ -75,10 +73,12 @@ def copied(
 
 
 def _uvs(originals: list[Original], moves: XY, starts: list[int], scale: float, width: float) -> Floats:
-    uvs = np.concatenate([each.mesh.uvs for each in originals if each.mesh.uvs is not None])
-    for each, move, start, end in zip(originals, moves.tolist(), starts, starts[1:], strict=False):
-        place = each.first + move
-        uvs[start:end, 0] += each.u_rate * place.real + each.is_mirrored * (width * scale)
-        uvs[start:end, 1] += each.v_rate * place.imag
-    uvs /= scale
+    unit, uvs = (
+        originals[0].unit,
+        np.concatenate([each.mesh.uvs for each in originals if each.mesh.uvs is not None]),
+    )
+    for each, move, start, end in zip(originals, (moves / unit).tolist(), starts, starts[1:], strict=False):
+        uvs[start:end, 0] += each.u_rate * move.real + each.is_mirrored * (width * scale / unit)
+        uvs[start:end, 1] += each.v_rate * move.imag
+    uvs /= scale / unit
     return uvs

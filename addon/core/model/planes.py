@@ -37,8 +37,9 @@ class Planes:
 
     def stored(self, points: Floats, patch: Ints) -> Floats:
         """Returns (n, 3) float64 points rounded as they will be stored."""
-        rounded = points.copy()
-        single = self.single[patch]
+        if self.single.all():
+            return points.astype(np.float32).astype(np.float64)
+        rounded, single = points.copy(), self.single[patch]
         rounded[single] = points[single].astype(np.float32)
         return rounded
 

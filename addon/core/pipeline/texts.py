@@ -62,14 +62,12 @@ def _text_meshes(figure: Figure, options: Options, progress: Progress) -> Found:
 
 def _originals(glyphs: list[Glyph], options: Options, progress: Progress) -> list[Original]:
     """Returns the mesh of each glyph. Those that are not cached are built in one batch."""
-    options = replace(options, uv="WORLD") if options.uv == "FIT" else options
-    cache, of_options = active_cache(), key_of(options) or b""
+    cache, of_options, fits = active_cache(), key_of(options) or b"", options.uv == "FIT"
     originals = [cache.get(each.key + of_options) for each in glyphs]
     if missing := [index for index, each in enumerate(originals) if each is None]:
         figure, whole = cached(figure_of, [glyphs[index] for index in missing])
-        meshes = built_meshes(figure, whole, options, progress)
-        firsts = whole.xy[changes(whole.patch)].tolist()
+        meshes = built_meshes(figure, whole, replace(options, uv="WORLD") if fits else options, progress)
         for shape, index in enumerate(missing):
-            originals[index] = original_of(meshes[shape, 0], firsts[shape])
+            originals[index] = original_of(meshes[shape, 0], glyphs[index].text_width if fits else 1.0)
             cache.put(glyphs[index].key + of_options, originals[index])
     return originals

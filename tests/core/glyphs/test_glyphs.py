@@ -20,7 +20,7 @@ BEVEL = {"thickness": 0.15, "bevel": 0.02}
 
 
 def text(body, left=0.0):
-    rings = [ring + (left + 0.713 * k, 0) for k, letter in enumerate(body) for ring in GLYPHS[letter]]
+    rings = [np.add(ring, (left + 0.713 * k, 0)) for k, letter in enumerate(body) for ring in GLYPHS[letter]]
     return outline([in_space(ring) for ring in rings], is_text=True)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...base.arrays import Ints, where
-from ...base.halfedges import following
+from ...base.halfedges import heads_of
 from ...model.caps import Cap, Slopes, SolidPart
 from ...model.triangles import TriMesh
 from ...skeleton.slabs import NO_SLAB
@@ -29,7 +29,7 @@ def cap_of(mesh: TriMesh, cells: Cells, depths: Depths, terrace: Ints) -> Cap:
     uvs, tilted = np.full(len(heights), np.nan + 0j), where(sections.is_tilted(band[own]))
     distance = sections.distances(depth[tilted], terrace[own[tilted]])
     uvs[corners[tilted]] = unrolled(cells.slabs, slab[tilted], local[tilted]) + 1j * distance
-    on_rim = (depths.depth == 0) & (depths.depth[following(np.arange(len(heights)))] == 0)
+    on_rim = (depths.depth == 0) & heads_of(depths.depth == 0)
     part = np.where(band < 0, SolidPart.WALL, (band < len(sections.profile.levels) - 1) * SolidPart.BEVEL)
     return Cap(mesh, heights, Slopes(facing, tilt, uvs, is_slope, part, on_rim))
 
