@@ -6,6 +6,7 @@ import pytest
 
 from addon.api import OutlineError, fill
 from addon.pieces import splitting
+from tests.live.targets import distance
 from tests.pieces import TILT, attribute, box, bundled_font, pieces, set_all, texts, world_points
 from tests.scenes import (
     add_materials,
@@ -19,7 +20,7 @@ from tests.scenes import (
     square,
     text_object,
 )
-from tests.targets import facing, tube
+from tests.targets import ball, facing, tube
 
 
 def split(source, by="LETTER", **options):
@@ -170,6 +171,15 @@ def test_on_a_surface_each_piece_stands_on_it(wrap):
         assert place.col[2].xyz.dot(place.translation.normalized()) > 0.99
         assert place.col[1].z > 0.99
         assert solid_volume(piece) > 0
+
+
+@pytest.mark.parametrize("wrap", ["UNFOLD", "AROUND", "PROJECT"])
+def test_on_a_ball_each_piece_lies_where_it_does_in_the_whole(wrap):
+    target, text = ball(), text_object("Hi T\nIL")
+    facing(text)
+    options = {"onto": target, "wrap": wrap, "offset": 0.01, "thickness": 0.1}
+    (whole,), result = fill([text], **options), split(text, **options)
+    assert distance(world_points(whole), world_points(*pieces(result))) < 1e-4
 
 
 def test_letters_that_miss_the_target_are_named():

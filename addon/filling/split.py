@@ -166,8 +166,7 @@ def _filled(
     if plan.split.as_objects:
         check_count(pieces)
     pieces = stood_on(pieces, onto) if onto else pieces
-    outlines = [piece.outline for piece in pieces.each] or [whole]  # which then gives the error
-    found = filled([replace(outline, onto=onto) for outline in outlines], pieces.options)
+    found = filled(pieces.outlines() or [replace(whole, onto=onto)], pieces.options)  # which gives the error
     fills = sound(found)
     if not any(fills):
         raise next(error for error in found if isinstance(error, OutlineError))

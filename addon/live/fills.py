@@ -58,7 +58,7 @@ def _pieces(recipe: Recipe) -> Pieces:
 
 
 def _each_by_itself(recipe: Recipe, pieces: Pieces, progress: Progress) -> list[Mesh | None]:
-    each = [Recipe(recipe.obj, piece.outline, pieces.options, onto=recipe.onto) for piece in pieces.each]
+    each = [Recipe(recipe.obj, outline, pieces.options, onto=recipe.onto) for outline in pieces.outlines()]
     return sound([fill for _, fill in _filled(each, pieces.options, progress)])
 
 
@@ -106,4 +106,6 @@ def _is_collapsed(onto: Onto) -> bool:
 
 def _laid(outline: Outline, recipe: Recipe) -> Outline:
     """Returns an outline of the recipe with the target that it is to lie on, if there is one."""
-    return replace(outline, onto=onto.target.under(onto.matrices[0])) if (onto := recipe.onto) else outline
+    if outline.onto or not (onto := recipe.onto):
+        return outline
+    return replace(outline, onto=onto.target.under(onto.matrices[0]))

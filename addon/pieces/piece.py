@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ..core.base.arrays import Floats
 from ..core.model.options import Options
 from ..core.model.outline import Outline
+from ..core.model.target import Target
 
 
 class Piece(NamedTuple):
@@ -26,6 +28,11 @@ class Pieces(NamedTuple):
     options: Options
     warnings: tuple[str, ...] = ()
     gaps_closed: int = 0
+    onto: Target | None = None
+
+    def outlines(self) -> list[Outline]:
+        """Returns each piece's outline, with the target that it is to lie on."""
+        return [replace(piece.outline, onto=self.onto) for piece in self.each]
 
 
 def squared(right: Floats, normal: Floats, origin: Floats) -> Floats:

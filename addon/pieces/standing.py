@@ -12,9 +12,7 @@ from ..core.model.checks import listed
 from ..core.model.outline import Outline
 from ..core.model.target import Target
 from ..core.pipeline.standing import places_on_target
-from .piece import Piece, Pieces, squared
-
-_FOOT = 1e-3  # of a piece's size: the triangle at its origin, which makes the chart reach there
+from .piece import Pieces, squared
 
 
 def stood_on(pieces: Pieces, target: Target) -> Pieces:
@@ -22,17 +20,17 @@ def stood_on(pieces: Pieces, target: Target) -> Pieces:
 
     One whose origin hangs over the target's edge stands on the nearest of its points that does not.
     """
-    each, options = pieces.each, pieces.options
+    each, options, pieces = pieces.each, pieces.options, pieces._replace(onto=target)
     if not each:
         return pieces
     tried = [np.vstack([piece.place[:3, 3], piece.outline.points]) for piece in each]
-    whole = Outline.joined([*(piece.outline for piece in each), *map(_foot, each)])
-    found = places_on_target(replace(whole, onto=target, fill_rule="NONZERO"), np.vstack(tried), options)
-    if found is None or not found[0].any():
+    whole = replace(Outline.joined([piece.outline for piece in each]), onto=target)
+    found = places_on_target(whole, np.array([points[0] for points in tried]), np.vstack(tried), options)
+    if found is None or not found.lands.any():
         return pieces  # their fill says what is wrong
     cuts = starts_of(np.array([len(points) for points in tried]))[1:-1]
     stood, missing = [], []
-    rows = zip(each, tried, *(np.split(column, cuts) for column in found), strict=True)
+    rows = zip(each, tried, np.split(found.lands, cuts), np.split(found.places, cuts), strict=True)
     for number, (piece, points, lands, lying) in enumerate(rows, start=1):
         if not lands.any():
             missing.append(piece.text or str(number))
@@ -41,13 +39,9 @@ def stood_on(pieces: Pieces, target: Target) -> Pieces:
         right, up, normal = piece.place[:3, :3].T @ nearest[:3]
         normal *= -1 if options.flip_normals else 1  # its back is then the side that is away from the target
         across = np.cross(right, up)  # square to the surface, even if the source is scaled unevenly
-        stood.append(piece._replace(place=squared(right, across * np.sign(across @ normal), nearest[3])))
+        side = np.sign(across @ normal)  # -1 where it is seen from behind, and then stays upright
+        stood.append(piece._replace(place=squared(right * side, across * side, nearest[3])))
     warning = f'pieces that miss "{target.name}" are left out: {listed(missing)}' if missing else ""
-    return pieces._replace(each=stood, warnings=pieces.warnings + (warning,) * bool(missing))
-
-
-def _foot(piece: Piece) -> Outline:
-    """Returns a small triangle at the origin of a piece."""
-    size = _FOOT * np.ptp(piece.outline.points, axis=0).max()
-    corners = piece.place[:3, 3] + size * np.array([(-1, -1), (1, -1), (0, 1)]) @ piece.place[:3, :2].T
-    return Outline(corners.astype(piece.outline.points.dtype), np.array([0, 3]))
+    return pieces._replace(
+        each=stood, onto=found.target, warnings=pieces.warnings + (warning,) * bool(missing)
+    )

@@ -18,6 +18,9 @@ from .stand_ins import stand_ins
 
 _UNDERLINE = 1000  # what Blender adds to the character index of an underline
 _ROUNDING = 1e-6  # of a text's largest coordinate: a few steps of float32
+_SPACING_MARKS = (
+    "\u0e33\u0eb3\uff9e\uff9f"  # Thai, Lao and kana signs that Unicode calls letters, yet joins on
+)
 _last_typed: tuple[int, bytes] = (0, b"")
 
 
@@ -91,7 +94,9 @@ def _clusters(body: str, character: Ints, is_underline: Bools) -> tuple[Ints, li
 
     The underline of a space goes with the letter before it, or with the next if it begins a line.
     """
-    is_mark = np.array([unicodedata.category(each).startswith("M") for each in body])
+    is_mark = np.array(
+        [unicodedata.category(each).startswith("M") or each in _SPACING_MARKS for each in body]
+    )
     is_mark[1:] &= ~np.array([each.isspace() for each in body])[:-1]
     base = np.maximum.accumulate(np.where(is_mark, 0, np.arange(len(body))))
     starts = np.unique(base[character if is_underline.all() else character[~is_underline]])

@@ -24,7 +24,7 @@ from tests.scenes import (
     text_object,
 )
 
-OPTIONS = {"thickness": 0.125, "bevel": 1 / 128}
+OPTIONS = {"thickness": 0.1, "bevel": 0.01}
 
 
 def update():

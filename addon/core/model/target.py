@@ -29,6 +29,9 @@ class Target:
     mesh: TargetMesh
     to_world: Floats = field(default_factory=lambda: np.eye(4))
     outline_to_world: Floats = field(default_factory=lambda: np.eye(4))
+    whole: Floats | None = (
+        None  # (n, 3) the points of all that the outline is a piece of, and shares a chart with
+    )
 
 
 class Inherited(NamedTuple):

@@ -1,15 +1,26 @@
-"""Where the origins of an outline's pieces come to lie on its target."""
+"""Where the pieces of an outline come to lie on its target."""
 
 from __future__ import annotations
 
-from ..base.arrays import Bools, Floats
+from dataclasses import replace
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..base.cache import cached
 from ..model.options import Options
 from ..model.outline import Outline
-from ..wrap.standing import on_surface
+from ..reshape import ReshapeOptions, reshaped
+from ..wrap.standing import Standing, on_surface
 from .figures import figures_of
 
 
-def places_on_target(outline: Outline, points: Floats, options: Options) -> tuple[Bools, Floats] | None:
-    """Returns what `on_surface` gives for (n, 3) points within the box of an outline, if that has an area."""
-    (figure,) = figures_of([outline], options)
-    return on_surface(figure, points, options.wrap) if len(figure.regions.tails) else None
+def places_on_target(whole: Outline, origins: Floats, points: Floats, options: Options) -> Standing | None:
+    """Returns how (n, 3) points lie, which are an outline's or its pieces' `origins`, if it has an area."""
+    assert whole.onto is not None
+    (given,) = figures_of([whole], options)
+    figure = cached(reshaped, given.bare(), options.read(ReshapeOptions))
+    if not len(figure.regions.tails):
+        return None
+    target = replace(whole.onto, whole=np.vstack([figure.regions.vertices.points, origins]))
+    return on_surface(figure, target, points, options.wrap)

@@ -59,6 +59,11 @@ class Frame(NamedTuple):
         xy: XY = lengths.real / wide + (1j - shear / wide) / tall * lengths.imag + self.anchor
         return xy
 
+    def flat_points(self, points: Floats) -> XY:
+        """Returns (n, 3) points of the outline's own space in flat space."""
+        xy: XY = (points - self.from_flat[3]) @ (self.from_flat[0] + 1j * self.from_flat[1])
+        return xy
+
     def delivered(self, points: Floats) -> Floats:
         """Returns (n, 3) points of space in the outline's own."""
         moved: Floats = points @ self.to_outline[:, :3].T + self.to_outline[:, 3]

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrangement.overlay import mixed_patches, overlay
 from ..base.arrays import XY, Ints
+from ..base.cache import key_of
 from ..model.errors import OutlineError
 from ..model.figure import Figure
 from ..model.mesh import Mesh
@@ -16,7 +17,7 @@ from ..model.regions import Regions
 from .around import label_chart
 from .bend import Bend
 from .carried import mesh_of, pieces_of
-from .chart import Chart
+from .chart import Chart, box_round
 from .deliver import delivered
 from .follow import followed
 from .footprint import under
@@ -62,7 +63,7 @@ def charted(figure: Figure, options: WrapOptions) -> tuple[Figure, Footing]:
     labels = figure.labels
     height = np.nanmax([*labels.thickness, options.thickness, options.bevel]) + options.base
     height *= frame.stretch[2, 2] / frame.stretch[0, 0] * (1 if options.meeting == "EMBOSS" else -1)
-    chart = _chart(frame, figure.regions, options.wrap)
+    chart = chart_under(frame, figure.regions, options.wrap)
     figure, warnings = on_chart(figure, chart, height, options.wrap == "PROJECT")
     if options.meeting == "INLAY" and (is_mixed := mixed_patches(figure.regions)).any():
         # The walls of a colour that is thinner than the tolerance would pass through each other.
@@ -74,12 +75,27 @@ def charted(figure: Figure, options: WrapOptions) -> tuple[Figure, Footing]:
     return figure, Footing(chart, *under(figure.regions, chart), float(thinnest), warnings)
 
 
-def _chart(frame: Frame, regions: Regions, wrap: str) -> Chart:
+def chart_under(frame: Frame, regions: Regions, wrap: str) -> Chart:
+    """Returns the chart for flat regions. A piece gets that of the whole, and so lies as it would in that."""
+    xy, target = regions.vertices.xy, frame.target
+    if target.whole is None:
+        return _chart(frame, xy, wrap)
+    shared = frame.flat_points(target.whole)
+    box, own = box_round(shared, _OF_SIZE * np.ptp(shared.real)), box_round(xy)
+    if (own[0] < box[0]).any() or (own[1] > box[1]).any():  # as a plate of its own may
+        return _chart(frame, np.append(shared, xy), wrap)
+    key, cache = key_of(target.name, frame[1:], shared, wrap), target.mesh.cache
+    if cache.get("shared chart", [None])[0] != key:
+        cache["shared chart"] = key, _chart(frame, shared, wrap)
+    chart: Chart = cache["shared chart"][1]
+    return chart
+
+
+def _chart(frame: Frame, xy: XY, wrap: str) -> Chart:
     """Returns the chart round the point that is nearest to the origin, unless that is on a mere boss.
 
     The top of a letter that is on the target already is often nearest. The point straight ahead then serves.
     """
-    xy = regions.vertices.xy
     chart = _CHARTS[wrap](frame, xy)
     if wrap == "PROJECT" or (covered := _covered(chart, xy)) > 0.5 or (ahead := point_ahead(frame)) is None:
         return chart

@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..base.arrays import Bools, Floats
 from ..base.vectors import unit
 from ..model.figure import Figure
+from ..model.target import Target
 from .directions import corner_normals, tangents
 from .frame import laid_flat
-from .onto import _chart
+from .onto import chart_under
 from .surface import blended
 
 
-def on_surface(figure: Figure, points: Floats, wrap: str) -> tuple[Bools, Floats]:
-    """Returns which of the (n, 3) points land on the target of a figure of one shape, and how they lie.
+class Standing(NamedTuple):
+    """Holds how some points of an outline lie on its target."""
 
-    For each that is (4, 3), in the outline's space: the directions that X, Y and Z turn into, and where it
-    lands.
-    """
-    target = figure.shapes[0].outline.onto
-    assert target is not None
+    target: Target  # for its pieces, which share one chart
+    lands: Bools  # (n,)
+    places: Floats  # (n, 4, 3) in the outline's space: what X, Y and Z turn into, and where it lands
+
+
+def on_surface(figure: Figure, target: Target, points: Floats, wrap: str) -> Standing | None:
+    """Returns how (n, 3) points of a reshaped figure of one shape lie, or None if all of it misses."""
     figure, frame = laid_flat(figure, target)
-    chart = _chart(frame, figure.regions, wrap)
+    chart = chart_under(frame, figure.regions, wrap)
     if not len(chart.parent):
-        return np.zeros(len(points), np.bool_), np.zeros((len(points), 4, 3))
-    flat = (points - frame.from_flat[3]) @ frame.from_flat[:2].T
-    places = chart.locate(flat[:, 0] + 1j * flat[:, 1])
+        return None
+    frame = chart.frame
+    places = chart.locate(frame.flat_points(points))
     normals = unit(chart.spread(corner_normals(chart.surface)))
     corners = places._replace(triangle=places.triangle.clip(min=0)).corners
     landed, right, normal = (
@@ -34,4 +39,4 @@ def on_surface(figure: Figure, points: Floats, wrap: str) -> tuple[Bools, Floats
     )
     axes = np.stack([right, np.cross(normal, right), normal], axis=1) @ frame.to_outline[:, :3].T
     turned = frame.from_flat[:3].T @ axes
-    return places.triangle >= 0, np.concatenate([turned, frame.delivered(landed)[:, None]], axis=1)
+    return Standing(target, places.triangle >= 0, np.hstack([turned, frame.delivered(landed)[:, None]]))

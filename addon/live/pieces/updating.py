@@ -11,6 +11,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.base.progress import Progress
+from ...core.base.vectors import box_of
 from ...core.model.checks import listed
 from ...core.model.errors import OutlineError
 from ...core.model.mesh import Mesh
@@ -19,6 +20,7 @@ from ...pieces.meshes import local_mesh, seen_from
 from ...pieces.objects import add_child, piece_name
 from ...pieces.piece import Piece, Pieces
 from ...pieces.splitting import check_count
+from ...scene.properties import option_values
 from .. import edits, targets, wiring
 from ..digest import recipe_digest
 from ..fills import fills_of_pieces
@@ -44,6 +46,8 @@ def note_pieces(
     recipe: Recipe, pieces: Pieces, children: Sequence[Any], fills: Sequence[Mesh | None]
 ) -> None:
     """Stores the pieces of a new result, whose objects have just been given these fills."""
+    stored = option_values(recipe.obj.earclip)  # in float32, as each rebuild will have them
+    recipe = replace(recipe, options=replace(recipe.options, **stored))
     for piece, child, fill in zip(pieces.each, children, fills, strict=True):
         record = recipe.obj.earclip.pieces.add()
         _take(record, child, piece)
@@ -141,11 +145,13 @@ def _digest(record: Any, piece: Piece, pieces: Pieces, recipe: Recipe) -> tuple[
     """Returns a piece's points round its origin, and the digest of all that its mesh is built from."""
     outline, place = piece.outline, piece.place
     points = seen_from(place, outline.points)
+    if pieces.onto and pieces.onto.whole is not None:  # whose size shapes the chart
+        points = np.vstack([points, box_of(pieces.onto.whole)])
     if recipe.onto or pieces.options.uv == "WORLD":  # its mesh then depends on where it is
         points = np.vstack([points, place[:3].T])
     steady = steadied(record, points, place) if record else points.astype(np.float32).tobytes()
     is_turned = outline.fronts is not None and bool((outline.fronts @ place[:3, 2] < 0).any())
-    rest = recipe_digest(replace(outline, points=points[:0, :0], fronts=None), pieces.options)
+    rest = recipe_digest(replace(outline, points=points[:0, :0], fronts=None), recipe.options)
     return steady, edits.sha1(steady, f"{rest} {is_turned} {recipe.onto and recipe.onto.digest}".encode())
 
 
