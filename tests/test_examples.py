@@ -10,8 +10,9 @@ import pytest
 import addon
 import addon.api
 from tests.core.topology import verify_as_stl
+from tests.pieces import attribute
 from tests.processes import ROOT
-from tests.scenes import solid_volume
+from tests.scenes import positions, solid_volume
 from tests.writers.packages import read_3mf
 
 FOLDER = ROOT / "examples"
@@ -79,3 +80,16 @@ def test_the_keychain_follows_its_text(build):
         bpy.context.view_layer.update()
     assert keychain.dimensions.x > 1.3 * length
     assert solid_volume(keychain) > 0
+
+
+def test_geometry_nodes_move_each_waving_letter_as_one_about_its_pivot(build):
+    (title,) = build("waving_letters")
+    moved = positions(title.evaluated_get(bpy.context.evaluated_depsgraph_get()).data)
+    rest, pivots = positions(title.data), attribute(title, "pivot")
+    for number, pivot in enumerate(np.unique(pivots, axis=0)):
+        own, phase = (pivots == pivot).all(axis=1), np.pi / 12 - 0.7 * number
+        before, after = ((each[own] - pivot) @ (1, 1j, 0) for each in (rest, moved))
+        assert after == pytest.approx(
+            before * np.exp(-0.25j * np.cos(phase)) + 0.12j * np.sin(phase), abs=1e-5
+        )
+    assert number == 10

@@ -17,7 +17,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 from subprocess import PIPE
-from typing import Any
+from typing import Any, cast
 
 import bpy
 from PIL import Image, ImageGrab
@@ -37,6 +37,8 @@ JOBS = ["keychain", "cookie_cutter", "line_icon", "badge", "walls", "town", "cut
 METALS = ["title", "bevel", "frame", "quads", "balloons", "mug"]
 SHADED = ["bottle", "ball", "hills", "puffy_sticker"]
 RENDERS = [*METALS, *SHADED, *JOBS, "name_plate", "leaf", "options"]
+ANIMATIONS = {"animated_title": (560, 200), "waving_letters": (560, 140)}
+EVERYTHING = [*RENDERS, *ANIMATIONS, "jobs", "stages"]
 OPTIONS: dict[str, dict[str, Any]] = {
     "Triangles": {},
     "Quads": {"faces": "QUADS"},
@@ -92,6 +94,21 @@ def render(name: str, picture: Path) -> None:
     bpy.ops.render.render(write_still=True)
 
 
+def animate(name: str, folder: Path) -> None:
+    """An example's frames as a GIF. They share one palette, so that only what moves is stored again."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    example, scene = import_module(name), cast(Any, bpy.context.scene)
+    studio.stage(example.build(), ANIMATIONS[name], **example.VIEW)
+    scene.camera.data.lens *= 0.92  # room for the letters to move
+    scene.render.filepath, scene.render.dither_intensity = str(folder / "frame"), 0
+    bpy.ops.render.render(animation=True)
+    frames = [Image.open(path).convert("RGB") for path in sorted(folder.glob("*.png"))]
+    palette = frames[len(frames) // 3].quantize(96, kmeans=2)
+    first, *others = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(IMAGES / f"{name}.gif", save_all=True, append_images=others, duration=50, loop=0)
+    print(IMAGES / f"{name}.gif")
+
+
 def tile_jobs(picture: Path, folder: Path) -> None:
     """The README's jobs in two rows, each from `folder` if it was just rendered."""
     columns, (width, height) = len(JOBS) // 2, (side // 2 for side in EXAMPLE_SIZE)
@@ -145,7 +162,7 @@ def take_screenshots(blender: list[str], folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join([*RENDERS, "jobs", "stages"]))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(EVERYTHING))
     parser.add_argument("--window", metavar="COMMAND", help="take the screenshots with this Blender instead")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -153,7 +170,7 @@ def main() -> None:
         if arguments.window:
             take_screenshots(shlex.split(arguments.window), folder)
         else:
-            make(arguments.names or [*RENDERS, "jobs", "stages"], folder)
+            make(arguments.names or EVERYTHING, folder)
         for picture in folder.glob("*.png"):
             # A palette makes the files a third of the size.
             full = Image.open(picture).convert("RGB")
@@ -178,6 +195,8 @@ def make(names: list[str], folder: Path) -> None:
         for name in names:
             if name == "stages":
                 stage_drawing.main()
+            elif name in ANIMATIONS:
+                animate(name, folder / name)
             elif name == "jobs":
                 tile_jobs(folder / "jobs.png", folder)
             else:

@@ -31,6 +31,7 @@ def rebuild(
             placing.note_frame(recipe)
             if not _is_current(recipe, digest):
                 yield recipe.obj, _rebuild_children(recipe, digest, progress)
+            placing.mark_as_moving(recipe.obj)
         elif not _is_current(recipe, digest) or migration.is_due(recipe.obj):
             batches.setdefault(recipe.options, {})[recipe] = digest
 

@@ -377,3 +377,19 @@ def test_a_render_shows_the_islands_of_each_frame(tmp_path):
     finally:
         bpy.app.handlers.frame_change_post.remove(note)
     assert seen == [[0.81], [0.25, 0.25, 0.36], [0.81]]
+
+
+def test_alembic_gets_letters_that_their_text_moves(tmp_path):
+    text, result = title("IL")
+    key(text.data, "space_character", {3: 3, 1: 1})
+    places = []
+    for frame in (3, 1):
+        bpy.context.scene.frame_set(frame)
+        places.append(pieces(result)[1].matrix_world.translation.x)
+    assert places[0] > places[1] + 0.3
+    bpy.ops.wm.alembic_export(filepath=str(tmp_path / "a.abc"), start=1, end=3, as_background_job=False)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.alembic_import(filepath=str(tmp_path / "a.abc"), as_background_job=False)
+    for frame, place in zip((3, 1), places, strict=True):
+        bpy.context.scene.frame_set(frame)
+        assert bpy.data.objects["Text_fill_02_L"].matrix_world.translation.x == pytest.approx(place)

@@ -11,7 +11,7 @@ from .. import edits, wiring
 from ..settings import PROPERTY
 from ..work import is_as_noted
 from ..writing import scratch_object
-from .placing import was_moved, was_renamed
+from .placing import is_animated, was_moved, was_renamed
 
 # The properties of an object that Earclip or Blender set, by how their names begin.
 _NOT_THE_USERS = (
@@ -63,7 +63,7 @@ def _has_work(record: Any) -> bool:
     if record.has_own_materials or was_moved(record) or was_renamed(record) or is_edited(child):
         return True
     added = (
-        *(child.animation_data, child.constraints, child.rigid_body, child.asset_data, child.hide_get()),
+        *(is_animated(child), child.rigid_body, child.asset_data, child.hide_get()),
         *(mesh.animation_data, mesh.shape_keys, mesh.earclip.work, mesh.users > 1),
         *({*block.keys()} - {PROPERTY, "cycles"} for block in (child, mesh)),  # which Blender 4 lists too
         *(modifier.name != wiring.MODIFIER for modifier in child.modifiers),

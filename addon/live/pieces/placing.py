@@ -13,7 +13,10 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from ..kinds import Recipe
+from ..kinds import Recipe, links_of
+from ..settings import is_from_library
+from ..wiring import CONSTRAINT
+from .records import objects_of
 
 _ROUNDING = 1e-5  # of a matrix that has been through a location, three angles and a scale
 _NUMBER = re.compile(r"\.[0-9]{3,}\Z")  # Blender appends it to a name that is taken
@@ -36,11 +39,7 @@ def move(record: Any, place: Matrix, frame: Matrix) -> None:
     if child.parent == record.id_data:
         if child.matrix_parent_inverse != record.parent_inverse:  # the user has parented it anew
             home = child.matrix_parent_inverse.inverted_safe() @ frame @ record.place
-        if (
-            home != place
-            and not (child.animation_data or child.constraints)
-            and _are_close(child.matrix_basis, home)
-        ):
+        if home != place and not is_animated(child) and _are_close(child.matrix_basis, home):
             child.matrix_basis = home = place
         wanted = frame if home == place else frame @ place @ home.inverted_safe()
         if child.matrix_parent_inverse != wanted:
@@ -69,6 +68,26 @@ def note_frame(recipe: Recipe) -> None:
                 child.matrix_basis = wanted.inverted_safe() @ child.matrix_parent_inverse @ child.matrix_basis
                 child.matrix_parent_inverse = record.parent_inverse = wanted
     settings.last_basis, settings.last_frame = basis, frame
+
+
+def mark_as_moving(result: Any) -> None:
+    """Gives the pieces of an animated outline an idle constraint, or Alembic and USD export no motion."""
+    inputs = [link.object for link in links_of(result.earclip)]
+    blocks = [
+        *inputs,
+        *(each.data for each in inputs),
+        *(getattr(each.data, "shape_keys", None) for each in inputs),
+    ]
+    if any(getattr(block, "animation_data", None) for block in blocks) and not is_from_library(result):
+        for child in objects_of(result):
+            if CONSTRAINT not in child.constraints:
+                idle = child.constraints.new("LIMIT_SCALE")
+                idle.name, idle.enabled, idle.show_expanded = CONSTRAINT, False, False
+
+
+def is_animated(child: Any) -> bool:
+    """Returns whether the user has given a piece keys, drivers or constraints."""
+    return bool(child.animation_data or any(each.name != CONSTRAINT for each in child.constraints))
 
 
 def was_moved(record: Any) -> bool:
