@@ -2,13 +2,13 @@
 
 A *stack* is what is seen in one face, bottom first: a gradient alone, or with the translucent shapes over it
 and what shows through it. Each gets an image, which is a strip if its colour changes along one line only.
-An image depends on the drawing alone, so that a new size or bevel needs no new material.
+The size of the result has no part in an image, so a new size or bevel needs no new material.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -18,20 +18,17 @@ import numpy as np
 from ..core.base.arrays import Floats
 from ..formats.colors import BLACK
 from ..formats.drawing import Shape
-from ..formats.gradients import Gradient
 from ..formats.image.png import encode_png
-from .ramps import steepness, texels_of
+from .ramps import Ramp
 
 _MOST_BYTES = 900_000  # in all of a drawing's images, which keeps them under a megabyte
-_MOST_WORK = 4_000_000  # texels, counted once for each layer: about a tenth of a second
-_TEXELS_PER_CHANGE = 40  # from black to white: filtering is then off by under 2 in 255, where a ramp bends
-_STRIP_FINER = 4  # a strip costs next to nothing, so it has this many times the texels
-_FINEST = 768  # texels across the drawing: a hard stop is then as sharp as an edge on a screen
+_MOST_WORK = 4_000_000  # texels, counted once for each layer: about a quarter of a second
+_TEXELS_PER_CHANGE = 20  # at least, from black to white: filtering is then off by 3 in 255 where a ramp bends
+_FINEST = 384  # texels across the drawing, at least, for a hard stop; rounding up makes it 512 in one image
 _FEWEST = 8  # texels along a side, below which a faint circle would look square
-_EXTENT_STEPS = (
-    8  # an extent is rounded out to about this share of itself, so that like shapes share an image
-)
-_ROUNDING = 1e-6  # of an extent
+_STRIP_FINER = 4  # a strip costs next to nothing, so it has this many times the texels
+_EXTENT_STEPS = 16  # an extent is rounded out to one of so many steps, so that like shapes share an image
+_ROUNDING = 1e-4  # of an extent: more than that of float32 points, and less than half a texel
 
 
 class Baked(NamedTuple):
@@ -50,97 +47,95 @@ class _Layout(NamedTuple):
     texels: tuple[float, float]  # how many it should have, across and up; 0 where nothing changes
 
     def size(self, fineness: float) -> tuple[int, int]:
-        """Returns the width and the height, with this share of the texels along each."""
-        width, height = (
-            2 ** math.ceil(math.log2(max(each * fineness, 2))) if each else 1 for each in self.texels
-        )
-        return width, height
+        """Returns the width and the height, as powers of two, with this share of the texels along each."""
+        width, height = (each and math.ceil(math.log2(max(each * fineness, 2))) for each in self.texels)
+        return 1 << int(width), 1 << int(height)
 
 
-def baked(stacks: Sequence[list[list[Shape]]], box: Floats) -> list[Baked]:
-    """Returns an image for each stack, given as all the lists of shapes that are painted like it.
+def baked(stacks: Sequence[tuple[list[Shape], Floats]], margin: float, size: float) -> list[Baked]:
+    """Returns an image for each stack, which comes with the (n, 2) corners of its faces.
 
-    Nothing shows outside the (2, 2) box.
+    The image reaches `margin` past them. `size` is the drawing's longest side.
     """
-    if not stacks:
-        return []
     with np.errstate(all="ignore"):  # outside its cone a gradient has no offset
-        steepness_of = cache(steepness)
-        layouts = [_layout(alike, box, steepness_of) for alike in stacks]
+        ramp_of = cache(Ramp)
+        shapes = {shape for stack, _ in stacks for shape in stack}
+        ramps = {shape: ramp_of(shape.gradient) for shape in shapes if shape.gradient}
+        layouts = [_layout(stack, ramps, corners, margin, size + 2 * margin) for stack, corners in stacks]
         fineness = 1.0
         while sum(math.prod(each.size(fineness)) * len(each.stack) for each in layouts) > _MOST_WORK:
             fineness /= 2
-        while True:
-            images = [_image(each, *each.size(fineness)) for each in layouts]
+        while True:  # the limits on stacks are such that the smallest images fit
+            images = [_image(each, ramps, *each.size(fineness)) for each in layouts]
             if sum(map(len, {each.png for each in images})) <= _MOST_BYTES:
                 return images
             fineness /= 2
 
 
-def _layout(alike: list[list[Shape]], box: Floats, steepness_of: Callable[[Gradient], float]) -> _Layout:
-    gradients = [shape.gradient for shape in alike[0] if shape.gradient]
-    maps = np.array([each.to_own for each in gradients]).reshape(-1, 2, 3)
-    maps[[each.focus is None for each in gradients], 1] = 0
-    slopes = maps[:, :, :2] * np.array([*map(steepness_of, gradients)])[:, None, None]
+def _layout(
+    stack: list[Shape], ramps: Mapping[Shape, Ramp], corners: Floats, margin: float, size: float
+) -> _Layout:
+    own = [ramps[shape] for shape in stack if shape.gradient]
+    slopes = np.array([each.to_own[:, :2] * each.steepness for each in own])
     frame = np.eye(3)
-    if len(gradients) == 1 and gradients[0].focus is not None:
-        frame[:2] = maps[0]
+    if len(own) == 1 and own[0].focus is not None:
+        frame[:2] = own[0].to_own
     else:  # the steepest runs up the image, since PNG packs the differences between rows
-        a, b, c = maps[abs(slopes).max(axis=(1, 2)).argmax(), 0]
+        a, b, c = own[int(abs(slopes).argmax()) // 4].to_own[0]
         frame[:2] = (b, -a, 0), (a, b, c)
-    low, size = _extent(alike, box, frame)
-    frame[:2, 2] -= low
-    frame[:2] /= size[:, None]
+    for row in frame[:2]:
+        along, stretch = corners @ row[:2] + row[2], math.hypot(row[0], row[1])
+        low, length = _extent(along.min() - margin * stretch, along.max() + margin * stretch, size * stretch)
+        row[2] -= low
+        row /= length
     sides = np.linalg.inv(frame[:2, :2])  # the columns are the image's sides, in the drawing
-    changes = np.linalg.norm(slopes @ sides, axis=1).max(axis=0)
-    finest = _FINEST * np.hypot(*sides) / (box[1] - box[0]).max()
-    across, up = np.minimum(_TEXELS_PER_CHANGE * changes, finest.clip(max=_FINEST)).clip(_FEWEST).tolist()
+    changes = np.sqrt(((slopes @ sides) ** 2).sum(axis=1).max(axis=0)).tolist()
+    across, up = (
+        max(min(_TEXELS_PER_CHANGE * change, _FINEST * min(length / size, 1)), _FEWEST)
+        for change, length in zip(changes, np.hypot(*sides).tolist(), strict=True)
+    )
     is_strip = changes[0] <= _ROUNDING * min(changes[1], 1)
-    return _Layout(alike[0], frame, (0, up * _STRIP_FINER) if is_strip else (across, up))
+    return _Layout(stack, frame, (0, up * _STRIP_FINER) if is_strip else (across, up))
 
 
-def _extent(alike: list[list[Shape]], box: Floats, frame: Floats) -> tuple[Floats, Floats]:
-    """Returns the lowest corner and the size of a box in this frame that holds the faces of a stack."""
-
-    def box_in_frame(points: Floats) -> Floats:
-        moved = frame[:2, :2] @ points.T
-        return np.array([moved.min(axis=1), moved.max(axis=1)])
-
-    page = box_in_frame(np.array([box[0], box[1], (box[0, 0], box[1, 1]), (box[1, 0], box[0, 1])]))
-    own = cache(lambda shape: box_in_frame(shape.points))
-    boxes = np.array([[page, *map(own, shapes)] for shapes in alike]) + frame[:2, 2]
-    low, high = boxes[:, :, 0].max(axis=1).min(axis=0), boxes[:, :, 1].min(axis=1).max(axis=0)
-    size = np.maximum(high - low, _ROUNDING * (page[1] - page[0]))
-    step = 2 ** np.ceil(np.log2(size) - _ROUNDING) / _EXTENT_STEPS
-    first, last = np.floor(low / step + _ROUNDING), np.ceil(high / step - _ROUNDING)
-    return first * step, np.maximum(last - first, 1) * step
+def _extent(low: float, high: float, whole: float) -> tuple[float, float]:
+    """Returns the start and the length of a range that is rounded outward. The drawing is `whole` long."""
+    step = 2.0 ** np.ceil(np.log2(max(high - low, _ROUNDING * whole)) - _ROUNDING) / _EXTENT_STEPS
+    first, last = (
+        np.floor(low / step + _ROUNDING * _EXTENT_STEPS),
+        np.ceil(high / step - _ROUNDING * _EXTENT_STEPS),
+    )
+    return first * step, max(last - first, 1) * step
 
 
-def _image(layout: _Layout, width: int, height: int) -> Baked:
+def _image(layout: _Layout, ramps: Mapping[Shape, Ramp], width: int, height: int) -> Baked:
     """Returns the image, with the middles of its outermost texels on the sides of the layout's square.
 
     So no UV is so near the border that a program which repeats the image would mix in its other side.
     """
-    sides = np.array([[width], [height]])
     # The texels lie a hair inside the square, for a gradient that jumps just where its shape ends.
-    spacing = (1 - 2 * _ROUNDING) / np.maximum(sides - 1, 1)
-    to_square = np.array([(spacing.item(0), 0, _ROUNDING), (0, spacing.item(1), _ROUNDING), (0, 0, 1)])
-    texels = _composite(layout.stack, 0, np.linalg.solve(layout.to_square, to_square), width, height)
+    across, up = ((1 - 2 * _ROUNDING) / max(side - 1, 1) for side in (width, height))
+    to_square = np.array([(across, 0, _ROUNDING), (0, up, _ROUNDING), (0, 0, 1)])
+    to_drawing = np.linalg.solve(layout.to_square, to_square)
+    texels = _composite(layout.stack, 0, ramps, to_drawing, (width, height))
     has_alpha = bool(texels[3].min() < 254.5 / 255)
     if has_alpha:
         texels[:3] /= texels[3]
     values = (texels[: 3 + has_alpha] * 255 + 0.5).astype(np.uint8)
-    to_uv = layout.to_square[:2] * np.maximum(sides - 1, 0.5) / sides
-    to_uv[:, 2:] += np.where(sides > 1, 0.5, 0.25) / sides
-    return Baked(encode_png(values.transpose(1, 2, 0)[::-1]), has_alpha, to_uv)
+    to_uv = [(1 - 1 / side, 0.5 / side) if side > 1 else (0.5, 0.25) for side in (width, height)]
+    (wide, left), (high, bottom) = to_uv
+    onto_image = np.array([(wide, 0, left), (0, high, bottom)])
+    return Baked(encode_png(values.transpose(1, 2, 0)[::-1]), has_alpha, onto_image @ layout.to_square)
 
 
-def _composite(shapes: list[Shape], depth: int, to_drawing: Floats, width: int, height: int) -> Floats:
+def _composite(
+    shapes: list[Shape], depth: int, ramps: Mapping[Shape, Ramp], to_drawing: Floats, size: tuple[int, int]
+) -> Floats:
     """Returns the texels of shapes, bottom first, that share their outer `depth` group opacities."""
 
     def painted(shape: Shape) -> Floats:
-        if gradient := shape.gradient:
-            return texels_of(gradient, np.reshape(gradient.to_own, (2, 3)) @ to_drawing, width, height)
+        if shape.gradient:
+            return ramps[shape].texels(to_drawing, *size)
         *hue, alpha = shape.color or BLACK
         return np.array([*hue, 1], np.float32)[:, None, None] * alpha
 
@@ -148,7 +143,7 @@ def _composite(shapes: list[Shape], depth: int, to_drawing: Floats, width: int, 
     for group, members in groupby(shapes, lambda shape: shape.opacities[depth : depth + 1]):
         layers: Iterable[Floats]
         if group:
-            layers = [_composite(list(members), depth + 1, to_drawing, width, height) * group[0].opacity]
+            layers = [_composite(list(members), depth + 1, ramps, to_drawing, size) * group[0].opacity]
         else:
             layers = map(painted, members)
         for layer in layers:

@@ -25,8 +25,8 @@ from ..formats.flatten import TOLERANCE
 from ..formats.limits import MAX_WHOLE_SHAPES
 from ..formats.model import Model
 from ..formats.settings import ImportSettings
-from .averages import with_averages
 from .background import background_notes
+from .gradients import with_averages, with_images
 from .groups import Group, MapFeature, Mosaic, grouped
 from .lines import as_used
 from .mirror import mirrored
@@ -140,6 +140,8 @@ class Filling:
             figure = self._tidied(figure, groups[0])
         shown = _shown_labels(figure)
         plans = [group.plan(labels, self.placing.scale) for group, labels in zip(groups, shown, strict=True)]
+        if isinstance(groups[0], Mosaic) and groups[0].painter.stacks:  # only a painted drawing has any
+            plans = [with_images(plans[0], groups[0].painter, figure, self.placing, self.options)]
         self._planned += zip(groups, shown, plans, strict=True)
         return replace(figure, labels=self._labels(plans))
 
@@ -177,11 +179,9 @@ class Filling:
             uvs = np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)])
             corners = (page[0] + uvs * (page[1] - page[0]) - self.placing.anchor) * self.placing.scale
             return labels.with_uv_map(0, corners, abs((1, 0) - uvs) if self._settings.mirror else uvs)
-        if any(plan.to_uv for plan in plans):
+        if uv_maps := plans[0].uv_maps:
             labels = labels._replace(uv_map=labels.uv_map.copy())
-            for first, plan in zip(labels.starts.tolist(), plans, strict=False):
-                for label, to_uv in plan.to_uv.items():
-                    labels.uv_map[first + label] = self.placing.uv_map_of(to_uv)
+            labels.uv_map[[*uv_maps]] = [*uv_maps.values()]
         return labels
 
     def finished(self) -> Model:

@@ -19,7 +19,7 @@ from ..formats.settings import ImportSettings
 from .background import uncut_warnings
 from .lines import join_line_work
 from .mosaic import Painter
-from .objects import Plan, Row, named_object, owner_of, painted_plan, with_gradients
+from .objects import Plan, Row, named_object, owner_of, painted_plan
 
 
 def grouped(drawing: Drawing, parts: str) -> list[tuple[str, list[Shape]]]:
@@ -76,8 +76,7 @@ class Mosaic:
 
     def plan(self, shown: set[int], scale: float) -> Plan:
         """Returns the objects that its labels are to become. The core must have painted its faces."""
-        plan = painted_plan(self.painter, shown, self._settings, self._options, scale, self._splits_colors)
-        return with_gradients(plan, self.painter, shown, self.box)
+        return painted_plan(self.painter, shown, self._settings, self._options, scale, self._splits_colors)
 
     def warnings(self, of_meshes: tuple[str, ...]) -> list[str]:
         of_shapes = dict.fromkeys(text for shape in self.painter.seen_shapes() for text in shape.warnings)

@@ -58,7 +58,7 @@ class Painter:
                     self._clip_of |= {len(self.layers) + k: clip for k in range(len(clip.shapes))}
                     self.layers += [rings_of.get(member, member) for member in clip.shapes]
         self.appearances: list[Appearance] = []  # by label
-        self.stacks: list[list[list[Shape]]] = []  # for each, the lists of shapes that are painted alike
+        self.stacks: list[list[Shape]] = []  # what is seen in the faces that show a gradient, bottom first
         self._stack_of: dict[tuple[int, ...], int] = {}  # by the looks of its layers
         self._stack_layers = 0
         looks: dict[Hashable, int] = {}
@@ -159,17 +159,16 @@ class Painter:
         return label
 
     def _stack(self, layers: tuple[int, ...]) -> int:
-        """Returns the place in `stacks` of the shapes that are seen in a face, which it adds there."""
+        """Returns the place in `stacks` of the shapes that are seen in a face, or of some painted alike."""
         stack = self._stack_of.setdefault(tuple(self._looks[layer] for layer in layers), len(self.stacks))
         if stack == len(self.stacks):
-            self.stacks.append([])
+            self.stacks.append([self.layers[layer] for layer in layers])
             self._stack_layers += len(layers)
             remedy = f"; {option_name('colors')} makes each a flat colour"
             check_limit(
                 len(self.stacks), MAX_GRADIENTS, "it shows", f"gradients and mixtures of them{remedy}"
             )
             check_limit(self._stack_layers, MAX_GRADIENT_LAYERS, "its gradients mix in", f"layers{remedy}")
-        self.stacks[stack].append([self.layers[layer] for layer in layers])
         return stack
 
 

@@ -14,10 +14,9 @@ from ..core.model.options import Options
 from ..formats.base_slot import with_base_slot
 from ..formats.colors import Color
 from ..formats.drawing import Shape
-from ..formats.gradients import FileMaterial, GradientImage
+from ..formats.gradients import FileMaterial
 from ..formats.model import ModelObject
 from ..formats.settings import ImportSettings
-from .baking import baked
 from .mosaic import Painter
 
 
@@ -35,13 +34,13 @@ class Plan(NamedTuple):
     """Holds the objects that a group is to become, which have no meshes yet."""
 
     objects: list[ModelObject]
-    colors: list[FileMaterial | None]  # by material
+    materials: list[FileMaterial | None]
     labels: list[Row]
-    to_uv: Mapping[int, Floats] = {}  # by label, the (2, 3) map from the drawing onto its gradient's image
+    uv_maps: Mapping[int, Floats] = {}  # of the labels that show a gradient, as `Labels` has them
 
     def filled(self, number: int, fill: Mesh) -> ModelObject:
         """Returns one of the objects with its mesh, and a material for each colour that the mesh has."""
-        obj, colors = self.objects[number], self.colors
+        obj, colors = self.objects[number], self.materials
         if fill.is_base is not None and fill.is_base.all():
             colors = []
         elif len(colors) > 1:
@@ -99,19 +98,6 @@ def painted_plan(
         if not is_solid and (owner, color, True) in numbers:
             _extend_name(objects[number], "flat")
     return Plan(objects, [appearances[label].color for label in labels], [rows[k] for k in sorted(rows)])
-
-
-def with_gradients(plan: Plan, painter: Painter, shown: set[int], box: Floats) -> Plan:
-    """Returns a mosaic's plan with an image for each label that shows a gradient within the (2, 2) box."""
-    stack_of = {label: each.stack for label, each in enumerate(painter.appearances) if each.stack >= 0}
-    stacks = sorted({stack for label, stack in stack_of.items() if label in shown})
-    images = dict(zip(stacks, baked([painter.stacks[stack] for stack in stacks], box), strict=True))
-    colors, to_uv = plan.colors.copy(), {}
-    for label, stack in stack_of.items():
-        if stack in images and (average := painter.appearances[label].color):
-            png, has_alpha, to_uv[label] = images[stack]
-            colors[plan.labels[label].material] = GradientImage(average, png, has_alpha)
-    return plan._replace(colors=colors, to_uv=to_uv)
 
 
 def _extend_name(obj: ModelObject, word: str) -> None:
