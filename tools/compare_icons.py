@@ -17,10 +17,10 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import resvg_py
@@ -43,10 +43,19 @@ WORST_SHOWN = 8
 _COMPONENTS = {5121: "u1", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 
 
+class Texture(NamedTuple):
+    """An image that some triangles show in place of their colours."""
+
+    png: bytes
+    triangles: Array  # (k,)
+    uvs: Array  # (k, 3, 2), with V down
+
+
 @dataclass
 class Solid:
     corners: Array  # (t, 3, 3), Z up
     colors: Array  # (t, 4) sRGB and alpha
+    textures: list[Texture] = field(default_factory=list)
 
 
 def read_glb(path: Path) -> Solid:
@@ -61,18 +70,29 @@ def read_glb(path: Path) -> Solid:
         flat = np.frombuffer(
             binary, _COMPONENTS[accessor["componentType"]], accessor["count"] * width, offset
         )
-        return flat.reshape(-1, 3)
+        return flat.reshape(-1, 2 if width == 2 else 3)
 
-    corners, colors = [], []
+    def image(texture: int) -> bytes:
+        view = gltf["bufferViews"][gltf["images"][gltf["textures"][texture]["source"]]["bufferView"]]
+        return binary[view["byteOffset"] :][: view["byteLength"]]
+
+    corners: list[Array] = []
+    colors, textures = [], []
     (mesh,) = gltf["meshes"]
     for primitive in mesh["primitives"]:
         points = values(primitive["attributes"]["POSITION"], 3)[:, [0, 2, 1]] * (1.0, -1.0, 1.0)
-        corners.append(points[values(primitive["indices"], 1)])
+        triangles = values(primitive["indices"], 1)
         shader = gltf["materials"][primitive["material"]]["pbrMetallicRoughness"]
+        if texture := shader.get("baseColorTexture"):
+            uvs = values(primitive["attributes"]["TEXCOORD_0"], 2)[triangles]
+            textures.append(
+                Texture(image(texture["index"]), sum(map(len, corners)) + np.arange(len(uvs)), uvs)
+            )
+        corners.append(points[triangles])
         color = np.array(shader.get("baseColorFactor", [1, 1, 1, 1]), np.float64)
         color[:3] = np.where(color < 0.0031308, color * 12.92, 1.055 * color ** (1 / 2.4) - 0.055)[:3]
         colors.append(np.tile(color, (len(corners[-1]), 1)))
-    return Solid(np.concatenate(corners), np.concatenate(colors))
+    return Solid(np.concatenate(corners), np.concatenate(colors), textures)
 
 
 def is_watertight(solid: Solid) -> bool:
@@ -100,7 +120,6 @@ def draw(solid: Solid, scale: float, height: int, width: int) -> tuple[Array, Ar
     tails = (solid.corners[front, :, :2] * (scale, -scale) - (0.500137, 0.500071)).astype(np.float64)
     heads = np.roll(tails, -1, axis=1).reshape(-1, 2)
     tails = tails.reshape(-1, 2)
-    colors, color = np.unique(solid.colors[front], axis=0, return_inverse=True)
 
     # An edge that runs down opens its triangle in each row that it crosses, and one that runs up closes it.
     is_down = heads[:, 1:] > tails[:, 1:]
@@ -116,8 +135,32 @@ def draw(solid: Solid, scale: float, height: int, width: int) -> tuple[Array, Ar
         return steps.astype(np.int32).reshape(height, -1).cumsum(axis=1, dtype=np.int32)[:, :-1]
 
     sign = np.where(is_down[edge, 0], 1, -1)
-    palette = (np.vstack([np.zeros(4), colors]) * 255).round().astype(np.uint8)
-    return palette.take(summed(sign * (color.ravel()[edge // 3] + 1)), axis=0, mode="clip"), summed(sign) > 1
+    seen = summed(sign * (front.nonzero()[0][edge // 3] + 1)).clip(
+        0, len(front)
+    )  # each triangle's number + 1
+    picture = (np.vstack([np.zeros(4), solid.colors]) * 255).round().astype(np.uint8).take(seen, axis=0)
+    for texture in solid.textures:
+        position = np.full(len(front) + 1, -1, np.int32)
+        position[texture.triangles + 1] = np.arange(len(texture.triangles))
+        rows, columns = (position[seen] >= 0).nonzero()
+        points = np.column_stack([(columns + 0.5) / scale, (rows + 0.5) / -scale, np.ones(len(rows))])
+        corners = solid.corners[texture.triangles] * (1, 1, 0) + (0, 0, 1)
+        to_uv = np.linalg.pinv(corners) @ texture.uvs
+        uvs = np.einsum("pk,pku->pu", points, to_uv[position[seen[rows, columns]]])
+        picture[rows, columns] = texels_at(texture.png, uvs).round()
+    return picture, summed(sign) > 1
+
+
+def texels_at(png: bytes, uvs: Array) -> Array:
+    """An image's RGBA, from 0 to 255, filtered at (n, 2) UVs whose V runs down. It does not repeat."""
+    image = np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
+    last = np.array(image.shape[1::-1]) - 1
+    at = (uvs * (last + 1) - 0.5).clip(0, last)
+    (left, top), (right, bottom) = np.floor(at).astype(np.int64).T, np.ceil(at).astype(np.int64).T
+    across, down = (at % 1).T[..., None]
+    upper, lower = (image[row, left] * (1 - across) + image[row, right] * across for row in (top, bottom))
+    texels: Array = upper * (1 - down) + lower * down
+    return texels
 
 
 def _resvg(svg: Path, zoom: float) -> Image.Image:
@@ -131,11 +174,11 @@ def _averaged(picture: Image.Image) -> Array:
 
 
 def wrong_pixels(ours: Array, theirs: Array) -> Array:
-    """Where the colours differ by much or, away from all edges, by a little."""
+    """Where the colours differ by much, or by a little more than they change from pixel to pixel."""
     both = np.dstack([ours, theirs])
     around = sliding_window_view(np.pad(both, ((1, 1), (1, 1), (0, 0)), mode="edge"), (3, 3), axis=(0, 1))
-    is_flat = (around == both[..., None, None]).all(axis=(2, 3, 4))
-    wrong: Array = abs(ours - theirs).max(axis=2) > np.where(is_flat, COLOR_SLACK, EDGE_SLACK)
+    change = np.ptp(around, axis=(3, 4)).max(axis=2)
+    wrong: Array = abs(ours - theirs).max(axis=2) > np.minimum(COLOR_SLACK + change, EDGE_SLACK)
     return wrong
 
 

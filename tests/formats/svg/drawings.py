@@ -6,10 +6,11 @@ import numpy as np
 
 from addon.core.model.options import Options
 from addon.drawings.importing import Importer
+from addon.formats.gradients import GradientImage
 from addon.formats.placement import Placement
 from addon.formats.settings import SETTING_SPECS, Host
 from addon.formats.table import format_of
-from tools.compare_icons import THICKNESS, Solid, compare, is_watertight
+from tools.compare_icons import THICKNESS, Solid, Texture, compare, is_watertight
 
 SAMPLES = Path(__file__).parent / "samples"
 PAGE = 'viewBox="0 0 100 100"'
@@ -40,7 +41,12 @@ def solid_of(model):
     (part,) = model.objects
     fill = part.fill
     vertices = np.pad(fill.vertices.astype(float), ((0, 0), (0, 3 - fill.vertices.shape[1])))
-    return Solid(vertices[fill.corners.reshape(-1, 3)], np.array(part.materials)[fill.materials])
+    colors, textures = [*part.materials], []
+    for slot, material in enumerate(part.materials):
+        if isinstance(material, GradientImage):
+            colors[slot], own = material.average, np.flatnonzero(fill.materials == slot)
+            textures.append(Texture(material.png, own, fill.uvs.reshape(-1, 3, 2)[own] * (1, -1) + (0, 1)))
+    return Solid(vertices[fill.corners.reshape(-1, 3)], np.array(colors)[fill.materials], textures)
 
 
 def assert_looks_right(path):
