@@ -8,17 +8,16 @@ The size of the result has no part in an image, so a new size or bevel needs no 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.base.arrays import Floats
-from ..formats.colors import BLACK
 from ..formats.drawing import Shape
 from ..formats.image.png import encode_png
+from .compositing import composite, flat_color
 from .ramps import Ramp
 
 _MOST_BYTES = 900_000  # in all of a drawing's images, which keeps them under a megabyte
@@ -117,36 +116,17 @@ def _image(layout: _Layout, ramps: Mapping[Shape, Ramp], width: int, height: int
     across, up = ((1 - 2 * _ROUNDING) / max(side - 1, 1) for side in (width, height))
     to_square = np.array([(across, 0, _ROUNDING), (0, up, _ROUNDING), (0, 0, 1)])
     to_drawing = np.linalg.solve(layout.to_square, to_square)
-    texels = _composite(layout.stack, 0, ramps, to_drawing, (width, height))
+
+    def texels_of(shape: Shape) -> Floats:
+        if shape.gradient:
+            return ramps[shape].texels(to_drawing, width, height)
+        return flat_color(shape).astype(np.float32)[:, None, None]
+
+    texels = composite(layout.stack, texels_of)
     has_alpha = bool(texels[3].min() < 254.5 / 255)
     if has_alpha:
         texels[:3] /= texels[3]
     values = (texels[: 3 + has_alpha] * 255 + 0.5).astype(np.uint8)
-    to_uv = [(1 - 1 / side, 0.5 / side) if side > 1 else (0.5, 0.25) for side in (width, height)]
-    (wide, left), (high, bottom) = to_uv
+    (wide, left), (high, bottom) = ((1 - 1 / n, 0.5 / n) if n > 1 else (0.5, 0.25) for n in (width, height))
     onto_image = np.array([(wide, 0, left), (0, high, bottom)])
     return Baked(encode_png(values.transpose(1, 2, 0)[::-1]), has_alpha, onto_image @ layout.to_square)
-
-
-def _composite(
-    shapes: list[Shape], depth: int, ramps: Mapping[Shape, Ramp], to_drawing: Floats, size: tuple[int, int]
-) -> Floats:
-    """Returns the texels of shapes, bottom first, that share their outer `depth` group opacities."""
-
-    def painted(shape: Shape) -> Floats:
-        if shape.gradient:
-            return ramps[shape].texels(to_drawing, *size)
-        *hue, alpha = shape.color or BLACK
-        return np.array([*hue, 1], np.float32)[:, None, None] * alpha
-
-    below = None
-    for group, members in groupby(shapes, lambda shape: shape.opacities[depth : depth + 1]):
-        layers: Iterable[Floats]
-        if group:
-            layers = [_composite(list(members), depth + 1, ramps, to_drawing, size) * group[0].opacity]
-        else:
-            layers = map(painted, members)
-        for layer in layers:
-            below = layer if below is None else below * (1 - layer[3]) + layer
-    assert below is not None
-    return below

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
 from ..core.model.wording import option_name
-from ..formats.colors import BLACK, CLEAR, Color, faded, mixed, nearest_color, rounded
+from ..formats.colors import Color, nearest_color, rounded
 from ..formats.drawing import Clip, Shape
 from ..formats.limits import MAX_COLORS, MAX_GRADIENT_LAYERS, MAX_GRADIENTS, check_limit
+from .compositing import seen_color
 
 _MEETS = 1 + 1e-6  # a floor this close above a top lies on it: three storeys of 3.3 m end below 9.9
 
@@ -64,7 +64,7 @@ class Painter:
         looks: dict[Hashable, int] = {}
         self._looks = []  # by layer, a number that is the same for those that are painted alike
         if any(shape.gradient for shape in shapes):
-            self._looks = [looks.setdefault((s.color, s.gradient, s.opacities), len(looks)) for s in shapes]
+            self._looks = [looks.setdefault((s.color, s.gradient, s.blendings), len(looks)) for s in shapes]
         self._is_opaque = [*map(_is_opaque, shapes)]
         self._tops: list[set[int]] = []  # by label, the layers that are the top of one of its faces
         self.colors_cut: set[Color] = set()
@@ -142,7 +142,7 @@ class Painter:
 
     def _label(self, layers: tuple[int, ...], floor: float = 0.0, under: int = -1) -> int:
         top = self.layers[layers[-1]]
-        color = top.color and rounded(_composite([self.layers[layer] for layer in layers], 0))
+        color = top.color and rounded(seen_color([self.layers[layer] for layer in layers]))
         has_gradient = any(self.layers[layer].gradient for layer in layers)
         if color and (not (color.alpha or has_gradient) or self._is_cut(color)):
             return -1
@@ -173,7 +173,7 @@ class Painter:
 
 
 def _is_opaque(shape: Shape) -> bool:
-    if shape.opacities:
+    if shape.blendings and not all(each.covers for each in shape.blendings):
         return False
     return shape.gradient.is_opaque if shape.gradient else shape.color is None or shape.color.alpha == 1
 
@@ -195,16 +195,3 @@ def _shows(shape: Shape, members: dict[Clip, list[Shape]], inside: dict[Clip, bo
 @lru_cache(maxsize=1024)
 def _opaque(color: Color) -> Color:
     return rounded(color)._replace(alpha=1.0)
-
-
-def _composite(shapes: list[Shape], depth: int) -> Color:
-    """Returns the colour of shapes, bottom first, that share their outer `depth` group opacities."""
-    below = CLEAR
-    for group, members in groupby(shapes, lambda shape: shape.opacities[depth : depth + 1]):
-        if group:
-            colors = [faded(_composite(list(members), depth + 1), group[0].opacity)]
-        else:
-            colors = [shape.color or BLACK for shape in members]
-        for color in colors:
-            below = mixed([below, color], [1 - color.alpha, 1.0])
-    return below

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..core.base.arrays import Bools, Floats, Ints, changes, ranges, starts_of, where
 from ..core.base.vectors import box_of
+from .blending import Blending
 from .colors import Color
 from .gradients import Gradient
 
@@ -27,13 +28,6 @@ class Role(Enum):
     AREA = auto()
     LINES = auto()
     POINTS = auto()
-
-
-@dataclass(eq=False)
-class GroupOpacity:
-    """Holds the opacity of a group, whose shapes are painted over each other first, then faded as one."""
-
-    opacity: float
 
 
 @dataclass(eq=False)
@@ -59,7 +53,7 @@ class Shape:
     fill_rule: str = "NONZERO"  # or "EVEN_ODD", or "STROKE": non-zero whatever the option says
     color: Color | None = None  # None is opaque, and gets no material
     gradient: Gradient | None = None  # it shows in place of the colour, which is then its average
-    opacities: tuple[GroupOpacity, ...] = ()  # outermost first
+    blendings: tuple[Blending, ...] = ()  # of the groups that it is in, outermost first
     clips: tuple[Clip, ...] = ()  # it shows only inside all of them
     hides: bool = False  # in a clip, as black does in a mask
     role: Role = Role.AREA

@@ -56,12 +56,13 @@ class Gradients:
         attributes = {name: value for (kind, name), value in inherited.items() if kind == tag}
         is_of_box = attributes.get("gradientUnits") != "userSpaceOnUse"
         units = _UNIT_BOX if is_of_box else units
-        matrix = transform_of(
-            {"transform": attributes.get("gradientTransform", "")},
-            units,
-            bounds,
-            lambda warning: self._remarks.warn(f"{self._document.name_of(element)}: {warning}"),
-        )
+
+        def warn(warning: str) -> None:
+            self._remarks.warn(f"{self._document.name_of(element)}: {warning}")
+
+        matrix = transform_of({"transform": attributes.get("gradientTransform", "")}, units, bounds, warn)
+        if not is_invertible(matrix):
+            warn("its gradientTransform flattens it, so it paints nothing")
         matrix = onto(bounds()) @ matrix if is_of_box else matrix
         if not is_invertible(matrix):  # as the box of a level line is not
             return Ink(fallback)

@@ -1,4 +1,4 @@
-"""Puts a tree on the page: each fill and stroke with its matrix, its clips and its group opacities."""
+"""Puts a tree on the page: each fill and stroke with its matrix, its clips and its blendings."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ import numpy as np
 
 from ...core.base.arrays import Floats
 from ...core.base.vectors import box_of
+from ..blending import Blending
 from ..colors import BLACK, WHITE
-from ..drawing import Clip, GroupOpacity
+from ..drawing import Clip
 from ..limits import check_limit
 from .geometry import Box, rectangle
 from .limits import MAX_ELEMENTS, MAX_NUMBERS
@@ -32,7 +33,7 @@ class Place(NamedTuple):
 
     matrix: Floats  # (3, 3) to pixels from the page's top left corner, with Y up
     clips: tuple[Clip, ...] = ()
-    opacities: tuple[GroupOpacity, ...] = ()
+    blendings: tuple[Blending, ...] = ()
     effects: tuple[str, ...] = ()
     name: str = ""
     layer: str = ""
@@ -81,15 +82,16 @@ class _Layout:
         if node.frame is None or self._is_on_page(node.frame, matrix):
             for warning in node.left_out:
                 self._remarks.warn(warning)
-        opacities, inks = parent.opacities, node.inks
+        blendings, inks, opacity = parent.blendings, node.inks, node.opacity
         if len(inks) == 1:  # a group opacity over one graphic is just a paler colour
-            inks = (inks[0].faded(node.opacity),)
-        elif node.opacity < 1:
-            opacities += (GroupOpacity(node.opacity),)
+            inks, opacity = (inks[0].faded(opacity),), 1.0
+        is_isolated = node.is_isolated or node.masks  # which matters only to what blends inside it
+        if opacity < 1 or node.blend_mode != "normal" or (is_isolated and node.has_blend_inside()):
+            blendings += (Blending(opacity, node.blend_mode),)
         place = parent._replace(
             matrix=matrix,
             clips=parent.clips + tuple(self._clip(mask, matrix) for mask in node.masks),
-            opacities=opacities,
+            blendings=blendings,
             effects=parent.effects + node.effects,
             name=parent.name if parent.name or node.is_layer else node.name,
             layer=self._layers.get(node, parent.layer),
@@ -138,7 +140,7 @@ class _Layout:
 
     def _in_black_or_white(self, ink: Ink, place: Place) -> Ink | None:
         """Returns a mask's ink as white, which shows, or black, which hides; None if it is too faint."""
-        alpha = ink.color.alpha * float(np.prod([group.opacity for group in place.opacities]))
+        alpha = ink.color.alpha * float(np.prod([group.opacity for group in place.blendings]))
         luminance = sum(share * channel for share, channel in zip(_LUMINANCE, ink.color[:3], strict=True))
         light = alpha * (luminance if place.by_luminance else 1.0)
         is_pure = alpha < _PURE or (alpha > 1 - _PURE and not _PURE < light < 1 - _PURE)

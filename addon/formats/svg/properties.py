@@ -26,7 +26,7 @@ ATTRIBUTES = _EITHER_WAY | {"x1", "y1", "x2", "y2"}
 CSS_PROPERTIES = (
     _EITHER_WAY
     | {"translate", "rotate", "scale", "mask-image", "mask-mode", "mix-blend-mode", "offset-path", "d"}
-    | {"animation", "animation-name", "background", "background-color", "font"}
+    | {"animation", "animation-name", "background", "background-color", "font", "isolation"}
 )
 
 

@@ -29,7 +29,7 @@ def shapes_of(graphics: list[Graphic], size: float, pages: Floats | None) -> lis
                     fill_rule="STROKE" if ink.pen else ink.fill_rule,
                     color=ink.color,
                     gradient=ink.gradient,
-                    opacities=place.opacities,
+                    blendings=place.blendings,
                     clips=place.clips,
                     hides=place.part_of is not None and ink.color == BLACK,
                     name=place.name,

@@ -79,6 +79,8 @@ class Node:
     curves: Curves | None = None
     inks: tuple[Ink, ...] = ()  # bottom first
     opacity: float = 1.0
+    blend_mode: str = "normal"
+    is_isolated: bool = False  # what is in it blends with nothing outside
     masks: tuple[Mask, ...] = ()  # in its own user space
     name: str = ""  # a shape's id, or a group's label
     is_layer: bool = False  # whether it is a group that the author made
@@ -87,6 +89,14 @@ class Node:
     effects: tuple[str, ...] = ()  # warnings about filters and the like, which would change what it shows
     unseen: Callable[[], list[Node]] | None = None  # reads what shows nothing, but counts in a bounding box
     _bounds: Box | None = None
+    _blends: bool | None = None
+
+    def has_blend_inside(self) -> bool:
+        if self._blends is None:
+            self._blends = any(
+                each.blend_mode != "normal" or each.has_blend_inside() for each in self.children
+            )
+        return self._blends
 
     def bounds(self) -> Box:
         """Returns the box round its curves, painted or not, or round its children, in its user space."""

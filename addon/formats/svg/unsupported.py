@@ -24,12 +24,10 @@ _TEXT = "text is not supported and is left out: convert it to paths first"
 _ANIMATION = "animation is not supported and is ignored"
 _EFFECTS = {
     "filter": "filters, such as blurs and shadows, are not supported and are ignored",
-    "mix-blend-mode": "blend modes are not supported and are ignored",
     "offset-path": "offset-path is not supported and is ignored",
     "animation": _ANIMATION,
     "animation-name": _ANIMATION,
 }
-_NO_EFFECT = ("", "none", "normal", "passthrough", "pass-through")  # the last two are Figma's, and not CSS
 _SAME_COLORS = [float(row == column) for row in range(4) for column in range(5)]
 _ANIMATIONS = ("animate", "animateColor", "animateMotion", "animateTransform", "set")
 _MARKED = ("line", "path", "polygon", "polyline")
@@ -57,8 +55,10 @@ def left_out(element: Element, style: Style, document: Document) -> Iterator[str
 def effects(style: Style, document: Document) -> Iterator[str]:
     """Yields warnings about how a browser would change what an element draws."""
     for name, warning in _EFFECTS.items():
-        if keyword(style, name) not in _NO_EFFECT and not _is_idle_filter(style[name], document):
+        if keyword(style, name) not in ("", "none", "normal") and not _is_idle_filter(style[name], document):
             yield warning
+    if (mode := keyword(style, "mix-blend-mode")) in ("plus-lighter", "plus-darker"):
+        yield f"the blend mode {mode} is not supported and is ignored"
 
 
 def is_only_a_shadow(style: Style, document: Document) -> bool:

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from ..blending import BLEND_MODES
 from ..colors import WHITE
 from . import unsupported
 from .context import Context
@@ -152,11 +153,14 @@ class _Walk:
         )
 
     def _finished(self, node: Node, element: Element, context: Context) -> Node:
-        """Returns the node with the masks, opacity and warnings that apply to all that it draws."""
+        """Returns the node with the masks, blending and warnings that apply to all that it draws."""
         node.masks = tuple(self._masks.on(element, context, node.bounds))
         node.left_out = tuple(unsupported.left_out(element, context.style, self._document))
         if not context.in_clip_path:
             node.opacity = opacity_of(context.style, "opacity")
+            if (mode := keyword(context.style, "mix-blend-mode")) in BLEND_MODES:
+                node.blend_mode = mode
+            node.is_isolated = keyword(context.style, "isolation") == "isolate"
             node.effects = tuple(unsupported.effects(context.style, self._document))
         return node
 
