@@ -213,7 +213,7 @@ class EarclipBytes(PropertyGroup):
 
 def _import_properties() -> dict[str, Any]:
     """Returns the properties that only a live import uses."""
-    texts = ("import_id", "format", "full_path", "own_origin", "part", "given", "shared")
+    texts = ("import_id", "format", "own_origin", "part", "given", "shared")
     identity = [[float(row == column) for column in range(4)] for row in range(4)]
     relative: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
     return {
@@ -222,6 +222,7 @@ def _import_properties() -> dict[str, Any]:
         "filepath": StringProperty(
             name="File", description="The file that Reload reads", subtype="FILE_PATH", options=relative
         ),
+        "full_path": StringProperty(subtype="FILE_PATH", options={"HIDDEN"}),
         "drawing": PointerProperty(type=Text),
         "known_parts": PointerProperty(type=Text),
         "metres_per_unit": FloatProperty(default=1.0, options={"HIDDEN"}),

@@ -155,6 +155,17 @@ def replace_material(obj: Any, old: Any, new: Any) -> None:
             noted.material = new
 
 
+def follow_with_part_slots(obj: Any, material: Any, new_slots: range) -> None:
+    """Puts a material into the slots of a solid's parts, unless the user has chosen for them or the front."""
+    notes, shown = obj.data.earclip, _shown(obj)
+    for use in [use for use in notes.uses if use.part in PARTS and use.slot != _NONE]:
+        before = _listed(notes)[0].material if use.slot in new_slots else use.material
+        if shown[use.slot] == before != material:
+            obj.data.materials[use.slot] = material
+        use.material = material
+    _note_slots(obj)
+
+
 def drop_unused_slots(obj: Any) -> bool:
     """Returns whether it has removed slots of materials that the sources have lost. It keeps the user's."""
     mesh, shown = obj.data, _shown(obj)

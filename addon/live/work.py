@@ -107,7 +107,12 @@ def _store_built(notes: Any, built: Built, checksums: dict[str, int]) -> None:
 
 def is_as_noted(obj: Any) -> bool:
     """Returns whether the user has done no work on a mesh since it was built."""
-    return not slots_changed(obj) and json.loads(obj.data.earclip.checksums) == _checksums(read_layers(obj))
+    return not slots_changed(obj) and has_noted_layers(obj)
+
+
+def has_noted_layers(obj: Any) -> bool:
+    """Returns whether a mesh's layers are as they were built, whatever is in its slots."""
+    return bool(json.loads(obj.data.earclip.checksums) == _checksums(read_layers(obj)))
 
 
 def worked_layers(obj: Any) -> list[str]:

@@ -8,6 +8,7 @@
     models     an import's bytes and settings into a model, with each file parsed once
     rebuild    models into meshes
     parts      which object shows which part of a model, by `matching` those of the model before
+    changes    what the user has changed in a part's object, which is then never deleted
     paints     the Blender material for each of a file's colours, with the user's changes to it
 
 Every part has all the settings, so none needs another: any may be deleted, or appended to another file.

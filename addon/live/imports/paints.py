@@ -9,7 +9,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import bpy
@@ -60,6 +60,14 @@ class Paints:
             if slot.material in self._chosen:
                 obj.data.materials[index] = self._chosen[slot.material]
 
+    def would_lose(self, obj: Any) -> bool:
+        """Returns whether a part has a material of the user's that would not pass to any other."""
+        notes = obj.data.earclip
+        going = [paint for paint in notes.paints if paint.name not in self._in_model]
+        passed_on = {self._chosen.get(paint.material) for paint in notes.paints if paint not in going}
+        known = {None, *passed_on, *(each.material for each in (*notes.paints, *notes.uses))}
+        return any(map(_is_changed, going)) or any(slot.material not in known for slot in obj.material_slots)
+
     def tidy(self) -> None:
         """Removes the replaced materials that have images, of which a slider may leave many."""
         images = self._replaced_images.union(*map(_images, self._replaced))
@@ -67,6 +75,10 @@ class Paints:
             bpy.data.materials.remove(material)
         for image in [image for image in images if not image.users]:
             bpy.data.images.remove(image)
+
+    @cached_property
+    def _in_model(self) -> set[str]:
+        return {key for each in self._model.objects for key in self._keys(each)}
 
     def _keys(self, each: ModelObject) -> list[str]:
         """Returns a key for the paint in each slot, or "" for an empty one."""
@@ -111,9 +123,8 @@ class Paints:
             self._noted[key] = old, color, rest
         elif now_rest != rest:
             own = {block for obj in self._parts for block in (obj, obj.data)}
-            is_shown = any(old_key in self._keys(each) for each in self._model.objects)
             users = bpy.data.user_map(subset=[old])[old]  # type: ignore[call-arg]
-            kept = old.copy() if is_shown or old.library or users - own else old
+            kept = old.copy() if old_key in self._in_model or old.library or users - own else old
             self._replaced_images |= _images(old)
             _repaint(kept, made)
             if old.name.startswith("SVG "):  # else the user has named it
@@ -125,13 +136,6 @@ class Paints:
 def shown_materials(obj: Any) -> tuple[Any, ...]:
     """Returns the materials of the paints that a part had when it was last built."""
     return tuple(paint.material for paint in obj.data.earclip.paints if paint.is_shown)
-
-
-def are_changed(obj: Any) -> bool:
-    """Returns whether the user has changed, replaced or added any of a part's materials."""
-    paints = obj.data.earclip.paints
-    own = {None, *(paint.material for paint in paints)}
-    return any(map(_is_changed, paints)) or any(slot.material not in own for slot in obj.material_slots)
 
 
 def _key(paint: Any) -> str:

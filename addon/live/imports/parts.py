@@ -12,21 +12,18 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import bpy
-from bpy.types import Collection, Scene
 
 from ...core.model.errors import OutlineError
 from ...core.model.wording import counted, how_to_set
 from ...formats.model import Model, ModelObject
-from ...scene.marks import GROUPS
-from ...scene.model import MAP_ORIGIN
-from ...scene.names import plain_name, set_properties
+from ...scene.names import plain_name
 from ...scene.objects import remove_objects
-from .. import edits, registry, wiring
+from .. import registry
 from ..settings import is_from_library
-from ..work import is_as_noted
-from . import paints, stored
+from . import changes, stored
 from .matching import box_in, matched
 from .models import PlacedModel
+from .paints import Paints
 from .recipes import ImportRecipe
 from .sharing import is_animated, last_edited
 
@@ -64,7 +61,7 @@ def check_count(model: Model) -> None:
 
 
 def arrange(
-    parts: list[Any], recipe: ImportRecipe, model: PlacedModel, may_change: bool
+    parts: list[Any], recipe: ImportRecipe, model: PlacedModel, paints: Paints, may_change: bool
 ) -> tuple[dict[Any, str], list[Any]]:
     """Returns the key of each object that stays or is new, and the objects that have begun to show another.
 
@@ -85,18 +82,25 @@ def arrange(
         return keys, others
 
     staying = [obj for obj in parts if keys[obj] in objects]
-    # The user may be dragging a slider of the main one, unless this is a reload.
-    kept = {*staying, *[main] * (now.file == listed.file or not staying)}
-    for obj in (
-        [] if is_animated(parts) else _unchanged([obj for obj in parts if obj not in kept], kept, main)
-    ):
+    spare = [] if is_animated(parts) else [obj for obj in parts if keys[obj] not in objects]
+    leaving = changes.unchanged([obj for obj in spare if not paints.would_lose(obj)], parts, main)
+    if main in leaving and (now.file == listed.file or not staying):
+        # The user may be dragging one of its sliders, so another object goes in its place.
+        leaving.remove(main)
+        alike = [obj for obj in staying if changes.are_alike(obj, main) and not paints.would_lose(obj)]
+        for other in changes.unchanged(alike, parts, main)[:1]:
+            keys[main], staying[staying.index(other)] = keys[other], main
+            leaving.append(other)
+            others.append(main)
+    for obj in leaving:
         del keys[obj]
-        _leaving.append(obj)
-    pattern = main if grouping != listed.grouping else _plainest(staying or [main])
+        obj.name = obj.data.name = f"Earclip {obj.session_uid}"  # which leaves its name to another
+    _leaving.extend(leaving)
+    pattern = main if grouping != listed.grouping else changes.plainest(staying or [main])
     for obj, key in keys.items():
         if key in objects:
-            is_recoloured = key != obj.earclip.part and grouping != "SHAPE" and _is_plain(obj)
-            _describe(obj, key, model, objects[key], renames=obj in others or is_recoloured)
+            is_recoloured = key != obj.earclip.part and grouping != "SHAPE" and changes.is_plain(obj)
+            changes.describe(obj, model, objects[key], renames=obj in others or is_recoloured)
         obj.earclip.part = key
     added = {_added(pattern, key, model, objects[key]): key for key in free}
     _link_beside(list(added), pattern)
@@ -131,7 +135,11 @@ def _matches(
             del free[key]
             keys[obj] = key
             others.append(obj)
-    if main not in keys and free and (not old or not keys):
+    if (
+        main not in keys
+        and free
+        and (not (old and keys) or (now.file == listed.file and changes.is_plain(main)))
+    ):
         del free[key := next(iter(free))]
         keys[main] = key
         others.append(main)
@@ -166,48 +174,18 @@ def _note_list(parts: list[Any], listed: _PartList) -> None:
     stored.release(before)
 
 
-def _given(obj: Any) -> dict[str, Any]:
-    """Returns the name, the place and the custom properties that Earclip gave an object."""
-    return dict(json.loads(obj.earclip.given or "{}"))
-
-
-def _place_of(obj: Any) -> list[Any]:
-    return [obj.parent and obj.parent.name, *(number for row in obj.matrix_basis for number in row)]
-
-
-def _describe(obj: Any, key: str, model: Model, each: ModelObject, renames: bool) -> None:
-    """Gives an object the name and the properties of its part, where the user has not set others."""
-    given, properties = _given(obj), dict[str, Any]()
-    if renames and given.get("name", obj.name) == obj.name:
-        obj.name = obj.data.name = plain_name(model.name_of(each))
-        given["name"] = obj.name
-    set_properties(properties, each.properties)
-    before = given.get("properties", {})
-    for name in before | properties:
-        if obj.get(name) == before.get(name):
-            obj.pop(name, None)
-            if name in properties:
-                obj[name] = properties[name]
-    if model.map_origin:
-        obj[MAP_ORIGIN] = dict(model.map_origin)
-    obj.earclip.part = key
-    obj.earclip.given = json.dumps({"place": _place_of(obj)} | given | {"properties": properties})
-
-
-def _plainest(parts: list[Any]) -> Any:
-    """Returns the part that has least of its own, after which a new one is to take."""
-    places = Counter(tuple(_place_of(obj)) for obj in parts)
-    return max(parts, key=lambda obj: (_is_plain(obj), places[tuple(_place_of(obj))], not _has_moved(obj)))
-
-
 def _added(pattern: Any, key: str, model: Model, each: ModelObject) -> Any:
     """Returns the object of a new part, which has the settings, the place and the modifiers of another."""
     obj = pattern.copy()
     obj.data = bpy.data.meshes.new("Earclip")
-    for name in _given(obj).get("properties", ()):
-        obj.pop(name, None)
-    obj.earclip.given = ""
-    _describe(obj, key, model, each, renames=True)
+    obj.earclip.part = key
+    onto = obj.earclip.onto
+    if onto and onto.parent == pattern and obj.earclip.last_parent == onto.name:
+        # The other has just ceased to be merged, and is about to be its target's child again.
+        space = pattern.matrix_world @ pattern.matrix_basis.inverted_safe()
+        obj.parent, obj.matrix_parent_inverse = onto, onto.matrix_world.inverted_safe() @ space
+    changes.forget_description(obj)
+    changes.describe(obj, model, each, renames=True)
     registry.add(obj)
     return obj
 
@@ -219,45 +197,3 @@ def _link_beside(added: list[Any], pattern: Any) -> None:
     if added and pattern.visible_get() and pattern.select_get():  # so that G goes on moving the whole
         for obj in added:
             obj.select_set(True)
-
-
-def _has_moved(obj: Any) -> bool:
-    return bool(_place_of(obj) != _given(obj).get("place"))
-
-
-def _is_plain(obj: Any) -> bool:
-    """Returns whether the user has added nothing to an object, and has neither renamed nor hidden it."""
-    animation, given = obj.animation_data, _given(obj)
-    drivers = [curve for curve in animation.drivers if not wiring.is_own_driver(curve)] if animation else []
-    properties = {name: value for name, value in obj.items() if not name.startswith(("earclip", "cycles"))}
-    return not (
-        drivers
-        or (animation and (animation.action or animation.nla_tracks))
-        or set(obj.modifiers.keys()) - {wiring.MODIFIER}
-        or set(obj.vertex_groups.keys()) - set(GROUPS)
-        or obj.constraints
-        or obj.rigid_body
-        or obj.hide_render
-        or obj.hide_viewport
-        or (obj.name, properties) != (given.get("name"), given.get("properties"))
-    )
-
-
-def _unchanged(spare: list[Any], kept: set[Any], main: Any) -> list[Any]:
-    """Returns those of the spare objects that hold nothing of the user's. Moving the whole is no change."""
-    if not spare:
-        return []
-    users = bpy.data.user_map(subset=[main, *spare])  # type: ignore[call-arg]
-    homes = {user for user in users[main] if isinstance(user, Collection | Scene)}
-    places = {tuple(_place_of(obj)) for obj in kept}
-    return [
-        obj
-        for obj in spare
-        if _is_plain(obj)
-        and users[obj] == homes
-        and (not _has_moved(obj) or tuple(_place_of(obj)) in places)
-        and obj.data.users == 1
-        and not (edits.is_in_use(obj) or edits.was_edited(obj) or paints.are_changed(obj))
-        and is_as_noted(obj)
-        and not obj.data.earclip.work
-    ]

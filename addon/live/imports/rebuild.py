@@ -14,11 +14,12 @@ from ...core.base.progress import Progress, no_progress
 from ...core.model.errors import OutlineError
 from ...core.model.outline import Outline
 from ...formats.model import ModelObject
+from ...scene.materials import material_of
 from .. import edits, targets
 from ..frames import frame_of, in_frame
 from ..kinds import Recipe
 from ..merging import merged_fill
-from ..slots import drop_unused_slots, have_materials, note_new_slots
+from ..slots import drop_unused_slots, follow_with_part_slots, have_materials, note_new_slots
 from ..work import note_built
 from ..writing import write
 from .models import PlacedModel
@@ -56,7 +57,9 @@ def rebuild_imports(
             model.name = PureWindowsPath(alike[0].earclip.full_path).stem  # which takes either separator
             paints, others = Paints(parts, model, recipe.file.digest), list[Any]()
             if keys is None:
-                keys, others = arrange(parts, recipe, model, not depsgraph or depsgraph.mode == "VIEWPORT")
+                keys, others = arrange(
+                    parts, recipe, model, paints, not depsgraph or depsgraph.mode == "VIEWPORT"
+                )
                 alike += [obj for obj in others if _is_new(obj) and obj not in alike]
             shown, keeps_slots = by_key(model), is_animated(parts)
             for obj in filter(keys.__contains__, alike):
@@ -137,7 +140,14 @@ def _write(recipe: Recipe, each: ModelObject | None, keeps_slots: bool, digest: 
     own = replace(each.fill, is_base=None) if each and each.fill else None  # a base has its slot already
     fill = merged_fill(recipe, lambda _: own) if recipe.options.merges and (own or notes.is_merged) else own
     assert not isinstance(fill, OutlineError)
+    slot_count = len(obj.material_slots)
     write(recipe, fill := in_frame(fill, recipe.frame), digest)
+    if each and own and own.parts is not None and not recipe.options.merges:
+        of_parts = each.slotted()[1][-1]
+        material = (
+            recipe.materials[0] if of_parts and of_parts is each.materials[0] else material_of(of_parts)
+        )
+        follow_with_part_slots(obj, material, range(slot_count, len(obj.material_slots)))
     if fill and not keeps_slots and drop_unused_slots(obj):
         write(recipe, fill, digest)  # which renumbers the slots in the notes
     targets.note_placement(recipe.onto, notes)

@@ -5,10 +5,14 @@ import math
 import bpy
 import numpy as np
 import pytest
+import shapely
 from pytest import approx
 
+from addon.formats.table import FORMATS
 from addon.live.imports import create
+from addon.live.imports.sharing import SPECS
 from addon.live.settings import is_live
+from addon.ui.import_panel import draw_import
 from tests.live.imports.files import (
     BLUE,
     RED,
@@ -22,10 +26,11 @@ from tests.live.imports.files import (
     svg,
     town,
 )
-from tests.live.scenes import key
+from tests.live.scenes import assert_picture, key, set_up_render
 from tests.live.test_work import change, update
 from tests.scenes import datablocks, select
 from tests.targets import in_world, tube, world_volume
+from tests.ui.layouts import Recorder
 
 SOLID = {"thickness": 0.05, "bevel": 0.01}
 CASES = [
@@ -39,7 +44,8 @@ CASES = [
     (town, {"parts": "SHAPE", "height_from": "height"}),
     (sprite, {"max_points": 12}),
     (sprite, SOLID | {"base": 0.1}),
-    (photo, SOLID),
+    (photo, SOLID | {"part_materials": True}),
+    (photo, SOLID | {"colors": 2, "parts": "COLOR", "step": 0.02, "base": 0.1}),
 ]
 
 
@@ -195,3 +201,36 @@ def test_an_engraved_target_moves_as_one_and_the_drawing_slides_on_it(tmp_path):
     bpy.ops.object.delete()
     update()
     assert target.visible_get() and target.matrix_world.translation.x == approx(5)
+
+
+def test_parts_merge_with_their_target_and_go_with_it_again_after(tmp_path):
+    target = tube()
+    obj, _ = imported(svg(tmp_path, RED, BLUE), onto="Target", size=2, thickness=0.1, parts="COLOR")
+    change(obj, relief="INLAY")
+    assert parts() == [obj]
+    change(obj, relief="EMBOSS")
+    target.location.z += 5
+    assert [in_world(each)[:, 2].mean() for each in parts()] == approx([5, 5], abs=0.2)
+
+
+def test_a_render_has_the_keys_of_one_part_on_all(tmp_path):
+    obj, _ = imported(svg(tmp_path, RED, BLUE), parts="SHAPE")
+    key(obj.earclip, "size", {2: 3.0, 1: 1.0})
+    set_up_render(tmp_path).frame_end = 2
+    bpy.ops.render.render(animation=True)
+    drawn = shapely.box(-2.5, -1, -0.5, 1) | shapely.Point(1.5, 0).buffer(1)
+    for frame, size in ((1, 1), (2, 3)):
+        assert_picture(
+            tmp_path / f"frame000{frame}.png", shapely.transform(drawn, (size / 5 * np.ones(2)).__mul__)
+        )
+
+
+def test_the_drop_menu_names_earclip_and_the_panel_has_every_option(tmp_path):
+    for format in FORMATS:
+        operator = getattr(bpy.ops.import_scene, f"earclip_{format.name}")
+        assert "Earclip" in operator.get_rna_type().name  # which the menu for a dropped file shows
+    (obj,) = imported(logo(tmp_path), thickness=0.1, bevel=0.01, onto=tube().name)
+    draw_import(layout := Recorder(), obj.earclip)
+    offered = set(bpy.ops.import_scene.earclip_svg.get_rna_type().properties.keys()) & SPECS.keys()
+    assert offered - set(layout.properties) == {"bevel_points"}
+    assert {"filepath", "onto", "slide"} <= set(layout.properties) and "Reload" in layout.entries

@@ -1,5 +1,7 @@
 """Reload, and what the user's scene keeps through it."""
 
+import sys
+
 import bpy
 import pytest
 from pytest import approx
@@ -211,3 +213,35 @@ def test_undo_and_redo(tmp_path):
         assert state() == states[at]
     change(bpy.data.objects["blue"], thickness=1)
     assert state() == {"blue": 1, "red": 1}
+
+
+def test_other_parts_keep_the_users_materials_and_modifiers_and_leave_no_empty_object(tmp_path):
+    (obj,) = imported(svg(tmp_path, RED, BLUE))
+    obj.modifiers.new("Weld", "WELD")
+    obj.location.x = 3
+    change(obj, parts="COLOR")
+    assert [("Weld" in each.modifiers, each.location.x) for each in parts()] == [(True, 3)] * 2
+    bpy.data.objects["logo 0000FF"].active_material = bpy.data.materials.new("Gold")
+    change(obj, parts="ONE")
+    assert parts() == [obj] and set(materials(obj)) == {"Gold", "SVG FF0000"}
+    change(obj, parts="SHAPE")
+    assert {each.name: set(materials(each)) for each in parts()} == {"blue": {"Gold"}, "red": {"SVG FF0000"}}
+    bpy.data.objects["blue"].modifiers["Weld"].merge_threshold = 0.01
+    change(obj, parts="ONE")
+    assert names() == ["blue", "logo"]
+
+
+def test_the_part_in_hand_stays_when_its_own_setting_ends_it(tmp_path):
+    *_, base = imported(path := svg(tmp_path, RED, BLUE), parts="COLOR", base=0.1)
+    assert base.name == "logo base"
+    change(base, base=0)
+    assert names() == ["logo 0000FF", "logo FF0000"]
+    assert_same(parts(), imported(path, live=False, parts="COLOR"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_path_need_not_be_utf_8(tmp_path):
+    (obj,) = imported(svg(tmp_path, RED, name="caf\udce9.svg"))
+    svg(tmp_path, RED, BLUE, name="caf\udce9.svg")
+    reload(obj)
+    assert len(obj.material_slots) == 2
