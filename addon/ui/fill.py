@@ -34,12 +34,12 @@ class FillOperator(BaseOperator):
         settings: Any = self.properties
         set_menu_defaults(settings)
         forget_relief(self)
-        self._note_sources(context)
+        outlines = self._outlines(context)  # by the time of the redo panel they are no longer selected
+        self.source_count, self.source_size = len(outlines), size_of(outlines[:_MOST_MEASURED])
         # A fill that fails has no redo panel, so there has to be another way to the options.
         return context.window_manager.invoke_props_dialog(self) if settings.ask else self.execute(context)
 
     def run(self: Any, context: Any) -> None:
-        self._note_sources(context)
         try:
             (self._cap if self.in_place else self._create)(context, options_of(self))
         except OutlineError as error:
@@ -60,11 +60,12 @@ class FillOperator(BaseOperator):
             self.layout, self, Job.OBJECT, [*[COMBINE] * combines, SPLIT, AS_OBJECTS, *target_specs(self)]
         )
 
-    def _note_sources(self: Any, context: Any) -> None:
-        """Notes what the redo panel needs to know of the sources, which by then are no longer selected."""
-        sources = [obj for obj in self.sources(context) if obj.name != getattr(self, "onto", None)]
-        outlines = list(filter(has_outline, sources))
-        self.source_count, self.source_size = len(outlines), size_of(outlines[:_MOST_MEASURED])
+    def _outlines(self: Any, context: Any) -> list[Any]:
+        return [
+            obj
+            for obj in self.sources(context)
+            if has_outline(obj) and obj.name != getattr(self, "onto", None)
+        ]
 
     def _cap(self: Any, context: Any, options: Options) -> None:
         if options.has_target:
@@ -81,6 +82,7 @@ class FillOperator(BaseOperator):
     def _create(self: Any, context: Any, options: Options) -> None:
         objects, combine, onto = self.sources(context), self.combine, named_target(context, self.onto)
         objects = [obj for obj in objects if obj != onto] or objects
+        self.source_count = sum(map(has_outline, objects))
         if combine != "NONE":
             objects = sorted(objects, key=lambda obj: obj != context.active_object)
         selection, split = isinstance(self, _InEditMode), Split(self.split, self.as_objects)

@@ -9,8 +9,12 @@ import bpy
 import bmesh
 import numpy as np
 
+from ..core.base.vectors import in_3d
+from ..core.model.errors import OutlineError
+from ..core.model.options import Options
 from ..live.imports.sharing import parts_of
 from ..live.settings import selections_of
+from ..sources import read_objects
 
 
 def outline_size(owner: Any, context: Any) -> float:
@@ -24,7 +28,7 @@ def outline_size(owner: Any, context: Any) -> float:
     if hasattr(owner, "font"):
         return 1.0  # as of any new text
     if not hasattr(owner, "keep_size"):
-        return size_of(context.selected_objects)
+        return size_of([context.object] if context.object else [])
     if not owner.keep_size:
         return float(owner.size)
     # A file's true size is known only once its objects are there, in the redo panel.
@@ -60,6 +64,11 @@ def _own_size(obj: Any) -> float:
     points = obj.bound_box
     if obj.type == "MESH" and obj.mode == "EDIT":
         points = [vertex.co for vertex in bmesh.from_edit_mesh(obj.data).verts if vertex.select] or points
+    elif obj.type != "MESH":  # the box of a curve may be widened by the radius of its points
+        (source,) = read_objects([obj], Options())
+        if isinstance(source, OutlineError) or not len(source.outline.points):
+            return 0.0
+        points = in_3d(source.outline.points)
     _, width, length = np.sort(np.ptp(points, axis=0))
     # The strokes of a long outline, such as a word, are as fine as those of a short one.
     return float(min(length, 2 * width) or length)

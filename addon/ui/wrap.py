@@ -94,7 +94,8 @@ class OBJECT_OT_earclip_wrap(FillOperator):
 
     def _retarget(self: Any, results: list[Any], context: Any) -> None:
         """Gives live results the target and the changed options. After an error, all is as it was."""
-        self.source_size = outline_size(first := results[0].earclip, context)
+        first = results[0].earclip
+        self.source_count, self.source_size = 1, outline_size(first, context)
         given = {name: getattr(self, name) for name in _OPTIONS if self.properties.is_property_set(name)}
         changes = {name: value for name, value in given.items() if value != getattr(first, name)}
         changes["onto"] = named_target(context, self.onto)

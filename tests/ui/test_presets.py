@@ -168,6 +168,13 @@ def test_each_operator_has_lengths_that_suit_it(operator, values, size):
     assert owner.thickness == approx(0.1 * size)
 
 
+def test_a_curve_is_measured_without_the_radius_of_its_points():
+    bpy.ops.curve.primitive_bezier_circle_add(radius=0.05)
+    bpy.ops.object.earclip_fill(live=True, movable=True, hide_source=True)
+    bpy.ops.object.earclip_preset_apply(name="Solid Sign")
+    assert bpy.context.object.earclip.thickness == approx(0.01)
+
+
 def test_a_bundled_preset_leaves_the_size_of_a_file_and_suits_it():
     pick("Solid Sign", owner := settings_of("import_scene.earclip_svg", size=3))
     assert (owner.size, owner.thickness) == (3, approx(0.3))
