@@ -8,7 +8,6 @@ import numpy as np
 
 from ..base.arrays import XY, Floats, Ints, changes, mirrored, owners, ranges, starts_of, where
 from ..base.halfedges import following
-from ..base.vectors import ring_areas
 from ..model.caps import Cap, SolidPart
 from ..model.mesh import UVLayout
 from ..model.unplaced import Clearance
@@ -16,7 +15,7 @@ from ..model.vertices import Vertices
 from .nodes import BACK, Nodes, find_nodes
 from .normals import cap_normals, wall_normals
 from .parting import parted_feet, parted_heights
-from .uvs import UVFrames
+from .uvs import UVFrames, have_area, laid_flat
 from .walls import build_walls, find_top_edges, unrolled, wall_edges, wall_faces
 
 _MIRROR = np.array([1, 1, -1], np.float32)
@@ -120,7 +119,7 @@ def half_of(cap: Cap, style: SurfaceStyle, rise: Floats | None, clearance: Clear
         feet=feet,
         height=levels.height,
         on_midplane=levels.back[nodes.of_corner],
-        cap=cap_surface(cap, front, feet.xy, style),
+        cap=cap_surface(cap, front, feet.xy, levels.height, style),
         walls=Surface(
             vertex[walls.triangles], vertex[corners], sizes, labels, parts, 0 * sizes, uvs, normals
         ),
@@ -129,8 +128,8 @@ def half_of(cap: Cap, style: SurfaceStyle, rise: Floats | None, clearance: Clear
     )
 
 
-def cap_surface(cap: Cap, vertex: Ints, feet: XY, style: SurfaceStyle) -> Surface:
-    """Returns the cap's faces, given the (3t,) vertex at each corner and the foot of each vertex."""
+def cap_surface(cap: Cap, vertex: Ints, feet: XY, height: Floats, style: SurfaceStyle) -> Surface:
+    """Returns the cap's faces, given the (3t,) vertex at each corner, and each vertex's foot and height."""
     mesh, (edges, starts), slopes, frames = cap.mesh, cap.faces, cap.slopes, style.frames
     triangle = edges[starts[:-1]] // 3
     uvs, is_projected = None, np.ones(len(triangle), np.bool_)
@@ -142,9 +141,10 @@ def cap_surface(cap: Cap, vertex: Ints, feet: XY, style: SurfaceStyle) -> Surfac
         laid = uvs.copy()
         laid[tilted] = slopes.uvs[edges[tilted]] / scale[tilted]
         # A face that welding has levelled along a ridge unrolls to a line, so it is mapped from above.
-        stored = laid.astype(np.complex64).astype(np.complex128)
-        has_area = ring_areas(stored - stored[starts[:-1]].repeat(np.diff(starts)), starts) > 0
-        uvs = np.where(has_area.repeat(np.diff(starts)), laid, uvs)
+        has_area, sizes = have_area(laid, starts), np.diff(starts)
+        hairs = starts[where(~has_area & (sizes == 3))] + np.arange(3)[:, None]
+        uvs = np.where(has_area.repeat(sizes), laid, uvs)
+        uvs[hairs] = laid_flat(uvs[hairs], height[vertex[edges[hairs]]] / scale[hairs])
         is_projected = ~has_area | np.isnan(slopes.uvs.real[edges[starts[:-1]]])
     return Surface(
         triangles=vertex.reshape(-1, 3),

@@ -29,7 +29,7 @@ def solid(caps: Caps, whole: Vertices, style: SurfaceStyle) -> Unplaced:
     if caps.back.heights is None:
         vertex, own = _back_vertices(caps.back.mesh, caps.along, front)
         feet, height = feet.extended(own), np.append(height, np.zeros(len(own)))
-        back_cap, back_walls = cap_surface(caps.back, vertex, feet.xy, style), []
+        back_cap, back_walls = cap_surface(caps.back, vertex, feet.xy, height, style), []
     else:
         back = half_of(caps.back, style, caps.wall_rise, clearance)
         vertex, (shared, mates) = len(feet) + np.arange(len(back.feet)), _shared(caps.back.mesh, caps.along)

@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Floats, changes, where
+from ..base.arrays import XY, Bools, Floats, Ints, changes, where
+from ..base.vectors import ring_areas
 from ..model.vertices import Vertices
+
+_ROUNDING = 2.0**-23  # a step of float32, as a share of the number
 
 
 class UVFrames(NamedTuple):
@@ -39,6 +42,31 @@ def uv_frames(vertices: Vertices, mode: str) -> UVFrames | None:
         origin[present], scale[present] = low[0] + 1j * low[1], extent.max(axis=0)
         width[present] = extent[0] / scale[present]
     return UVFrames(origin, scale, width)
+
+
+def have_area(uvs: XY, starts: Ints) -> Bools:
+    """Returns which faces keep some area when their corners' UVs are rounded to float32."""
+    first = uvs[starts[:-1]]
+    offsets = uvs - first.repeat(np.diff(starts))
+    reach = np.abs(offsets[starts[:-1] + 1]) + np.abs(offsets[starts[1:] - 1])
+    has_area: Bools = ring_areas(offsets, starts) > _ROUNDING * reach * (np.abs(first) + reach)
+    return has_area
+
+
+def laid_flat(from_above: XY, heights: Floats) -> XY:
+    """Returns the (3, k) UVs of triangles in their true shape, from those seen from above.
+
+    Parting stands a sliver on end, and from above it then has no area.
+    """
+    (base, side), (base_rise, side_rise) = from_above[1:] - from_above[0], heights[1:] - heights[0]
+    base_length = np.maximum(np.hypot(np.abs(base), base_rise), 1e-300)
+    heading = np.exp(1j * np.angle(base))
+    side, cosine, sine = side * heading.conj(), np.abs(base) / base_length, base_rise / base_length
+    along, up = side.real * cosine + side_rise * sine, side_rise * cosine - side.real * sine
+    laid: XY = from_above[0] + heading * np.stack(
+        [0 * along, base_length, along + 1j * np.hypot(side.imag, up)]
+    )
+    return np.where((heights[1:] == heights[0]).all(axis=0), from_above, laid)
 
 
 def as_pairs(uvs: XY) -> Floats:
