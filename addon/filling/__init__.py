@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
+
 import bpy
 
+from ..core.base.cache import caching
 from ..core.model.errors import OutlineError
 from ..core.model.options import Options
 from ..core.model.split import NO_SPLIT, Split
+from ..live import CACHE, as_stored
 from ..pieces.splitting import check_split
 from ..scene.target import TargetObject
 from ..sources.target import check_target, read_target
@@ -37,10 +41,11 @@ def plan_fill(
     if not objects:
         raise OutlineError("nothing is selected; choose a curve, text, mesh or Grease Pencil object to fill")
     check_split(split, options, combine)
+    options = as_stored(options) if live else options
     plan = (PiecesPlan if split.makes_objects else FillPlan)(
         options, combine, live, skip_errors, selection, split=split
     )
-    with within_memory(objects):
+    with within_memory(objects), caching(CACHE) if live else nullcontext():
         target = None if onto is None else _read_target(plan, onto, objects)
         if split.is_on:
             fill_pieces(plan, objects, target)

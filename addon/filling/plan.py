@@ -47,6 +47,7 @@ class FillPlan:
     objects: list[bpy.types.Object] = field(default_factory=list)  # the sources that went into the model
     skipped: list[OutlineError] = field(default_factory=list)  # of the other sources
     inputs: list[tuple[Outline | None, Slots]] = field(default_factory=list)  # of each result's recipe
+    warnings_of_sources: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by the index of a result
 
     @property
     def is_one_object(self) -> bool:
@@ -55,6 +56,7 @@ class FillPlan:
 
     def add(self, obj: bpy.types.Object, source: Source, fill: Mesh | None) -> None:
         """Adds the result of one source to the model."""
+        self.warnings_of_sources[len(self.inputs)] = source.warnings
         self.inputs.append((source.outline, source.materials))
         self.model.objects.append(result_of(fill, source.materials, obj, source.picture))
         self.note(obj, source, fill)
@@ -90,9 +92,9 @@ class FillPlan:
 
     def make_live(self, index: int, result: bpy.types.Object, fill: Mesh | None) -> Recipe:
         """Makes the result at an index, which has this fill, follow its sources. Returns its recipe."""
-        outline, materials = self.inputs[index]
+        (outline, materials), warnings = self.inputs[index], self.warnings_of_sources.get(index, ())
         recipe = Recipe(
-            result, outline, self.options, tuple(materials), combine=self.combine, split=self.split
+            result, outline, self.options, tuple(materials), warnings, self.combine, split=self.split
         )
         sources = self.objects if self.is_one_object else [self.objects[index]]
         follow(recipe, fill, sources, self.selection, self.onto)

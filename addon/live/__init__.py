@@ -19,9 +19,20 @@ Originals stand still during a render, so whatever can be animated is read from 
 in the depsgraph that Blender hands to the handler.
 """
 
-from .create import follow, polygon, radar_chart
+from .cache import CACHE
+from .create import as_stored, follow, polygon, radar_chart
 from .edits import bake
 from .handlers import register, unregister
 from .kinds import Recipe
 
-__all__ = ["Recipe", "bake", "follow", "polygon", "radar_chart", "register", "unregister"]
+__all__ = [
+    "CACHE",
+    "Recipe",
+    "as_stored",
+    "bake",
+    "follow",
+    "polygon",
+    "radar_chart",
+    "register",
+    "unregister",
+]

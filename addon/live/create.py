@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -19,13 +20,16 @@ from ..scene.objects import remove_objects
 from ..scene.target import MergedMesh
 from . import edits, radar, registry, selection, wiring
 from .dependencies import upstream
+from .digest import digest_of
 from .handlers import ensure_registered
 from .kinds import Recipe, kind_of, read_recipe
 from .layers import read_layers
 from .names import note_groups
 from .rebuild import rebuild
 from .settings import FORMAT_VERSION, GRID_RINGS, MOST_GRID_RINGS, SMOOTH, is_from_library, selections_of
+from .side import keep_side
 from .slots import note_merged_slots, note_new_slots
+from .stretching import note_originals
 from .work import note_built
 
 
@@ -109,12 +113,36 @@ def follow(
     wiring.connect(result, inputs, follows_shape=True)
     if result.type == "MESH":
         note_new(recipe, fill)
+        _note_as_current(recipe, fill)
     wiring.take_place(result, inputs)
     _go_live(result)
 
 
+def as_stored(options: Options) -> Options:
+    """Returns the options in float32, as a live object stores them and each rebuild reads them."""
+    floats = {
+        spec.name: getattr(options, spec.name) for spec in OPTION_SPECS if isinstance(spec.default, float)
+    }
+    return replace(options, **{name: float(np.float32(value)) for name, value in floats.items()})
+
+
+def _note_as_current(recipe: Recipe, fill: Mesh | None) -> None:
+    """Notes the recipe of a new mesh of one outline, so that its first update has nothing to do.
+
+    A recipe with a target, several sources or pieces is whole only then, and its stages are in the cache.
+    """
+    notes = recipe.obj.data.earclip
+    if fill and recipe.outline and not (recipe.options.has_target or recipe.split.is_on):
+        keep_side(outline := replace(recipe.outline), notes)
+        notes.digest = digest_of(replace(recipe, outline=outline)) + "".join(
+            edits.noted_digests(recipe.obj.data)[1:]
+        )
+        notes.warning = "\n".join(recipe.warnings + fill.warnings)
+        note_originals(recipe.obj.data, fill)
+
+
 def note_new(recipe: Recipe, fill: Mesh | None) -> None:
-    """Notes a new mesh's layers as generated, so none counts as the user's. Its first update rebuilds it."""
+    """Notes a new mesh's layers as generated, so that none counts as the user's."""
     obj, layers = recipe.obj, read_layers(recipe.obj)
     obj.data.earclip.built_without_uvs = not obj.data.uv_layers
     note_groups(obj)

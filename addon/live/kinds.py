@@ -180,7 +180,5 @@ def _sources(obj: Any, count: int, options: Options, depsgraph: Any) -> list[Sou
         if isinstance(found, OutlineError):
             raise found
         sources.append(found)
-    outline = sources[0].outline
-    if len(outline.points) and (outline.fronts is None or not outline.fronts.any()):  # faces bring their own
-        keep_side(outline, notes_of(obj))
+    keep_side(sources[0].outline, notes_of(obj))
     return sources

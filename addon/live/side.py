@@ -28,7 +28,8 @@ def keep_side(outline: Outline, notes: Any, rig: Floats | None = None) -> None:
 
     `rig` (3, 3) is the transform of a parent that carries the whole outline.
     """
-    if (side := _front(outline, notes, rig)) is not None:
+    has_own = outline.fronts is not None and outline.fronts.any()  # as faces have
+    if len(outline.points) and not has_own and (side := _front(outline, notes, rig)) is not None:
         outline.fronts = side[None].repeat(len(outline.starts) - 1, axis=0)
 
 

@@ -36,7 +36,7 @@ _derived: WeakKeyDictionary[Mesh, _Derived] = WeakKeyDictionary()  # for as long
 def has_shaded_originals(fill: Mesh) -> bool:
     """Returns whether `write_edges` and `write_stored_normals` serve for the fill."""
     sizes = [len(each.corners) for each in fill.originals]
-    return fill.normals is not None and 0 < max(sizes, default=0) <= _MOST_CORNERS
+    return fill.normals is not None and len(sizes) > 1 and max(sizes) <= _MOST_CORNERS
 
 
 def write_edges(mesh: Any, fill: Mesh) -> None:

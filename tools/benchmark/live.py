@@ -4,16 +4,24 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from functools import partial
+from timeit import timeit
 from typing import Any
 
 import bpy
 import numpy as np
 
 from addon.api import fill, polygon
+from addon.scene.attributes import vectors
 
 from .measure import Bench, Rows, empty_scene
 
 _CONTROLS = 100
+_TEXTS = {
+    "10 letters": "Bevelworks",
+    "440 letters": "Sphinx of black quartz, judge my vow: it is fine to wait a day.\n" * 7,
+}
+_TYPED = "ACDEFGHJKLMNOPQ"  # none of which the texts have
 
 
 def steps(bench: Bench) -> Rows:
@@ -28,20 +36,39 @@ def steps(bench: Bench) -> Rows:
 
 
 def title(bench: Bench) -> Rows:
-    yield "Live title, bevel", "ms", "÷ no bevel"
-    times = {}
-    for bevel in (0, 0.01, 0.025, 0.06):
-        empty_scene()
-        bpy.ops.object.text_add()
-        text: Any = bpy.context.object
-        text.data.body = "Bevelworks"
-        made: Any = fill([text], live=True, thickness=0.15, bevel=bevel)[0]
+    yield "Live bevelled text", "Earclip, ms", "Blender's own, ms", "Ratio"
+    count = bench.size(len(_TYPED))
+    for name, body in _TEXTS.items():
+        for change in ("a new thickness", "a new bevel width", "a keystroke"):
+            ours, theirs = _text_step(body[: bench.size(len(body))], change, count)
+            yield f"{name}, {change}", f"{ours:.1f}", f"{theirs:.1f}", f"{ours / theirs:.1f}"
+
+
+def _text_step(body: str, change: str, count: int) -> tuple[float, float]:
+    """Returns the milliseconds for a step of a live text, and for a new bevel on Blender's own."""
+    empty_scene()
+    bpy.ops.object.text_add()
+    text: Any = bpy.context.object
+    text.data.body, text.data.extrude, text.data.bevel_resolution = body, 0.075, 3
+    theirs = _elapsed(drag(text.data, "bevel_depth"), count)
+    text.data.extrude = text.data.bevel_depth = 0
+    made: Any = fill([text], live=True, hide_source=True, thickness=0.15, bevel=0.005)[0]
+
+    def type_letter(number: int) -> None:
+        text.data.body += _TYPED[number]
         bpy.context.evaluated_depsgraph_get()
-        short = made.earclip.thickness - made.dimensions.z  # the widest bevels meet below the full thickness
-        times[bevel] = medians(drag(made.earclip, "thickness"), bench.size(40))[1]
-        assert np.isclose(made.earclip.thickness - made.dimensions.z, short, atol=1e-6), "it did not follow"
-        if bevel:
-            yield str(bevel), f"{times[bevel]:.0f}", f"{times[bevel] / times[0]:.1f}"
+
+    bpy.context.evaluated_depsgraph_get()
+    slider = drag(made.earclip, "thickness" if "thickness" in change else "bevel")
+    ours = _elapsed(type_letter if "keystroke" in change else slider, count)
+    fresh: Any = fill([text], thickness=made.earclip.thickness, bevel=made.earclip.bevel)[0]
+    assert np.allclose(*(vectors(each.data, "position") for each in (made, fresh)), atol=1e-6), "it differs"
+    return ours, theirs
+
+
+def _elapsed(step: Callable[[int], None], count: int) -> float:
+    """Returns the median milliseconds that a step takes by the clock, since Blender uses several cores."""
+    return float(np.median([timeit(partial(step, number), number=1) for number in range(count)])) * 1e3
 
 
 def _polygon(count: int) -> tuple[float, float]:
