@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from addon import api
-from addon.core.model.options import Options
+from addon.core.model.options import COMBINE, OPTION_SPECS, Options
 from addon.core.model.outline import Outline
+from addon.core.model.split import SPLIT
 from addon.live.digest import recipe_digest
 from addon.live.settings import FORMAT_VERSION, is_live
 from addon.scene.attributes import attribute, column
@@ -39,6 +40,20 @@ def test_opening_rebuilds_nothing(rebuilds):
     live = [obj for obj in open_file("used.blend") if is_live(obj)]
     assert [(obj.earclip.version, obj.earclip.problem) for obj in live] == [(FORMAT_VERSION, "")] * 8
     assert rebuilds == []
+
+
+def test_every_setting_keeps_its_meaning_and_the_new_ones_change_nothing(rebuilds):
+    live = [obj for obj in open_file("settings.blend") if is_live(obj)]
+    assert (len(live), rebuilds) == (9, [])
+    for obj in live:
+        settings, options = obj.earclip, obj["options"].to_dict()
+        wanted = {spec.name: spec.default for spec in (*OPTION_SPECS, COMBINE, SPLIT)} | options
+        assert {name: getattr(settings, name) for name in wanted} == wanted
+        assert (settings.kind, settings.carries, settings.onto) == ("FILL", False, None)
+        change(obj, thickness=1)
+        sources = [link.object for link in (settings.source, *settings.operands)]
+        (fresh,) = api.fill(sources, **options | {"thickness": 1})
+        assert contents(obj) == contents(fresh)
 
 
 def assert_painted(obj):

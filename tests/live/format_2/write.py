@@ -1,7 +1,7 @@
 """Wrote the files beside it: live meshes as people leave them, in format 2.
 
 Run in a checkout of 6ca51bc, with the folder to write to as its argument. Blender 4.2 wrote used.blend,
-shot.blend and bevels.blend, and Blender 5.3 wrote fixed_normals.blend.
+shot.blend, bevels.blend and settings.blend, and Blender 5.3 wrote fixed_normals.blend.
 """
 
 import os
@@ -116,8 +116,30 @@ def write_bevels():
     save("bevels.blend")
 
 
+def write_settings():
+    """Every option away from its default, and every choice. Each object notes what it was given."""
+    solid = {"thickness": 0.5, "bevel": 0.125}
+    for number, options in enumerate(
+        [
+            {"fill_rule": "EVEN_ODD", "gap": 0.125, "simplify": 0.0625, "quality": "FAST", "uv": "NONE"},
+            {"fill_rule": "NONZERO", "offset": 0.25, "join": "ROUND", "fill_holes": True, "faces": "NGONS"},
+            {"stroke": 0.25, "flip_normals": True, "uv": "WORLD"},
+            {"faces": "QUADS", "max_edge": 0.5, "min_angle": 20, "keep_lines": True, "crease": True},
+            solid | {"bevel_profile": "COVE", "bevel_height": 0.25, "bevel_segments": 2, "both_sides": True},
+            solid | {"bevel_profile": "STEP", "part_materials": True, "combine": "UNION"},
+            {"roof_pitch": 30, "combine": "DIFFERENCE"},
+            {"thickness": 0.25, "combine": "INTERSECT"},
+            {"thickness": 0.25, "combine": "STACK"},
+        ]
+    ):
+        sources = [square(f"Source {number}", x) for x in range(1 + ("combine" in options))]
+        live(f"Fill {number}", sources, **options)["options"] = options
+    save("settings.blend")
+
+
 addon.register()
-for write in (write_used, write_shot, write_bevels) if bpy.app.version < (4, 5) else (write_fixed_normals,):
+BY_BLENDER_4 = (write_used, write_shot, write_bevels, write_settings)
+for write in BY_BLENDER_4 if bpy.app.version < (4, 5) else (write_fixed_normals,):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.preferences.filepaths.save_version = 0
     write()
