@@ -49,18 +49,22 @@ class OBJECT_OT_earclip_reload(BaseOperator):
             except ValueError as error:
                 errors.append(str(error))
                 continue
-            import_id = obj.earclip.import_id
-            depsgraph.update()
-            if not context.view_layer.objects.active:  # its part has gone
-                shown = (
-                    each for each in all_parts() if each.earclip.import_id == import_id and each.visible_get()
-                )
-                context.view_layer.objects.active = next(shown, None)
+            parts = _updated_parts(obj, context)
+            warnings += [f'"{each.name}": {each.earclip.problem}' for each in parts if each.earclip.problem]
             fills += model.fills
             warnings += [f'"{path.name}": {warning}' for warning in model.warnings]
         if errors and not (fills or warnings):
             raise ValueError("\n".join(errors))
         report_result(self, "Reloaded", fills, warnings + errors)
+
+
+def _updated_parts(obj: Any, context: Any) -> list[Any]:
+    """Returns the parts of an import once they are rebuilt. One takes over if the active one has gone."""
+    import_id, objects = obj.earclip.import_id, context.view_layer.objects
+    context.view_layer.update()
+    parts = [each for each in all_parts() if each.earclip.import_id == import_id]
+    objects.active = objects.active or next((each for each in parts if each.visible_get()), None)
+    return parts
 
 
 def _chosen(context: Any) -> list[Any]:
