@@ -2,7 +2,8 @@
 
 `matching` finds the islands that are one glyph, the other stages build each glyph once, and `copying` moves
 those meshes into place. A glyph is built where the step between float32 numbers is the text's coarsest, and
-is moved by whole steps. That rounds nothing, so each copy is as sound as its original.
+is moved by whole steps. That rounds nothing, so each copy is as sound as its original. Last, its rim goes to
+the text's own points, a few steps away at most, wherever no triangle can turn over by that.
 """
 
 from .copying import Original, copied, original_of

@@ -7,78 +7,91 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Floats, Ints, end_to_end, starts_of
+from ..base.arrays import XY, Floats, Ints, end_to_end, starts_of, where
 from ..model.mesh import Domain, Mesh, UVLayout
+from .matching import Glyph, Typeset
+
+_SLIVER = 16  # float32 steps. A thinner triangle might turn over as its corners go to a copy's own points
 
 
 class Original(NamedTuple):
     """Holds the mesh of a glyph, whose UVs are lengths in some `unit`."""
 
     mesh: Mesh
+    on_outline: Ints  # (2, k) vertices that go right over a point of each copy's outline, and those points
     unit: float  # about a tile of the texture, so that its UVs have the seams that those of its copies have
-    # (c,) what a move of 1 along its plane's right and up adds to u and v, and 1 where u is mirrored
-    u_rate: Floats
-    v_rate: Floats
-    is_mirrored: Floats
+    # (3, c) what a move of 1 along its plane's right and up adds to u and to v, and 1 where u is mirrored
+    uv_moves: Floats
 
 
-def original_of(mesh: Mesh, unit: float) -> Original:
+def original_of(glyph: Glyph, mesh: Mesh, unit: float) -> Original:
     """Returns a glyph's own copy of its mesh, which was built with lengths for UVs."""
     assert mesh.uv_layouts is not None and mesh.tops is not None
     is_projected, is_mirrored = (mesh.uv_layouts & int(each) > 0 for each in UVLayout)
-    rates = np.array([is_projected * (1 - 2 * is_mirrored), is_projected, is_mirrored], np.float32)
+    moves = np.array([is_projected * (1 - 2 * is_mirrored), is_projected, is_mirrored], np.float32)
     compact = replace(mesh, tops=None, uv_layouts=None).compact(np.dtype(np.float32))
     compact.tops = mesh.tops.copy()
     if compact.uvs is not None:
         compact.uvs /= unit
-    return Original(compact, unit, *rates.repeat(np.diff(mesh.face_starts), axis=1))
+    return Original(compact, _on_outline(glyph, mesh), unit, moves.repeat(np.diff(mesh.face_starts), axis=1))
+
+
+def _on_outline(glyph: Glyph, mesh: Mesh) -> Ints:
+    """Returns the vertices that lie over a point of the glyph with no sliver beside it, and those points."""
+    xy, points = (each[:, 0] + 1j * each[:, 1] for each in (mesh.vertices, glyph.points))
+    order = points.argsort()
+    point = order.take(points[order].searchsorted(xy), mode="clip")
+    point[points[point] != xy] = -1
+    corners = mesh.triangles.T
+    one, other = xy[corners[1:]] - xy[corners[0]]
+    area, step = np.abs((one.conj() * other).imag), np.spacing(np.float32(glyph.points[0, 0]))
+    is_sliver = (area > 0) & (area < _SLIVER * step * (np.abs(one) + np.abs(other)))  # a wall has no area
+    is_free = np.ones(len(points) + 1, np.bool_)
+    is_free[point[corners[:, is_sliver]]] = is_free[-1] = False
+    vertices = where(is_free[point])
+    return np.stack([vertices, point[vertices]])
 
 
 def copied(
-    originals: list[Original],
-    shifts: Floats,
-    moves: XY,
-    sources: list[Ints],
-    scale: float,
-    width: float,
+    text: Typeset, copies: slice, originals: list[Original], moves: XY, scale: float, width: float
 ) -> Mesh:
-    """Returns one mesh of these originals, each shifted in space and given the `sources` of its points.
+    """Returns the mesh of the `copies` that one text has, from the original of each glyph.
 
     Each `moves` so far on the texture, which has this `scale` and is mirrored in its `width`.
     """
-    meshes = [each.mesh for each in originals]
-    vertex_starts, corner_starts = (
-        starts_of(np.array([len(getattr(mesh, name)) for mesh in meshes])).tolist()
-        for name in ("vertices", "corners")
-    )
+    used, firsts = [originals[glyph] for glyph in text.glyph[copies].tolist()], text.firsts[copies].tolist()
+    meshes = [each.mesh for each in used]
+    vertex_starts = starts_of(np.array([len(mesh.vertices) for mesh in meshes])).tolist()
+    corner_starts = starts_of(np.array([len(mesh.corners) for mesh in meshes])).tolist()
+    face_starts = [*(mesh.face_starts[:-1] for mesh in meshes), meshes[0].face_starts[:1]]
     columns: dict[str, Any] = {
-        "vertices": end_to_end([mesh.vertices for mesh in meshes], list(shifts.astype(np.float32))),
+        "vertices": end_to_end([mesh.vertices for mesh in meshes], text.shifts[copies].astype(np.float32)),
         "triangles": end_to_end([mesh.triangles for mesh in meshes], vertex_starts),
         "corners": end_to_end([mesh.corners for mesh in meshes], vertex_starts),
-        "face_starts": end_to_end(
-            [*(mesh.face_starts[:-1] for mesh in meshes), meshes[0].face_starts[:1]], corner_starts
-        ),
-        "source": np.concatenate([own[mesh.source] for own, mesh in zip(sources, meshes, strict=True)]),
+        "face_starts": end_to_end(face_starts, corner_starts),
     }
     for name, domain, _ in meshes[0].attributes():
         values = [getattr(mesh, name) for mesh in meshes]
-        if name == "uvs":
-            columns[name] = _uvs(originals, moves, corner_starts, scale, width)
-        elif name not in columns:
-            columns[name] = (
-                end_to_end(values, vertex_starts) if domain is Domain.EDGE else np.concatenate(values)
-            )
+        columns[name] = end_to_end(values, vertex_starts) if domain is Domain.EDGE else np.concatenate(values)
+
+    whole = Mesh(**columns, normal=meshes[0].normal).made_of(meshes)
+    vertices = end_to_end([each.on_outline[0] for each in used], vertex_starts)
+    points = end_to_end([each.on_outline[1] for each in used], firsts)
+    whole.vertices[vertices, :2] = text.points[:, :2].take(points, axis=0)
+    given = where(whole.source >= 0)
+    whole.source[given] = text.source[whole.source[given] + np.repeat(firsts, np.diff(vertex_starts))[given]]
+    if whole.uvs is not None:
+        _place_uvs(whole.uvs, used, moves, scale, width)
     columns["uv_rates"] /= scale
-    return Mesh(**columns, normal=meshes[0].normal).made_of(meshes)
+    return whole
 
 
-def _uvs(originals: list[Original], moves: XY, starts: list[int], scale: float, width: float) -> Floats:
-    unit, uvs = (
-        originals[0].unit,
-        np.concatenate([each.mesh.uvs for each in originals if each.mesh.uvs is not None]),
-    )
-    for each, move, start, end in zip(originals, (moves / unit).tolist(), starts, starts[1:], strict=False):
-        uvs[start:end, 0] += each.u_rate * move.real + each.is_mirrored * (width * scale / unit)
-        uvs[start:end, 1] += each.v_rate * move.imag
+def _place_uvs(uvs: Floats, used: list[Original], moves: XY, scale: float, width: float) -> None:
+    """Turns the UVs of the originals, end to end, into those of their copies."""
+    unit, start = used[0].unit, 0
+    for each, move in zip(used, (moves / unit).tolist(), strict=True):
+        along_right, along_up, is_mirrored = each.uv_moves
+        own = uvs[start : (start := start + len(along_up))]
+        own[:, 0] += along_right * move.real + is_mirrored * (width * scale / unit)
+        own[:, 1] += along_up * move.imag
     uvs /= scale / unit
-    return uvs

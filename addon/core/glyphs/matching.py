@@ -43,7 +43,9 @@ class Typeset(NamedTuple):
     glyph: Ints  # (copies,)
     shape: Ints  # (copies,)
     shifts: Floats  # (copies, 3)
-    sources: list[Ints]  # of each copy's points, with a -1 after them
+    firsts: Ints  # (copies,) where the points of each begin
+    points: Floats  # (v, 3) as the text has them
+    source: Ints  # (v,)
 
 
 def is_level_text(figure: Figure) -> Bools:
@@ -86,7 +88,7 @@ def typeset(regions: Regions, labels: Labels) -> Typeset:
     alike: defaultdict[tuple[bytes, bytes, float, float], list[int]] = defaultdict(list)
     glyphs: list[Glyph] = []
     shapes: list[Floats] = []  # the points of each glyph's first island, about their mean
-    glyph, sources = [], []
+    glyph = []
     for k, ((first, end), own) in enumerate(zip(pairwise(starts.tolist()), patch.tolist(), strict=True)):
         own_edges, shape = edges[:, edge_starts[k] : edge_starts[k + 1]], centred[first:end]
         known = alike[own_edges.tobytes(), contexts[own], corner.item(k), text_width.item(k)]
@@ -102,10 +104,9 @@ def typeset(regions: Regions, labels: Labels) -> Typeset:
             shapes.append(shape)
             known.append(found)
         glyph.append(found)
-        sources.append(np.append(source[first:end], -1))
     places = np.array([each.points.mean(axis=0) for each in glyphs]) * (1, 1, 0)
     shifts = _on_grid(centres - places[glyph], steps[:, None])
-    return Typeset(glyphs, np.array(glyph), planes.shape[patch], shifts, sources)
+    return Typeset(glyphs, np.array(glyph), planes.shape[patch], shifts, starts[:-1], points, source)
 
 
 def _scales(low: Floats, high: Floats, patch: Ints) -> tuple[Floats, Floats]:

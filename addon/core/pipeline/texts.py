@@ -54,9 +54,7 @@ def _text_meshes(figure: Figure, options: Options, progress: Progress) -> Found:
     for first, end in zip(firsts, [*firsts[1:], len(patch)], strict=True):
         own, at = slice(first, end), patch[first]
         texture = (frames.scale.item(at), frames.width.item(at)) if frames else (1.0, 0.0)
-        used = [originals[glyph] for glyph in text.glyph[own].tolist()]
-        mesh = copied(used, text.shifts[own], moves[own], text.sources[own], *texture)
-        meshes[text.shape.item(first), 0] = mesh
+        meshes[text.shape.item(first), 0] = copied(text, own, originals, moves[own], *texture)
     return meshes
 
 
@@ -68,6 +66,7 @@ def _originals(glyphs: list[Glyph], options: Options, progress: Progress) -> lis
         figure, whole = cached(figure_of, [glyphs[index] for index in missing])
         meshes = built_meshes(figure, whole, replace(options, uv="WORLD") if fits else options, progress)
         for shape, index in enumerate(missing):
-            originals[index] = original_of(meshes[shape, 0], glyphs[index].text_width if fits else 1.0)
-            cache.put(glyphs[index].key + of_options, originals[index])
+            glyph = glyphs[index]
+            originals[index] = original_of(glyph, meshes[shape, 0], glyph.text_width if fits else 1.0)
+            cache.put(glyph.key + of_options, originals[index])
     return originals

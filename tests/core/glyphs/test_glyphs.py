@@ -72,9 +72,9 @@ def test_copies_are_the_solid_that_one_build_gives(options, left):
     copies, whole = fill(shape, **options), fill(replace(shape, is_text=False), **options)
     check_solid(copies, volume(whole), rel=1e-6 * (10 + abs(left)))
     is_given = copies.source >= 0
-    step = np.spacing(np.abs(shape.points).max())
-    moved = copies.vertices[is_given, :2] - shape.points[copies.source[is_given], :2]
-    assert np.abs(moved).max(initial=0) <= 4 * step
+    moved = np.abs(copies.vertices[is_given] - shape.points[copies.source[is_given]]).max(initial=0)
+    assert moved <= 4 * np.spacing(np.float32(-left))  # so far out, a triangle is only a few steps wide
+    assert is_given.sum() == (whole.source >= 0).sum()
 
 
 @pytest.mark.parametrize("uv", ["WORLD", "FIT"])
