@@ -120,10 +120,9 @@ def follow(
 
 def as_stored(options: Options) -> Options:
     """Returns the options in float32, as a live object stores them and each rebuild reads them."""
-    floats = {
-        spec.name: getattr(options, spec.name) for spec in OPTION_SPECS if isinstance(spec.default, float)
-    }
-    return replace(options, **{name: float(np.float32(value)) for name, value in floats.items()})
+    floats = [spec.name for spec in OPTION_SPECS if isinstance(spec.default, float)]
+    rounded: dict[str, Any] = {name: float(np.float32(getattr(options, name))) for name in floats}
+    return replace(options, **rounded)
 
 
 def _note_as_current(recipe: Recipe, fill: Mesh | None) -> None:

@@ -62,7 +62,9 @@ def _text_step(body: str, change: str, count: int) -> tuple[float, float]:
     slider = drag(made.earclip, "thickness" if "thickness" in change else "bevel")
     ours = _elapsed(type_letter if "keystroke" in change else slider, count)
     fresh: Any = fill([text], thickness=made.earclip.thickness, bevel=made.earclip.bevel)[0]
-    assert np.allclose(*(vectors(each.data, "position") for each in (made, fresh)), atol=1e-6), "it differs"
+    assert np.allclose(vectors(made.data, "position"), vectors(fresh.data, "position"), atol=1e-6), (
+        "it differs"
+    )
     return ours, theirs
 
 
