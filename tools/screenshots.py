@@ -8,11 +8,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import bpy
 
 Steps = Iterator[None]  # each `yield` lets Blender handle its events and redraw
+
+BADGE = Path(__file__).parents[1] / "examples" / "files" / "badge.svg"
 
 context: Any = bpy.context
 window = context.window_manager.windows[0]
@@ -44,6 +47,13 @@ def capture(name: str) -> Steps:
     sys.stdin.readline()
 
 
+def capture_sidebar(name: str) -> Steps:
+    view.spaces.active.show_region_hud, view.spaces.active.show_region_ui = False, True
+    yield
+    next(region for region in view.regions if region.type == "UI").active_panel_category = "Earclip"
+    yield from capture(name)
+
+
 def redo(**settings: Any) -> Steps:
     for name, value in settings.items():
         setattr(context.active_operator, name, value)
@@ -72,8 +82,30 @@ def fill_text() -> Steps:
     panel = next(region for region in view.regions if region.type == "HUD")
     yield from press("LEFTMOUSE", panel.x + 40, panel.y + panel.height // 2)
     window.event_simulate("MOUSEMOVE", "NOTHING", x=view.x + view.width // 2, y=panel.y)  # or a tooltip shows
-    yield from redo(thickness=0.15, bevel=0.025)
+    yield from redo(thickness=0.05, roof_pitch=45)
     yield from capture("redo-panel")
+
+
+def add_a_title() -> Steps:
+    start_afresh(distance=3.6)
+    view.spaces.active.overlay.show_wireframes, view.spaces.active.region_3d.view_location = (
+        False,
+        (0.45, 0.2, 0),
+    )
+    yield from choose("earclip text")
+    yield from capture_sidebar("title-panel")
+
+
+def import_a_badge() -> Steps:
+    start_afresh(distance=2.2)
+    view.spaces.active.overlay.show_wireframes, view.spaces.active.region_3d.view_location = (
+        False,
+        (0.25, 0, 0),
+    )
+    importers: Any = bpy.ops.import_scene
+    importers.earclip_svg(filepath=str(BADGE), live=True, cut_color="white", thickness=0.05, step=0.015)
+    context.object.earclip.filepath = f"//{BADGE.name}"
+    yield from capture_sidebar("import-panel")
 
 
 def cap_a_tube() -> Steps:
@@ -118,15 +150,12 @@ def make_a_live_polygon() -> Steps:
     bpy.ops.ed.undo_push()
     yield from choose("earclip live polygon")
     yield from redo(smooth=8)
-    view.spaces.active.show_region_hud, view.spaces.active.show_region_ui = False, True
-    yield
-    next(region for region in view.regions if region.type == "UI").active_panel_category = "Earclip"
-    yield from capture("live-panel")
+    yield from capture_sidebar("live-panel")
 
 
 def all_steps() -> Steps:
     yield from press("ESC", view.x + 100, view.y + 100)  # the splash screen
-    for scene in (show_a_gap, fill_text, cap_a_tube, make_a_live_polygon):
+    for scene in (show_a_gap, fill_text, cap_a_tube, make_a_live_polygon, import_a_badge, add_a_title):
         yield from scene()
 
 
