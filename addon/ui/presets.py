@@ -96,7 +96,10 @@ class _Apply(_PresetOperator):
     bl_description = "Set all the options from this preset, with lengths that suit the outline"
 
     def run(self, context: Any, name: str) -> None:
-        apply_preset(BUNDLED.get(name) or saved.read(_path_of(name)), _owner(context), context)
+        owner = _owner(context)
+        if (obj := owner.id_data) and obj.library:
+            raise ValueError(f'"{obj.name}" comes from a library; change it there, or make it local')
+        apply_preset(BUNDLED.get(name) or saved.read(_path_of(name)), owner, context)
 
 
 class WM_OT_earclip_preset_apply(_Apply):

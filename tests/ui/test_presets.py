@@ -241,3 +241,13 @@ def test_a_live_import_has_its_formats_presets_and_keeps_its_parts(tmp_path):
     bpy.ops.object.earclip_preset_apply(name="Solid Sign")
     bpy.context.view_layer.update()
     assert [solid_volume(each) for each in bpy.context.visible_objects] == approx([50, 50])
+
+
+def test_a_linked_mesh_refuses_a_preset(tmp_path):
+    live_square()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "library.blend"), copy=True)
+    bpy.ops.wm.link(directory=str(tmp_path / "library.blend" / "Object"), filename="Outline_fill")
+    with pytest.raises(RuntimeError, match="comes from a library"):
+        pick(
+            "Solid Sign", next(obj for obj in bpy.data.objects if obj.library and obj.type == "MESH").earclip
+        )
