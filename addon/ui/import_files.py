@@ -28,7 +28,7 @@ from .onto import TARGET_PROPERTIES, forget_relief, target_specs
 from .options import draw_options
 
 _props: Any = bpy.props  # the stubs say that these functions return nothing
-_UNSAVED = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
+_UNSAVED = {"HIDDEN", "SKIP_SAVE"}
 _SHARE_OF_FILLING = 0.8  # about its share of the time, for reports of progress
 
 _handed_over: list[list[Model]] = []
@@ -202,12 +202,12 @@ def _operator(format: Format) -> type:
         **{spec.name: spec_property(spec) for spec in format.specs},
         **option_properties(),
         **TARGET_PROPERTIES,
-        "onto_active": spec_property(ONTO_ACTIVE, options={"SKIP_SAVE", "SKIP_PRESET"}),
+        "onto_active": spec_property(ONTO_ACTIVE, options={"SKIP_SAVE"}),
         "side": spec_property(SIDE),
         "live": _props.BoolProperty(
             name="Live",
             description="Keep the drawing in the .blend file, so that every option stays editable",
-            options={"SKIP_SAVE", "SKIP_PRESET"},
+            options={"SKIP_SAVE"},
         ),
     }
     members = {
