@@ -9,7 +9,18 @@ from shapely import affinity
 
 from addon.live.settings import is_live
 from addon.ui.fill import set_menu_defaults
-from tests.live.scenes import SQUARE, area, assert_covers, curve, key, reopen, triangles
+from tests.live.scenes import (
+    SQUARE,
+    area,
+    assert_covers,
+    assert_picture,
+    curve,
+    key,
+    reopen,
+    set_up_render,
+    shape_at,
+    triangles,
+)
 from tests.scenes import link, select
 from tests.targets import patch, tube, world_volume
 from tests.ui.owners import settings_of
@@ -214,3 +225,14 @@ def test_a_merged_result_carries_its_target_too():
     bpy.ops.object.delete()
     bpy.context.view_layer.update()
     assert set(bpy.context.visible_objects) == {source, target}
+
+
+def test_a_render_follows_the_keys_of_the_result_and_of_its_hidden_source(tmp_path):
+    result = from_menu(source := curve())
+    key(result, "location", {1: (0, 0, 0), 2: (0.5, 0, 0)})
+    key(source.data.splines[0].points[2], "co", {1: (1, 1, 0, 1), 2: (-0.5, -0.5, 0, 1)})
+    scene = set_up_render(tmp_path)
+    scene.frame_end = 2
+    bpy.ops.render.render(animation=True)
+    assert_picture(tmp_path / "frame0001.png", BOX)
+    assert_picture(tmp_path / "frame0002.png", affinity.translate(shape_at(3), 0.5))
