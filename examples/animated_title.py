@@ -11,7 +11,8 @@ import studio
 from earclip.api import fill
 
 VIEW = {"tilt": 72.0, "turn": -12.0}
-FRAMES, DELAY, RISE = 36, 2, 10  # in all, from one letter to the next, and for each letter
+FRAMES, DELAY, RISE = 24, 2, 10  # in all, from one letter to the next, and for each letter
+PAUSE = 1500  # milliseconds for which the manual's picture rests at the end
 
 
 def build() -> list[Any]:

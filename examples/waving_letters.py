@@ -11,7 +11,7 @@ import studio
 from earclip.api import fill
 
 VIEW = {"tilt": 30.0}
-FRAMES = 24  # of one wave
+FRAMES = 16  # of one wave
 LAG, HEIGHT, TURN = 0.7, 0.12, 0.25  # radians of the wave from letter to letter, units, and radians
 
 

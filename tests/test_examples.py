@@ -87,7 +87,7 @@ def test_geometry_nodes_move_each_waving_letter_as_one_about_its_pivot(build):
     moved = positions(title.evaluated_get(bpy.context.evaluated_depsgraph_get()).data)
     rest, pivots = positions(title.data), attribute(title, "pivot")
     for number, pivot in enumerate(np.unique(pivots, axis=0)):
-        own, phase = (pivots == pivot).all(axis=1), np.pi / 12 - 0.7 * number
+        own, phase = (pivots == pivot).all(axis=1), np.pi / 8 - 0.7 * number
         before, after = ((each[own] - pivot) @ (1, 1j, 0) for each in (rest, moved))
         assert after == pytest.approx(
             before * np.exp(-0.25j * np.cos(phase)) + 0.12j * np.sin(phase), abs=1e-5

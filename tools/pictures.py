@@ -101,11 +101,13 @@ def animate(name: str, folder: Path) -> None:
     studio.stage(example.build(), ANIMATIONS[name], **example.VIEW)
     scene.camera.data.lens *= 0.92  # room for the letters to move
     scene.render.filepath, scene.render.dither_intensity = str(folder / "frame"), 0
+    scene.render.use_persistent_data, scene.cycles.denoising_quality = True, "FAST"
     bpy.ops.render.render(animation=True)
     frames = [Image.open(path).convert("RGB") for path in sorted(folder.glob("*.png"))]
     palette = frames[len(frames) // 3].quantize(96, kmeans=2)
     first, *others = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(IMAGES / f"{name}.gif", save_all=True, append_images=others, duration=50, loop=0)
+    durations = [60] * len(others) + [getattr(example, "PAUSE", 60)]
+    first.save(IMAGES / f"{name}.gif", save_all=True, append_images=others, duration=durations, loop=0)
     print(IMAGES / f"{name}.gif")
 
 
