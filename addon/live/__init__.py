@@ -4,6 +4,7 @@
     settings   what the .blend stores
     handlers   hears of each edit and change of frame
     refresh    decides which meshes to rebuild, and in what order
+    undoing    keeps undo safe after the handlers have added or deleted objects
     migration  brings older files up to the present format
     edits      tells whether the user has changed a mesh's shape, which is then baked
     kinds      what each kind follows, and its recipe: an outline and options

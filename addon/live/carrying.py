@@ -82,6 +82,11 @@ def tidy(results: Iterable[Any]) -> None:
             _release(source, is_deleted=not (source.parent and collections.get(source.parent.session_uid)))
 
 
+def is_used() -> bool:
+    """Returns whether any result has carried a source since this file was opened."""
+    return bool(_seen)
+
+
 def remember(results: Iterable[Any]) -> None:
     """Starts afresh with what the live `results` of a file that has just been opened carry."""
     _seen.clear()

@@ -12,7 +12,7 @@ from bpy.app.handlers import persistent
 from ..core.base.cache import caching
 from ..core.model.wording import FOR_SCRIPTS, worded
 from ..scene.units import panel_wording
-from . import carrying, migration, registry, settings, status, targets, wiring
+from . import carrying, migration, registry, settings, status, targets, undoing, wiring
 from .cache import CACHE
 from .imports import models, parts, paths
 from .pieces import spares
@@ -31,25 +31,32 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
         # An object cannot enter or leave a scene unless a collection changes.
         if depsgraph.id_type_updated("COLLECTION"):
             registry.invalidate()
-        if watches := registry.watches():
-            with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)), caching(CACHE):
-                refresh(watches, scene, depsgraph)
-            parts.remove_left()
-        targets.keep_only({watch.target for watch in watches.values()})
-        if depsgraph.mode == "VIEWPORT":
-            objects = [watch.obj for watch in watches.values()]
-            wiring.release_interface(objects, depsgraph)
-            if depsgraph == depsgraph.view_layer.depsgraph:  # and not an exporter's
-                spares.tidy(objects)
-            if depsgraph.id_type_updated("SCENE") or depsgraph.id_type_updated("COLLECTION"):
-                carrying.tidy(objects)  # last, as it may delete some of them
+        watches = registry.watches()
+        with undoing.noting_new_data() if watches or carrying.is_used() else contextlib.nullcontext():
+            _bring_up_to_date(watches, scene, depsgraph)
     finally:
         _busy = False
+
+
+def _bring_up_to_date(watches: dict[int, registry.Watch], scene: Any, depsgraph: Any) -> None:
+    if watches:
+        with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)), caching(CACHE):
+            refresh(watches, scene, depsgraph)
+        parts.remove_left()
+    targets.keep_only({watch.target for watch in watches.values()})
+    if depsgraph.mode == "VIEWPORT":
+        objects = [watch.obj for watch in watches.values()]
+        wiring.release_interface(objects, depsgraph)
+        if depsgraph == depsgraph.view_layer.depsgraph:  # and not an exporter's
+            spares.tidy(objects, depsgraph.view_layer)
+        if depsgraph.id_type_updated("SCENE") or depsgraph.id_type_updated("COLLECTION"):
+            carrying.tidy(objects)  # last, as it may delete some of them
 
 
 def _before_undo(*_: Any) -> None:
     registry.drop_references()
     targets.doubt()
+    undoing.before_undo()
 
 
 def _before_load(*_: Any) -> None:
@@ -78,6 +85,8 @@ _HANDLERS = (
     ("depsgraph_update_post", _after_evaluation),
     ("undo_pre", _before_undo),
     ("redo_pre", _before_undo),
+    ("undo_post", undoing.after_undo),
+    ("redo_post", undoing.after_undo),
     ("load_pre", _before_load),
     ("load_post", _after_load),
     ("save_pre", paths.before_save),

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from addon.api import fill
-from addon.live import bake, carrying
+from addon.live import bake, carrying, handlers
 from addon.live.pieces import spares
 from tests.live.scenes import key, reopen, set_up_render
 from tests.live.targets import in_front, mug
@@ -328,19 +328,30 @@ def test_it_goes_on_after_a_reload(tmp_path, written):
     assert_as_fresh(result)
 
 
-def test_undo_and_redo_bring_the_pieces_back():
+@pytest.mark.parametrize("retyped", ["EI", "A TILT", "TIL"])
+def test_undo_and_redo_bring_the_pieces_back(retyped, monkeypatch):
     text, _ = title("ILT")
-    bpy.ops.ed.undo_push()
-    bpy.ops.ed.undo_push()
-    text.data.body = "EI"
-    bpy.ops.ed.undo_push()  # before the handlers have run, as in a window
-    update()
-    for step, body in ((bpy.ops.ed.undo, "ILT"), (bpy.ops.ed.redo, "EI")):
+    for _ in range(4):  # until two steps are alike, so that Blender reads neither again
+        bpy.ops.ed.undo_push()
+    with monkeypatch.context() as patch:  # in a window, the step is stored before the handlers run
+        patch.setattr(handlers, "_busy", True)
+        text.data.body = retyped
+        bpy.ops.ed.undo_push()
+    retype(text, retyped)
+    for step, body in ((bpy.ops.ed.undo, "ILT"), (bpy.ops.ed.redo, retyped), (bpy.ops.ed.undo, "ILT")):
         step()
         result = bpy.data.objects["Text_fill"]
-        assert texts(result) == [*body]
+        assert texts(result) == [*body.replace(" ", "")]
         assert_as_fresh(result)
-        assert len(bpy.data.meshes) == len(body)
+        assert len(bpy.data.meshes) == len(texts(result))
+        assert bpy.context.preferences.edit.use_global_undo
+
+
+def test_the_panel_stays_when_the_active_letter_is_deleted():
+    text, result = title("IL")
+    select(pieces(result)[1])
+    retype(text, "I")
+    assert bpy.context.object == result
 
 
 def test_baking_leaves_ordinary_objects():

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
+from .. import undoing
 from ..kinds import Recipe, links_of
 from ..settings import is_from_library
 from ..wiring import CONSTRAINT
@@ -62,6 +63,7 @@ def note_frame(recipe: Recipe) -> None:
         and settings.last_frame != frame
         and _are_close(basis @ frame, settings.last_basis @ settings.last_frame)
     ):
+        undoing.note_change()
         for record in settings.pieces:
             if (child := record.object) and child.parent == result:
                 wanted = frame @ record.place @ record.home.inverted_safe()

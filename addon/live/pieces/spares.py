@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.model.mesh import Mesh
 from ...pieces.objects import piece_name
-from .. import edits
+from .. import edits, undoing
 from ..kinds import Recipe
 from ..settings import is_from_library, is_live
 from ..slots import slots_changed
@@ -33,6 +33,7 @@ def retire(records: Sequence[Any], recipe: Recipe) -> None:
     for record in (records := [record for record in records if not record.is_spare]):
         record.is_spare = True
         _untidy.add(recipe.obj.session_uid)
+        undoing.note_change()
         if is_edited(child := record.object):
             child.hide_viewport = child.hide_render = True
         elif child:
@@ -48,7 +49,7 @@ def call_back(record: Any) -> None:
         child.hide_viewport = child.hide_render = False
 
 
-def tidy(results: Iterable[Any]) -> None:
+def tidy(results: Iterable[Any], view_layer: Any) -> None:
     """Deletes the spares of live `results` that the user has not changed. No render may be using them."""
     for result in results if _untidy else ():
         if result.session_uid in _untidy and is_live(result) and not is_from_library(result):
@@ -56,6 +57,8 @@ def tidy(results: Iterable[Any]) -> None:
             records = result.earclip.pieces
             spares = [record for record in records if record.is_spare and record.object]
             if unwanted := [record.object for record in untouched(result, spares)]:
+                if view_layer.objects.active in unwanted and result.name in view_layer.objects:
+                    view_layer.objects.active = result  # or the panel that it was retyped in would close
                 remove_pieces(unwanted)
             _drop_empty(records)
 

@@ -21,7 +21,7 @@ from ...pieces.objects import add_child, piece_name
 from ...pieces.piece import Piece, Pieces
 from ...pieces.splitting import check_count
 from ...scene.properties import option_values
-from .. import edits, targets, wiring
+from .. import edits, targets, undoing, wiring
 from ..digest import recipe_digest
 from ..fills import fills_of_pieces
 from ..kinds import Recipe, links_of
@@ -78,6 +78,7 @@ def update_pieces(recipe: Recipe, pieces: Pieces, progress: Progress) -> tuple[s
     built, edited = _built(recipe, pieces, found, progress)
 
     materials = _shared_materials(result, before, found) if lacks_objects else []
+    undoing.note_change()
     records = arranged(stored, [pair.record for pair in pairs])
     spares.retire([each for each, pair in zip(records, pairs, strict=True) if pair.piece is None], recipe)
     records = [each for each, pair in zip(records, pairs, strict=True) if pair.piece is not None]
