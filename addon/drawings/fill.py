@@ -175,6 +175,9 @@ class Filling:
         columns = map(np.array, zip(*chain.from_iterable(rows), strict=True))
         labels = Labels.plain(np.array([len(each) for each in rows]))
         labels = labels._replace(**dict(zip(Row._fields, columns, strict=True)))
+        is_even = (labels.thickness == self.options.thickness).all() and not labels.floor.any()
+        if is_even and not (self.options.base or self._onto):  # its cached walls can then be stretched
+            labels = labels._replace(thickness=np.full(len(labels.thickness), np.nan))
         if self._drawing.texture and (page := self._drawing.page) is not None:
             uvs = np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)])
             corners = (page[0] + uvs * (page[1] - page[0]) - self.placing.anchor) * self.placing.scale

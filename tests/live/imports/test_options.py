@@ -234,3 +234,13 @@ def test_the_drop_menu_names_earclip_and_the_panel_has_every_option(tmp_path):
     offered = set(bpy.ops.import_scene.earclip_svg.get_rna_type().properties.keys()) & SPECS.keys()
     assert offered - set(layout.properties) == {"bevel_points"}
     assert {"filepath", "onto", "slide"} <= set(layout.properties) and "Reload" in layout.entries
+
+
+def test_a_new_thickness_neither_parses_nor_builds_again(tmp_path, monkeypatch):
+    (obj,) = imported(path := logo(tmp_path), **SOLID)
+    change(obj, thickness=0.1)
+    with monkeypatch.context() as patch:
+        patch.delattr("addon.formats.table.Format.read")
+        patch.delattr("addon.core.pipeline.objects.batch_meshes")
+        change(obj, thickness=0.2)
+    assert_same([obj], imported(path, live=False, **SOLID | {"thickness": 0.2}))
