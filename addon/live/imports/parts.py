@@ -135,11 +135,9 @@ def _matches(
             del free[key]
             keys[obj] = key
             others.append(obj)
-    if (
-        main not in keys
-        and free
-        and (not (old and keys) or (now.file == listed.file and changes.is_plain(main)))
-    ):
+    # The main one takes a new part if all are new, or if its own setting has ended the part that it had.
+    is_reused = not keys or (now.file == listed.file and changes.is_plain(main))
+    if main not in keys and free and (is_reused or not old):
         del free[key := next(iter(free))]
         keys[main] = key
         others.append(main)
