@@ -19,6 +19,7 @@ from ..core.model.mesh import Mesh
 from ..core.model.outline import Outline
 from ..scene.attributes import vectors
 from ..scene.marks import GROUPS
+from ..scene.normals import HAS_ANGLES
 from .kinds import Recipe
 from .layers import MATERIALS, NORMALS, UV, WEIGHT, ZERO_IF_ABSENT, Layers, corner_normals, read_layers
 from .merging import LiveMerged
@@ -95,6 +96,9 @@ def note_moved(recipe: Recipe, fill: Mesh) -> None:
     if fill.uvs is not None:
         layers[UV] = np.ascontiguousarray(fill.uvs, np.float32)
         checksums |= _checksums({UV + mesh.uv_layers[0].name: layers[UV]})
+    if NORMALS in layers and not HAS_ANGLES:  # so they are read as directions, which turn a little
+        layers[NORMALS] = corner_normals(mesh)
+        checksums |= _checksums({NORMALS: layers[NORMALS]})
     _store_built(
         mesh.earclip, Built(vectors(mesh, "position"), Origin.of(recipe, fill), layers, owned), checksums
     )
