@@ -36,6 +36,7 @@ def stretch(recipe: Recipe, fill: Mesh | None) -> bool:
     if is_tied or len(mesh.uv_layers) != (fill.uvs is not None) or not is_as_noted(obj):
         return False
     write_attribute(mesh, "position", "FLOAT_VECTOR", "POINT", in_3d(fill.vertices))
+    mesh.vertices[0].co = mesh.vertices[0].co  # or Blender 4.2 keeps the old bounds
     if fill.uvs is not None:
         write_attribute(mesh, mesh.uv_layers[0].name, "FLOAT2", "CORNER", fill.uvs)
     mesh.update()
