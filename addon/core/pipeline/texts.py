@@ -26,7 +26,8 @@ def with_texts_as_glyphs(figure: Figure, options: Options, progress: Progress) -
     """Returns the meshes of a reshaped figure, with its texts made of copies of their glyphs."""
     # These options have a plate, a size or a budget of points that all the glyphs must share.
     is_shared = options.base or options.has_target or options.min_angle or options.faces == "ALL_QUADS"
-    if is_shared or not (options.has_slopes or options.inflate):
+    is_shaped = options.makes_solid and (options.has_slopes or options.inflate)  # a draft needs a thickness
+    if is_shared or not is_shaped:
         return object_meshes(figure, options, progress)
     regions, is_text = figure.regions, is_level_text(figure)
     shape = figure.planes.shape[regions.vertices.patch[regions.tails]]

@@ -88,3 +88,10 @@ def test_copies_have_the_uvs_that_one_build_gives(uv, flip_normals):
 
     copies, whole = corners(fill(shape, **options)), corners(fill(replace(shape, is_text=False), **options))
     assert np.abs(copies - whole.swapaxes(0, 1)).max(axis=2).min(axis=1).max() < 1e-4
+
+
+def test_a_draft_with_no_thickness_leaves_a_text_flat():
+    shape = text("LOL")
+    drafted, flat = fill(shape, draft=10.0), fill(shape)
+    assert np.array_equal(drafted.vertices, flat.vertices)
+    assert np.array_equal(drafted.triangles, flat.triangles)
