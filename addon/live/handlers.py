@@ -59,6 +59,11 @@ def _before_undo(*_: Any) -> None:
     undoing.before_undo()
 
 
+def _after_undo(*_: Any) -> None:
+    if undoing.after_undo():
+        _check_all()
+
+
 def _before_load(*_: Any) -> None:
     targets.keep_only(())
     registry.forget()
@@ -70,10 +75,14 @@ def _before_load(*_: Any) -> None:
 def _after_load(*_: Any) -> None:
     registry.drop_references()
     carrying.remember(watch.obj for watch in registry.watches().values())
+    for watch in registry.watches().values():
+        migration.claim_lock(watch.obj)
+    _check_all()
+
+
+def _check_all() -> None:
+    """Starts an update of every live object, since a file's first evaluation calls no handler."""
     if watches := registry.watches():
-        for watch in watches.values():
-            migration.claim_lock(watch.obj)
-        # A file's first evaluation calls no handler, and its outlines may have been edited without us.
         bpy.context.evaluated_depsgraph_get()
         for watch in watches.values():
             watch.obj.update_tag()
@@ -85,8 +94,8 @@ _HANDLERS = (
     ("depsgraph_update_post", _after_evaluation),
     ("undo_pre", _before_undo),
     ("redo_pre", _before_undo),
-    ("undo_post", undoing.after_undo),
-    ("redo_post", undoing.after_undo),
+    ("undo_post", _after_undo),
+    ("redo_post", _after_undo),
     ("load_pre", _before_load),
     ("load_post", _after_load),
     ("save_pre", paths.before_save),

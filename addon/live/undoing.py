@@ -51,12 +51,14 @@ def before_undo() -> None:
         context.preferences.edit.use_global_undo = False
 
 
-def after_undo(*_: Any) -> None:
-    """Puts the preferences back as they were."""
+def after_undo() -> bool:
+    """Returns whether the whole step was read, and puts the preferences back as they were."""
     global _before, _is_ahead
     context: Any = bpy.context
-    if _before:
-        (was_dirty, scene), _before = _before, None
-        context.preferences.edit.use_global_undo = True
-        context.preferences.is_dirty = was_dirty
-        _is_ahead = context.scene.as_pointer() == scene  # a step of Edit Mode reads nothing again
+    if not _before:
+        return False
+    (was_dirty, scene), _before = _before, None
+    context.preferences.edit.use_global_undo = True
+    context.preferences.is_dirty = was_dirty
+    _is_ahead = context.scene.as_pointer() == scene  # a step of Edit Mode reads nothing again
+    return not _is_ahead

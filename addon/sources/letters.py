@@ -21,7 +21,7 @@ _ROUNDING = 1e-6  # of a text's largest coordinate: a few steps of float32
 _SPACING_MARKS = (
     "\u0e33\u0eb3\uff9e\uff9f"  # Thai, Lao and kana signs that Unicode calls letters, yet joins on
 )
-_last_typed: tuple[int, bytes] = (0, b"")
+_last_typed: tuple[str, bytes] = ("", b"")
 
 
 class Letters(NamedTuple):
@@ -83,9 +83,9 @@ def _body(obj: Any, outline: Outline) -> str:
     if original.mode != "EDIT":
         return str(obj.data.body)
     # Asking starts another update, so it is done once for each outline.
-    if _last_typed != (typed := (original.session_uid, outline.points.tobytes())):
-        _last_typed = typed
+    if _last_typed != (original.data.body, shape := outline.points.tobytes()):
         original.update_from_editmode()
+        _last_typed = original.data.body, shape
     return str(original.data.body)
 
 
