@@ -127,6 +127,29 @@ def test_letters_are_followed_through_modifiers(kind, copies, fill_mode):
         assert positions(piece.data)[:, 1].min() == pytest.approx(0, abs=0.04)
 
 
+def test_a_modifier_that_adds_points_leaves_only_islands_to_split_into():
+    text = text_object("IL")
+    text.modifiers.new("Smooth", "SUBSURF")
+    with pytest.raises(OutlineError, match="cannot be told apart") as caught:
+        split(text)
+    assert caught.value.name == "Text"
+    assert len(pieces(split(text, "ISLAND"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("font", "letters"),
+    [
+        ("NotoSansThai", ["น้ำ", "ที่"]),
+        ("NotoSansDevanagari", ["कि", "ता", "ब"]),
+        ("NotoSansArabic", ["ﻢ", "ﻼ", "ﺳَ"]),
+    ],
+)
+def test_the_signs_of_other_scripts_stay_with_their_letters(font, letters):
+    text = text_object("".join(letters))
+    text.data.font = bundled_font(font)
+    assert texts(split(text, thickness=0)) == letters
+
+
 def test_islands_come_in_rows_and_keep_their_holes():
     rings = [square(1, 4, -4), square(2, 4, 0), square(2), square(1), square(0.5)]
     result = split(curve_object(*rings), "ISLAND", thickness=0)
