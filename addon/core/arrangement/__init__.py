@@ -1,7 +1,7 @@
 """Turns rings that cross, touch and overlap into clean, labelled Regions.
 
 `arrange` puts the rings in a `graph`, `noding` splits its edges where they meet, `winding` finds each face's
-winding number, and `labelling` gives it a label. `figure`, `overlay` and `inlay` do this for outlines, for
+winding number, and `labelling` gives it a label. `figure`, `overlay` and `traced` do this for outlines, for
 reshaping and for slopes. `loops` leads back from Regions to rings.
 """
 

@@ -19,7 +19,7 @@ from ..model.unplaced import Unplaced
 from ..model.vertices import Vertices
 from .creases import with_creases
 from .groups import with_groups
-from .halves import SurfaceStyle
+from .halves import FaceStyle
 from .place import placed
 from .sheet import sheet
 from .solid import solid
@@ -49,7 +49,7 @@ def finished(solids: Sequence[Caps], figure: Figure, whole: Vertices, options: F
     if first.back is None:
         built = sheet(first.front, frames)
     else:
-        style = SurfaceStyle(
+        style = FaceStyle(
             frames,
             options.faces != "TRIANGLES",
             options.has_target or any(caps.front.slopes for caps in solids),

@@ -15,13 +15,13 @@ from ..model.vertices import Vertices
 from .nodes import BACK, Nodes, find_nodes
 from .normals import cap_normals, wall_normals
 from .parting import parted_feet, parted_heights
-from .uvs import UVFrames, have_area, laid_flat
+from .uvs import UVFrames, have_area, in_true_shape
 from .walls import build_walls, find_top_edges, unrolled, wall_edges, wall_faces
 
 _MIRROR = np.array([1, 1, -1], np.float32)
 
 
-class SurfaceStyle(NamedTuple):
+class FaceStyle(NamedTuple):
     """Holds what all the faces of one mesh get."""
 
     frames: UVFrames | None  # for their UVs
@@ -29,7 +29,7 @@ class SurfaceStyle(NamedTuple):
     has_normals: bool  # or sharp edges, from which Blender works them out
 
 
-class Surface(NamedTuple):
+class HalfFaces(NamedTuple):
     """Holds faces on the vertices of a half."""
 
     triangles: Ints  # (t, 3)
@@ -41,11 +41,11 @@ class Surface(NamedTuple):
     uvs: XY | None  # (c,)
     normals: Floats | None  # (c, 3) in the plane's frame
 
-    def on_vertices(self, vertex: Ints) -> Surface:
+    def on_vertices(self, vertex: Ints) -> HalfFaces:
         """Returns the same faces with their vertices numbered anew."""
         return self._replace(triangles=vertex[self.triangles], corners=vertex[self.corners])
 
-    def turned_over(self, width: Floats | float | None) -> Surface:
+    def turned_over(self, width: Floats | float | None) -> HalfFaces:
         """Returns the mirror image in the midplane, with u mirrored in the (c,) `width`.
 
         Each face keeps its first corner, so a quad keeps its diagonal. The texture reads right from behind.
@@ -69,8 +69,8 @@ class Half(NamedTuple):
     feet: Vertices  # under each vertex, on the plane
     height: Floats  # (v,) above the midplane
     on_midplane: Ints  # (3t,) the vertex under each corner of the cap
-    cap: Surface
-    walls: Surface
+    cap: HalfFaces
+    walls: HalfFaces
     sharp_edges: Ints | None  # (k, 2); None where the normals say which they are
     seams: Ints | None
 
@@ -83,7 +83,7 @@ class _Levels(NamedTuple):
     back: Ints  # (nodes,) the vertex under each
 
 
-def half_of(cap: Cap, style: SurfaceStyle, rise: Floats | None, clearance: Clearance) -> Half:
+def half_of(cap: Cap, style: FaceStyle, rise: Floats | None, clearance: Clearance) -> Half:
     """Returns the cap with its walls, in rows no higher than each patch's `rise`. A rim at 0 has no wall."""
     assert cap.heights is not None
     mesh, heights, across, frames = cap.mesh, cap.heights, cap.mesh.neighbours(), style.frames
@@ -119,8 +119,8 @@ def half_of(cap: Cap, style: SurfaceStyle, rise: Floats | None, clearance: Clear
         feet=feet,
         height=levels.height,
         on_midplane=levels.back[nodes.of_corner],
-        cap=cap_surface(cap, front, feet.xy, levels.height, style),
-        walls=Surface(
+        cap=cap_faces(cap, front, feet.xy, levels.height, style),
+        walls=HalfFaces(
             vertex[walls.triangles], vertex[corners], sizes, labels, parts, 0 * sizes, uvs, normals
         ),
         sharp_edges=sharp_edges,
@@ -128,7 +128,7 @@ def half_of(cap: Cap, style: SurfaceStyle, rise: Floats | None, clearance: Clear
     )
 
 
-def cap_surface(cap: Cap, vertex: Ints, feet: XY, height: Floats, style: SurfaceStyle) -> Surface:
+def cap_faces(cap: Cap, vertex: Ints, feet: XY, height: Floats, style: FaceStyle) -> HalfFaces:
     """Returns the cap's faces, given the (3t,) vertex at each corner, and each vertex's foot and height."""
     mesh, (edges, starts), slopes, frames = cap.mesh, cap.faces, cap.slopes, style.frames
     triangle = edges[starts[:-1]] // 3
@@ -144,9 +144,9 @@ def cap_surface(cap: Cap, vertex: Ints, feet: XY, height: Floats, style: Surface
         has_area, sizes = have_area(laid, starts), np.diff(starts)
         hairs = starts[where(~has_area & (sizes == 3))] + np.arange(3)[:, None]
         uvs = np.where(has_area.repeat(sizes), laid, uvs)
-        uvs[hairs] = laid_flat(uvs[hairs], height[vertex[edges[hairs]]] / scale[hairs])
+        uvs[hairs] = in_true_shape(uvs[hairs], height[vertex[edges[hairs]]] / scale[hairs])
         is_projected = ~has_area | np.isnan(slopes.uvs.real[edges[starts[:-1]]])
-    return Surface(
+    return HalfFaces(
         triangles=vertex.reshape(-1, 3),
         corners=vertex[edges],
         sizes=np.diff(starts),

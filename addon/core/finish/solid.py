@@ -14,13 +14,13 @@ from ..model.mesh import Mesh
 from ..model.triangles import TriMesh
 from ..model.unplaced import Unplaced
 from ..model.vertices import Vertices
-from .halves import Half, Surface, SurfaceStyle, cap_surface, half_of
+from .halves import FaceStyle, Half, HalfFaces, cap_faces, half_of
 from .nodes import find_nodes
 from .parting import clearance_of
 from .uvs import as_pairs
 
 
-def solid(caps: Caps, whole: Vertices, style: SurfaceStyle) -> Unplaced:
+def solid(caps: Caps, whole: Vertices, style: FaceStyle) -> Unplaced:
     """Returns the solid between two caps."""
     assert caps.front.heights is not None and caps.back is not None
     clearance = clearance_of(whole, caps.front.mesh, caps.front.heights)
@@ -29,7 +29,7 @@ def solid(caps: Caps, whole: Vertices, style: SurfaceStyle) -> Unplaced:
     if caps.back.heights is None:
         vertex, own = _back_vertices(caps.back.mesh, caps.along, front)
         feet, height = feet.extended(own), np.append(height, np.zeros(len(own)))
-        back_cap, back_walls = cap_surface(caps.back, vertex, feet.xy, height, style), []
+        back_cap, back_walls = cap_faces(caps.back, vertex, feet.xy, height, style), []
     else:
         back = half_of(caps.back, style, caps.wall_rise, clearance)
         vertex, (shared, mates) = len(feet) + np.arange(len(back.feet)), _shared(caps.back.mesh, caps.along)
@@ -44,7 +44,7 @@ def solid(caps: Caps, whole: Vertices, style: SurfaceStyle) -> Unplaced:
         shown, hidden, walls, height, inward = hidden, shown, [front.walls.turned_over(0.0)], -height, -inward
     widths = style.frames and style.frames.width[feet.patch[hidden.corners]]
     fields = zip(shown, hidden.turned_over(widths), *walls, strict=True)
-    faces = Surface._make(None if each[0] is None else np.concatenate(each) for each in fields)
+    faces = HalfFaces._make(None if each[0] is None else np.concatenate(each) for each in fields)
 
     # The midplane has a vertex under each of a cap's, and the other cap may lack it.
     if len(used := where(np.bincount(faces.corners, minlength=len(feet)) > 0)) < len(feet):

@@ -53,7 +53,7 @@ def have_area(uvs: XY, starts: Ints) -> Bools:
     return has_area
 
 
-def laid_flat(from_above: XY, heights: Floats) -> XY:
+def in_true_shape(from_above: XY, heights: Floats) -> XY:
     """Returns the (3, k) UVs of triangles in their true shape, from those seen from above.
 
     Parting stands a sliver on end, and from above it then has no area.

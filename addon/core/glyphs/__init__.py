@@ -7,6 +7,15 @@ the text's own points, a few steps away at most, wherever no triangle can turn o
 """
 
 from .copying import Original, copied, original_of
-from .matching import Glyph, Typeset, figure_of, is_level_text, typeset
+from .matching import Glyph, Typeset, glyph_figure, is_level_text, typeset
 
-__all__ = ["Glyph", "Original", "Typeset", "copied", "figure_of", "is_level_text", "original_of", "typeset"]
+__all__ = [
+    "Glyph",
+    "Original",
+    "Typeset",
+    "copied",
+    "glyph_figure",
+    "is_level_text",
+    "original_of",
+    "typeset",
+]

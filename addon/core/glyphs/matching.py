@@ -125,7 +125,7 @@ def _on_grid(values: Floats, step: Floats) -> Floats:
     return rounded
 
 
-def figure_of(glyphs: list[Glyph]) -> tuple[Figure, Vertices]:
+def glyph_figure(glyphs: list[Glyph]) -> tuple[Figure, Vertices]:
     """Returns a figure with a shape per glyph, and its vertices with one more that spans the text's width."""
     count, sizes = len(glyphs), np.array([len(each.points) for each in glyphs])
     right, up, normal = np.stack([each.axes for each in glyphs], axis=1)

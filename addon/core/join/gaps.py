@@ -20,7 +20,7 @@ _DETOUR = 4  # gaps along its own chain before an end may land on it, or it woul
 _AHEAD = 0.3  # the least cosine from a stub's heading to a line, so that an overshoot does not turn back
 
 
-class Landings(NamedTuple):
+class GapsToLines(NamedTuple):
     """Holds loose ends, each with the nearest point of another line."""
 
     end: Ints  # (k,) of the loose ends
@@ -39,14 +39,14 @@ def close_gaps(lines: Linework) -> Linework:
         if not (lines.graph.degree == 1).any():
             break
         ends = LooseEnds.of(lines.graph)
-        pairs, landings = find_gaps(lines, ends, lines.lengths.reach)
-        if not len(pairs.width) and not len(landings.width):
+        pairs, to_lines = find_gaps(lines, ends, lines.lengths.reach)
+        if not len(pairs.width) and not len(to_lines.width):
             break
-        lines = split_lines(_closed(lines, ends, pairs, landings), lines)
+        lines = split_lines(_closed(lines, ends, pairs, to_lines), lines)
     return lines
 
 
-def find_gaps(lines: Linework, ends: LooseEnds, reach: float) -> tuple[Pairs, Landings]:
+def find_gaps(lines: Linework, ends: LooseEnds, reach: float) -> tuple[Pairs, GapsToLines]:
     """Returns the gaps up to `reach` wide that would be closed. No end is in two."""
     pairs = pair_ends(ends, reach)
     limit, partner = np.minimum(reach, ends.length / 2), np.full(len(ends.edge), -1)
@@ -54,9 +54,9 @@ def find_gaps(lines: Linework, ends: LooseEnds, reach: float) -> tuple[Pairs, La
     is_noise = width < _NOISE * lines.graph.lengths[ends.edge[pairs.ends]]
     limit[pairs.ends] = np.minimum(limit[pairs.ends], np.where(is_noise, 2 * width, width / _PLAINLY))
     partner[pairs.ends] = ends.chain[pairs.ends[:, ::-1]]
-    landings = _landings(lines, ends, limit, partner)
-    kept = ~np.isin(pairs.ends, landings.end).any(axis=1)
-    return Pairs(pairs.ends[kept], pairs.width[kept], pairs.length[kept]), landings
+    to_lines = _gaps_to_lines(lines, ends, limit, partner)
+    kept = ~np.isin(pairs.ends, to_lines.end).any(axis=1)
+    return Pairs(pairs.ends[kept], pairs.width[kept], pairs.length[kept]), to_lines
 
 
 def bridged(lines: Linework, ends: LooseEnds, pairs: Pairs) -> Linework:
@@ -66,25 +66,25 @@ def bridged(lines: Linework, ends: LooseEnds, pairs: Pairs) -> Linework:
     return lines.extended(segment, ends.vertex[one], ends.vertex[other]).mended_at(ends.vertex[one])
 
 
-def _closed(lines: Linework, ends: LooseEnds, pairs: Pairs, landings: Landings) -> Linework:
+def _closed(lines: Linework, ends: LooseEnds, pairs: Pairs, to_lines: GapsToLines) -> Linework:
     """Returns the line work with these gaps bridged. An end moves instead if that hardly changes its edge."""
     graph = lines.graph
-    end, own = ends.vertex[landings.end], ends.edge[landings.end]
-    corner = np.where(landings.share < 0.5, graph.tails[landings.edge], graph.heads[landings.edge])
+    end, own = ends.vertex[to_lines.end], ends.edge[to_lines.end]
+    corner = np.where(to_lines.share < 0.5, graph.tails[to_lines.edge], graph.heads[to_lines.edge])
     to_corner = norms(lines.points[corner] - lines.points[end])
-    inside = where(to_corner > np.minimum(2 * landings.width, lines.lengths.reach))
+    inside = where(to_corner > np.minimum(2 * to_lines.width, lines.lengths.reach))
     target = corner.copy()
-    lines, target[inside] = lines.with_points(landings.points(graph)[inside])
-    moves = (landings.width < SMALL * graph.lengths[own]) & ~np.isin(target, end)
+    lines, target[inside] = lines.with_points(to_lines.points(graph)[inside])
+    moves = (to_lines.width < SMALL * graph.lengths[own]) & ~np.isin(target, end)
     stand_in = np.arange(len(lines.points))
     stand_in[end[moves]] = target[moves]
 
     # Edges keep their numbers while segments are only added, so the split can come last.
     lines = bridged(lines, ends, pairs).extended(graph.segment[own[~moves]], end[~moves], target[~moves])
-    return lines.mended_at(end).split(landings.edge[inside], target[inside]).merged(stand_in)
+    return lines.mended_at(end).split(to_lines.edge[inside], target[inside]).merged(stand_in)
 
 
-def _landings(lines: Linework, ends: LooseEnds, limit: Floats, partner: Ints) -> Landings:
+def _gaps_to_lines(lines: Linework, ends: LooseEnds, limit: Floats, partner: Ints) -> GapsToLines:
     """Returns for each end the nearest point within its `limit` on any line but the chain `partner`."""
     graph = lines.graph
     edges, chains = len(graph.tails), graph.chains
@@ -93,7 +93,7 @@ def _landings(lines: Linework, ends: LooseEnds, limit: Floats, partner: Ints) ->
     mileage[chains.half_edges ^ 1] = lengths.cumsum()
     mileage[chains.half_edges] = mileage[chains.half_edges ^ 1] - lengths
 
-    def allowed(end: Ints, edge: Ints, radius: Floats) -> Landings:
+    def allowed(end: Ints, edge: Ints, radius: Floats) -> GapsToLines:
         tails, heads = graph.points[graph.tails[edge]], graph.points[graph.heads[edge]]
         share, width = nearest_on(ends.points[end], tails, heads)
         along = mileage[2 * edge] * (1 - share) + mileage[2 * edge + 1] * share - mileage[ends.half_edge[end]]
@@ -101,7 +101,7 @@ def _landings(lines: Linework, ends: LooseEnds, limit: Floats, partner: Ints) ->
         kept = (width <= radius[end]) & (chain[edge] != partner[end]) & (edge != ends.edge[end])
         kept &= (chain[edge] != ends.chain[end]) | (np.abs(along) > _DETOUR * width + lines.lengths.ulp)
         kept &= ~ends.is_stub[end] | (ahead > _AHEAD * width) | (width < SMALL * ends.length[end])
-        return Landings(end[kept], edge[kept], share[kept], width[kept])
+        return GapsToLines(end[kept], edge[kept], share[kept], width[kept])
 
     # The radius grows while ends are used up, so that few have many candidates.
     found = [allowed(partner[:0], partner[:0], limit)]
@@ -118,8 +118,8 @@ def _landings(lines: Linework, ends: LooseEnds, limit: Floats, partner: Ints) ->
     return found[0]
 
 
-def _nearest(found: list[Landings]) -> Landings:
+def _nearest(found: list[GapsToLines]) -> GapsToLines:
     end, edge, share, width = (np.concatenate(column) for column in zip(*found, strict=True))
     order = np.lexsort((edge, width, end))
     best = order[changes(end[order])]
-    return Landings(end[best], edge[best], share[best], width[best])
+    return GapsToLines(end[best], edge[best], share[best], width[best])

@@ -106,11 +106,11 @@ class JoinMessages(NamedTuple):
 def _open_gaps(lines: Linework) -> _Gaps:
     graph = lines.graph
     loose = LooseEnds.of(graph)
-    pairs, landings = find_gaps(lines, loose, math.inf)
-    lines, landed = lines.with_points(landings.points(graph))
-    end, target = np.append(pairs.ends[:, 0], landings.end), np.append(loose.vertex[pairs.ends[:, 1]], landed)
-    width = np.append(pairs.width, landings.width)
-    narrow = width <= np.append(_NARROW * pairs.length, SMALL * loose.length[landings.end])
+    pairs, to_lines = find_gaps(lines, loose, math.inf)
+    lines, landed = lines.with_points(to_lines.points(graph))
+    end, target = np.append(pairs.ends[:, 0], to_lines.end), np.append(loose.vertex[pairs.ends[:, 1]], landed)
+    width = np.append(pairs.width, to_lines.width)
+    narrow = width <= np.append(_NARROW * pairs.length, SMALL * loose.length[to_lines.end])
     free = np.append((loose.far[pairs.ends] >= 0).all(axis=1), np.zeros(len(landed), np.bool_))
 
     # A line is landed on at its nearest point, so only bridges between two ends can cross anything.

@@ -29,7 +29,7 @@ from .sizes import Sizes
 _MOST_TAPER = 8
 
 
-class Cuts(NamedTuple):
+class LoopCuts(NamedTuple):
     """Holds loop cuts: the edge ring of each, and how far along that ring's edges it lies, from 0 to 1."""
 
     ring: Ints
@@ -72,19 +72,19 @@ class EdgeRings:
         extreme.at(found, self._ring, values)
         return found
 
-    def even_cuts(self, sizes: Sizes | None) -> Cuts:
+    def even_cuts(self, sizes: Sizes | None) -> LoopCuts:
         """Returns the cuts that divide each ring evenly into edges that the sizes allow."""
         if sizes is None:
-            return Cuts(self._ring[:0], np.zeros(0))
+            return LoopCuts(self._ring[:0], np.zeros(0))
         patch = self._patch
         # Along a band, an edge must leave room for the diagonal of its quad.
         is_long = self._length > np.where(self._is_level, sizes.spacing[patch], sizes.longest[patch])
         pieces = self._of_ring(np.maximum, np.where(is_long, np.ceil(self._length / sizes.spacing[patch]), 1))
         counts = np.where(self._ring == np.arange(len(patch)), pieces - 1, 0).astype(np.int64)
         ring = owners(counts)
-        return Cuts(ring, ranges(np.ones_like(counts), counts) / pieces[ring])
+        return LoopCuts(ring, ranges(np.ones_like(counts), counts) / pieces[ring])
 
-    def with_cuts_of(self, cuts: Cuts, mesh: TriMesh) -> Cuts:
+    def with_cuts_of(self, cuts: LoopCuts, mesh: TriMesh) -> LoopCuts:
         """Returns the cuts, and one more wherever the mesh has a further vertex on one of the edges."""
         points, patch = mesh.vertices.take(mesh.corners[mesh.twin < 0]), self._patch
         _, edge, share = on_edges(points.xy, points.patch, self.regions, slice(None)).nearest()
@@ -95,9 +95,9 @@ class EdgeRings:
         least = (2 * SNAP_ULPS * self._ulp[patch] / self._of_ring(np.minimum, self._length))[ring]
         is_apart = changes(ring) | (np.diff(share, prepend=0) > least)
         is_apart &= np.minimum(share, 1 - share) > least
-        return Cuts(ring[is_apart], share[is_apart])
+        return LoopCuts(ring[is_apart], share[is_apart])
 
-    def cut(self, cuts: Cuts) -> Edges:
+    def cut(self, cuts: LoopCuts) -> Edges:
         """Returns the edges divided at the cuts, and the cuts as inner edges. Rounding may cross them."""
         regions = self.regions
         if not len(cuts.ring):

@@ -20,7 +20,7 @@ class Support(IntEnum):
     """Says what a label stands on."""
 
     NONE = 0
-    PLATE = 1
+    ON_PLATE = 1
     IS_PLATE = 2  # it is the bare plate itself
 
 

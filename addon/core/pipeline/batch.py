@@ -17,10 +17,10 @@ from ..model.mesh import Mesh
 from ..model.options import Options
 from ..model.vertices import Vertices
 
-Found = dict[tuple[int, int], Mesh]  # by shape and object
+ObjectMeshes = dict[tuple[int, int], Mesh]  # by shape and object
 
 
-def batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> Found:
+def batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> ObjectMeshes:
     """Returns the meshes of one batch. `whole` has the vertices of all the batches."""
     is_all_quads = options.faces == "ALL_QUADS"
     stages = options.read(HeightOptions), options.read(MeshOptions), options.read(CushionOptions)

@@ -17,7 +17,7 @@ from ..model.mesh import Mesh
 from ..model.options import Options
 from ..reshape import ReshapeOptions, reshaped
 from ..wrap import WrapOptions, charted, flat_faces, wrapped
-from .batch import Found
+from .batch import ObjectMeshes
 from .thickness import at_any_thickness
 
 Meshes = dict[int, Mesh]
@@ -54,7 +54,7 @@ def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes 
     ]
 
 
-def _wrapped_meshes(figure: Figure, options: Options, progress: Progress) -> Found:
+def _wrapped_meshes(figure: Figure, options: Options, progress: Progress) -> ObjectMeshes:
     """Returns the meshes of a reshaped figure of one shape, on that shape's target."""
     wrap = options.read(WrapOptions)
     figure, footing = charted(figure, wrap)
@@ -63,7 +63,7 @@ def _wrapped_meshes(figure: Figure, options: Options, progress: Progress) -> Fou
     return {key: wrapped(mesh, footing, wrap) for key, mesh in flat.items()}
 
 
-def _flat_meshes(figure: Figure, options: Options, progress: Progress) -> Found:
+def _flat_meshes(figure: Figure, options: Options, progress: Progress) -> ObjectMeshes:
     """Returns the meshes of a reshaped figure on its planes, which are the caller's to change."""
     meshes = at_any_thickness(figure.bare(), options, progress)
     if active_cache().limit:

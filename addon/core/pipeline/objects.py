@@ -12,10 +12,10 @@ from ..model.figure import Figure
 from ..model.options import Options
 from ..model.vertices import Vertices
 from ..reshape import by_object
-from .batch import Found, batch_meshes
+from .batch import ObjectMeshes, batch_meshes
 
 
-def object_meshes(figure: Figure, options: Options, progress: Progress) -> Found:
+def object_meshes(figure: Figure, options: Options, progress: Progress) -> ObjectMeshes:
     """Returns the mesh of each object of each shape."""
     if options.inflate:  # one cushion spans all the objects, and is cut into them once it has its heights
         return built_meshes(figure, figure.regions.vertices, options, progress)
@@ -28,10 +28,10 @@ def object_meshes(figure: Figure, options: Options, progress: Progress) -> Found
     return {(owner.item(index), number): mesh for (index, number), mesh in found.items()}
 
 
-def built_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> Found:
+def built_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> ObjectMeshes:
     """Returns the meshes of a figure that is taken apart as far as it may be. Its shapes span `whole`."""
     figure = replace(figure, labels=with_thicknesses(figure.labels, options.read(HeightOptions)))
-    meshes: Found = {}
+    meshes: ObjectMeshes = {}
     done = 0
     for batch, is_cut in mesh_batches(figure, options):
         start, done = done, done + len(batch.regions.tails)

@@ -12,17 +12,17 @@ from ..base.cache import active_cache, cached, key_of
 from ..base.progress import Progress
 from ..batching import checked_counts
 from ..finish import uv_frames
-from ..glyphs import Glyph, Original, copied, figure_of, is_level_text, original_of, typeset
+from ..glyphs import Glyph, Original, copied, glyph_figure, is_level_text, original_of, typeset
 from ..heights import HeightOptions, with_thicknesses
 from ..model.errors import OutlineError
 from ..model.figure import Figure
 from ..model.memory import has_room_for_cushions
 from ..model.options import Options
-from .batch import Found
+from .batch import ObjectMeshes
 from .objects import built_meshes, object_meshes
 
 
-def with_texts_as_glyphs(figure: Figure, options: Options, progress: Progress) -> Found:
+def with_texts_as_glyphs(figure: Figure, options: Options, progress: Progress) -> ObjectMeshes:
     """Returns the meshes of a reshaped figure, with its texts made of copies of their glyphs."""
     # These options have a plate, a size or a budget of points that all the glyphs must share.
     is_shared = options.base or options.has_target or options.min_angle or options.faces == "ALL_QUADS"
@@ -46,7 +46,7 @@ def with_texts_as_glyphs(figure: Figure, options: Options, progress: Progress) -
     return object_meshes(figure, options, progress)
 
 
-def _text_meshes(figure: Figure, options: Options, progress: Progress) -> Found:
+def _text_meshes(figure: Figure, options: Options, progress: Progress) -> ObjectMeshes:
     text, planes = cached(typeset, figure.regions, figure.labels), figure.planes
     originals = _originals(text.glyphs, options, progress)
     patch, frames = planes.shape.searchsorted(text.shape), uv_frames(figure.regions.vertices, options.uv)
@@ -64,7 +64,7 @@ def _originals(glyphs: list[Glyph], options: Options, progress: Progress) -> lis
     cache, of_options, fits = active_cache(), key_of(options) or b"", options.uv == "FIT"
     originals = [cache.get(each.key + of_options) for each in glyphs]
     if missing := [index for index, each in enumerate(originals) if each is None]:
-        figure, whole = cached(figure_of, [glyphs[index] for index in missing])
+        figure, whole = cached(glyph_figure, [glyphs[index] for index in missing])
         meshes = built_meshes(figure, whole, replace(options, uv="WORLD") if fits else options, progress)
         for shape, index in enumerate(missing):
             glyph = glyphs[index]

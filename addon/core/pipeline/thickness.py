@@ -13,14 +13,14 @@ from ..heights import HeightOptions
 from ..model.errors import OutlineError
 from ..model.figure import Figure
 from ..model.options import Options
-from .batch import Found
+from .batch import ObjectMeshes
 from .texts import with_texts_as_glyphs
 
 _THINNEST = 1e-3  # of the coordinates, for a wall, or of the thickness, for a bevel: far over their rounding
 _MOST_STRETCH = 8  # of a wall. Normals are stored in frames that turn a little with its diagonals
 
 
-def at_any_thickness(figure: Figure, options: Options, progress: Progress) -> Found:
+def at_any_thickness(figure: Figure, options: Options, progress: Progress) -> ObjectMeshes:
     """Returns the meshes of a reshaped figure, from those of an earlier thickness if they are cached."""
     if active_cache().limit and _only_has_walls_to_stretch(figure, options):
         built = _as_built(options)

@@ -65,7 +65,7 @@ def _labels(old: Labels, base: float) -> Labels:
     new.material[is_plate] = new.object[is_plate] = new.floor[is_plate] = 0
     new.thickness[is_plate], new.uv_map[is_plate] = base, np.nan
     floats = new.floor > 0
-    new.support[is_plate], new.support[is_over & ~floats] = Support.IS_PLATE, Support.PLATE
+    new.support[is_plate], new.support[is_over & ~floats] = Support.IS_PLATE, Support.ON_PLATE
     lowest = np.where(is_over & floats, PLATE, EMPTY)
     return new._replace(under=np.where(is_plate | (new.under == EMPTY), lowest, 2 * new.under + 2 - is_over))
 

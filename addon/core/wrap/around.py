@@ -15,17 +15,17 @@ from ..base.halfedges import following, half_edges_of, heads_of
 from ..base.keys import pack
 from ..base.vectors import crosses, norms
 from .chart import Chart, are_upright, areas_of, box_round, reach_into
+from .faces import Cuts, Faces, split
 from .faults import NO_SIDE, OVERLAPS
 from .frame import Frame
 from .landing import Landing, landing_of
-from .pieces import Cuts, Pieces, split
 from .surface import Surface, faces_within, sheets_of
 
 _UPRIGHT = 0.1  # the least of a face's normal that points away from the axis, or towards it
 _OFF_CENTRE = 0.3  # radii by which the target's origin may be off its middle, and still be on its axis
 _MOST_TURNS = 16  # of a strip that winds up the target
 _TOO_LONG = 1.01  # a label this much longer than a turn still closes: a 16-gon is 0.6% short of its circle
-_SEAM = 4e-5  # of a turn: the gap between the ends of a closed label, which keeps them distinct in float32
+_END_GAP = 4e-5  # of a turn: the gap between the ends of a closed label, which keeps them distinct in float32
 _ZIGZAG = 1e-4  # of the size: how far a straight line may be pushed aside where it crosses a tapered face
 _MOST_STRETCH, _SPECK = 5.0, 1e-3  # either way; and the share of the size under which that does not count
 _MOST_SLICES, _MOST_SLICING, _MANY_SLICES = 200, 7, 30_000  # of one edge; rounds; and in all
@@ -86,8 +86,8 @@ def label_chart(frame: Frame, outline: XY) -> Chart:
     ruler, size = _ruler(plan, height), float(np.ptp(box, axis=0).max())
     if (turns := np.ptp(lengths.real) / ruler.turn) > _MOST_TURNS:
         raise frame.error(OVERLAPS)
-    if 1 - _SEAM < turns < _TOO_LONG:
-        ruler = ruler._replace(along=ruler.along * turns / (1 - _SEAM))
+    if 1 - _END_GAP < turns < _TOO_LONG:
+        ruler = ruler._replace(along=ruler.along * turns / (1 - _END_GAP))
 
     pieces, points, noise = _sliced(surface, parent, view, ruler, box)
     parent, vertex, weights = pieces.face, pieces.corners, pieces.values if noise else None
@@ -225,7 +225,7 @@ def _keep_their_shape(plan: XY, height: Floats, xy: XY, size: float) -> Bools:
 
 def _sliced(
     surface: Surface, parent: Ints, view: _View, ruler: _Ruler, box: Floats
-) -> tuple[Pieces, Floats, float]:
+) -> tuple[Faces, Floats, float]:
     """Returns the triangles under the box in slices, their points, and how far they push a line aside.
 
     A cup's face is a trapezoid and its chart a rectangle, so its two triangles are stretched unlike, and a
@@ -234,7 +234,7 @@ def _sliced(
     points, corners = surface.points, surface.corners[half_edges_of(parent)]
     weights, starts = np.tile(np.eye(3), (len(parent), 1)), 3 * np.arange(len(parent) + 1)
     pieces, zigzag = (
-        Pieces(corners, starts, parent, weights, 0 * corners),
+        Faces(corners, starts, parent, weights, 0 * corners),
         _ZIGZAG * np.ptp(box, axis=0).max(),
     )
     for attempt in range(_MOST_SLICING):
@@ -263,7 +263,7 @@ def _errors(ruler: _Ruler, plan: XY, height: Floats) -> tuple[Floats, Floats]:
     ).reshape(-1, 3)
 
 
-def _divided(pieces: Pieces, points: Floats, counts: Ints, squash: float) -> tuple[Pieces, Floats]:
+def _divided(pieces: Faces, points: Floats, counts: Ints, squash: float) -> tuple[Faces, Floats]:
     """Returns the triangles with each half-edge in so many equal parts at least, and their points.
 
     In choosing which points to join, level distances are multiplied by `squash`.

@@ -15,8 +15,8 @@ from ..polygons import face_triangles, fans
 from .bend import Bent
 from .chart import Chart
 from .deliver import turned_over
+from .faces import reversed_corners
 from .hole import Hole
-from .pieces import reversed_corners
 from .surface import blended, corners_of
 
 

@@ -13,7 +13,7 @@ from ..base.vectors import crosses, dots, unit
 from ..model.limits import CORNER
 from .chart import Chart, Crossings, Places
 from .directions import corner_normals, rising_directions, tangents
-from .pieces import Pieces
+from .faces import Faces
 from .surface import blended
 
 
@@ -93,7 +93,7 @@ class Bend(NamedTuple):
         """
         return points @ (self.chart.frame.axes.T * [1e3, 1e3, 1]) if self.is_projection else points
 
-    def normals(self, vertices: Bent, faces: Pieces, flat: Floats) -> Floats:
+    def normals(self, vertices: Bent, faces: Faces, flat: Floats) -> Floats:
         """Returns the (c, 3) float32 normals in space, from those that the corners have in flat space."""
         table, places = self._frames(), vertices.places
         frames = blended(table, places.corners, places.weights.astype(np.float32)).take(faces.corners, axis=0)
@@ -113,7 +113,7 @@ class Bend(NamedTuple):
         along = tangents(chart, normals)
         return np.hstack([along, crosses(normals, along), normals]).astype(np.float32)
 
-    def _keep_creases(self, frames: Floats, table: Floats, vertices: Bent, faces: Pieces) -> None:
+    def _keep_creases(self, frames: Floats, table: Floats, vertices: Bent, faces: Faces) -> None:
         """Gives each corner that lies on a crease the frame of its own face's side of it."""
         xy, sizes = vertices.xy[faces.corners], faces.sizes
         middles = (np.add.reduceat(xy, faces.starts[:-1]) / sizes)[owners(sizes)]

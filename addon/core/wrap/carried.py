@@ -13,19 +13,19 @@ from ..base.vectors import facing_outward, norms, ring_areas
 from ..model.mesh import Domain, Mesh
 from ..polygons import fans
 from .bend import Bend, Bent
-from .pieces import UNCHECKED, Pieces
+from .faces import UNCHECKED, Faces
 
 # The bit that marks each kind of edge. A vertex group takes in the new vertices between its members.
 _MARKS = {"seams": 4, "creases": 8, "on_rim": 16, "on_line": 32}
 
 
-def pieces_of(flat: Mesh) -> Pieces:
+def faces_of(flat: Mesh) -> Faces:
     """Returns the faces, whose values are each corner's normal and then any UVs."""
     corners, count = flat.corners.astype(np.int64), len(flat.face_starts) - 1
     normals = np.broadcast_to([0, 0, 1], (len(corners), 3)) if flat.normals is None else flat.normals
     values = np.hstack([normals] if flat.uvs is None else [normals, flat.uvs]).astype(np.float32)
     marks = np.full(len(corners), UNCHECKED)
-    faces = Pieces(corners, flat.face_starts.astype(np.int64), np.arange(count), values, marks)
+    faces = Faces(corners, flat.face_starts.astype(np.int64), np.arange(count), values, marks)
     heads = faces.heads
     for name, domain, given in flat.attributes():
         if name in _MARKS and domain is Domain.EDGE:
@@ -38,14 +38,14 @@ def pieces_of(flat: Mesh) -> Pieces:
     return faces
 
 
-def plan_areas(faces: Pieces, flat: Floats) -> Floats:
+def plan_areas(faces: Faces, flat: Floats) -> Floats:
     """Returns the area of each face as it is seen from the front, negative for one that is turned away."""
     xy = flat[:, 0].astype(np.float64) + 1j * flat[:, 1]
     first = xy[faces.corners[faces.starts[:-1]]].repeat(faces.sizes)
     return ring_areas(xy[faces.corners] - first, faces.starts)
 
 
-def _along_rims(faces: Pieces, flat: Floats) -> Bools:
+def _along_rims(faces: Faces, flat: Floats) -> Bools:
     """Returns whether each corner's edge lacks a like face on one side: two fronts, or two backs."""
     edge = faces.edges(np.arange(len(faces.corners)))[0]
     is_along: Bools = (
@@ -54,7 +54,7 @@ def _along_rims(faces: Pieces, flat: Floats) -> Bools:
     return is_along
 
 
-def mesh_of(flat: Mesh, faces: Pieces, vertices: Bent, bend: Bend) -> Mesh:
+def mesh_of(flat: Mesh, faces: Faces, vertices: Bent, bend: Bend) -> Mesh:
     """Returns the mesh of these pieces of the flat one, with its vertices in space."""
     frame, added = bend.chart.frame, len(vertices.flat) - len(flat.vertices)
     attributes: dict[str, Any] = {}

@@ -10,8 +10,8 @@ import numpy as np
 from ..base.arrays import Floats, changes, where
 from ..base.vectors import SLANT, norms, unit
 from ..model.mesh import Domain, Mesh
+from .faces import reversed_corners
 from .frame import Frame
-from .pieces import reversed_corners
 
 
 def delivered(mesh: Mesh, frame: Frame, ulp: float) -> Mesh:

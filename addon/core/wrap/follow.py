@@ -15,8 +15,8 @@ from ..model.limits import MAX_ISLAND_VERTICES
 from ..search.buckets import PlaneTriangles
 from .bend import Bend, Bent
 from .chart import areas_of
+from .faces import UNCHECKED, Cuts, Faces, split, with_centres
 from .faults import TOO_MANY
-from .pieces import UNCHECKED, Cuts, Pieces, split, with_centres
 from .surface import blended
 
 _MOST_ROUNDS = 40  # each about halves the faces that are left, and a dozen is usual
@@ -29,9 +29,9 @@ _NOISY = 2.5  # times its noise, by which a line may stray sideways on a chart w
 _INSIDE = 1.5  # tolerances by which the inside of a face may stray: on a ball, 4/3 of what its edges do
 
 
-def followed(faces: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Pieces, Bent]:
+def followed(faces: Faces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Faces, Bent]:
     """Returns triangles that follow the surface, of faces whose `UNCHECKED` edges may not."""
-    done: list[Pieces] = []
+    done: list[Faces] = []
     for _ in range(_MOST_ROUNDS):
         faces, vertices = _with_sound_edges(faces, vertices, bend, tolerance)
         peaked, weights = _peaks(faces, vertices, bend, _INSIDE * tolerance)
@@ -42,17 +42,17 @@ def followed(faces: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tup
         centres = bend.bent(blended(vertices.flat, faces.corners.reshape(-1, 3), weights))
         faces = with_centres(faces, len(vertices.flat) + np.arange(len(peaked)), weights)
         vertices = vertices.extended(centres)
-    return Pieces.joined([*done, faces]), vertices
+    return Faces.joined([*done, faces]), vertices
 
 
 def cut_at(
-    faces: Pieces,
+    faces: Faces,
     vertices: Bent,
     bend: Bend,
     corners: Ints,
     edges: tuple[Ints, Ints, Ints],
     cuts: tuple[Ints, Floats],
-) -> tuple[Pieces, Bent]:
+) -> tuple[Faces, Bent]:
     """Returns triangles of the faces, with a vertex at each cut: one of the `edges`, and a share of it."""
     (edge, tails, heads), (owner, along) = edges, cuts
     if len(vertices.flat) + len(owner) > MAX_ISLAND_VERTICES:
@@ -63,8 +63,8 @@ def cut_at(
     return split(faces, corners, edge, new, bend.heeded(vertices.flat)), vertices
 
 
-def _with_sound_edges(faces: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Pieces, Bent]:
-    done: list[Pieces] = []
+def _with_sound_edges(faces: Faces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Faces, Bent]:
+    done: list[Faces] = []
     counts: list[int] = []
     for later in range(_MOST_ROUNDS):
         corners = where(faces.marks & UNCHECKED > 0)
@@ -82,7 +82,7 @@ def _with_sound_edges(faces: Pieces, vertices: Bent, bend: Bend, tolerance: floa
         done.append(faces.take(where(~is_open)))
         if not len((faces := faces.take(where(is_open))).face):
             break
-    return Pieces.joined([*done, faces]), vertices
+    return Faces.joined([*done, faces]), vertices
 
 
 def needed_cuts(
@@ -145,7 +145,7 @@ def _corners_of_polylines(
     return is_kept
 
 
-def _peaks(triangles: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Ints, Floats]:
+def _peaks(triangles: Faces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Ints, Floats]:
     """Returns the triangles that pass over or under a vertex of the chart, and the weights of the worst."""
     chart, ends = bend.chart, triangles.corners.reshape(-1, 3)
     corners = half_edges_of(bend.under)

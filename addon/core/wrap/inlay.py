@@ -15,8 +15,8 @@ from ..model.mesh import Mesh
 from .bend import Bend, Bent
 from .carried import mesh_of
 from .directions import miters
+from .faces import UNCHECKED, Cuts, Faces, split
 from .faults import ONE_PART
-from .pieces import UNCHECKED, Cuts, Pieces, split
 
 _GAP_ULPS = 6  # between an inlay and its cut, so that a slicer keeps their vertices apart
 _LONGEST_MITER = 10.0  # gaps by which the tip of a sharp corner may draw back
@@ -28,14 +28,14 @@ class Inlay(NamedTuple):
     They are split together, so that the cut and each of the solids fit each other exactly.
     """
 
-    faces: Pieces
+    faces: Faces
     # These two have a row for each face, and then one more for the other side of each wall.
     origin: Ints  # the flat solid's that it is or that it hangs from
     solid: Ints  # all 0 if the walls would not close every colour
     is_back: Bools  # for each of the flat solid's faces. The back is what shows
 
     @classmethod
-    def of(cls, faces: Pieces, flat: Floats, materials: Ints, is_back: Bools) -> Inlay:
+    def of(cls, faces: Faces, flat: Floats, materials: Ints, is_back: Bools) -> Inlay:
         """Returns the inlay of a closed solid that has these flat vertices."""
         face, every = faces.face.repeat(faces.sizes), np.arange(len(faces.face))
         one, other = faces.edges(np.arange(len(face)))[0].argsort(kind="stable").reshape(-1, 2).T
@@ -51,7 +51,7 @@ class Inlay(NamedTuple):
                 tails[walled], heads[walled], flat, by_height, bottom, level, faces.values.shape[1]
             )
             origin = np.concatenate([every, face[one[walled]][walls.face], face[other[walled]][walls.face]])
-            whole = Pieces.joined([faces, walls, _from_behind(walls)])
+            whole = Faces.joined([faces, walls, _from_behind(walls)])
         else:
             whole, origin = faces, every
         if _is_closed(_own_vertices(whole, materials[origin])[0], whole.starts):
@@ -59,10 +59,10 @@ class Inlay(NamedTuple):
             return cls(whole.take(once)._replace(face=once), origin, materials[origin], is_back)
         return cls(faces, every, 0 * every, is_back)
 
-    def with_cut(self, flat: Mesh, pieces: Pieces, vertices: Bent, bend: Bend) -> tuple[Mesh, Bent]:
+    def with_cut(self, flat: Mesh, pieces: Faces, vertices: Bent, bend: Bend) -> tuple[Mesh, Bent]:
         """Returns the lining of the cut and the solids in it, and their vertices, from pieces of `faces`."""
         behind = _from_behind(pieces.take(where(pieces.face >= len(self.is_back))))
-        pieces = Pieces.joined(
+        pieces = Faces.joined(
             [pieces, behind._replace(face=behind.face + len(self.origin) - len(self.faces.face))]
         )
         is_own = pieces.face < len(self.is_back)
@@ -72,7 +72,7 @@ class Inlay(NamedTuple):
         gap = _GAP_ULPS * bend.chart.frame.ulp(vertices.points)
         solids, cut = pieces._replace(corners=corners), pieces.take(where(is_own & ~is_top))
         copies = copies._replace(points=copies.points + gap * _inward(solids, copies.points, is_top))
-        faces = Pieces.joined(
+        faces = Faces.joined(
             [cut, _facing_out(solids._replace(corners=corners + len(vertices.flat)), is_top)]
         )
         vertices = vertices.extended(copies)
@@ -90,14 +90,14 @@ class Inlay(NamedTuple):
 
 def _walls(
     tails: Ints, heads: Ints, flat: Floats, by_height: Ints, bottom: Ints, level: Ints, width: int
-) -> Pieces:
+) -> Faces:
     """Returns triangles under each edge down to the back, with the vertices that lie under its ends."""
     ends = np.stack([heads, tails, by_height[bottom[tails]], by_height[bottom[heads]]], axis=1)
     is_distinct = ends != np.roll(ends, -1, axis=1)
     sizes, along = is_distinct.sum(axis=1), flat[heads] - flat[tails]
     values = np.zeros((sizes.sum(), width), np.float32)
     values[:, :3] = unit(crosses(along, np.array([0.0, 0, 1]))).repeat(sizes, axis=0)
-    walls = Pieces(
+    walls = Faces(
         ends[is_distinct], starts_of(sizes), np.arange(len(ends)), values, np.zeros(len(values), np.int64)
     )
     upright = where(bottom[walls.corners] == bottom[walls.heads])
@@ -111,11 +111,11 @@ def _walls(
     return walls._replace(marks=walls.marks | UNCHECKED)
 
 
-def _from_behind(walls: Pieces) -> Pieces:
+def _from_behind(walls: Faces) -> Faces:
     return walls._replace(values=-walls.values).turned_over()
 
 
-def _own_vertices(faces: Pieces, materials: Ints) -> tuple[Ints, Ints]:
+def _own_vertices(faces: Faces, materials: Ints) -> tuple[Ints, Ints]:
     """Returns a vertex for each fan of corners of one material, and one corner of each.
 
     Where a colour touches itself, four of its walls meet in an upright edge, and that joins none of them.
@@ -135,7 +135,7 @@ def _is_closed(vertex: Ints, starts: Ints) -> bool:
     return bool((edges == opposite).all() and np.diff(edges).all())
 
 
-def _inward(faces: Pieces, points: Floats, is_top: Bools) -> Floats:
+def _inward(faces: Faces, points: Floats, is_top: Bools) -> Floats:
     """Returns the step that takes each vertex 1 into the cut that its faces line. The top stays flush."""
     points, onward = points.take(faces.corners, axis=0), ring_successors(faces.starts)
     after = unit(points[onward] - points)
@@ -144,7 +144,7 @@ def _inward(faces: Pieces, points: Floats, is_top: Bools) -> Floats:
     return miters(faces.corners, normals.repeat(faces.sizes, axis=0), angles, _LONGEST_MITER)
 
 
-def _facing_out(faces: Pieces, is_top: Bools) -> Pieces:
+def _facing_out(faces: Faces, is_top: Bools) -> Faces:
     """Returns the faces of a cut turned over, as those of what fills it. Its top reads as a front."""
     values, top = faces.values.copy(), where(is_top.repeat(faces.sizes))
     values[:, :3] *= -1

@@ -8,8 +8,8 @@ from ..base.arrays import Bools, Floats, where
 from ..base.connectivity import components
 from ..base.vectors import unit
 from .bend import Bend, Bent
+from .faces import Faces
 from .follow import needed_cuts
-from .pieces import Pieces
 from .surface import blended
 
 # A loop cannot follow a crease, and only narrows the corner that it cuts, so the quads multiply only so far.
@@ -17,7 +17,7 @@ _GROWTH, _FEW, _MANY = 16, 8_000, 120_000
 _MOST_ROUNDS = 12
 
 
-def with_loop_cuts(quads: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Pieces, Bent]:
+def with_loop_cuts(quads: Faces, vertices: Bent, bend: Bend, tolerance: float) -> tuple[Faces, Bent]:
     """Returns the quads with each edge ring halved until it follows the surface within the tolerance."""
     most = np.clip(_GROWTH * len(quads.face), _FEW, _MANY)
     for _ in range(_MOST_ROUNDS):
@@ -33,7 +33,7 @@ def with_loop_cuts(quads: Pieces, vertices: Bent, bend: Bend, tolerance: float) 
     return quads, vertices
 
 
-def lifted_clear(quads: Pieces, vertices: Bent, bend: Bend, tolerance: float) -> Bent:
+def lifted_clear(quads: Faces, vertices: Bent, bend: Bend, tolerance: float) -> Bent:
     """Returns the vertices of a decal, raised by as much as its edges still stray past the tolerance."""
     (_, tails, heads), stray = quads.edges(np.arange(len(quads.corners))), tolerance
     while len(cut := needed_cuts(vertices, bend, tails, heads, stray)[0]):
@@ -42,7 +42,7 @@ def lifted_clear(quads: Pieces, vertices: Bent, bend: Bend, tolerance: float) ->
     return vertices._replace(points=vertices.points + 2 * (stray - tolerance) * rising)
 
 
-def _halved(quads: Pieces, vertices: Bent, bend: Bend, is_cut: Bools) -> tuple[Pieces, Bent]:
+def _halved(quads: Faces, vertices: Bent, bend: Bend, is_cut: Bools) -> tuple[Faces, Bent]:
     """Returns the quads cut across their first and their second pair of sides, where (q, 2) `is_cut`."""
     # Each quad becomes a grid of 3 by 3 points, of which it uses those on the sides that are cut.
     corners = where(np.tile(is_cut, 2).ravel())
@@ -65,7 +65,7 @@ def _halved(quads: Pieces, vertices: Bent, bend: Bend, is_cut: Bools) -> tuple[P
     )
     values = weights @ quads.values.reshape(len(ends), 4, -1)[quad]
     marks = quads.marks.reshape(-1, 4)[quad] * np.stack([row == 0, right == 2, top == 2, column == 0], axis=1)
-    halves = Pieces(
+    halves = Faces(
         grid[quad[:, None], 3 * y + x].ravel(),
         4 * np.arange(len(quad) + 1),
         quads.face[quad],

@@ -11,19 +11,19 @@ from ..base.keys import pack
 from ..model.mesh import Mesh
 from .assemble import with_target
 from .bend import Bend, Bent
-from .carried import mesh_of, pieces_of, plan_areas
+from .carried import faces_of, mesh_of, plan_areas
 from .collisions import check_clear
+from .faces import FIXED, Faces, in_order
 from .follow import cut_at, followed, needed_cuts
 from .hole import Hole, hole_for
 from .inlay import Inlay
 from .options import WrapOptions
-from .pieces import FIXED, Pieces, in_order
 from .slivers import without_overturned
 
 
 def merged(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Mesh:
     """Returns the target with the flat mesh in place of what that covers, with its vertices in space."""
-    faces, points = pieces_of(flat), flat.vertices.astype(np.float64)
+    faces, points = faces_of(flat), flat.vertices.astype(np.float64)
     is_back = _are_on_the_plane(faces, points)
     rim = _rim(faces, is_back, flat.is_solid)
     points[rim[0], 2] = 0
@@ -52,7 +52,7 @@ def merged(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Me
     )
 
 
-def _are_on_the_plane(faces: Pieces, flat: Floats) -> Bools:
+def _are_on_the_plane(faces: Faces, flat: Floats) -> Bools:
     """Returns which faces lie on the target: a solid's back, or all of a sheet."""
     z = flat[:, 2]
     hair = min(z.max() / 16, 1e-5 * np.ptp(flat))  # by which vertices that coincide have been parted
@@ -60,7 +60,7 @@ def _are_on_the_plane(faces: Pieces, flat: Floats) -> Bools:
     return is_low & (plan_areas(faces, flat) < 0) if z.any() else is_low
 
 
-def _rim(faces: Pieces, is_back: Bools, is_solid: bool) -> tuple[Ints, Ints]:
+def _rim(faces: Faces, is_back: Bools, is_solid: bool) -> tuple[Ints, Ints]:
     """Returns the tails and heads of the edges round these faces, with the footprint on their left."""
     corners = where(is_back.repeat(faces.sizes))
     edge = faces.edges(corners)[0]
@@ -70,8 +70,8 @@ def _rim(faces: Pieces, is_back: Bools, is_solid: bool) -> tuple[Ints, Ints]:
 
 
 def _cut_along(
-    faces: Pieces, vertices: Bent, bend: Bend, rim: tuple[Ints, Ints], hole: Hole, tolerance: float
-) -> tuple[Pieces, Bent, Ints]:
+    faces: Faces, vertices: Bent, bend: Bend, rim: tuple[Ints, Ints], hole: Hole, tolerance: float
+) -> tuple[Faces, Bent, Ints]:
     """Returns triangles that have the hole's rim, their vertices, and the node of each vertex or -1."""
     # The other edges are cut in the same round, so that a wall's top and foot are joined like to like.
     corners = np.arange(len(faces.corners))

@@ -16,9 +16,10 @@ from ..model.mesh import Mesh
 from ..model.regions import Regions
 from .around import label_chart
 from .bend import Bend
-from .carried import mesh_of, pieces_of
+from .carried import faces_of, mesh_of
 from .chart import Chart, box_round
 from .deliver import delivered
+from .faces import in_order
 from .follow import followed
 from .footprint import under
 from .frame import Frame, laid_flat
@@ -27,7 +28,6 @@ from .loop_cuts import lifted_clear, with_loop_cuts
 from .merge import merged
 from .options import WrapOptions
 from .overhang import on_chart
-from .pieces import in_order
 from .project import projection_chart
 from .slivers import without_overturned
 from .unfold import sticker_chart
@@ -130,7 +130,7 @@ def wrapped(flat: Mesh, footing: Footing, options: WrapOptions) -> Mesh:
 def _alone(flat: Mesh, bend: Bend, tolerance: float, options: WrapOptions) -> Mesh:
     """Returns the flat mesh on the target and apart from it, with its vertices in space."""
     guide = bend.levelled() if options.inflate else bend
-    faces, vertices = pieces_of(flat), guide.bent(flat.vertices.astype(np.float64))
+    faces, vertices = faces_of(flat), guide.bent(flat.vertices.astype(np.float64))
     if options.faces == "ALL_QUADS" and (faces.sizes == 4).all():
         faces, vertices = with_loop_cuts(faces, vertices, guide, _QUADS_SLACK * tolerance)
         vertices = vertices if flat.is_solid else lifted_clear(faces, vertices, bend, tolerance)

@@ -9,14 +9,14 @@ from ..base.halfedges import following, others, preceding
 from ..base.keys import edge_keys
 from ..base.vectors import crosses, dots, norms
 from .bend import Bend, Bent
+from .faces import FIXED, Faces
 from .follow import cut_at
-from .pieces import FIXED, Pieces
 from .surface import twins_of
 
 _MOST_ROUNDS = 12  # a mended sliver may overturn the next one
 
 
-def without_overturned(triangles: Pieces, vertices: Bent, bend: Bend) -> tuple[Pieces, Bent]:
+def without_overturned(triangles: Faces, vertices: Bent, bend: Bend) -> tuple[Faces, Bent]:
     """Returns the triangles with the long side of each such sliver flipped or, at a crease or a seam, cut."""
     best = len(sides := _long_sides(triangles, vertices, bend)), triangles, vertices
     for _ in range(_MOST_ROUNDS):
@@ -37,7 +37,7 @@ def without_overturned(triangles: Pieces, vertices: Bent, bend: Bend) -> tuple[P
     return best[1:]
 
 
-def _long_sides(triangles: Pieces, vertices: Bent, bend: Bend) -> Ints:
+def _long_sides(triangles: Faces, vertices: Bent, bend: Bend) -> Ints:
     """Returns the longest side of each overturned triangle, but for walls and the like."""
     ends, xy = triangles.corners.reshape(-1, 3).T, vertices.xy
     a, b, c = (vertices.points.take(each, axis=0) for each in ends)
@@ -53,7 +53,7 @@ def _long_sides(triangles: Pieces, vertices: Bent, bend: Bend) -> Ints:
     return free
 
 
-def _flipped(triangles: Pieces, sides: Ints, twins: Ints) -> Pieces | None:
+def _flipped(triangles: Faces, sides: Ints, twins: Ints) -> Faces | None:
     """Returns the triangles with as many of these edges flipped as share no triangle, or else None."""
     corners, values, marks = triangles.corners.copy(), triangles.values.copy(), triangles.marks.copy()
     new = edge_keys(corners[preceding(sides)], corners[preceding(twins)])
@@ -67,10 +67,10 @@ def _flipped(triangles: Pieces, sides: Ints, twins: Ints) -> Pieces | None:
     marks[edges], marks[after] = triangles.marks[beyond], 0
     face = triangles.face.copy()
     face[sides[chosen] // 3] = face[twins[chosen] // 3]
-    return Pieces(corners, triangles.starts, face, values, marks)
+    return Faces(corners, triangles.starts, face, values, marks)
 
 
-def _cut(triangles: Pieces, vertices: Bent, bend: Bend, sides: Ints) -> tuple[Pieces, Bent]:
+def _cut(triangles: Faces, vertices: Bent, bend: Bend, sides: Ints) -> tuple[Faces, Bent]:
     """Returns the triangles with a vertex on each of these sides, at the foot of the corner that faces it."""
     ends = triangles.corners[sides], triangles.corners[following(sides)]
     sample = dense_ids(edge_keys(*ends))[1]
@@ -83,4 +83,4 @@ def _cut(triangles: Pieces, vertices: Bent, bend: Bend, sides: Ints) -> tuple[Pi
     changed, corners = triangles.take(where(is_changed)), where(is_cut[is_changed.repeat(3)])
     cuts = np.arange(len(along)), along
     changed, vertices = cut_at(changed, vertices, bend, corners, changed.edges(corners), cuts)
-    return Pieces.joined([triangles.take(where(~is_changed)), changed]), vertices
+    return Faces.joined([triangles.take(where(~is_changed)), changed]), vertices

@@ -19,7 +19,7 @@ from ...base.arrays import (
 )
 from ...base.keys import edge_keys, pack
 from ...skeleton.slabs import NO_SLAB, Slabs
-from .graph import Graph, Points
+from .graph import SkeletonGraph, SkeletonPoints
 from .levels import Levels
 from .weld import weld
 
@@ -36,8 +36,8 @@ class FaceEdges(NamedTuple):
 
 
 def sliced(
-    graph: Graph, slabs: Slabs, levels: Levels, radius: Floats, rim_points: int
-) -> tuple[Points, list[FaceEdges]]:
+    graph: SkeletonGraph, slabs: Slabs, levels: Levels, radius: Floats, rim_points: int
+) -> tuple[SkeletonPoints, list[FaceEdges]]:
     """Returns the points with the cuts added, the contours from cut to cut, and the pieces of the arcs."""
     points, tails, heads, cell = graph
     climb = points.depth[heads] - points.depth[tails]
@@ -86,7 +86,9 @@ def sliced(
     return points, [across, pieces]
 
 
-def _contours(points: Points, cut: Ints, level: Ints, slab: Ints, rises: Bools, slabs: Slabs) -> FaceEdges:
+def _contours(
+    points: SkeletonPoints, cut: Ints, level: Ints, slab: Ints, rises: Bools, slabs: Slabs
+) -> FaceEdges:
     """Returns the contours across each cell, from where its side comes down to where it next goes up."""
     group = dense_ids(pack(level, slab))[0]
     order = group.argsort(kind="stable")

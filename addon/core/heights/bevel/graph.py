@@ -14,7 +14,7 @@ from .levels import Levels
 from .weld import merged_apexes, weld
 
 
-class Points(NamedTuple):
+class SkeletonPoints(NamedTuple):
     """Holds the rims' vertices, then the new points."""
 
     xy: XY
@@ -22,15 +22,15 @@ class Points(NamedTuple):
     lift: Floats  # off the plane, where the outline is not quite flat
     patch: Ints
 
-    def extended(self, xy: XY, depth: Floats, lift: Floats, patch: Ints) -> Points:
+    def extended(self, xy: XY, depth: Floats, lift: Floats, patch: Ints) -> SkeletonPoints:
         """Returns these points followed by the given ones."""
-        return Points._make(map(np.append, self, (xy, depth, lift, patch)))
+        return SkeletonPoints._make(map(np.append, self, (xy, depth, lift, patch)))
 
 
-class Graph(NamedTuple):
+class SkeletonGraph(NamedTuple):
     """Holds the skeleton graph: the sides of the cells, as arcs between points."""
 
-    points: Points
+    points: SkeletonPoints
     tails: Ints  # (arcs,)
     heads: Ints
     cell: Ints  # (arcs,) on the left: twice its slab, plus 1 for a wedge that is cut off from it
@@ -38,7 +38,7 @@ class Graph(NamedTuple):
 
 def graph_of(
     vertices: Vertices, origin: Ints, slabs: Slabs, arcs: Arcs, levels: Levels, radius: Floats
-) -> Graph:
+) -> SkeletonGraph:
     """Returns the arcs with their ends welded to within each patch's `radius`. `origin` is per slab."""
     slab, u = np.tile(arcs.slab, 2), np.append(arcs.tail_u, arcs.head_u)
     depth, patch, length = np.append(arcs.tail_depth, arcs.head_depth), slabs.patch[slab], slabs.length[slab]
@@ -53,6 +53,6 @@ def graph_of(
     first, last = lift[origin[slab[kept]]], lift[origin[slabs.following[slab[kept]]]]
     share = u[kept].clip(0, length[kept]) / np.maximum(length[kept], 1e-300)
     depth = levels.snapped(depth[kept].clip(0), patch[kept], radius[patch[kept]])
-    on_rims = Points(vertices.xy, np.zeros(len(lift)), lift, vertices.patch)
+    on_rims = SkeletonPoints(vertices.xy, np.zeros(len(lift)), lift, vertices.patch)
     points = on_rims.extended(xy, depth, first + share * (last - first), patch[kept])
-    return Graph(points, node[: len(arcs.slab)], node[len(arcs.slab) :], 2 * arcs.slab)
+    return SkeletonGraph(points, node[: len(arcs.slab)], node[len(arcs.slab) :], 2 * arcs.slab)

@@ -36,7 +36,7 @@ from ...base.shortcuts import polar
 from ...model.limits import CORNER
 from ...skeleton.skeleton import Arcs
 from ...skeleton.slabs import Slabs
-from .graph import Graph
+from .graph import SkeletonGraph
 from .precision import Precision
 
 _LEAN = 0.1  # of the cut, from square toward the mitre, to keep off the nodes right above the corner
@@ -51,7 +51,9 @@ _LETTERING = 0.6  # of the rim's length in curves; a building with bays and towe
 _TOWER = 2  # times the depth; a tighter curve is a tower or a bay, whose roof is a cone, and not a stroke
 
 
-def without_ledges(graph: Graph, slabs: Slabs, arcs: Arcs, deepest: Floats, precision: Precision) -> Graph:
+def without_ledges(
+    graph: SkeletonGraph, slabs: Slabs, arcs: Arcs, deepest: Floats, precision: Precision
+) -> SkeletonGraph:
     """Returns the skeleton graph with its ledges closed.
 
     The skeleton ends at each patch's depth `deepest`, which is infinite for a roof.
@@ -85,11 +87,11 @@ def without_ledges(graph: Graph, slabs: Slabs, arcs: Arcs, deepest: Floats, prec
     cuts = where(top >= 0)
     foot, top, cell = corner[last][cuts], top[cuts], 2 * ahead[last][cuts]
     tails, heads = stand_in[np.hstack([(grown.tails, grown.heads), (foot, top), (top, foot)])]
-    return Graph(grown.points, tails, heads, np.concatenate([grown.cell, cell, cell + 1]))
+    return SkeletonGraph(grown.points, tails, heads, np.concatenate([grown.cell, cell, cell + 1]))
 
 
 def _ledge_nodes(
-    graph: Graph, slabs: Slabs, arcs: Arcs, is_roof: bool, precision: Precision
+    graph: SkeletonGraph, slabs: Slabs, arcs: Arcs, is_roof: bool, precision: Precision
 ) -> tuple[Ints, Ints, Ints, Ints, Floats]:
     """Returns the nodes along the far sides of ledges, mitre by mitre and from the rim inward.
 
@@ -133,7 +135,14 @@ def _ledge_nodes(
 
 
 def _highest(
-    graph: Graph, slabs: Slabs, arcs: Arcs, mitre: Ints, ahead: Ints, far: Ints, is_roof: bool, speck: Floats
+    graph: SkeletonGraph,
+    slabs: Slabs,
+    arcs: Arcs,
+    mitre: Ints,
+    ahead: Ints,
+    far: Ints,
+    is_roof: bool,
+    speck: Floats,
 ) -> Floats:
     """Returns the height up to which each ledge may be closed, or infinity where its stem may bend.
 
@@ -148,7 +157,7 @@ def _highest(
     return np.where(is_stroke if is_roof else has_curve | is_lettering, np.inf, stays_flat)
 
 
-def _room(graph: Graph, arcs: Arcs, mitre: Ints, slab: Ints) -> Floats:
+def _room(graph: SkeletonGraph, arcs: Arcs, mitre: Ints, slab: Ints) -> Floats:
     """Returns how far the nearest other node of each slab's cell lies from the line of its mitre."""
     each, arc = _arcs_round(arcs, slab)
     node, corner, end, xy = (
@@ -177,7 +186,7 @@ def _radii(slabs: Slabs) -> Floats:
     return radii
 
 
-def _is_clear(graph: Graph, arcs: Arcs, mitre: Ints, ahead: Ints, node: Ints) -> Bools:
+def _is_clear(graph: SkeletonGraph, arcs: Arcs, mitre: Ints, ahead: Ints, node: Ints) -> Bools:
     """Returns for each node whether its mitre, led through all its nodes, stays within the ledge's cell."""
     ledge = np.where(ahead == arcs.slab[mitre], arcs.other[mitre], arcs.slab[mitre])
     before = np.where(changes(mitre), graph.heads[mitre], np.roll(node, 1))
@@ -201,8 +210,14 @@ def _arcs_round(arcs: Arcs, slab: Ints) -> tuple[Ints, Ints]:
 
 
 def _cut_tops(
-    graph: Graph, slabs: Slabs, arcs: Arcs, slab: Ints, at_origin: Bools, corner: Ints, deepest: Floats
-) -> tuple[Graph, Ints, Ints]:
+    graph: SkeletonGraph,
+    slabs: Slabs,
+    arcs: Arcs,
+    slab: Ints,
+    at_origin: Bools,
+    corner: Ints,
+    deepest: Floats,
+) -> tuple[SkeletonGraph, Ints, Ints]:
     """Returns the graph with a point where each `corner`'s cut leaves its cell, that point, and its arc.
 
     The arc is -1 on the last contour, and the point too if there is none.
@@ -230,7 +245,7 @@ def _cut_tops(
     return graph._replace(points=points), top, crossed
 
 
-def _led_through(graph: Graph, tails: Ints, heads: Ints, node: Ints) -> Graph:
+def _led_through(graph: SkeletonGraph, tails: Ints, heads: Ints, node: Ints) -> SkeletonGraph:
     """Returns the graph with its arcs between each tail and head, either way, led through their nodes."""
     keys, xy = edge_keys(tails, heads), graph.points.xy
     low, high = xy[np.minimum(tails, heads)], xy[np.maximum(tails, heads)]
@@ -239,4 +254,4 @@ def _led_through(graph: Graph, tails: Ints, heads: Ints, node: Ints) -> Graph:
     counts = np.bincount(edge[: len(keys)], minlength=len(sample))
     lower_ends, own = unpack(every[sample])[0], edge[len(keys) :]
     tails, heads, arc = split_segments(graph.tails, graph.heads, own, lower_ends, counts, node[order])
-    return Graph(graph.points, tails, heads, graph.cell[arc])
+    return SkeletonGraph(graph.points, tails, heads, graph.cell[arc])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrangement.inlay import inlay
+from ...arrangement.traced import arrange_traced
 from ...base.arrays import Bools, Floats, Ints, dense_ids, inverse, where
 from ...base.connectivity import components
 from ...base.halfedges import following, half_edges_of, reordered
@@ -137,9 +137,9 @@ def _rest(vertices: Vertices, ends: Ints, sides: Ints, rim_count: int) -> _Rest:
     both = ends[np.append(sides, sides ^ 1)]
     used = where(np.bincount(both, minlength=len(vertices)) > 0)
     tails, heads = inverse(used, len(vertices))[both].reshape(2, -1)
-    laid = inlay(vertices.take(used), tails, heads, rim_count)
-    vertex = np.where(laid.vertex < 0, -1, used[laid.vertex])
-    return _Rest(laid.regions, vertex, sides[laid.segment] ^ laid.is_reversed)
+    traced = arrange_traced(vertices.take(used), tails, heads, rim_count)
+    vertex = np.where(traced.vertex < 0, -1, used[traced.vertex])
+    return _Rest(traced.regions, vertex, sides[traced.segment] ^ traced.is_reversed)
 
 
 def _depths_in(

@@ -20,7 +20,7 @@ from ...model.vertices import Vertices
 from ..options import MeshOptions
 from .quad_mesh import QuadMesh
 from .size_limit import check_quads
-from .splitting import Split, heads_in, ring_pieces, twins_in
+from .splitting import Subdivision, heads_in, ring_pieces, twins_in
 
 NO_CURVE = -1
 
@@ -94,13 +94,13 @@ class Net:
         is_irregular: Bools = np.bincount(self.faces.ravel(), minlength=len(self.xy)) != 4
         return self.is_free() & is_irregular
 
-    def split(self, wanted: Ints, options: MeshOptions) -> Split:
+    def split(self, wanted: Ints, options: MeshOptions) -> Subdivision:
         """Returns the split of each of the (4f,) half-edges into at least the wanted number of pieces."""
         pieces, planes = ring_pieces(self.faces, self.twin, wanted), self.blocks.vertices.planes
         check_quads(pieces[::4] * pieces[1::4], self.patch[self.faces[:, 0]], planes, options)
-        return Split(self.faces, self.twin, pieces, len(self.xy))
+        return Subdivision(self.faces, self.twin, pieces, len(self.xy))
 
-    def divided(self, split: Split) -> Net:
+    def divided(self, split: Subdivision) -> Net:
         """Returns the quads of a split of its faces, with straight sides."""
         edges, whole, step = split.pieces_of(self.held.edges)
         tail, head = self.held.stations[whole].T

@@ -51,7 +51,7 @@ def ring_pieces(faces: Ints, twin: Ints, wanted: Ints) -> Ints:
     return pieces
 
 
-class Split:
+class Subdivision:
     """Holds the quads that faces are divided into, in order. Each face has *points* of its own."""
 
     def __init__(self, faces: Ints, twin: Ints, pieces: Ints, vertex_count: int) -> None:

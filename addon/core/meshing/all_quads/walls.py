@@ -16,7 +16,7 @@ from ...model.unplaced import Unplaced
 from ...model.vertices import Vertices
 from ..options import MeshOptions
 from .size_limit import check_quads
-from .splitting import Split, heads_in, ring_pieces, twins_in
+from .splitting import Subdivision, heads_in, ring_pieces, twins_in
 
 
 def in_quads_alone(built: Unplaced, options: MeshOptions) -> Unplaced:
@@ -32,7 +32,7 @@ def in_quads_alone(built: Unplaced, options: MeshOptions) -> Unplaced:
     pieces = ring_pieces(faces, twin, np.ones(faces.size, np.int64))
     counts = pieces[::4] * pieces[1::4] / 3  # the limit is on the front, which is about a third
     check_quads(counts, feet.patch[faces[:, 0]], feet.planes, options)
-    split = Split(faces, twin, pieces, len(feet))
+    split = Subdivision(faces, twin, pieces, len(feet))
     keys, quads, added = (
         edge_keys(faces, heads_in(faces)).ravel(),
         split.quads,

@@ -29,7 +29,7 @@ FIXED = 2
 """The mark of an edge that is shared with the target, and so may not be split."""
 
 
-class Pieces(NamedTuple):
+class Faces(NamedTuple):
     """Holds faces on vertices that are kept elsewhere."""
 
     corners: Ints  # (c,)
@@ -47,10 +47,10 @@ class Pieces(NamedTuple):
         """Returns the vertex that follows each corner."""
         return self.corners[ring_successors(self.starts)]
 
-    def take(self, faces: Ints) -> Pieces:
+    def take(self, faces: Ints) -> Faces:
         sizes = self.sizes[faces]
         rows = ranges(self.starts[faces], sizes)
-        return Pieces(
+        return Faces(
             self.corners[rows],
             starts_of(sizes),
             self.face[faces],
@@ -59,11 +59,11 @@ class Pieces(NamedTuple):
         )
 
     @staticmethod
-    def joined(parts: Sequence[Pieces]) -> Pieces:
+    def joined(parts: Sequence[Faces]) -> Faces:
         corners, _, *rest = map(np.concatenate, zip(*parts, strict=True))
-        return Pieces(corners, starts_of(np.concatenate([part.sizes for part in parts])), *rest)
+        return Faces(corners, starts_of(np.concatenate([part.sizes for part in parts])), *rest)
 
-    def turned_over(self) -> Pieces:
+    def turned_over(self) -> Faces:
         """Returns the faces with their corners running the other way round."""
         rows = reversed_corners(self.starts)
         marks = self.marks[rows[ring_successors(self.starts)]]
@@ -91,7 +91,7 @@ def reversed_corners(starts: Ints) -> Ints:
     return order
 
 
-def with_cuts(pieces: Pieces, corners: Ints, edge: Ints, cuts: Cuts) -> tuple[Pieces, Ints]:
+def with_cuts(pieces: Faces, corners: Ints, edge: Ints, cuts: Cuts) -> tuple[Faces, Ints]:
     """Returns the faces with more corners along their sides, and how many follow each corner that they had.
 
     `edge` is the one that begins at each of the given `corners`.
@@ -108,10 +108,10 @@ def with_cuts(pieces: Pieces, corners: Ints, edge: Ints, cuts: Cuts) -> tuple[Pi
     vertex, values, new = pieces.corners[owner], pieces.values.take(owner, axis=0), places[tail] + 1 + step
     vertex[new] = cuts.vertex[cut]
     values[new] += share[:, None] * (pieces.values.take(onward[tail], axis=0) - values[new])
-    return Pieces(vertex, places[pieces.starts], pieces.face, values, pieces.marks[owner]), counts
+    return Faces(vertex, places[pieces.starts], pieces.face, values, pieces.marks[owner]), counts
 
 
-def split(pieces: Pieces, corners: Ints, edge: Ints, cuts: Cuts, points: Floats) -> Pieces:
+def split(pieces: Faces, corners: Ints, edge: Ints, cuts: Cuts, points: Floats) -> Faces:
     """Returns triangles that fill the faces and have the cuts among their vertices, which are at `points`."""
     rings, counts = with_cuts(pieces, corners, edge, cuts)
     sizes = rings.sizes
@@ -124,12 +124,12 @@ def split(pieces: Pieces, corners: Ints, edge: Ints, cuts: Cuts, points: Floats)
     is_side = ring_successors(rings.starts)[rows] == triangles[:, [1, 2, 0]].ravel()
     marks = np.where(is_side, rings.marks[rows] & ~UNCHECKED, UNCHECKED)
     face = pieces.face.repeat(sizes - 2)
-    return Pieces(
+    return Faces(
         rings.corners[rows], 3 * np.arange(len(face) + 1), face, rings.values.take(rows, axis=0), marks
     )
 
 
-def _ladders(rings: Pieces, faces: Ints, side: Ints, on_side: Ints, points: Floats) -> Ints:
+def _ladders(rings: Faces, faces: Ints, side: Ints, on_side: Ints, points: Floats) -> Ints:
     r"""Returns the (t, 3) corners of triangles between the side that has most cuts and the rest of each face.
 
     o---o-------o---o     The side's own ends have one triangle each, so none has three corners in line.
@@ -161,13 +161,13 @@ def _ladders(rings: Pieces, faces: Ints, side: Ints, on_side: Ints, points: Floa
     return corner(face, steps).T
 
 
-def with_centres(triangles: Pieces, vertex: Ints, weights: Floats) -> Pieces:
+def with_centres(triangles: Faces, vertex: Ints, weights: Floats) -> Faces:
     """Returns three triangles for each, round a new vertex at its (t, 3) barycentric weights."""
     values = triangles.values.reshape(len(vertex), 3, -1)
     centres = np.einsum("tk,tkd->td", weights.astype(values.dtype), values).repeat(3, axis=0)
     onward, marks = ring_successors(triangles.starts), np.full((len(triangles.corners), 3), UNCHECKED)
     marks[:, 0] = triangles.marks
-    return Pieces(
+    return Faces(
         np.stack([triangles.corners, triangles.heads, vertex.repeat(3)], axis=1).ravel(),
         3 * np.arange(len(marks) + 1),
         triangles.face.repeat(3),
@@ -176,13 +176,13 @@ def with_centres(triangles: Pieces, vertex: Ints, weights: Floats) -> Pieces:
     )
 
 
-def in_order(triangles: Pieces, points: Floats, as_quads: bool) -> Pieces:
+def in_order(triangles: Faces, points: Floats, as_quads: bool) -> Faces:
     """Returns the pieces face by face, and merged into quads where that is wanted and possible."""
     ordered = triangles.take(triangles.face.argsort(kind="stable"))
     return _paired(ordered, points) if as_quads else ordered
 
 
-def _paired(triangles: Pieces, points: Floats) -> Pieces:
+def _paired(triangles: Faces, points: Floats) -> Faces:
     """Returns the faces with each two successive pieces of one face merged, where they make a convex quad."""
     tails, heads = triangles.corners.reshape(-1, 3), triangles.heads.reshape(-1, 3)
     is_shared = (tails[:-1, :, None] == heads[1:, None]) & (heads[:-1, :, None] == tails[1:, None])
@@ -200,11 +200,11 @@ def _paired(triangles: Pieces, points: Floats) -> Pieces:
     is_single = np.ones(len(tails), np.bool_)
     is_single[first[taken]] = is_single[first[taken] + 1] = False
     rows, starts = quads[taken].ravel(), 4 * np.arange(len(taken) + 1)
-    merged = Pieces(
+    merged = Faces(
         triangles.corners[rows],
         starts,
         triangles.face[first[taken]],
         triangles.values[rows],
         triangles.marks[rows],
     )
-    return Pieces.joined([merged, triangles.take(where(is_single))])
+    return Faces.joined([merged, triangles.take(where(is_single))])

@@ -15,14 +15,16 @@ from .noding import split_at_contacts
 from .winding import find_runs, winding_on_left
 
 
-class Inlay(NamedTuple):
+class Traced(NamedTuple):
+    """Holds regions, and the given vertex or segment that each of their own comes from."""
+
     regions: Regions  # all of label 0
     vertex: Ints  # (v,) the given vertex that each is, or -1 where segments crossed
     segment: Ints  # (edges,) the first given segment that each lies along
     is_reversed: Bools  # (edges,) it runs against that segment
 
 
-def inlay(vertices: Vertices, tails: Ints, heads: Ints, rim_count: int) -> Inlay:
+def arrange_traced(vertices: Vertices, tails: Ints, heads: Ints, rim_count: int) -> Traced:
     """Returns the Regions that the first `rim_count` segments have on their left, with the others inside.
 
     Vertices may come in any order. Of equal ones the first stays.
@@ -48,4 +50,4 @@ def inlay(vertices: Vertices, tails: Ints, heads: Ints, rim_count: int) -> Inlay
     regions = Regions.of(graph.vertices(), tails, heads, np.zeros_like(beyond), beyond)
     vertex = regions.vertices.source
     regions.vertices.source = np.where(vertex < 0, -1, vertices.source[vertex])
-    return Inlay(regions, vertex, graph.ring[edges.first_segment[kept]], is_reversed)
+    return Traced(regions, vertex, graph.ring[edges.first_segment[kept]], is_reversed)
