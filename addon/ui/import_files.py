@@ -23,7 +23,7 @@ from ..scene.progress import progress_indicator
 from ..scene.properties import option_properties, options_of, spec_property
 from .base import report_errors, report_result, run_for_caller, show_results
 from .fill import set_menu_defaults
-from .import_onto import ONTO_ACTIVE, SIDE, Landing, target_of
+from .import_onto import ONTO_ACTIVE, SIDE, FilesOnTarget, target_of
 from .onto import TARGET_PROPERTIES, forget_relief, target_specs
 from .options import draw_options
 
@@ -100,7 +100,7 @@ class _Import(ImportHelper):
         """Returns the models of the files that can be filled, and reports on all the files."""
         paths = self._paths()
         try:
-            landing = self._landing(context, paths)
+            on_target = self._files_on_target(context, paths)
             kind = LiveImporter if self.live else Importer
             importer = kind(options_of(self), self._settings(), host_of(context.scene))
         except ValueError as error:
@@ -111,8 +111,8 @@ class _Import(ImportHelper):
             for done, path in enumerate(paths):
                 try:
                     step = step_of(show, done, done + 1)
-                    if landing:
-                        model = landing.fill(importer, path, self.format, done, step)
+                    if on_target:
+                        model = on_target.fill(importer, path, self.format, done, step)
                     else:
                         model = importer.fill(path, self.format, step)
                 except OutlineError as error:
@@ -128,7 +128,7 @@ class _Import(ImportHelper):
             report_errors(self, errors)
         return models
 
-    def _landing(self: Any, context: Any, paths: list[Path]) -> Landing | None:
+    def _files_on_target(self: Any, context: Any, paths: list[Path]) -> FilesOnTarget | None:
         """Returns what puts the files on their target, if they have one, and suits to it what is not set."""
         if not (onto := target_of(self, context)):
             return None
@@ -136,13 +136,13 @@ class _Import(ImportHelper):
         if self.format.name == "geojson" and not is_set("wrap"):
             self.wrap = "PROJECT"
         try:
-            landing = Landing(self, context, onto, options_of(self), len(paths))
+            on_target = FilesOnTarget(self, context, onto, options_of(self), len(paths))
         except OutlineError as error:
             error.name = paths[0].name
             raise
         if not is_set("size") and not self.keep_size and self.input_unit == "AUTO":
-            self.size = landing.size
-        return landing
+            self.size = on_target.size
+        return on_target
 
     def _hand_over(self: Any, models: list[Model], window: Any) -> None:
         """Has a second run add the objects, since Blender gives no redo panel to what its browser runs.

@@ -54,7 +54,7 @@ def target_of(operator: Any, context: Any) -> Any:
     return named_target(context, operator.onto)
 
 
-class Landing:
+class FilesOnTarget:
     """Puts files on a target, in rows if there are several. Where they merge, they do so in turn."""
 
     def __init__(self, operator: Any, context: Any, obj: Any, options: Options, files: int) -> None:
