@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 import bpy
 
+from .core.model.combine import COMBINE
 from .core.model.errors import OutlineError
-from .core.model.options import COMBINE, Options
+from .core.model.options import Options
 from .core.model.split import Split
 from .filling import plan_fill
 from .live import polygon, radar_chart

@@ -19,8 +19,8 @@ from bpy.props import (
 )
 from bpy.types import Material, Object, PropertyGroup, Text
 
+from ..core.model.combine import COMBINE
 from ..core.model.option_specs import Group, Kind, OptionSpec
-from ..core.model.options import COMBINE
 from ..core.model.split import AS_OBJECTS, SPLIT
 from ..formats.settings import SETTING_SPECS
 from ..scene.properties import option_properties, spec_property

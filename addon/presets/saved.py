@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from ..core.model.combine import COMBINE
 from ..core.model.option_specs import Kind, Value
-from ..core.model.options import COMBINE, OPTION_SPECS
+from ..core.model.options import OPTION_SPECS
 from ..core.model.split import AS_OBJECTS, SPLIT
 from ..formats.settings import SETTING_SPECS
 from .bundled import BUNDLED

@@ -7,8 +7,9 @@ from typing import Any
 
 import bpy
 
+from ..core.model.matters import is_on_target
 from ..core.model.option_specs import LARGEST_LENGTH, Kind, OptionSpec
-from ..core.model.options import OPTION_SPECS, Options, is_on_target
+from ..core.model.options import OPTION_SPECS, Options
 from .profile_updates import profile_updates
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.model.options import COMBINE, OPTION_SPECS
+from ..core.model.combine import COMBINE
+from ..core.model.options import OPTION_SPECS
 from ..core.model.wording import Wording
 from ..formats.settings import SETTING_SPECS
 

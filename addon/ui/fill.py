@@ -8,9 +8,10 @@ import bpy
 
 from ..caps.build import add_caps
 from ..caps.plan import plan_caps
+from ..core.model.combine import COMBINE
 from ..core.model.errors import OutlineError
 from ..core.model.option_specs import Job
-from ..core.model.options import COMBINE, Options
+from ..core.model.options import Options
 from ..core.model.split import AS_OBJECTS, SPLIT, Split
 from ..core.model.wording import counted
 from ..filling import plan_fill, skip_warning

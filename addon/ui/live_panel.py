@@ -6,8 +6,8 @@ from typing import Any
 
 import bpy
 
+from ..core.model.combine import COMBINE
 from ..core.model.option_specs import Job, OptionSpec
-from ..core.model.options import COMBINE
 from ..core.model.split import AS_OBJECTS, SPLIT
 from ..live import status, wiring
 from ..live.kinds import links_of

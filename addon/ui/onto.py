@@ -6,8 +6,8 @@ from typing import Any
 
 import bpy
 
+from ..core.model.matters import is_on_target
 from ..core.model.option_specs import Group, Kind, OptionSpec
-from ..core.model.options import is_on_target
 from ..scene.properties import spec_property
 from ..sources.target import TARGET_TYPES
 

@@ -8,8 +8,9 @@ from typing import Any
 
 import bpy
 
+from ..core.model.matters import is_on_target
 from ..core.model.option_specs import Group, Job, Kind, OptionSpec
-from ..core.model.options import OPTION_SPECS, is_on_target
+from ..core.model.options import OPTION_SPECS
 from .presets import draw_presets
 from .profile_editor import draw_profile
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import bpy
 
+from ..core.model.matters import is_on_target
 from ..core.model.option_specs import Job, Kind, OptionSpec
-from ..core.model.options import OPTION_SPECS, is_on_target
+from ..core.model.options import OPTION_SPECS
 from ..core.model.split import AS_OBJECTS, SPLIT
 from ..formats.table import FORMATS
 from ..presets.bundled import BUNDLED, FOR_CAPS, FOR_FILES, FOR_TARGETS, GENERAL

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from addon import api
-from addon.core.model.options import COMBINE, OPTION_SPECS, Options
+from addon.core.model.combine import COMBINE
+from addon.core.model.options import OPTION_SPECS, Options
 from addon.core.model.outline import Outline
 from addon.core.model.split import SPLIT
 from addon.live.digest import recipe_digest

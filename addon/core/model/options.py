@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, TypeVar
 
 from .limits import MAX_ISLAND_VERTICES, MAX_VERTICES
+from .matters import has_walls, is_on_target, is_solid, moves_sideways
 from .option_specs import LARGEST_LENGTH, Choice, Group, Job, Kind, OptionSpec, Value
 from .profile_points import EXAMPLE, points_of
 from .wording import option_name
@@ -33,25 +34,6 @@ def _target_option(kind: Kind, default: Value, label: str, description: str, **m
     """Returns an option of the Target group, which matters only for a result that lies on a target."""
     not_for = (Job.CAP, Job.POLYGON, Job.RADAR)
     return _option(kind, Group.TARGET, default, label, description, not_for=not_for, **more)
-
-
-def is_on_target(values: Any) -> bool:
-    """Returns whether an operator, live settings or `Options` put their result on a target."""
-    return bool(getattr(values, "onto", None) or getattr(values, "has_target", False))
-
-
-def _moves_sideways(values: Any) -> bool:
-    of_a_file = getattr(values, "line_width", 0)
-    sloped = values.bevel or values.roof_pitch or values.draft
-    return bool(values.offset or values.stroke or sloped or (values.base and values.base_margin) or of_a_file)
-
-
-def _has_walls(values: Any) -> bool:
-    return bool(values.thickness or getattr(values, "step", 0) or getattr(values, "height_from", ""))
-
-
-def _is_solid(values: Any) -> bool:
-    return bool(_has_walls(values) or values.bevel or values.roof_pitch or values.inflate or values.base)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,7 +107,7 @@ class Options:
             Choice("MITER", "Miter", "Sharp corners, squared off past twice the width; strokes end flat"),
             Choice("ROUND", "Round", "Round corners; strokes end round"),
         ),
-        matters=_moves_sideways,
+        matters=moves_sideways,
         not_for=(Job.CAP,),
     )
 
@@ -198,7 +180,7 @@ class Options:
         "Taper/Draft",
         "Lean the walls inward from the back by this angle in degrees",
         high=60.0,
-        matters=_has_walls,
+        matters=has_walls,
     )
     bevel: float = _solid_option(
         Kind.LENGTH,
@@ -349,7 +331,7 @@ class Options:
         "Part Materials",
         "Add three material slots after the front's: for the bevel, the wall and the back",
         not_for=(Job.CAP,),
-        matters=_is_solid,
+        matters=is_solid,
     )
     flip_normals: bool = _option(
         Kind.SWITCH,
@@ -438,22 +420,3 @@ OPTION_SPECS = tuple(
     for option in fields(Options)
     if option.metadata
 )
-
-COMBINE = OptionSpec(
-    name="combine",
-    kind=Kind.CHOICE,
-    group=Group.OUTLINE,
-    default="NONE",
-    label="Combine",
-    description="Make one mesh of all the sources, in the space of the first or active one",
-    choices=(
-        Choice("NONE", "None", "A mesh for each source"),
-        Choice("UNION", "Union", "What any of the sources fills"),
-        Choice("DIFFERENCE", "Difference", "The first or active source, less the others"),
-        Choice("INTERSECT", "Intersect", "What all of the sources fill"),
-        Choice(
-            "STACK", "Stack", "One solid, in which each source rises to the thickness above its own plane"
-        ),
-    ),
-)
-"""No field of `Options`, as it is about several outlines."""
