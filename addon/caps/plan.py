@@ -85,24 +85,24 @@ def _plan_mesh(obj: Any, options: Options) -> CapPlan:
 
     # A plain fill first: it shows whether the loops fit, and which way each cap has to face.
     plain = Options(fill_rule=options.fill_rule, gap=options.gap, uv="NONE")
-    draft = _fill(obj, outline, replace(plain, keep_lines=options.keep_lines))
-    is_new = (draft.source < 0) & (True if draft.on_rim is None else draft.on_rim)
-    refuse("the loops cross", draft.vertices[is_new], "untangle them, or fill into a new object")
-    plain_triangles = vertex_of[draft.source][draft.triangles]
-    sides = half_edges(draft.corners, draft.face_starts)
-    rim = vertex_of[draft.source][sides[is_rim(sides)]]
+    trial = _fill(obj, outline, replace(plain, keep_lines=options.keep_lines))
+    is_new = (trial.source < 0) & (True if trial.on_rim is None else trial.on_rim)
+    refuse("the loops cross", trial.vertices[is_new], "untangle them, or fill into a new object")
+    plain_triangles = vertex_of[trial.source][trial.triangles]
+    sides = half_edges(trial.corners, trial.face_starts)
+    rim = vertex_of[trial.source][sides[is_rim(sides)]]
     strays = rim[~np.isin(pair_keys(rim), pair_keys(loops.ends))]
-    if len(strays) > draft.gaps_closed:
+    if len(strays) > trial.gaps_closed:
         refuse("the loops touch without a shared vertex", positions[strays.ravel()], "try Merge by Distance")
     advice = "select only the loops of the opening"
     has_face, on_rim = loops.normals.any(axis=1), np.isin(pair_keys(loops.ends), pair_keys(rim))
     if not has_face.all():  # loose edges across an opening make cells of it, and of any faces within it
         missed = loops.ends[has_face & ~on_rim]
         refuse("the cap would miss a face's edge", positions[missed.ravel()], f"{advice}, no loose edges")
-    if (draft.source < 0).any():  # kept lines cross, where the mesh has no vertex to blend from
+    if (trial.source < 0).any():  # kept lines cross, where the mesh has no vertex to blend from
         bare, bare_vertex_of = _outline_of(obj.data, positions, loops.only(on_rim))
-        draft = _fill(obj, bare, plain)
-        plain_triangles = bare_vertex_of[draft.source][draft.triangles]
+        trial = _fill(obj, bare, plain)
+        plain_triangles = bare_vertex_of[trial.source][trial.triangles]
     sides = half_edges(plain_triangles.ravel(), np.arange(0, plain_triangles.size + 1, 3))
     wanted = _wanted_normals(positions, plain_triangles, sides, loops)
     folded = (wanted * loops.normals).sum(axis=1) < _FOLDED_BACK

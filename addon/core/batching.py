@@ -112,7 +112,7 @@ def _island_batches(islands: Ints, shape: Ints, counts: Floats, shapes: int) -> 
     before = weight.cumsum() - weight
     # Counted from its own first island, a shape is cut in the same places whatever else is in the figure.
     within = before - before[owner.searchsorted(owner)]
-    piece, first = dense_ids(pack(owner, (within // _SLOPED_VERTICES).astype(np.int64)))
-    weight, largest = np.bincount(piece, weight), np.zeros(shapes)
+    group, first = dense_ids(pack(owner, (within // _SLOPED_VERTICES).astype(np.int64)))
+    weight, largest = np.bincount(group, weight), np.zeros(shapes)
     np.maximum.at(largest, owner[first], weight)
-    return dense_ids((weight.cumsum() - weight) // _SLOPED_VERTICES)[0][piece[island]], largest
+    return dense_ids((weight.cumsum() - weight) // _SLOPED_VERTICES)[0][group[island]], largest

@@ -13,6 +13,8 @@ from .graph import DistinctEdges, Graph
 
 
 class Contacts(NamedTuple):
+    """Holds three kinds of pairs: a vertex on an edge, two edges that cross, and two close vertices."""
+
     touched: Ints  # edges that must pass through
     toucher: Ints  # these vertices
     one: Ints  # edges that cross

@@ -24,6 +24,8 @@ _NONE = -1
 
 
 class Runs(NamedTuple):
+    """Holds the runs of the edges, each with its support."""
+
     of_edge: Ints  # (edges,)
     lowest: Ints  # (runs,) its lowest edge at its leftmost vertex
     support: Ints  # (runs,) an edge of the face below that one, or -1 for the outside

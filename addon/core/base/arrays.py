@@ -130,6 +130,13 @@ def mirrored(starts: Ints) -> Ints:
     return (starts[:-1] + starts[1:] - 1).repeat(np.diff(starts)) - np.arange(starts[-1])
 
 
+def reversed_corners(starts: Ints) -> Ints:
+    """Returns the order that turns each face round, and keeps its first corner and so its diagonal."""
+    order: Ints = (starts[:-1] + starts[1:]).repeat(np.diff(starts)) - np.arange(starts[-1])
+    order[starts[:-1]] = starts[:-1]
+    return order
+
+
 def rotated(starts: Ints, new_firsts: Ints) -> Ints:
     """Returns the order that rotates each loop, given by `starts`, to begin at its one of `new_firsts`."""
     firsts = np.stack([new_firsts, starts[:-1]], axis=1).ravel()

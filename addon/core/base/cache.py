@@ -1,6 +1,7 @@
-"""The results of stages, kept under a digest of all that each one read.
+"""The results of stages, kept under a digest of the arguments that each was given.
 
-A kept result can never be stale, since other input has another key. Nobody may change one.
+Other arguments have another key, so nothing is ever invalidated. A kept result is shared, and nobody may
+write into it.
 """
 
 from __future__ import annotations
@@ -36,7 +37,7 @@ class Cache:
         return entry[0]
 
     def put(self, key: bytes, value: Any) -> None:
-        """Keeps a value, unless it would push out most of the others."""
+        """Keeps a value, unless it alone would take over half of the limit."""
         self.size -= self._entries.pop(key, (None, 0))[1]
         if not self.limit or (size := _size_of(value)) > self.limit // 2:
             return
@@ -68,9 +69,10 @@ def active_cache() -> Cache:
 
 
 def cached(stage: Callable[..., _T], *inputs: Any, **unread: Any) -> _T:
-    """Returns the stage's result for these inputs, which is worked out only if it is not in the cache.
+    """Returns `stage(*inputs, **unread)`, which is worked out only if it is not in the cache.
 
-    The `unread` arguments have no effect on that result. Inputs that are not plain data are never cached.
+    Keyword arguments, such as `progress`, are left out of the key, so they must not affect the result.
+    If an input is not plain data, as a function is not, nothing is cached.
     """
     kept = active_cache()
     if not kept.limit or (key := key_of(stage.__module__, stage.__qualname__, *inputs)) is None:
@@ -105,7 +107,7 @@ def _size_of(value: Any) -> int:
 
 
 def _leaves(value: Any) -> list[Any]:
-    """Returns all that sequences, dicts and dataclasses hold, with the length of each of those."""
+    """Returns the values in nested sequences, dicts and dataclasses, and the length of each container."""
     leaves, waiting = [], [value]
     while waiting:
         each = waiting.pop()

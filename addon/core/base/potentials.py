@@ -20,6 +20,7 @@ def potentials(places: XY, tails: Ints, heads: Ints, weights: Floats, steps: NDA
 
     The graph must be connected. This is Poisson's equation, solved by conjugate gradients. Nodes whose
     `places` are close form clusters, on which each round solves it exactly, so that few rounds are needed.
+    Unlike in `inflate/multigrid.py`, no node is pinned, so x is known only up to a constant.
     """
     count = len(places)
     rows, columns, both = np.append(tails, heads), np.append(heads, tails), np.tile(weights, 2)

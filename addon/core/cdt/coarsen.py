@@ -33,6 +33,8 @@ class TakenCorners(NamedTuple):
 
 
 class Round(NamedTuple):
+    """Holds the corners that one round took off the outline."""
+
     ears: TakenCorners
     dents: TakenCorners
 

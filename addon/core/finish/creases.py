@@ -1,4 +1,4 @@
-"""Choose the edges and vertices to crease, so that Catmull-Clark subdivision keeps a mesh's shape.
+"""Chooses the edges and vertices to crease, so that Catmull-Clark subdivision keeps a mesh's shape.
 
 A chain of creased edges becomes a cubic B-spline, which cuts each corner that is not creased itself.
 """

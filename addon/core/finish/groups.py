@@ -1,4 +1,4 @@
-"""Find the vertices that lie on the rim or on a kept line, or on a solid above or below one."""
+"""Finds the vertices that lie on the rim or on a kept line, or on a solid above or below one."""
 
 from __future__ import annotations
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import XY, Floats, Ints, changes, mirrored, owners, ranges, starts_of, where
+from ..base.arrays import XY, Floats, Ints, changes, owners, ranges, reversed_corners, starts_of, where
 from ..base.halfedges import following
 from ..model.caps import Cap, SolidPart
 from ..model.mesh import UVLayout
@@ -22,7 +22,7 @@ _MIRROR = np.array([1, 1, -1], np.float32)
 
 
 class FaceStyle(NamedTuple):
-    """Holds what all the faces of one mesh get."""
+    """Holds how all the faces of one solid are cut, mapped and shaded."""
 
     frames: UVFrames | None  # for their UVs
     quad_walls: bool
@@ -50,9 +50,7 @@ class HalfFaces(NamedTuple):
 
         Each face keeps its first corner, so a quad keeps its diagonal. The texture reads right from behind.
         """
-        starts = starts_of(self.sizes)
-        order = mirrored(starts) + 1
-        order[starts[:-1]] = starts[:-1]
+        order = reversed_corners(starts_of(self.sizes))
         return self._replace(
             triangles=self.triangles[:, ::-1],
             corners=self.corners[order],

@@ -12,17 +12,20 @@ from ..model.mesh import Mesh
 
 
 class Extrusion(NamedTuple):
-    """Holds a solid on a plane across one of the axes, and what in it moves with its thickness."""
+    """Holds a solid whose normal is one of the axes, and what in it moves with its thickness."""
 
     mesh: Mesh
-    vertices: Ints
+    vertices: Ints  # of its front
     tops: Floats  # how far along the normal each of those lies, before rounding
     corners: Ints  # at the top of a wall
-    uv_rates: Floats  # by which the v of each grows
+    uv_rates: Floats  # how much the v of each of those grows for a thickness of 1
 
 
 def extrusion_of(mesh: Mesh) -> Extrusion | None:
-    """Returns a solid of one plane as an extrusion, or None if rounding decides which vertices it has."""
+    """Returns a solid of one plane as an extrusion, or None if it cannot be stretched.
+
+    That is so for a sheet, on a tilted plane, and where vertices that rounding made equal were parted.
+    """
     tops, rates = mesh.tops, mesh.uv_rates
     if tops is None or rates is None or np.count_nonzero(mesh.normal) != 1 or np.isinf(tops).any():
         return None
@@ -34,7 +37,7 @@ def extrusion_of(mesh: Mesh) -> Extrusion | None:
 
 
 def thickened(extrusion: Extrusion, more: float, precision: np.dtype[Any]) -> Mesh:
-    """Returns the solid so much thicker, and rounded as it will be stored."""
+    """Returns the solid `more` thicker, which may be negative, and rounded as it will be stored."""
     mesh, vertices, tops, corners, uv_rates = extrusion
     points, uvs = mesh.vertices, mesh.uvs
     if more:

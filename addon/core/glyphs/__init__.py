@@ -1,9 +1,12 @@
 """The glyphs stage: a text is built as copies of its distinct islands, of which a page has about thirty.
 
-`matching` finds the islands that are one glyph, the other stages build each glyph once, and `copying` moves
-those meshes into place. A glyph is built where the step between float32 numbers is the text's coarsest, and
-is moved by whole steps. That rounds nothing, so each copy is as sound as its original. Last, its rim goes to
-the text's own points, a few steps away at most, wherever no triangle can turn over by that.
+A *glyph* is such an island, and its *original* is the one mesh that is built of it. `matching` finds the
+islands that are one glyph, the other stages build each glyph once, and `copying` moves copies into place.
+
+Moving a finished mesh would round its vertices, which can turn a thin triangle over. So a glyph is built
+far enough from the origin that the step between float32 numbers is as coarse as anywhere in the text, and
+copies move by whole steps, which rounds nothing. Last, the rim of each copy is snapped to the text's own
+points, a few steps away at most, wherever no triangle can turn over by that.
 """
 
 from .copying import Original, copied, original_of

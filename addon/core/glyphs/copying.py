@@ -15,17 +15,19 @@ _SLIVER = 16  # float32 steps. A thinner triangle might turn over as its corners
 
 
 class Original(NamedTuple):
-    """Holds the mesh of a glyph, whose UVs are lengths in some `unit`."""
+    """Holds the mesh of a glyph, and what it takes to fit a copy of that into a text."""
 
     mesh: Mesh
-    on_outline: Ints  # (2, k) vertices that go right over a point of each copy's outline, and those points
-    unit: float  # about a tile of the texture, so that its UVs have the seams that those of its copies have
-    # (3, c) what a move of 1 along its plane's right and up adds to u and to v, and 1 where u is mirrored
+    on_outline: Ints  # (2, k) the vertices to snap to a copy's own outline, and the glyph's point for each
+    # The length that 1 in its UVs stands for. It is near the scale of the text's UVs, so that a test for
+    # UV seams finds the same edges here as in the copies.
+    unit: float
+    # (3, c) what a move of 1 to the right adds to u, what one upward adds to v, and 1 where u is mirrored
     uv_moves: Floats
 
 
 def original_of(glyph: Glyph, mesh: Mesh, unit: float) -> Original:
-    """Returns a glyph's own copy of its mesh, which was built with lengths for UVs."""
+    """Returns the original of a glyph, from a float32 copy of its solid, which was built with world UVs."""
     assert mesh.uv_layouts is not None and mesh.tops is not None
     is_projected, is_mirrored = (mesh.uv_layouts & int(each) > 0 for each in UVLayout)
     moves = np.array([is_projected * (1 - 2 * is_mirrored), is_projected, is_mirrored], np.float32)
@@ -55,9 +57,10 @@ def _on_outline(glyph: Glyph, mesh: Mesh) -> Ints:
 def copied(
     text: Typeset, copies: slice, originals: list[Original], moves: XY, scale: float, width: float
 ) -> Mesh:
-    """Returns the mesh of the `copies` that one text has, from the original of each glyph.
+    """Returns the mesh of one text, which has this run of the `copies`, from the original of each glyph.
 
-    Each `moves` so far on the texture, which has this `scale` and is mirrored in its `width`.
+    `moves` has each copy's shift in its plane, less the origin of the text's UVs. `scale` and `width` are
+    the text's, as in `UVFrames`.
     """
     used, firsts = [originals[glyph] for glyph in text.glyph[copies].tolist()], text.firsts[copies].tolist()
     meshes = [each.mesh for each in used]

@@ -20,15 +20,15 @@ from ..model.regions import Edges, Regions
 from ..model.vertices import Vertices
 from ..search.regions import islands_of
 
-_STEPS_APART = 3  # Blender rounds a point of text three times, by half a step each, and so that of its like
-_MOST_ALIKE = 32  # glyphs with the same edges that an island is compared with, as bars and dots have
+_STEPS_APART = 3  # float32 steps between two copies of a point: Blender rounds each three times, by a half
+_MOST_ALIKE = 32  # glyphs that an island is compared with; many bars and dots may have the same edges
 _FLOAT32_BITS = 24
 
 
 class Glyph(NamedTuple):
     """Holds an island at the place where it is built."""
 
-    key: bytes  # of all the rest
+    key: bytes  # the digest of the other fields
     points: Floats  # (v, 3)
     edges: Ints  # (4, edges) the tails, heads, left labels and right labels
     axes: Floats  # (3, 3) its plane's right, up and normal
@@ -40,16 +40,20 @@ class Typeset(NamedTuple):
     """Holds the distinct glyphs of a batch of texts, and their copies, shape after shape."""
 
     glyphs: list[Glyph]
-    glyph: Ints  # (copies,)
+    glyph: Ints  # (copies,) which of the `glyphs` each is
     shape: Ints  # (copies,)
-    shifts: Floats  # (copies, 3)
+    shifts: Floats  # (copies, 3) from where its glyph is built to its place, in whole float32 steps
     firsts: Ints  # (copies,) where the points of each begin
     points: Floats  # (v, 3) as the text has them
-    source: Ints  # (v,)
+    source: Ints  # (v,) as in `Vertices`
 
 
 def is_level_text(figure: Figure) -> Bools:
-    """Returns which shapes are texts on one plane across Z, whose labels have nothing but materials."""
+    """Returns which shapes are texts that can be built as glyphs.
+
+    Such a one is float32, lies on one plane that faces along Z, and has no loose point. Its labels stand
+    for nothing but materials.
+    """
     planes, labels, count = figure.planes, figure.labels, len(figure)
     is_text: Bools = np.array([shape.outline.is_text for shape in figure.shapes])
     if not is_text.any():
@@ -63,10 +67,10 @@ def is_level_text(figure: Figure) -> Bools:
 
 
 def typeset(regions: Regions, labels: Labels) -> Typeset:
-    """Returns the glyphs of regions that are `is_level_text`.
+    """Returns the glyphs of regions that are `is_level_text`, and where their copies lie.
 
-    Each has the points of its first island, never those of an earlier text: rounding decides between equally
-    good faces, and a live mesh must be what a fresh fill gives.
+    A glyph has the points of its first island in these regions, never those of a cached text: rounding
+    decides between equally good faces, and a live mesh must be what a fresh fill gives.
     """
     vertices, planes = regions.vertices, regions.vertices.planes
     island, sample = dense_ids(islands_of(regions))
@@ -110,12 +114,16 @@ def typeset(regions: Regions, labels: Labels) -> Typeset:
 
 
 def _scales(low: Floats, high: Floats, patch: Ints) -> tuple[Floats, Floats]:
-    """Returns for islands with these boxes the power of two where each is built, and its text's width."""
+    """Returns for islands with these boxes where each is built, and its text's width: both powers of two.
+
+    The first is the x and the y of the lower left corner of the island's box.
+    """
     firsts = patch.searchsorted(patch)
     own, firsts = dense_ids(firsts)
     lowest, highest = np.minimum.reduceat(low, firsts), np.maximum.reduceat(high, firsts)
     largest = np.maximum(-lowest, highest).max(axis=1)[own]
-    # Up to the next power the step is the same. It must be the text's at least, and hold the island.
+    # From one power of two to the next, float32 has one step. That range must hold the island, and its step
+    # must be as coarse as any in the text.
     reach = np.maximum(largest / 2, (high - low).max(axis=1)) * 1.001
     return 2.0 ** np.frexp(reach)[1], 2.0 ** np.frexp((highest - lowest).max(axis=1)[own])[1]
 
@@ -126,7 +134,10 @@ def _on_grid(values: Floats, step: Floats) -> Floats:
 
 
 def glyph_figure(glyphs: list[Glyph]) -> tuple[Figure, Vertices]:
-    """Returns a figure with a shape per glyph, and its vertices with one more that spans the text's width."""
+    """Returns a figure with a shape per glyph, and the `whole` vertices to build it with.
+
+    Those have one more for each glyph, a text's width away, so that its clearance is that of the text.
+    """
     count, sizes = len(glyphs), np.array([len(each.points) for each in glyphs])
     right, up, normal = np.stack([each.axes for each in glyphs], axis=1)
     planes = replace(Planes.level(np.arange(count), True), right=right, up=up, normal=normal)

@@ -35,6 +35,8 @@ __all__ = [
 
 
 class HeightField(Protocol):
+    """Says how high a front stands: first which edges it needs, and then the height of any mesh on them."""
+
     @property
     def edges(self) -> Regions | Bands:
         """Returns the regions to triangulate, or finished triangles whose slopes are to stay as they are."""

@@ -33,7 +33,7 @@ class HeightOptions(NamedTuple):
 
     @property
     def wall(self) -> float:
-        """Returns the height of the one upright row of wall that is all the thickness decides, or else 0."""
+        """Returns the height of the upright wall if a change of thickness changes nothing else, or else 0."""
         if self.draft or self.max_edge or self.base:
             return 0.0
         # A thin solid squashes steps, and a drawn profile that falls. Thrice their height is room enough.

@@ -1,7 +1,8 @@
 """The inflating stage: the level top of a lifted front swells into a cushion.
 
-A *panel* is a connected piece of that top. It is held down along its *seams*: rims, steps, the top of a
-bevel, and kept lines. It rises by `inflate` times the root of w, where -Δw = 4 and w = 0 on the seams.
+The words are those of sewing, and have nothing to do with UV seams or Blender's panels. A *panel* is a
+connected area of that top. It is held down along its *seams*: rims, steps, the top of a bevel, and kept
+lines. It rises by `inflate` times the root of w, where -Δw = 4 and w = 0 on the seams.
 
 `remesh` gives the `panels` a `graded` mesh of some `density`: it divides their `seams`, lays a `collar` of
 rows along `rays` from them, and `refine` fills the rest. On that mesh or any other, `lift` solves the
@@ -63,7 +64,7 @@ def for_cushion(
     whole: Vertices,
     options: CushionOptions,
 ) -> tuple[Triangles, Graded | None]:
-    """Returns the triangles with their panels meshed anew, and what `cushion_of` needs to know of that.
+    """Returns the triangles with their panels meshed anew, and the panels' own mesh if borders cut it up.
 
     The regions may be only some islands of the shapes that have the `whole` vertices.
     """

@@ -43,6 +43,8 @@ class Rows(NamedTuple):
 
 
 class Collar(NamedTuple):
+    """Holds the triangles of the rows beside the seams."""
+
     vertices: Vertices  # those of the seams, then those of the rows
     ray: Ints  # (v,) that each lies on; -1 on a seam
     triangles: Ints  # (t, 3)

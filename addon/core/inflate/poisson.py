@@ -80,7 +80,7 @@ def _clearances(along: XY, edges: Ints, corners: Ints, count: int) -> Floats:
 
 
 def _evened(known: Solution, tails: Ints, heads: Ints, along: XY) -> Floats:
-    """Returns w at the tails as their neighbours and the gradient have it. Some else stand proud."""
+    """Returns w at each vertex, moved toward what its neighbours and the gradient predict, to level bumps."""
     w, gradient = known
     weight = 1 / np.maximum(along.real**2 + along.imag**2, 1e-200)
     error = w[heads] - w[tails] - ((gradient[tails] + gradient[heads]) * along.conj()).real / 2

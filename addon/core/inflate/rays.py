@@ -29,6 +29,8 @@ _SPREADS = 6  # doublings of how many rays away that is checked
 
 
 class Rays(NamedTuple):
+    """Holds the rays that lead inward from the seams, as (rays,) arrays."""
+
     vertex: Ints
     direction: XY  # of length 1
     reach: Floats  # the zoomed distance to the medial axis, or less

@@ -50,6 +50,8 @@ class LooseEnds(NamedTuple):
 
 
 class Pairs(NamedTuple):
+    """Holds gaps that lie between two loose ends."""
+
     ends: Ints  # (k, 2) of the loose ends
     width: Floats
     length: Floats  # of the two chains, with the narrower gaps closed; a chain that closes counts twice

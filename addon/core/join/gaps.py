@@ -21,7 +21,7 @@ _AHEAD = 0.3  # the least cosine from a stub's heading to a line, so that an ove
 
 
 class GapsToLines(NamedTuple):
-    """Holds loose ends, each with the nearest point of another line."""
+    """Holds gaps that lead from a loose end to the nearest point of another line."""
 
     end: Ints  # (k,) of the loose ends
     edge: Ints

@@ -40,6 +40,7 @@ def join_as_lines(outline: Outline, gap: float) -> Joined:
 
 
 def with_lone_points(joined: Joined, outline: Outline) -> Joined:
+    """Returns the joined outline, followed by the given outline's polylines of one point."""
     lone = where(np.diff(outline.starts) == 1)
     if not len(lone):
         return joined

@@ -25,6 +25,8 @@ from .uses import join_operand
 
 
 class Operands(NamedTuple):
+    """Holds the joined rings of all that is to be combined."""
+
     rings: Rings  # a patch per operand. Their `source` counts the points of all the outlines
     kept: Rings | None  # for `keep_lines`, the lines and loose points of all the outlines, as one shape
     first: Ints  # (operands,) the first outline of each, which is its rings' `shape`

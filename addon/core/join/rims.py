@@ -20,6 +20,8 @@ from .touching import touching_rings
 
 
 class Rims(NamedTuple):
+    """Holds the closed walks round the filled areas, and the edges that are left over."""
+
     walks: Walks  # each runs the way that most of its area's rims were drawn, for the non-zero rule
     polyline: Ints  # (walks,) whose material, side and place in the order each takes
     dangling: Ints  # the edges on no cycle

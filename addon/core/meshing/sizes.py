@@ -20,6 +20,8 @@ _FINEST = 2.0**-30  # of a patch's coordinates; below, lattice rows and columns 
 
 
 class Sizes(NamedTuple):
+    """Holds the lengths that keep a mesh within `max_edge`."""
+
     max_edge: float
     ulp: Floats  # (patches,) the rounding step of its largest coordinate
     longest: Floats  # (patches,) an edge of this length is within `max_edge` however it is rounded

@@ -60,6 +60,8 @@ class Triangles(NamedTuple):
 
 
 class Cap(NamedTuple):
+    """Holds the front or the back of a solid, or a sheet: triangles with a height at each corner."""
+
     mesh: TriMesh
     heights: Floats | None = None  # (3t,) away from the midplane, and free to jump at constrained edges
     slopes: Slopes | None = None

@@ -63,7 +63,7 @@ class Figure:
         return not (len(self.regions.tails) or len(self.stroked.tails))
 
     def bare(self) -> Figure:
-        """Returns the figure with no more of its shapes than the stages read, so that it can be cached."""
+        """Returns the figure without its outlines' points, which no later stage reads, for a cache key."""
         shapes = [_bare(each.outline.points.dtype.char, each.outline.is_text) for each in self.shapes]
         return replace(self, shapes=shapes)
 

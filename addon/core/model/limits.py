@@ -13,7 +13,7 @@ MAX_SLOPED_VERTICES = 4_000_000
 """Vertices of a solid with a bevel, a roof or a cushion."""
 
 MAX_ISLAND_VERTICES = 1_200_000
-"""Vertices of one island of such a solid, which has to be made all at once."""
+"""Vertices of one island of such a solid, since an island has to be made all at once."""
 
 CUSHION_POINTS = 96_000
 """Points in the rows of one patch's cushion, if they can be fewer. An outline of 50,000 then fits in 1 GB."""

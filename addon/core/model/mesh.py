@@ -34,10 +34,10 @@ class UVLayout(IntFlag):
 
 
 class Copies(NamedTuple):
-    """Holds the meshes that another is made of, end to end, each moved and perhaps of another thickness."""
+    """Holds the meshes whose copies, end to end, make up another. Each may be moved, or made thicker."""
 
     originals: tuple[Mesh, ...]
-    corners: Ints  # the very arrays of the whole, for which alone this holds
+    corners: Ints  # these two are the other mesh's own arrays. If it gets new ones, it is no copy any more
     normals: Floats | None
 
 
@@ -75,9 +75,10 @@ class Mesh:
     uvs: Floats | None = _attribute(Domain.CORNER)  # (c, 2)
     normals: Floats | None = _attribute(Domain.CORNER)  # (c, 3) float32
     # A solid has these inside the pipeline, so that it can be copied or thickened without being built again.
-    # `tops` is how far along the normal a vertex of the front lies before rounding, and NaN for the others.
+    # `tops` is how far along the normal a vertex of the front lies before rounding. It is NaN for the
+    # others, and infinite for a vertex that was moved off an equal one.
     tops: Floats | None = _attribute(Domain.VERTEX)
-    uv_rates: Floats | None = _attribute(Domain.FACE)  # by which the v of a top grows with the thickness
+    uv_rates: Floats | None = _attribute(Domain.FACE)  # v per thickness along a wall's top; else 0
     uv_layouts: Ints | None = _attribute(Domain.FACE)  # of `UVLayout`
 
     copies: Copies | None = None
@@ -92,7 +93,7 @@ class Mesh:
 
     @property
     def originals(self) -> tuple[Mesh, ...]:
-        """Returns the meshes whose faces and normals it has, end to end, or none if that is not known."""
+        """Returns the meshes whose faces and normals this one repeats, end to end, or none if unknown."""
         if self.copies and self.copies.corners is self.corners and self.copies.normals is self.normals:
             return self.copies.originals
         return ()

@@ -22,6 +22,8 @@ Value = str | float | int | bool | tuple[str, ...]
 
 
 class Kind(Enum):
+    """Says what type of value an option takes."""
+
     CHOICE = "choice"
     SWITCH = "switch"
     LENGTH = "length"
@@ -64,6 +66,8 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class OptionSpec:
+    """Holds all that is known of one option or import setting: its type, limits, default and wording."""
+
     name: str
     kind: Kind
     group: Group = Group.FILE

@@ -103,7 +103,7 @@ class Outline:
 
 
 class Joined(NamedTuple):
-    """Holds an outline whose loose lines are joined, and what its mesh is to tell of that."""
+    """Holds an outline whose loose lines are joined, with the gaps, warnings or error that came of that."""
 
     outline: Outline
     # Each point's index in the given outline, or -1. It is empty if the points are as given.
@@ -118,7 +118,10 @@ class Joined(NamedTuple):
         return cls(Outline(np.zeros((0, 3)), np.zeros(1, np.int64)), error=error)
 
     def delivered(self, mesh: Mesh, warnings: tuple[str, ...]) -> Mesh:
-        """Returns the mesh, changed in place to count the given points and to have their type."""
+        """Returns the mesh, changed in place to suit the outline as it was given.
+
+        Its `source` then indexes the given points, its vertices have their dtype, and it has the warnings.
+        """
         points = self.outline.points
         width = 3 if mesh.is_solid or self.outline.onto else points.shape[1]
         if not mesh.inherited:  # which is rounded once, in its target's space

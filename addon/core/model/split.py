@@ -1,4 +1,4 @@
-"""The arguments that take a result apart into pieces. They are no `Options`, as each piece has those."""
+"""The arguments that take a result apart into pieces. They are not in `Options`, which are for one piece."""
 
 from __future__ import annotations
 

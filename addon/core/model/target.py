@@ -29,15 +29,14 @@ class Target:
     mesh: TargetMesh
     to_world: Floats = field(default_factory=lambda: np.eye(4))
     outline_to_world: Floats = field(default_factory=lambda: np.eye(4))
-    whole: Floats | None = (
-        None  # (n, 3) the points of all that the outline is a piece of, and shares a chart with
-    )
+    # (n, 3) if the outline is a piece of a split one, the points of the whole. All pieces share its chart.
+    whole: Floats | None = None
 
 
 class Inherited(NamedTuple):
     """Says which parts of a merged mesh come from its target, so that their attributes can follow.
 
-    The target's whole faces come first, in their own order. Then come the pieces of those that were cut,
+    The target's whole faces come first, in their own order. Then comes what is left of those that were cut,
     and last the result's own faces.
     """
 

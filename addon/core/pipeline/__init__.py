@@ -3,6 +3,16 @@
     figures_of:  outlines -> join -> planes -> arrange -> Figure
     meshes_of:   Figure -> reshape -> heights, meshing -> inflate -> caps -> finish -> place -> wrap -> Mesh
 
+`figures` is the first half. In the second, each file does its part and calls the next:
+
+    meshes     reshapes it, and wraps its meshes onto any target
+    thickness  stretches the cached solids, if only the thickness is new
+    texts      builds each distinct glyph of a text once, and copies it
+    objects    takes its shapes apart into objects, and cuts those into batches
+    batch      runs heights, meshing, inflate and finish on one batch
+
+`standing` finds where the pieces of a split outline lie on a target.
+
 Between the two halves a caller may change the Figure, as combining does, or say what its labels stand for.
 Each stage is given only the options that it reads.
 """

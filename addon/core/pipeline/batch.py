@@ -17,7 +17,7 @@ from ..model.mesh import Mesh
 from ..model.options import Options
 from ..model.vertices import Vertices
 
-ObjectMeshes = dict[tuple[int, int], Mesh]  # by shape and object
+ObjectMeshes = dict[tuple[int, int], Mesh]  # by the index of a shape, and the number of its object
 
 
 def batch_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> ObjectMeshes:
@@ -49,7 +49,10 @@ def _lifted(
     cushions: CushionOptions,
     progress: Progress,
 ) -> tuple[Triangles, Caps, Cushion | None]:
-    """Returns a batch's triangles, their caps, and any cushion that is to go on them at an `inflate` of 1."""
+    """Returns a batch's triangles, their lifted caps, and any cushion for them at an `inflate` of 1.
+
+    It does not read the value of `inflate`, so the cache keeps the costly solve when that changes.
+    """
     regions, labels, points = figure.regions, figure.labels, figure.points
     graded: Graded | None = None
     if meshing.faces == "ALL_QUADS":

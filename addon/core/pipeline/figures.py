@@ -80,7 +80,7 @@ def _joined(outline: Outline, options: Options) -> Joined:
 
 
 def _cached_figure(options: Options, shapes: list[Joined]) -> Figure:
-    """Returns the figure of the shapes. Their targets have no part in it, and so none in its key."""
+    """Returns the figure of the shapes. Their targets are left out of its cache key, as it is the same."""
     flat = [
         each._replace(outline=replace(each.outline, onto=None)) if each.outline.onto else each
         for each in shapes
@@ -90,6 +90,7 @@ def _cached_figure(options: Options, shapes: list[Joined]) -> Figure:
 
 
 def _figure(shapes: list[Joined], use: LineUse, fill_rule: str, flip_normals: bool) -> Figure:
+    """Returns the figure of joined shapes: their rings sorted onto planes, and arranged there."""
     outlines = [shape.outline for shape in shapes]
     given = Rings.of(outlines)
     if not len((rings := drawn_rings(given, use)).shape):

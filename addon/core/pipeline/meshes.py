@@ -21,7 +21,7 @@ from .batch import ObjectMeshes
 from .thickness import at_any_thickness
 
 Meshes = dict[int, Mesh]
-"""The meshes of one shape, by the object of its labels. One that is reshaped away is missing."""
+"""The meshes of one shape, by object number (`Labels.object`). An object with no area left is missing."""
 
 
 def meshes_of(
@@ -38,6 +38,7 @@ def meshes_of(
 
 
 def _meshes(options: Options, progress: Progress, given: Figure) -> list[Meshes | OutlineError]:
+    """Returns `meshes_of` a batch, but raises the error of a shape that a stage refuses."""
     figure = replace(cached(reshaped, given.bare(), options.read(ReshapeOptions)), shapes=given.shapes)
     build = _wrapped_meshes if options.has_target else _flat_meshes
     meshes: defaultdict[int, Meshes] = defaultdict(dict)
@@ -64,10 +65,13 @@ def _wrapped_meshes(figure: Figure, options: Options, progress: Progress) -> Obj
 
 
 def _flat_meshes(figure: Figure, options: Options, progress: Progress) -> ObjectMeshes:
-    """Returns the meshes of a reshaped figure on its planes, which are the caller's to change."""
+    """Returns the meshes of a reshaped figure on its planes.
+
+    The caller may set their fields, but must not write into their arrays, which the cache may hold too.
+    """
     meshes = at_any_thickness(figure.bare(), options, progress)
     if active_cache().limit:
         meshes = {key: copy(mesh) for key, mesh in meshes.items()}
-    for mesh in meshes.values():
+    for mesh in meshes.values():  # only copying and thickening read these
         mesh.tops = mesh.uv_rates = mesh.uv_layouts = None
     return meshes

@@ -29,7 +29,10 @@ def object_meshes(figure: Figure, options: Options, progress: Progress) -> Objec
 
 
 def built_meshes(figure: Figure, whole: Vertices, options: Options, progress: Progress) -> ObjectMeshes:
-    """Returns the meshes of a figure that is taken apart as far as it may be. Its shapes span `whole`."""
+    """Returns the meshes of a figure, which is built in batches and not taken apart into more shapes.
+
+    `whole` has the vertices whose extent sets each patch's UV scale and clearance.
+    """
     figure = replace(figure, labels=with_thicknesses(figure.labels, options.read(HeightOptions)))
     meshes: ObjectMeshes = {}
     done = 0

@@ -1,4 +1,4 @@
-"""The way of a text with slopes or a cushion: each glyph that is not cached is built, and then copied."""
+"""The fast path for a text with slopes or a cushion: each distinct glyph is built once, and copied."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from .objects import built_meshes, object_meshes
 
 def with_texts_as_glyphs(figure: Figure, options: Options, progress: Progress) -> ObjectMeshes:
     """Returns the meshes of a reshaped figure, with its texts made of copies of their glyphs."""
-    # These options have a plate, a size or a budget of points that all the glyphs must share.
+    # With these options the glyphs share a plate, a size of face or a budget, so none can be built alone.
     is_shared = options.base or options.has_target or options.min_angle or options.faces == "ALL_QUADS"
     is_shaped = options.makes_solid and (options.has_slopes or options.inflate)  # a draft needs a thickness
     if is_shared or not is_shaped:
@@ -38,7 +38,7 @@ def with_texts_as_glyphs(figure: Figure, options: Options, progress: Progress) -
         texts = (
             figure if is_text[shape].all() else replace(figure, regions=regions.take(where(is_text[shape])))
         )
-        with suppress(OutlineError):  # whose cause is then found again, in the text's own coordinates
+        with suppress(OutlineError):  # the plain route raises it again, with the text's own coordinates
             meshes = _text_meshes(texts, options, progress)
             if len(others := where(~is_text[shape])):
                 meshes |= object_meshes(replace(figure, regions=regions.take(others)), options, progress)
@@ -47,6 +47,7 @@ def with_texts_as_glyphs(figure: Figure, options: Options, progress: Progress) -
 
 
 def _text_meshes(figure: Figure, options: Options, progress: Progress) -> ObjectMeshes:
+    """Returns the mesh of each shape of a figure, all of whose regions belong to level texts."""
     text, planes = cached(typeset, figure.regions, figure.labels), figure.planes
     originals = _originals(text.glyphs, options, progress)
     patch, frames = planes.shape.searchsorted(text.shape), uv_frames(figure.regions.vertices, options.uv)
@@ -60,7 +61,10 @@ def _text_meshes(figure: Figure, options: Options, progress: Progress) -> Object
 
 
 def _originals(glyphs: list[Glyph], options: Options, progress: Progress) -> list[Original]:
-    """Returns the mesh of each glyph. Those that are not cached are built in one batch."""
+    """Returns the mesh of each glyph. Those that are not cached are built in one batch.
+
+    They are built with world UVs, since fitted ones depend on the whole text.
+    """
     cache, of_options, fits = active_cache(), key_of(options) or b"", options.uv == "FIT"
     originals = [cache.get(each.key + of_options) for each in glyphs]
     if missing := [index for index, each in enumerate(originals) if each is None]:

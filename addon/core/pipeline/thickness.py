@@ -1,4 +1,4 @@
-"""The way to a new thickness without a new build: the cached solids only have their fronts moved."""
+"""The fast path for a new thickness: the fronts of cached solids are moved, and nothing is built again."""
 
 from __future__ import annotations
 
@@ -16,15 +16,19 @@ from ..model.options import Options
 from .batch import ObjectMeshes
 from .texts import with_texts_as_glyphs
 
-_THINNEST = 1e-3  # of the coordinates, for a wall, or of the thickness, for a bevel: far over their rounding
-_MOST_STRETCH = 8  # of a wall. Normals are stored in frames that turn a little with its diagonals
+# The least height of a wall as a share of the coordinates, and of a bevel as a share of the thickness.
+# Near their rounding, a fresh build might give other faces.
+_THINNEST = 1e-3
+# The most that a wall's height is scaled by. Blender stores custom normals relative to the faces round a
+# vertex, and those turn a little with the wall's diagonals.
+_MOST_STRETCH = 8
 
 
 def at_any_thickness(figure: Figure, options: Options, progress: Progress) -> ObjectMeshes:
     """Returns the meshes of a reshaped figure, from those of an earlier thickness if they are cached."""
     if active_cache().limit and _only_has_walls_to_stretch(figure, options):
         built = _as_built(options)
-        with suppress(OutlineError):  # which would name the wrong thickness
+        with suppress(OutlineError):  # it would name the earlier thickness; the plain route names this one
             if _only_has_walls_to_stretch(figure, built):
                 solids = cached(_extrusions, figure, built, progress=progress)
                 precision = [shape.outline.points.dtype for shape in figure.shapes]
@@ -35,6 +39,10 @@ def at_any_thickness(figure: Figure, options: Options, progress: Progress) -> Ob
 
 
 def _only_has_walls_to_stretch(figure: Figure, options: Options) -> bool:
+    """Returns whether the thickness decides nothing but the height of the walls.
+
+    Each shape must also lie on one plane whose normal is an axis, so that only one coordinate moves.
+    """
     heights, planes = options.read(HeightOptions), figure.planes
     return bool(
         heights.wall > _THINNEST * np.abs(figure.regions.vertices.points).max() / _MOST_STRETCH
@@ -48,7 +56,10 @@ def _only_has_walls_to_stretch(figure: Figure, options: Options) -> bool:
 
 
 def _as_built(options: Options) -> Options:
-    """Returns the options with the thickness that they were last built at, unless that is too far off."""
+    """Returns the options with the thickness of their last real build.
+
+    If there was none, or its walls were too unlike these, it notes and returns the options as they are.
+    """
     cache, key = active_cache(), key_of("thickness", vars(options) | {"thickness": 0}) or b""
     built: Options | None = cache.get(key)
     walls = [each.read(HeightOptions).wall for each in (options, built or options)]
@@ -58,7 +69,7 @@ def _as_built(options: Options) -> Options:
 
 
 def _extrusions(figure: Figure, options: Options, progress: Progress) -> dict[tuple[int, int], Extrusion]:
-    """Returns the figure's solids as extrusions, or none if any is not one."""
+    """Returns the figure's solids as extrusions, or an empty dict if one of them cannot be stretched."""
     meshes = with_texts_as_glyphs(figure, options, progress)
     solids = {key: solid for key, mesh in meshes.items() if (solid := extrusion_of(mesh))}
     return solids if len(solids) == len(meshes) else {}

@@ -94,6 +94,7 @@ def bonds_by_position(rings: Rings, fits: Fits, pairs: RingPairs) -> Ints:
 
 
 def heights_of(fits: Fits, pairs: RingPairs) -> Height:
+    """Returns where the smaller ring of each pair lies along the normal of the larger."""
     large, small = pairs
     normal = fits.normal[large]
     rise = dots(fits.axes[small], normal[:, None])  # of each of the smaller ring's axes

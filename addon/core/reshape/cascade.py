@@ -74,7 +74,7 @@ def united_strips(raw: RawCurves, distance: float) -> Iterator[Rings]:
 
 
 def _short_stretches(contours: Contours, distance: float) -> Stretches:
-    """Returns stretches of one label. Each shares an edge with the next, as rounding would open a seam."""
+    """Returns stretches of one label. Each shares an edge with the next, as rounding would open a crack."""
     total = starts_of(_weights(contours, distance))
     within = total[:-1] - total[contours.starts[:-1]].repeat(contours.counts)
     label_changes = contours.label_changes()

@@ -20,7 +20,7 @@ from .strips import RawCurves, Stretches
 from .thinning import thinned
 
 _JOINS = {"MITER": Join.SQUARED_MITER, "ROUND": Join.ROUND}
-_LINING_ULPS = 32  # how wide the curves over the seams of united strips are: well above the snap tolerance
+_LINING_ULPS = 32  # how wide the curves over the cracks of united strips are: well above the snap tolerance
 _THINNEST_ULPS = 8  # the two sides of a thinner stroke would be rounded onto each other
 
 
@@ -65,7 +65,7 @@ def stroke(lines: Edges, width: float, join: str) -> Regions:
 def _swept(contours: Contours, distance: float, join: Join, by_label: Bools) -> list[Rings]:
     """Returns the raw curves or, in the (patches,) that are wanted `by_label`, the strips of each label.
 
-    A crowded patch gets united strips, and raw curves at a tiny distance, which cover the strips' seams.
+    A crowded patch gets united strips, and raw curves at a tiny distance, which cover cracks between those.
     """
     if not len(contours.vertex):
         return []

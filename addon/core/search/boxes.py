@@ -79,6 +79,7 @@ def as_probes(boxes: Boxes) -> Boxes:
 
 
 def meet(boxes: Boxes, probes: Boxes) -> Bools:
+    """Returns whether each box meets its probe, which is a box in the form that `as_probes` gives."""
     met: Bools = (boxes <= probes).view(np.int32).ravel() == _FOUR_TRUES
     return met
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints, distinct, is_among, starts_of, where
+from ..base.arrays import Bools, Ints, distinct, is_among, reversed_corners, starts_of, where
 from ..base.vectors import barycentric
 from ..model.mesh import Domain, Mesh
 from ..model.target import Inherited
@@ -15,7 +15,6 @@ from ..polygons import face_triangles, fans
 from .bend import Bent
 from .chart import Chart
 from .deliver import turned_over
-from .faces import reversed_corners
 from .hole import Hole
 from .surface import blended, corners_of
 

@@ -38,6 +38,8 @@ class Bent(NamedTuple):
 
 
 class Bend(NamedTuple):
+    """Holds the map from flat space onto the surface. A point at height z goes to ground + z * rising."""
+
     chart: Chart
     under: Ints  # the chart's triangles that the result lies on
     ground: Floats  # (3k, 3) where each corner of the chart is at z = 0
@@ -60,16 +62,16 @@ class Bend(NamedTuple):
         return cls(chart, under, ground, sign * frame.stretch[2, 2] * rising, sign, is_projection)
 
     def levelled(self) -> Bend:
-        """Returns the map that leaves points on the surface, by which faces split alike at any height."""
+        """Returns the map with no height, so that faces are split alike however high the result is."""
         return self._replace(rising=self.rising * 1e-30, heeds_height=False)
 
     def raised(self, vertices: Bent) -> Bent:
-        """Returns at their heights the vertices of the `levelled` map."""
+        """Returns vertices that the `levelled` map has left on the surface, lifted to their heights."""
         rising = blended(self.rising, vertices.places.corners, vertices.weights)
         return vertices._replace(points=vertices.points + vertices.flat[:, 2:] * rising)
 
     def heeded(self, flat: Floats) -> Floats:
-        """Returns (n, 3) flat points as they count for the shape of a face."""
+        """Returns (n, 3) flat points with z set to 0 if the map is `levelled`, and else as they are."""
         return flat if self.heeds_height else flat * [1, 1, 0]
 
     def bent(self, flat: Floats) -> Bent:

@@ -55,7 +55,7 @@ def _along_rims(faces: Faces, flat: Floats) -> Bools:
 
 
 def mesh_of(flat: Mesh, faces: Faces, vertices: Bent, bend: Bend) -> Mesh:
-    """Returns the mesh of these pieces of the flat one, with its vertices in space."""
+    """Returns the mesh of faces that were split from the flat one's, with its vertices in space."""
     frame, added = bend.chart.frame, len(vertices.flat) - len(flat.vertices)
     attributes: dict[str, Any] = {}
     for name, domain, given in flat.attributes():

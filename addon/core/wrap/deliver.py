@@ -1,4 +1,4 @@
-"""The last step of wrapping: a mesh from space into that of its outline, fit to be stored."""
+"""The last step of wrapping: a mesh from *space* (see `frame`) into its outline's own, fit to be stored."""
 
 from __future__ import annotations
 
@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Floats, changes, where
+from ..base.arrays import Floats, changes, reversed_corners, where
 from ..base.vectors import SLANT, norms, unit
 from ..model.mesh import Domain, Mesh
-from .faces import reversed_corners
 from .frame import Frame
 
 
 def delivered(mesh: Mesh, frame: Frame, ulp: float) -> Mesh:
-    """Returns a mesh of space in the outline's own."""
+    """Returns a mesh that is given in space, with its vertices and normals in the outline's own space."""
     assert mesh.normals is not None
     if frame.is_single:
         _part_close_points(mesh, frame, ulp)

@@ -14,6 +14,7 @@ from ..base.arrays import (
     first_extremes,
     owners,
     ranges,
+    reversed_corners,
     ring_successors,
     starts_of,
     where,
@@ -30,11 +31,11 @@ FIXED = 2
 
 
 class Faces(NamedTuple):
-    """Holds faces on vertices that are kept elsewhere."""
+    """Holds faces, whose corners index vertices that are kept elsewhere."""
 
     corners: Ints  # (c,)
     starts: Ints  # (faces + 1,)
-    face: Ints  # the face that each is a piece of
+    face: Ints  # (faces,) the face of the unsplit mesh that each lies in
     values: Floats  # (c, k) which vary linearly along each edge
     marks: Ints  # (c,) bits of the edge that begins at each corner
 
@@ -82,13 +83,6 @@ class Cuts(NamedTuple):
     edge: Ints
     along: Floats
     vertex: Ints
-
-
-def reversed_corners(starts: Ints) -> Ints:
-    """Returns the order that turns each face round, and keeps its first corner and so its diagonal."""
-    order: Ints = (starts[:-1] + starts[1:]).repeat(np.diff(starts)) - np.arange(starts[-1])
-    order[starts[:-1]] = starts[:-1]
-    return order
 
 
 def with_cuts(pieces: Faces, corners: Ints, edge: Ints, cuts: Cuts) -> tuple[Faces, Ints]:
@@ -177,13 +171,13 @@ def with_centres(triangles: Faces, vertex: Ints, weights: Floats) -> Faces:
 
 
 def in_order(triangles: Faces, points: Floats, as_quads: bool) -> Faces:
-    """Returns the pieces face by face, and merged into quads where that is wanted and possible."""
+    """Returns the triangles sorted by `face`, and merged into quads where that is wanted and possible."""
     ordered = triangles.take(triangles.face.argsort(kind="stable"))
     return _paired(ordered, points) if as_quads else ordered
 
 
 def _paired(triangles: Faces, points: Floats) -> Faces:
-    """Returns the faces with each two successive pieces of one face merged, where they make a convex quad."""
+    """Returns the faces with each two successive triangles of one `face` merged, if the quad is convex."""
     tails, heads = triangles.corners.reshape(-1, 3), triangles.heads.reshape(-1, 3)
     is_shared = (tails[:-1, :, None] == heads[1:, None]) & (heads[:-1, :, None] == tails[1:, None])
     first, mine, theirs = (is_shared & (np.diff(triangles.face) == 0)[:, None, None]).nonzero()

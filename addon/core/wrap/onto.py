@@ -76,7 +76,7 @@ def charted(figure: Figure, options: WrapOptions) -> tuple[Figure, Footing]:
 
 
 def chart_under(frame: Frame, regions: Regions, wrap: str) -> Chart:
-    """Returns the chart for flat regions. A piece gets that of the whole, and so lies as it would in that."""
+    """Returns the chart for flat regions. The pieces of a split outline share the chart of the whole."""
     xy, target = regions.vertices.xy, frame.target
     if target.whole is None:
         return _chart(frame, xy, wrap)
@@ -92,9 +92,9 @@ def chart_under(frame: Frame, regions: Regions, wrap: str) -> Chart:
 
 
 def _chart(frame: Frame, xy: XY, wrap: str) -> Chart:
-    """Returns the chart round the point that is nearest to the origin, unless that is on a mere boss.
+    """Returns the chart round the target's nearest point, or the point straight ahead if that covers more.
 
-    The top of a letter that is on the target already is often nearest. The point straight ahead then serves.
+    The nearest point is often the top of a letter that is on the target already, which has little room.
     """
     chart = _CHARTS[wrap](frame, xy)
     if wrap == "PROJECT" or (covered := _covered(chart, xy)) > 0.5 or (ahead := point_ahead(frame)) is None:
@@ -117,7 +117,7 @@ def wrapped(flat: Mesh, footing: Footing, options: WrapOptions) -> Mesh:
     chart, frame, height = footing.chart, footing.chart.frame, float(flat.vertices[:, 2].max())
     size, ulp = chart.size * frame.stretch[0, 0], frame.ulp(chart.points)
     lift = 0 if height or options.merges else max(_DECAL_LIFT * size, 4 * _LEAST_ULPS * ulp)
-    # A cushion keeps its topology as it swells, so its height may decide nothing.
+    # A cushion must keep its topology as it swells, so the tolerance must not depend on its height.
     thinnest = min(footing.thinnest, (options.thickness or np.inf) if options.inflate else height)
     tolerance = _OF_THICKNESS * thinnest * frame.stretch[2, 2] or _DECAL_LIFT * size / 4
     tolerance = max(min(tolerance, _OF_SIZE * size), _LEAST_ULPS * ulp)

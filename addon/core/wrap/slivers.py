@@ -17,7 +17,7 @@ _MOST_ROUNDS = 12  # a mended sliver may overturn the next one
 
 
 def without_overturned(triangles: Faces, vertices: Bent, bend: Bend) -> tuple[Faces, Bent]:
-    """Returns the triangles with the long side of each such sliver flipped or, at a crease or a seam, cut."""
+    """Returns the triangles with the long side of each such sliver flipped or, on a crease or seam, cut."""
     best = len(sides := _long_sides(triangles, vertices, bend)), triangles, vertices
     for _ in range(_MOST_ROUNDS):
         if not 0 < len(sides) <= 2 * best[0] + 2:

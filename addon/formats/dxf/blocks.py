@@ -29,6 +29,8 @@ _UP = (0.0, 0.0, 1.0)
 
 
 class Topic(Enum):
+    """Says what a `Remark` is about."""
+
     UNREAD = auto()  # of a kind that is left out, or damaged
     BROKEN = auto()  # left out for its linetype
     CLIPPED = auto()
@@ -56,6 +58,8 @@ class Reading(NamedTuple):
 
 
 class Expanded(NamedTuple):
+    """Holds all that a space shows, with every copy of a block in its place."""
+
     paths: Paths
     styles: list[Style]
     remarks: Counter[Remark]  # with the number of entities, in all copies

@@ -36,6 +36,7 @@ _CUT_SHORT = "it is cut short; save or copy it again"
 
 
 def load(file: File) -> Document:
+    """Returns the document in a text or binary file. Raises `OutlineError` for one that cannot be read."""
     data = read_within(file, MAX_MEGABYTES)
     if data.startswith(b"AC10"):
         raise OutlineError("it is a DWG file; save it as DXF")

@@ -34,6 +34,8 @@ _FOR_FRAMES, _FOR_PARTS = 200, 1000
 
 
 class FrameLayers(NamedTuple):
+    """Holds the names of the layers that have a sheet's frame, by how sure that is."""
+
     likely: list[str]  # followed by those that are named as a title block's are
     possible: list[str]
 

@@ -24,6 +24,8 @@ _BROKEN = re.compile(
 
 
 class Style(NamedTuple):
+    """Holds the layer, colour and linetype that an entity ends up with, after what it inherits."""
+
     layer: str
     color: Color | None  # None unless colours are asked for
     is_broken: bool = False  # its linetype has gaps

@@ -71,6 +71,7 @@ def tell_frames(drawing: Drawing, layers: FrameLayers) -> None:
 
 
 def nothing_to_fill(drawing: Drawing, remarks: Counter[Remark]) -> OutlineError:
+    """Returns the error for a drawing without paths, which lists all that was left out."""
     reasons = [*drawing.warnings, *drawing.notes]
     if layers := _layers(remarks, Absence.SKIPPED):
         reasons.append(f"{option_name('skip_layer')} leaves out {layers}")

@@ -84,6 +84,8 @@ def moved_spans(spans: list[Span], x: float, y: float) -> list[Span]:
 
 @dataclass
 class Paths:
+    """Holds many paths, with their spans end to end in flat arrays."""
+
     controls: Floats  # (spans, 4, 3), or (spans, 4, 2) once they are laid flat
     sweeps: Floats  # (spans,)
     counts: Ints  # (paths,) of spans

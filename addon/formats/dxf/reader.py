@@ -33,6 +33,7 @@ _NO_NUMBERS = f"it has coordinates that are not numbers, or past the limit of {M
 
 
 def read(file: File, settings: ImportSettings, host: Host) -> Drawing:
+    """Returns the drawing in a DXF file. Raises `OutlineError` if it is unreadable or has nothing to fill."""
     document = load(file)
     scale = scale_of(document.header, settings, host)
     drawing = Drawing([], scale.metres_per_unit, parts_overlap=True)

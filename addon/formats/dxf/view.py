@@ -26,6 +26,7 @@ class View(NamedTuple):
 
 
 def view_of(paths: Paths) -> View:
+    """Returns the view that lays the paths flat."""
     points = paths.controls.reshape(-1, 3)
     extent = np.array([np.ptp(column) for column in points.T])
     if extent[2] <= _FLAT * extent.max():

@@ -24,6 +24,8 @@ _WIDEST_GAP = 500e3  # metres between maps that line up; at this distance float3
 
 @dataclass
 class Located:
+    """Holds a map's polylines in metres, and the origin that they are measured from."""
+
     points: Floats  # (n, 2) metres from the origin
     starts: Ints  # (polylines + 1,)
     origin: MapOrigin

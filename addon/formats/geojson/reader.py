@@ -41,6 +41,7 @@ def _without_garbage_collection() -> Iterator[None]:
 
 @_without_garbage_collection()
 def read(file: File, settings: ImportSettings, host: Host) -> Drawing:
+    """Returns the drawing in a GeoJSON file, in metres from its origin."""
     drawing = Drawing([], metres_per_unit=1.0, is_map=True)
     features, found, system_name = _parsed(file, settings, drawing)
     loose, found = found.only(found.kind == Kind.POINT), found.only(found.kind != Kind.POINT)

@@ -32,6 +32,8 @@ _OUTLYING = 10  # outliers are this many times rarer than the rest, and lie this
 
 @dataclass(frozen=True)
 class System:
+    """Holds a map's coordinate system, and what the user is to be told of how it was chosen."""
+
     name: str
     unit: float | None = None  # in metres; None for degrees and Mercator
     mercator: float | None = None  # its eccentricity

@@ -1,4 +1,4 @@
-"""Cut the skeleton's arcs at each of the profile's levels, and join the cuts into contours."""
+"""Cuts the skeleton's arcs at each of the profile's levels, and joins the cuts into contours."""
 
 from __future__ import annotations
 

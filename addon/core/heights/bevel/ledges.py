@@ -1,4 +1,4 @@
-r"""Close the ledges of a straight skeleton, which show as scratches on polished metal.
+r"""Closes the ledges of a straight skeleton, which show as scratches on polished metal.
 
 Where a thin stroke joins a stem, the stem's edges A and B on either side are almost in line. If A is a hair
 ahead, the stroke's cell survives as a long ledge between their slopes. The mitre is then led along the

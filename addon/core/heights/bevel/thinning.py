@@ -1,4 +1,4 @@
-"""Choose the points of the rims that shape a bevel. The others stay in the mesh, but sweep no slab.
+"""Chooses the points of the rims that shape a bevel. The others stay in the mesh, but sweep no slab.
 
 The direction of a very short edge is mostly rounding, yet its slab would carry it up to the ridge.
 A *speck* is a run of edges too small to see, such as a step, a spike or a point drawn twice. It shrinks to

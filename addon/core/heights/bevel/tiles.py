@@ -1,4 +1,4 @@
-"""Triangulate the small faces of a bevel directly, as fans. Most are the quads between two contours.
+"""Triangulates the small faces of a bevel directly, as fans. Most are the quads between two contours.
 
 The lines that bound them have been rounded and may cross, but they need no search for crossings. Triangles
 that all run counter-clockwise, and whose shared edges cancel, cover each point as often as their boundary

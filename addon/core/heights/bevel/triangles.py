@@ -1,4 +1,4 @@
-"""Turn the rims, ridges and contours of a bevel into a valid triangle mesh, however they were rounded.
+"""Turns the rims, ridges and contours of a bevel into a valid triangle mesh, however they were rounded.
 
 Small faces become `tiles`. What they leave, such as the flat top, is noded and triangulated like any
 outline. Where that shows tiles to overlap something, they are handed over to it.

@@ -1,4 +1,4 @@
-"""Merge values that differ only by rounding: the same node comes out of several arcs, a hair apart."""
+"""Merges values that differ only by rounding: the same node comes out of several arcs, a hair apart."""
 
 from __future__ import annotations
 

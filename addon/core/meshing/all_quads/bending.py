@@ -1,4 +1,4 @@
-"""Bend the straight sides of divided blocks on to the curves, and the rows behind them along."""
+"""Bends the straight sides of divided blocks on to the curves, and the rows behind them along."""
 
 from __future__ import annotations
 

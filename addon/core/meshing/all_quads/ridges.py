@@ -1,4 +1,4 @@
-r"""Collapse the short edges that a ridge has where the rungs from its two sides just miss each other.
+r"""Collapses the short edges that a ridge has where the rungs from its two sides just miss each other.
 
   |    |    |          |    |    |
 --+-+--+-+--+--  ->  ---+----+----+--      Each face of five or six corners would be cut into triangles.

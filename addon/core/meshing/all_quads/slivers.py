@@ -1,4 +1,4 @@
-"""Close the slivers of an outline that are only a few rounding steps wide, and so could hold no quads."""
+"""Closes the slivers of an outline that are only a few rounding steps wide, and so could hold no quads."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Move the free vertices so that quads come closer to rectangles. A move that spoils a quad is taken back."""
+"""Moves the free vertices so that quads come closer to rectangles. A move that spoils one is taken back."""
 
 from __future__ import annotations
 

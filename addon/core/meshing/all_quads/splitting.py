@@ -1,4 +1,4 @@
-r"""Divide quads into grids, and triangles into three quads each, so that they meet vertex to vertex.
+r"""Divides quads into grids, and triangles into three quads each, so that they meet vertex to vertex.
 
 +--+--+--+       +        Faces are rows of four vertices, and a triangle's last is -1. Half-edge `h`
 +--+--+--+      /_\       leaves corner `h % 4` of face `h // 4`. All the edges of an edge ring are cut

@@ -1,4 +1,4 @@
-"""Move the free vertices to where the quads are least distorted, even from a start at which some are folded.
+"""Moves the free vertices to where the quads are least distorted, even from a start at which some are folded.
 
 Each corner costs its condition number, over an area that is kept positive as in Escobar et al. (2003).
 That opens thin quads and reflex corners, which `smoothing` cannot, but it takes many more rounds.

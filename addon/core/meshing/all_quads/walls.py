@@ -1,4 +1,4 @@
-"""Divide the triangles that a wall has where terraces meet or where it tapers out, and their edge rings."""
+"""Divides the triangles that a wall has where terraces meet or where it tapers out, and their edge rings."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Merge triangles into as few faces as can be found that pass no vertex twice.
+"""Merges triangles into as few faces as can be found that pass no vertex twice.
 
 Every vertex lies on a constrained edge, so two neighbours can merge exactly when they share two vertices.
 """

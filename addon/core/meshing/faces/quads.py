@@ -1,4 +1,4 @@
-"""Pair triangles into quads, the squarest first."""
+"""Pairs triangles into quads, the squarest first."""
 
 from __future__ import annotations
 

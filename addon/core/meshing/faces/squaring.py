@@ -1,4 +1,4 @@
-"""Move Steiner points, so that more triangles pair into quads.
+"""Moves Steiner points, so that more triangles pair into quads.
 
 Triangles are paired within bounds that are too loose. Then each corner that is out of the true bounds
 pushes its three points, as in position-based dynamics. A move that would spoil a triangle is taken back.

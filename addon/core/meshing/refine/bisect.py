@@ -1,4 +1,4 @@
-"""Split long edges at their middles, round by round, and flip back to Delaunay after each."""
+"""Splits long edges at their middles, round by round, and flips back to Delaunay after each."""
 
 from __future__ import annotations
 

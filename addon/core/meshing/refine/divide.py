@@ -1,4 +1,4 @@
-"""Divide the edges of Regions into pieces."""
+"""Divides the edges of Regions into pieces."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Make loose points vertices of a Delaunay mesh."""
+"""Makes loose points vertices of a Delaunay mesh."""
 
 from __future__ import annotations
 
