@@ -17,9 +17,11 @@ import numpy as np
 from ..core.base.arrays import Floats
 from ..formats.drawing import Shape
 from ..formats.image.png import encode_png
+from .atlas import Tile, packed
 from .compositing import composite, flat_color
 from .ramps import Ramp
 
+_MOST_IMAGES = 250  # which Blender exports in about a second; more go into an atlas
 _MOST_BYTES = 900_000  # in all of a drawing's images, which keeps them under a megabyte
 _MOST_WORK = 4_000_000  # texels, counted once for each layer: about a quarter of a second
 _TEXELS_PER_CHANGE = 20  # at least, from black to white: filtering is then off by 3 in 255 where a ramp bends
@@ -35,6 +37,7 @@ class Baked(NamedTuple):
 
     png: bytes
     has_alpha: bool
+    is_shared: bool  # it is an atlas of many stacks
     to_uv: Floats  # (2, 3) from the drawing's points
 
 
@@ -65,7 +68,7 @@ def baked(stacks: Sequence[tuple[list[Shape], Floats]], margin: float, size: flo
         while sum(math.prod(each.size(fineness)) * len(each.stack) for each in layouts) > _MOST_WORK:
             fineness /= 2
         while True:  # the limits on stacks are such that the smallest images fit
-            images = [_image(each, ramps, *each.size(fineness)) for each in layouts]
+            images = _encoded([_tile(each, ramps, *each.size(fineness)) for each in layouts])
             if sum(map(len, {each.png for each in images})) <= _MOST_BYTES:
                 return images
             fineness /= 2
@@ -107,7 +110,7 @@ def _extent(low: float, high: float, whole: float) -> tuple[float, float]:
     return first * step, max(last - first, 1) * step
 
 
-def _image(layout: _Layout, ramps: Mapping[Shape, Ramp], width: int, height: int) -> Baked:
+def _tile(layout: _Layout, ramps: Mapping[Shape, Ramp], width: int, height: int) -> Tile:
     """Returns the image, with the middles of its outermost texels on the sides of the layout's square.
 
     So no UV is so near the border that a program which repeats the image would mix in its other side.
@@ -127,6 +130,19 @@ def _image(layout: _Layout, ramps: Mapping[Shape, Ramp], width: int, height: int
     if has_alpha:
         texels[:3] /= texels[3]
     values = (texels[: 3 + has_alpha] * 255 + 0.5).astype(np.uint8)
-    (wide, left), (high, bottom) = ((1 - 1 / n, 0.5 / n) if n > 1 else (0.5, 0.25) for n in (width, height))
-    onto_image = np.array([(wide, 0, left), (0, high, bottom)])
-    return Baked(encode_png(values.transpose(1, 2, 0)[::-1]), has_alpha, onto_image @ layout.to_square)
+    (wide, left), (high, bottom) = ((side - 1, 0.5) if side > 1 else (0.5, 0.25) for side in (width, height))
+    return Tile(values.transpose(1, 2, 0), np.array([(wide, 0, left), (0, high, bottom)]) @ layout.to_square)
+
+
+def _encoded(tiles: list[Tile]) -> list[Baked]:
+    """Returns a file for each tile or, if there are many, one for the opaque ones and one for the rest."""
+    if is_shared := len(tiles) > _MOST_IMAGES:
+        for channels in {tile.values.shape[2] for tile in tiles}:
+            alike = [index for index, tile in enumerate(tiles) if tile.values.shape[2] == channels]
+            for index, tile in zip(alike, packed([tiles[index] for index in alike]), strict=True):
+                tiles[index] = tile
+    pngs = {key: encode_png(values[::-1]) for key, values in {id(each): each for each, _ in tiles}.items()}
+    return [
+        Baked(pngs[id(values)], values.shape[2] == 4, is_shared, (to_texels.T / values.shape[1::-1]).T)
+        for values, to_texels in tiles
+    ]

@@ -10,6 +10,7 @@ from ..core.base.arrays import Floats, where
 from ..core.model.figure import Figure
 from ..core.model.options import Options
 from ..core.model.wording import option_name
+from ..formats.colors import mixed, rounded
 from ..formats.drawing import Drawing
 from ..formats.gradients import PRINT_NOTE, GradientImage
 from ..formats.settings import ImportSettings
@@ -43,12 +44,18 @@ def with_images(plan: Plan, painter: Painter, figure: Figure, placing: Placing, 
         [(painter.stacks[stack], points) for stack, points in corners.items()], margin, placing.size
     )
     images, materials, uv_maps = dict(zip(corners, found, strict=True)), plan.materials.copy(), {}
-    for label, appearance in enumerate(painter.appearances):
-        if appearance.color and (image := images.get(appearance.stack)):
-            materials[plan.labels[label].material] = GradientImage(
-                appearance.color, image.png, image.has_alpha
-            )
-            uv_maps[label] = placing.uv_map_of(image.to_uv)
+    colors = {
+        label: each.color
+        for label, each in enumerate(painter.appearances)
+        if each.color and each.stack in images
+    }
+    overall = rounded(mixed([*colors.values()], [1 / len(colors) for _ in colors]))
+    for label, average in colors.items():
+        png, has_alpha, is_shared, to_uv = images[painter.appearances[label].stack]
+        materials[plan.labels[label].material] = GradientImage(
+            overall if is_shared else average, png, has_alpha
+        )
+        uv_maps[label] = placing.uv_map_of(to_uv)
     return plan._replace(materials=materials, uv_maps=uv_maps)
 
 

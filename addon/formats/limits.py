@@ -11,7 +11,7 @@ File = Path | bytes
 """A file on disk, or its bytes as a live import keeps them."""
 
 MAX_COLORS = 10_000  # in the picture, since each becomes a material
-MAX_GRADIENTS = 5_000  # that show, alone or mixed with other shapes: each is a material and an image
+MAX_GRADIENTS = 10_000  # that show, alone or mixed with other shapes, since each is baked by itself
 MAX_GRADIENT_LAYERS = 50_000  # in all those mixtures together, since each is computed by itself
 MAX_WHOLE_SHAPES = 100_000  # features or areas that become an object each: Blender needs 3 GB for so many
 
