@@ -70,7 +70,7 @@ PICTURES = {
     "faded group": linear() + DISC.format("") + f'<g opacity=".6">{BOX}<circle r="50" fill="red"/></g>',
     "isolated blend": linear()
     + DISC.format('fill="teal"')
-    + f'<g style="isolation:isolate"><circle r="60" fill="#f88"/>'
+    + '<g style="isolation:isolate"><circle r="60" fill="#f88"/>'
     + f'<g style="mix-blend-mode:screen">{BOX}</g></g>',
 }
 
