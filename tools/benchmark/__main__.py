@@ -8,7 +8,7 @@ import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from . import all_quads, files, fills, inflate, live, live_surface, options, profiles, surfaces
+from . import all_quads, files, fills, gradients, inflate, live, live_surface, options, profiles, surfaces
 from .measure import Bench, run_in_blender
 
 TABLES = {
@@ -32,6 +32,7 @@ TABLES = {
     "readers": files.readers,
     "town": files.town,
     "command": files.command,
+    "gradients": gradients.logos,
 }
 
 
