@@ -12,9 +12,14 @@ from ..core.base.vectors import box_of
 from ..formats.drawing import Clip, Drawing, Shape
 
 
+def mirror_axis(drawing: Drawing) -> float:
+    """Returns the X of the middle of a drawing's page, or 0 if it has no page."""
+    return 0.0 if drawing.page is None else float(drawing.page[:, 0].mean())
+
+
 def mirrored(drawing: Drawing) -> Drawing:
-    """Returns the drawing mirrored about the middle of its page, or about its origin if it has no page."""
-    twice_axis = 0.0 if drawing.page is None else float(drawing.page[:, 0].sum())
+    """Returns the drawing mirrored about its `mirror_axis`."""
+    twice_axis = 2 * mirror_axis(drawing)
     matrix = np.array([(-1.0, 0.0, twice_axis), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)])
 
     def points_of(points: Floats) -> Floats:

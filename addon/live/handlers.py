@@ -74,6 +74,7 @@ def _before_load(*_: Any) -> None:
 
 def _after_load(*_: Any) -> None:
     registry.drop_references()
+    paths.after_load()
     carrying.remember(watch.obj for watch in registry.watches().values())
     for watch in registry.watches().values():
         migration.claim_lock(watch.obj)

@@ -48,6 +48,7 @@ class Recipe:
     onto: targets.Onto | None = None
     further: tuple[Outline, ...] = ()  # those that are not combined, but merged with the target in turn
     frame: Floats | None = None  # (4, 4) from the fill's space to the object's, if they differ
+    is_mirrored: bool = False  # an import's Mirror, which the user's work is to follow
     split: Split = NO_SPLIT
     find_pieces: Callable[[], Pieces] | None = None  # which takes time, so it is left until a rebuild is due
 

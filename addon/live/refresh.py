@@ -8,11 +8,14 @@ from contextlib import contextmanager, nullcontext
 from itertools import chain
 from typing import Any
 
+import bpy
+
 from ..core.base.progress import no_progress
 from ..core.model.errors import OutlineError
 from ..scene.progress import progress_indicator
 from . import carrying, edits, migration, reveal, status, wiring
 from .dependencies import SHAPE, upstream
+from .imports.paths import rebase
 from .imports.rebuild import rebuild_imports
 from .imports.sharing import share
 from .kinds import kind_of, links_of, read_recipe
@@ -40,6 +43,7 @@ def refresh(watches: dict[int, Watch], scene: Any, depsgraph: Any) -> None:
     parts = share([watch.obj for watch in touched], depsgraph)
     touched = list(dict.fromkeys([*touched, *(watches[obj.session_uid] for obj in parts)]))
     if depsgraph.mode == "VIEWPORT":
+        rebase((watch.obj for watch in touched), bpy.data.filepath)
         for watch in watches.values() if scene_changed else touched:
             reveal.update(watch.obj, depsgraph.view_layer)
             with _reporting([watch.obj]):

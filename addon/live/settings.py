@@ -152,7 +152,7 @@ class EarclipPaint(PropertyGroup):
     __annotations__ = {
         "material": PointerProperty(type=Material),
         "color": StringProperty(),
-        "rest": StringProperty(),
+        "given_name": StringProperty(),
         "box": FloatVectorProperty(size=4),
         "seen_in": StringProperty(),
         "is_shown": BoolProperty(),
@@ -213,7 +213,8 @@ class EarclipBytes(PropertyGroup):
 
 def _import_properties() -> dict[str, Any]:
     """Returns the properties that only a live import uses."""
-    texts = ("import_id", "format", "own_origin", "part", "given", "shared")
+    texts = ("import_id", "format", "own_origin", "alignment", "part", "given", "shared")
+    paths = ("full_path", "blend_path")
     identity = [[float(row == column) for column in range(4)] for row in range(4)]
     relative: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
     return {
@@ -222,7 +223,8 @@ def _import_properties() -> dict[str, Any]:
         "filepath": StringProperty(
             name="File", description="The file that Reload reads", subtype="FILE_PATH", options=relative
         ),
-        "full_path": StringProperty(subtype="FILE_PATH", options={"HIDDEN"}),
+        # glTF leaves out a group that holds bytes, so no export of custom properties gives away a path.
+        **{name: StringProperty(subtype="BYTE_STRING", options={"HIDDEN"}) for name in paths},
         "drawing": PointerProperty(type=Text),
         "known_parts": PointerProperty(type=Text),
         "metres_per_unit": FloatProperty(default=1.0, options={"HIDDEN"}),

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 import sys
+from typing import Any
 
 import bpy
 from bpy.types import Object
 
 from .callbacks import problems
+from .settings import is_import
 
 baked: set[int] = set()  # by session_uid, the objects that an edit has baked
-_logged: set[tuple[int, str]] = set()
+_logged: set[tuple[int | str, str]] = set()
 
 _NUMBER = re.compile(r'("[^"]*")|-?\d[\d.]*(?:e[-+]?\d+)?')
 
@@ -34,9 +36,12 @@ def report_baked(obj: Object) -> None:
     log(obj, "is now an ordinary mesh, so that the changes to it are kept")
 
 
-def log(obj: Object, message: str) -> None:
-    """Prints a message in a background run, once. Messages that differ only in numbers count as one."""
-    fault = (obj.session_uid, _NUMBER.sub(r"\1", message))
+def log(obj: Any, message: str) -> None:
+    """Prints a message in a background run, once for an object or for all the parts of an import.
+
+    Messages that differ only in numbers count as one.
+    """
+    fault = (obj.earclip.import_id if is_import(obj) else obj.session_uid, _NUMBER.sub(r"\1", message))
     if bpy.app.background and fault not in _logged:
         _logged.add(fault)
         print(f'Earclip: "{obj.name}" {message}', file=sys.stderr, flush=True)

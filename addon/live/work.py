@@ -41,12 +41,14 @@ class Origin(NamedTuple):
     is_target: Bools = np.empty(0, np.bool_)  # (faces,)
     anchors: Ints = np.empty(0, np.int64)  # (vertices,) the target's vertex that each is, or -1
     target_vertices: int = 0  # how many it had
+    is_mirrored: bool = False  # which the outline's flat points cannot tell from being turned over
 
     @staticmethod
     def of(recipe: Recipe, fill: Mesh | None = None) -> Origin:
         """Returns the origin of the mesh that a recipe gives."""
         outline, options = recipe.outline or Outline(np.empty((0, 3)), np.zeros(1, np.int64)), recipe.options
         origin = Origin(outline.points, outline.starts, options.thickness, options.part_materials)
+        origin = origin._replace(is_mirrored=recipe.is_mirrored)
         if fill and fill.flat is not None:
             origin = origin._replace(flat=fill.flat.astype(np.float32))
         if fill and fill.is_target is not None:

@@ -203,6 +203,7 @@ def _matches(
     for work, part, elements, true_points in result_parts(whole, new, origin):
         old, turn = _in_place(work, part, origin, front)
         match = Match(old, part, front)
+        match.is_exact &= origin.is_mirrored == work.origin.is_mirrored  # or like faces have swapped sides
         has_directions = any(key == NORMALS or key.startswith(SHAPE_KEY) for key in work.layers)
         if has_directions and (len(origin.flat) or len(work.origin.flat)):  # it turns as it slides
             turn, _ = _fit(match.samples("POINT").blend(true_points), new.points[elements["POINT"]])
@@ -253,6 +254,10 @@ def _in_place(work: Work, new: Surface, origin: Origin, front: Floats) -> tuple[
         left_over = np.square((before - start) @ fitted * scale + end - now).sum()
         if left_over < _MOVED_AS_ONE * np.square(before - now).sum():
             turn, thickness = fitted, thickness * scale
+            if origin.is_mirrored != work.origin.is_mirrored:  # the fit has turned it over, front to back
+                normal = unit(np.cross(before[1:2] - before[0], before[2:3] - before[0]))
+                turn = (np.eye(3) - 2 * normal.T @ normal) @ turn
+                old = old._replace(triangles=old.triangles[:, ::-1])
             points = (points - start) @ turn * scale + end
         elif _vertices_correspond(old, new, np.abs(now - before).max() + abs(origin.thickness - thickness)):
             return old._replace(points=new.points), turn

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from ..formats.table import FORMATS
-from ..live.imports.create import reload
+from ..live.imports.reading import reload
 from ..live.imports.sharing import all_parts, imports_of
 from ..live.settings import has_target, is_import
 from .base import BaseOperator, report_result
@@ -25,7 +25,7 @@ class OBJECT_OT_earclip_reload(BaseOperator):
     __annotations__ = {
         "filepath": bpy.props.StringProperty(
             name="File",
-            description="Another file to read, from now on",
+            description="Another file for the active import to read, from now on",
             subtype="FILE_PATH",
             options={"SKIP_SAVE"},
         )
@@ -41,6 +41,7 @@ class OBJECT_OT_earclip_reload(BaseOperator):
             cause = f'"{active.name}" is not a live import' if active else "Nothing is selected"
             raise ValueError(f"{cause}; select a live import to reload")
         other = Path(bpy.path.abspath(self.filepath)) if self.filepath else None
+        chosen = chosen[:1] if other else chosen
         depsgraph, fills, errors, warnings = context.evaluated_depsgraph_get(), [], [], []
         # The panel shows the path of the active part, so the first of `chosen` speaks for its import.
         for obj in [min(set(parts) & set(chosen), key=chosen.index) for parts in imports_of(chosen)]:

@@ -1,11 +1,10 @@
-"""Making a live import, and reloading it."""
+"""Making a live import."""
 
 from __future__ import annotations
 
-import json
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -14,25 +13,22 @@ from mathutils import Matrix
 
 from ...core.base.arrays import Floats
 from ...core.base.progress import Progress, no_progress
-from ...core.model.errors import OutlineError
 from ...core.model.target import Target
 from ...drawings.importing import Importer, naming
-from ...formats.limits import read_within
 from ...formats.model import Model
-from ...formats.settings import Host
-from ...formats.table import Format, format_of
+from ...formats.table import Format
 from ...formats.units import unlikely_size_notes
 from ...scene.names import plain_name
 from ...scene.objects import remove_objects
 from ...scene.properties import options_of
 from .. import registry, wiring
-from ..edits import sha1
-from ..settings import FORMAT_VERSION, is_from_library, is_import
-from . import paths, sharing, stored
+from ..settings import FORMAT_VERSION, is_import
+from . import sharing, stored
 from .models import KeptFile, PlacedModel, drawing_of, model_of
-from .parts import MOST_PARTS, check_count
-from .rebuild import ready, rebuild_imports
-from .recipes import format_of_import, host_of_import, read_recipe
+from .parts import MOST_PARTS
+from .reading import keep_file, read_file
+from .rebuild import offer_model, rebuild_imports
+from .recipes import read_recipe
 
 
 @dataclass(kw_only=True)
@@ -52,9 +48,9 @@ class LiveImporter(Importer):
     ) -> Model:
         settings = format.settings(self.settings)
         with naming(path):
-            file = _read(path, format, self.host)
+            file = read_file(path, format, self.host)
             drawing = drawing_of(file, self.options, settings)
-            model = model_of(drawing, self.options, settings, self.host, onto, progress)
+            model = model_of(file, self.options, settings, onto, progress)
         self.line_up_with(drawing)
         model.name, model.notes = path.stem, model.notes + unlikely_size_notes(drawing, settings)
         if len(model.objects) > MOST_PARTS:
@@ -75,14 +71,14 @@ def add(model: FileModel, values: Mapping[str, Any], collection: Any, onto: Any 
         settings.carries, settings.metres_per_unit = True, model.file.host.metres_per_unit
         sharing.assign(obj, {name: values[name] for name in sharing.SPECS if name in values})
         sharing.note_shared(obj)
-        _keep([obj], model.file, model.path, filled)
+        keep_file([obj], model.file, model.path, filled)
         _place(obj, filled.objects[0].transform, onto, values["hide_target"])
         collection.objects.link(obj)
         wiring.connect(obj, [onto] if onto else [], follows_shape=True)
         depsgraph = bpy.context.evaluated_depsgraph_get() if onto else None
         recipe = read_recipe(obj, [obj], depsgraph)
         if not (recipe.options.merges and is_import(onto)):  # whose mesh is not the one that it was filled on
-            ready[recipe.key] = filled
+            offer_model(recipe, filled)
         made = dict(rebuild_imports([obj], depsgraph))
         if error := made[obj]:
             error.name = model.path.name
@@ -113,48 +109,6 @@ def _place(obj: Any, transform: Floats | None, onto: Any, hides_target: bool) ->
         obj.earclip.frame = obj.matrix_basis.inverted_safe() @ site
     # A target that is carried would go on with its animation, and slide about under the drawing.
     obj.earclip.hide_target = hides_target and not wiring.is_animated(onto)
-
-
-def reload(obj: Any, path: Path | None, depsgraph: Any) -> tuple[Path, Model]:
-    """Returns the file that an import has read again, and its model. The next update rebuilds the parts.
-
-    It is the file at `path`, or else the import's own. After an `OutlineError` nothing has changed.
-    """
-    if is_from_library(obj):
-        raise OutlineError("it comes from a library; reload it there, or make it local", name=obj.name)
-    sharing.share([obj], depsgraph)
-    parts, path = sharing.parts_of(obj), path or paths.find(obj)
-    try:
-        with naming(path):
-            format = format_of(path) or format_of_import(obj.earclip)
-            file = _read(path, format, host_of_import(obj.earclip))
-            recipe = read_recipe(obj, parts, depsgraph, file)
-            model = recipe.model()
-            check_count(model)
-    except ValueError as error:
-        raise OutlineError(f'"{path}": {getattr(error, "cause", error)}', name=obj.name) from error
-    _keep(parts, file, path, model)
-    ready[replace(recipe, file=file._replace(host=host_of_import(obj.earclip))).key] = model
-    for each in parts:
-        each.update_tag()
-    return path, model
-
-
-def _read(path: Path, format: Format, host: Host) -> KeptFile:
-    data = read_within(path, format.megabytes)
-    return KeptFile(sha1(data), format, host, lambda: data)
-
-
-def _keep(parts: list[Any], file: KeptFile, path: Path, model: Model) -> None:
-    """Makes the parts keep a file, in place of the one that they had."""
-    before, text = parts[0].earclip.drawing, stored.store(file.load())
-    for obj in parts:
-        settings = obj.earclip
-        settings.drawing, settings.format = text, file.format.name
-        if model.map_origin and not settings.map_origin:
-            settings.own_origin = json.dumps(dict(model.map_origin))
-        paths.note_path(settings, path)
-    stored.release(before)
 
 
 def _is_part_of(obj: Any, import_id: str) -> bool:

@@ -12,19 +12,19 @@ from ...core.model.mesh import Mesh
 from .models import PlacedModel
 
 Boxes = Mapping[str, Sequence[float]]
-"""For each key, the lowest and the highest corner of what it stands for, in the drawing's coordinates."""
+"""For each key, the lowest and the highest corner of what it stands for, in the first file's coordinates."""
 
 _LEAST_OVERLAP = 0.2  # of two boxes' union: a shape that has doubled in width and height is still itself
 
 
 def box_in(model: PlacedModel, fill: Mesh, material: int | None = None) -> list[float]:
-    """Returns the box round a fill, or round its faces of one material, in the drawing's coordinates."""
+    """Returns the box round a fill, or round its faces of one material, in the first file's coordinates."""
     points = fill.vertices if fill.flat is None else fill.flat
     if material is not None:
         is_own = fill.materials == material
         is_own &= True if fill.is_target is None else ~fill.is_target
         points = points[fill.corners[is_own.repeat(np.diff(fill.face_starts))]] if is_own.any() else points
-    box: list[float] = (box_of(points[:, :2]) / model.scale + model.anchor).ravel().tolist()
+    box: list[float] = box_of(box_of(points[:, :2]) / model.scale + model.anchor).ravel().tolist()
     return box
 
 

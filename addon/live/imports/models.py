@@ -18,10 +18,12 @@ from ...core.model.options import Options
 from ...core.model.target import Target
 from ...drawings.fill import Filling, fill_together
 from ...drawings.importing import host_for
+from ...drawings.mirror import mirror_axis
 from ...formats.drawing import Drawing
 from ...formats.model import Model
 from ...formats.settings import Host, ImportSettings
 from ...formats.table import Format
+from .aligning import Alignment
 
 _NOT_READ = ("size", "mirror", "step", "line_width")  # settings that no reader needs
 _MOST_BYTES = 256_000_000  # of parsed drawings, beside the one in use
@@ -35,14 +37,15 @@ class KeptFile(NamedTuple):
     format: Format
     host: Host
     load: Callable[[], bytes]
+    alignment: Alignment = Alignment()  # into the coordinates of the import's first file
 
 
 @dataclass
 class PlacedModel(Model):
-    """Holds a model, and where its drawing's own coordinates lie in it."""
+    """Holds a model, in which a point of the import's first file lies at `(point - anchor) * scale`."""
 
     anchor: Floats = field(default_factory=lambda: np.zeros(2))
-    scale: float = 1.0
+    scale: Floats = field(default_factory=lambda: np.ones(2))  # its X is negative if it is mirrored
 
 
 _drawings: dict[str, tuple[Drawing, int]] = {}  # each with its size, and the last used at the end
@@ -65,18 +68,21 @@ def drawing_of(file: KeptFile, options: Options, settings: ImportSettings) -> Dr
 
 
 def model_of(
-    drawing: Drawing,
+    file: KeptFile,
     options: Options,
     settings: ImportSettings,
-    host: Host,
     onto: Target | None = None,
     progress: Progress = no_progress,
 ) -> PlacedModel:
-    """Returns the filled drawing, and leaves the drawing as it was."""
+    """Returns the filled drawing of a file."""
+    drawing = drawing_of(file, options, settings)
     shapes = [*map(copy, drawing.shapes)] if drawing.is_map else drawing.shapes  # filling sets their heights
-    filling = Filling(replace(drawing, shapes=shapes), options, settings, host.metres_per_unit, onto)
+    filling = Filling(replace(drawing, shapes=shapes), options, settings, file.host.metres_per_unit, onto)
     fill_together([filling], progress)
-    return PlacedModel(**vars(filling.finished()), anchor=filling.placing.anchor, scale=filling.placing.scale)
+    anchor, scale = np.array(filling.placing.anchor), np.full(2, filling.placing.scale / file.alignment.scale)
+    if settings.mirror:
+        anchor[0], scale[0] = 2 * mirror_axis(drawing) - anchor[0], -scale[0]
+    return PlacedModel(**vars(filling.finished()), anchor=file.alignment.of(anchor), scale=scale)
 
 
 def forget() -> None:

@@ -6,24 +6,31 @@ else the user has set in the material stays.
 
 from __future__ import annotations
 
-import zlib
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
+from ...core.model.caps import SolidPart
 from ...formats.base_slot import BASE_COLOR
 from ...formats.model import Model, ModelObject
 from ...scene.cutouts import PictureSlot, show_pictures
 from ...scene.materials import material_of
-from ..slots import replace_material
+from ..slots import TARGET, replace_material
 from .matching import box_in, matched
+from .materials import checksum, color_checksum, has_own_settings, images_of, repaint
 from .models import PlacedModel
 
-_PAINTED = ("Base Color", "Alpha")  # the shader's inputs that a file decides
-_NODE_SETTINGS = ("image", "extension", "interpolation", "uv_map")  # what Earclip sets in the nodes for them
+
+class _Given(NamedTuple):
+    """Holds a paint's material, with the checksum of the colour and the name that Earclip gave it."""
+
+    material: Any
+    color: str
+    given_name: str
 
 
 class Paints:
@@ -31,8 +38,8 @@ class Paints:
 
     def __init__(self, parts: Sequence[Any], model: PlacedModel, digest: str) -> None:
         self._parts, self._model, self._digest = parts, model, digest
-        self._noted = {
-            each.name: (each.material, each.color, each.rest)
+        self._given = {
+            each.name: _Given(each.material, each.color, each.given_name)
             for obj in parts
             for each in obj.data.earclip.paints
             if each.material
@@ -40,9 +47,9 @@ class Paints:
         self._chosen = _replacements(parts)
         self._replaced: set[Any] = set()
         self._replaced_images: set[Any] = set()
-        self._key = cache(_key)
+        self._key = cache(checksum)
 
-    def materials(self, obj: Any, each: ModelObject | None, is_other_part: bool) -> tuple[Any, ...]:
+    def materials(self, obj: Any, each: ModelObject | None, is_reassigned: bool) -> tuple[Any, ...]:
         """Returns the materials of a part's slots, and notes them on its object."""
         if each is None:
             return shown_materials(obj)
@@ -51,27 +58,31 @@ class Paints:
         if shown != [key for key in dict.fromkeys(keys) if key] or any(
             paint.seen_in != self._digest for paint in paints if paint.is_shown
         ):
-            self._renew(obj, each, keys, is_other_part)
-        return tuple(self._noted[key][0] if key else None for key in keys)
+            self._renew(obj, each, keys, is_reassigned)
+        return tuple(self._given[key].material if key else None for key in keys)
 
     def take_choices(self, obj: Any) -> None:
         """Gives a part the materials that the user has put in place of its paints on the parts before it."""
+        of_target = {use.slot for use in obj.data.earclip.uses if use.part == TARGET}
         for index, slot in enumerate(obj.material_slots):
-            if slot.material in self._chosen:
+            if slot.material in self._chosen and index not in of_target:
                 obj.data.materials[index] = self._chosen[slot.material]
+        if not obj.material_slots and None in self._chosen:
+            obj.data.materials.append(self._chosen[None])
 
     def would_lose(self, obj: Any) -> bool:
         """Returns whether a part has a material of the user's that would not pass to any other."""
         notes = obj.data.earclip
         going = [paint for paint in notes.paints if paint.name not in self._in_model]
         passed_on = {self._chosen.get(paint.material) for paint in notes.paints if paint not in going}
+        passed_on.add(self._chosen.get(None))
         known = {None, *passed_on, *(each.material for each in (*notes.paints, *notes.uses))}
         return any(map(_is_changed, going)) or any(slot.material not in known for slot in obj.material_slots)
 
     def tidy(self) -> None:
         """Removes the replaced materials that have images, of which a slider may leave many."""
-        images = self._replaced_images.union(*map(_images, self._replaced))
-        for material in [each for each in self._replaced if _images(each) and not each.users]:
+        images = self._replaced_images.union(*map(images_of, self._replaced))
+        for material in [each for each in self._replaced if images_of(each) and not each.users]:
             bpy.data.materials.remove(material)
         for image in [image for image in images if not image.users]:
             bpy.data.images.remove(image)
@@ -88,49 +99,51 @@ class Paints:
             slots[:1] = [(texture.data, texture.has_alpha, use)]
         return [self._key(slot) if slot else "" for slot in slots]
 
-    def _renew(self, obj: Any, each: ModelObject, keys: list[str], is_other_part: bool) -> None:
+    def _renew(self, obj: Any, each: ModelObject, keys: list[str], is_reassigned: bool) -> None:
+        """Finds or makes the material for each of these keys, and notes them in place of the last ones."""
         assert each.fill
         paints = obj.data.earclip.paints
         boxes = {key: box_in(self._model, each.fill, slot) for slot, key in enumerate(keys) if key}
-        old = {paint.name: paint.box[:] for paint in paints if paint.is_shown and paint.name in self._noted}
-        now = {} if is_other_part else matched(old, boxes)
-        gone, come = [key for key in old if key not in now], [key for key in boxes if key not in now.values()]
-        if len(gone) == len(come) and not is_other_part:
-            now |= dict(zip(gone, come, strict=True))
-        before = {new: key for key, new in now.items() if key != new}
+        old = {paint.name: paint.box[:] for paint in paints if paint.is_shown and paint.name in self._given}
+        successors = {} if is_reassigned else _successors(old, boxes)
+        predecessors = {new: key for key, new in successors.items() if key != new}
         for slot, key in enumerate(keys):
-            if key and key not in self._noted:
+            if key and key not in self._given:
                 made = _made(self._model, each, slot)
-                self._noted[key] = made, *_checksums(made)
-                if key in before:
-                    self._carry_over(before[key], key)
-            if key in before:
-                replace_material(obj, self._noted[before[key]][0], self._noted[key][0])
+                self._given[key] = _Given(made, color_checksum(made), made.name)
+                if key in predecessors:
+                    self._carry_over(predecessors[key], key)
+            if key in predecessors:
+                replace_material(obj, self._given[predecessors[key]].material, self._given[key].material)
+        gone = [paint for paint in paints if paint.material and paint.name not in boxes]
         # A paint that has gone may come back, so what the user has made of it is kept.
-        kept = [paint.name for paint in paints if paint.name not in {*boxes, *now} and _is_changed(paint)]
-        self._replaced.update(paint.material for paint in paints if paint.material and not _is_changed(paint))
+        kept = [paint.name for paint in gone if paint.name not in successors and _is_changed(paint)]
+        self._replaced.update(paint.material for paint in gone if not _is_changed(paint))
         paints.clear()
-        for key in (*boxes, *filter(self._noted.__contains__, kept)):
+        for key in (*boxes, *kept):
             paint = paints.add()
-            paint.name, (paint.material, paint.color, paint.rest) = key, self._noted[key]
+            paint.name, (paint.material, paint.color, paint.given_name) = key, self._given[key]
             paint.is_shown, paint.seen_in, paint.box = key in boxes, self._digest, boxes.get(key, (0,) * 4)
 
     def _carry_over(self, old_key: str, key: str) -> None:
         """Makes the material of a new paint keep what the user has changed in that of the one before it."""
-        (old, color, rest), made = self._noted[old_key], self._noted[key][0]
-        now_color, now_rest = _checksums(old)
-        if now_color != color:
-            self._noted[key] = old, color, rest
-        elif now_rest != rest:
-            own = {block for obj in self._parts for block in (obj, obj.data)}
-            users = bpy.data.user_map(subset=[old])[old]  # type: ignore[call-arg]
-            kept = old.copy() if old_key in self._in_model or old.library or users - own else old
-            self._replaced_images |= _images(old)
-            _repaint(kept, made)
-            if old.name.startswith("SVG "):  # else the user has named it
-                kept.name = f"{made.name} edited"
-            self._noted[key] = kept, _checksums(kept)[0], rest
+        old, made = self._given[old_key], self._given[key].material
+        if color_checksum(old.material) != old.color:
+            self._given[key] = old
+        elif _is_changed(old):
+            kept, name = old.material, old.given_name
+            if old_key in self._in_model or kept.library or self._is_used_elsewhere(kept):
+                kept = kept.copy()
+            self._replaced_images |= images_of(kept)
+            repaint(kept, made)
+            if name.startswith("SVG ") and not _was_renamed(old):  # such a name tells the colour
+                kept.name = name = f"{made.name} edited"
+            self._given[key] = _Given(kept, color_checksum(kept), name)
         self._replaced.add(made)
+
+    def _is_used_elsewhere(self, material: Any) -> bool:
+        users = bpy.data.user_map(subset=[material])[material]  # type: ignore[call-arg]
+        return bool(users - {block for obj in self._parts for block in (obj, obj.data)})
 
 
 def shown_materials(obj: Any) -> tuple[Any, ...]:
@@ -138,8 +151,11 @@ def shown_materials(obj: Any) -> tuple[Any, ...]:
     return tuple(paint.material for paint in obj.data.earclip.paints if paint.is_shown)
 
 
-def _key(paint: Any) -> str:
-    return f"{zlib.crc32(repr(paint).encode()):08x}"
+def _successors(old: dict[str, Any], new: dict[str, Any]) -> dict[str, str]:
+    """Returns the new key of each old paint that has one, from their boxes or else from their order."""
+    found = matched(old, new)
+    gone, come = [key for key in old if key not in found], [key for key in new if key not in found.values()]
+    return found | dict(zip(gone, come, strict=True)) if len(gone) == len(come) else found
 
 
 def _shows_picture(model: Model, each: ModelObject) -> bool:
@@ -160,87 +176,27 @@ def _made(model: Model, each: ModelObject, slot: int) -> Any:
 
 
 def _replacements(parts: Sequence[Any]) -> dict[Any, Any]:
-    """Returns what the user has put in place of a paint's material, where every part with it agrees."""
+    """Returns what the user has put in place of a paint's material, or of none, where all parts agree."""
     chosen: dict[Any, set[Any]] = {}
     for obj in parts:
-        slots = obj.material_slots
+        shown = [slot.material for slot in obj.material_slots] or [None]
         for use in obj.data.earclip.uses:
-            if use.material and use.position >= 0 and 0 <= use.slot < len(slots):
-                chosen.setdefault(use.material, set()).add(slots[use.slot].material)
+            if use.part == SolidPart.FRONT and use.position >= 0 and 0 <= use.slot < len(shown):
+                chosen.setdefault(use.material, set()).add(shown[use.slot])
     return {own: each.pop() for own, each in chosen.items() if len(each) == 1 and own not in each}
 
 
+def _was_renamed(paint: Any) -> bool:
+    """Returns whether the user has named a paint's material. Blender numbers one that is appended."""
+    return bool(_unnumbered(paint.material.name) != _unnumbered(paint.given_name))
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r"\.\d{3,}$", "", name)
+
+
 def _is_changed(paint: Any) -> bool:
-    return bool(paint.material) and _checksums(paint.material) != (paint.color, paint.rest)
-
-
-def _shader(material: Any) -> Any:
-    nodes = material.node_tree.nodes if material.node_tree else ()
-    return next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
-
-
-def _painting_nodes(material: Any) -> list[Any]:
-    """Returns the nodes from which a material's shader has its colour and its alpha."""
-    shader, found = _shader(material), []
-    sockets = [shader.inputs[name] for name in _PAINTED] if shader else []
-    while sockets:
-        for link in sockets.pop().links:
-            if link.from_node not in found:
-                found.append(link.from_node)
-                sockets += link.from_node.inputs
-    return found
-
-
-def _images(material: Any) -> set[Any]:
-    return {node.image for node in _painting_nodes(material) if getattr(node, "image", None)}
-
-
-def _checksums(material: Any) -> tuple[str, str]:
-    """Returns a checksum of what gives a material its colour, and one of all the rest."""
-    shader, painting = _shader(material), _painting_nodes(material)
-    color = [*_values([shader.inputs["Base Color"]] if shader else [])]
-    for node in painting:
-        image = getattr(node, "image", None)
-        color += [node.type, image and (image.is_dirty, image.packed_file and image.packed_file.size)]
-    tree = material.node_tree
-    rest = [*_values(each for node in (tree.nodes if tree else ()) for each in node.inputs)]
-    rest += [material.name, material.metallic, material.roughness, bool(tree and tree.animation_data)]
-    return _key(color), _key(rest)
-
-
-def _values(sockets: Any) -> Iterator[Any]:
-    for socket in sockets:
-        value: Any = getattr(socket, "default_value", None)
-        yield socket.is_linked or (value[:] if hasattr(value, "__len__") else value)
-
-
-def _repaint(material: Any, made: Any) -> None:
-    """Gives a material the colour, or the nodes for it, that another has."""
-    tree, shader, own = material.node_tree, _shader(material), {}
-    stale = _painting_nodes(material)
-    for node in _painting_nodes(made):
-        alike = next((each for each in stale if each.type == node.type), None)
-        own[node] = alike or tree.nodes.new(node.bl_idname)
-        if alike:
-            stale.remove(alike)
-        else:
-            own[node].location = node.location
-        for name in _NODE_SETTINGS:
-            if hasattr(node, name):
-                setattr(own[node], name, getattr(node, name))
-    pairs = [pair for node, copy in own.items() for pair in zip(node.inputs, copy.inputs, strict=True)]
-    alpha = shader.inputs["Alpha"]
-    has_own_alpha = not alpha.is_linked and abs(alpha.default_value - material.diffuse_color[3]) > 1e-6
-    pairs += [(_shader(made).inputs[name], shader.inputs[name]) for name in _PAINTED[: 2 - has_own_alpha]]
-    for socket, copy in pairs:
-        copy.default_value = socket.default_value
-        for link in copy.links:
-            tree.links.remove(link)
-        for link in socket.links:
-            tree.links.new(own[link.from_node].outputs[link.from_socket.name], copy)
-    for node in stale:
-        if not any(output.is_linked for output in node.outputs):
-            tree.nodes.remove(node)
-    material.diffuse_color = made.diffuse_color
-    if made.surface_render_method == "BLENDED":
-        material.surface_render_method = "BLENDED"
+    """Returns whether the user has changed anything in a paint's material."""
+    if not (material := paint.material):
+        return False
+    return color_checksum(material) != paint.color or _was_renamed(paint) or has_own_settings(material)

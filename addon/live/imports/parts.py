@@ -63,7 +63,7 @@ def check_count(model: Model) -> None:
 def arrange(
     parts: list[Any], recipe: ImportRecipe, model: PlacedModel, paints: Paints, may_change: bool
 ) -> tuple[dict[Any, str], list[Any]]:
-    """Returns the key of each object that stays or is new, and the objects that have begun to show another.
+    """Returns the key of each object that stays or is new, and those that are reassigned to another part.
 
     Unless it `may_change` the scene, which neither a render nor a library can, that stays as it is.
     """
@@ -74,12 +74,12 @@ def arrange(
         return {obj: obj.earclip.part for obj in parts}, []
     now.boxes.update({key: box_in(model, each.fill) for key, each in objects.items() if each.fill})
     main = _main(parts)
-    keys, free, others = _matches(parts, main, listed, now)
+    keys, free, reassigned = _matches(parts, main, listed, now)
     if not may_change or is_from_library(main):
         if free:
             cause = "a library has no object for" if may_change else "a render cannot add an object for"
             model.warnings.append(f"{cause} {counted(len(free), 'part')} of it")
-        return keys, others
+        return keys, reassigned
 
     staying = [obj for obj in parts if keys[obj] in objects]
     spare = [] if is_animated(parts) else [obj for obj in parts if keys[obj] not in objects]
@@ -91,7 +91,7 @@ def arrange(
         for other in changes.unchanged(alike, parts, main)[:1]:
             keys[main], staying[staying.index(other)] = keys[other], main
             leaving.append(other)
-            others.append(main)
+            reassigned.append(main)
     for obj in leaving:
         del keys[obj]
         obj.name = obj.data.name = f"Earclip {obj.session_uid}"  # which leaves its name to another
@@ -99,13 +99,19 @@ def arrange(
     pattern = main if grouping != listed.grouping else changes.plainest(staying or [main])
     for obj, key in keys.items():
         if key in objects:
-            is_recoloured = key != obj.earclip.part and grouping != "SHAPE" and changes.is_plain(obj)
-            changes.describe(obj, model, objects[key], renames=obj in others or is_recoloured)
+            has_new_name = (
+                key != obj.earclip.part and not _is_numbered(key, grouping) and changes.is_plain(obj)
+            )
+            changes.describe(obj, model, objects[key], renames=obj in reassigned or has_new_name)
         obj.earclip.part = key
     added = {_added(pattern, key, model, objects[key]): key for key in free}
     _link_beside(list(added), pattern)
     _note_list([*keys, *added], now)
-    return keys | added, [*others, *added]
+    return keys | added, [*reassigned, *added]
+
+
+def _is_numbered(key: str, grouping: str) -> bool:
+    return grouping == "SHAPE" and bool(_NUMBERED.search(key))
 
 
 def _main(parts: list[Any]) -> Any:
@@ -117,32 +123,32 @@ def _main(parts: list[Any]) -> Any:
 def _matches(
     parts: list[Any], main: Any, listed: _PartList, now: _PartList
 ) -> tuple[dict[Any, str], list[str], list[Any]]:
-    """Returns each object's new key, the keys that need an object, and the objects that show another part.
+    """Returns each object's new key, the keys that need an object, and the objects that are reassigned.
 
     It adds the parts that the user has deleted to the boxes of `now`.
     """
     old = listed.boxes if now.grouping == listed.grouping else {}
-    numbered = {key for key in old if now.grouping == "SHAPE" and _NUMBERED.search(key)}
+    numbered = {key for key in old if _is_numbered(key, now.grouping)}
     renamed, held = matched(old, now.boxes, numbered), {obj.earclip.part for obj in parts}
     deleted = {renamed.get(key, key): box for key, box in old.items() if key not in held}
     now.boxes.update(deleted | now.boxes)
     taken = {*renamed.values(), *deleted}
     free = dict.fromkeys(key for key in now.keys if key not in taken)
     keys = {obj: renamed[obj.earclip.part] for obj in parts if obj.earclip.part in renamed}
-    others = []
+    reassigned = []
     for obj in [obj for obj in parts if obj not in keys]:
         if (key := obj.earclip.part.removesuffix(_WAITING)) in free:  # it was kept for this part
             del free[key]
             keys[obj] = key
-            others.append(obj)
+            reassigned.append(obj)
     # The main one takes a new part if all are new, or if its own setting has ended the part that it had.
     is_reused = not keys or (now.file == listed.file and changes.is_plain(main))
     if main not in keys and free and (is_reused or not old):
         del free[key := next(iter(free))]
         keys[main] = key
-        others.append(main)
+        reassigned.append(main)
     waiting = {obj: obj.earclip.part.removesuffix(_WAITING) + _WAITING for obj in parts}
-    return waiting | keys, list(free), others
+    return waiting | keys, list(free), reassigned
 
 
 def remove_left() -> None:

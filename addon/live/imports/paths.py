@@ -1,51 +1,74 @@
 """The path of an import's file. Blender keeps only its own relative paths true, so these need the same care.
 
-Only `find` looks at the disk.
+Each import notes the .blend file that its relative path starts from. That is not the open one after
+appending, or after undoing past Save As. Only `find` looks at the disk.
 """
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from .sharing import all_parts
+from ...core.model.errors import OutlineError
+from ..settings import is_from_library
+from .sharing import all_parts, is_part
 
 
 def note_path(settings: Any, path: Path) -> None:
     """Notes the file that was read, relative to the .blend file if the preferences ask for that."""
-    settings.full_path = os.path.normpath(path.absolute())
-    settings.filepath = _stored(settings.full_path, bpy.data.filepath)
+    full = os.path.normpath(path.absolute())
+    settings.full_path, settings.blend_path = os.fsencode(full), os.fsencode(bpy.data.filepath)
+    settings.filepath = _stored(full, bpy.data.filepath)
+
+
+def last_read(settings: Any) -> str:
+    """Returns the absolute path of the file that an import last read."""
+    return str(settings.full_path.decode(errors="surrogateescape"))
 
 
 def find(obj: Any) -> Path:
     """Returns the path of an import's file or, if the .blend file has moved without it, where it was."""
-    settings, override = obj.earclip, obj.override_library
-    library = override.reference.library if override else obj.library
-    path = Path(os.path.normpath(bpy.path.abspath(settings.filepath, library=library)))
-    last = Path(settings.full_path)
-    is_same_file = settings.filepath.startswith("//") and path.name == last.name
+    rebase([obj], bpy.data.filepath)
+    if not (given := obj.earclip.filepath):
+        raise OutlineError("its File is empty; choose one to reload", name=obj.name)
+    path, last = Path(os.path.normpath(bpy.path.abspath(given))), Path(last_read(obj.earclip))
+    is_same_file = given.startswith("//") and path.name == last.name
     return last if is_same_file and not os.access(path, os.F_OK) and os.access(last, os.F_OK) else path
+
+
+def rebase(objects: Iterable[Any], blend: str) -> None:
+    """Makes the relative paths of the imports among these objects start from this .blend file."""
+    for settings in _of_this_file(objects):
+        path, old = settings.filepath, settings.blend_path.decode(errors="surrogateescape")
+        if old != blend:
+            settings.blend_path = os.fsencode(blend)
+            if path.startswith("//") or (path and not old):
+                settings.filepath = _stored(bpy.path.abspath(path, start=str(Path(old).parent)), blend)
+
+
+def after_load() -> None:
+    """Takes relative paths to start from the opened file, which may have been moved with its drawings."""
+    for settings in _of_this_file(all_parts()) if bpy.data.filepath else ():
+        settings.blend_path = os.fsencode(bpy.data.filepath)
 
 
 def before_save(blend: str, *_: Any) -> None:
     """Makes relative paths start from where the .blend file is about to be."""
-    _rebase(bpy.data.filepath, blend)
+    rebase(all_parts(), blend)
 
 
-def after_save(blend: str, *_: Any) -> None:
+def after_save(*_: Any) -> None:
     """Makes them start from the open file again, if only a copy was saved or the saving failed."""
-    _rebase(blend, bpy.data.filepath)
+    rebase(all_parts(), bpy.data.filepath)
 
 
-def _rebase(old: str, new: str) -> None:
-    for obj in all_parts() if old != new else ():
-        path = obj.earclip.filepath
-        if not (obj.library or obj.override_library) and (path.startswith("//") or (path and not old)):
-            obj.earclip.filepath = _stored(bpy.path.abspath(path, start=str(Path(old).parent)), new)
+def _of_this_file(objects: Iterable[Any]) -> list[Any]:
+    return [obj.earclip for obj in objects if is_part(obj) and not is_from_library(obj)]
 
 
 def _stored(path: str, blend: str) -> str:

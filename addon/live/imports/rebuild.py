@@ -25,22 +25,30 @@ from ..writing import write
 from .models import PlacedModel
 from .paints import Paints, shown_materials
 from .parts import arrange, by_key, check_count
+from .paths import last_read
 from .recipes import ImportRecipe, own_frame, read_recipe, variant_of
 from .sharing import imports_of, is_animated
 
 _CORNERS = np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)])
 _SPARE = "the drawing has no such part now, so this object is empty"
 
-# By recipe, the model that was just made to check a file, or the last error, which need not be found again.
-ready: dict[Any, PlacedModel | OutlineError] = {}
+# Under its recipe's key, a model that was just made to check a file, or the last error. It has one at most.
+_known: dict[Any, PlacedModel | OutlineError] = {}
+
+
+def offer_model(recipe: ImportRecipe, model: PlacedModel) -> None:
+    """Spares the next rebuild the making of this recipe's model."""
+    _known.clear()
+    _known[recipe.key] = model
 
 
 def rebuild_imports(
     objects: Sequence[Any], depsgraph: Any, progress: Progress = no_progress
 ) -> Iterator[tuple[Any, OutlineError | None]]:
     """Yields each part whose mesh was out of date or is new, with None, or the error that kept it so."""
-    due = set(objects)
+    due, may_change_scene = set(objects), not depsgraph or depsgraph.mode == "VIEWPORT"
     for parts in imports_of(objects):
+        # Parts have one model, unless they have keys or places on a target of their own.
         variants: dict[Any, list[Any]] = {}
         for obj in filter(due.__contains__, parts):
             variants.setdefault(variant_of(obj, depsgraph), []).append(obj)
@@ -54,20 +62,18 @@ def rebuild_imports(
             except ValueError as error:
                 yield from ((obj, OutlineError(getattr(error, "cause", str(error)))) for obj in alike)
                 continue
-            model.name = PureWindowsPath(alike[0].earclip.full_path).stem  # which takes either separator
-            paints, others = Paints(parts, model, recipe.file.digest), list[Any]()
-            if keys is None:
-                keys, others = arrange(
-                    parts, recipe, model, paints, not depsgraph or depsgraph.mode == "VIEWPORT"
-                )
-                alike += [obj for obj in others if _is_new(obj) and obj not in alike]
+            model.name = PureWindowsPath(last_read(alike[0].earclip)).stem  # which takes either separator
+            paints, reassigned = Paints(parts, model, recipe.file.digest), list[Any]()
+            if keys is None:  # the first model decides which objects there are
+                keys, reassigned = arrange(parts, recipe, model, paints, may_change_scene)
+                alike += [obj for obj in reassigned if _is_new(obj) and obj not in alike]
             shown, keeps_slots = by_key(model), is_animated(parts)
             for obj in filter(keys.__contains__, alike):
                 each = shown.get(keys[obj])
-                materials = paints.materials(obj, each, obj in others)
+                materials = paints.materials(obj, each, obj in reassigned)
                 digest = _digest(obj, recipe, depsgraph)
                 _write(_part_recipe(obj, recipe, model, materials, depsgraph), each, keeps_slots, digest)
-                if obj in others:
+                if obj in reassigned:
                     paints.take_choices(obj)
                 obj.data.earclip.warning = "\n".join(model.warnings if each or not shown else [_SPARE])
                 yield obj, None
@@ -75,15 +81,15 @@ def rebuild_imports(
 
 
 def _model(recipe: ImportRecipe, progress: Progress) -> PlacedModel:
-    found = ready.get(recipe.key)
-    ready.clear()
+    found = _known.get(recipe.key)
+    _known.clear()
     try:
         if isinstance(found, OutlineError):
             raise found
         model = found or recipe.model(progress)
         check_count(model)
     except OutlineError as error:
-        ready[recipe.key] = OutlineError(error.cause)
+        _known[recipe.key] = OutlineError(error.cause)
         raise
     return model
 
@@ -125,7 +131,15 @@ def _part_recipe(
     if frame is not None and not recipe.onto:
         points = points @ frame[:3, :3].T + frame[:3, 3]
     outline = Outline(points, np.array([0, 3]))
-    return Recipe(obj, outline, recipe.options, materials, onto=recipe.onto, frame=frame)
+    return Recipe(
+        obj,
+        outline,
+        recipe.options,
+        materials,
+        onto=recipe.onto,
+        frame=frame,
+        is_mirrored=recipe.settings.mirror,
+    )
 
 
 def _write(recipe: Recipe, each: ModelObject | None, keeps_slots: bool, digest: str) -> None:
@@ -142,12 +156,17 @@ def _write(recipe: Recipe, each: ModelObject | None, keeps_slots: bool, digest: 
     assert not isinstance(fill, OutlineError)
     slot_count = len(obj.material_slots)
     write(recipe, fill := in_frame(fill, recipe.frame), digest)
-    if each and own and own.parts is not None and not recipe.options.merges:
-        of_parts = each.slotted()[1][-1]
-        material = (
-            recipe.materials[0] if of_parts and of_parts is each.materials[0] else material_of(of_parts)
-        )
-        follow_with_part_slots(obj, material, range(slot_count, len(obj.material_slots)))
+    if each and own and own.parts is not None:
+        material = _material_of_sides(recipe, each)
+        if material or not recipe.options.merges:  # or else they look like the target
+            follow_with_part_slots(obj, material, range(slot_count, len(obj.material_slots)))
     if fill and not keeps_slots and drop_unused_slots(obj):
         write(recipe, fill, digest)  # which renumbers the slots in the notes
     targets.note_placement(recipe.onto, notes)
+
+
+def _material_of_sides(recipe: Recipe, each: ModelObject) -> Any:
+    """Returns the material that an ordinary import has in the slots of its bevel, walls and back."""
+    paint = each.slotted()[1][-1]
+    is_as_front = paint is each.materials[0] if paint else recipe.options.merges  # as a merged picture is
+    return next(iter(recipe.materials), None) if is_as_front else material_of(paint)

@@ -14,6 +14,7 @@ from mathutils import Matrix
 from ...core.base.progress import Progress, no_progress
 from ...core.model.errors import OutlineError, ShrunkError, TooFineError
 from ...core.model.options import OPTION_SPECS, Options
+from ...formats.drawing import Drawing
 from ...formats.settings import Host, ImportSettings
 from ...formats.table import FORMATS, Format
 from ...scene.images import decode_image
@@ -23,6 +24,7 @@ from ..edits import sha1
 from ..kinds import LEAST_INFLATE
 from ..settings import PROPERTY, has_target
 from . import stored
+from .aligning import Alignment
 from .models import KeptFile, PlacedModel, drawing_of, model_of
 from .sharing import animated_values, shared_values
 
@@ -51,16 +53,19 @@ class ImportRecipe:
     def key(self) -> tuple[str, str, bytes]:
         """Returns a value that is equal for recipes that give the same model."""
         place = self.onto.matrices.tobytes() + self.onto.target.to_world.tobytes() if self.onto else b""
-        return self.digest, repr(self.file.host), place
+        return self.digest, repr([self.file.host, self.file.alignment]), place
+
+    def drawing(self) -> Drawing:
+        """Returns the drawing, which must not be changed."""
+        return drawing_of(self.file, self.options, self.settings)
 
     def model(self, progress: Progress = no_progress) -> PlacedModel:
         """Returns the model, which is empty if an offset leaves nothing, or raises `OutlineError`."""
-        drawing = drawing_of(self.file, self.options, self.settings)
         onto = self.onto.target.under(self.onto.matrices[0]) if self.onto else None
         try:
-            return model_of(drawing, self.options, self.settings, self.file.host, onto, progress)
+            return model_of(self.file, self.options, self.settings, onto, progress)
         except ShrunkError as error:
-            return PlacedModel(warnings=[error.cause], map_origin=drawing.map_origin)
+            return PlacedModel(warnings=[error.cause], map_origin=self.drawing().map_origin)
         except TooFineError as error:  # as when its width is keyframed up from 0
             if not self.options.bevel:
                 raise
@@ -89,7 +94,8 @@ def kept_file(settings: Any) -> KeptFile:
         raise OutlineError("its drawing was removed from the .blend file; reload it")
     format = format_of_import(settings)
     load = partial(stored.load, text, format.megabytes)
-    return KeptFile(text.earclip.digest, format, host_of_import(settings), load)
+    alignment = Alignment(*json.loads(settings.alignment))
+    return KeptFile(text.earclip.digest, format, host_of_import(settings), load, alignment)
 
 
 def site_of(obj: Any, depsgraph: Any) -> Matrix:

@@ -30,7 +30,7 @@ last_edited: set[int] = set()  # by session_uid, the parts whose settings the us
 
 def all_parts() -> list[Any]:
     """Returns the objects of every live import in the file."""
-    return [watch.obj for watch in registry.watches().values() if _is_part(watch.obj)]
+    return [watch.obj for watch in registry.watches().values() if is_part(watch.obj)]
 
 
 def parts_of(obj: Any) -> list[Any]:
@@ -72,7 +72,7 @@ def share(touched: Iterable[Any], depsgraph: Any) -> list[Any]:
     """Returns the parts of each import whose settings have changed, once they all have the new values."""
     # No update lists a hidden part, though its keys are meant for the others too.
     hidden = [obj for obj in all_parts() if obj.animation_data and not _is_evaluated(obj, depsgraph)]
-    edited, changed = {*filter(_is_part, touched), *hidden}, []
+    edited, changed = {*filter(is_part, touched), *hidden}, []
     for parts in imports_of(edited):
         noted = parts[0].earclip.shared
         before, target = _DEFAULTS | json.loads(noted), parts[0].earclip.onto
@@ -82,6 +82,7 @@ def share(touched: Iterable[Any], depsgraph: Any) -> list[Any]:
             edits = {name: value for name, value in _own_values(obj).items() if value != before[name]}
             editors.update([obj.session_uid] if edits else [])
             values |= {name: value for name, value in edits.items() if name not in animated[obj]}
+            values |= _implied(edits, values)
             target = obj.earclip.onto if "onto" in edits else target
         for obj in reversed(parts):  # the oldest has the last word
             values |= animated[obj]
@@ -97,6 +98,16 @@ def share(touched: Iterable[Any], depsgraph: Any) -> list[Any]:
             obj.earclip.shared = text
         changed += parts
     return changed
+
+
+def _implied(edits: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns what edits imply, as in an importer: a size overrules the true size, and a unit asks for it."""
+    if "keep_size" in edits:
+        return {}
+    if "size" in edits:
+        return {"keep_size": False}
+    is_idle = values["size"] == _DEFAULTS["size"] and not values["height_from"]
+    return {"keep_size": True} if is_idle and edits.get("input_unit", "AUTO") != "AUTO" else {}
 
 
 def assign(obj: Any, values: Mapping[str, Any]) -> None:
@@ -140,7 +151,8 @@ def is_animated(parts: Sequence[Any]) -> bool:
     return any(curve.data_path in _NAMES for obj in parts for curve in wiring.animating_curves(obj))
 
 
-def _is_part(obj: Any) -> bool:
+def is_part(obj: Any) -> bool:
+    """Returns whether an object is a part of a live import that this Earclip can read."""
     return is_import(obj) and obj.earclip.version <= FORMAT_VERSION
 
 

@@ -1,5 +1,6 @@
 """Live imports in .blend files, which need no other file and read none."""
 
+import json
 import os
 import shutil
 import sys
@@ -104,6 +105,45 @@ def test_the_path_is_relative_and_follows_the_blend_file(tmp_path):
     assert reloaded(tmp_path / "both moved", RED, BLUE) == (2, "//logo.svg")
     load(shutil.copy(project / "scene.blend", tmp_path), "open")  # it has moved without the drawing
     assert reloaded(project, RED, BLUE) == (2, "//project/logo.svg")
+
+
+def test_an_appended_import_reloads_its_own_file_and_not_a_namesake(tmp_path):
+    (other := tmp_path / "other").mkdir()
+    imported(svg(other, RED))
+    save(other / "logo.blend")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    save(tmp_path / "scene.blend")
+    svg(tmp_path, BLUE)
+    bpy.ops.wm.append(directory=str(other / "logo.blend" / "Object"), filename="logo")
+    update()
+    (obj,) = parts()
+    assert obj.earclip.filepath.replace("\\", "/") == "//other/logo.svg"
+    svg(other, RED, BLUE)
+    reload(obj)
+    assert len(obj.material_slots) == 2
+
+
+def test_the_path_stays_true_through_an_undo_past_save_as(tmp_path):
+    imported(svg(tmp_path, RED))
+    save(tmp_path / "scene.blend")
+    bpy.ops.ed.undo_push()
+    change(parts()[0], thickness=0.1)
+    bpy.ops.ed.undo_push()
+    save(tmp_path / "other" / "scene.blend")
+    svg(tmp_path / "other", BLUE)
+    bpy.ops.ed.undo()
+    reload(obj := parts()[0])
+    assert obj.material_slots.keys() == ["SVG FF0000"]
+
+
+def test_an_export_with_custom_properties_has_no_path(tmp_path):
+    imported(town(tmp_path), parts="SHAPE")
+    bpy.ops.export_scene.gltf(
+        filepath=str(tmp_path / "town.gltf"), export_format="GLTF_SEPARATE", export_extras=True
+    )
+    text = (tmp_path / "town.gltf").read_text()
+    assert ".geojson" not in text
+    assert sorted(node["extras"]["height"] for node in json.loads(text)["nodes"]) == [5, 6, 7]
 
 
 def test_an_override_has_settings_of_its_own_and_is_reloaded_in_its_library(tmp_path):

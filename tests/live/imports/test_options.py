@@ -1,6 +1,8 @@
 """A live import is what an ordinary one with its options would be, however it came by them."""
 
 import math
+from collections import ChainMap, Counter
+from types import SimpleNamespace
 
 import bpy
 import numpy as np
@@ -17,6 +19,7 @@ from tests.live.imports.files import (
     BLUE,
     RED,
     assert_same,
+    faces,
     imported,
     logo,
     parts,
@@ -31,6 +34,7 @@ from tests.live.test_work import change, update
 from tests.scenes import datablocks, select
 from tests.targets import in_world, tube, world_volume
 from tests.ui.layouts import Recorder
+from tests.ui.owners import settings_of
 
 SOLID = {"thickness": 0.05, "bevel": 0.01}
 CASES = [
@@ -67,6 +71,47 @@ def test_options_give_what_they_give_an_ordinary_import(make, options, tmp_path)
 def test_a_script_gets_an_ordinary_mesh(tmp_path):
     bpy.ops.import_scene.earclip_svg(filepath=str(logo(tmp_path)))
     assert not is_live(bpy.context.object) and not bpy.data.texts
+
+
+@pytest.mark.parametrize("format", FORMATS, ids=lambda format: format.name)
+@pytest.mark.parametrize("chosen", [{}, {"live": False}])
+def test_the_menu_gives_a_live_one_unless_that_is_unticked(format, chosen):
+    settings = settings_of(f"import_scene.earclip_{format.name}", **chosen)
+    # Blender invokes no operator without a window, so this stands for one up to its dialog.
+    operator = SimpleNamespace(properties=settings, format=format, base=0, onto="", has_target=False)
+    operator.invoke_popup = lambda _: settings.live
+    invoke = getattr(bpy.types, f"IMPORT_SCENE_OT_earclip_{format.name}").invoke
+    assert invoke(operator, bpy.context, None) == (not chosen)
+
+
+@pytest.mark.parametrize(
+    ("make", "edits"),
+    [
+        (plan, [{"size": 5}]),
+        (town, [{"size": 5}, {"input_unit": "FT"}]),
+        (logo, [{"input_unit": "CM"}]),
+        (logo, [{"size": 5, "keep_size": True}]),
+    ],
+)
+def test_a_size_or_a_unit_counts_as_it_does_in_the_importer(make, edits, tmp_path):
+    obj, *_ = imported(path := make(tmp_path), parts="SHAPE")
+    for edit in edits:
+        change(obj, **edit)
+    assert_same(parts(), imported(path, live=False, parts="SHAPE", **ChainMap(*edits)))
+
+
+def test_a_warning_is_printed_once_for_all_parts(tmp_path, capfd):
+    obj, _ = imported(svg(tmp_path, RED, BLUE), parts="SHAPE", thickness=0.1)
+    change(obj, bevel=1e-9)
+    assert capfd.readouterr().err.count("the bevel is left out") == 1
+
+
+def test_a_picture_that_is_merged_later_shows_on_its_walls(tmp_path):
+    options = {"onto": tube().name, "size": 2, "thickness": 0.05, "part_materials": True}
+    (obj,) = imported(path := photo(tmp_path), hide_target=False, **options)
+    change(obj, relief="ENGRAVE")
+    (ordinary,) = imported(path, live=False, relief="ENGRAVE", **options)
+    assert Counter(face[1] for face in faces(obj)) == Counter(face[1] for face in faces(ordinary))
 
 
 def test_names_properties_and_slots_are_those_of_an_ordinary_import(tmp_path):

@@ -3,6 +3,7 @@
 import sys
 
 import bpy
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -78,6 +79,103 @@ def test_a_new_colour_shows_in_a_material_that_keeps_the_users_changes(parting, 
     }
     assert found == {(1, 0, 1, 1): 1, own: 0, (0, 1, 1, 1): 0}
     assert paint(other) == approx((1, 0, 0, 1), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "value"),
+    [
+        (lambda material: material, "use_backface_culling", True),
+        (lambda material: material, "pass_index", 3),
+        (lambda material: material, "name", "SVG of mine"),
+        (lambda material: material, "diffuse_color", (0, 1, 1, 1)),
+        (shader, "distribution", "GGX"),
+        (lambda material: shader(material).inputs["Alpha"], "default_value", 0.5),
+    ],
+)
+@pytest.mark.parametrize("is_earlier", [False, True])
+def test_any_setting_of_a_material_stays_through_new_colours(owner, name, value, is_earlier, tmp_path):
+    (obj,) = imported(path := svg(tmp_path, RED))
+    setattr(owner(obj.active_material), name, value)
+    if is_earlier and name != "name":  # the next import shares the material as it now is
+        (obj,) = imported(path)
+    for color, linear in (("00ff00", (0, 1, 0, 1)), ("0000ff", (0, 0, 1, 1))):
+        svg(tmp_path, RED.replace("ff0000", color))
+        reload(obj)
+        assert paint(obj.active_material) == approx(linear, abs=1e-4)
+        assert np.array_equal(getattr(owner(obj.active_material), name), value)
+
+
+def test_a_material_with_the_defaults_of_blender_4_is_not_taken_for_changed(tmp_path):
+    (obj,) = imported(svg(tmp_path, RED))
+    shader(obj.active_material).inputs["Subsurface Scale"].default_value = 0.05
+    obj.active_material.use_backface_culling_lightprobe_volume = False
+    svg(tmp_path, BLUE)
+    reload(obj)
+    assert obj.material_slots.keys() == ["SVG 0000FF"]
+
+
+def test_a_material_for_a_drawing_without_colours_goes_to_all_its_parts(tmp_path):
+    (obj,) = imported(plan(tmp_path))
+    obj.data.materials.append(bpy.data.materials.new("Oak"))
+    for parting, count in (("LAYER", 2), ("ONE", 1)):
+        change(parts()[0], parts=parting)
+        assert [each.material_slots.keys() for each in parts()] == [["Oak"]] * count
+
+
+def moved(transform, *shapes):
+    return f'<g transform="{transform}">{"".join(shapes)}</g>'.replace(" id=", " class=")
+
+
+@pytest.mark.parametrize("mirror", [False, True])
+def test_parts_are_found_in_a_file_that_is_saved_at_another_scale(mirror, tmp_path):
+    objects = imported(svg(tmp_path, moved("scale(1)", RED, BLUE)), parts="SHAPE")
+    change(objects[0], mirror=mirror)
+    for transform, shapes in (
+        ("translate(100 50) scale(10)", (GREEN, RED, BLUE)),
+        ("translate(-3)", (BLUE, RED)),
+    ):
+        svg(tmp_path, moved(transform, *shapes))
+        reload(objects[0])
+        assert [obj.active_material.name for obj in objects] == ["SVG FF0000", "SVG 0000FF"]
+        assert len(parts()) == len(shapes)
+
+
+@pytest.mark.parametrize("other", [BLUE, RED.replace("ff0000", "0000ff").replace("width", 'x="3" width')])
+def test_weights_stay_on_their_shape_through_a_mirror_and_another_scale(other, tmp_path):
+    def of_red_front():
+        red = obj.material_slots.find("SVG FF0000")
+        found = {at for face in obj.data.polygons if face.material_index == red for at in face.vertices}
+        return {at for at in found if obj.data.vertices[at].co.z > 0.05}
+
+    def weighted():
+        group = obj.vertex_groups["Flag"].index
+        vertices = obj.data.vertices
+        return {each.index for each in vertices for at in each.groups if at.group == group and at.weight}
+
+    (obj,) = imported(svg(tmp_path, RED, other), thickness=0.1)
+    obj.vertex_groups.new(name="Flag").add(list(of_red_front()), 1, "REPLACE")
+    change(obj, mirror=True)
+    assert weighted() == of_red_front()
+    svg(tmp_path, moved("translate(100 50) scale(10)", GREEN, RED, other))
+    reload(obj)
+    assert weighted() == of_red_front()
+
+
+def test_a_shape_that_has_a_new_name_renames_its_object(tmp_path):
+    blue, red = imported(svg(tmp_path, RED, BLUE), parts="SHAPE")
+    svg(tmp_path, RED.replace('"red"', '"flag"'), BLUE)
+    reload(blue)
+    assert red.name == "flag"
+
+
+def test_another_file_goes_to_the_active_import_alone(tmp_path):
+    (first,), (second,) = imported(svg(tmp_path, RED)), imported(svg(tmp_path, GREEN))
+    select(first, second, active=0)
+    bpy.ops.object.earclip_reload(filepath=str(svg(tmp_path, BLUE, name="other.svg")))
+    assert [obj.active_material.name for obj in (first, second)] == ["SVG 0000FF", "SVG 00FF00"]
+    first.earclip.filepath = ""
+    with pytest.raises(RuntimeError, match="its File is empty"):
+        reload(first)
 
 
 def test_a_colour_that_becomes_a_gradient_stays_metal(tmp_path):
