@@ -39,9 +39,9 @@ def test_a_shape_made_some_islands_at_a_time_is_the_same_solid(monkeypatch, slop
     lines = [*FRAME, *TOUCHING, box(9, 0, 12, 2), [(0.5, 0.5)], [(9.5, 1), (11, 1)], [(2.5, 2)]]
     shape = outline([place(line) for line in lines], closed=[True] * 6 + [False] * 3)
     options = {"thickness": 1, "keep_lines": True, "crease": True, "part_materials": True} | slopes
-    whole, batches, made = fill(shape, faces="QUADS", **options), [], pipeline.meshes.batch_meshes
+    whole, batches, made = fill(shape, faces="QUADS", **options), [], pipeline.objects.batch_meshes
     monkeypatch.setattr(batching, "_SLOPED_VERTICES", 20)
-    monkeypatch.setattr(pipeline.meshes, "batch_meshes", lambda *given: batches.append(1) or made(*given))
+    monkeypatch.setattr(pipeline.objects, "batch_meshes", lambda *given: batches.append(1) or made(*given))
     cut = fill(shape, faces="QUADS", **options)
     assert len(batches) >= 3
     assert (len(cut.vertices), len(cut.creases)) == (len(whole.vertices), len(whole.creases))
@@ -68,9 +68,9 @@ def test_shapes_that_max_edge_makes_large_are_meshed_one_at_a_time(monkeypatch, 
     lines = [box(0, 0, 1, 1), [(0.2, 0.3), (0.7, 0.6)], [(0.5, 0.2)]]
     shapes = [outline([np.add(line, x) for line in lines], closed=[True, False, False]) for x in (0, 0, 3)]
     options = Options(max_edge=0.1, keep_lines=True, thickness=thickness)
-    together, batches, made = pipeline.fill_outlines(shapes, options), [], pipeline.meshes.batch_meshes
+    together, batches, made = pipeline.fill_outlines(shapes, options), [], pipeline.objects.batch_meshes
     monkeypatch.setattr(batching, "_FLAT_VERTICES", 100)
-    monkeypatch.setattr(pipeline.meshes, "batch_meshes", lambda *given: batches.append(1) or made(*given))
+    monkeypatch.setattr(pipeline.objects, "batch_meshes", lambda *given: batches.append(1) or made(*given))
     for whole, apart in zip(together, pipeline.fill_outlines(shapes, options), strict=True):
         assert np.array_equal(whole.vertices[whole.triangles], apart.vertices[apart.triangles])
         assert np.array_equal(whole.on_line, apart.on_line)
@@ -91,7 +91,7 @@ def test_shapes_that_max_edge_makes_large_are_meshed_one_at_a_time(monkeypatch, 
     ids=lambda value: str(value) if isinstance(value, dict) else "",
 )
 def test_what_would_not_fit_in_memory_is_refused_before_it_is_meshed(monkeypatch, rings, options, message):
-    monkeypatch.delattr(pipeline.meshes, "batch_meshes")
+    monkeypatch.delattr(pipeline.objects, "batch_meshes")
     with pytest.raises(OutlineError, match=message):
         triangulate(rings, **options)
 
