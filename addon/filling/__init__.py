@@ -6,11 +6,10 @@ from contextlib import nullcontext
 
 import bpy
 
-from ..core.base.cache import caching
 from ..core.model.errors import OutlineError
 from ..core.model.options import Options
 from ..core.model.split import NO_SPLIT, Split
-from ..live import CACHE, as_stored
+from ..live import as_stored, keeping_results
 from ..pieces.splitting import check_split
 from ..scene.target import TargetObject
 from ..sources.target import check_target, read_target
@@ -45,7 +44,7 @@ def plan_fill(
     plan = (PiecesPlan if split.makes_objects else FillPlan)(
         options, combine, live, skip_errors, selection, split=split
     )
-    with within_memory(objects), caching(CACHE) if live else nullcontext():
+    with within_memory(objects), keeping_results() if live else nullcontext():
         target = None if onto is None else _read_target(plan, onto, objects)
         if split.is_on:
             fill_pieces(plan, objects, target)

@@ -20,18 +20,18 @@ Originals stand still during a render, so whatever can be animated is read from 
 in the depsgraph that Blender hands to the handler.
 """
 
-from .cache import CACHE
+from .cache import keeping_results
 from .create import as_stored, follow, polygon, radar_chart
 from .edits import bake
 from .handlers import register, unregister
 from .kinds import Recipe
 
 __all__ = [
-    "CACHE",
     "Recipe",
     "as_stored",
     "bake",
     "follow",
+    "keeping_results",
     "polygon",
     "radar_chart",
     "register",

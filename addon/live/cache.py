@@ -2,6 +2,19 @@
 
 from __future__ import annotations
 
-from ..core.base.cache import Cache
+from contextlib import AbstractContextManager
+
+from ..core.base.cache import Cache, caching
+from ..core.model.wording import FOR_SCRIPTS, current_wording
 
 CACHE = Cache(limit=128 << 20)  # a bevelled page of 440 letters takes about 50 MB
+_wording = FOR_SCRIPTS
+
+
+def keeping_results() -> AbstractContextManager[None]:
+    """Returns the context in which stages use the cache. Its warnings are all in the present wording."""
+    global _wording
+    if current_wording() != _wording:
+        _wording = current_wording()
+        CACHE.clear()
+    return caching(CACHE)

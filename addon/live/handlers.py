@@ -9,11 +9,10 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from ..core.base.cache import caching
 from ..core.model.wording import FOR_SCRIPTS, worded
 from ..scene.units import panel_wording
 from . import carrying, migration, registry, settings, status, targets, undoing, wiring
-from .cache import CACHE
+from .cache import CACHE, keeping_results
 from .imports import models, parts, paths
 from .pieces import spares
 from .refresh import refresh
@@ -40,7 +39,7 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
 
 def _bring_up_to_date(watches: dict[int, registry.Watch], scene: Any, depsgraph: Any) -> None:
     if watches:
-        with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)), caching(CACHE):
+        with worded(FOR_SCRIPTS if bpy.app.background else panel_wording(scene)), keeping_results():
             refresh(watches, scene, depsgraph)
         parts.remove_left()
     targets.keep_only({watch.target for watch in watches.values()})

@@ -5,9 +5,12 @@ import numpy as np
 import pytest
 
 from addon import api
-from addon.live import CACHE, writing
+from addon.core.model.wording import Wording, worded
+from addon.live import keeping_results, writing
+from addon.live.cache import CACHE
 from addon.scene.attributes import column
 from addon.scene.properties import option_values
+from tests.core.meshes import SQUARE, fill, in_space, outline
 from tests.live.scenes import curve, key, reopen, set_up_render
 from tests.scenes import text_object
 
@@ -130,3 +133,10 @@ def test_what_is_kept_stays_within_its_limit(monkeypatch):
         sizes.append(CACHE.size)
     assert CACHE.limit / 2 < max(sizes) <= CACHE.limit
     assert_as_fresh(result)
+
+
+def test_a_cached_warning_follows_the_unit():
+    shape = outline([in_space(SQUARE), in_space(SQUARE), in_space(SQUARE + 2)])  # two rings cancel
+    for unit in (" m", " mm"):
+        with worded(Wording(unit=unit)), keeping_results():
+            assert f"){unit}" in fill(shape).warnings[0]

@@ -69,8 +69,8 @@ def is_level_text(figure: Figure) -> Bools:
 def typeset(regions: Regions, labels: Labels) -> Typeset:
     """Returns the glyphs of regions that are `is_level_text`, and where their copies lie.
 
-    A glyph has the points of its first island in these regions, never those of a cached text: rounding
-    decides between equally good faces, and a live mesh must be what a fresh fill gives.
+    A glyph has the points of its first island in its own text, never those of another: rounding decides
+    between equally good faces, and a text must give one mesh, whether it is live, alone or in a batch.
     """
     vertices, planes = regions.vertices, regions.vertices.planes
     island, sample = dense_ids(islands_of(regions))
@@ -88,26 +88,23 @@ def typeset(regions: Regions, labels: Labels) -> Typeset:
 
     axes = np.stack([planes.right, planes.up, planes.normal], axis=1)
     materials = [labels.material[labels.starts[shape] : labels.starts[shape + 1]] for shape in planes.shape]
-    contexts = [each.tobytes() + own.tobytes() for each, own in zip(axes, materials, strict=True)]
-    alike: defaultdict[tuple[bytes, bytes, float, float], list[int]] = defaultdict(list)
-    glyphs: list[Glyph] = []
-    shapes: list[Floats] = []  # the points of each glyph's first island, about their mean
+    # By text and edges: the points of each glyph's first island about their mean, and the glyph's number.
+    alike: defaultdict[tuple[int, bytes, float], list[tuple[Floats, int]]] = defaultdict(list)
+    by_key: dict[bytes, tuple[int, Glyph]] = {}
     glyph = []
     for k, ((first, end), own) in enumerate(zip(pairwise(starts.tolist()), patch.tolist(), strict=True)):
         own_edges, shape = edges[:, edge_starts[k] : edge_starts[k + 1]], centred[first:end]
-        known = alike[own_edges.tobytes(), contexts[own], corner.item(k), text_width.item(k)]
-        tolerance = _STEPS_APART * steps.item(k)
-        matches = (each for each in known[-_MOST_ALIKE:] if np.abs(shapes[each] - shape).max() <= tolerance)
-        if (found := next(matches, len(glyphs))) == len(glyphs):
-            moved = points[first:end].copy()
-            moved[:, :2] = _on_grid(
-                moved[:, :2] + _on_grid(corner[k] - low[k], steps[k]) + steps[k], steps[k]
-            )
+        known, tolerance = alike[own, own_edges.tobytes(), corner.item(k)], _STEPS_APART * steps.item(k)
+        matches = (each for other, each in known[-_MOST_ALIKE:] if np.abs(other - shape).max() <= tolerance)
+        if (found := next(matches, None)) is None:
+            moved, shift = points[first:end].copy(), _on_grid(corner[k] - low[k], steps[k]) + steps[k]
+            moved[:, :2] = _on_grid(moved[:, :2] + shift, steps[k])
             columns = moved, own_edges.copy(), axes[own].copy(), materials[own].copy(), text_width.item(k)
-            glyphs.append(Glyph(key_of(*columns) or b"", *columns))
-            shapes.append(shape)
-            known.append(found)
+            new = Glyph(key_of(*columns) or b"", *columns)
+            found = by_key.setdefault(new.key, (len(by_key), new))[0]
+            known.append((shape, found))
         glyph.append(found)
+    glyphs = [each for _, each in by_key.values()]
     places = np.array([each.points.mean(axis=0) for each in glyphs]) * (1, 1, 0)
     shifts = _on_grid(centres - places[glyph], steps[:, None])
     return Typeset(glyphs, np.array(glyph), planes.shape[patch], shifts, starts[:-1], points, source)

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from addon.core.base.cache import Cache, caching
-from addon.core.pipeline import texts
+from addon.core.model.options import Options
+from addon.core.pipeline import fill_outlines, texts
 from tests.core.meshes import box, check_solid, circle, fill, in_space, outline, volume
 
 ELL = np.array([(0, 0), (0.5, 0), (0.5, 0.11), (0.13, 0.11), (0.13, 0.7), (0, 0.7)])
@@ -47,6 +48,14 @@ def test_a_new_letter_builds_only_its_glyph(built):
         for body in ("LOLOLOLO", "LOLOLOLOI", "LOLOLOLOIL"):
             fill(text(body), **BEVEL)
     assert built == [2, 1]
+
+
+def test_a_text_is_the_same_alone_and_in_a_batch(built):
+    shapes = [text("LOLO"), text("OLIO"), text("LOLO")]
+    batch = fill_outlines(shapes, Options(inflate=1.0))
+    assert built[0] < 7  # the two equal texts share their glyphs
+    for shape, mesh in zip(shapes, batch, strict=True):
+        assert np.array_equal(mesh.vertices, fill(shape, inflate=1.0).vertices)
 
 
 def test_shapes_that_are_only_nearly_alike_stay_distinct(built):
