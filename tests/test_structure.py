@@ -16,7 +16,6 @@ LAYERS = [
     {"filling"},
     {"live"},
     {"pieces"},
-    {"pieces"},
     {"sources"},
     {"scene", "drawings", "writers", "presets"},
     {"formats"},
