@@ -46,7 +46,7 @@ def readers(bench: Bench) -> Rows:
         with TemporaryDirectory() as folder:
             write(whole := Path(folder, f"whole.{format}"), bench.size(size))
             write(tenth := Path(folder, f"tenth.{format}"), bench.size(size) // 10)
-            small, own, peak, least = bench.call(_time_import, tenth, whole, properties)
+            small, own, peak, least = bench.call(time_import, tenth, whole, properties)
         yield label, f"{own:.2f}", f"{least:.2f}", f"{own / least:.1f}", f"{own / small:.1f}", f"{peak:.0f}"
 
 
@@ -79,7 +79,7 @@ def _import(path: Path, properties: dict[str, Any], _: object = None) -> None:
     assert operator(filepath=str(path), **properties) == {"FINISHED"}
 
 
-def _time_import(tenth: Path, whole: Path, properties: dict[str, Any]) -> list[float]:
+def time_import(tenth: Path, whole: Path, properties: dict[str, Any]) -> list[float]:
     """Returns the seconds for each file, the peak in megabytes, and the seconds for the least work."""
     return [*_time_imports([tenth, whole], properties), _time_least_work(whole, properties)]
 
@@ -96,7 +96,7 @@ def _time_least_work(path: Path, properties: dict[str, Any]) -> float:
         image: Any = bpy.data.images.load(str(path))
         image.pixels.foreach_get(np.empty(len(image.pixels), np.float32))
 
-    if path.suffix == ".png":
+    if path.suffix in (".png", ".jpeg"):
         return least_processor_time(load_pixels)
     parse: Any
     if path.suffix == ".dxf":

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from ...core.base.arrays import Floats, changes, where
 from ..colors import Color
 from ..drawing import Pixels
-from .srgb import ROWS, srgb_of
+from .srgb import srgb_of
 
-_CLEAR, _OPAQUE = 0.1, 0.9  # alphas past which the eye sees no difference
+CLEAR, _OPAQUE = 0.1, 0.9  # alphas past which the eye sees no difference
 _STRAY_PATCHES = 0.0005  # of the pixels: a dab of the eraser
 _STRAY_PIXELS = 0.1  # of the pixels: the rows that scaling leaves half clear at a small image's edge
 _FRAME = 0.01  # of the shorter side: the widest line round a page that is not its background
@@ -23,11 +23,11 @@ _FINDER = np.array([1, 1, 3, 1, 1])  # the stripes across the square in a QR cod
 
 def is_sprite(alpha: Floats) -> bool:
     """Returns whether the alpha draws a shape. Stray pixels and lines of it do not."""
-    if corners_of(alpha).max() < _CLEAR:
+    if corners_of(alpha).max() < CLEAR:
         return True
     if alpha.min() >= _OPAQUE:
         return False
-    clear = alpha < _CLEAR
+    clear = alpha < CLEAR
     patches = clear[1:, 1:] & clear[1:, :-1] & clear[:-1, 1:] & clear[:-1, :-1]
     return bool(
         np.count_nonzero(patches) > _STRAY_PATCHES * alpha.size
@@ -59,18 +59,6 @@ def border_of(values: NDArray[Any], depth: int = 0) -> NDArray[Any]:
 def corners_of(values: Floats) -> Floats:
     """Returns the values of the four corner pixels."""
     return values[[0, 0, -1, -1], [0, -1, 0, -1]]
-
-
-def contrast_with(background: Color, pixels: Pixels) -> NDArray[np.uint8]:
-    """Returns each pixel's greatest difference in an sRGB channel. On white, yellow has 255 like black."""
-    contrast = np.empty(pixels.rgba.shape[:2], np.uint8)
-    for at in range(0, len(contrast), ROWS):
-        rows = pixels.rgba[at : at + ROWS]
-        colors = srgb_of(rows, pixels.linear)
-        red, green, blue = (abs(colors[..., channel] - background[channel]) for channel in range(3))
-        greatest = np.maximum(np.maximum(red, green), blue).clip(0, 1)
-        contrast[at : at + ROWS] = greatest * (rows[..., 3] >= _CLEAR) * 255 + 0.5
-    return contrast
 
 
 def _color(srgb: Floats) -> Color:

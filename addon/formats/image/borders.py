@@ -80,6 +80,7 @@ def borders_of(labels: LabelImage) -> Borders:
     flat = np.pad(labels, 2).ravel()
     # A grid point has the number of the pixel to its upper right.
     up, right = where(flat[1:] != flat[:-1]) + 1, where(flat[width:] != flat[:-width]) + width
+    up = up[(up % width).astype(np.uint16).argsort(kind="stable")]  # cracks that are in line chain quickly
     points = np.concatenate([np.stack([up, up + width], 1), np.stack([right, right + 1], 1)]).ravel()
     sides = np.concatenate([np.stack([up - 1, up], 1), np.stack([right, right - width], 1)]).ravel()
 

@@ -30,8 +30,8 @@ def follow_within(segmentation: Segmentation, budget: int, is_noisy: bool) -> di
         if excess <= 1 or (segmentation.labels is labels and excess <= side / 256):
             borders = borders_of(segmentation.labels)
             lines = follow(borders, segmentation)
+            scale = 0.25 if is_noisy else 1 if block > 1 else max(1, side / 256)
             for tolerance in _TOLERANCES:
-                scale = 1 if is_noisy or block > 1 else max(1, side / 256)
                 rings = rings_by_label(borders, _simplified(lines, tolerance * scale))
                 if sum(len(each.xy) for each in rings.values()) <= budget:
                     y, x = np.divide(labels.shape, segmentation.labels.shape)

@@ -12,6 +12,7 @@ from .borders import Borders, LabelImage
 
 _DEPTH = 3  # pixels that are read on each side of a crack; the last is clear of a sharp edge
 _BLURRED = 0.25  # of a pixel: with this much of the edge outside the two next to a crack, it is a ramp
+_WIDEST_BLUR = 8
 _LOUDEST = 0.2  # of the contrast: a pixel that is further off belongs to another edge
 
 
@@ -29,6 +30,7 @@ class Crossings(NamedTuple):
 
     xy: XY  # where the edge is
     mixed: Floats  # the most that one of its two pixels has of the other's colour
+    blur: Floats  # pixels over which the edge rises
     noise: Floats  # how far the shares stray from 0 and 1 away from the edge
 
 
@@ -57,8 +59,9 @@ def crossings_of(segmentation: Segmentation, borders: Borders) -> Crossings:
         abs(side[-1]) * is_own.all(axis=0) for side, is_own in ((on_left, is_left), (on_right, is_right))
     )
     noise = np.maximum(*strays) * (spread < 2 * _BLURRED)
+    blur = 1 / (1 - near_left - near_right).clip(min=1 / _WIDEST_BLUR)
     xy = middles + rightward * shifts.clip(-0.49, 0.49)
-    return Crossings(xy, np.maximum(near_left, near_right), noise.clip(max=_LOUDEST))
+    return Crossings(xy, np.maximum(near_left, near_right), blur, noise.clip(max=_LOUDEST))
 
 
 def shares_at(segmentation: Segmentation, borders: Borders, cracks: Ints, places: XY) -> Floats:

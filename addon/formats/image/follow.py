@@ -32,6 +32,7 @@ from .moves import cross
 _SOFT_SLACK = 0.2  # many renderers sample a pixel 4 x 4 times, which is an eighth off
 _SLACK_PER_SIZE = 2e-4  # they also draw a circle as Béziers, and those as polygons
 _SLACK_PER_NOISE, _NOISY_SLACK = 3.5, 0.3
+_SLACK_PER_BLUR, _SHARP = 0.15, 2.0  # an enlarged picture has its errors enlarged with its edges' width
 _HARD_SLACK = 0.85  # the middles of cracks are up to half a pixel off, and evenly so
 _JUNCTION_SLACK = 1.5, 0.4, 0.15, 0.05  # more for a junction's grid point, and for the cracks next to it
 _JUNCTION_BLUR = 4.0  # times as much for those cracks where JPEG has smeared the three colours, at most
@@ -115,19 +116,19 @@ def _samples(
     noise = np.add.reduceat(crossings.noise, firsts) / counts
     if is_sharp is None:
         xy[:, 1] = crossings.xy
-        slack[:] = (
-            _SOFT_SLACK + _SLACK_PER_SIZE * size + (_SLACK_PER_NOISE * noise).clip(max=_NOISY_SLACK)
-        ).repeat(counts)[:, None]
+        blur = np.add.reduceat(crossings.blur, firsts) / counts
+        base = _SOFT_SLACK + _SLACK_PER_SIZE * size + _SLACK_PER_BLUR * (blur - _SHARP).clip(min=0)
+        slack[:] = (base + (_SLACK_PER_NOISE * noise).clip(max=_NOISY_SLACK)).repeat(counts)[:, None]
     else:
         is_pinned[:, 0] = is_used[:, 0] = is_sharp
     is_used[:, 1], is_open = True, ~borders.is_closed
-    blur = 1 + (_JUNCTION_BLUR - 1) * np.minimum(1, _SLACK_PER_NOISE * noise[is_open] / _NOISY_SLACK)
+    smear = 1 + (_JUNCTION_BLUR - 1) * np.minimum(1, _SLACK_PER_NOISE * noise[is_open] / _NOISY_SLACK)
     for end, cracks in enumerate((firsts[is_open], lasts[is_open])):
         is_used[cracks, 2 * end], is_pinned[cracks, 2 * end] = True, is_held[is_open, end]
         slack[cracks, 2 * end] += _JUNCTION_SLACK[0]
         for step, more in enumerate(_JUNCTION_SLACK[1:]):
             inward = np.minimum(step, counts[is_open] - 1) * (1 - 2 * end)
-            slack[cracks + inward, 1] += more * blur
+            slack[cracks + inward, 1] += more * smear
     starts = starts_of(is_used.sum(axis=1))[borders.starts]
     return Samples(
         xy[is_used], slack[is_used], is_pinned[is_used], np.nonzero(is_used)[0], starts, borders.is_closed

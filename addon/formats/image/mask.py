@@ -13,11 +13,12 @@ from ...core.model.errors import NoAreaError
 from ...core.model.wording import how_to_set, option_name
 from ..colors import Color
 from ..drawing import Pixels
-from .background import background_of, border_of, contrast_with, corners_of, is_sprite
+from .background import background_of, border_of, corners_of, is_sprite
+from .colors.space import Values, contrast_with, values_of
 
 _ROUNDING = 1e-6  # an alpha of 51/255 is not above a threshold of 0.2; a 16-bit step is 15 times this
 _LEAST_CONTRAST = 0.1  # a blank page has less
-_PALEST_INK = 0.15  # what is paler is a watermark, or print that shows through the page
+PALEST_INK = 0.15  # what is paler is a watermark, or print that shows through the page
 _EVEN = 0.01  # neighbours that differ by less are one colour; a soft edge is steeper
 _SAMPLES = 256  # along each side: plenty to find the colours that have some area
 _SOFT_EDGES = 0.1  # of the border: so much of a plain background may be the soft edges of shapes
@@ -36,6 +37,7 @@ class PixelMask:
     background: Color | None = None  # None for a sprite
     warnings: list[str] = field(default_factory=list)
     is_plain: bool = False  # it is a scan whose background has no grain and no uneven light
+    colors: Values | None = None  # of a scan's pixels, from which its contrast was taken
     behind: float = 0.0  # the alpha of a sprite's background, which is taken off the values
 
     def is_hard(self) -> bool:
@@ -78,7 +80,7 @@ def _more_than_half(alpha: Floats) -> PixelMask:
         behind = 0.0
     mask, even = replace(_above(alpha, strongest / 2), behind=behind), _even_values(alpha, _EVEN)
     kept = np.count_nonzero(even > mask.level)
-    if np.count_nonzero(even > _PALEST_INK) - kept > _FEW * kept:
+    if np.count_nonzero(even > PALEST_INK) - kept > _FEW * kept:
         advice = how_to_set("threshold", "0.1")
         mask.warnings.append(f"faint parts, such as a shadow, are left out; {advice} to keep them")
     return mask
@@ -86,7 +88,8 @@ def _more_than_half(alpha: Floats) -> PixelMask:
 
 def _ink(pixels: Pixels, threshold: float) -> PixelMask:
     background, warnings = background_of(pixels)
-    contrast = contrast_with(background, pixels)
+    colors = values_of(pixels, background)
+    contrast = contrast_with(background, colors)
     strongest = int(contrast.max())
     if not strongest:
         raise NoAreaError("the image is blank: it has no transparency, and nothing but its background")
@@ -104,7 +107,7 @@ def _ink(pixels: Pixels, threshold: float) -> PixelMask:
             f"{_blank_at(threshold)}: it has no transparency, and its highest contrast "
             f"with the background is {strongest / 255:.3g}; go below that"
         )
-    return PixelMask(contrast, level, contrast > int(level), background, warnings, is_plain)
+    return PixelMask(contrast, level, contrast > int(level), background, warnings, is_plain, colors)
 
 
 def _is_plain(contrast: NDArray[np.uint8], strongest: int) -> bool:
@@ -120,7 +123,7 @@ def _is_plain(contrast: NDArray[np.uint8], strongest: int) -> bool:
 def _palest_ink(contrast: NDArray[np.uint8], strongest: int) -> float:
     """Returns the contrast of the palest colour that has some area, and else the strongest contrast."""
     even = _even_values(contrast, 255 * _EVEN)
-    inks = even[even > 255 * _PALEST_INK]
+    inks = even[even > 255 * PALEST_INK]
     return float(np.quantile(inks, _FEW)) if len(inks) else strongest
 
 

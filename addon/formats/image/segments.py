@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.base.arrays import Floats, Ints, where
-from ..colors import Color
+from ..colors import CLEAR, Color
 from ..drawing import Pixels
 from ..settings import ImportSettings
 from .borders import LabelImage
 from .colors.labels import labels_of, nearest_labels
 from .colors.merging import merged_colors
 from .colors.palette import Palette, palette_of
-from .colors.space import Values, color_of, places_of, taken, values_of
+from .colors.space import Values, blurred, color_of, places_of, taken, values_of
 from .edges import Segmentation
-from .mask import PixelMask
+from .mask import PALEST_INK, PixelMask
 
 _PALEST_COLOR = 0.04  # a contrast: on a plain background, EEEEEE is a colour and FAFAFA is not
 _PHOTOGRAPH_SIDE = 1024  # pixels that are labelled; the budget of points could not show more
@@ -29,15 +29,20 @@ class Segments(NamedTuple):
     segmentation: Segmentation
     colors: list[Color | None]  # of each label but the background's
     is_photograph: bool
+    has_background: bool = True
 
 
 def segments_of(pixels: Pixels, mask: PixelMask, settings: ImportSettings) -> Segments:
     """Returns the shape as one label or, with the `colors` setting, as a label for each colour."""
-    values = values_of(pixels, mask.background)
-    palette = palette_of(values, 255 * np.array(mask.background or (0.0, 0.0, 0.0, 0.0)))
+    values = values_of(pixels, None) if mask.colors is None else mask.colors
+    background = 255 * np.array(mask.background or CLEAR)
+    if (palette := palette_of(values, background)).is_dithered and settings.colors:
+        palette = palette_of(values := blurred(values), background)
     by_level = Segments(_by_level(mask), [None], palette.is_photograph)
     # Ink of several colours has no one level that lies halfway to the paper, so it is told by its colours.
-    has_inks = mask.is_plain and not (settings.threshold or palette.is_photograph or palette.is_pixel_art)
+    has_inks = mask.is_plain and not (
+        settings.threshold or palette.is_photograph or palette.is_pixel_art or palette.is_dithered
+    )
     if not (settings.colors or has_inks):
         return by_level
 
@@ -60,7 +65,7 @@ def segments_of(pixels: Pixels, mask: PixelMask, settings: ImportSettings) -> Se
     distinct, label_of = list(dict.fromkeys(colors)), np.zeros(256, np.uint8)
     label_of[shown] = [1 + distinct.index(color) for color in colors]
     labels = np.frombuffer(fine.tobytes().translate(label_of.tobytes()), np.uint8).reshape(fine.shape)
-    return Segments(_by_colors(labels, fine, values, palette), distinct, palette.is_photograph)
+    return Segments(_by_colors(labels, fine, values, palette), distinct, palette.is_photograph, not shows[0])
 
 
 def _shows(palette: Palette, mask: PixelMask, settings: ImportSettings) -> np.typing.NDArray[np.bool_]:
@@ -68,9 +73,11 @@ def _shows(palette: Palette, mask: PixelMask, settings: ImportSettings) -> np.ty
     if mask.background is None:
         alpha = palette.values[:, 3] / 255
         return np.asarray(alpha > mask.level + mask.behind)
+    if palette.is_photograph and not (mask.is_plain or settings.threshold):  # it has no background
+        return np.ones(len(palette.values), np.bool_)
     level = mask.level
-    if settings.colors and mask.is_plain and not settings.threshold:
-        level = min(level, 255 * _PALEST_COLOR + 2 * palette.noise)
+    if mask.is_plain and not settings.threshold:
+        level = min(level, 255 * _PALEST_COLOR + 2 * palette.noise if settings.colors else 255 * PALEST_INK)
     return np.asarray(abs(palette.values - palette.values[0]).max(axis=1) > level)
 
 

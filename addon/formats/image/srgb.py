@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.base.arrays import Floats
 
-ROWS = 64  # to convert at a time: they stay in the processor's cache, and the image is not copied in floats
+ROWS = 16  # to convert at a time: they stay in the processor's cache, and the image is not copied in floats
 
 
 def srgb_of(rgba: Floats, linear: bool) -> Floats:

@@ -30,7 +30,7 @@ class Cutout(NamedTuple):
     """Holds a traced image."""
 
     shapes: list[Shape]  # in pixels from the bottom left: one for each colour, or one that shows the image
-    background: Color | None  # None for a sprite
+    background: Color | None  # None for a sprite, and for a photograph in colours
     warnings: list[str]
     notes: list[str]
 
@@ -44,6 +44,8 @@ def trace(pixels: Pixels, settings: ImportSettings, makes_solid: bool) -> Cutout
         return cutout._replace(shapes=[_shape(enclose(mask.pixels, budget or SPRITE_POINTS))])
 
     segments = segments_of(pixels, mask, settings)
+    if not segments.has_background:
+        cutout = Cutout([], None, [], [])
     if segments.is_photograph:
         budget = budget or PHOTOGRAPH_POINTS
         cutout.notes.append(
@@ -73,7 +75,7 @@ def _covering(mask: PixelMask, budget: int, warnings: list[str]) -> PixelRings:
 
 def _following(segments: Segments, budget: int) -> list[Shape]:
     """Returns a shape for each label. One that lies round another comes first, as if painted under it."""
-    segmentation, colors, is_photograph = segments
+    segmentation, colors, is_photograph, _ = segments
     labels = segmentation.labels
     if budget:
         rings = follow_within(segmentation, budget, is_photograph)

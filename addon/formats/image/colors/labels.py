@@ -7,23 +7,34 @@ white does not become a halo in a picture that has grey elsewhere.
 
 from __future__ import annotations
 
+from typing import Any, NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ....core.base.arrays import Bools, Floats, Ints, where
+from ....core.base.arrays import Bools, Floats, Ints, dense_ids, where
 from ....core.base.connectivity import components
 from ..borders import LabelImage
 from ..srgb import ROWS
 from .palette import Palette
-from .space import Values, distances_between, nearest_mixes, places_of, taken
+from .space import Values, distances_between, lowest, nearest_mixes, places_of, taken
 
 _UNSURE, _OUTSIDE = 255, 254
 _STEPS = 6  # pixels over which a sure colour counts as nearby; a blurred edge is about twice as wide
-_STEP_COST = 1.0, 0.5  # of a colour, for each pixel from where it is sure: always, and times the noise
+_STEP_COST = 1.0, 0.4  # of a colour, for each pixel from where it is sure: always, and times the noise
 _SPECK = 6  # pixels: where three colours meet, their mix may look like a fourth
 _GAIN = 6.0, 3.5  # how much better a detail must fit than what lies round it: always, and times the noise
 _SPECK_GAIN = 10.0  # times the noise, more for a single pixel: the highest ripples are far above the usual
 _CHUNK = 1 << 15  # pixels, which then stay in the processor's cache with all their mixes
+
+
+class _Patches(NamedTuple):
+    """Holds pixels in connected patches of one label, none of which touches a sure pixel of that label."""
+
+    patch: Ints
+    labels: LabelImage
+    around: LabelImage  # (8, pixels) the neighbours' labels
+    beside_speck: Bools  # (8, pixels) the neighbour is in a very small patch, whose label may not last
 
 
 def nearest_labels(values: Values, colors: Floats, reach: float = np.inf) -> LabelImage:
@@ -34,11 +45,9 @@ def nearest_labels(values: Values, colors: Floats, reach: float = np.inf) -> Lab
         words = values[at : at + ROWS].view(np.uint32).ravel()
         firsts = where(np.append(True, words[1:] != words[:-1]))
         distances = distances_between(places_of(words[firsts][:, None].view(np.uint8)), places)
-        nearest = distances.argmin(axis=1)
-        nearest[distances[np.arange(len(nearest)), nearest] > reach] = _UNSURE
-        labels[at : at + ROWS].reshape(-1)[:] = nearest.astype(np.uint8).repeat(
-            np.diff(firsts, append=len(words))
-        )
+        nearest, distance = lowest(distances)
+        nearest[distance > reach] = _UNSURE
+        labels[at : at + ROWS].reshape(-1)[:] = nearest.repeat(np.diff(firsts, append=len(words)))
     return labels
 
 
@@ -46,7 +55,8 @@ def labels_of(values: Values, palette: Palette) -> LabelImage:
     """Returns the colour of each pixel, as its place in the palette."""
     if palette.is_pixel_art:
         return nearest_labels(values, palette.values)
-    padded = np.pad(_sure(nearest_labels(values, palette.values, palette.reach)), 1, constant_values=_OUTSIDE)
+    sure = _sure(nearest_labels(values, palette.values, palette.reach))
+    padded = np.pad(sure, 1, constant_values=_OUTSIDE)
     flat, width = padded.ravel(), padded.shape[1]
     unsure = where(flat == _UNSURE)
     number = np.full(len(flat), len(unsure), np.int32)  # among the unsure, or one past them
@@ -63,13 +73,13 @@ def labels_of(values: Values, palette: Palette) -> LabelImage:
     side, own = np.nonzero(is_same[[0, 1, 4, 5]])
     patch = components(len(unsure), own, neighbours[[0, 1, 4, 5]][side, own].astype(np.int64))
     loose = where(np.bincount(patch, (beside == labels).any(axis=0), len(unsure))[patch] == 0)
-    if len(loose) and len(palette.values) > 2:
-        flat[unsure] = labels
-        others, worse = _main_colors(places[loose], away[loose], palette, labels[loose])
-        around = np.array([flat[unsure[loose] + step] for step in steps])
-        is_noise = _is_noise(patch[loose], labels[loose], around, worse - misfits[loose], palette.noise)
-        labels[loose[is_noise]] = others[is_noise]
     flat[unsure] = labels
+    if len(loose) and len(palette.values) > 2:
+        around = np.array([flat[unsure[loose] + step] for step in steps])
+        in_speck = np.zeros(len(unsure) + 1, np.bool_)
+        in_speck[loose] = np.bincount(patch)[patch[loose]] <= _SPECK
+        patches = _Patches(dense_ids(patch[loose])[0], labels[loose], around, in_speck[neighbours[:, loose]])
+        flat[unsure[loose]] = _without_noise(patches, places[loose], misfits[loose], palette)
     return np.ascontiguousarray(padded[1:-1, 1:-1])
 
 
@@ -83,56 +93,54 @@ def _sure(labels: LabelImage) -> LabelImage:
 
 
 def _steps_to_sure(neighbours: NDArray[np.int32], beside: LabelImage, count: int) -> NDArray[np.uint8]:
-    """Returns for (unsure pixels, colours) how many unsure pixels lie between, up to `_STEPS`."""
-    bits = np.zeros(256, "<u4")
+    """Returns for (colours, unsure pixels) how many unsure pixels lie between, up to `_STEPS`."""
+    bits = np.zeros(256, np.min_scalar_type(1 << count - 1))
     bits[:count] = 1 << np.arange(count)
-    reached = np.append(np.bitwise_or.reduce(bits[beside], axis=0), bits[-1])
-    away = np.zeros((neighbours.shape[1], count), np.uint8)
+    reached = np.append(np.bitwise_or.reduce(bits.take(beside), axis=0), bits[-1])
+    away = np.zeros((count, neighbours.shape[1]), np.uint8)
     for _ in range(_STEPS):
-        away += np.unpackbits((~reached[:-1, None]).view(np.uint8), axis=1, count=count, bitorder="little")
-        reached[:-1] |= np.bitwise_or.reduce(reached[neighbours], axis=0)
+        away += reached[:-1] & bits[:count, None] == 0
+        reached[:-1] |= np.bitwise_or.reduce(reached.take(neighbours), axis=0)
     return away
 
 
-def _main_colors(
-    places: Floats, away: NDArray[np.uint8], palette: Palette, barred: LabelImage | None = None
-) -> tuple[LabelImage, Floats]:
+def _main_colors(places: Floats, away: NDArray[Any], palette: Palette) -> tuple[LabelImage, Floats]:
     """Returns the main colour of the best mix for each pixel, and how far the pixel is from that mix.
 
-    One colour of a mix is among the two that are nearest to being sure there. Neither is the `barred` one.
+    One colour of a mix is among the two that are nearest to being sure there.
     """
     colors = places_of(palette.values)
     step_cost = np.float32(_STEP_COST[0] + _STEP_COST[1] * palette.noise)
-    labels, (misfits, best) = np.zeros(len(places), np.uint8), np.full((2, len(places)), np.inf)
+    labels, (misfits, best) = np.zeros(len(places), np.uint8), np.full((2, len(places)), np.inf, np.float32)
     for at in range(0, len(places), _CHUNK):
-        costs = away[at : at + _CHUNK] * step_cost
-        if barred is not None:
-            costs[np.arange(len(costs)), barred[at : at + _CHUNK]] = np.inf
+        costs = away[:, at : at + _CHUNK] * step_cost
+        columns = np.arange(costs.shape[1])
         ranks = costs + 1e-3 * distances_between(places[at : at + _CHUNK], colors)
         for _ in range(min(2, len(colors) - 1)):
-            first = ranks.argmin(axis=1)
-            ranks[np.arange(len(first)), first] = np.inf
-            for one in where(np.bincount(first) > 0).tolist():
+            first, least = lowest(ranks)
+            ranks[first, columns] = np.inf
+            first[2 * (least - 1) > best[at : at + _CHUNK]] = _UNSURE  # no mix with it can be better
+            for one in range(len(colors)):
                 own = where(first == one)
-                misfit, share = nearest_mixes(places[at + own], colors[one], colors)
-                total = misfit + costs[own] + costs[own, one, None]
-                pick = np.arange(len(own)), total.argmin(axis=1)
-                wins = total[pick] < best[at + own]
-                pick, won = (pick[0][wins], pick[1][wins]), at + own[wins]
-                best[won], misfits[won] = total[pick], misfit[pick]
-                labels[won] = np.where(share[pick] > 0.5, pick[1], one)
+                misfit, share = nearest_mixes(places.take(at + own, axis=0), colors[one], colors)
+                own_costs = costs.take(own, axis=1)
+                other, total = lowest(misfit + own_costs + own_costs[one])
+                wins = where(total < best[at + own])
+                pick, won = (other[wins], wins), at + own[wins]
+                best[won], misfits[won] = total[wins], misfit[pick]
+                labels[won] = np.where(share[pick] > 0.5, pick[0], one)
     return labels, misfits
 
 
-def _is_noise(patch: Ints, labels: LabelImage, around: LabelImage, gain: Floats, noise: float) -> Bools:
-    """Returns the pixels of patches that other colours explain about as well, and of specks between two."""
-    patch = np.unique(patch, return_inverse=True)[1]
-    size = np.bincount(patch)
-    is_other = (around != labels) & (around != _OUTSIDE)
-    lowest, highest = np.full(len(size), _UNSURE, np.uint8), np.zeros(len(size), np.uint8)
-    np.minimum.at(lowest, patch, np.where(is_other, around, _UNSURE).min(axis=0))
-    np.maximum.at(highest, patch, np.where(is_other, around, 0).max(axis=0))
-    is_speck = (size <= _SPECK) & (lowest < highest)
-    least = size * (_GAIN[0] + _GAIN[1] * noise) + np.sqrt(size) * _SPECK_GAIN * noise
-    is_noise: Bools = is_speck | (np.bincount(patch, gain) < least)
-    return is_noise[patch]
+def _without_noise(patches: _Patches, places: Floats, misfits: Floats, palette: Palette) -> LabelImage:
+    """Returns the labels without the patches that the colours round them explain about as well."""
+    patch, labels, around, beside_speck = patches
+    size, count = np.bincount(patch), len(palette.values)
+    touches = np.zeros((2, count + 1, len(size)), np.bool_)  # the last label stands for the outside
+    touches[beside_speck * 1, np.minimum(around, count), patch] = True
+    touches[:, labels, patch] = False
+    others, worse = _main_colors(places, np.where(touches[0][:count, patch], 0, np.inf), palette)
+    least = size * (_GAIN[0] + _GAIN[1] * palette.noise) + np.sqrt(size) * _SPECK_GAIN * palette.noise
+    is_noise = np.bincount(patch, worse - misfits) < least
+    is_noise |= (size <= _SPECK) & (touches.any(axis=0)[:count].sum(axis=0) > 1)
+    return np.where(is_noise[patch] & np.isfinite(worse), others, labels)

@@ -18,10 +18,13 @@ _EDGE = 30.0  # from one pixel to the next
 _DETAIL = 12.0, 4.0  # how far the colour of a thin line must be from the others: always, and times the noise
 
 _FAINT, _OPAQUE = 100, 240  # alphas. A detail is taken to be opaque, and only thin where it seems less so
-_SAMPLES = 40_000  # of the pixels at edges, and as many of the others
+_MOST_NOISE, _DITHERED = 6.0, 14.0  # JPEG stays under the first, and small details may pass for more
+_SAMPLES = 24_000  # of the pixels at edges, and as many from all over
+_TRIED = 200_000  # pixels, among which those at edges are found
 _LEAST_AREA = 6, 1e-4  # samples that make a colour, or their share in a larger picture
 _SPARE_COLORS = 8  # are left for details
-_MAIN_COLORS, _VARIED = 6, 0.25  # a photograph has this share of its pixels in other than its main colours
+_MAIN_COLORS = 12
+_SHADED, _VARIED = 0.08, 0.4  # a photograph has other shades in so much of its pixels, and of its ink
 _SMALLEST_PHOTOGRAPH = 100**2  # pixels: an icon's edges take as large a share
 _FEW_MIXES = 0.1  # of the steps from one colour to another; anti-aliasing softens most
 
@@ -33,6 +36,7 @@ class Palette(NamedTuple):
     reach: float  # from a colour to the furthest pixel that plainly shows it
     noise: float  # how far pixels stray from their colour near an edge
     is_pixel_art: bool = False  # no pixel is a mix
+    is_dithered: bool = False  # its colours show only once it is blurred
     is_photograph: bool = False  # it has no flat colours, and these only span its range
 
 
@@ -58,33 +62,39 @@ def palette_of(values: Values, background: Floats) -> Palette:
         every = np.concatenate([spread.values, edges.values])
         if len(np.unique(every.view(np.uint32))) <= 2 * MOST_COLORS and not noise:
             return Palette(*_spanning(colors, every, 1, MOST_COLORS), 0.0, is_pixel_art=True)
-    if values.size > 4 * _SMALLEST_PHOTOGRAPH and _is_photograph(spread, colors):
+    if values.size > 4 * _SMALLEST_PHOTOGRAPH and _is_photograph(spread, colors, noise):
         return Palette(*_spanning(colors, spread.values, 1, MOST_COLORS), noise, is_photograph=True)
 
+    grain, noise = noise, min(noise, _MOST_NOISE)
     least = max(_LEAST_AREA[0], int(_LEAST_AREA[1] * len(spread.near)))
-    is_flat = np.maximum(spread.near, spread.far / 3) <= _FLAT
+    is_flat = np.maximum(spread.near, spread.far / 3) <= _FLAT + 2 * np.quantile(spread.bend, 0.25)
     colors, reach = _spanning(colors, spread.values[is_flat], least, MOST_COLORS - _SPARE_COLORS, noise)
     apart = max(_DETAIL[0] + _DETAIL[1] * noise, reach)
     is_even = (edges.patch <= _FLAT + noise) & ~edges.is_mix & (edges.values[:, 3] > _OPAQUE)
     colors = _with_modes(colors, edges.values[is_even], apart, 2 * least, MOST_COLORS - 2)
-    return Palette(_with_extremes(colors, edges, 1.5 * apart), reach + 1.5 * noise, noise)
+    return Palette(
+        _with_extremes(colors, edges, 1.5 * apart), reach + 1.5 * noise, noise, is_dithered=grain > _DITHERED
+    )
 
 
 def _sampled_pixels(values: Values) -> tuple[Ints, Ints]:
     """Returns pixels from all over the picture, and pixels at and near its edges."""
     height, width, _ = values.shape
-    random, count = np.random.default_rng(0), height * width
-    spread = np.arange(count) if count <= _SAMPLES else np.sort(random.integers(0, count, _SAMPLES))
-    tried = np.arange(count) if count <= 16 * _SAMPLES else np.sort(random.integers(0, count, 16 * _SAMPLES))
-    words = values.view(np.uint32).ravel()
-    around = (words.take(tried + step, mode="clip") for step in (3, -3, 3 * width, -3 * width))
-    edges = tried[np.logical_or.reduce([each != words[tried] for each in around])]
-    change = places_of(taken(values, (edges + 3 * width + 3).clip(max=count - 1)))
-    change -= places_of(taken(values, edges))
-    other = places_of(taken(values, (edges - 3 * width + 3).clip(0, count - 1)))
-    other -= places_of(taken(values, (edges + 3 * width - 3).clip(0, count - 1)))
-    edges = edges[np.maximum(lengths_of(change), lengths_of(other)) > _SAME]
-    return spread, edges[:: len(edges) // _SAMPLES + 1]
+
+    def scattered(most: int) -> Ints:
+        step = max(1.0, height * width / most)  # one pixel at random from each stretch of so many
+        firsts = np.arange(int(height * width / step)) * step
+        return (firsts + np.random.default_rng(0).random(len(firsts)) * (step - 1)).astype(np.int64)
+
+    tried = scattered(_TRIED)
+    steps = 3 * width + 3, 3 * width - 3
+    ends = [
+        taken(values, (tried + sign * step).clip(0, height * width - 1)) for step in steps for sign in (1, -1)
+    ]
+    own = taken(values, tried)
+    apart = np.maximum.reduce([own, *ends]) - np.minimum.reduce([own, *ends])
+    edges = tried[(apart > _SAME).view(np.uint32).ravel() != 0]
+    return scattered(_SAMPLES), edges[:: len(edges) // _SAMPLES + 1]
 
 
 def _samples_at(values: Values, pixels: Ints) -> _Samples:
@@ -107,13 +117,19 @@ def _samples_at(values: Values, pixels: Ints) -> _Samples:
     return _Samples(taken(values, pixels), own, near.max(axis=0), far, patch, bend, is_mix.any(axis=0))
 
 
-def _is_photograph(spread: _Samples, background: Floats) -> bool:
-    """Returns whether much of a picture has none of its main colours, and is no gradient in a logo."""
-    main = _with_modes(background, spread.values, _SAME, 1, _MAIN_COLORS)
+def _is_photograph(spread: _Samples, background: Floats, noise: float) -> bool:
+    """Returns whether a picture is mostly edges, or shades that are no smooth gradients on a background."""
+    is_even = spread.near < _EDGE
+    if is_even.mean() < _VARIED:
+        return True
+    grain = _FLAT + float(np.median(spread.bend[is_even]))
+    main = _with_modes(background, spread.values[is_even], 4 * grain, 1, _MAIN_COLORS)
     distances = distances_between(spread.places, places_of(main))
-    is_varied = (distances.min(axis=1) > _SAME) & (distances[:, 0] > _EDGE)
-    has_background = np.mean(distances[:, 0] < _FLAT) > 0.1
-    return bool(np.mean(is_varied & (spread.bend > 1) if has_background else is_varied) > _VARIED)
+    is_ink = (spread.far < _EDGE) & (distances[0] > _EDGE)
+    is_shade = is_ink & (distances.min(axis=0) > grain + noise)
+    if np.mean(distances[0] < 1) > _SHADED:
+        is_shade &= spread.bend > 1
+    return bool(is_shade.mean() > max(_SHADED, _VARIED * is_ink.mean()))
 
 
 def _spanning(
@@ -132,7 +148,7 @@ def _with_modes(colors: Floats, values: Values, apart: float, least: int, most: 
     values = words[:, None].view(np.uint8)
     places = places_of(values)
     cell = np.unique(words & 0xF8F8F8F8, return_inverse=True)[1]
-    left = where(distances_between(places, places_of(colors)).min(axis=1) > apart)
+    left = where(distances_between(places, places_of(colors)).min(axis=0) > apart)
     for _ in range(3 * most):
         if len(colors) == most or not len(left):
             break
@@ -153,11 +169,11 @@ def _with_modes(colors: Floats, values: Values, apart: float, least: int, most: 
 
 def _with_extremes(colors: Floats, edges: _Samples, apart: float) -> Floats:
     """Returns the colours, and those of lines so thin that they show only in mixes with the others."""
-    values = edges.values[~edges.is_mix & (edges.values[:, 3] > _FAINT)]
-    values, left = (values * (255 / values[:, 3:])).round(), np.arange(len(values))
+    seen = edges.values[~edges.is_mix & (edges.values[:, 3] > _FAINT)]
+    values, left = (seen * (255 / seen[:, 3:])).round(), np.arange(len(seen))
     while len(colors) < MOST_COLORS:
         known, places = places_of(colors), places_of(values[left])
-        misfit = np.min([nearest_mixes(places, each, known)[0].min(axis=1) for each in known], axis=0)
+        misfit = np.min([nearest_mixes(places, each, known)[0].min(axis=0) for each in known], axis=0)
         left, misfit = left[misfit > apart], misfit[misfit > apart]
         if len(left) < (_LEAST_AREA[0] if len(colors) > 1 else 1):
             break

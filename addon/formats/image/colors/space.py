@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ....core.base.arrays import Floats
 from ...colors import Color, rounded
 from ...drawing import Pixels
+from ..background import CLEAR
 from ..srgb import ROWS, srgb_of
 
 Values = NDArray[np.uint8]
@@ -26,20 +27,41 @@ _OPAQUE = 0.95  # an alpha from which a colour is not meant to be translucent
 
 
 def values_of(pixels: Pixels, background: Color | None) -> Values:
-    """Returns the (rows, columns, 4) values of a sprite or, over its background, of a scan."""
+    """Returns the (rows, columns, 4) values of a sprite, or of a scan, whose clear pixels are background."""
     values = np.empty(pixels.rgba.shape, np.uint8)
     for at in range(0, len(values), ROWS):
         rows = pixels.rgba[at : at + ROWS]
         if pixels.linear:
-            rows = np.dstack([srgb_of(rows, linear=True), rows[..., 3].clip(0, 1)])
-        scaled = rows * np.float32(255)
-        if (alpha := rows[..., 3]).min() < 1:
-            for channel, behind in enumerate(background[:3] if background else (0.0, 0.0, 0.0)):
-                scaled[..., channel] = (scaled[..., channel] - 255 * behind) * alpha + 255 * behind
-            scaled[..., 3] = 255 if background else scaled[..., 3]
+            rows = np.dstack([srgb_of(rows, linear=True), rows[..., 3]])
+        scaled, alpha = rows * np.float32(255), rows[..., 3]
+        if background is None:
+            for channel in range(3):
+                scaled[..., channel] *= alpha
+        elif alpha.min() < 1:
+            scaled[alpha < CLEAR] = 255 * np.array(background)
+            scaled[..., 3] = 255
         scaled += 0.5
         values[at : at + ROWS] = scaled.clip(0, 255, out=scaled)
     return values
+
+
+def contrast_with(background: Color, values: Values) -> Values:
+    """Returns each pixel's greatest difference in an sRGB channel. On white, yellow has 255 like black."""
+    contrast = np.empty(values.shape[:2], np.uint8)
+    behind = np.tile(255 * np.array(background) + 0.5, (values.shape[1], 1)).astype(np.uint8)
+    for at in range(0, len(contrast), ROWS):
+        rows = values[at : at + ROWS]
+        apart = (np.maximum(rows, behind) - np.minimum(rows, behind)).view("<u4")[..., 0]
+        red, green, blue = ((apart >> shift).astype(np.uint8) for shift in (0, 8, 16))
+        contrast[at : at + ROWS] = np.maximum(np.maximum(red, green), blue)
+    return contrast
+
+
+def blurred(values: Values) -> Values:
+    """Returns the values, each averaged with its eight neighbours."""
+    padded = np.pad(values, ((1, 1), (1, 1), (0, 0)), "edge").astype(np.uint16)
+    rows = padded[:-2] + padded[1:-1] + padded[2:]
+    return ((rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:] + 4) // 9).astype(np.uint8)
 
 
 def taken(values: Values, pixels: NDArray[Any]) -> Values:
@@ -60,19 +82,27 @@ def lengths_of(vectors: Floats) -> Floats:
 
 
 def distances_between(places: Floats, others: Floats) -> Floats:
-    """Returns the (places, others) distances."""
-    squares = (places**2).sum(axis=1)[:, None] - 2 * places @ others.T + (others**2).sum(axis=1)
-    distances: Floats = np.sqrt(squares.clip(min=0))
+    """Returns the (others, places) distances."""
+    squares = (-2 * others) @ places.T + (others**2).sum(axis=1)[:, None]
+    squares += np.einsum("ij,ij->i", places, places)
+    distances: Floats = np.sqrt(abs(squares))
     return distances
 
 
 def nearest_mixes(places: Floats, one: Floats, others: Floats) -> tuple[Floats, Floats]:
-    """Returns how far (places, others) are from any mix of `one` with the other, and the other's share."""
+    """Returns (others, places): how far from any mix of `one` with the other, and the other's share."""
     places, others = places - one, others - one
-    along, length = places @ others.T, (others**2).sum(axis=1) + 1e-6
+    along, length = others @ places.T, (others**2).sum(axis=1)[:, None] + 1e-6
     share = (along / length).clip(0, 1)
-    squares = np.einsum("ij,ij->i", places, places)[:, None] - share * (2 * along - share * length)
-    return np.sqrt(squares.clip(min=0)), share
+    squares = np.einsum("ij,ij->i", places, places) - share * (2 * along - share * length)
+    return np.sqrt(abs(squares)), share
+
+
+def lowest(costs: Floats) -> tuple[NDArray[np.uint8], Floats]:
+    """Returns the row of each column's lowest cost, and that cost. With few rows, `argmin` is far slower."""
+    least = costs.min(axis=0)
+    rows = (costs == least) * np.arange(len(costs), dtype=np.uint8)[:, None]
+    return rows.max(axis=0), least
 
 
 def color_of(value: NDArray[Any]) -> Color:

@@ -33,6 +33,11 @@ class Arcs(NamedTuple):
         offset: Floats = 2 * power / (1 + np.sqrt(abs(1 - 2 * curvature * power)))
         return offset
 
+    def tangent(self, xy: XY) -> XY:
+        """Returns the heading of each arc at a point on it or close by."""
+        tangent: XY = self.heading + 1j * self.curvature * (xy - self.point)
+        return tangent
+
     def along(self, xy: XY) -> Floats:
         """Returns the length of the arc from its middle to the foot of each point."""
         local = (xy - self.point) * self.heading.conj()

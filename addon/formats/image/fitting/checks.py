@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....core.base.arrays import XY, Bools, Floats, Ints, owners
+from ....core.base.arrays import XY, Bools, Floats, Ints, owners, where
 from ..borders import Polylines
 from .spans import Samples
 
@@ -29,7 +29,11 @@ def strays(lines: Polylines, near: Ints, samples: Samples) -> Bools:
     for step in sorted(range(-_WINDOW, _WINDOW + 1), key=abs):
         tails = lines.starts[line[off]] + (own[off] + step) % edges[line[off]]
         off = off[~(_distances(samples.xy[off], lines.xy[tails], lines.xy[tails + 1]) <= limits[off])]
-    return np.bincount(off, minlength=len(line)) > 0
+    # The two sides of a thin ring may have come to lie on each other. It needs a point beside each end.
+    flat = where(samples.is_closed & (edges == 2))
+    ends = near[lines.starts[flat] + np.array([[0], [1]])]
+    beside = samples.onward(flat, ends, np.array([-2, 2])[:, None, None])
+    return np.bincount(np.append(off, beside), minlength=len(line)) > 0
 
 
 def _distances(xy: XY, tails: XY, heads: XY) -> Floats:

@@ -116,11 +116,12 @@ def _cubics(
 
     # Least squares then move and turn each joint between two curves.
     members, starts = spans.members(samples)
-    span, xy = owners(spans.steps + 1), samples.xy[members]
+    span, xy = owners(np.diff(starts)), samples.xy[members]
     own = arcs.take(span)
     share = (own.along(xy) - begin[span]) / length[span]
     offsets = own.offset(xy).clip(-samples.slack[members], samples.slack[members])
     wanted = np.add.reduceat(_hermite(share.clip(0, 1)) * offsets[:, None], starts[:-1])
+    wanted *= ((spans.steps + 1) / np.diff(starts))[:, None]
     is_free = is_curved[one] & is_curved[other]
     one, other, count = one[is_free], other[is_free], spans.steps[:, None] + 1
     units = np.stack([np.ones_like(length), length], axis=1)

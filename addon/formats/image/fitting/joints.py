@@ -11,7 +11,7 @@ from .arcs import Arcs, fit_arcs
 from .spans import Samples, Spans, best_fit, merged
 
 _BLUNT = 2.6  # pixels: the longest span that anti-aliasing makes of a corner
-_BLUNTED = 1.6  # times the slack and a tenth of a pixel: how far from the corner's sides such a span lies
+_BLUNTED = 1.9  # times the slack and a tenth of a pixel: how far from the corner's sides such a span lies
 _KINK = 9.0  # slacks: two spans that part by less over the shorter one's length are one curve
 _WIDEST_KINK = np.radians(50)
 _STRAIGHT = 3.0  # slacks: a side is straight if the curve next to it would bulge more over that length
@@ -102,7 +102,7 @@ def _sharpened(samples: Samples, spans: Spans, arcs: Arcs) -> Spans:
     is_corner &= abs(sides.offset(tip[node])).reshape(2, -1).mean(axis=0) < _BLUNTED * (slack[own] + 0.1)
     first = first.copy()
     first[own[is_corner]] = first[after[own[is_corner]]] = middle[is_corner]
-    return Spans.between(spans._replace(first=first).breaks(samples), samples)
+    return _restarted(samples, spans, first)
 
 
 def _slid(samples: Samples, spans: Spans, arcs: Arcs) -> Spans:
@@ -113,6 +113,13 @@ def _slid(samples: Samples, spans: Spans, arcs: Arcs) -> Spans:
     steps = np.trunc(slide[own] / _lengths(samples, spans, arcs)[giver] * spans.steps[giver] * 1.1)
     first, moved = spans.first.copy(), spans.after[own]
     first[moved] = samples.onward(spans.border[moved], first[moved], steps.astype(np.int64))
+    return _restarted(samples, spans, first)
+
+
+def _restarted(samples: Samples, spans: Spans, first: Ints) -> Spans:
+    """Returns the spans that start at other samples. A ring that would be left with one keeps its own."""
+    counts = np.bincount(spans.border[np.unique(first, return_index=True)[1]])
+    first = np.where((counts > 1)[spans.border], first, spans.first)
     return Spans.between(spans._replace(first=first).breaks(samples), samples)
 
 

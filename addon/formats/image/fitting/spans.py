@@ -16,12 +16,18 @@ from ....core.base.shortcuts import Shortcuts
 from ..borders import Polylines
 from .arcs import Arcs, fit_arcs, fit_lines
 
-_END_SLACK = (0.35, 0.12)  # pixels more for a span's outermost points: anti-aliasing blunts a corner
+# Anti-aliasing blunts a corner, so a span's outermost points get more slack: in a short one, and a long one.
+_END_SLACK, _LONG = ((0.35, 0.7), (0.12, 0.35), (0, 0.15)), 24
 _MEAN_SQUARE = 0.12  # of the errors in a span that fits: a third of the slack
 _FREE = 1.0  # of the sum of squared errors, which lets a short span have one point at its limit
+_MOST_BACK = 1.0  # pixels that its points may run backward: the two sides of a thin line are two spans
 _LOOSER_CIRCLE = 1.6  # a whole ring is so much likelier to be a circle than any other curve that close
 _BEND_GAIN = 0.8, 0.04  # what an arc must save on a line's sum of squares: in all, and more for each point
 _MERGE_LOSS = 3.0, 0.03  # and what merging two arcs may add to theirs, lest a straight side be bent
+
+_MEMBERS = 20, 2  # samples that a span is fitted to: always, and times the root of its length
+_END = 4  # of them lie at each of its ends
+_UNEVEN = np.arange(89) * 0.6180339887 % 1
 
 Fitter = Callable[[XY, Floats, Ints], Arcs]
 
@@ -90,9 +96,13 @@ class Spans(NamedTuple):
         return np.unique(np.append(self.first[kept], samples.starts[1:][~samples.is_closed] - 1))
 
     def members(self, samples: Samples) -> tuple[Ints, Ints]:
-        """Returns the samples of each span, end to end, and where each span's begin."""
-        counts = self.steps + 1
-        members = ranges(self.first, counts)
+        """Returns samples of each span, end to end, and where each span's begin. A long one gives only some."""
+        counts = np.minimum(self.steps + 1, _MEMBERS[0] + _MEMBERS[1] * np.sqrt(self.steps)).astype(np.int64)
+        number, inner = ranges(np.zeros_like(counts), counts), (counts - 2 * _END).clip(min=1)
+        left_out = ((self.steps + 1 - counts) / inner).repeat(counts)
+        # Those at the ends are all taken, and the others unevenly, since pixels repeat in patterns.
+        skipped = (number - _END + _UNEVEN.take(number, mode="wrap")).clip(0, inner.repeat(counts)) * left_out
+        members = self.first.repeat(counts) + number + (skipped + 1e-6).astype(np.int64)
         is_past = members >= samples.starts[self.border + 1].repeat(counts)
         members -= is_past * np.diff(samples.starts)[self.border].repeat(counts)
         return members, starts_of(counts)
@@ -112,8 +122,11 @@ def spans_of(samples: Samples) -> Spans:
     is_circle &= _is_round(samples, wholes)
     is_break = _polygon(samples) & ~is_circle.repeat(sizes) | samples.is_pinned
     is_break[samples.starts[:-1]] = True
-    spans = merged(samples, Spans.between(where(is_break), samples), fit_lines)
-    return merged(samples, spans, fit_arcs)
+    is_speck = samples.is_closed & ~is_circle & (np.add.reduceat(is_break * 1, samples.starts[:-1]) == 1)
+    is_break |= is_speck.repeat(sizes)
+    # No span counts as long yet, or a side would eat into the small arc that rounds its corner.
+    spans = merged(samples, Spans.between(where(is_break), samples), fit_lines, long=np.inf)
+    return merged(samples, spans, fit_arcs, long=np.inf)
 
 
 def best_fit(samples: Samples, spans: Spans) -> Arcs:
@@ -125,24 +138,31 @@ def best_fit(samples: Samples, spans: Spans) -> Arcs:
     return lines.arcs.where((is_straight | (spans.steps < 3)) & ~is_circle, arcs.arcs)
 
 
-def fitted(samples: Samples, spans: Spans, fitter: Fitter) -> Fit:
+def fitted(samples: Samples, spans: Spans, fitter: Fitter, long: float = _LONG) -> Fit:
     """Returns the line or the arc for each span, and how well it fits."""
     members, starts = spans.members(samples)
-    xy, slack, counts = samples.xy[members], samples.slack[members], spans.steps + 1
-    for step, more in enumerate(_END_SLACK):
-        slack[starts[:-1] + step] += more
-        slack[starts[1:] - 1 - step] += more
+    xy, slack, counts = samples.xy[members], samples.slack[members], np.diff(starts)
+    length = np.minimum(spans.steps / long, 1)
+    for step, (least, most) in enumerate(_END_SLACK):
+        inward, more = np.minimum(step, counts - 1), least + (most - least) * length**2
+        slack[starts[:-1] + inward] += more
+        slack[starts[1:] - 1 - inward] += more
     arcs = fitter(xy, slack**-2, starts)
-    errors = (arcs.take(owners(counts)).offset(xy) / slack) ** 2
+    own = arcs.take(owners(counts))
+    errors = (own.offset(xy) / slack) ** 2
+    back = (np.diff(xy, prepend=0) * -own.tangent(xy).conj()).real.clip(min=0)
+    back[starts[:-1]] = 0
     squares, worst = np.add.reduceat(errors, starts[:-1]), np.maximum.reduceat(errors, starts[:-1])
-    return Fit(arcs, squares, np.maximum(squares / (_MEAN_SQUARE * counts + _FREE), worst))
+    misfit = np.maximum(squares / (_MEAN_SQUARE * counts + _FREE), worst)
+    misfit = np.maximum(misfit, np.add.reduceat(back, starts[:-1]) / _MOST_BACK)
+    return Fit(arcs, squares * (spans.steps + 1) / counts, misfit)
 
 
-def merged(samples: Samples, spans: Spans, fitter: Fitter) -> Spans:
+def merged(samples: Samples, spans: Spans, fitter: Fitter, long: float = _LONG) -> Spans:
     """Returns the spans once no two neighbours fit as one."""
     # Both are kept by a span's first sample, until it or the next span changes.
     squares, loss, union = np.zeros((3, len(samples.xy)))
-    squares[spans.first] = fitted(samples, spans, fitter).squares
+    squares[spans.first] = fitted(samples, spans, fitter, long).squares
     is_stale = np.ones(len(samples.xy), np.bool_)
     while True:
         border, first, steps, after = spans
@@ -151,7 +171,7 @@ def merged(samples: Samples, spans: Spans, fitter: Fitter) -> Spans:
         loss[first[~can_merge]] = np.inf
         if len(new := where(can_merge & is_stale[first])):
             both = Spans(border[new], first[new], steps[new] + steps[after[new]], after[after[new]])
-            fit = fitted(samples, both, fitter)
+            fit = fitted(samples, both, fitter, long)
             added = fit.squares - squares[both.first] - squares[first[after[new]]]
             fits = (fit.misfit <= 1) & (added <= _MERGE_LOSS[0] + _MERGE_LOSS[1] * both.steps)
             loss[both.first], union[both.first] = np.where(fits, added, np.inf), fit.squares
