@@ -91,6 +91,8 @@ class Filling:
     ) -> None:
         if options.merges:  # the target is in it, and only once
             settings = replace(settings, parts="ONE")
+        if drawing.texture:  # it has no colours to step or to cut
+            settings = replace(settings, step=0.0, cut_color=())
         self._onto = onto
         drawing = as_used(
             mirrored(drawing) if settings.mirror else drawing, options, settings, metres_per_unit

@@ -32,6 +32,11 @@ def _setting(kind: Kind, default: Value, label: str, description: str, **more: A
     return field(default=default, metadata={"kind": kind, "label": label, "description": description} | more)
 
 
+def _has_colors(values: Any) -> bool:
+    """Returns whether a file gives colours, which a picture does only if they are traced."""
+    return hasattr(values, "strokes") or values.colors > 0
+
+
 @dataclass(frozen=True, kw_only=True)
 class ImportSettings:
     """Holds checked values. A setting that a line of `table.FORMATS` names is for those formats alone."""
@@ -101,21 +106,28 @@ class ImportSettings:
         Kind.CHOICE, "ONE", "Parts", "What becomes an object, each closed if it is solid", choices=PARTS
     )
     step: float = _setting(
-        Kind.LENGTH, 0.0, "Step", "Make each color this much thicker than the one first painted before it"
+        Kind.LENGTH,
+        0.0,
+        "Step",
+        "Make each color this much thicker than the one first painted before it",
+        matters=_has_colors,
     )
     colors: int = _setting(
         Kind.COUNT,
         0,
         "Colors",
-        "Merge the nearest colors until this many are left, such as a printer's four; 0 keeps all",
+        "The most colors, such as a printer's four: traced from a picture, or left of a drawing by merging "
+        "the nearest. 0 keeps all, and shows a picture as a texture",
         high=256,
         label_at_zero="Colors (All)",
-        matters=lambda values: (
-            hasattr(values, "strokes") or values.parts == "COLOR"
-        ),  # as a DXF has no others
+        matters=lambda values: hasattr(values, "step") or values.parts == "COLOR",  # as a DXF has no others
     )
     cut_color: tuple[str, ...] = _setting(
-        Kind.NAMES, (), "Cut Colors", "Paint these colors as empty, such as a white background: white, ffcc00"
+        Kind.NAMES,
+        (),
+        "Cut Colors",
+        "Paint these colors as empty, such as a white background: white, ffcc00",
+        matters=_has_colors,
     )
     threshold: float = _setting(
         Kind.SHARE,
@@ -129,7 +141,7 @@ class ImportSettings:
         Kind.COUNT,
         0,
         "Max Points",
-        "The most points in an outline that covers the shape; "
+        "The most points in an outline that covers the shape, or in the borders of its colors; "
         f"0 is {SPRITE_POINTS} for a flat sprite, and otherwise follows the shape",
         high=MOST_POINTS,
         label_at_zero="Points (Auto)",
