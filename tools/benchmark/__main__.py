@@ -8,7 +8,19 @@ import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from . import all_quads, files, fills, gradients, inflate, live, live_surface, options, profiles, surfaces
+from . import (
+    all_quads,
+    files,
+    fills,
+    gradients,
+    inflate,
+    live,
+    live_surface,
+    options,
+    profiles,
+    surfaces,
+    tracing,
+)
 from .measure import Bench, run_in_blender
 
 TABLES = {
@@ -31,6 +43,7 @@ TABLES = {
     "sliding": live_surface.sliding,
     "readers": files.readers,
     "town": files.town,
+    "tracing": tracing.logos,
     "command": files.command,
     "gradients": gradients.logos,
 }
