@@ -12,7 +12,7 @@ import bpy
 
 import studio
 
-SILVER, COPPER = (0.8, 0.82, 0.86), (0.95, 0.42, 0.25)
+SILVER, COPPER = (0.42, 0.45, 0.5), (0.95, 0.42, 0.25)
 
 
 def build() -> list[Any]:

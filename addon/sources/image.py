@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.base.arrays import owners
 from ..core.model.errors import OutlineError
-from ..core.model.outline import Outline
+from ..core.model.outline import Outline, Windings
 from ..formats.drawing import merged
 from ..formats.image.trace import trace
 from ..formats.settings import ImportSettings
@@ -42,4 +42,9 @@ def read_cutout(obj: Any, makes_solid: bool) -> Source:
     if not settings.colors:
         return Source(outline, (None,), (*warnings, *notes), Picture(image, has_alpha=background is None))
     outline.materials = owners(np.array([len(shape.starts) - 1 for shape in shapes]))
+    outline.paint = _topmost
     return Source(outline, tuple(material_of(shape.color) for shape in shapes), (*warnings, *notes))
+
+
+def _topmost(windings: Windings) -> int:
+    return max(windings, default=-1)

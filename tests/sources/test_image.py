@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from addon.api import OutlineError, fill
+from tests.formats.image.logos import BADGE, badge
 from tests.formats.image.sprites import (
     block,
     covers,
@@ -139,3 +140,20 @@ def test_the_background_is_what_the_border_shows(image_empty):
     (result,) = fill(image_empty(block((5, 15), (10, 50), ground=(255, 0, 255, 255))))
     assert box(result) == pytest.approx([-3, 0.5, 1, 1.5])
     assert not texture_of(result).outputs["Alpha"].links
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_colours_are_traced_into_materials(image_empty, live):
+    empty = image_empty(np.array(badge("jpeg").convert("RGBA")))
+    empty["earclip_colors"], empty.rotation_euler = 4, (1, 0.3, 0)
+    (result,) = fill(empty, thickness=1, live=live)
+    if live:
+        empty.empty_display_size = 300
+        bpy.context.view_layer.update()
+    areas = np.zeros(len(result.data.materials))
+    for face in result.data.polygons:
+        areas[face.material_index] += (
+            face.area * (face.normal.z > 0.9) * (300 / empty.empty_display_size) ** 2
+        )
+    assert sorted(areas) == pytest.approx(sorted(each.area for each in BADGE.values()), rel=0.01)
+    assert len(set(result.data.materials)) == 4 and solid_volume(result) > 0

@@ -43,9 +43,9 @@ TABLES = {
     "sliding": live_surface.sliding,
     "readers": files.readers,
     "town": files.town,
-    "tracing": tracing.logos,
     "command": files.command,
     "gradients": gradients.logos,
+    "tracing": tracing.logos,
 }
 
 

@@ -53,6 +53,8 @@ def segments_of(pixels: Pixels, mask: PixelMask, settings: ImportSettings) -> Se
         fine = fine.repeat(step, axis=0).repeat(step, axis=1)[: len(values), : values.shape[1]]
     else:
         fine = labels_of(values, palette)
+    if palette.is_pixel_art:  # a shade that the palette lacks must not pass for a soft edge
+        values = palette.values.astype(np.uint8)[fine]
     areas = np.array([np.count_nonzero(fine == each) for each in range(len(shows))], np.float64)
     shown = where(shows & (areas > 0))
     if not len(shown):  # as with a few specks

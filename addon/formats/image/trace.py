@@ -46,6 +46,7 @@ def trace(pixels: Pixels, settings: ImportSettings, makes_solid: bool) -> Cutout
     segments = segments_of(pixels, mask, settings)
     if not segments.has_background:
         cutout = Cutout([], None, [], [])
+    covers = budget > 0
     if segments.is_photograph:
         budget = budget or PHOTOGRAPH_POINTS
         cutout.notes.append(
@@ -53,12 +54,12 @@ def trace(pixels: Pixels, settings: ImportSettings, makes_solid: bool) -> Cutout
             f"which {option_name('max_points')} sets"
         )
     elif not budget and count_corners(segments.segmentation.labels) > MOST_CORNERS:
-        budget = PHOTOGRAPH_POINTS
+        budget, covers = PHOTOGRAPH_POINTS, True
         cutout.warnings.append(
             f"its shape has more than the {MOST_CORNERS:,} corners that can be followed, so it is traced "
             f"within a budget of {budget:,} points; scale the image down, or give {option_name('max_points')}"
         )
-    if settings.max_points and not settings.colors:
+    if covers and not settings.colors:
         return cutout._replace(shapes=[_shape(_covering(mask, budget, cutout.warnings))])
     return cutout._replace(shapes=_following(segments, budget))
 

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....core.base.arrays import Bools, Floats, Ints, dense_ids, where
+from ....core.base.arrays import Bools, Floats, Ints, changes, dense_ids, where
 from ....core.base.connectivity import components
 from ..borders import LabelImage
-from ..srgb import ROWS
 from .palette import Palette
 from .space import Values, distances_between, lowest, nearest_mixes, places_of, taken
 
@@ -25,7 +24,8 @@ _STEP_COST = 1.0, 0.4  # of a colour, for each pixel from where it is sure: alwa
 _SPECK = 6  # pixels: where three colours meet, their mix may look like a fourth
 _GAIN = 6.0, 3.5  # how much better a detail must fit than what lies round it: always, and times the noise
 _SPECK_GAIN = 10.0  # times the noise, more for a single pixel: the highest ripples are far above the usual
-_CHUNK = 1 << 15  # pixels, which then stay in the processor's cache with all their mixes
+_ONWARD = np.array([0, 1, 4, 5])  # of the eight neighbours, one of each opposite pair
+_CHUNK = 1 << 14  # pixels, which then stay in the processor's cache with all their mixes
 
 
 class _Patches(NamedTuple):
@@ -39,16 +39,14 @@ class _Patches(NamedTuple):
 
 def nearest_labels(values: Values, colors: Floats, reach: float = np.inf) -> LabelImage:
     """Returns each pixel's nearest colour, where that is within reach."""
-    places, labels = places_of(colors), np.empty(values.shape[:2], np.uint8)
-    for at in range(0, len(values), ROWS):
-        # Only the first of each run of equal pixels is looked up.
-        words = values[at : at + ROWS].view(np.uint32).ravel()
-        firsts = where(np.append(True, words[1:] != words[:-1]))
-        distances = distances_between(places_of(words[firsts][:, None].view(np.uint8)), places)
-        nearest, distance = lowest(distances)
-        nearest[distance > reach] = _UNSURE
-        labels[at : at + ROWS].reshape(-1)[:] = nearest.repeat(np.diff(firsts, append=len(words)))
-    return labels
+    words, places = values.view(np.uint32).ravel(), places_of(colors)
+    firsts = where(changes(words))  # only the first of each run of equal pixels is looked up
+    nearest = np.empty(len(firsts), np.uint8)
+    for at in range(0, len(firsts), _CHUNK):
+        own = places_of(taken(values, firsts[at : at + _CHUNK]))
+        label, distance = lowest(distances_between(own, places))
+        nearest[at : at + _CHUNK] = np.where(distance > reach, _UNSURE, label)
+    return nearest.repeat(np.diff(firsts, append=len(words))).reshape(values.shape[:2])
 
 
 def labels_of(values: Values, palette: Palette) -> LabelImage:
@@ -62,16 +60,16 @@ def labels_of(values: Values, palette: Palette) -> LabelImage:
     number = np.full(len(flat), len(unsure), np.int32)  # among the unsure, or one past them
     number[unsure] = np.arange(len(unsure))
     steps = np.array([1, width, -1, -width, width + 1, width - 1, -width - 1, 1 - width])
-    neighbours, beside = (np.array([each[unsure + step] for step in steps]) for each in (number, flat))
+    neighbours, beside = (np.array([each.take(unsure + step) for step in steps]) for each in (number, flat))
     y, x = np.divmod(unsure, width)
     places = places_of(taken(values, (y - 1) * (width - 2) + x - 1))
     away = _steps_to_sure(neighbours[:4], beside[:4], len(palette.values))
     labels, misfits = _main_colors(places, away, palette)
 
     # What is sure nowhere is a thin line or noise. The pixel after the last stands for all sure ones.
-    is_same = np.append(labels, _OUTSIDE)[neighbours] == labels
-    side, own = np.nonzero(is_same[[0, 1, 4, 5]])
-    patch = components(len(unsure), own, neighbours[[0, 1, 4, 5]][side, own].astype(np.int64))
+    is_same = np.append(labels, np.uint8(_OUTSIDE)).take(neighbours[_ONWARD]) == labels
+    side, own = np.divmod(where(is_same.ravel()), len(unsure))
+    patch = components(len(unsure), own, neighbours[_ONWARD[side], own].astype(np.int64))
     loose = where(np.bincount(patch, (beside == labels).any(axis=0), len(unsure))[patch] == 0)
     flat[unsure] = labels
     if len(loose) and len(palette.values) > 2:

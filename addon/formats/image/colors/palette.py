@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....core.base.arrays import Bools, Floats, Ints, where
+from ..limits import PIXEL_ART
 from .space import Values, distances_between, lengths_of, nearest_mixes, places_of, taken
 
 MOST_COLORS = 32  # with the background: one bit each, while pixels are labelled
@@ -19,14 +20,14 @@ _DETAIL = 12.0, 4.0  # how far the colour of a thin line must be from the others
 
 _FAINT, _OPAQUE = 100, 240  # alphas. A detail is taken to be opaque, and only thin where it seems less so
 _MOST_NOISE, _DITHERED = 6.0, 14.0  # JPEG stays under the first, and small details may pass for more
-_SAMPLES = 24_000  # of the pixels at edges, and as many from all over
-_TRIED = 200_000  # pixels, among which those at edges are found
+_SAMPLES = 16_000  # of the pixels at edges, and as many from all over
+_TRIED = 120_000  # pixels, among which those at edges are found
 _LEAST_AREA = 6, 1e-4  # samples that make a colour, or their share in a larger picture
 _SPARE_COLORS = 8  # are left for details
 _MAIN_COLORS = 12
 _SHADED, _VARIED = 0.08, 0.4  # a photograph has other shades in so much of its pixels, and of its ink
 _SMALLEST_PHOTOGRAPH = 100**2  # pixels: an icon's edges take as large a share
-_FEW_MIXES = 0.1  # of the steps from one colour to another; anti-aliasing softens most
+_FEW_MIXES = 0.1  # of the pixels at edges; with anti-aliasing, a third are
 
 
 class Palette(NamedTuple):
@@ -58,10 +59,9 @@ def palette_of(values: Values, background: Floats) -> Palette:
     beside_edge = (edges.far > _EDGE / 2) & (edges.near < edges.far / 3)
     noise = float(np.quantile(edges.bend[beside_edge], 0.75)) if beside_edge.any() else 0.0
     colors = background[None]
-    if np.count_nonzero(edges.is_mix) <= _FEW_MIXES * np.count_nonzero(edges.near > _EDGE) / 2:
+    if _is_pixel_art(values, edges):
         every = np.concatenate([spread.values, edges.values])
-        if len(np.unique(every.view(np.uint32))) <= 2 * MOST_COLORS and not noise:
-            return Palette(*_spanning(colors, every, 1, MOST_COLORS), 0.0, is_pixel_art=True)
+        return Palette(*_spanning(colors, every, 1, MOST_COLORS), 0.0, is_pixel_art=True)
     if values.size > 4 * _SMALLEST_PHOTOGRAPH and _is_photograph(spread, colors, noise):
         return Palette(*_spanning(colors, spread.values, 1, MOST_COLORS), noise, is_photograph=True)
 
@@ -115,6 +115,18 @@ def _samples_at(values: Values, pixels: Ints) -> _Samples:
     is_mix &= np.minimum(near[:2], near[2:]) > 0.08 * across
     bend = lengths_of(sides.mean(axis=0))
     return _Samples(taken(values, pixels), own, near.max(axis=0), far, patch, bend, is_mix.any(axis=0))
+
+
+def _is_pixel_art(values: Values, edges: _Samples) -> bool:
+    """Returns whether a picture is made of enlarged pixels, or is small, hard and of few colours."""
+    is_step = edges.near > _EDGE
+    if is_step.any() and not edges.patch.any():
+        return True
+    return bool(
+        max(values.shape) <= PIXEL_ART
+        and np.count_nonzero(edges.is_mix) <= _FEW_MIXES * np.count_nonzero(is_step)
+        and len(np.unique(values.view(np.uint32))) <= 2 * MOST_COLORS
+    )
 
 
 def _is_photograph(spread: _Samples, background: Floats, noise: float) -> bool:

@@ -23,6 +23,7 @@ _CHROMA = 0.5  # JPEG keeps chroma at half the resolution and more coarsely, so 
 _TO_PLACE = np.array(
     [[0.299, 0.587, 0.114, 0], [-0.169, -0.331, 0.5, 0], [0.5, -0.419, -0.081, 0], [0, 0, 0, 1]], np.float32
 ).T * np.array([1, _CHROMA, _CHROMA, 1], np.float32)
+_TO_BYTE = 255.99  # from 0 to 1, when what follows the point is dropped
 _OPAQUE = 0.95  # an alpha from which a colour is not meant to be translucent
 
 
@@ -33,22 +34,22 @@ def values_of(pixels: Pixels, background: Color | None) -> Values:
         rows = pixels.rgba[at : at + ROWS]
         if pixels.linear:
             rows = np.dstack([srgb_of(rows, linear=True), rows[..., 3]])
-        scaled, alpha = rows * np.float32(255), rows[..., 3]
+        scaled = rows * np.float32(_TO_BYTE)
         if background is None:
             for channel in range(3):
-                scaled[..., channel] *= alpha
-        elif alpha.min() < 1:
-            scaled[alpha < CLEAR] = 255 * np.array(background)
-            scaled[..., 3] = 255
-        scaled += 0.5
-        values[at : at + ROWS] = scaled.clip(0, 255, out=scaled)
+                scaled[..., channel] *= rows[..., 3]
+        own = values[at : at + ROWS]
+        np.clip(scaled, 0, 255, out=own, casting="unsafe")
+        if background and own.view("<u4").min() >> 24 < 255:
+            own[rows[..., 3] < CLEAR] = _TO_BYTE * np.array(background)
+            own[..., 3] = 255
     return values
 
 
 def contrast_with(background: Color, values: Values) -> Values:
     """Returns each pixel's greatest difference in an sRGB channel. On white, yellow has 255 like black."""
     contrast = np.empty(values.shape[:2], np.uint8)
-    behind = np.tile(255 * np.array(background) + 0.5, (values.shape[1], 1)).astype(np.uint8)
+    behind = np.tile(_TO_BYTE * np.array(background), (values.shape[1], 1)).astype(np.uint8)
     for at in range(0, len(contrast), ROWS):
         rows = values[at : at + ROWS]
         apart = (np.maximum(rows, behind) - np.minimum(rows, behind)).view("<u4")[..., 0]
@@ -61,12 +62,13 @@ def blurred(values: Values) -> Values:
     """Returns the values, each averaged with its eight neighbours."""
     padded = np.pad(values, ((1, 1), (1, 1), (0, 0)), "edge").astype(np.uint16)
     rows = padded[:-2] + padded[1:-1] + padded[2:]
-    return ((rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:] + 4) // 9).astype(np.uint8)
+    means: Values = ((rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:] + 4) // 9).astype(np.uint8)
+    return means
 
 
 def taken(values: Values, pixels: NDArray[Any]) -> Values:
     """Returns the values at flat indices. Four bytes are much quicker to pick as one number."""
-    words: NDArray[np.uint32] = values.view(np.uint32).ravel()[pixels]
+    words: NDArray[np.uint32] = values.view(np.uint32).take(pixels)
     return words[..., None].view(np.uint8)
 
 

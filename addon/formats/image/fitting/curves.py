@@ -16,6 +16,8 @@ from .joints import Joints, joints_of, meeting_points, refined
 from .spans import Samples, Spans, spans_of
 
 _WIDEST_STEP = np.radians(22.5)  # a turn that is still shaded as a curve
+_APART = 0.4  # pixels: two sides that come no closer are not bent to meet
+_END = 0.2  # pixels from their last sample to their end
 _ROUNDS = 30  # of Jacobi's iteration; what is slower to settle hardly moves a curve
 # The integrals of the products of the four cubic Hermite polynomials.
 _PRODUCTS = np.array([[156, 22, 54, -13], [22, 4, 13, -3], [54, 13, 156, -22], [-13, -3, -22, 4]]) / 420
@@ -29,6 +31,7 @@ def curves_through(samples: Samples, junctions: Ints, tolerance: float) -> tuple
     spans, arcs = refined(samples, spans_of(samples))
     joints = joints_of(samples, spans, arcs)
     tail, head, points = _nodes(samples, spans, arcs, joints, junctions)
+    head, points, is_blunt = _blunted(samples, spans, arcs, joints, tail, head, points)
     begin, end = arcs.along(points[tail]), arcs.along(points[head])
     circles = where(spans.after == np.arange(len(tail)))
     end[circles] = np.pi / abs(arcs.curvature[circles])
@@ -44,14 +47,16 @@ def curves_through(samples: Samples, junctions: Ints, tolerance: float) -> tuple
     turn = np.maximum(*(abs(arcs.curvature * length + bend / length) for bend in bends))
     steps = np.maximum(np.sqrt(turn * length / (8 * tolerance)), np.minimum(turn / _WIDEST_STEP, 3 * length))
     counts = np.ceil(steps - 1e-6).clip(min=1).astype(np.int64)
-    span = owners(counts)
-    share = ranges(np.zeros_like(counts), counts) / counts[span]
+    span = owners(counts + is_blunt)  # a blunt end is one more edge, from the span's head
+    share = ranges(np.zeros_like(counts), counts + is_blunt) / counts[span]
     xy, heading = arcs.take(span).at(begin[span] + share * length[span])
     xy += 1j * heading * (_hermite(share) * cubics[span]).sum(axis=1)
-    firsts = starts_of(counts)
+    firsts = starts_of(counts + is_blunt)
     xy[firsts[:-1]] = points[tail]
     bounds = spans.border.searchsorted(np.arange(len(samples.starts)))
-    xy = np.insert(xy, firsts[bounds[1:]], points[head[bounds[1:] - 1]])
+    xy = np.insert(
+        xy, firsts[bounds[1:]], points[np.where(samples.is_closed, tail[bounds[:-1]], head[bounds[1:] - 1])]
+    )
     near = samples.onward(spans.border[span], spans.first[span], (share * spans.steps[span]).astype(np.int64))
     lasts = np.where(samples.is_closed, spans.first[bounds[:-1]], samples.starts[1:] - 1)
     return Polylines(xy, firsts[bounds] + np.arange(len(bounds))), np.insert(near, firsts[bounds[1:]], lasts)
@@ -82,6 +87,25 @@ def _nodes(
     pinned = node[samples.is_pinned[ends]]
     points[pinned] = near[pinned]
     return tail, head, points
+
+
+def _blunted(
+    samples: Samples, spans: Spans, arcs: Arcs, joints: Joints, tail: Ints, head: Ints, points: XY
+) -> tuple[Ints, XY, Bools]:
+    """Returns the heads, the nodes, and the spans that end apart from the next, as a thin line's sides do."""
+    after, others = spans.after, arcs.take(spans.after)
+    near, corner = samples.xy[spans.first[after]], points[head]
+    is_blunt = abs(arcs.offset(corner)) + abs(others.offset(corner)) > _APART
+    is_blunt &= (arcs.tangent(near) * others.tangent(near).conj()).real < -0.5
+    is_blunt &= (after >= 0) & ~joints.is_smooth & ~samples.is_pinned[spans.first[after]]
+    blunt = where(is_blunt)
+    own, other, head = arcs.take(blunt), others.take(blunt), head.copy()
+    end = near[blunt] + _END * own.tangent(near[blunt])
+    points[tail[after[blunt]]], head[blunt] = (
+        other.at(other.along(end))[0],
+        len(points) + np.arange(len(blunt)),
+    )
+    return head, np.append(points, own.at(own.along(end))[0]), is_blunt
 
 
 def _lead(joints: Joints, one: Ints, other: Ints) -> Floats:

@@ -12,10 +12,11 @@ from .spans import Samples, Spans, best_fit, merged
 
 _BLUNT = 2.6  # pixels: the longest span that anti-aliasing makes of a corner
 _BLUNTED = 1.9  # times the slack and a tenth of a pixel: how far from the corner's sides such a span lies
+_SMALL_CORNER = 7  # samples
 _KINK = 9.0  # slacks: two spans that part by less over the shorter one's length are one curve
 _WIDEST_KINK = np.radians(50)
 _STRAIGHT = 3.0  # slacks: a side is straight if the curve next to it would bulge more over that length
-_REACH = 0.9, 0.75, 6.0  # pixels from a break to its corner: always, times the miter's length, and at most
+_REACH = 1.1, 1.1, 7.0  # pixels from a break to its corner: always, times the miter's length, and at most
 _PULL = 1e-3  # toward the break, against 1 toward each side: it decides only where those are parallel
 
 
@@ -30,8 +31,10 @@ class Joints(NamedTuple):
 def refined(samples: Samples, spans: Spans) -> tuple[Spans, Arcs]:
     """Returns the spans and their arcs, without blunt corners, and with breaks where curves start."""
     arcs = best_fit(samples, spans)
-    for _ in range(2):
+    for is_last in (False, True):
         spans = merged(samples, _sharpened(samples, spans, arcs), fit_arcs)
+        if is_last:
+            spans = _widened(samples, spans, best_fit(samples, spans))
         spans = _slid(samples, spans, best_fit(samples, spans))
         arcs = best_fit(samples, spans)
     return spans, arcs
@@ -46,7 +49,8 @@ def joints_of(samples: Samples, spans: Spans, arcs: Arcs) -> Joints:
     change, shorter = arcs.curvature - others.curvature, np.minimum(length, length[after])
     slide = turn / np.where(change == 0, 1e-9, change)
     room = np.where(slide > 0, length[after], length)
-    can_slide = (abs(turn * slide) < 2.5 * slack) & (abs(slide) < 0.4 * room)
+    gap = others.offset(arcs.at(arcs.along(samples.xy[at]) + slide)[0])
+    can_slide = (abs(gap) < 1.25 * slack) & (abs(slide) < 0.4 * room)
     is_smooth = (can_slide | (abs(turn) * shorter < _KINK * slack)) & (abs(turn) < _WIDEST_KINK)
     is_smooth &= (after >= 0) & (after != own) & ~samples.is_pinned[at]
 
@@ -102,6 +106,19 @@ def _sharpened(samples: Samples, spans: Spans, arcs: Arcs) -> Spans:
     is_corner &= abs(sides.offset(tip[node])).reshape(2, -1).mean(axis=0) < _BLUNTED * (slack[own] + 0.1)
     first = first.copy()
     first[own[is_corner]] = first[after[own[is_corner]]] = middle[is_corner]
+    return _restarted(samples, spans, first)
+
+
+def _widened(samples: Samples, spans: Spans, arcs: Arcs) -> Spans:
+    """Returns the spans once each small rounded corner has its ends back from the sides next to it."""
+    border, first, steps, after = spans
+    own, first = where((after >= 0) & ~samples.is_pinned[first[after]]), first.copy()
+    for side, corner, way in ((own, after[own], -1), (after[own], own, 1)):
+        is_off = (steps[corner] <= _SMALL_CORNER) & (steps[side] > 2 * _SMALL_CORNER)
+        for _ in range(3):
+            at = first[after[own]]
+            is_off &= abs(arcs.take(side).offset(samples.xy[at])) > samples.slack[at] / 2
+            first[after[own]] = samples.onward(border[own], at, way * is_off)
     return _restarted(samples, spans, first)
 
 

@@ -96,7 +96,7 @@ class Spans(NamedTuple):
         return np.unique(np.append(self.first[kept], samples.starts[1:][~samples.is_closed] - 1))
 
     def members(self, samples: Samples) -> tuple[Ints, Ints]:
-        """Returns samples of each span, end to end, and where each span's begin. A long one gives only some."""
+        """Returns samples of each span, end to end, and where each span's begin. A long one gives a few."""
         counts = np.minimum(self.steps + 1, _MEMBERS[0] + _MEMBERS[1] * np.sqrt(self.steps)).astype(np.int64)
         number, inner = ranges(np.zeros_like(counts), counts), (counts - 2 * _END).clip(min=1)
         left_out = ((self.steps + 1 - counts) / inner).repeat(counts)

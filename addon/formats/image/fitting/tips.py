@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....core.base.arrays import Floats, Ints, inverse, owners, ring_successors, starts_of, where
+from ....core.base.arrays import XY, Bools, Floats, Ints, inverse, owners, ring_successors, starts_of, where
 from ....core.base.shortcuts import polar
 from ..borders import Borders, Polylines
 from ..edges import Segmentation, shares_at
 from .spans import Samples
 
 _LEAST_CUT = 0.7  # pixels: a shorter cut is within what the pixels can tell, so the tip stays sharp
-_CLUTTER = 0.15  # of a pixel: with so much more than the tip along its axis, other shapes hide it
+_CLUTTER = 0.22  # of a pixel: with so much more than the tip along its axis, other shapes hide it
 _STEPS = 8  # places along a tip at which its width is measured
 _ACROSS = np.array([-1.0, 0.0, 1.0])  # pixels from its axis, whose shares add up to that width
 
@@ -30,7 +30,7 @@ def without_false_tips(
     is_junction = ((is_last | np.roll(is_last, 1)) & ~in_ring)[is_own]
     (xy, starts), near = lines.keep(is_own), near[is_own]
     after = ring_successors(starts)
-    lengths, sides = polar(np.array([xy[inverse(after)], xy[after]]) - xy)
+    sides = polar(np.array([xy[inverse(after)], xy[after]]) - xy)[1]
     axis = polar(sides.sum(axis=0))[1]
     half = np.angle(sides[0] * axis.conj())  # of its angle: positive where the wedge is on the left
     gap = ((samples.xy[near] - xy) * axis.conj()).real
@@ -46,13 +46,24 @@ def without_false_tips(
     widths: Floats = 2 * slope * along
     missing = (widths - np.minimum(shown.sum(axis=0), widths + 0.1)).mean(axis=0) * (gap[tips] + 0.3)
     cut = np.minimum(np.sqrt(missing.clip(min=0) / slope), gap[tips])
-    cut = np.where((shown[1] - widths).clip(min=0).mean(axis=0) > _CLUTTER, gap[tips], cut)
+    cut = np.where((shown[1] - widths).clip(min=0).mean(axis=0) > _CLUTTER, gap[tips] - 0.4, cut)
     tips, cut = tips[cut > _LEAST_CUT], cut[cut > _LEAST_CUT]
 
-    ends = xy[tips] + sides[:, tips] * np.minimum(cut / np.cos(half[tips]), 0.9 * lengths[:, tips])
-    counts = np.ones(len(xy), np.int64)
+    counts, is_fixed = np.ones(len(xy), np.int64), is_junction | (abs(half) < np.pi / 4)
+    ends = [_cut_at(xy, tips, cut, onward, is_fixed, counts) for onward in (inverse(after), after)]
     counts[tips] = 2
     xy, firsts = xy[owners(counts)], starts_of(counts)
     xy[firsts[tips]], xy[firsts[tips] + 1] = ends
     starts, closed = firsts[starts], where(is_closed)
     return Polylines(np.insert(xy, starts[closed + 1], xy[starts[closed]]), starts + starts_of(is_closed * 1))
+
+
+def _cut_at(xy: XY, tips: Ints, cut: Floats, onward: Ints, is_fixed: Bools, counts: Ints) -> XY:
+    """Returns the point so far from each tip along one side. Sets the `counts` of those on the way to 0."""
+    at = tips.copy()
+    while len(going := where((abs(xy[onward[at]] - xy[tips]) < cut) & ~is_fixed[onward[at]])):
+        at[going] = onward[at[going]]
+        counts[at[going]] = 0
+    length, heading = polar(xy[onward[at]] - xy[at])
+    ends: XY = xy[at] + heading * np.minimum(cut - abs(xy[at] - xy[tips]), 0.9 * length)
+    return ends
