@@ -18,6 +18,7 @@ class Preset(NamedTuple):
     values: Mapping[str, Value] = {}
     size: float = 1.0  # of the outline that its lengths were made for; 0 if they are the same for any
     in_metres: bool = False  # its lengths are true ones, as those of a building
+    resets_file: bool = False  # the import settings that it does not name are at their defaults too
 
     def factor(self, size: float, units_per_metre: float) -> float:
         """Returns what its lengths are multiplied by for an outline of this size, which is 0 if unknown."""

@@ -34,7 +34,7 @@ def own_presets() -> dict[str, Path]:
     for operator in _OPERATORS:
         for folder in bpy.utils.preset_paths(f"operator/{operator}"):
             for path in sorted(Path(folder).glob("*.py")):
-                name = path.stem.replace("_", " ")  # as Blender shows it
+                name = bpy.path.display_name(path.name, title_case=False)
                 found[f"{name} ({operator})" if name in found or name in BUNDLED else name] = path
     return dict(sorted(found.items(), key=lambda item: item[0].casefold()))
 
@@ -48,8 +48,9 @@ def _folder() -> Path:
 def save(preset: Preset, name: str) -> None:
     """Writes a preset of the user's. A character that a file's name cannot have is written as in a URL."""
     stem = "".join(f"%{ord(each):02X}" if each in _UNFIT or each < " " else each for each in name)
+    stored = {"values": preset.values, "size": preset.size, "in_metres": preset.in_metres}
     _folder().mkdir(parents=True, exist_ok=True)
-    (_folder() / f"{stem}.json").write_text(json.dumps(preset._asdict(), indent=2) + "\n", encoding="utf-8")
+    (_folder() / f"{stem}.json").write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
 
 
 def read(path: Path) -> Preset:
@@ -92,4 +93,5 @@ def _from_script(text: bytes) -> Preset:
                 pass
             case _:
                 raise ValueError(f"line {line.lineno} does more than set an option")
-    return Preset(values, size=0.0)  # it does not say what outline it was made for
+    # It does not say what outline it was made for. An importer's has every setting that there was then.
+    return Preset(values, size=0.0, resets_file="size" in values)

@@ -10,6 +10,7 @@ from ..core.model.matters import is_on_target
 from ..core.model.option_specs import Job, Kind, OptionSpec
 from ..core.model.options import OPTION_SPECS
 from ..core.model.split import AS_OBJECTS, SPLIT
+from ..formats.settings import SETTING_SPECS
 from ..formats.table import FORMATS
 from ..presets.bundled import BUNDLED, FOR_CAPS, FOR_FILES, FOR_TARGETS, GENERAL
 from ..presets.preset import LENGTHS, Preset
@@ -24,7 +25,6 @@ _RESET = {
     *(spec.name for spec in OPTION_SPECS if spec.name != "wrap"),
     *(name for preset in BUNDLED.values() for name in preset.values),
 }
-_OF_ONE_FILE = ("layer", "skip_layer", "input_unit", "map_origin")
 
 
 def bundled_for(owner: Any) -> list[list[str]]:
@@ -40,8 +40,8 @@ def apply_preset(preset: Preset, owner: Any, context: Any) -> None:
     """Gives the owner those of a preset's values that it takes, with lengths that suit its outline."""
     specs, is_stored = _specs(owner), isinstance(owner, bpy.types.PropertyGroup)
     reset = _RESET - {"parts"} if is_stored else _RESET  # its parts may have been animated
-    if "size" in preset.values:  # it says how a file is read as well
-        reset = reset | specs.keys() - {"wrap", SPLIT.name, AS_OBJECTS.name}
+    if preset.resets_file:
+        reset = reset | {spec.name for spec in SETTING_SPECS}
     values = {name: _default(spec) for name, spec in specs.items() if name in reset}
     values |= {
         name: value
@@ -59,9 +59,9 @@ def apply_preset(preset: Preset, owner: Any, context: Any) -> None:
 
 
 def changed_values(owner: Any) -> dict[str, Any]:
-    """Returns what a preset keeps of the owner: all that is not at its default, or true of one file only."""
+    """Returns what a preset keeps of the owner: all that is not at its default."""
     take_drawing(owner)
-    specs = {name: spec for name, spec in _specs(owner).items() if name not in _OF_ONE_FILE}
+    specs = _specs(owner)
     values = {name: getattr(owner, name) for name in specs} | option_values(owner)
     values |= {name: float(f"{each:.7g}") for name, each in values.items() if isinstance(each, float)}
     changed = {name: each for name, each in values.items() if each != _default(specs[name])}

@@ -83,6 +83,11 @@ def test_an_old_preset_of_an_importer_serves_a_live_fill(scripts):
     assert solid_volume(result) == approx(4 * 0.25)
 
 
+def test_an_old_preset_has_the_name_that_blender_showed(scripts):
+    put_script(scripts, "object.earclip_fill", "1_slash_2_colon__Tür_plus_", b"")
+    assert list(own_presets()) == ["1/2: Tür+"]
+
+
 def test_old_presets_of_one_name_are_all_listed(scripts):
     for operator in ("object.earclip_fill", "mesh.earclip_cap"):
         put_script(scripts, operator, "Mine", b"")
@@ -170,7 +175,7 @@ def test_each_operator_has_lengths_that_suit_it(operator, values, size):
 
 def test_a_curve_is_measured_without_the_radius_of_its_points():
     bpy.ops.curve.primitive_bezier_circle_add(radius=0.05)
-    bpy.ops.object.earclip_fill(live=True, movable=True, hide_source=True)
+    bpy.ops.object.earclip_fill(live=True, hide_source=True)
     bpy.ops.object.earclip_preset_apply(name="Solid Sign")
     assert bpy.context.object.earclip.thickness == approx(0.01)
 
@@ -213,6 +218,15 @@ def test_an_own_preset_serves_fills_imports_live_meshes_and_the_command(name, sc
 
     bpy.ops.wm.earclip_preset_remove(name=name)
     assert not own_presets()
+
+
+def test_an_own_preset_keeps_the_layers_that_it_names_and_leaves_the_other_settings_of_a_file():
+    with bpy.context.temp_override(
+        earclip_owner=settings_of("import_scene.earclip_dxf", layer="Türen", size=3)
+    ):
+        bpy.ops.wm.earclip_preset_add(name="Doors")
+    pick("Doors", owner := settings_of("import_scene.earclip_dxf", input_unit="MM"))
+    assert (owner.layer, owner.size, owner.input_unit) == ("Türen", 3, "MM")
 
 
 def test_an_own_preset_may_keep_true_lengths():
