@@ -13,7 +13,7 @@ from ..live.imports.sharing import all_parts, imports_of
 from ..live.settings import has_target, is_import
 from .base import BaseOperator, report_result
 from .onto import HIDE_TARGET
-from .options import draw_options, draw_scale_note
+from .options import draw_options
 
 
 class OBJECT_OT_earclip_reload(BaseOperator):
@@ -81,7 +81,6 @@ def draw_import(layout: Any, settings: Any) -> None:
     row.use_property_split = False
     row.prop(settings, "filepath", text="")
     layout.operator("object.earclip_reload", text="Reload", icon="FILE_REFRESH")
-    draw_scale_note(layout, settings.id_data)
     for format in FORMATS:
         if format.name == settings.format:
             draw_options(layout, settings, format.job, [*format.specs, *[HIDE_TARGET] * has_target(settings)])

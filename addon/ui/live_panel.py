@@ -1,13 +1,12 @@
 """The panel of a live mesh."""
 
 import textwrap
-from collections.abc import Sequence
 from typing import Any
 
 import bpy
 
 from ..core.model.combine import COMBINE
-from ..core.model.option_specs import Job, OptionSpec
+from ..core.model.option_specs import Job
 from ..core.model.split import AS_OBJECTS, SPLIT
 from ..live import status, wiring
 from ..live.kinds import links_of
@@ -80,11 +79,7 @@ def _draw_settings(layout: Any, context: Any, obj: Any) -> None:
     if settings.version <= FORMAT_VERSION:
         layout.use_property_split = True
         _KINDS[settings.kind](layout, settings)
-
-
-def _draw_options(layout: Any, settings: Any, job: Job, more: Sequence[OptionSpec] = ()) -> None:
-    draw_scale_note(layout, settings.id_data)
-    draw_options(layout, settings, job, more)
+        draw_scale_note(layout, obj)  # last, or the rows would jump while its scale is animated
 
 
 def _draw_message(layout: Any, context: Any, message: str, alert: bool = False, icon: str = "ERROR") -> None:
@@ -111,7 +106,7 @@ def _draw_controls(layout: Any, settings: Any) -> None:
         row.prop(settings.controls[settings.active_control], "object", text="Control")
         row.operator("object.earclip_control_select", text="", icon="RESTRICT_SELECT_OFF")
     layout.prop(settings, "smooth")
-    _draw_options(layout, settings, Job.POLYGON)
+    draw_options(layout, settings, Job.POLYGON)
 
 
 def _draw_fill(layout: Any, settings: Any) -> None:
@@ -131,7 +126,7 @@ def _draw_fill(layout: Any, settings: Any) -> None:
         AS_OBJECTS,
         *[HIDE_TARGET] * bool(settings.onto and settings.carries),
     ]
-    _draw_options(layout, settings, Job.OBJECT, more)
+    draw_options(layout, settings, Job.OBJECT, more)
     header, body = layout.panel("EARCLIP_SOURCES", default_closed=True)
     header.label(text="Sources and Target")
     if body:
@@ -192,7 +187,7 @@ def _draw_axes(layout: Any, settings: Any) -> None:
     buttons.operator("object.earclip_axis_remove", icon="REMOVE")
     for name in ("maximum", "radius", "show_labels", "grid"):
         layout.prop(settings, name)
-    _draw_options(layout, settings, Job.RADAR)
+    draw_options(layout, settings, Job.RADAR)
 
 
 _KINDS = {"POLYGON": _draw_controls, "FILL": _draw_fill, "RADAR": _draw_axes, "FILE": draw_import}
