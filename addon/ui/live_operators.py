@@ -37,8 +37,12 @@ def live_object(context: Any) -> Any:
 
 def live_objects_of(obj: Any) -> list[Any]:
     """Returns the live objects that follow this one, or whose guide or piece it is."""
-    is_piece = obj.parent and is_live(obj.parent) and obj in objects_of(obj.parent)
-    return [obj.parent] if is_piece else registry.followers(obj)
+    return registry.followers(obj) if whole_of(obj) == obj else [obj.parent]
+
+
+def whole_of(obj: Any) -> Any:
+    """Returns the live object whose piece this is, or else the object itself."""
+    return obj.parent if obj.parent and is_live(obj.parent) and obj in objects_of(obj.parent) else obj
 
 
 class OBJECT_OT_earclip_polygon(BaseOperator):

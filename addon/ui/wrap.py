@@ -14,6 +14,7 @@ from ..sources import has_outline
 from ..sources.target import likeliest_target
 from .base import show_results
 from .fill import FILL_PROPERTIES, FillOperator
+from .live_operators import whole_of
 from .onto import named_target
 from .outline_sizes import outline_size
 
@@ -78,13 +79,16 @@ class OBJECT_OT_earclip_wrap(FillOperator):
                 raise OutlineError("select an outline and the object to put it on")
             # Of two solids, a title goes on the other one, whichever is active.
             ranked = sorted(
-                context.selected_objects, key=lambda obj: (_can_retarget(obj), obj != context.object)
+                context.selected_objects,
+                key=lambda obj: (_can_retarget(whole_of(obj)), obj != context.object),
             )
             self.onto = likeliest_target(ranked, ranked[0]).name
 
     def _live_results(self: Any, context: Any) -> list[Any]:
-        """Returns the selected objects but the target, if all of them can go onto it as they are."""
-        others = [obj for obj in context.selected_objects if obj.name != self.onto]
+        """Returns the selected objects but the target, if all can go onto it. A piece means its whole."""
+        others = list(
+            dict.fromkeys(whole_of(obj) for obj in context.selected_objects if obj.name != self.onto)
+        )
         return others if all(map(_can_retarget, others)) else []
 
     def _take_options(self: Any, settings: Any) -> None:
