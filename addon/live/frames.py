@@ -13,11 +13,10 @@ import numpy as np
 from ..core.base.arrays import Floats, Ints, owners
 from ..core.base.vectors import in_3d, unit
 from ..core.model.mesh import Domain, Mesh
+from ..scene.hierarchy import are_inverses
 from ..scene.target import Carried, MergedMesh
 
 _Mesh = TypeVar("_Mesh", bound=Mesh)
-_SAME_PLACE = np.eye(4)
-_ROUNDING = 1e-6  # what a product of a float32 matrix and its inverse leaves
 
 
 def frame_of(result: Any, anchor: Any, depsgraph: Any) -> Floats | None:
@@ -28,15 +27,12 @@ def frame_of(result: Any, anchor: Any, depsgraph: Any) -> Floats | None:
     if not result.earclip.carries:
         return None
     placed = anchor.evaluated_get(depsgraph)
-    is_child = (
-        placed.parent and placed.parent.original == result
-    )  # as evaluated: it may just have been made one
-    if is_child and not anchor.constraints:  # exact, so that moving both rebuilds nothing
-        matrix = placed.matrix_parent_inverse @ placed.matrix_basis
+    # The evaluated parent goes with the evaluated matrices, even if it has only just been made a child.
+    if placed.parent and placed.parent.original == result and not anchor.constraints:
+        outer, inner = placed.matrix_parent_inverse, placed.matrix_basis  # moving both changes neither
     else:
-        matrix = result.evaluated_get(depsgraph).matrix_world.inverted_safe() @ placed.matrix_world
-    frame = np.array(matrix, np.float64)
-    return None if np.abs(frame - _SAME_PLACE).max() <= _ROUNDING else frame
+        outer, inner = result.evaluated_get(depsgraph).matrix_world.inverted_safe(), placed.matrix_world
+    return None if are_inverses(outer, inner) else np.array(outer, np.float64) @ np.array(inner, np.float64)
 
 
 def in_frame(fill: _Mesh | None, frame: Floats | None) -> _Mesh | None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import bpy
 from mathutils import Matrix
+
+from .hierarchy import all_collections, collections_by_uid, editable
 
 DEFORMING_PARENTS = ("ARMATURE", "LATTICE")
 _IDENTITY = Matrix()
@@ -21,12 +22,12 @@ def put_beside(results: Sequence[Any], originals: Sequence[Any]) -> None:
     """Gives each new object the place and the collections of its original."""
     if any(original.constraints for original in originals):
         bpy.context.evaluated_depsgraph_get()  # only evaluation tells where constraints put an object
-    collections = _collections_by_object()
+    collections = collections_by_uid(editable(all_collections()))
     fallback = [bpy.context.scene.collection]  # type: ignore[union-attr]
     for result, original in zip(results, originals, strict=True):
         _place(result, original)
     for result, original in zip(results, originals, strict=True):
-        for collection in collections.get(original, fallback):
+        for collection in collections.get(original.session_uid, fallback):
             collection.objects.link(result)
 
 
@@ -70,18 +71,6 @@ def hide_objects(objects: Sequence[Any]) -> None:
             obj.hide_viewport = True
     for obj in objects:
         obj.hide_render = True
-
-
-def _collections_by_object() -> dict[Any, list[Any]]:
-    """Returns the editable collections of every object. `users_collection` searches the file for each."""
-    scenes: Any = bpy.data.scenes
-    simulated = [scene.rigidbody_world.collection for scene in scenes if scene.rigidbody_world]
-    found = defaultdict(list)
-    for collection in (*bpy.data.collections, *(scene.collection for scene in scenes)):
-        if not (collection.library or collection.override_library or collection in simulated):
-            for obj in collection.objects.values():
-                found[obj].append(collection)
-    return found
 
 
 def _place(result: Any, original: Any) -> None:

@@ -15,7 +15,8 @@ from ..core.model.options import Options
 from ..core.model.split import AS_OBJECTS, SPLIT, Split
 from ..core.model.wording import counted
 from ..filling import plan_fill, skip_warning
-from ..live.carrying import carry
+from ..live.carrying import carry, is_carried
+from ..scene.hierarchy import set_parent
 from ..scene.objects import hide_objects
 from ..scene.properties import option_properties, options_of, spec_property
 from ..sources import has_outline
@@ -95,30 +96,41 @@ class FillOperator(BaseOperator):
         active = next((result for obj, result in pairs if obj == context.active_object), results[-1])
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")  # no other object can be active while one is edited
-        if self.live and self.movable:
-            self._carry(results, context)
+        is_set = self.properties.is_property_set
+        hides = self.hide_source and is_set("hide_source")  # not just remembered
+        is_movable = self.live and (self.movable if is_set("movable") else hides)
+        notes = self._carry(results, context) if is_movable else []
+        _detach_from_earlier_results(results, plan.objects)
         show_results(context, results, active)
-        if self.hide_source and self.properties.is_property_set("hide_source"):  # not just remembered
+        if hides:
             hide_objects(plan.objects)
         if options.merges and self.hide_target:
             hide_objects([onto])
         verb = "Filled" if combine == "NONE" else f"Combined {counted(len(plan.objects), 'source')} in"
-        report_result(self, verb, [each.fill for each in plan.model.objects], plan.model.warnings)
-        for result in results if self.live and self.movable else ():
-            if not result.earclip.carries:
-                cause = "is rigged, linked or scaled to zero, so it follows that; move the source to move it"
-                self.report({"INFO"}, f'"{result.name}": its source {cause}')
+        report_result(self, verb, [each.fill for each in plan.model.objects], plan.model.warnings, notes)
 
-    def _carry(self: Any, results: list[Any], context: Any) -> None:
+    def _carry(self: Any, results: list[Any], context: Any) -> list[str]:
+        """Makes the results carry their sources, and returns a note for each one that cannot."""
         context.view_layer.update()  # for the places of the new objects
         for result in results:
             result.earclip.hide_target = self.hide_target
-            carry(result)
+        cause = "is rigged, linked or scaled to zero, so it follows that; move the source to move it"
+        return [f'"{result.name}": its source {cause}' for result in results if not carry(result)]
+
+
+def _detach_from_earlier_results(results: list[Any], sources: list[Any]) -> None:
+    """Takes results out from under a fill that carries their source. They got its parent with its place."""
+    earlier = {source.parent for source in sources if is_carried(source)} - set(results)
+    for result in results:
+        if result.parent in earlier:
+            set_parent(result, result.parent.parent)
 
 
 def set_menu_defaults(settings: Any) -> None:
     """Turns on what a script must ask for, such as Live and Hide Source, unless the user has chosen."""
-    for name in ("skip_errors", "live", "movable"):
+    # A mesh that has one opening filled is an object in its own right. Unless it is hidden, it leads.
+    leads = hasattr(settings, "in_place")
+    for name in ("skip_errors", "live") if leads else ("skip_errors", "live", "movable"):
         if hasattr(settings, name) and not settings.is_property_set(name):
             setattr(settings, name, True)
     if hasattr(settings, "hide_source"):
@@ -144,7 +156,7 @@ FILL_PROPERTIES = _CAP_PROPERTIES | {
     "as_objects": spec_property(AS_OBJECTS),
     "live": _switch("Live", "Keep the options editable, and follow the source as it changes", "SKIP_SAVE"),
     "movable": _switch(
-        "Movable", "Make the sources children of a live result, so that it can be moved", *_UNSEEN
+        "Movable", "Make the sources children of a live result. Unless set, it is as Hide Source", *_UNSEEN
     ),
     "hide_source": _switch("Hide Source", "Hide the source in the viewport and in renders"),
 }

@@ -7,6 +7,7 @@ import shapely
 from pytest import approx
 from shapely import affinity
 
+from addon.live import handlers
 from addon.live.settings import is_live
 from addon.ui.fill import set_menu_defaults
 from tests.live.scenes import (
@@ -48,6 +49,12 @@ def widen(source):
         point.co.x = 3
 
 
+def delete(obj):
+    select(obj)
+    bpy.ops.object.delete()
+    bpy.context.view_layer.update()
+
+
 def test_a_script_keeps_its_defaults():
     select(source := curve())
     bpy.ops.object.earclip_fill()
@@ -57,6 +64,23 @@ def test_a_script_keeps_its_defaults():
     source.location.x = 5
     assert source.parent is None
     assert_covers(bpy.context.object, affinity.translate(BOX, 5))
+
+
+@pytest.mark.parametrize(("given", "carries"), [({}, True), ({"movable": False}, False)])
+def test_a_script_that_hides_the_source_can_move_the_result_and_the_source(given, carries):
+    select(source := curve())
+    source.location.x = 1
+    bpy.ops.object.earclip_fill(live=True, hide_source=True, **given)
+    result = bpy.context.object
+    source.location.x = 5
+    assert_covers(result, affinity.translate(BOX, 5))
+    bpy.ops.transform.translate(value=(0, 3, 0))
+    assert_covers(result, affinity.translate(BOX, 5, 3 * carries))
+
+
+def test_a_visible_mesh_is_not_carried_by_the_fill_of_its_opening():
+    set_menu_defaults(settings := settings_of("mesh.earclip_fill", hide_source=False))
+    assert settings.live and not settings.is_property_set("movable")
 
 
 def test_moving_turning_and_scaling_take_the_hidden_source_along(rebuilds):
@@ -119,6 +143,93 @@ def test_deleting_the_result_gives_the_source_back_where_it_was_carried(reload, 
     assert place(source)[:3, 3] == approx([3, 0, 2])
 
 
+def test_a_source_comes_back_with_the_numbers_that_it_had():
+    source = curve()
+    source.location, source.rotation_euler, source.scale = (9000, -7000, 3), (0.25, 0.5, 7), (-2, 30, 1)
+    result = from_menu(source)
+    assert {vertex.co.z for vertex in result.data.vertices} == {0}
+    delete(result)
+    numbers = (*source.location, *source.rotation_euler, *source.scale)
+    assert numbers == (9000, -7000, 3, 0.25, 0.5, 7, -2, 30, 1)
+
+
+def test_a_source_does_not_come_back_as_small_as_an_animation_left_it():
+    result = from_menu(source := curve())
+    key(result, "scale", {1: (0.01, 0.01, 0.01), 2: (1, 1, 1)})
+    bpy.context.scene.frame_set(1)
+    delete(result)
+    assert place(source) == approx(np.eye(4))
+
+
+def test_a_source_comes_back_to_a_parent_that_was_renamed():
+    source = curve()
+    source.parent = parent = link("Parent")
+    result = from_menu(source)
+    select(parent)
+    parent.name = "Renamed"
+    delete(result)
+    assert source.parent == parent
+
+
+def test_a_source_on_a_path_keeps_its_place():
+    bpy.ops.curve.primitive_bezier_circle_add()
+    source = curve()
+    source.parent = bpy.data.objects["BézierCircle"]
+    before = place(source)
+    delete(from_menu(source))
+    assert place(source) == approx(before)
+
+
+@pytest.mark.parametrize("way", ["enabled late", "appended"])
+def test_the_users_source_outlives_its_fill_however_the_file_is_read(way, tmp_path):
+    from_menu(curve())
+    bpy.ops.wm.save_as_mainfile(filepath=(path := str(tmp_path / "a.blend")))
+    if way == "enabled late":
+        handlers.unregister()
+        bpy.ops.wm.open_mainfile(filepath=path)
+        handlers.register()
+    else:
+        bpy.ops.wm.read_homefile(use_empty=True)
+        with bpy.data.libraries.load(path) as (_, loaded):
+            loaded.objects = ["Outline_fill"]
+        link("Other")
+        bpy.context.view_layer.update()
+        bpy.context.collection.objects.link(*loaded.objects)
+    source, result = bpy.data.objects["Outline"], bpy.data.objects["Outline_fill"]
+    result.location.x = 3
+    assert_covers(result, affinity.translate(BOX, 3))
+    assert source.hide_render and not source.visible_get()
+    delete(result)
+    assert source.visible_get() and place(source)[0, 3] == approx(3)
+
+
+def test_a_duplicate_has_its_own_keys_and_keeps_its_source_when_baked():
+    key(source := curve(), "location", {1: (0, 0, 0)})
+    from_menu(source)
+    bpy.ops.object.duplicate()
+    copy = bpy.context.object.earclip.source.object
+    assert copy.animation_data.action not in (None, source.animation_data.action)
+    bpy.ops.object.earclip_bake()
+    assert not copy.visible_get()
+    copy.hide_set(False)
+    assert copy.visible_get()
+
+
+def test_a_duplicate_of_a_fill_of_a_fill_is_independent():
+    first = from_menu(from_menu(curve()))
+    bpy.ops.object.duplicate()
+    second = bpy.context.object
+    widen(second.earclip.source.object.earclip.source.object)
+    assert (area(first), area(second)) == approx((4, 8))
+
+
+def test_an_ordinary_fill_of_a_carried_source_stays_where_it_is():
+    first = from_menu(source := curve(), hide_source=False)
+    second = from_menu(source, live=False)
+    first.location.y = 5
+    assert_covers(second, BOX)
+
+
 def test_baking_keeps_the_place_and_the_users_source():
     result = from_menu(source := curve())
     result.location.x = 3
@@ -162,6 +273,14 @@ def test_an_animated_source_still_moves_its_fill():
     result = from_menu(source)
     for frame, x in ((2, 3), (1, 0)):
         assert_covers(result, affinity.translate(BOX, x), frame)
+
+
+def test_the_parent_of_a_source_still_moves_its_fill():
+    source = curve()
+    source.parent = link("Parent")
+    key(source.parent, "location", {1: (0, 0, 0), 2: (3, 0, 0)})
+    from_menu(source).location.y = 5
+    assert_covers(bpy.context.object, affinity.translate(BOX, 3, 5), 2)
 
 
 def test_a_rigged_source_keeps_placing_its_fill():

@@ -73,6 +73,15 @@ def test_a_title_may_start_empty():
     assert solid_volume(title) == approx(fresh("I"), rel=1e-4)
 
 
+def test_a_title_that_is_out_of_the_scene_for_a_while_keeps_its_text_hidden():
+    bpy.ops.object.earclip_text_add()
+    title, objects = bpy.context.object, bpy.context.collection.objects
+    for step in (objects.unlink, objects.link):
+        step(title)
+        bpy.context.view_layer.update()
+    assert bpy.context.visible_objects == [title] and title.earclip.source.object.hide_render
+
+
 def test_deleting_a_title_takes_its_text_along():
     bpy.ops.object.earclip_text_add(text="I")
     bpy.ops.object.delete()
@@ -119,6 +128,14 @@ def test_put_on_surface_takes_the_title_itself(active, split):
     assert (bpy.context.selected_objects, title.earclip.bevel) == ([title], approx(0.025))
     radii = np.hypot(*np.concatenate([in_world(each) for each in objects_of(title) or [title]])[:, :2].T)
     assert (radii.min(), radii.max()) == approx((2, 2.25), abs=0.03)
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_put_on_surface_takes_letters_for_their_title(count):
+    title = standing_title(split="LETTER")
+    select(mug := tube(), *objects_of(title)[:count], active=1)
+    bpy.ops.object.earclip_wrap()
+    assert (title.earclip.onto, title.earclip.problem) == (mug, "")
 
 
 def test_a_title_that_misses_its_target_stays_as_it_was():
