@@ -68,6 +68,7 @@ def _before_load(*_: Any) -> None:
     registry.forget()
     status.forget()
     models.forget()
+    paths.forget()
     CACHE.clear()
 
 

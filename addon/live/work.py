@@ -113,11 +113,17 @@ def _store_built(notes: Any, built: Built, checksums: dict[str, int]) -> None:
 
 def is_as_noted(obj: Any) -> bool:
     """Returns whether the user has done no work on a mesh since it was built."""
-    return not slots_changed(obj) and has_noted_layers(obj)
+    return not slots_changed(obj) and _has_noted_layers(obj)
 
 
-def has_noted_layers(obj: Any) -> bool:
-    """Returns whether a mesh's layers are as they were built, whatever is in its slots."""
+def has_work(obj: Any) -> bool:
+    """Returns whether a mesh's layers hold any work, whatever is in its slots."""
+    if _has_noted_layers(obj):
+        return bool(obj.data.earclip.work)
+    return slots_changed(obj) or bool(collect(obj))  # another Blender reads the same normals differently
+
+
+def _has_noted_layers(obj: Any) -> bool:
     return bool(json.loads(obj.data.earclip.checksums) == _checksums(read_layers(obj)))
 
 

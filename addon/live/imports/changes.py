@@ -16,7 +16,7 @@ from ...scene.marks import GROUPS
 from ...scene.model import MAP_ORIGIN
 from ...scene.names import plain_name, set_properties
 from .. import edits, wiring
-from ..work import has_noted_layers
+from ..work import has_work
 
 _OF_THE_PANEL = ("is_active", "active", "show_expanded", "is_override_data", "is_valid")
 
@@ -34,11 +34,17 @@ def describe(obj: Any, model: Model, each: ModelObject, renames: bool) -> None:
             obj.pop(name, None)
             if name in properties:
                 obj[name] = properties[name]
-    if model.map_origin:
-        obj[MAP_ORIGIN] = dict(model.map_origin)
     if "place" not in given:
         given |= {"place": _place_of(obj), "setup": _setup_of(obj)}
     obj.earclip.given = json.dumps(given | {"properties": properties})
+
+
+def note_map_origin(obj: Any, model: Model) -> None:
+    """Notes on an object the origin of the map that it now shows, if any, for later maps to line up with."""
+    if not model.map_origin:
+        obj.pop(MAP_ORIGIN, None)
+    elif dict(obj.get(MAP_ORIGIN, {})) != model.map_origin:
+        obj[MAP_ORIGIN] = dict(model.map_origin)
 
 
 def forget_description(obj: Any) -> None:
@@ -53,9 +59,8 @@ def is_plain(obj: Any) -> bool:
     given = _given(obj)
     properties = {name: value for name, value in obj.items() if not name.startswith(("earclip", "cycles"))}
     is_same = (obj.name, properties, _setup_of(obj)) == tuple(map(given.get, ("name", "properties", "setup")))
-    return is_same and not any(
-        modifier.type == "NODES" for modifier in obj.modifiers
-    )  # whose inputs are not read
+    has_nodes = any(modifier.type == "NODES" for modifier in obj.modifiers)  # whose inputs are not compared
+    return is_same and not has_nodes
 
 
 def are_alike(one: Any, other: Any) -> bool:
@@ -85,8 +90,7 @@ def unchanged(spare: list[Any], parts: list[Any], main: Any) -> list[Any]:
         and users[obj] == homes
         and (not _has_moved(obj) or _place_of(obj) in places)
         and obj.data.users == 1
-        and not (edits.is_in_use(obj) or edits.was_edited(obj) or obj.data.earclip.work)
-        and has_noted_layers(obj)
+        and not (edits.is_in_use(obj) or edits.was_edited(obj) or has_work(obj))
     ]
 
 

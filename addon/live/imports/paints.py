@@ -70,14 +70,19 @@ class Paints:
         if not obj.material_slots and None in self._chosen:
             obj.data.materials.append(self._chosen[None])
 
-    def would_lose(self, obj: Any) -> bool:
-        """Returns whether a part has a material of the user's that would not pass to any other."""
+    def would_lose(self, obj: Any, staying: Sequence[Any], is_regrouped: bool) -> bool:
+        """Returns whether a part has a material of the user's that no other has, or is about to be given."""
         notes = obj.data.earclip
         going = [paint for paint in notes.paints if paint.name not in self._in_model]
-        passed_on = {self._chosen.get(paint.material) for paint in notes.paints if paint not in going}
-        passed_on.add(self._chosen.get(None))
-        known = {None, *passed_on, *(each.material for each in (*notes.paints, *notes.uses))}
-        return any(map(_is_changed, going)) or any(slot.material not in known for slot in obj.material_slots)
+        if any(map(_is_changed, going)):
+            return True
+        own = {slot.material for slot in obj.material_slots}
+        own -= {None, *(each.material for each in (*notes.paints, *notes.uses))}
+        if is_regrouped:
+            lasting = [paint.material for paint in notes.paints if paint not in going]
+            own -= {self._chosen.get(material) for material in (None, *lasting)}
+        others = (other for other in staying if other != obj)
+        return bool(own and own - {slot.material for other in others for slot in other.material_slots})
 
     def tidy(self) -> None:
         """Removes the replaced materials that have images, of which a slider may leave many."""

@@ -1,6 +1,7 @@
 """Which object shows which part of a model. Parts that appear get objects, and those that go lose theirs.
 
 An import lists the parts that it has had. One that is listed and has no object was deleted, and stays away.
+An object whose part has gone waits for it, empty, if the user has changed it.
 """
 
 from __future__ import annotations
@@ -81,14 +82,19 @@ def arrange(
             model.warnings.append(f"{cause} {counted(len(free), 'part')} of it")
         return keys, reassigned
 
+    is_regrouped = grouping != listed.grouping
     staying = [obj for obj in parts if keys[obj] in objects]
     spare = [] if is_animated(parts) else [obj for obj in parts if keys[obj] not in objects]
-    leaving = changes.unchanged([obj for obj in spare if not paints.would_lose(obj)], parts, main)
+
+    def expendable(some: list[Any]) -> list[Any]:
+        some = [obj for obj in some if not paints.would_lose(obj, staying, is_regrouped)]
+        return changes.unchanged(some, parts, main)
+
+    leaving = expendable(spare)
     if main in leaving and (now.file == listed.file or not staying):
         # The user may be dragging one of its sliders, so another object goes in its place.
         leaving.remove(main)
-        alike = [obj for obj in staying if changes.are_alike(obj, main) and not paints.would_lose(obj)]
-        for other in changes.unchanged(alike, parts, main)[:1]:
+        for other in expendable([obj for obj in staying if changes.are_alike(obj, main)])[:1]:
             keys[main], staying[staying.index(other)] = keys[other], main
             leaving.append(other)
             reassigned.append(main)
@@ -96,13 +102,12 @@ def arrange(
         del keys[obj]
         obj.name = obj.data.name = f"Earclip {obj.session_uid}"  # which leaves its name to another
     _leaving.extend(leaving)
-    pattern = main if grouping != listed.grouping else changes.plainest(staying or [main])
+    pattern = main if is_regrouped else changes.plainest(staying or [main])
     for obj, key in keys.items():
         if key in objects:
-            has_new_name = (
-                key != obj.earclip.part and not _is_numbered(key, grouping) and changes.is_plain(obj)
-            )
-            changes.describe(obj, model, objects[key], renames=obj in reassigned or has_new_name)
+            has_new_name = key != obj.earclip.part and not _is_numbered(key, grouping)
+            renames = obj in reassigned or (has_new_name and changes.is_plain(obj))
+            changes.describe(obj, model, objects[key], renames)
         obj.earclip.part = key
     added = {_added(pattern, key, model, objects[key]): key for key in free}
     _link_beside(list(added), pattern)
@@ -125,19 +130,21 @@ def _matches(
 ) -> tuple[dict[Any, str], list[str], list[Any]]:
     """Returns each object's new key, the keys that need an object, and the objects that are reassigned.
 
-    It adds the parts that the user has deleted to the boxes of `now`.
+    It adds to the boxes of `now` the parts that the user has deleted, and the numbered ones that wait.
     """
     old = listed.boxes if now.grouping == listed.grouping else {}
     numbered = {key for key in old if _is_numbered(key, now.grouping)}
-    renamed, held = matched(old, now.boxes, numbered), {obj.earclip.part for obj in parts}
+    held = {obj.earclip.part for obj in parts}
+    old = {key: box for key, box in old.items() if key in held or _WAITING not in key}
+    renamed = matched(old, now.boxes, numbered)
     deleted = {renamed.get(key, key): box for key, box in old.items() if key not in held}
     now.boxes.update(deleted | now.boxes)
     taken = {*renamed.values(), *deleted}
     free = dict.fromkeys(key for key in now.keys if key not in taken)
     keys = {obj: renamed[obj.earclip.part] for obj in parts if obj.earclip.part in renamed}
     reassigned = []
-    for obj in [obj for obj in parts if obj not in keys]:
-        if (key := obj.earclip.part.removesuffix(_WAITING)) in free:  # it was kept for this part
+    for obj in [obj for obj in parts if obj not in keys and obj.earclip.part not in old]:
+        if (key := obj.earclip.part.partition(_WAITING)[0]) in free:  # it was kept for this part
             del free[key]
             keys[obj] = key
             reassigned.append(obj)
@@ -147,8 +154,15 @@ def _matches(
         del free[key := next(iter(free))]
         keys[main] = key
         reassigned.append(main)
-    waiting = {obj: obj.earclip.part.removesuffix(_WAITING) + _WAITING for obj in parts}
-    return waiting | keys, list(free), reassigned
+    for obj in [obj for obj in parts if obj not in keys]:
+        keys[obj] = key = obj.earclip.part
+        if _WAITING not in key:
+            while keys[obj] in held:  # another may wait under the same number
+                keys[obj] += _WAITING
+            held.add(keys[obj])
+        if key in numbered:  # its number will not tell its shape, if that returns
+            now.boxes[keys[obj]] = old[key]
+    return keys, list(free), reassigned
 
 
 def remove_left() -> None:

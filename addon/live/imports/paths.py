@@ -18,6 +18,8 @@ from ...core.model.errors import OutlineError
 from ..settings import is_from_library
 from .sharing import all_parts, is_part
 
+_has_seen_opening = False  # it has not, if Earclip was enabled only after the .blend file was opened
+
 
 def note_path(settings: Any, path: Path) -> None:
     """Notes the file that was read, relative to the .blend file if the preferences ask for that."""
@@ -43,6 +45,8 @@ def find(obj: Any) -> Path:
 
 def rebase(objects: Iterable[Any], blend: str) -> None:
     """Makes the relative paths of the imports among these objects start from this .blend file."""
+    if not _has_seen_opening:
+        after_load()
     for settings in _of_this_file(objects):
         path, old = settings.filepath, settings.blend_path.decode(errors="surrogateescape")
         if old != blend:
@@ -53,8 +57,16 @@ def rebase(objects: Iterable[Any], blend: str) -> None:
 
 def after_load() -> None:
     """Takes relative paths to start from the opened file, which may have been moved with its drawings."""
+    global _has_seen_opening
+    _has_seen_opening = True
     for settings in _of_this_file(all_parts()) if bpy.data.filepath else ():
         settings.blend_path = os.fsencode(bpy.data.filepath)
+
+
+def forget() -> None:
+    """Forgets the file, before another is loaded."""
+    global _has_seen_opening
+    _has_seen_opening = False
 
 
 def before_save(blend: str, *_: Any) -> None:

@@ -22,6 +22,7 @@ from ..merging import merged_fill
 from ..slots import drop_unused_slots, follow_with_part_slots, have_materials, note_new_slots
 from ..work import note_built
 from ..writing import write
+from .changes import note_map_origin
 from .models import PlacedModel
 from .paints import Paints, shown_materials
 from .parts import arrange, by_key, check_count
@@ -75,6 +76,7 @@ def rebuild_imports(
                 _write(_part_recipe(obj, recipe, model, materials, depsgraph), each, keeps_slots, digest)
                 if obj in reassigned:
                     paints.take_choices(obj)
+                note_map_origin(obj, model)
                 obj.data.earclip.warning = "\n".join(model.warnings if each or not shown else [_SPARE])
                 yield obj, None
             paints.tidy()

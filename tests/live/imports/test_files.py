@@ -8,6 +8,7 @@ import sys
 import bpy
 import pytest
 
+import addon
 from tests.live.imports.files import BLUE, RED, imported, logo, parts, photo, plan, reload, sprite, svg, town
 from tests.live.scenes import key, reopen, set_up_render
 from tests.live.test_work import change, update
@@ -121,6 +122,20 @@ def test_an_appended_import_reloads_its_own_file_and_not_a_namesake(tmp_path):
     svg(other, RED, BLUE)
     reload(obj)
     assert len(obj.material_slots) == 2
+
+
+def test_a_moved_project_reloads_though_earclip_is_enabled_after_opening_it(tmp_path):
+    (project := tmp_path / "project").mkdir()
+    imported(svg(project, RED))
+    save(project / "scene.blend")
+    svg(moved := project.rename(tmp_path / "moved"), BLUE)
+    addon.unregister()
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(moved / "scene.blend"))
+    finally:
+        addon.register()
+    reload(obj := parts()[0])
+    assert obj.material_slots.keys() == ["SVG 0000FF"]
 
 
 def test_the_path_stays_true_through_an_undo_past_save_as(tmp_path):

@@ -175,6 +175,14 @@ def test_maps_stay_lined_up(tmp_path):
     assert np.array_equal(in_world(second), before)
 
 
+def test_a_later_map_lines_up_with_a_new_map_origin(tmp_path):
+    (first,) = imported(town(tmp_path))
+    origin = first["earclip_origin"]
+    change(first, map_origin=f"{origin['longitude'] + 0.01},{origin['latitude']}")
+    (second,) = imported(town(tmp_path, east=200))
+    assert in_world(second)[:, 0].min() - in_world(first)[:, 0].min() == approx(200, abs=0.1)
+
+
 @pytest.mark.parametrize("onto", [{}, {"onto": "Target", "thickness": 0.05, "relief": "ENGRAVE"}])
 def test_several_files_lie_where_ordinary_ones_do(onto, tmp_path):
     tube()

@@ -161,6 +161,31 @@ def test_weights_stay_on_their_shape_through_a_mirror_and_another_scale(other, t
     assert weighted() == of_red_front()
 
 
+def test_a_changed_shape_without_a_name_waits_for_its_own_return(tmp_path):
+    def shown_after(*shapes):
+        svg(tmp_path, moved("scale(1)", *shapes))
+        reload(objects[-1])
+        return [bool(obj.data.polygons) for obj in objects]
+
+    objects = imported(svg(tmp_path, moved("scale(1)", RED, BLUE, GREEN)), parts="SHAPE")
+    for obj in objects[:2]:
+        obj.active_material = bpy.data.materials.new("Gold")
+    assert shown_after(BLUE, GREEN) == [False, True, True]
+    assert shown_after(GREEN) == [False, False, True]
+    assert shown_after(FADE, GREEN) == [False, False, True]
+    assert shown_after(GREEN, BLUE, RED) == [True] * 3
+    assert sorted(parts(objects[0]), key=lambda obj: in_world(obj)[:, 0].mean()) == objects
+    assert [obj.active_material.name for obj in objects] == ["Gold", "Gold.001", "SVG 00FF00"]
+
+
+def test_a_part_with_the_users_material_stays_when_another_takes_its_colour(tmp_path):
+    blue, red = imported(svg(tmp_path, RED, BLUE), parts="SHAPE")
+    red.active_material = bpy.data.materials.new("Gold")
+    svg(tmp_path, BLUE.replace("0000ff", "ff0000"))
+    reload(blue)
+    assert [obj.active_material.name for obj in (blue, red)] == ["SVG FF0000", "Gold"]
+
+
 def test_a_shape_that_has_a_new_name_renames_its_object(tmp_path):
     blue, red = imported(svg(tmp_path, RED, BLUE), parts="SHAPE")
     svg(tmp_path, RED.replace('"red"', '"flag"'), BLUE)
