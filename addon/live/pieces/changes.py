@@ -6,25 +6,21 @@ from collections.abc import Sequence
 from typing import Any
 
 import bpy
+import numpy as np
 
+from ...scene.marks import GROUPS
 from .. import edits, wiring
 from ..settings import PROPERTY
 from ..work import is_as_noted
 from ..writing import scratch_object
 from .placing import is_animated, was_moved, was_renamed
 
-# The properties of an object that Earclip or Blender set, by how their names begin.
-_NOT_THE_USERS = (
-    "name",
-    "data",
-    "parent",
-    "matrix",
-    "location",
-    "rotation_",
-    "scale",
-    "dimensions",
-    "active_",
-)
+# The properties that Earclip or Blender set, or that `_has_work` judges in another way.
+_NOT_COMPARED = {
+    *("name", "data", "parent", "location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle"),
+    *("scale", "dimensions", "rna_type", PROPERTY),
+}
+_NOT_COMPARED_PREFIXES = ("matrix_", "active_", "texspace_", "uv_layer_")
 
 
 def is_edited(child: Any) -> bool:
@@ -42,41 +38,53 @@ def untouched(result: Any, records: Sequence[Any]) -> list[Any]:
     records = [record for record in records if not _has_work(record)]
     if not records:
         return []
-    places = set(result.users_collection)
+    with scratch_object() as fresh:
+        wiring.add_modifier(fresh)
+        defaults = _all_settings(fresh)
     data: Any = bpy.data
     users = data.user_map(subset=[record.object for record in records])
-    with scratch_object() as fresh:
-        defaults = _settings_of(fresh)
-    return [
-        record
-        for record in records
-        if all(
-            user == result or user in places or isinstance(user, bpy.types.Scene)
-            for user in users[record.object]
-        )
-        and _settings_of(record.object) == defaults
-    ]
+    collections = set(result.users_collection)
+
+    def is_unused(child: Any) -> bool:
+        own = set(child.users_collection)
+        # A scene is listed for each object in it, so only the count of users tells that it refers to one.
+        others = (user for user in users[child] - own - {result} if not isinstance(user, bpy.types.Scene))
+        return own <= collections and child.users <= len(own) + 1 and not any(others)
+
+    return [each for each in records if is_unused(each.object) and _all_settings(each.object) == defaults]
 
 
 def _has_work(record: Any) -> bool:
+    """Returns whether the user has moved, named or edited a piece, or has added anything to it."""
     child, mesh = record.object, record.object.data
-    if record.has_own_materials or was_moved(record) or was_renamed(record) or is_edited(child):
+    if record.has_own_materials or was_moved(record) or is_edited(child):
         return True
     added = (
-        *(is_animated(child), child.rigid_body, child.asset_data, child.hide_get()),
-        *(mesh.animation_data, mesh.shape_keys, mesh.earclip.work, mesh.users > 1),
-        *({*block.keys()} - {PROPERTY, "cycles"} for block in (child, mesh)),  # which Blender 4 lists too
-        *(modifier.name != wiring.MODIFIER for modifier in child.modifiers),
+        *(was_renamed(block, record) for block in (child, mesh)),
+        *({*block.keys()} - {*block.bl_rna.properties.keys()} for block in (child, mesh)),
+        *(group.name not in GROUPS for group in child.vertex_groups),
+        *(uv_map.name != "UVMap" for uv_map in mesh.earclip.uv_maps),
+        *(is_animated(child), child.hide_get(), mesh.shape_keys, mesh.earclip.work, mesh.users > 1),
     )
     return any(added) or not is_as_noted(child)
 
 
-def _settings_of(obj: Any) -> list[Any]:
-    """Returns the values that can be set on an object, such as its colour and its visibility."""
-    return [
-        getattr(obj, each.identifier)[:]
-        if getattr(each, "is_array", False)
-        else getattr(obj, each.identifier)
-        for each in obj.bl_rna.properties
-        if not (each.is_readonly or each.identifier.startswith(_NOT_THE_USERS))
-    ]
+def _all_settings(obj: Any) -> list[Any]:
+    return [_settings(each) for each in (obj, obj.data, *obj.modifiers)]
+
+
+def _settings(struct: Any, depth: int = 1) -> dict[str, Any]:
+    """Returns what can be set on a struct and on those in it, such as an object's Line Art or force field."""
+    found = {}
+    for each in struct.bl_rna.properties:
+        name = each.identifier
+        if name in _NOT_COMPARED or name.startswith(_NOT_COMPARED_PREFIXES):
+            continue
+        if not each.is_readonly:
+            value = getattr(struct, name)
+            found[name] = np.ravel(value).tolist() if getattr(each, "is_array", False) else value
+        elif (
+            each.type == "POINTER" and depth and not isinstance(inner := getattr(struct, name), bpy.types.ID)
+        ):
+            found[name] = inner and _settings(inner, depth - 1)
+    return found

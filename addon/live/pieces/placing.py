@@ -102,18 +102,24 @@ def _are_close(one: Matrix, other: Matrix) -> bool:
 
 
 def rename(records: Sequence[Any], names: Sequence[str]) -> None:
-    """Gives the pieces these names, but for those that the user has named."""
+    """Gives the pieces and their meshes these names, but for those that the user has named."""
     due = [
-        (record, name)
+        (
+            record,
+            name,
+            [each for each in (child, child.data) if not (was_renamed(each, record) or each.library)],
+        )
         for record, name in zip(records, names, strict=True)
-        if record.object and record.name != name and not was_renamed(record)
+        if (child := record.object) and record.name != name and not was_renamed(child, record)
     ]
-    for record, _ in due:  # out of the way first, as one may be due the name that another still has
-        record.object.name = record.object.data.name = f"Earclip {record.object.session_uid}"
-    for record, name in due:
-        record.name = record.object.name = record.object.data.name = name
+    for _, _, blocks in due:  # out of the way first, as one may be due the name that another still has
+        for block in blocks:
+            block.name = f"Earclip {block.session_uid}"
+    for record, name, blocks in due:
+        for block in (record, *blocks):
+            block.name = name
 
 
-def was_renamed(record: Any) -> bool:
-    """Returns whether the user has named a piece."""
-    return _NUMBER.sub("", record.object.name) != _NUMBER.sub("", record.name)
+def was_renamed(block: Any, record: Any) -> bool:
+    """Returns whether the user has named a record's object or mesh."""
+    return _NUMBER.sub("", block.name) != _NUMBER.sub("", record.name)
