@@ -89,6 +89,9 @@ def test_any_retyping_gives_a_fresh_fill_and_leaves_nothing_behind():
         ("xTIyLEz", [None, 0, 1, 2, 3, 4, None]),
         ("LEVEL", [0, 1, 2, 3, 4]),
         ("no", [0, 1]),
+        ("TILTE", [0, 1, 3, 2, 4]),
+        ("ELITT", [4, 3, 1, 0, 2]),
+        ("ITLEsT", [1, 2, 3, 4, None, 0]),
     ],
 )
 def test_a_letter_keeps_its_object(body, origins):
@@ -98,6 +101,27 @@ def test_a_letter_keeps_its_object(body, origins):
     assert [
         before.index(uid) if (uid := each.session_uid) in before else None for each in pieces(result)
     ] == origins
+
+
+@pytest.mark.parametrize(
+    ("body", "origins"),
+    [("it lit", [1, 0]), ("I lit", [None, 0]), ("I lite it", [None, 0, 1]), ("its", [1]), ("TL LT", [0, 1])],
+)
+def test_a_word_keeps_its_object(body, origins):
+    text, result = title("lit it", split="WORD")
+    for number, piece in enumerate(pieces(result)):
+        piece["was"] = number
+    retype(text, body)
+    assert [piece.get("was") for piece in pieces(result)] == origins
+
+
+def test_a_letter_that_is_cut_and_pasted_elsewhere_keeps_its_object():
+    text, result = title("ILT")
+    first = set_all(pieces(result)[0], color=(1, 0, 0, 1))
+    retype(text, "LT")
+    retype(text, "LTI")
+    assert pieces(result)[2] == first
+    assert_as_fresh(result)
 
 
 def test_an_animated_letter_moves_along_with_its_keys_modifiers_and_materials():
@@ -142,6 +166,15 @@ CHANGES = {
     "target": lambda piece: set_all(link("Camera").constraints.new("TRACK_TO"), target=piece),
     "collection": lambda piece: bpy.data.collections.new("Mine").objects.link(piece),
     "weights": lambda piece: piece.vertex_groups.new().add([0], 1, "ADD"),
+    "rotation mode": lambda piece: set_all(piece, rotation_mode="ZYX"),
+    "line art": lambda piece: set_all(piece.lineart, usage="EXCLUDE"),
+    "force field": lambda piece: (select(piece), bpy.ops.object.forcefield_toggle()),
+    "mesh name": lambda piece: set_all(piece.data, name="Mine"),
+    "texture space": lambda piece: set_all(piece.data, use_auto_texspace=False),
+    "UV map": lambda piece: piece.data.uv_layers.new(),
+    "vertex group": lambda piece: piece.vertex_groups.new(),
+    "our modifier": lambda piece: set_all(piece.modifiers[0], strength=0.1),
+    "scene property": lambda piece: bpy.context.scene.id_properties_ensure().update({"mine": piece}),
     "shape": lambda piece: set_all(piece.data.vertices[0], co=(0, 0, 1)),
 }
 
@@ -161,6 +194,28 @@ def test_a_changed_piece_is_never_deleted_and_comes_back_in_its_position(change)
     retype(text, "EFT")
     assert len(pieces(result)) == len(result.children) == 3
     assert last in pieces(result)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"faces": "ALL_QUADS"}, {"part_materials": True}, {"uv": "NONE"}, {"base": 0.1}, {"inflate": 1}],
+)
+def test_a_piece_that_was_only_looked_at_is_deleted(options):
+    text, result = title("IL", **options)
+    retype(text, "ILT")
+    for piece in pieces(result):
+        select(piece)
+        assert piece.cycles.use_motion_blur
+    retype(text, "")
+    assert not result.children
+
+
+def test_a_mesh_keeps_the_name_that_the_user_gave_it():
+    text, result = title("I")
+    (piece,) = pieces(result)
+    piece.data.name = "Mine"
+    retype(text, "LI")
+    assert (piece.name, piece.data.name) == ("Text_fill 02 I", "Mine")
 
 
 def test_a_piece_with_an_edited_shape_keeps_it_and_stands_for_no_other_letter():

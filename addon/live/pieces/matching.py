@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.base.vectors import norms
 from ...pieces.piece import Piece
 from .changes import is_edited
 
-# The costs of the edits that turn one text into another. To replace a letter costs less than to add or remove
-# one, so in a text that is typed anew each object keeps its position.
-_REPLACE, _REUSE_SPARE, _ADD, _REMOVE, _NEVER = 3, 3, 4, 4, 100
+# The costs of the edits that turn one text into another.
+_ADD = _REMOVE = 4
+# To replace a letter costs less than either, so in a text that is typed anew each object keeps its position.
+_REPLACE_LETTER = _REUSE_SPARE = 3
+# A word or a line is rarely the same by chance, so one that stays counts for more than its position.
+_REPLACE_ALIKE, _REPLACE_WORD = 5, 7
+_NEVER = 100
+_ALIKE = 2  # characters at either end, which two words or lines share if one was made from the other
 
 
 class Pair(NamedTuple):
@@ -35,7 +42,9 @@ def matched(records: Sequence[Any], pieces: Sequence[Piece]) -> list[Pair]:
     shorter = min(len(records), len(pieces))
     head = common(range(shorter))
     tail = common(range(-1, head - shorter - 1, -1))
-    middle = _by_text(records[head : len(records) - tail], pieces[head : len(pieces) - tail])
+    middle = _by_text(
+        records[head : len(records) - tail], [p.text for p in pieces[head : len(pieces) - tail]]
+    )
     return [
         *(Pair(k, k) for k in range(head)),
         *(Pair(*(None if k is None else head + k for k in pair)) for pair in middle),
@@ -43,26 +52,62 @@ def matched(records: Sequence[Any], pieces: Sequence[Piece]) -> list[Pair]:
     ]
 
 
-def _by_text(records: Sequence[Any], pieces: Sequence[Piece]) -> list[Pair]:
+def _by_text(records: Sequence[Any], texts: list[str]) -> list[Pair]:
+    """Returns the pairs for letters, words or lines. One that was moved elsewhere takes its record along."""
+    if sorted(record.text for record in records if not record.is_spare) == sorted(texts):  # only reordered
+        pairs = [Pair(None, k) for k in range(len(texts))] + [Pair(k, None) for k in range(len(records))]
+    else:
+        pairs = _cheapest_edit(records, texts)
+    removed = defaultdict(list)
+    for k in sorted(
+        (k for k, piece in pairs if k is not None and piece is None), key=lambda k: records[k].is_spare
+    ):
+        removed[records[k].text].append(k)
+    moved = {
+        piece: removed[texts[piece]].pop(0)
+        for k, piece in pairs
+        if k is None and piece is not None and removed[texts[piece]]
+    }
+    taken = set(moved.values())
+    return [Pair(k if piece is None else moved.get(piece, k), piece) for k, piece in pairs if k not in taken]
+
+
+def _pairing_costs(records: Sequence[Any], texts: list[str]) -> NDArray[np.int8]:
+    """Returns the (records, texts) cost of making each record stand for each text."""
+    whole, heads, tails = (
+        np.array([text[part] for text in texts], object)
+        for part in (slice(None), slice(_ALIKE), slice(-_ALIKE, None))
+    )
+    table = np.empty((len(records), len(texts)), np.int8)
+    for costs, record in zip(table, records, strict=True):
+        if is_edited(record.object):
+            costs[:] = _NEVER
+        elif record.is_spare:
+            costs[:] = _REUSE_SPARE
+        elif record.split in ("WORD", "LINE"):
+            is_alike = (heads == record.text[:_ALIKE]) | (tails == record.text[-_ALIKE:])
+            costs[:] = np.where(is_alike, _REPLACE_ALIKE, _REPLACE_WORD)
+        else:
+            costs[:] = _REPLACE_LETTER
+        costs[whole == record.text] = _REUSE_SPARE if record.is_spare else 0
+    return table
+
+
+def _cheapest_edit(records: Sequence[Any], texts: list[str]) -> list[Pair]:
     """Returns the pairs of the cheapest edit, by Wagner and Fischer's table. Of equal ones it pairs first."""
-    texts = np.array([piece.text for piece in pieces], object)
-    adding = _ADD * np.arange(len(pieces), -1, -1)
-    pairing, removing = np.empty((len(records), len(pieces)), np.int8), []
-    for costs, record in zip(pairing, records, strict=True):
-        other = _NEVER if is_edited(record.object) else _REUSE_SPARE if record.is_spare else _REPLACE
-        costs[:] = np.where(texts == record.text, _REUSE_SPARE * record.is_spare, other)
-        removing.append(0 if record.is_spare else _REMOVE)
-    rest = np.empty((len(records) + 1, len(pieces) + 1), np.int32)  # the cost from each two indices on
+    pairing, adding = _pairing_costs(records, texts), _ADD * np.arange(len(texts), -1, -1)
+    removing = [0 if record.is_spare else _REMOVE for record in records]
+    rest = np.empty((len(records) + 1, len(texts) + 1), np.int32)  # the cost from each two indices on
     rest[-1] = adding
     for row in reversed(range(len(records))):
         least = rest[row + 1] + removing[row]
         least[:-1] = np.minimum(least[:-1], rest[row + 1, 1:] + pairing[row])
         rest[row] = np.minimum.accumulate((least - adding)[::-1])[::-1] + adding
     pairs, row, at = [], 0, 0
-    while row < len(records) or at < len(pieces):
+    while row < len(records) or at < len(texts):
         if (
             row < len(records)
-            and at < len(pieces)
+            and at < len(texts)
             and rest[row, at] == rest[row + 1, at + 1] + pairing[row, at]
         ):
             pair = Pair(row, at)
