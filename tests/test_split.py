@@ -99,12 +99,13 @@ def test_letters_keep_their_materials_and_their_underlines():
     assert box(*pieces(result)) == pytest.approx(box(whole), abs=1e-6)
 
 
-def test_letters_on_a_curve_stand_on_it():
+@pytest.mark.parametrize("body", ["Round, we go", "_"])
+def test_letters_on_a_curve_stand_on_it(body):
     bpy.ops.curve.primitive_bezier_circle_add(radius=2)
-    text = text_object("Round, we go")
+    text = text_object(body)
     text.data.follow_curve = bpy.context.object
     result = split(text)
-    assert texts(result) == [*"Round,wego"]
+    assert texts(result) == [*body.replace(" ", "")]
     assert np.linalg.norm(origins(result), axis=1) == pytest.approx(
         2, abs=0.04
     )  # Blender sets them on chords

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -12,7 +11,6 @@ import numpy as np
 
 from ..core.base.arrays import Bools, Floats, Ints
 from ..core.model.outline import Outline
-from ..scene.attributes import column
 from .modified_text import through_modifiers
 from .stand_ins import stand_ins
 
@@ -54,13 +52,12 @@ def _letters(obj: Any, outline: Outline, depsgraph: Any) -> Letters:
         of_spline, spans = _clusters(body, character, is_underline)
         order = np.lexsort((is_underline, of_spline))
         samples = order[of_spline[order].searchsorted(np.arange(len(spans)))].tolist()
-        upright = [_knots(splines[sample]) for sample in samples]
+        knots = np.array([_first_knot(splines[sample]) for sample in samples])
     finally:
         obj.to_curve_clear()
     between = [body[end:start] for (_, end), (start, _) in pairwise(spans)]
     starts_line = np.array([True, *("\n" in text for text in between)])
-    steps = _shear_steps(obj, depsgraph, samples, upright)
-    places = _places(upright, steps, starts_line, bool(obj.data.follow_curve))
+    places = _places(obj, depsgraph, samples, knots)
     if not obj.data.follow_curve:
         starts_line = _levelled(places, starts_line, _ROUNDING * float(np.abs(outline.points).max()))
     starts_word = starts_line | [True, *(any(map(str.isspace, text)) for text in between)]
@@ -107,48 +104,42 @@ def _clusters(body: str, character: Ints, is_underline: Bools) -> tuple[Ints, li
     return letter, list(zip(starts.tolist(), base.searchsorted(starts, "right").tolist(), strict=True))
 
 
-def _knots(spline: Any) -> Floats:
-    """Returns the (n, 2) control points of a spline."""
-    knots, width = (spline.bezier_points, 3) if spline.type == "BEZIER" else (spline.points, 4)
-    return column(knots, "co", np.float32, width)[:, :2].astype(np.float64)
+def _first_knot(spline: Any) -> tuple[float, float]:
+    x, y = (spline.bezier_points if spline.type == "BEZIER" else spline.points)[0].co[:2]
+    return x, y
 
 
-def _shear_steps(obj: Any, depsgraph: Any, samples: list[int], knots: list[Floats]) -> list[Floats]:
-    """Returns how far the `knots` of some splines move as the text's shear grows by 1.
+def _places(obj: Any, depsgraph: Any, samples: list[int], knots: Floats) -> Floats:
+    """Returns each letter's place, from the first knot of one of its splines, which are the `samples`.
 
-    Blender does not tell where a baseline is. But shear moves each point along its own by its height above
-    it, in any layout. Only the evaluated copy of the text is changed, and only for this moment.
+    Blender does not tell where a baseline is. But in any layout, shear moves a point along its baseline by
+    its height above it, and Offset Y moves it square to that.
     """
-    text, shear = obj.data, obj.data.shear
-    change = -1 if shear > 0 else 1  # it is limited to 1 either way
-    try:
-        text.shear = shear + change
-        splines = [each for each in obj.to_curve(depsgraph).splines if each.point_count_u]
-        return [(_knots(splines[k]) - own) * change for k, own in zip(samples, knots, strict=True)]
-    finally:
-        text.shear = shear
-        obj.to_curve_clear()
+    text = obj.data
 
+    def steps(setting: str, change: float) -> Floats:
+        """Returns how far the knots move for each unit of a setting. Only the evaluated copy is changed."""
+        before = getattr(text, setting)
+        try:
+            setattr(text, setting, before + change)
+            splines = [each for each in obj.to_curve(depsgraph).splines if each.point_count_u]
+            moved: Floats = (np.array([_first_knot(splines[k]) for k in samples]) - knots) / change
+            return moved
+        finally:
+            setattr(text, setting, before)
+            obj.to_curve_clear()
 
-def _places(knots: Sequence[Floats], steps: Sequence[Floats], starts_line: Bools, on_curve: bool) -> Floats:
-    """Returns each letter's place, from some of its points and their steps under shear."""
-    highest = [int(np.abs(each).sum(axis=1).argmax()) for each in steps]
-    point, step = (
-        np.array([own[k] for own, k in zip(each, highest, strict=True)]) for each in (knots, steps)
-    )
-    right = np.tile([1.0, 0.0], (len(point), 1))
-    if on_curve:
-        right = np.where(
-            step.any(axis=1, keepdims=True), step / np.hypot(*step.T).clip(1e-30)[:, None], right
-        )
-    up = right @ [[0, 1], [-1, 0]]
-    origin = point - up * (step * right).sum(axis=1, keepdims=True)
-    # A point below the baseline steps backward, as a comma's do. The letters beside it tell which way is on.
-    gaps = np.diff(origin, axis=0) * ~starts_line[1:, None]
-    onward = np.pad(gaps, ((1, 0), (0, 0))) + np.pad(gaps, ((0, 1), (0, 0)))
-    sign = np.where(on_curve & ((onward * right).sum(axis=1, keepdims=True) < 0), -1, 1)
-    places = np.tile(np.eye(4), (len(point), 1, 1))
-    places[:, :2, 0], places[:, :2, 1], places[:, :2, 3] = right * sign, up * sign, origin
+    up = np.tile([0.0, 1.0], (len(knots), 1))
+    if text.follow_curve:
+        rising = steps("offset_y", text.size)
+        lengths = np.linalg.norm(rising, axis=1, keepdims=True)
+        np.divide(rising, lengths, out=up, where=lengths > 0)
+    right = up @ [[0, -1], [1, 0]]
+    heights = (steps("shear", -1 if text.shear > 0 else 1) * right).sum(
+        axis=1, keepdims=True
+    )  # its limit is 1
+    places = np.tile(np.eye(4), (len(knots), 1, 1))
+    places[:, :2, 0], places[:, :2, 1], places[:, :2, 3] = right, up, knots - up * heights
     return places
 
 
