@@ -89,7 +89,10 @@ def _pairing_costs(records: Sequence[Any], texts: list[str]) -> NDArray[np.int8]
             costs[:] = np.where(is_alike, _REPLACE_ALIKE, _REPLACE_WORD)
         else:
             costs[:] = _REPLACE_LETTER
-        costs[whole == record.text] = _REUSE_SPARE if record.is_spare else 0
+        if not record.is_spare:
+            costs[whole == record.text] = 0
+        else:  # letters that are typed one by one take the spares in turn, whatever those were
+            costs[whole == record.text] = _REUSE_SPARE - (len(texts) > 1)
     return table
 
 
