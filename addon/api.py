@@ -56,6 +56,7 @@ def fill(
 
     With `split`, each "LETTER", "WORD", "LINE" or "ISLAND" is filled by itself. A result is then an Empty
     with a child for each piece or, without `as_objects`, one mesh with the attributes `piece` and `pivot`.
+    One that is merged with a target is always such a mesh.
 
     Raises `OutlineError` for an object that cannot be filled and `ValueError` for a bad option value;
     then nothing has changed. With `skip_errors`, such an object gives None and a `UserWarning` instead.

@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from mathutils import Vector
 
 from addon.api import OutlineError, fill
 from addon.pieces import splitting
@@ -228,6 +229,34 @@ def test_one_mesh_has_the_number_and_the_origin_of_each_piece(options):
     assert solid_volume(joined) > 0
 
 
+@pytest.mark.parametrize("options", [{"merge": True}, {"relief": "ENGRAVE"}, {"relief": "INLAY"}])
+def test_pieces_that_are_merged_with_their_target_are_numbered_in_one_mesh(options):
+    target = set_all(tube(), scale=(1, 1, -2), rotation_euler=(0, 0, 1))
+    sources = [facing(text_object("iL")), facing(text_object("To"), turn=90)]
+    apart = [piece for each in sources for piece in pieces(split(each, onto=target))]
+    (whole,), (result,) = (
+        fill(sources, onto=target, thickness=0.1, split=by, **options) for by in ("NONE", "LETTER")
+    )
+    assert world_points(result) == pytest.approx(world_points(whole))
+    numbers, points = attribute(result, "piece"), world_points(result)
+    assert np.unique(numbers).tolist() == [-1, 0, 1, 2, 3]
+    pivots = np.array([result.matrix_world @ Vector(each) for each in attribute(result, "pivot")])
+    is_targets = np.ones(len(points), bool)
+    for number, piece in enumerate(apart):
+        own = [k for face in result.data.polygons if numbers[face.index] == number for k in face.vertices]
+        assert np.abs(pivots[own] - piece.matrix_world.translation).max() < 1e-4
+        assert distance(points[own], world_points(piece)) < 0.11
+        is_targets[own] = False
+    assert pivots[is_targets] == pytest.approx(points[is_targets], abs=1e-5)
+
+
+def test_the_islands_of_a_difference_are_numbered_in_an_engraving():
+    bar, cutter = facing(curve_object(square() * (3, 0.5, 1))), facing(curve_object(square()))
+    options = {"onto": tube(), "relief": "ENGRAVE", "thickness": 0.1}
+    (result,) = fill([bar, cutter], combine="DIFFERENCE", split="ISLAND", **options)
+    assert np.unique(attribute(result, "piece")).tolist() == [-1, 0, 1]
+
+
 def test_a_batch_has_a_result_or_none_for_each_source():
     sources = [text_object("ab"), curve_object(square()), text_object(" "), text_object("c")]
     with pytest.warns(UserWarning, match="skipped"):
@@ -246,20 +275,15 @@ def test_the_operator_splits():
     [
         ({"split": "LETTERS"}, "LETTER"),
         ({"as_objects": "no"}, "as_objects"),
-        ({"merge": True, "onto": True}, "one mesh with the target"),
-        ({"relief": "ENGRAVE", "onto": True}, "one mesh with the target"),
         ({"combine": "STACK"}, "a stack is one solid"),
         ({"combine": "UNION"}, "into islands"),
     ],
 )
 def test_what_cannot_be_split_is_refused(arguments, message):
-    sources, target = [text_object("a"), text_object("b")], tube()
+    sources = [text_object("a"), text_object("b")]
     before = datablocks()
     with pytest.raises(ValueError, match=message):
-        fill(
-            sources,
-            **{"split": "LETTER", "thickness": 0.1} | arguments | {"onto": arguments.get("onto") and target},
-        )
+        fill(sources, **{"split": "LETTER", "thickness": 0.1} | arguments)
     assert datablocks() == before
 
 

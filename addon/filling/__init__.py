@@ -39,14 +39,14 @@ def plan_fill(
     """
     if not objects:
         raise OutlineError("nothing is selected; choose a curve, text, mesh or Grease Pencil object to fill")
-    check_split(split, options, combine)
+    check_split(split, combine)
     options = as_stored(options) if live else options
-    plan = (PiecesPlan if split.makes_objects else FillPlan)(
+    plan = (PiecesPlan if split.makes_objects and not options.merges else FillPlan)(
         options, combine, live, skip_errors, selection, split=split
     )
     with within_memory(objects), keeping_results() if live else nullcontext():
         target = None if onto is None else _read_target(plan, onto, objects)
-        if split.is_on:
+        if split.is_on and not options.merges:
             fill_pieces(plan, objects, target)
         elif combine != "NONE":
             fill_as_one(plan, objects, target)

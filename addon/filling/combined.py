@@ -9,6 +9,8 @@ from ..core.model.errors import NoAreaError, OutlineError
 from ..core.model.options import Options
 from ..core.pipeline import fill_combined, fill_outlines
 from ..formats.model import Model, ModelObject
+from ..pieces.islands import combined_pieces
+from ..pieces.merged import with_pieces
 from ..scene.progress import progress_indicator
 from ..scene.target import TargetObject
 from ..sources import Source, read_placed
@@ -70,8 +72,14 @@ def _add_combined(
     used = int(fill.materials.max()) + 1 if fill else 1  # a cutter's materials are not wanted
     picture = sources[0].picture if plan.combine in ("DIFFERENCE", "INTERSECT") else None  # it lies within it
     if fill and target and plan.options.merges:
-        whole = merged_with(fill, operands.materials[:used], picture, target, matrices[0], plan.options)
-        result = ModelObject(*whole, result_name(objects[0]))
+        whole, slots = merged_with(
+            fill, operands.materials[:used], picture, target, matrices[0], plan.options
+        )
+        if plan.split.is_on:
+            operands.outlines[0].onto = None  # the islands are found flat
+            pieces = combined_pieces(operands, plan.combine, plan.options)
+            whole = with_pieces(whole, fill, pieces, target.under(matrices[0]), None)
+        result = ModelObject(whole, slots, result_name(objects[0]))
     else:
         result = result_of(fill, operands.materials[:used], objects[0], picture)
     plan.model = Model([result], [*operands.warnings, *(fill.warnings if fill else ())])

@@ -43,13 +43,13 @@ def pieces_to_fill(recipe: Recipe) -> Pieces:
 def fills_of_pieces(recipe: Recipe, pieces: Pieces, progress: Progress) -> list[Mesh | None]:
     """Returns the fills for some of `pieces_to_fill`, or raises the first error."""
     if not recipe.split.makes_objects:
-        return sound([next(_filled([recipe], recipe.options, progress))[1] for _ in pieces.each])
+        return sound([next(fills_of([recipe], recipe.options, progress))[1] for _ in pieces.each])
     return _each_by_itself(recipe, pieces, progress)
 
 
 def _pieces(recipe: Recipe) -> Pieces:
     try:
-        pieces = recipe.find_pieces() if recipe.find_pieces else Pieces([], recipe.options)
+        pieces = recipe.piece_finders[0]() if recipe.piece_finders else Pieces([], recipe.options)
     except NoAreaError:
         return Pieces([], recipe.options)
     if not (onto := recipe.onto) or _is_collapsed(onto):

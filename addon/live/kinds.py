@@ -50,7 +50,8 @@ class Recipe:
     frame: Floats | None = None  # (4, 4) from the fill's space to the object's, if they differ
     is_mirrored: bool = False  # an import's Mirror, which the user's work is to follow
     split: Split = NO_SPLIT
-    find_pieces: Callable[[], Pieces] | None = None  # which takes time, so it is left until a rebuild is due
+    # For the outline and each further one. To find pieces takes time, so it is left until a rebuild is due.
+    piece_finders: tuple[Callable[[], Pieces], ...] = ()
 
     @property
     def has_children(self) -> bool:
@@ -89,8 +90,8 @@ def read_recipe(obj: Any, inputs: list[Any], depsgraph: Any) -> Recipe:
 
 def _read_fill(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any) -> None:
     combine, options = evaluated.earclip.combine, recipe.options
-    recipe.split = Split(evaluated.earclip.split, evaluated.earclip.as_objects)
-    check_split(recipe.split, options, combine)
+    recipe.split = Split(evaluated.earclip.split, evaluated.earclip.as_objects and not options.merges)
+    check_split(recipe.split, combine)
     count = len(inputs) - options.has_target if combine != "NONE" or options.merges else 1
     recipe.frame = frame_of(recipe.obj, inputs[-1 if options.merges else 0], depsgraph)
     if options.has_target:
@@ -101,11 +102,14 @@ def _read_fill(recipe: Recipe, evaluated: Any, inputs: list[Any], depsgraph: Any
     if combine != "NONE":
         found = operands_of([each.name for each in inputs], sources, world_matrices(inputs, depsgraph))
         recipe.operands, recipe.materials, recipe.warnings = found, found.materials, found.warnings
-        recipe.combine, recipe.find_pieces = combine, partial(combined_pieces, found, combine, options)
+        recipe.combine, recipe.piece_finders = combine, (partial(combined_pieces, found, combine, options),)
         return
     first, *others = sources
     recipe.outline, recipe.materials, recipe.warnings = first.outline, first.materials, first.warnings
-    recipe.find_pieces = partial(pieces_of, inputs[0], first.outline, recipe.split.by, options, depsgraph)
+    recipe.piece_finders = tuple(
+        partial(pieces_of, obj, source.outline, recipe.split.by, options, depsgraph)
+        for obj, source in zip(inputs, sources, strict=True)
+    )
     for source in others:
         outline, known = source.outline, recipe.materials or (None,)
         own = np.zeros(len(outline.starts) - 1, np.int64) if outline.materials is None else outline.materials

@@ -10,7 +10,9 @@ import numpy as np
 from ..core.base.arrays import Ints
 from ..core.model.errors import OutlineError
 from ..core.model.mesh import Mesh
+from ..core.model.split import NO_SPLIT
 from ..formats.model import Slots
+from ..pieces.merged import with_pieces
 from ..scene.materials import material_of
 from ..scene.merging import merged
 from ..scene.target import MATERIAL_INDEX, MergedMesh, TargetObject
@@ -35,9 +37,10 @@ def merged_fill(
     whole, anchors = _alone(target), np.arange(len(target.mesh.points))
     has_material = have_materials(recipe.obj, recipe.materials)
     outlines = [recipe.outline, *recipe.further]
-    for outline, matrix, name in zip(outlines, recipe.onto.matrices, recipe.onto.names, strict=True):
+    rows = zip(outlines, recipe.onto.matrices, recipe.onto.names, strict=True)
+    for index, (outline, matrix, name) in enumerate(rows):
         onto = recipe.onto._replace(target=target, matrices=matrix[None], names=[name])
-        one = replace(recipe, outline=outline, onto=onto)
+        one = replace(recipe, outline=outline, onto=onto, split=NO_SPLIT)
         if isinstance(fill := fill_of(one), OutlineError):
             return fill
         if fill is None:
@@ -51,7 +54,13 @@ def merged_fill(
         ]
         fill = replace(fill, materials=numbers, parts=None, is_base=None)
         fill.warnings = whole.warnings + fill.warnings
-        whole, slots = merged(fill, own, target, matrix, recipe.options)
+        before, (whole, slots) = whole, merged(fill, own, target, matrix, recipe.options)
+        if recipe.split.is_on:
+            try:
+                whole = with_pieces(whole, fill, recipe.piece_finders[index](), target.under(matrix), before)
+            except OutlineError as error:
+                error.name = name
+                return error
         whole.normal = fill.normal  # it goes with `flat`, which stays in the outline's space
         target = whole.as_target(target, slots)
     return LiveMerged(**vars(whole), uses=_uses(target.slots), anchors=anchors)

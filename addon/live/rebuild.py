@@ -62,7 +62,8 @@ def _rebuild_children(recipe: Recipe, digest: str, progress: Progress) -> Outlin
             migration.note_work(recipe, None)
         write(recipe, None, digest)
     else:
-        notes_of(recipe.obj).digest = digest
+        notes = notes_of(recipe.obj)
+        notes.digest, notes.is_merged = digest, recipe.options.merges
     _note(recipe, recipe.warnings + pieces.warnings + warnings)
     return None
 

@@ -84,6 +84,8 @@ def _has_image(material: Any) -> bool:
 
 def have_materials(obj: Any, materials: Slots) -> list[bool]:
     """Returns whether each of the sources' slots has a material, or has been given one in the live mesh."""
+    if obj.type != "MESH":
+        return [bool(material) for material in materials or (None,)]
     shown = dict(enumerate(_shown(obj)))
     given = {use.position for use in _listed(obj.data.earclip) if not use.material and shown.get(use.slot)}
     return [bool(material) or position in given for position, material in enumerate(materials or (None,))]
@@ -97,6 +99,11 @@ def chosen_materials(obj: Any, materials: Slots) -> tuple[Any, ...]:
     given = {(use.position, use.material): shown.get(use.slot) for use in _listed(obj.data.earclip)}
     chosen = tuple(given.get((position, each)) or each for position, each in enumerate(materials or (None,)))
     return chosen if any(chosen) else tuple(materials)
+
+
+def has_target_slots(obj: Any) -> bool:
+    """Returns whether some of an object's slots came from a target that it was merged with."""
+    return obj.type == "MESH" and any(use.part == TARGET for use in obj.data.earclip.uses)
 
 
 def give_materials(obj: Any, materials: Slots) -> None:

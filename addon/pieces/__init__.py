@@ -5,6 +5,7 @@ splitting  the way in: what can be split, and into which pieces
 text       letters, words and lines
 islands    connected areas, of any outline or combination
 standing   pieces on a target
+merged     pieces that are one mesh with their target
 meshes     a piece's mesh round its own origin, or those of all as one
 objects    the names and the places of the pieces' objects
 """

@@ -18,16 +18,11 @@ from .text import text_pieces
 MOST_OBJECTS = 5000  # Blender takes seconds for each update of a scene with many more
 
 
-def check_split(split: Split, options: Options, combine: str) -> None:
-    """Raises `ValueError` for options that make one solid of what is to be split."""
+def check_split(split: Split, combine: str) -> None:
+    """Raises `ValueError` if what is combined cannot be split in this way."""
     if not split.is_on:
         return
     name = option_name("split")
-    if options.merges:
-        raise ValueError(
-            f"{name} keeps the pieces apart, but merging, engraving and inlay make one mesh with the target; "
-            "turn one of them off"
-        )
     if combine == "STACK":
         raise ValueError(f"{name} keeps the pieces apart, but a stack is one solid; turn one of them off")
     if combine != "NONE" and split.by != "ISLAND":

@@ -53,6 +53,9 @@ def _derive_edges(mesh: Any, fill: Mesh) -> None:
 
 
 def _write_attributes(mesh: Any, fill: Mesh) -> None:
+    if fill.pieces is not None and fill.pivots is not None:
+        write_attribute(mesh, "piece", "INT", "FACE", fill.pieces)
+        write_attribute(mesh, "pivot", "FLOAT_VECTOR", "POINT", fill.pivots)
     if isinstance(fill, MergedMesh):
         write_carried(mesh, fill.carried)
         write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)
@@ -62,9 +65,6 @@ def _write_attributes(mesh: Any, fill: Mesh) -> None:
     write_attribute(mesh, "sharp_face", "BOOLEAN", "FACE", is_flat)
     if np.count_nonzero(fill.materials):
         write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)
-    if fill.pieces is not None and fill.pivots is not None:
-        write_attribute(mesh, "piece", "INT", "FACE", fill.pieces)
-        write_attribute(mesh, "pivot", "FLOAT_VECTOR", "POINT", fill.pivots)
     if fill.uvs is not None:
         write_attribute(mesh, "UVMap", "FLOAT2", "CORNER", fill.uvs)
     if fill.sharp_edges is not None and len(fill.sharp_edges):

@@ -11,11 +11,12 @@ from addon.live import bake, carrying, handlers
 from addon.live.pieces import spares
 from tests.live.scenes import key, reopen, set_up_render
 from tests.live.targets import in_front, mug
-from tests.pieces import TILT, attribute, box, pieces, set_all, texts
+from tests.pieces import TILT, attribute, box, pieces, set_all, texts, world_points
 from tests.scenes import (
     add_materials,
     add_spline,
     area,
+    area_by_material,
     curve_object,
     datablocks,
     link,
@@ -337,6 +338,35 @@ def test_letters_slide_round_a_target():
     assert_as_fresh(result, onto=target)
     in_front(text, 0.7)
     assert_as_fresh(result, onto=target)
+
+
+@pytest.mark.parametrize("carries", [False, True])
+@pytest.mark.parametrize("first", ["EMBOSS", "ENGRAVE"])
+def test_letters_can_be_engraved_and_raised_again(first, carries):
+    text, target = in_front(text_object("IL")), set_all(mug(), rotation_euler=(0, 0, 1), scale=(1, 1, 2))
+    add_materials(text, "Ink")
+    add_materials(target, "Clay")
+    options = {"onto": target, "thickness": 0.1, "bevel": 0.0, "part_materials": True}
+    (result,) = fill([text], split="LETTER", live=True, relief=first, **options)
+    update()
+    if carries:
+        carrying.carry(result)
+    result.earclip.relief = "EMBOSS"
+    letter = pieces(result)[1]
+    letter["mine"] = 1
+    result.earclip.relief = "ENGRAVE"
+    retype(text, "TIL")
+    assert not result.earclip.problem
+    (engraved,) = pieces(result) or [result]
+    (fresh,) = fill([text], split="LETTER", relief="ENGRAVE", **options)
+    assert world_points(engraved) == pytest.approx(world_points(fresh), abs=1e-5)
+    assert attribute(engraved, "piece").tolist() == attribute(fresh, "piece").tolist()
+    assert area_by_material(engraved) == pytest.approx(area_by_material(fresh))
+    bpy.data.objects.remove(fresh)
+    result.earclip.relief = "EMBOSS"
+    assert_as_fresh(result, **options)
+    assert pieces(result)[2] == letter
+    assert {name for piece in pieces(result) for name in area_by_material(piece)} == {"Ink"}
 
 
 @pytest.mark.parametrize("with_pieces", [False, True])

@@ -13,6 +13,11 @@ def is_on_target(values: Any) -> bool:
     return bool(getattr(values, "onto", None) or getattr(values, "has_target", False))
 
 
+def is_merged(values: Any) -> bool:
+    """Returns whether the result and its target become one mesh."""
+    return is_on_target(values) and bool(values.merge or (values.relief != "EMBOSS" and not values.base))
+
+
 def moves_sideways(values: Any) -> bool:
     """Returns whether any step moves the outline's edges sideways, and so has corners to join."""
     of_a_file = getattr(values, "line_width", 0)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, TypeVar
 
 from .limits import MAX_ISLAND_VERTICES, MAX_VERTICES
-from .matters import has_walls, is_on_target, is_solid, moves_sideways
+from .matters import has_walls, is_merged, is_on_target, is_solid, moves_sideways
 from .option_specs import LARGEST_LENGTH, Choice, Group, Job, Kind, OptionSpec, Value
 from .profile_points import EXAMPLE, points_of
 from .wording import option_name
@@ -397,7 +397,7 @@ class Options:
     @property
     def merges(self) -> bool:
         """Returns whether a result and its target become one mesh."""
-        return self.has_target and (self.merge or (self.relief != "EMBOSS" and not self.base))
+        return is_merged(self)
 
     @property
     def most_refined_points(self) -> int:

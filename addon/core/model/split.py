@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from .matters import is_merged
 from .option_specs import Choice, Group, Kind, OptionSpec
 
 SPLIT = OptionSpec(
@@ -28,7 +29,7 @@ AS_OBJECTS = OptionSpec(
     default=True,
     label="As Objects",
     description="Make an object of each piece; or else one mesh, with the attributes piece and pivot",
-    matters=lambda values: values.split != "NONE",
+    matters=lambda values: values.split != "NONE" and not is_merged(values),
 )
 
 

@@ -26,7 +26,7 @@ from ..digest import recipe_digest
 from ..fills import fills_of_pieces
 from ..kinds import Recipe, links_of
 from ..settings import is_from_library, notes_of
-from ..slots import chosen_materials, give_materials, materials_changed, note_new_slots
+from ..slots import chosen_materials, give_materials, has_target_slots, materials_changed, note_new_slots
 from ..work import note_built
 from . import placing, spares
 from .changes import is_edited
@@ -77,7 +77,9 @@ def update_pieces(recipe: Recipe, pieces: Pieces, progress: Progress) -> tuple[s
         )
     built, edited = _built(recipe, pieces, found, progress)
 
-    materials = _shared_materials(result, before, found) if lacks_objects else []
+    materials = (
+        _shared_materials(result, before, found) if lacks_objects and not recipe.options.merges else []
+    )
     undoing.note_change()
     records = arranged(stored, [pair.record for pair in pairs])
     spares.retire([each for each, pair in zip(records, pairs, strict=True) if pair.piece is None], recipe)
@@ -112,10 +114,6 @@ def is_in_use(result: Any) -> bool:
 
 def _check(recipe: Recipe) -> None:
     result = recipe.obj
-    if recipe.options.merges:
-        raise OutlineError(
-            "an Empty cannot be merged with a target; fill its source again, without splitting"
-        )
     if is_in_use(result):
         raise OutlineError("it waits until its pieces are back in Object Mode")
     if own := {link.object for link in links_of(result.earclip)}.intersection(objects_of(result)):
@@ -196,10 +194,10 @@ def _shared_materials(result: Any, before: list[Any], found: list[Any]) -> list[
     records = [
         each for each in (*found, *(each for each in before if not each.is_spare)) if each and each.object
     ]
-    children = {each.object for each in records}
+    children = {each.object for each in records if not has_target_slots(each.object)}
     shown = {tuple(slot.material for slot in child.material_slots) for child in children}
     # One red letter sets no rule. But a picture's material is nowhere else.
     is_rule = len(children) > 1 or result.earclip.source.object.type == "EMPTY"
     if len(shown) == 1 and (is_rule or records[0].split == WHOLE):
         return [*shown.pop()]
-    return [slot.material for slot in result.material_slots]
+    return [] if has_target_slots(result) else [slot.material for slot in result.material_slots]
