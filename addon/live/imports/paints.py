@@ -112,13 +112,15 @@ class Paints:
         old = {paint.name: paint.box[:] for paint in paints if paint.is_shown and paint.name in self._given}
         successors = {} if is_reassigned else _successors(old, boxes)
         predecessors = {new: key for key, new in successors.items() if key != new}
+        slotted = {use.material for use in obj.data.earclip.uses if use.part == SolidPart.FRONT}
         for slot, key in enumerate(keys):
             if key and key not in self._given:
                 made = _made(self._model, each, slot)
                 self._given[key] = _Given(made, color_checksum(made), made.name)
                 if key in predecessors:
                     self._carry_over(predecessors[key], key)
-            if key in predecessors:
+            # A paint that has come back takes its own slot again, with what the user has put in it.
+            if key in predecessors and self._given[key].material not in slotted:
                 replace_material(obj, self._given[predecessors[key]].material, self._given[key].material)
         gone = [paint for paint in paints if paint.material and paint.name not in boxes]
         # A paint that has gone may come back, so what the user has made of it is kept.

@@ -17,6 +17,7 @@ from addon.live.settings import is_live
 from addon.ui.import_panel import draw_import
 from tests.live.imports.files import (
     BLUE,
+    FADE,
     RED,
     assert_same,
     faces,
@@ -30,7 +31,7 @@ from tests.live.imports.files import (
     town,
 )
 from tests.live.scenes import assert_picture, key, set_up_render
-from tests.live.test_work import change, update
+from tests.live.test_work import change, materials, update
 from tests.scenes import datablocks, select
 from tests.targets import in_world, tube, world_volume
 from tests.ui.layouts import Recorder
@@ -142,6 +143,21 @@ def test_keys_on_one_part_animate_all(tmp_path):
     for frame, height in ((1, 0), (3, 0.5), (2, 0.25)):
         bpy.context.scene.frame_set(frame)
         assert [in_world(obj)[:, 2].max() for obj in (red, blue)] == approx([height] * 2)
+
+
+@pytest.mark.parametrize("is_keyed", [False, True])
+def test_a_paint_that_comes_back_has_its_slot_again(is_keyed, tmp_path):
+    (obj,) = imported(svg(tmp_path, RED.replace('"2"', '"2.9"'), FADE))
+    obj.data.materials[1] = bpy.data.materials.new("Gold")
+    counts, before, slots = {1: 0, 2: 1, 3: 2}, materials(obj), []
+    if is_keyed:
+        key(obj.earclip, "colors", counts)
+    for frame in (2, 3, 1) * 3:
+        bpy.context.scene.frame_set(frame)
+        change(obj, colors=counts[frame])
+        slots.append(len(obj.material_slots))
+        assert frame > 1 or materials(obj) == before
+    assert slots[3:6] == slots[6:]
 
 
 def test_a_bad_value_keeps_the_last_mesh(tmp_path):
