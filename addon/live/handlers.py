@@ -55,6 +55,10 @@ def _bring_up_to_date(watches: dict[int, registry.Watch], scene: Any, depsgraph:
 def _before_undo(*_: Any) -> None:
     registry.drop_references()
     targets.doubt()
+    # Some scripts clear these lists, and Global Undo must come back on all the same.
+    for after in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
+        if _after_undo not in after:
+            after.append(_after_undo)
     undoing.before_undo()
 
 

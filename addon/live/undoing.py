@@ -3,6 +3,9 @@
 Blender stores an undo step before the handlers run. To go back, it reads again only what differs between two
 steps, and frees all that the earlier one lacks. So a collection that a handler has since added an object to
 would keep a pointer to freed memory. With Global Undo off, Blender reads the whole step.
+
+It is off only between the handlers before and after one undo, where no step is stored and no preference is
+saved. To store a step from the handlers instead would double each undo, and close the redo panel.
 """
 
 from __future__ import annotations

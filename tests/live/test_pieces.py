@@ -432,6 +432,19 @@ def test_undo_and_redo_bring_the_pieces_back(retyped, monkeypatch):
         assert bpy.context.preferences.edit.use_global_undo
 
 
+def test_global_undo_comes_back_on_after_a_script_has_cleared_the_handlers():
+    text, _ = title("I")
+    preferences = bpy.context.preferences
+    bpy.ops.ed.undo_push()
+    retype(text, "IL")
+    bpy.ops.ed.undo_push()
+    bpy.app.handlers.undo_post.remove(handlers._after_undo)
+    preferences.is_dirty = False
+    bpy.ops.ed.undo()
+    assert (preferences.edit.use_global_undo, preferences.is_dirty) == (True, False)
+    assert texts(bpy.data.objects["Text_fill"]) == ["I"]
+
+
 def test_the_panel_stays_when_the_active_letter_is_deleted():
     text, result = title("IL")
     select(pieces(result)[1])
