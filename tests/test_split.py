@@ -89,6 +89,19 @@ def test_the_letters_of_a_joined_script_come_apart():
     assert volumes == pytest.approx([solid_volume(fill([text_object("m")], thickness=0.1)[0])] * 3, rel=1e-4)
 
 
+@pytest.mark.parametrize("uv", ["FIT", "WORLD"])
+def test_a_repeated_letter_keeps_its_own_size_material_and_uvs(uv):
+    text = text_object("LLLl")
+    add_materials(text, "Red", "Blue")
+    text.data.body_format[1].material_index = 1
+    text.data.body_format[3].use_small_caps = True
+    (whole,), result = fill([text]), split(text, thickness=0, uv=uv)
+    assert distance(world_points(*pieces(result)), world_points(whole)) < 1e-6
+    assert [[*area_by_material(piece)] for piece in pieces(result)] == [["Red"], ["Blue"], ["Red"], ["Red"]]
+    lefts = [min(each.uv.x for each in piece.data.uv_layers[0].data) for piece in pieces(result)]
+    assert (lefts[2] > lefts[0] + 0.1) == (uv == "WORLD")
+
+
 def test_letters_keep_their_materials_and_their_underlines():
     text = text_object("a b")
     add_materials(text, "Red", "Blue")

@@ -22,6 +22,7 @@ from ..pieces.islands import combined_pieces
 from ..pieces.meshes import local_mesh, one_mesh, sound
 from ..pieces.objects import add_child, piece_name
 from ..pieces.piece import Pieces
+from ..pieces.repeats import fills_with_repeats
 from ..pieces.splitting import check_count, pieces_of
 from ..pieces.standing import stood_on
 from ..scene.model import new_objects
@@ -166,7 +167,9 @@ def _filled(
     if plan.split.as_objects:
         check_count(pieces)
     pieces = stood_on(pieces, onto) if onto else pieces
-    found = filled(pieces.outlines() or [replace(whole, onto=onto)], pieces.options)  # which gives the error
+    fill_all = partial(filled, options=pieces.options)
+    # Without pieces, the fill of the whole gives the error.
+    found = fills_with_repeats(pieces, fill_all) if pieces.each else fill_all([replace(whole, onto=onto)])
     fills = sound(found)
     if not any(fills):
         raise next(error for error in found if isinstance(error, OutlineError))

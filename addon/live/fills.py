@@ -15,6 +15,7 @@ from ..core.model.options import Options
 from ..core.model.outline import Outline
 from ..pieces.meshes import one_mesh, sound
 from ..pieces.piece import Piece, Pieces
+from ..pieces.repeats import Fill, fills_with_repeats
 from ..pieces.standing import stood_on
 from ..sources.source import outline_of
 from .kinds import Recipe
@@ -58,8 +59,11 @@ def _pieces(recipe: Recipe) -> Pieces:
 
 
 def _each_by_itself(recipe: Recipe, pieces: Pieces, progress: Progress) -> list[Mesh | None]:
-    each = [Recipe(recipe.obj, outline, pieces.options, onto=recipe.onto) for outline in pieces.outlines()]
-    return sound([fill for _, fill in _filled(each, pieces.options, progress)])
+    def fill_all(outlines: list[Outline]) -> list[Fill]:
+        each = [Recipe(recipe.obj, outline, pieces.options, onto=recipe.onto) for outline in outlines]
+        return [fill for _, fill in _filled(each, pieces.options, progress)]
+
+    return sound(fills_with_repeats(pieces, fill_all))
 
 
 def _split_mesh(recipe: Recipe, progress: Progress) -> Mesh | OutlineError | None:

@@ -12,6 +12,8 @@ from ..core.model.options import Options
 from ..core.model.outline import Outline
 from ..core.model.target import Target
 
+ROUNDING = 1e-6  # of the largest coordinate: a few steps of float32
+
 
 class Piece(NamedTuple):
     """Holds a letter, a word, a line or an island. All of it is in the space of its source."""

@@ -155,6 +155,15 @@ def test_only_the_pieces_that_a_change_touches_are_rebuilt(written, batches):
     assert_as_fresh(result, thickness=0.25)
 
 
+@pytest.mark.parametrize("as_objects", [True, False])
+def test_a_repeated_letter_is_filled_once(as_objects, batches):
+    _, result = title("illi\nli", as_objects=as_objects)
+    batches.clear()
+    result.earclip.bevel = 0.005
+    update()
+    assert batches == [2]
+
+
 CHANGES = {
     "keys": lambda piece: piece.keyframe_insert("scale"),
     "moved": lambda piece: set_all(piece, delta_location=(0, 0, 1)),

@@ -12,10 +12,10 @@ import bpy
 import numpy as np
 
 from ...core.base.arrays import Floats
+from ...pieces.piece import ROUNDING
 from ...scene.attributes import column
 
 WHOLE = "NONE"  # the split of a piece that is the whole result
-_ROUNDING = 1e-6  # of the largest coordinate: a few steps of float32
 
 
 def objects_of(result: Any) -> list[Any]:
@@ -62,6 +62,6 @@ def steadied(record: Any, points: Floats, place: Floats) -> bytes:
     noted = np.frombuffer(record.points, np.float32)
     if noted.size == points.size > 0:
         size = np.abs(points).max() + np.abs([place[:3, 3], record.place.translation]).max()
-        if np.abs(noted - points.ravel()).max() <= _ROUNDING * size:
+        if np.abs(noted - points.ravel()).max() <= ROUNDING * size:
             return noted.tobytes()
     return points.astype(np.float32).tobytes()
