@@ -7,6 +7,7 @@ import pytest
 
 from addon import api
 from addon.core.model.options import OPTION_SPECS
+from addon.formats.settings import SETTING_SPECS
 from addon.live.settings import FORMAT_VERSION, EarclipNotes, EarclipSettings
 from tests.live.scenes import (
     SQUARE,
@@ -163,5 +164,5 @@ def test_a_newer_format_is_left_alone():
 def test_the_manual_names_every_stored_property_but_the_options():
     manual = (ROOT / "docs/stored-format.md").read_text()
     properties = EarclipSettings.__annotations__ | EarclipNotes.__annotations__
-    stored = properties.keys() - {spec.name for spec in OPTION_SPECS}
+    stored = properties.keys() - {spec.name for spec in (*OPTION_SPECS, *SETTING_SPECS)}
     assert [name for name in stored if f"`{name}`" not in manual] == []
