@@ -176,8 +176,9 @@ def _averaged(picture: Image.Image) -> Array:
 def wrong_pixels(ours: Array, theirs: Array) -> Array:
     """Where the colours differ by much, or by a little more than they change from pixel to pixel."""
     both = np.dstack([ours, theirs])
-    around = sliding_window_view(np.pad(both, ((1, 1), (1, 1), (0, 0)), mode="edge"), (3, 3), axis=(0, 1))
-    change = np.ptp(around, axis=(3, 4)).max(axis=2)
+    padded = np.pad(both, ((1, 1), (1, 1), (0, 0)), mode="edge")
+    around = sliding_window_view(padded, both.shape[:2], axis=(0, 1)).transpose(0, 1, 3, 4, 2).copy()
+    change = np.ptp(around, axis=(0, 1)).max(axis=2)
     wrong: Array = abs(ours - theirs).max(axis=2) > np.minimum(COLOR_SLACK + change, EDGE_SLACK)
     return wrong
 
