@@ -34,6 +34,7 @@ IMAGES = ROOT / "docs" / "images"
 WINDOW_SIZE, EXAMPLE_SIZE, GUTTER = (1280, 880), (660, 440), 4
 TITLE_THICKNESS, TITLE_BEVEL = 0.14, 0.05
 JOBS = ["keychain", "cookie_cutter", "line_icon", "badge", "walls", "town", "cutout", "banner"]
+IN_README = ["logo", "emblem", "balloons", "mug", "keychain", "cookie_cutter", "town", "banner"]
 METALS = ["title", "bevel", "frame", "quads", "balloons", "mug", "emblem"]
 SHADED = ["bottle", "ball", "hills", "puffy_sticker", "logo"]
 RENDERS = [*METALS, *SHADED, *JOBS, "name_plate", "leaf", "options"]
@@ -113,9 +114,9 @@ def animate(name: str, folder: Path) -> None:
 
 def tile_jobs(picture: Path, folder: Path) -> None:
     """The README's jobs in two rows, each from `folder` if it was just rendered."""
-    columns, (width, height) = len(JOBS) // 2, (side // 2 for side in EXAMPLE_SIZE)
+    columns, (width, height) = len(IN_README) // 2, (side // 2 for side in EXAMPLE_SIZE)
     sheet = Image.new("RGB", (columns * (width + GUTTER) - GUTTER, 2 * height + GUTTER), "white")
-    for position, name in enumerate(JOBS):
+    for position, name in enumerate(IN_README):
         row, column = divmod(position, columns)
         path = next(path for each in (folder, IMAGES) if (path := each / f"{name}.png").exists())
         tile = Image.open(path).convert("RGB").resize((width, height), Image.Resampling.LANCZOS)
