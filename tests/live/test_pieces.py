@@ -422,6 +422,18 @@ def test_it_goes_on_after_a_reload(tmp_path, written):
     assert_as_fresh(result)
 
 
+def test_an_appended_title_can_be_retyped(tmp_path):
+    _, result = title("ILT")
+    pieces(result)[0]["mine"] = 1
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"), copy=True)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.append(directory=str(tmp_path / "a.blend" / "Object"), filename="Text_fill")
+    result = bpy.data.objects["Text_fill"]
+    retype(result.earclip.source.object, "I")
+    assert [child.get("mine") for child in result.children] == [1]
+    assert_as_fresh(result)
+
+
 @pytest.mark.parametrize("retyped", ["EI", "A TILT", "TIL"])
 def test_undo_and_redo_bring_the_pieces_back(retyped, monkeypatch):
     text, _ = title("ILT")

@@ -18,7 +18,7 @@ from .placing import is_animated, was_moved, was_renamed
 # The properties that Earclip or Blender set, or that `_has_work` judges in another way.
 _NOT_COMPARED = {
     *("name", "data", "parent", "location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle"),
-    *("scale", "dimensions", "rna_type", PROPERTY),
+    *("scale", "dimensions", "rna_type", "library_weak_reference", PROPERTY),
 }
 _NOT_COMPARED_PREFIXES = ("matrix_", "active_", "texspace_", "uv_layer_")
 
