@@ -17,14 +17,14 @@ from ..core.model.mesh import Mesh
 from ..core.model.outline import Outline
 from ..core.model.target import Target
 from ..live.create import note_new
-from ..live.pieces.updating import note_pieces, own_recipe
+from ..live.pieces.updating import note_pieces, recipe_of_piece
 from ..pieces.islands import combined_pieces
-from ..pieces.meshes import local_mesh, one_mesh, sound
+from ..pieces.meshes import checked_meshes, local_mesh, one_mesh
 from ..pieces.objects import add_child, piece_name
 from ..pieces.piece import Pieces
 from ..pieces.repeats import fills_with_repeats
 from ..pieces.splitting import check_count, pieces_of
-from ..pieces.standing import stood_on
+from ..pieces.standing import placed_on_target
 from ..scene.model import new_objects
 from ..scene.objects import put_beside
 from ..scene.progress import progress_indicator
@@ -85,7 +85,7 @@ class PiecesPlan(FillPlan):
         if self.live:
             recipe = self.make_live(index, result, None)
             for child, piece, fill in zip(children, pieces.each, fills, strict=True):
-                note_new(own_recipe(recipe, child, piece), fill)
+                note_new(recipe_of_piece(recipe, child, piece), fill)
             note_pieces(recipe, pieces, children, fills)
 
 
@@ -166,11 +166,11 @@ def _filled(
     """Returns the pieces and their meshes. Unless the result is live, those without an area are left out."""
     if plan.split.as_objects:
         check_count(pieces)
-    pieces = stood_on(pieces, onto) if onto else pieces
+    pieces = placed_on_target(pieces, onto) if onto else pieces
     fill_all = partial(filled, options=pieces.options)
     # Without pieces, the fill of the whole gives the error.
     found = fills_with_repeats(pieces, fill_all) if pieces.each else fill_all([replace(whole, onto=onto)])
-    fills = sound(found)
+    fills = checked_meshes(found)
     if not any(fills):
         raise next(error for error in found if isinstance(error, OutlineError))
     if plan.live or not plan.split.as_objects or all(fills):

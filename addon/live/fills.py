@@ -13,10 +13,10 @@ from ..core.model.errors import NoAreaError, OutlineError, TooFineError
 from ..core.model.mesh import Mesh
 from ..core.model.options import Options
 from ..core.model.outline import Outline
-from ..pieces.meshes import one_mesh, sound
+from ..pieces.meshes import checked_meshes, one_mesh
 from ..pieces.piece import Piece, Pieces
 from ..pieces.repeats import Fill, fills_with_repeats
-from ..pieces.standing import stood_on
+from ..pieces.standing import placed_on_target
 from ..sources.source import outline_of
 from .kinds import Recipe
 from .merging import merged_fill
@@ -44,8 +44,8 @@ def pieces_to_fill(recipe: Recipe) -> Pieces:
 def fills_of_pieces(recipe: Recipe, pieces: Pieces, progress: Progress) -> list[Mesh | None]:
     """Returns the fills for some of `pieces_to_fill`, or raises the first error."""
     if not recipe.split.makes_objects:
-        return sound([next(fills_of([recipe], recipe.options, progress))[1] for _ in pieces.each])
-    return _each_by_itself(recipe, pieces, progress)
+        return checked_meshes([next(fills_of([recipe], recipe.options, progress))[1] for _ in pieces.each])
+    return _separate_fills(recipe, pieces, progress)
 
 
 def _pieces(recipe: Recipe) -> Pieces:
@@ -55,21 +55,21 @@ def _pieces(recipe: Recipe) -> Pieces:
         return Pieces([], recipe.options)
     if not (onto := recipe.onto) or _is_collapsed(onto):
         return pieces
-    return stood_on(pieces, onto.target.under(onto.matrices[0]))
+    return placed_on_target(pieces, onto.target.under(onto.matrices[0]))
 
 
-def _each_by_itself(recipe: Recipe, pieces: Pieces, progress: Progress) -> list[Mesh | None]:
+def _separate_fills(recipe: Recipe, pieces: Pieces, progress: Progress) -> list[Mesh | None]:
     def fill_all(outlines: list[Outline]) -> list[Fill]:
         each = [Recipe(recipe.obj, outline, pieces.options, onto=recipe.onto) for outline in outlines]
         return [fill for _, fill in _filled(each, pieces.options, progress)]
 
-    return sound(fills_with_repeats(pieces, fill_all))
+    return checked_meshes(fills_with_repeats(pieces, fill_all))
 
 
 def _split_mesh(recipe: Recipe, progress: Progress) -> Mesh | OutlineError | None:
     try:
         pieces = _pieces(recipe)
-        fill = one_mesh(pieces.each, _each_by_itself(recipe, pieces, progress))
+        fill = one_mesh(pieces.each, _separate_fills(recipe, pieces, progress))
     except OutlineError as error:
         return error
     return fill and replace(fill, warnings=pieces.warnings + fill.warnings)

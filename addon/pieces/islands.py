@@ -18,14 +18,14 @@ from ..core.model.options import Options
 from ..core.model.outline import Outline
 from ..sources.letters import Letters
 from ..sources.operands import OperandSources
-from .piece import Piece, Pieces, squared, under_middle
+from .piece import Piece, Pieces, orthonormal_place, under_middle
 
 _LEVEL = 0.999  # the least Z of the normal of a plane that is read with Y up; any other is read with Z up
 
 
 def island_pieces(outline: Outline, letters: Letters | None, options: Options) -> Pieces:
     """Returns the islands of an outline. A text's come letter by letter, and stand on its baselines."""
-    first, rest = _two_steps(options)
+    first, rest = _flat_and_island_options(options)
     (flat,) = pipeline.fill_outlines([outline], first)
     if isinstance(flat, OutlineError):
         raise flat
@@ -36,7 +36,7 @@ def island_pieces(outline: Outline, letters: Letters | None, options: Options) -
 
 def combined_pieces(operands: OperandSources, combine: str, options: Options) -> Pieces:
     """Returns the islands of a union, a difference or an intersection."""
-    first, rest = _two_steps(options)
+    first, rest = _flat_and_island_options(options)
     flat = pipeline.fill_combined(operands.outlines, operands.names, combine, first)
     if isinstance(flat, OutlineError):
         raise flat
@@ -44,7 +44,7 @@ def combined_pieces(operands: OperandSources, combine: str, options: Options) ->
     return Pieces(_with_lines(pieces, operands.outlines, rest), rest, flat.warnings, flat.gaps_closed)
 
 
-def _two_steps(options: Options) -> tuple[Options, Options]:
+def _flat_and_island_options(options: Options) -> tuple[Options, Options]:
     """Returns the options of the flat fill that decides what is connected, and those of each island."""
     before = ["fill_holes", *(["simplify", "offset", "stroke"] if options.stroke else [])]
     both = ["fill_rule", "gap", "join", "keep_lines"]
@@ -96,7 +96,7 @@ def _by_letter(
             own = np.linalg.norm(outline.points - island.points[0], axis=1).argmin(keepdims=True)
         numbers = np.unique(letter_at[own])
         base = letters.places[numbers[len(numbers) // 2]]
-        place = under_middle(squared(base[:3, 0], base[:3, 2], base[:3, 3]), island.points)
+        place = under_middle(orthonormal_place(base[:3, 0], base[:3, 2], base[:3, 3]), island.points)
         text = "".join(letters.texts[number] for number in numbers)
         keyed.append(((numbers[0], (island.points @ place[:3, 1]).min()), Piece(island, text, place)))
     return [piece for _, piece in sorted(keyed, key=lambda each: each[0])]
@@ -104,7 +104,7 @@ def _by_letter(
 
 def _in_rows(islands: list[tuple[Outline, Ints]]) -> list[Piece]:
     """Returns islands in rows from the top, each from the left. Each stands on the bottom of its box."""
-    pieces = [Piece(island, "", _bottom(island)) for island, _ in islands]
+    pieces = [Piece(island, "", _place_at_bottom(island)) for island, _ in islands]
     boxes = np.array([box_of(piece.outline.points @ pieces[0].place[:3, :3]) for piece in pieces])
     order = np.argsort(-boxes[:, 1, 1], kind="stable")
     # An island starts a row if its top is no higher than the bottom of all that are above it.
@@ -113,10 +113,12 @@ def _in_rows(islands: list[tuple[Outline, Ints]]) -> list[Piece]:
     return [pieces[k] for k in order[np.lexsort((boxes[order, :, 0].sum(axis=1), row))]]
 
 
-def _bottom(island: Outline) -> Floats:
+def _place_at_bottom(island: Outline) -> Floats:
     assert island.fronts is not None
     normal, points = island.fronts[0], island.points.astype(np.float64)
-    place = squared(np.cross((0, 1, 0) if abs(normal[2]) > _LEVEL else (0, 0, 1), normal), normal, points[0])
+    place = orthonormal_place(
+        np.cross((0, 1, 0) if abs(normal[2]) > _LEVEL else (0, 0, 1), normal), normal, points[0]
+    )
     place[:3, 3] = points[(points @ place[:3, 1]).argmin()]
     return under_middle(place, points)
 

@@ -15,7 +15,7 @@ from ..core.model.target import Target
 from ..scene.inheriting import Inheritance
 from ..scene.target import MergedMesh
 from .piece import Piece, Pieces
-from .standing import stood_on
+from .standing import placed_on_target
 
 NO_PIECE = -1  # the number of the target's faces
 
@@ -37,15 +37,15 @@ def with_pieces(
             inheritance.values("POINT", before.pivots),
         )
     sizes, is_own = np.diff(fill.face_starts), ~fill.is_target
-    if each := stood_on(pieces, onto).each:
+    if each := placed_on_target(pieces, onto).each:
         centres = np.add.reduceat(fill.flat[fill.corners], fill.face_starts[:-1]) / sizes[:, None]
         nearest = _nearest_pieces(each, centres[is_own], fill.normal)
         numbers[is_own] = nearest + numbers.max() + 1
         to_target = np.linalg.solve(onto.to_world, onto.outline_to_world)
         origins = np.array([to_target @ piece.place[:, 3] for piece in each])[:, :3]
         pivots[fill.corners[is_own.repeat(sizes)]] = origins[nearest.repeat(sizes[is_own])]
-    is_loose = np.bincount(fill.corners, (numbers != NO_PIECE).repeat(sizes), len(pivots)) == 0
-    pivots[is_loose] = whole.vertices[is_loose]
+    is_targets = np.bincount(fill.corners, (numbers != NO_PIECE).repeat(sizes), len(pivots)) == 0
+    pivots[is_targets] = whole.vertices[is_targets]
     others = {name: each for name, each in whole.carried.attributes.items() if name not in ("piece", "pivot")}
     return replace(whole, pieces=numbers, pivots=pivots, carried=whole.carried._replace(attributes=others))
 

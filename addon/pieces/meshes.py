@@ -13,7 +13,7 @@ from ..core.model.mesh import Mesh
 from .piece import Piece
 
 
-def sound(fills: Sequence[Mesh | OutlineError | None]) -> list[Mesh | None]:
+def checked_meshes(fills: Sequence[Mesh | OutlineError | None]) -> list[Mesh | None]:
     """Returns the pieces' meshes, with None for one that has no area. Raises any other error."""
     for fill in fills:
         if isinstance(fill, OutlineError) and not isinstance(fill, NoAreaError):
@@ -21,7 +21,7 @@ def sound(fills: Sequence[Mesh | OutlineError | None]) -> list[Mesh | None]:
     return [fill if isinstance(fill, Mesh) else None for fill in fills]
 
 
-def seen_from(place: Floats, points: Floats) -> Floats:
+def local_points(place: Floats, points: Floats) -> Floats:
     """Returns (n, 3) points in the space that a place stands for."""
     local: Floats = ((points - place[:3, 3]) @ place[:3, :3]).astype(np.float32)
     return local
@@ -30,7 +30,7 @@ def seen_from(place: Floats, points: Floats) -> Floats:
 def local_mesh(fill: Mesh, place: Floats) -> Mesh:
     """Returns a mesh in the space that a place stands for."""
     turn = place[:3, :3]
-    moved = replace(fill, vertices=seen_from(place, fill.vertices))
+    moved = replace(fill, vertices=local_points(place, fill.vertices))
     if (turn != np.eye(3)).any():
         moved.normals = None if fill.normals is None else fill.normals @ turn.astype(np.float32)
         moved.normal = fill.normal @ turn if fill.flat is None else fill.normal  # which goes with `flat`

@@ -25,9 +25,8 @@ def _cut(text: str, size: int) -> str:
 def add_child(parent: Any, child: Any, place: Floats, collections: list[Any]) -> None:
     """Puts a new object at a place under its parent, and into these collections."""
     child.parent = parent
-    child.matrix_world = parent.matrix_world @ (
-        matrix := Matrix(place.tolist())
-    )  # right before any evaluation
+    matrix = Matrix(place.tolist())
+    child.matrix_world = parent.matrix_world @ matrix  # so that it is right before any evaluation
     child.matrix_basis = matrix
     for collection in collections:
         collection.objects.link(child)

@@ -37,7 +37,7 @@ class Pieces(NamedTuple):
         return [replace(piece.outline, onto=self.onto) for piece in self.each]
 
 
-def squared(right: Floats, normal: Floats, origin: Floats) -> Floats:
+def orthonormal_place(right: Floats, normal: Floats, origin: Floats) -> Floats:
     """Returns the place with this origin, its Z along `normal`, and its X as near to `right` as may be."""
     place, up = np.eye(4), np.cross(normal, right)
     if up.any():  # or a modifier has squashed it

@@ -12,10 +12,10 @@ from ..core.model.checks import listed
 from ..core.model.outline import Outline
 from ..core.model.target import Target
 from ..core.pipeline.standing import places_on_target
-from .piece import Pieces, squared
+from .piece import Pieces, orthonormal_place
 
 
-def stood_on(pieces: Pieces, target: Target) -> Pieces:
+def placed_on_target(pieces: Pieces, target: Target) -> Pieces:
     """Returns the pieces with their places on the target, and without those that miss it.
 
     One whose origin hangs over the target's edge stands on the nearest of its points that does not.
@@ -40,7 +40,7 @@ def stood_on(pieces: Pieces, target: Target) -> Pieces:
         normal *= -1 if options.flip_normals else 1  # its back is then the side that is away from the target
         across = np.cross(right, up)  # square to the surface, even if the source is scaled unevenly
         side = np.sign(across @ normal)  # -1 where it is seen from behind, and then stays upright
-        stood.append(piece._replace(place=squared(right * side, across * side, nearest[3])))
+        stood.append(piece._replace(place=orthonormal_place(right * side, across * side, nearest[3])))
     warning = f'pieces that miss "{target.name}" are left out: {listed(missing)}' if missing else ""
     return pieces._replace(
         each=stood, onto=found.target, warnings=pieces.warnings + (warning,) * bool(missing)

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.base.arrays import Floats, changes, where
 from ..core.model.outline import Outline
 from ..sources.letters import Letters
-from .piece import Piece, squared, under_middle
+from .piece import Piece, orthonormal_place, under_middle
 
 
 def text_pieces(outline: Outline, letters: Letters, by: str) -> list[Piece]:
@@ -21,13 +21,17 @@ def text_pieces(outline: Outline, letters: Letters, by: str) -> list[Piece]:
         text = "".join(" " * int(starts_word[k]) + letters.texts[k] for k in own).strip()
         part = outline.part(polylines)[0]
         is_glyph = ~letters.is_underline[polylines].repeat(np.diff(part.starts))
-        middle = _middle(letters.places[own.start : own.stop])
+        middle = _middle_place(letters.places[own.start : own.stop])
         pieces.append(Piece(part, text, under_middle(middle, part.points[is_glyph | ~is_glyph.any()])))
     return pieces
 
 
-def _middle(places: Floats) -> Floats:
+def _middle_place(places: Floats) -> Floats:
     """Returns the place of the letter that is halfway along a row of them, which may be curved."""
     way = np.append(0, np.linalg.norm(np.diff(places[:, :3, 3], axis=0), axis=1).cumsum())
     place: Floats = places[np.abs(way - way[-1] / 2).argmin()]
-    return place if (place[:3, :3] == np.eye(3)).all() else squared(place[:3, 0], place[:3, 2], place[:3, 3])
+    return (
+        place
+        if (place[:3, :3] == np.eye(3)).all()
+        else orthonormal_place(place[:3, 0], place[:3, 2], place[:3, 3])
+    )

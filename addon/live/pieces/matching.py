@@ -30,8 +30,16 @@ class Pair(NamedTuple):
     piece: int | None
 
 
-def matched(records: Sequence[Any], pieces: Sequence[Piece]) -> list[Pair]:
-    """Returns a pair for each record and each piece, in reading order."""
+def matched(records: Sequence[Any], pieces: Sequence[Piece], split: str) -> list[Pair]:
+    """Returns a pair for each record and each piece, in reading order. Another split's records are spares."""
+    own = [k for k, record in enumerate(records) if record.split == split]
+    pairs = _matched([records[k] for k in own], pieces)
+    others = [Pair(k, None) for k, record in enumerate(records) if record.split != split]
+    return others + [Pair(None if k is None else own[k], piece) for k, piece in pairs]
+
+
+def _matched(records: Sequence[Any], pieces: Sequence[Piece]) -> list[Pair]:
+    """Returns the pairs for records of one split. Only the stretch of text that has changed is compared."""
     if not any(piece.text for piece in pieces) and not any(record.text for record in records):
         return _by_place(records, pieces)
 

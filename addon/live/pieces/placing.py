@@ -23,7 +23,7 @@ _ROUNDING = 1e-5  # of a matrix that has been through a location, three angles a
 _NUMBER = re.compile(r"\.[0-9]{3,}\Z")  # Blender appends it to a name that is taken
 
 
-def frame_of(recipe: Recipe) -> Matrix:
+def frame_matrix(recipe: Recipe) -> Matrix:
     """Returns the matrix that leads from the space of a recipe's source to that of its result."""
     return Matrix() if recipe.frame is None else Matrix(recipe.frame.tolist())
 
@@ -54,7 +54,7 @@ def note_frame(recipe: Recipe) -> None:
 
     That hands the transform to each child. The pieces would get it twice, as the source's is in the frame.
     """
-    result, frame = recipe.obj, frame_of(recipe)
+    result, frame = recipe.obj, frame_matrix(recipe)
     settings, basis = result.earclip, result.matrix_basis
     if not settings.carries or (settings.last_basis, settings.last_frame) == (basis, frame):
         return

@@ -41,7 +41,7 @@ def remove_pieces(children: Sequence[Any]) -> None:
     bpy.data.batch_remove([*children, *(child.data for child in children if child.data.users == 1)])
 
 
-def arranged(records: Any, order: Sequence[int | None]) -> list[Any]:
+def reordered(records: Any, order: Sequence[int | None]) -> list[Any]:
     """Returns the records in an order that has each one's index, and None for each that is to be added."""
     present = list(range(len(records)))
     for position, index in enumerate(order):
@@ -54,7 +54,7 @@ def arranged(records: Any, order: Sequence[int | None]) -> list[Any]:
     return list(records)
 
 
-def steadied(record: Any, points: Floats, place: Floats) -> bytes:
+def points_up_to_rounding(record: Any, points: Floats, place: Floats) -> bytes:
     """Returns the bytes of a piece's (n, 3) points, or those in its record if only rounding differs.
 
     A letter that has moved along its line has the same shape, but not the same last digits.

@@ -42,7 +42,7 @@ def retire(records: Sequence[Any], recipe: Recipe) -> None:
         rename(records, [piece_name(recipe.obj.name, None, 0, record.text) for record in records])
 
 
-def call_back(record: Any) -> None:
+def reuse(record: Any) -> None:
     """Makes a spare stand for a piece again."""
     record.is_spare = False
     if is_edited(child := record.object):

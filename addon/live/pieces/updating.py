@@ -16,7 +16,7 @@ from ...core.model.checks import listed
 from ...core.model.errors import OutlineError
 from ...core.model.mesh import Mesh
 from ...core.model.outline import Outline
-from ...pieces.meshes import local_mesh, seen_from
+from ...pieces.meshes import local_mesh, local_points
 from ...pieces.objects import add_child, piece_name
 from ...pieces.piece import Piece, Pieces
 from ...pieces.splitting import check_count
@@ -30,8 +30,8 @@ from ..slots import chosen_materials, give_materials, has_target_slots, material
 from ..work import note_built
 from . import placing, spares
 from .changes import is_edited
-from .matching import Pair, matched
-from .records import WHOLE, arranged, forget_deleted, objects_of, steadied
+from .matching import matched
+from .records import WHOLE, forget_deleted, objects_of, points_up_to_rounding, reordered
 
 
 class _Built(NamedTuple):
@@ -50,7 +50,7 @@ def note_pieces(
     recipe = replace(recipe, options=replace(recipe.options, **stored))
     for piece, child, fill in zip(pieces.each, children, fills, strict=True):
         record = recipe.obj.earclip.pieces.add()
-        _take(record, child, piece)
+        _attach(record, child, piece)
         record.split, record.text, record.point_count = recipe.split.by, piece.text, len(piece.outline.points)
         record.points, digest = _digest(record, piece, pieces, recipe)
         child.data.earclip.warning = "\n".join(fill.warnings) if fill else ""
@@ -64,11 +64,8 @@ def update_pieces(recipe: Recipe, pieces: Pieces, progress: Progress) -> tuple[s
     forget_deleted(result)
     _check(recipe)
     recipe = replace(recipe, materials=chosen_materials(result, recipe.materials))
-    split, before = recipe.split.by if recipe.split.as_objects else WHOLE, list(stored)
-    alike = [k for k, record in enumerate(before) if record.split == split]
-    pairs = [Pair(k, None) for k, record in enumerate(before) if record.split != split]
-    for pair in matched([before[k] for k in alike], pieces.each):
-        pairs.append(Pair(None if pair.record is None else alike[pair.record], pair.piece))
+    before = list(stored)
+    pairs = matched(before, pieces.each, _split_of(recipe))
     found = [None if k is None else before[k] for k, piece in pairs if piece is not None]
     lacks_objects = not all(record and record.object for record in found)
     if lacks_objects and is_from_library(result):
@@ -76,30 +73,45 @@ def update_pieces(recipe: Recipe, pieces: Pieces, progress: Progress) -> tuple[s
             "it needs more pieces, and a library's object cannot have any added; make it local"
         )
     built, edited = _built(recipe, pieces, found, progress)
-
     materials = (
         _shared_materials(result, before, found) if lacks_objects and not recipe.options.merges else []
     )
+
     undoing.note_change()
-    records = arranged(stored, [pair.record for pair in pairs])
+    records = reordered(stored, [pair.record for pair in pairs])
     spares.retire([each for each, pair in zip(records, pairs, strict=True) if pair.piece is None], recipe)
     records = [each for each, pair in zip(records, pairs, strict=True) if pair.piece is not None]
-    names = [piece_name(result.name, k, len(records), piece.text) for k, piece in enumerate(pieces.each)]
-    frame = placing.frame_of(recipe)
-    collections = result.users_collection if lacks_objects else []
-    for number, (record, piece) in enumerate(zip(records, pieces.each, strict=True)):
+    _update_objects(recipe, records, pieces.each, built, materials)
+    return _warnings(records, edited)
+
+
+def _split_of(recipe: Recipe) -> str:
+    """Returns what each object of the recipe's result holds."""
+    return recipe.split.by if recipe.split.as_objects else WHOLE
+
+
+def _update_objects(
+    recipe: Recipe, records: list[Any], pieces: list[Piece], built: dict[int, _Built], materials: list[Any]
+) -> None:
+    """Gives each record an object with its piece's place, name and mesh. New ones get the `materials`."""
+    result, frame = recipe.obj, placing.frame_matrix(recipe)
+    collections = [] if all(record.object for record in records) else result.users_collection
+    for number, (record, piece) in enumerate(zip(records, pieces, strict=True)):
         if record.is_spare:
-            spares.call_back(record)
+            spares.reuse(record)
         if is_new := not record.object:
-            _take(record, _new_child(recipe, piece, collections), piece)
+            _attach(record, _new_child(recipe, piece, collections), piece)
         placing.move(record, Matrix(piece.place.tolist()), frame)
         if number in built:
-            record.split, record.text, record.point_count = split, piece.text, len(piece.outline.points)
             _write(record, recipe, piece, built[number])
         if is_new:
             give_materials(record.object, materials)
     if not is_from_library(result):
+        names = [piece_name(result.name, k, len(pieces), piece.text) for k, piece in enumerate(pieces)]
         placing.rename(records, names)
+
+
+def _warnings(records: list[Any], edited: list[int]) -> tuple[str, ...]:
     warnings = [record.object.data.earclip.warning for k, record in enumerate(records) if k not in edited]
     if edited:
         names = [records[k].object.name for k in edited]
@@ -123,7 +135,7 @@ def _check(recipe: Recipe) -> None:
 def _built(
     recipe: Recipe, pieces: Pieces, records: list[Any], progress: Progress
 ) -> tuple[dict[int, _Built], list[int]]:
-    """Returns by their numbers the meshes of the pieces that need one, but for the edited, and then those."""
+    """Returns the new meshes by the numbers of their pieces, and the numbers of those left as edited."""
     all_are_due = not recipe.split.makes_objects or targets.has_moved(recipe.onto, notes_of(recipe.obj))
     due, edited = {}, []
     for number, (record, piece) in enumerate(zip(records, pieces.each, strict=True)):
@@ -143,29 +155,30 @@ def _built(
 def _digest(record: Any, piece: Piece, pieces: Pieces, recipe: Recipe) -> tuple[bytes, str]:
     """Returns a piece's points round its origin, and the digest of all that its mesh is built from."""
     outline, place = piece.outline, piece.place
-    points = seen_from(place, outline.points)
+    points = local_points(place, outline.points)
     if pieces.onto and pieces.onto.whole is not None:  # whose size shapes the chart
         points = np.vstack([points, box_of(pieces.onto.whole)])
     if recipe.onto or pieces.options.uv == "WORLD":  # its mesh then depends on where it is
         points = np.vstack([points, place[:3].T])
-    steady = steadied(record, points, place) if record else points.astype(np.float32).tobytes()
+    steady = points_up_to_rounding(record, points, place) if record else points.astype(np.float32).tobytes()
     is_turned = outline.fronts is not None and bool((outline.fronts @ place[:3, 2] < 0).any())
     rest = recipe_digest(replace(outline, points=points[:0, :0], fronts=None), recipe.options)
     return steady, edits.sha1(steady, f"{rest} {is_turned} {recipe.onto and recipe.onto.digest}".encode())
 
 
-def own_recipe(recipe: Recipe, child: Any, piece: Piece) -> Recipe:
+def recipe_of_piece(recipe: Recipe, child: Any, piece: Piece) -> Recipe:
     """Returns the recipe of one piece's object, by which the user's work on its mesh is carried over."""
     outline: Outline = piece.outline
     if not recipe.onto:  # on a target, that goes by where it lay flat
-        outline = replace(outline, points=seen_from(piece.place, outline.points))
+        outline = replace(outline, points=local_points(piece.place, outline.points))
     return replace(recipe, obj=child, outline=outline, frame=None)
 
 
 def _write(record: Any, recipe: Recipe, piece: Piece, built: _Built) -> None:
     child, fill = record.object, built.fill
+    record.split, record.text, record.point_count = _split_of(recipe), piece.text, len(piece.outline.points)
     spares.rewrite(
-        record, own_recipe(recipe, child, piece), fill and local_mesh(fill, piece.place), built.digest
+        record, recipe_of_piece(recipe, child, piece), fill and local_mesh(fill, piece.place), built.digest
     )
     record.points, child.data.earclip.warning = built.points, "\n".join(fill.warnings) if fill else ""
 
@@ -182,7 +195,7 @@ def _new_child(recipe: Recipe, piece: Piece, collections: list[Any]) -> Any:
     return child
 
 
-def _take(record: Any, child: Any, piece: Piece) -> None:
+def _attach(record: Any, child: Any, piece: Piece) -> None:
     """Makes a record that of a new object."""
     record.object, record.name, record.has_own_materials = child, child.name, False
     placing.note_place(record, Matrix(piece.place.tolist()))
