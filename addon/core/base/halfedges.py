@@ -49,7 +49,10 @@ def half_edges_of(triangles: Ints) -> Ints:
 
 def heads_of(corners: NDArray[_Scalar]) -> NDArray[_Scalar]:
     """Returns the vertex, or any other value of a corner, at which each half-edge ends."""
-    return corners.reshape(-1, 3).take([1, 2, 0], axis=1).ravel()
+    corners = corners.ravel()
+    heads = np.empty_like(corners)
+    heads[:-1], heads[2::3] = corners[1:], corners[::3]
+    return heads
 
 
 def pair_up(tails: Ints, heads: Ints) -> Ints:

@@ -40,12 +40,13 @@ def original_of(glyph: Glyph, mesh: Mesh, unit: float) -> Original:
 
 def _on_outline(glyph: Glyph, mesh: Mesh) -> Ints:
     """Returns the vertices that lie over a point of the glyph with no sliver beside it, and those points."""
-    xy, points = (each[:, 0] + 1j * each[:, 1] for each in (mesh.vertices, glyph.points))
+    pairs = [each[:, :2].astype(np.float32, "C") for each in (mesh.vertices, glyph.points)]
+    xy, (feet, points) = pairs[0].view(np.complex64)[:, 0], (each.view(np.int64)[:, 0] for each in pairs)
     order = points.argsort()
-    point = order.take(points[order].searchsorted(xy), mode="clip")
-    point[points[point] != xy] = -1
+    point = order.take(points[order].searchsorted(feet), mode="clip")
+    point[points[point] != feet] = -1
     corners = mesh.triangles.T
-    one, other = xy[corners[1:]] - xy[corners[0]]
+    one, other = (xy[corners[1:]] - xy[corners[0]]).astype(np.complex128)  # exact, on the glyph's grid
     area, step = np.abs((one.conj() * other).imag), np.spacing(np.float32(glyph.points[0, 0]))
     is_sliver = (area > 0) & (area < _SLIVER * step * (np.abs(one) + np.abs(other)))  # a wall has no area
     is_free = np.ones(len(points) + 1, np.bool_)
