@@ -8,10 +8,10 @@ import numpy as np
 
 from ...core.base.arrays import Floats, Ints
 from ...core.base.shortcuts import Shortcuts
-from .borders import LabelImage, Polylines, borders_of, count_cracks, rings_by_label
+from .borders import LabelImage, Polylines, count_cracks, rings_by_label
 from .contours import PixelRings
 from .edges import Segmentation
-from .follow import follow
+from .follow import followed_borders
 
 _CRACKS_PER_POINT = 12  # with more, the borders cannot be expected to fit, and are not traced
 _TOLERANCES = 0.0, 0.15, 0.3, 0.6  # pixels by which borders may move to fit; more would make them angular
@@ -28,8 +28,7 @@ def follow_within(segmentation: Segmentation, budget: int, is_noisy: bool) -> di
     while segmentation.labels.any():
         excess = count_cracks(segmentation.labels) / (_CRACKS_PER_POINT * budget)
         if excess <= 1 or (segmentation.labels is labels and excess <= side / 256):
-            borders = borders_of(segmentation.labels)
-            lines = follow(borders, segmentation)
+            borders, lines = followed_borders(segmentation)
             scale = 0.25 if is_noisy else 1 if block > 1 else max(1, side / 256)
             for tolerance in _TOLERANCES:
                 rings = rings_by_label(borders, _simplified(lines, tolerance * scale))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.base.arrays import XY, Bools, Floats, Ints, starts_of, where
+from ...core.base.arrays import XY, Bools, Floats, Ints, owners, ring_successors, starts_of, where
 from ...core.base.connectivity import cycles
 from ...core.base.keys import pack
 from ...core.base.vectors import ring_areas
@@ -26,6 +26,20 @@ class PixelRings(NamedTuple):
         """Returns only the points that are set in `kept` (n,), and the rings that still have one."""
         counts = np.add.reduceat(kept.astype(np.int64), self.starts[:-1])
         return PixelRings(self.xy[kept], starts_of(counts[counts > 0]))
+
+    def islands(self) -> list[PixelRings]:
+        """Returns each island with its holes, from the largest to the smallest."""
+        areas, ring = self.areas(), owners(np.diff(self.starts))
+        owner, tails, heads = np.arange(len(areas)), self.xy, self.xy[ring_successors(self.starts)]
+        for hole in where(areas < 0):
+            # A hole belongs to the smallest island that a ray from the middle of one of its edges leaves.
+            start = (tails[self.starts[hole]] + heads[self.starts[hole]]) / 2
+            level = where((tails.imag > start.imag) != (heads.imag > start.imag))
+            tail, head = tails[level] - start, heads[level] - start
+            is_right = (tail.conj() * head).imag * (head - tail).imag > 0
+            is_round = (np.bincount(ring[level[is_right]], minlength=len(areas)) % 2 == 1) & (areas > 0)
+            owner[hole] = np.where(is_round, areas, np.inf).argmin()
+        return [self.keep(owner[ring] == each) for each in (-areas).argsort(kind="stable") if areas[each] > 0]
 
 
 def pixel_contours(mask: Bools, most_corners: int) -> PixelRings:

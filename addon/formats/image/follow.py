@@ -19,12 +19,13 @@ from ...core.base.arrays import (
     starts_of,
     where,
 )
-from .borders import Borders, Polylines
+from .borders import Borders, Polylines, borders_of
 from .edges import Crossings, Segmentation, crossings_of
 from .fitting.checks import strays
 from .fitting.curves import curves_through
 from .fitting.spans import Samples
 from .fitting.tips import without_false_tips
+from .grid import grid_of
 from .limits import PIXEL_ART
 from .moves import cross
 
@@ -38,6 +39,7 @@ _JUNCTION_SLACK = 1.5, 0.4, 0.15, 0.05  # more for a junction's grid point, and 
 _JUNCTION_BLUR = 4.0  # times as much for those cracks where JPEG has smeared the three colours, at most
 
 _MIXED, _FEW_MIXED = 0.3, 0.02  # JPEG seldom moves a pixel that far, and anti-aliasing moves 4 in 10
+_LEAST_MIXED = 0.07  # along a soft edge at 45°, every pixel may be mixed by as little as an eighth
 _UNMIXED = 0.02  # of a pixel
 _FLATNESS = 0.04, 1 / 8000  # from a curve to its polyline: in pixels, or as a share of a larger shape
 _TRIES = 4  # to fit a border, before its samples are just joined
@@ -46,13 +48,25 @@ _TRIES = 4  # to fit a border, before its samples are just joined
 def _is_hard(crossings: Crossings) -> bool:
     """Returns whether a picture's edges have no anti-aliasing, but at most some noise."""
     noise = float(crossings.noise.mean())
+    if np.median(crossings.mixed) > _LEAST_MIXED + noise:
+        return False
     return bool(np.mean(crossings.mixed > min(_MIXED, 0.12 + 12 * noise)) <= _FEW_MIXED)
 
 
-def follow(borders: Borders, segmentation: Segmentation) -> Polylines:
-    """Returns the line of each border. Those that meet at a junction end in the very same point."""
+def followed_borders(segmentation: Segmentation) -> tuple[Borders, Polylines]:
+    """Returns the borders and the line of each. Those that meet at a junction end in the very same point."""
+    borders = borders_of(segmentation.labels)
     crossings = crossings_of(segmentation, borders)
     hard = _is_hard(crossings)
+    if not hard and (grid := grid_of(segmentation.labels, borders, crossings)):
+        borders = borders_of(grid.labels)
+        xy, starts = _squares(borders, _corners(borders)[0])
+        return borders, Polylines(grid.placed(xy), starts)
+    return borders, _lines(segmentation, borders, crossings, hard)
+
+
+def _lines(segmentation: Segmentation, borders: Borders, crossings: Crossings, hard: bool) -> Polylines:
+    """Returns a line for each border: along its pixels' sides where those are exact, and else fitted."""
     firsts, tails = borders.starts[:-1], borders.tails
     size = max(np.ptp(tails.real), np.ptp(tails.imag))
     is_turn, is_sharp = _corners(borders)

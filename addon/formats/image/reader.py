@@ -42,7 +42,7 @@ def read(file: File, settings: ImportSettings, host: Host) -> Drawing:
         resolution.metres or METRES["px"],
         page=np.array([(0, 0), pixels.rgba.shape[1::-1]]) * stretch,
         texture=None if settings.colors else Texture(data, has_alpha=background is None),
-        palette=tuple(shape.color for shape in shapes if shape.color),
+        palette=tuple(dict.fromkeys(shape.color for shape in shapes if shape.color)),
         warnings=warnings,
         notes=notes + traced_notes,
     )

@@ -14,12 +14,13 @@ from .borders import LabelImage
 from .colors.labels import labels_of, nearest_labels
 from .colors.merging import merged_colors
 from .colors.palette import Palette, palette_of
-from .colors.space import Values, blurred, color_of, places_of, taken, values_of
+from .colors.space import Values, blurred, color_of, halved, places_of, taken, values_of
 from .edges import Segmentation
 from .mask import PALEST_INK, PixelMask
 
 _PALEST_COLOR = 0.04  # a contrast: on a plain background, EEEEEE is a colour and FAFAFA is not
 _PHOTOGRAPH_SIDE = 1024  # pixels that are labelled; the budget of points could not show more
+_LARGE, _RIPPLED = 3_000_000, 0.3  # pixels, and the noise that tells a JPEG
 _EDGE_AXES = np.array([1, 0.15, 0.15, 1], np.float32)  # JPEG blurs chroma, so luma says where an edge is
 
 
@@ -28,17 +29,21 @@ class Segments(NamedTuple):
 
     segmentation: Segmentation
     colors: list[Color | None]  # of each label but the background's
-    is_photograph: bool
+    palette: Palette
     has_background: bool = True
+    scale: int = 1  # pixels of the picture along one that is labelled
 
 
 def segments_of(pixels: Pixels, mask: PixelMask, settings: ImportSettings) -> Segments:
     """Returns the shape as one label or, with the `colors` setting, as a label for each colour."""
     values = values_of(pixels, None) if mask.colors is None else mask.colors
     background = 255 * np.array(mask.background or CLEAR)
-    if (palette := palette_of(values, background)).is_dithered and settings.colors:
-        palette = palette_of(values := blurred(values), background)
-    by_level = Segments(_by_level(mask), [None], palette.is_photograph)
+    is_plain = mask.is_plain or mask.background is None
+    palette = palette_of(values, background, is_plain)
+    if palette.is_dithered and settings.colors:
+        values = blurred(values)
+        palette = palette_of(values, background, is_plain)
+    by_level = Segments(_by_level(mask), [None], palette)
     # Ink of several colours has no one level that lies halfway to the paper, so it is told by its colours.
     has_inks = mask.is_plain and not (
         settings.threshold or palette.is_photograph or palette.is_pixel_art or palette.is_dithered
@@ -46,7 +51,10 @@ def segments_of(pixels: Pixels, mask: PixelMask, settings: ImportSettings) -> Se
     if not (settings.colors or has_inks):
         return by_level
 
-    shows = _shows(palette, mask, settings)
+    # JPEG keeps colours at half the resolution, so a large one loses little if they are traced at that.
+    is_large = mask.pixels.size > _LARGE and palette.noise > _RIPPLED
+    scale = 2 if settings.colors and is_large and not palette.has_hairlines else 1
+    shows, whole, values = _shows(palette, mask, settings), values, halved(values) if scale > 1 else values
     if palette.is_photograph:
         step = max(values.shape) // _PHOTOGRAPH_SIDE + 1
         fine = nearest_labels(np.ascontiguousarray(values[::step, ::step]), palette.values)
@@ -58,7 +66,7 @@ def segments_of(pixels: Pixels, mask: PixelMask, settings: ImportSettings) -> Se
     areas = np.array([np.count_nonzero(fine == each) for each in range(len(shows))], np.float64)
     shown = where(shows & (areas > 0))
     if not len(shown):  # as with a few specks
-        main = color_of(np.median(values[mask.pixels], axis=0))
+        main = color_of(np.median(whole[mask.pixels], axis=0))
         return by_level._replace(colors=[main]) if settings.colors else by_level
     colors: list[Color | None] = [None] * len(shown)
     if settings.colors:
@@ -67,7 +75,7 @@ def segments_of(pixels: Pixels, mask: PixelMask, settings: ImportSettings) -> Se
     distinct, label_of = list(dict.fromkeys(colors)), np.zeros(256, np.uint8)
     label_of[shown] = [1 + distinct.index(color) for color in colors]
     labels = np.frombuffer(fine.tobytes().translate(label_of.tobytes()), np.uint8).reshape(fine.shape)
-    return Segments(_by_colors(labels, fine, values, palette), distinct, palette.is_photograph, not shows[0])
+    return Segments(_by_colors(labels, fine, values, palette), distinct, palette, not shows[0], scale)
 
 
 def _shows(palette: Palette, mask: PixelMask, settings: ImportSettings) -> np.typing.NDArray[np.bool_]:

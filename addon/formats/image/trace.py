@@ -14,11 +14,11 @@ from ...core.model.wording import how_to_set, option_name
 from ..colors import Color
 from ..drawing import Pixels, Shape
 from ..settings import ImportSettings
-from .borders import borders_of, count_corners, rings_by_label
+from .borders import count_corners, rings_by_label
 from .budget import follow_within
 from .contours import PixelRings
 from .enclose import enclose
-from .follow import follow
+from .follow import followed_borders
 from .limits import MOST_CORNERS, PHOTOGRAPH_POINTS, SPRITE_POINTS
 from .mask import PixelMask, mask_of
 from .segments import Segments, segments_of
@@ -44,24 +44,47 @@ def trace(pixels: Pixels, settings: ImportSettings, makes_solid: bool) -> Cutout
         return cutout._replace(shapes=[_shape(enclose(mask.pixels, budget or SPRITE_POINTS))])
 
     segments = segments_of(pixels, mask, settings)
+    is_photograph = segments.palette.is_photograph
     if not segments.has_background:
         cutout = Cutout([], None, [], [])
-    covers = budget > 0
-    if segments.is_photograph:
-        budget = budget or PHOTOGRAPH_POINTS
+    if budget and not settings.colors:
+        rings = {1: _covering(mask, budget, cutout.warnings)}
+    elif budget:
+        rings = follow_within(segments.segmentation, budget, is_photograph)
+    elif is_photograph:
+        rings = follow_within(segments.segmentation, PHOTOGRAPH_POINTS, is_noisy=True)
+    else:
+        rings, is_photograph = _following(segments, mask, bool(settings.colors), cutout.warnings)
+    if is_photograph:
         cutout.notes.append(
-            f"it looks like a photograph, so it is traced within a budget of {budget:,} points, "
-            f"which {option_name('max_points')} sets"
+            f"it looks like a photograph, so it is traced within a budget of {budget or PHOTOGRAPH_POINTS:,} "
+            f"points, which {option_name('max_points')} sets"
         )
-    elif not budget and count_corners(segments.segmentation.labels) > MOST_CORNERS:
-        budget, covers = PHOTOGRAPH_POINTS, True
-        cutout.warnings.append(
-            f"its shape has more than the {MOST_CORNERS:,} corners that can be followed, so it is traced "
-            f"within a budget of {budget:,} points; scale the image down, or give {option_name('max_points')}"
-        )
-    if covers and not settings.colors:
-        return cutout._replace(shapes=[_shape(_covering(mask, budget, cutout.warnings))])
-    return cutout._replace(shapes=_following(segments, budget))
+    shapes = _shapes(rings or _one_cover(segments, budget), segments, settings)
+    for shape in shapes:
+        shape.points = np.minimum(shape.points * segments.scale, mask.pixels.shape[::-1])
+    return cutout._replace(shapes=shapes)
+
+
+def _following(
+    segments: Segments, mask: PixelMask, has_colors: bool, warnings: list[str]
+) -> tuple[dict[int, PixelRings], bool]:
+    """Returns the rings of each label, and whether their many points have shown it to be a photograph."""
+    segmentation = segments.segmentation
+    is_too_fine = count_corners(segmentation.labels) > MOST_CORNERS
+    rings = {} if is_too_fine else rings_by_label(*followed_borders(segmentation))
+    points = sum(len(each.xy) for each in rings.values())
+    if segments.palette.has_shades and (is_too_fine or points > PHOTOGRAPH_POINTS):
+        return follow_within(segmentation, PHOTOGRAPH_POINTS, is_noisy=True), True
+    if not is_too_fine:
+        return rings, False
+    warnings.append(
+        f"its shape has more than the {MOST_CORNERS:,} corners that can be followed, so it is traced within "
+        f"a budget of {PHOTOGRAPH_POINTS:,} points; scale the image down, or give {option_name('max_points')}"
+    )
+    if has_colors:
+        return follow_within(segmentation, PHOTOGRAPH_POINTS, is_noisy=False), False
+    return {1: _covering(mask, PHOTOGRAPH_POINTS, warnings)}, False
 
 
 def _covering(mask: PixelMask, budget: int, warnings: list[str]) -> PixelRings:
@@ -74,20 +97,21 @@ def _covering(mask: PixelMask, budget: int, warnings: list[str]) -> PixelRings:
     return rings
 
 
-def _following(segments: Segments, budget: int) -> list[Shape]:
-    """Returns a shape for each label. One that lies round another comes first, as if painted under it."""
-    segmentation, colors, is_photograph, _ = segments
-    labels = segmentation.labels
-    if budget:
-        rings = follow_within(segmentation, budget, is_photograph)
-    else:
-        borders = borders_of(labels)
-        rings = rings_by_label(borders, follow(borders, segmentation))
-    if not rings:  # the budget is too small for even its largest part
-        largest = max(range(1, len(colors) + 1), key=lambda label: np.count_nonzero(labels == label))
-        rings = {largest: enclose(labels > 0, budget or SPRITE_POINTS)}
-    order = sorted(rings, key=lambda label: -rings[label].areas().clip(min=0).sum())
-    return [_shape(rings[label], colors[label - 1]) for label in order]
+def _one_cover(segments: Segments, budget: int) -> dict[int, PixelRings]:
+    """Returns a cover of the whole shape in its main colour, for a budget too small for any of its parts."""
+    labels = segments.segmentation.labels
+    largest = max(range(1, len(segments.colors) + 1), key=lambda label: np.count_nonzero(labels == label))
+    return {largest: enclose(labels > 0, budget or SPRITE_POINTS)}
+
+
+def _shapes(rings: dict[int, PixelRings], segments: Segments, settings: ImportSettings) -> list[Shape]:
+    """Returns a shape for each label, or each island of a colour. One that lies round another comes first."""
+    by_island = settings.colors and settings.parts == "SHAPE"
+    return [
+        _shape(part, segments.colors[label - 1])
+        for label in sorted(rings, key=lambda label: -rings[label].areas().clip(min=0).sum())
+        for part in (rings[label].islands() if by_island else [rings[label]])
+    ]
 
 
 def _shape(rings: PixelRings, color: Color | None = None) -> Shape:

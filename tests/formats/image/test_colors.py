@@ -1,13 +1,16 @@
 """A picture's colours become parts that share their borders, and a photograph keeps to a budget."""
 
+import io
+
 import numpy as np
 import pytest
 import shapely
-from PIL import Image
+from PIL import Image, ImageOps
 from pytest import approx
 
 from tests.formats.image.logos import (
     BADGE,
+    DISC,
     GREY,
     NAVY,
     RED,
@@ -15,6 +18,8 @@ from tests.formats.image.logos import (
     badge,
     cutout_of,
     distances,
+    drawn,
+    encoded,
     photograph,
     region_of,
 )
@@ -111,6 +116,63 @@ def test_a_photograph_is_traced_within_the_budget_with_a_note(mode, colors, budg
     if colors:
         assert len(cutout.shapes) == colors
         assert sum(region_of(shape).area for shape in cutout.shapes) == approx(400**2, rel=0.01)
+
+
+@pytest.mark.parametrize("pixels", [3.3, 4.5, 8.3])
+@pytest.mark.parametrize("format", ["PNG", "JPEG"])
+def test_a_qr_code_that_was_scaled_smoothly_keeps_its_squares(pixels, format):
+    ink = qr_code()
+    side = round(pixels * len(ink))
+    image = Image.fromarray(painted(ink)[..., :3]).resize((9 * side,) * 2, Image.Resampling.NEAREST).reduce(9)
+    (shape,) = cutout_of(Image.open(io.BytesIO(encoded(image, format)))).shapes
+    for ring in np.split(shape.points, shape.starts[1:-1]):
+        assert (ring == np.roll(ring, 1, axis=0)).any(axis=1).all()
+    corners = shape.points * len(ink) / side
+    assert abs(corners - corners.round()).max() * pixels < 0.25
+    shape.points = corners.round()
+    assert region_of(shape).symmetric_difference(squares(ink)).area == 0
+
+
+def test_colours_that_show_through_an_edge_make_no_other():
+    half, quarter = (DISC & shapely.box(0, 0, 150, top) for top in (300, 150))
+    image = drawn({"111111": DISC.envelope.buffer(50), "FF0000": DISC, "00A000": half, "0000FF": quarter})
+    assert set(regions_of(cutout_of(image, colors=8))) == {"FF0000", "00A000", "0000FF"}
+
+
+@pytest.mark.parametrize("has_hairline", [False, True])
+def test_a_large_jpeg_keeps_its_place_and_its_hairlines(has_hairline):
+    image = Image.new("RGB", (2001, 1601), "white")
+    image.paste(f"#{NAVY}", (1001, 301, 2001, 1201))
+    image.paste(f"#{RED}", (301, 301, 1001, 1201))
+    if has_hairline:
+        image.paste(f"#{NAVY}", (300, 101, 900, 102))
+    cutout = cutout_of(Image.open(io.BytesIO(encoded(image, "JPEG", quality=85))), colors=2)
+    navy, red = (region_of(shape).bounds for shape in cutout.shapes)
+    assert red == approx((301, 400, 1001, 1300), abs=0.6)
+    assert navy == approx((300, 400, 2001, 1500) if has_hairline else (1001, 400, 2001, 1300), abs=0.6)
+
+
+def test_parts_by_shape_are_islands_with_their_own_holes():
+    rings = [DISC.buffer(-width) - DISC.buffer(-width - 20) for width in (0, 40, 80)]
+    shapes = cutout_of(drawn({NAVY: shapely.union_all(rings)}), colors=2, parts="SHAPE").shapes
+    assert [region_of(shape).area for shape in shapes] == approx([each.area for each in rings], rel=0.01)
+
+
+@pytest.mark.parametrize("mode", ["RGB", "L"])
+@pytest.mark.parametrize("margin", [0, 100])
+def test_a_photograph_with_smooth_areas_and_sharp_edges_is_one_too(mode, margin):
+    image = ImageOps.autocontrast(photograph(500), 3)
+    image.paste("#c8d2e6", (0, 0, 500, 160))
+    image.paste("#141414", (0, 380, 500, 500))
+    cutout = cutout_of(ImageOps.expand(image, margin, "white").convert(mode), colors=4)
+    assert sum(len(shape.points) for shape in cutout.shapes) <= 5000 and "photograph" in cutout.notes[0]
+
+
+def test_a_logo_on_grainy_paper_in_uneven_light_is_no_photograph():
+    values = np.array(badge().convert("RGB")) * np.linspace(0.8, 0.95, 300)[:, None]
+    values += np.random.default_rng(0).normal(0, 3, values.shape)
+    cutout = cutout_of(Image.fromarray(values.clip(0, 255).astype(np.uint8)), colors=4)
+    assert cutout.background and not cutout.notes
 
 
 @pytest.mark.parametrize("seed", range(30))

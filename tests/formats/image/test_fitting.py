@@ -87,3 +87,17 @@ def test_a_narrow_slot_keeps_its_width_to_its_ends(saved_as):
     (shape,) = cutout_of(drawn({NAVY: DISC - slot}, saved_as)).shapes
     hole = shapely.Polygon(region_of(shape).interiors[0])
     assert hole.area == approx(slot.area, rel=0.1) and distances(hole, slot).max() < 0.7
+
+
+def test_a_square_on_its_tip_is_not_taken_for_pixel_art(saved_as):
+    true = rotate(shapely.box(60, 60, 240, 240), 45)
+    (shape,) = cutout_of(drawn({RED: true}, saved_as)).shapes
+    assert len(shape.points) == 4 and distances(region_of(shape), true).max() < 0.3
+
+
+def test_circles_that_touch_stay_smooth(saved_as):
+    true = shapely.MultiPoint([(90, 150), (210, 150)]).buffer(60, 64)
+    (shape,) = cutout_of(drawn({NAVY: true}, saved_as)).shapes
+    turns, _ = turns_of(shape)
+    is_apart = abs(shape.points - 150).max(axis=1) > 12
+    assert 0 < turns[is_apart].min() < turns[is_apart].max() < 10

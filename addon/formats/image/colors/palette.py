@@ -8,7 +8,7 @@ import numpy as np
 
 from ....core.base.arrays import Bools, Floats, Ints, where
 from ..limits import PIXEL_ART
-from .space import Values, distances_between, lengths_of, nearest_mixes, places_of, taken
+from .space import Values, distances_between, distances_to_hull, lengths_of, nearest_mixes, places_of, taken
 
 MOST_COLORS = 32  # with the background: one bit each, while pixels are labelled
 
@@ -27,6 +27,9 @@ _SPARE_COLORS = 8  # are left for details
 _MAIN_COLORS = 12
 _SHADED, _VARIED = 0.08, 0.4  # a photograph has other shades in so much of its pixels, and of its ink
 _SMALLEST_PHOTOGRAPH = 100**2  # pixels: an icon's edges take as large a share
+_TONE, _TONES = 12, 7  # a step of contrast, and how many in a row make a range that no light on paper has
+_TEXTURED = 0.06  # of the pixels: so many of a photograph's are neither flat nor at an edge
+_FEW_HAIRLINES = 0.003  # of the pixels at edges; sharp tips have some
 _FEW_MIXES = 0.1  # of the pixels at edges; with anti-aliasing, a third are
 
 
@@ -39,6 +42,8 @@ class Palette(NamedTuple):
     is_pixel_art: bool = False  # no pixel is a mix
     is_dithered: bool = False  # its colours show only once it is blurred
     is_photograph: bool = False  # it has no flat colours, and these only span its range
+    has_shades: bool = False  # it is a photograph on a plain background, or a richly shaded logo
+    has_hairlines: bool = True  # it may have lines or gaps of three pixels or less
 
 
 class _Samples(NamedTuple):
@@ -51,10 +56,15 @@ class _Samples(NamedTuple):
     patch: Floats  # within the most even square of four pixels that it is in
     bend: Floats  # from the mean of its four neighbours
     is_mix: Bools  # it lies on the way from one neighbour to the opposite one
+    is_between: Bools  # the pixels that are three away on opposite sides are unlike
+    is_hairline: Bools  # it is much less like the pixels two away on opposite sides than they are alike
 
 
-def palette_of(values: Values, background: Floats) -> Palette:
-    """Returns the colours of areas, then those of small details, then those of thin lines."""
+def palette_of(values: Values, background: Floats, is_plain: bool) -> Palette:
+    """Returns the colours of areas, then those of small details, then those of thin lines.
+
+    The background `is_plain` if it is clear, or has no grain and no uneven light.
+    """
     spread, edges = (_samples_at(values, pixels) for pixels in _sampled_pixels(values))
     beside_edge = (edges.far > _EDGE / 2) & (edges.near < edges.far / 3)
     noise = float(np.quantile(edges.bend[beside_edge], 0.75)) if beside_edge.any() else 0.0
@@ -62,7 +72,9 @@ def palette_of(values: Values, background: Floats) -> Palette:
     if _is_pixel_art(values, edges):
         every = np.concatenate([spread.values, edges.values])
         return Palette(*_spanning(colors, every, 1, MOST_COLORS), 0.0, is_pixel_art=True)
-    if values.size > 4 * _SMALLEST_PHOTOGRAPH and _is_photograph(spread, colors, noise):
+    is_large = values[..., 0].size > _SMALLEST_PHOTOGRAPH
+    has_shades = is_large and _has_shades(spread, background)
+    if (has_shades and not is_plain) or (is_large and _is_mostly_grain(spread, colors, noise)):
         return Palette(*_spanning(colors, spread.values, 1, MOST_COLORS), noise, is_photograph=True)
 
     grain, noise = noise, min(noise, _MOST_NOISE)
@@ -72,8 +84,14 @@ def palette_of(values: Values, background: Floats) -> Palette:
     apart = max(_DETAIL[0] + _DETAIL[1] * noise, reach)
     is_even = (edges.patch <= _FLAT + noise) & ~edges.is_mix & (edges.values[:, 3] > _OPAQUE)
     colors = _with_modes(colors, edges.values[is_even], apart, 2 * least, MOST_COLORS - 2)
+    colors = _with_extremes(colors, edges, 1.5 * apart)
     return Palette(
-        _with_extremes(colors, edges, 1.5 * apart), reach + 1.5 * noise, noise, is_dithered=grain > _DITHERED
+        colors,
+        reach + 1.5 * noise,
+        noise,
+        is_dithered=grain > _DITHERED,
+        has_shades=has_shades,
+        has_hairlines=edges.is_hairline.sum() > _FEW_HAIRLINES * len(edges.values),
     )
 
 
@@ -108,13 +126,18 @@ def _samples_at(values: Values, pixels: Ints) -> _Samples:
 
     sides = changes((0, 1), (1, 0), (0, -1), (-1, 0))
     near, corners = lengths_of(sides), lengths_of(changes((1, 1), (1, -1), (-1, -1), (-1, 1)))
-    far = lengths_of(changes((0, 3), (3, 0), (0, -3), (-3, 0))).max(axis=0)
+    beyond = changes((0, 3), (3, 0), (0, -3), (-3, 0))
+    far, is_between = lengths_of(beyond).max(axis=0), lengths_of(beyond[:2] - beyond[2:]).max(axis=0) > _EDGE
     patch = np.maximum(np.maximum(near, np.roll(near, -1, axis=0)), corners).min(axis=0)
     across = lengths_of(sides[:2] - sides[2:])
     is_mix = (across > _EDGE) & (near[:2] + near[2:] < 1.05 * across)
     is_mix &= np.minimum(near[:2], near[2:]) > 0.08 * across
     bend = lengths_of(sides.mean(axis=0))
-    return _Samples(taken(values, pixels), own, near.max(axis=0), far, patch, bend, is_mix.any(axis=0))
+    second = changes((0, 2), (2, 0), (0, -2), (-2, 0))
+    apart = lengths_of(second).reshape(2, 2, -1).min(axis=0)
+    is_hairline = (apart > _EDGE + lengths_of(second[:2] - second[2:])).any(axis=0)
+    flags = is_mix.any(axis=0), is_between, is_hairline
+    return _Samples(taken(values, pixels), own, near.max(axis=0), far, patch, bend, *flags)
 
 
 def _is_pixel_art(values: Values, edges: _Samples) -> bool:
@@ -129,8 +152,17 @@ def _is_pixel_art(values: Values, edges: _Samples) -> bool:
     )
 
 
-def _is_photograph(spread: _Samples, background: Floats, noise: float) -> bool:
-    """Returns whether a picture is mostly edges, or shades that are no smooth gradients on a background."""
+def _has_shades(spread: _Samples, background: Floats) -> bool:
+    """Returns whether a picture has texture, and a wide range of tones. Ink on paper leaves gaps in that."""
+    is_calm = spread.far < _EDGE
+    contrast = abs(spread.values[is_calm] - background).max(axis=1)
+    is_used = np.bincount((contrast // _TONE).astype(np.int64), minlength=_TONES) >= _LEAST_AREA[0]
+    has_range = np.lib.stride_tricks.sliding_window_view(is_used, _TONES).all(axis=1).any()
+    return bool(has_range and np.mean(is_calm & (spread.far > 2 * _FLAT)) > _TEXTURED)
+
+
+def _is_mostly_grain(spread: _Samples, background: Floats, noise: float) -> bool:
+    """Returns whether a picture is mostly edges, or shades that are no smooth gradients."""
     is_even = spread.near < _EDGE
     if is_even.mean() < _VARIED:
         return True
@@ -181,7 +213,11 @@ def _with_modes(colors: Floats, values: Values, apart: float, least: int, most: 
 
 def _with_extremes(colors: Floats, edges: _Samples, apart: float) -> Floats:
     """Returns the colours, and those of lines so thin that they show only in mixes with the others."""
-    seen = edges.values[~edges.is_mix & (edges.values[:, 3] > _FAINT)]
+    is_seen = ~edges.is_mix & (edges.values[:, 3] > _FAINT)
+    # Where shapes that lie on each other end together, the lower ones show through the edge of the top one.
+    between = where(is_seen & edges.is_between)
+    is_seen[between] = distances_to_hull(edges.places[between], places_of(colors)) > apart / 2
+    seen = edges.values[is_seen]
     values, left = (seen * (255 / seen[:, 3:])).round(), np.arange(len(seen))
     while len(colors) < MOST_COLORS:
         known, places = places_of(colors), places_of(values[left])

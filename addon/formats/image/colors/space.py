@@ -24,6 +24,7 @@ _TO_PLACE = np.array(
     [[0.299, 0.587, 0.114, 0], [-0.169, -0.331, 0.5, 0], [0.5, -0.419, -0.081, 0], [0, 0, 0, 1]], np.float32
 ).T * np.array([1, _CHROMA, _CHROMA, 1], np.float32)
 _TO_BYTE = 255.99  # from 0 to 1, when what follows the point is dropped
+_HULL_STEPS = 6
 _OPAQUE = 0.95  # an alpha from which a colour is not meant to be translucent
 
 
@@ -66,6 +67,17 @@ def blurred(values: Values) -> Values:
     return means
 
 
+def halved(values: Values) -> Values:
+    """Returns the mean of each block of 2 x 2 values. An odd last row or column counts twice."""
+    words = values.view(np.uint32)[..., 0]
+    words = np.pad(words, [(0, side % 2) for side in words.shape], "edge")
+    for _ in range(2):  # four bytes at once, without a carry from one to the next
+        one, other = words[::2], words[1::2]
+        words = ((one & other) + ((one ^ other) >> 1 & 0x7F7F7F7F)).T
+    means: Values = np.ascontiguousarray(words)[..., None].view(np.uint8)
+    return means
+
+
 def taken(values: Values, pixels: NDArray[Any]) -> Values:
     """Returns the values at flat indices. Four bytes are much quicker to pick as one number."""
     words: NDArray[np.uint32] = values.view(np.uint32).take(pixels)
@@ -98,6 +110,16 @@ def nearest_mixes(places: Floats, one: Floats, others: Floats) -> tuple[Floats, 
     share = (along / length).clip(0, 1)
     squares = np.einsum("ij,ij->i", places, places) - share * (2 * along - share * length)
     return np.sqrt(abs(squares)), share
+
+
+def distances_to_hull(places: Floats, others: Floats) -> Floats:
+    """Returns about how far each place is from any mix of the others, by Frank and Wolfe's algorithm."""
+    rests = places - others[lowest(distances_between(places, others))[0]]
+    for _ in range(_HULL_STEPS):
+        toward = others[lowest(-others @ rests.T)[0]] - places + rests
+        share = np.einsum("ij,ij->i", rests, toward) / (lengths_of(toward) ** 2 + 1e-6)
+        rests -= share.clip(0, 1)[:, None] * toward
+    return lengths_of(rests)
 
 
 def lowest(costs: Floats) -> tuple[NDArray[np.uint8], Floats]:

@@ -22,6 +22,7 @@ _MEAN_SQUARE = 0.12  # of the errors in a span that fits: a third of the slack
 _FREE = 1.0  # of the sum of squared errors, which lets a short span have one point at its limit
 _MOST_BACK = 1.0  # pixels that its points may run backward: the two sides of a thin line are two spans
 _LOOSER_CIRCLE = 1.6  # a whole ring is so much likelier to be a circle than any other curve that close
+_MOST_TURNS = 0.85  # of a circle in one span, or its two ends could not be told apart
 _BEND_GAIN = 0.8, 0.04  # what an arc must save on a line's sum of squares: in all, and more for each point
 _MERGE_LOSS = 3.0, 0.03  # and what merging two arcs may add to theirs, lest a straight side be bent
 
@@ -174,6 +175,7 @@ def merged(samples: Samples, spans: Spans, fitter: Fitter, long: float = _LONG) 
             fit = fitted(samples, both, fitter, long)
             added = fit.squares - squares[both.first] - squares[first[after[new]]]
             fits = (fit.misfit <= 1) & (added <= _MERGE_LOSS[0] + _MERGE_LOSS[1] * both.steps)
+            fits &= _turns(both, fit.arcs) < _MOST_TURNS
             loss[both.first], union[both.first] = np.where(fits, added, np.inf), fit.squares
         # Equal losses are shuffled, or a row of them would merge one at a time.
         rank = np.append(inverse((loss[first] + own * 0.6180339887 % 1 * 0.05).argsort()), len(own))
@@ -193,9 +195,14 @@ def merged(samples: Samples, spans: Spans, fitter: Fitter, long: float = _LONG) 
 def _is_round(samples: Samples, wholes: Spans) -> Bools:
     """Returns which borders lie on a circle and go round it, as the two sides of a thin line do not."""
     fit = fitted(samples, wholes, fit_arcs)
-    turns = (wholes.steps + 1) * abs(fit.arcs.curvature) / 8  # a circle has 8 cracks to a pixel of radius
-    is_round: Bools = (fit.misfit <= _LOOSER_CIRCLE) & (abs(turns - 1) < 0.4)
+    is_round: Bools = (fit.misfit <= _LOOSER_CIRCLE) & (abs(_turns(wholes, fit.arcs) - 1) < 0.4)
     return is_round
+
+
+def _turns(spans: Spans, arcs: Arcs) -> Floats:
+    """Returns about what share of its circle each span is. A circle has 8 cracks to a pixel of radius."""
+    turns: Floats = (spans.steps + 1) * abs(arcs.curvature) / 8
+    return turns
 
 
 def _polygon(samples: Samples) -> Bools:
