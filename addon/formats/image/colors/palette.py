@@ -91,7 +91,7 @@ def palette_of(values: Values, background: Floats, is_plain: bool) -> Palette:
         noise,
         is_dithered=grain > _DITHERED,
         has_shades=has_shades,
-        has_hairlines=edges.is_hairline.sum() > _FEW_HAIRLINES * len(edges.values),
+        has_hairlines=bool(edges.is_hairline.sum() > _FEW_HAIRLINES * len(edges.values)),
     )
 
 
