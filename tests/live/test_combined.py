@@ -113,7 +113,7 @@ def test_the_last_good_mesh_stays_while_a_source_is_tipped_or_gone():
 def test_the_panel_lists_adds_and_edits_sources():
     (result,) = api.fill([curve()], live=True)
     assert area(result) == 4
-    assert "combine" in drawn(result).properties
+    assert "combine" not in drawn(result).properties
     with pytest.raises(RuntimeError, match="Select the outlines"):
         bpy.ops.object.earclip_source_add()
     other = curve(name="Other")
@@ -121,6 +121,7 @@ def test_the_panel_lists_adds_and_edits_sources():
     select(other, result)
     bpy.ops.object.earclip_source_add()
     assert area(result) == 6
+    assert "combine" in drawn(result).properties
     assert {"Select Live Mesh", "Add Source", "Remove Source"} <= set(drawn(other).operators)
     select(result)
     hide(other)
