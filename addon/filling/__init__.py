@@ -1,4 +1,12 @@
-"""The main job, objects in and objects out, for the API and the operators alike."""
+"""The main job, objects in and objects out, for the API and the operators alike.
+
+`plan_fill` finds every fault before anything changes, by one of four routes into a `plan`:
+
+    each      a mesh for each source
+    combined  one mesh of several sources
+    merged    sources that become one mesh with their target
+    split     results that are split into pieces
+"""
 
 from __future__ import annotations
 

@@ -16,13 +16,7 @@ from ..scene.target import TargetObject
 from ..sources import Source, read_placed
 from ..sources.operands import OperandSources, operands_of
 from .merged import merged_with
-from .plan import (
-    SHARE_OF_FILLING,
-    FillPlan,
-    Objects,
-    result_name,
-    result_of,
-)
+from .plan import SHARE_OF_FILLING, FillPlan, Objects, ResultInput, result_name, result_of
 
 
 def fill_as_one(plan: FillPlan, objects: Objects, target: TargetObject | None) -> None:
@@ -83,7 +77,7 @@ def _add_combined(
     else:
         result = result_of(fill, operands.materials[:used], objects[0], picture)
     plan.model = Model([result], [*operands.warnings, *(fill.warnings if fill else ())])
-    plan.objects, plan.inputs = [*objects], [(None, operands.materials)]
+    plan.objects, plan.inputs = [*objects], [ResultInput(None, operands.materials)]
 
 
 def _is_own_fault(error: OutlineError, source: Source, options: Options) -> bool:

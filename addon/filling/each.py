@@ -9,12 +9,7 @@ from ..core.model.mesh import Mesh
 from ..core.model.outline import Outline
 from ..scene.target import TargetObject
 from ..sources import Source, read_matrices
-from .plan import (
-    FillPlan,
-    Objects,
-    filled,
-    read_sources,
-)
+from .plan import FillPlan, Objects, filled, read_sources
 
 
 def fill_each(plan: FillPlan, objects: Objects, target: TargetObject | None) -> None:

@@ -17,13 +17,7 @@ from ..scene.cutouts import Picture, PictureSlot
 from ..scene.merging import merged
 from ..scene.target import MergedMesh, TargetObject
 from ..sources import Source, read_matrices
-from .plan import (
-    FillPlan,
-    Objects,
-    filled,
-    read_sources,
-    result_name,
-)
+from .plan import FillPlan, Objects, ResultInput, filled, read_sources, result_name
 
 
 def merge_in_turn(plan: FillPlan, objects: Objects, target: TargetObject) -> None:
@@ -53,7 +47,7 @@ def merge_in_turn(plan: FillPlan, objects: Objects, target: TargetObject) -> Non
             plan.skip(fill, index)
             continue
         plan.note(obj, source, fill if isinstance(fill, Mesh) else None)
-        plan.inputs = plan.inputs or [(source.outline, source.materials)]
+        plan.inputs = plan.inputs or [ResultInput(source.outline, source.materials)]
     if plan.objects:
         plan.model.objects = plan.model.objects or [ModelObject(None, target.slots)]
         plan.model.objects[0].name = result_name(plan.objects[0])
@@ -70,4 +64,5 @@ def _pieces(plan: FillPlan, obj: Any, source: Source) -> Pieces | None:
 def merged_with(
     fill: Mesh, slots: Slots, picture: Picture | None, target: TargetObject, matrix: Floats, options: Options
 ) -> tuple[MergedMesh, Slots]:
+    """Returns a fill as one mesh with its target, and its slots. A picture replaces the source's slots."""
     return merged(fill, [PictureSlot.of(picture, fill)] if picture else slots, target, matrix, options)

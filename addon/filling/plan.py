@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import bpy
 
@@ -32,6 +32,14 @@ SHARE_OF_FILLING = 0.7  # about its share of the time, for reports of progress
 _ENDING = re.compile(r"(_fill)?(\.[0-9]{3,})?\Z")  # Blender appends the number to a name that is taken
 
 
+class ResultInput(NamedTuple):
+    """Holds what one result is made from, for its recipe if it is live."""
+
+    outline: Outline | None  # None for a combination
+    materials: Slots
+    warnings: tuple[str, ...] = ()
+
+
 @dataclass
 class FillPlan:
     """Holds the model that a fill or a combination will make. Nothing in the file changes until `create`."""
@@ -46,8 +54,7 @@ class FillPlan:
     model: Model = field(default_factory=Model)
     objects: list[bpy.types.Object] = field(default_factory=list)  # the sources that went into the model
     skipped: list[OutlineError] = field(default_factory=list)  # of the other sources
-    inputs: list[tuple[Outline | None, Slots]] = field(default_factory=list)  # of each result's recipe
-    warnings_of_sources: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by the index of a result
+    inputs: list[ResultInput] = field(default_factory=list)  # of each result
 
     @property
     def is_one_object(self) -> bool:
@@ -56,8 +63,7 @@ class FillPlan:
 
     def add(self, obj: bpy.types.Object, source: Source, fill: Mesh | None) -> None:
         """Adds the result of one source to the model."""
-        self.warnings_of_sources[len(self.inputs)] = source.warnings
-        self.inputs.append((source.outline, source.materials))
+        self.inputs.append(ResultInput(source.outline, source.materials, source.warnings))
         self.model.objects.append(result_of(fill, source.materials, obj, source.picture))
         self.note(obj, source, fill)
 
@@ -92,7 +98,7 @@ class FillPlan:
 
     def make_live(self, index: int, result: bpy.types.Object, fill: Mesh | None) -> Recipe:
         """Makes the result at an index, which has this fill, follow its sources. Returns its recipe."""
-        (outline, materials), warnings = self.inputs[index], self.warnings_of_sources.get(index, ())
+        outline, materials, warnings = self.inputs[index]
         recipe = Recipe(
             result, outline, self.options, tuple(materials), warnings, self.combine, split=self.split
         )

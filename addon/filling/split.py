@@ -35,6 +35,7 @@ from .plan import (
     SHARE_OF_FILLING,
     FillPlan,
     Objects,
+    ResultInput,
     filled,
     read_sources,
     result_name,
@@ -134,7 +135,7 @@ def _fill_combination(plan: FillPlan, objects: Objects, target: TargetObject | N
         error.name = error.name or objects[0].name
         plan.skip(error, error.index)
         return
-    plan.objects, plan.inputs = [*objects], [(None, operands.materials)]
+    plan.objects, plan.inputs = [*objects], [plan.inputs[0]._replace(outline=None)]
     plan.model.warnings += operands.warnings
 
 
@@ -157,7 +158,7 @@ def _add(plan: FillPlan, obj: Any, source: Source, find: Callable[[], Pieces], o
     source.warnings += tuple(dict.fromkeys(warning for fill in fills if fill for warning in fill.warnings))
     plan.note(obj, source, None)
     plan.pieces.append(pieces)
-    plan.inputs.append((source.outline, source.materials))
+    plan.inputs.append(ResultInput(source.outline, source.materials))
 
 
 def _filled(
