@@ -103,7 +103,7 @@ def is_carried(obj: Any) -> bool:
     return bool(is_held and any(link.object == obj for link in links_of(parent.earclip)))
 
 
-def is_used() -> bool:
+def has_ever_carried() -> bool:
     """Returns whether any result has carried a source since this file was opened."""
     return bool(_ever_carried)
 

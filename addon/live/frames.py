@@ -14,7 +14,7 @@ from ..core.base.arrays import Floats, Ints, owners
 from ..core.base.vectors import in_3d, unit
 from ..core.model.mesh import Domain, Mesh
 from ..scene.hierarchy import are_inverses
-from ..scene.target import Carried, MergedMesh
+from ..scene.target import MergedMesh, TargetLayers
 
 _Mesh = TypeVar("_Mesh", bound=Mesh)
 
@@ -49,14 +49,14 @@ def in_frame(fill: _Mesh | None, frame: Floats | None) -> _Mesh | None:
     if fill.flat is None:  # or else the normal is that of `flat`, which stays in the source's space
         changes["normal"] = unit(fill.normal[None] @ turn)[0]
     if isinstance(fill, MergedMesh):
-        changes["carried"] = _turned(fill.carried, turn)
+        changes["layers"] = _turned(fill.layers, turn)
     moved = replace(fill, **changes)
     return _reversed(moved) if np.linalg.det(axes) < 0 else moved
 
 
-def _turned(carried: Carried, turn: Floats) -> Carried:
-    normals = unit(carried.normals @ turn).astype(np.float32)
-    return carried._replace(normals=normals, is_changed=carried.is_changed | carried.has_custom_normals)
+def _turned(layers: TargetLayers, turn: Floats) -> TargetLayers:
+    normals = unit(layers.normals @ turn).astype(np.float32)
+    return layers._replace(normals=normals, is_changed=layers.is_changed | layers.has_custom_normals)
 
 
 def _reversed(fill: _Mesh) -> _Mesh:
@@ -70,13 +70,13 @@ def _reversed(fill: _Mesh) -> _Mesh:
     }
     if isinstance(fill, MergedMesh):
         edges = first + (order - first - 1) % sizes[face]  # each now begins at the corner where it ended
-        changes["carried"] = _reordered(fill.carried, {"CORNER": order, "EDGE": edges})
+        changes["layers"] = _reordered(fill.layers, {"CORNER": order, "EDGE": edges})
     return replace(fill, corners=fill.corners[order], triangles=fill.triangles[:, ::-1], **changes)
 
 
-def _reordered(carried: Carried, rows: dict[str, Ints]) -> Carried:
+def _reordered(layers: TargetLayers, rows: dict[str, Ints]) -> TargetLayers:
     attributes = {
         name: each._replace(values=each.values[rows[each.domain]]) if each.domain in rows else each
-        for name, each in carried.attributes.items()
+        for name, each in layers.attributes.items()
     }
-    return carried._replace(attributes=attributes, normals=carried.normals[rows["CORNER"]])
+    return layers._replace(attributes=attributes, normals=layers.normals[rows["CORNER"]])

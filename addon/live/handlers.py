@@ -31,7 +31,9 @@ def _after_evaluation(scene: Any, depsgraph: Any) -> None:
         if depsgraph.id_type_updated("COLLECTION"):
             registry.invalidate()
         watches = registry.watches()
-        with undoing.noting_new_data() if watches or carrying.is_used() else contextlib.nullcontext():
+        with (
+            undoing.noting_new_data() if watches or carrying.has_ever_carried() else contextlib.nullcontext()
+        ):
             _bring_up_to_date(watches, scene, depsgraph)
     finally:
         _busy = False
@@ -54,7 +56,7 @@ def _bring_up_to_date(watches: dict[int, registry.Watch], scene: Any, depsgraph:
 
 def _before_undo(*_: Any) -> None:
     registry.drop_references()
-    targets.doubt()
+    targets.mark_stale()
     # Some scripts clear these lists, and Global Undo must come back on all the same.
     for after in (bpy.app.handlers.undo_post, bpy.app.handlers.redo_post):
         if _after_undo not in after:

@@ -68,9 +68,9 @@ def merged_fill(
 
 def _alone(target: TargetObject) -> MergedMesh:
     """Returns the target with nothing on it."""
-    mesh, carried = target.mesh, target.carried
-    assert carried
-    everywhere, slots = np.ones(len(mesh.face_starts) - 1, np.bool_), carried.attributes.get(MATERIAL_INDEX)
+    mesh, layers = target.mesh, target.layers
+    assert layers
+    everywhere, slots = np.ones(len(mesh.face_starts) - 1, np.bool_), layers.attributes.get(MATERIAL_INDEX)
     return MergedMesh(
         vertices=mesh.points,
         triangles=np.empty((0, 3), np.int64),
@@ -79,7 +79,7 @@ def _alone(target: TargetObject) -> MergedMesh:
         materials=(everywhere * (slots.values if slots else 0)).clip(0, max(len(target.slots) - 1, 0)),
         is_target=everywhere,
         smooth=everywhere,
-        carried=carried,
+        layers=layers,
     )
 
 

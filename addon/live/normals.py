@@ -26,11 +26,11 @@ def normals_were_edited(mesh: Any, built: Layers, now: Layers, surface: Surface,
     return bool((np.abs(new.astype(np.float32) - old).max(axis=1) > _ROUNDING)[~is_reshaded].any())
 
 
-def refitted_normals(mesh: Any, surface: Surface, own: Layers, carried: Layers) -> Layers:
+def refitted_normals(mesh: Any, surface: Surface, own: Layers, transferred: Layers) -> Layers:
     """Returns Earclip's normals, with zero for Blender's own where the user's shading overrules them."""
     sharp = own.get(SHARP, np.zeros(len(surface.edges), np.bool_))
     flat = own.get(FLAT, np.zeros(len(surface.sizes), np.bool_))
-    now_sharp, now_flat = carried.get(SHARP, sharp), carried.get(FLAT, flat)
+    now_sharp, now_flat = transferred.get(SHARP, sharp), transferred.get(FLAT, flat)
     if np.array_equal(sharp, now_sharp) and np.array_equal(flat, now_flat):
         return {}
     is_overruled = _corners_at(surface, sharp & ~now_sharp, None) | np.repeat(now_flat, surface.sizes)

@@ -74,7 +74,7 @@ def read(obj: Any, merges: bool, outlines: list[Any], depsgraph: Any) -> Onto:
             target, digest = replace(target, mesh=reading.target.mesh), reading.faces_digest
         else:
             digest = _digest([target.mesh.points, target.mesh.corners, target.mesh.face_starts])
-        merged_digest = _digest([digest, target.carried]) if merges else ""
+        merged_digest = _digest([digest, target.layers]) if merges else ""
         is_own = np.array_equal(target.to_world, to_world)  # an instance's place takes a search to find
         reading = _Reading(replace(target, slots=()), digest, merged_digest, depsgraph.as_pointer() * is_own)
         _readings[obj.session_uid] = reading
@@ -102,7 +102,7 @@ def note_updates(depsgraph: Any) -> None:
             reading.current_in = None
 
 
-def doubt(*_: Any) -> None:
+def mark_stale(*_: Any) -> None:
     """Makes every target be read again, and compared, when it is next needed."""
     for reading in _readings.values():
         reading.current_in = None

@@ -1,4 +1,4 @@
-"""Writing a new fill into a live mesh, with the user's work carried over."""
+"""Writing a new fill into a live mesh, with the user's work transferred to it."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def _write_anew(recipe: Recipe, fill: Mesh | None) -> None:
         uses = (fill.materials, fill.uses) if isinstance(fill, LiveMerged) else by_use(fill, recipe.materials)
         fill = replace(fill, materials=fit_slots(obj, *uses, recipe.materials, recipe.operands is not None))
     generated: Layers = {}
-    carried: Layers = {}
+    transferred: Layers = {}
     owned: Layers = {}
     with _emptied(obj) as empty:
         if fill is not None:
@@ -75,16 +75,16 @@ def _write_anew(recipe: Recipe, fill: Mesh | None) -> None:
                 names.restore_uv_maps(empty.data, notes, [key for work in works for key in work.layers])
             generated = read_layers(empty, _new_weights(empty, fill, marked))
             if works:
-                carried, owned = _carry(works, empty, generated, recipe, fill)
+                transferred, owned = _transfer(works, empty, generated, recipe, fill)
     for block in mesh.shape_keys.key_blocks if mesh.shape_keys else ():
         points = vectors(mesh, "position")
-        points += carried.get(SHAPE_KEY + block.name, 0)
+        points += transferred.get(SHAPE_KEY + block.name, 0)
         block.data.foreach_set("co", points.ravel())
     present = generated
-    if carried or empty != obj or fill is None:
+    if transferred or empty != obj or fill is None:
         mesh.attributes.active_color_name = notes.active_color
         mesh.attributes.default_color_name = notes.default_color
-        weights = {key: values for key, values in (generated | carried).items() if key.startswith(WEIGHT)}
+        weights = {key: values for key, values in (generated | transferred).items() if key.startswith(WEIGHT)}
         present = read_layers(obj, weights or None)
     _note_merging(mesh, fill)
     names.note_groups(obj, marked)
@@ -95,9 +95,9 @@ def _note_merging(mesh: Any, fill: Mesh | None) -> None:
     """Notes whether the mesh is merged. Only while it is does it have its target's texture space."""
     if isinstance(fill, LiveMerged):
         mesh.use_auto_texspace = False
-        mesh.texspace_location, mesh.texspace_size = fill.carried.texture_space
-        if all(fill.carried.colors):
-            mesh.attributes.active_color_name, mesh.attributes.default_color_name = fill.carried.colors
+        mesh.texspace_location, mesh.texspace_size = fill.layers.texture_space
+        if all(fill.layers.colors):
+            mesh.attributes.active_color_name, mesh.attributes.default_color_name = fill.layers.colors
     elif mesh.earclip.is_merged:
         mesh.use_auto_texspace = True
     mesh.earclip.is_merged = isinstance(fill, LiveMerged)
@@ -109,7 +109,7 @@ def _new_weights(obj: Any, fill: Mesh, marked: Sequence[str]) -> Layers:
     weights = {WEIGHT + group.name: np.zeros((count, 2), np.float32) for group in obj.vertex_groups}
     for group, members in vertex_groups(obj, fill, marked):
         weights[WEIGHT + group.name][members] = 1
-    for name, values in fill.carried.weights.items() if isinstance(fill, LiveMerged) else ():
+    for name, values in fill.layers.weights.items() if isinstance(fill, LiveMerged) else ():
         weights[WEIGHT + name][:] = np.column_stack([np.nan_to_num(values).clip(0, 1), ~np.isnan(values)])
     return weights
 
@@ -162,13 +162,13 @@ def _add_groups(obj: Any, groups: list[tuple[str, bool]], active: int) -> None:
         obj.vertex_groups.active_index = active
 
 
-def _carry(works: list[Work], obj: Any, own: Layers, recipe: Recipe, fill: Mesh) -> tuple[Layers, Layers]:
+def _transfer(works: list[Work], obj: Any, own: Layers, recipe: Recipe, fill: Mesh) -> tuple[Layers, Layers]:
     """Returns the layers that the work gives a new mesh, and the elements that took work.
 
     It writes them over the mesh's `own` layers, except for the shape keys.
     """
     new, origin = Surface.of(obj.data), Origin.of(recipe, fill)
-    carried: Layers = {}
+    transferred: Layers = {}
     owned: Layers = {}
     for whole in works:
         is_exact = whole.surface.has_faces_of(new)
@@ -180,17 +180,17 @@ def _carry(works: list[Work], obj: Any, own: Layers, recipe: Recipe, fill: Mesh)
                 values, taken = _sampled(match, work, key, own[key][at] if key in own else None, origin)
                 if key == NORMALS or key.startswith(SHAPE_KEY):
                     values = values @ turn
-                if key not in carried:
+                if key not in transferred:
                     blank = np.zeros((count, *values.shape[1:]), values.dtype)
-                    carried[key] = own[key].copy() if key in own and key != NORMALS else blank
+                    transferred[key] = own[key].copy() if key in own and key != NORMALS else blank
                     owned[key] = np.zeros(count, np.bool_)
-                carried[key][at], owned[key][at] = unit(values) if key == NORMALS else values, taken
-    if NORMALS in own and NORMALS not in carried:
-        carried |= refitted_normals(obj.data, new, own, carried)
-    for key in sorted(carried, key=NORMALS.__eq__):  # normals are stored relative to the sharp edges
+                transferred[key][at], owned[key][at] = unit(values) if key == NORMALS else values, taken
+    if NORMALS in own and NORMALS not in transferred:
+        transferred |= refitted_normals(obj.data, new, own, transferred)
+    for key in sorted(transferred, key=NORMALS.__eq__):  # normals are stored relative to the sharp edges
         if not key.startswith(SHAPE_KEY):
-            write_layer(obj, key, carried[key])
-    return carried, owned
+            write_layer(obj, key, transferred[key])
+    return transferred, owned
 
 
 def _matches(

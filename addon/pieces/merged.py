@@ -46,8 +46,8 @@ def with_pieces(
         pivots[fill.corners[is_own.repeat(sizes)]] = origins[nearest.repeat(sizes[is_own])]
     is_targets = np.bincount(fill.corners, (numbers != NO_PIECE).repeat(sizes), len(pivots)) == 0
     pivots[is_targets] = whole.vertices[is_targets]
-    others = {name: each for name, each in whole.carried.attributes.items() if name not in ("piece", "pivot")}
-    return replace(whole, pieces=numbers, pivots=pivots, carried=whole.carried._replace(attributes=others))
+    others = {name: each for name, each in whole.layers.attributes.items() if name not in ("piece", "pivot")}
+    return replace(whole, pieces=numbers, pivots=pivots, layers=whole.layers._replace(attributes=others))
 
 
 def _nearest_pieces(pieces: list[Piece], points: Floats, normal: Floats) -> Ints:

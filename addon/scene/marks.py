@@ -8,9 +8,9 @@ from typing import Any
 from ..core.base.arrays import where
 from ..core.model.mesh import Mesh
 from .attributes import write_attribute
-from .carried import write_weights
 from .mesh import edges_among
 from .target import MergedMesh
+from .target_layers import write_weights
 
 GROUPS = ("Rim", "Lines")
 EDGE_CREASE, VERTEX_CREASE = "crease_edge", "crease_vert"
@@ -21,7 +21,7 @@ def write_marks(obj: Any, fill: Mesh | None, groups: Sequence[str] = GROUPS) -> 
     if fill is None:
         return
     if isinstance(fill, MergedMesh):
-        write_weights(obj, fill.carried)
+        write_weights(obj, fill.layers)
     mesh = obj.data
     if fill.creases is not None and fill.is_creased is not None:
         write_attribute(mesh, EDGE_CREASE, "FLOAT", "EDGE", edges_among(mesh, fill.creases))

@@ -20,7 +20,7 @@ from .marks import EDGE_CREASE, GROUPS, VERTEX_CREASE
 from .materials import INLAY_COLOR
 from .mesh import pair_keys
 from .normals import UV_SEAM
-from .target import MATERIAL_INDEX, SEAM, SHARP_FACE, Attribute, Carried, MergedMesh, TargetObject
+from .target import MATERIAL_INDEX, SEAM, SHARP_FACE, Attribute, MergedMesh, TargetLayers, TargetObject
 
 _AS_TARGET = -1  # in place of a slot, for faces that look like the target under them
 
@@ -33,34 +33,32 @@ def merged(
     Where the result has no material it looks like the target under it, unless that would leave it unseen.
     """
     fill = _in_target_space(fill, target, outline_to_world)
-    assert fill.inherited and target.carried and fill.is_target is not None
+    assert fill.inherited and target.layers and fill.is_target is not None
     inheritance = Inheritance(fill, fill.inherited, target.mesh)
     attributes = {
         name: each._replace(values=inheritance.values(each.domain, each.values))
-        for name, each in target.carried.attributes.items()
+        for name, each in target.layers.attributes.items()
     }
-    weights = {name: _weights(inheritance, each) for name, each in target.carried.weights.items()}
-    carried = target.carried._replace(attributes=attributes, weights=weights)
+    weights = {name: _weights(inheritance, each) for name, each in target.layers.weights.items()}
+    layers = target.layers._replace(attributes=attributes, weights=weights)
 
     is_paint = fill.flat is None or not fill.flat[:, 2].any()
     is_flush = is_paint or options.relief == "INLAY"
     own_slot, slots = _own_slots(fill, slots, target.slots, INLAY_COLOR if is_flush else None)
-    materials = _attribute(carried, MATERIAL_INDEX, "INT", "FACE", np.zeros(len(own_slot), np.int32))
+    materials = _attribute(layers, MATERIAL_INDEX, "INT", "FACE", np.zeros(len(own_slot), np.int32))
     materials.clip(0, max(len(target.slots) - 1, 0), out=materials)  # as Blender shows them
     np.copyto(materials, own_slot, where=own_slot != _AS_TARGET, casting="unsafe")
 
-    carried = _with_uvs(carried, fill, own_slot != _AS_TARGET, inheritance)
-    carried = _with_shading(carried, fill, inheritance)
-    _add_marks(carried, fill, inheritance)
+    layers = _with_uvs(layers, fill, own_slot != _AS_TARGET, inheritance)
+    layers = _with_shading(layers, fill, inheritance)
+    _add_marks(layers, fill, inheritance)
     kept = ("vertices", "triangles", "corners", "face_starts", "source", "flat", "is_target", "normal")
     values = {name: getattr(fill, name) for name in (*kept, "gaps_closed", "warnings")}
     smooth = ~attributes[SHARP_FACE].values
     was_ground = target.mesh.is_ground
     is_ground = np.ones_like(smooth) if was_ground is None else inheritance.values("FACE", was_ground)
     is_ground[inheritance.later_face[~inheritance.is_on_surface]] = is_paint
-    return MergedMesh(
-        **values, is_ground=is_ground, materials=materials, smooth=smooth, carried=carried
-    ), slots
+    return MergedMesh(**values, is_ground=is_ground, materials=materials, smooth=smooth, layers=layers), slots
 
 
 def _in_target_space(fill: Mesh, target: TargetObject, outline_to_world: Floats) -> Mesh:
@@ -93,9 +91,9 @@ def _in_target_space(fill: Mesh, target: TargetObject, outline_to_world: Floats)
     )
 
 
-def _attribute(carried: Carried, name: str, kind: str, domain: str, default: Any) -> Any:
+def _attribute(layers: TargetLayers, name: str, kind: str, domain: str, default: Any) -> Any:
     """Returns the values of an attribute, which is added with the `default` ones if it is missing."""
-    return carried.attributes.setdefault(name, Attribute(kind, domain, default)).values
+    return layers.attributes.setdefault(name, Attribute(kind, domain, default)).values
 
 
 def _weights(inheritance: Inheritance, given: Floats) -> Floats:
@@ -138,49 +136,49 @@ def _later_sides(fill: Mesh, inheritance: Inheritance) -> tuple[Ints, Ints, Ints
     return one, mate[one], onward
 
 
-def _with_uvs(carried: Carried, fill: Mesh, has_own: Bools, inheritance: Inheritance) -> Carried:
-    """Returns what is carried, with the result's seams, and its UVs where it `has_own` materials."""
+def _with_uvs(layers: TargetLayers, fill: Mesh, has_own: Bools, inheritance: Inheritance) -> TargetLayers:
+    """Returns the layers with the result's seams, and its UVs where it `has_own` materials."""
     assert fill.is_target is not None
     first, is_result = inheritance.first_corner, ~fill.is_target[inheritance.later_face]
     if fill.uvs is None:
-        return carried
-    chosen = where(has_own[inheritance.later_face] if carried.uv_maps else is_result)
-    if not carried.uv_maps:
-        carried = carried._replace(uv_maps=("UVMap", "UVMap"))
-        carried.attributes["UVMap"] = Attribute("FLOAT2", "CORNER", np.zeros(fill.uvs.shape, np.float32))
-    for name in carried.uv_maps:
-        uvs = carried.attributes[name].values[first:]
+        return layers
+    chosen = where(has_own[inheritance.later_face] if layers.uv_maps else is_result)
+    if not layers.uv_maps:
+        layers = layers._replace(uv_maps=("UVMap", "UVMap"))
+        layers.attributes["UVMap"] = Attribute("FLOAT2", "CORNER", np.zeros(fill.uvs.shape, np.float32))
+    for name in layers.uv_maps:
+        uvs = layers.attributes[name].values[first:]
         uvs[chosen] = fill.uvs[first:][chosen]
     one, other, _ = sides = _later_sides(fill, inheritance)
-    seams = _attribute(carried, SEAM, "BOOLEAN", "EDGE", np.zeros(len(fill.corners), np.bool_))[first:]
+    seams = _attribute(layers, SEAM, "BOOLEAN", "EDGE", np.zeros(len(fill.corners), np.bool_))[first:]
     seams[one[jumps(uvs, *sides, UV_SEAM) & (is_result[one] | is_result[other])]] = True
-    return carried
+    return layers
 
 
-def _with_shading(carried: Carried, fill: Mesh, inheritance: Inheritance) -> Carried:
-    """Returns what is carried, with the target's normals on its surface and the result's elsewhere."""
+def _with_shading(layers: TargetLayers, fill: Mesh, inheritance: Inheritance) -> TargetLayers:
+    """Returns the layers with the target's normals on its surface and the result's elsewhere."""
     assert fill.normals is not None
     first, own = inheritance.first_corner, fill.normals[inheritance.first_corner :]
     is_off_surface = ~inheritance.is_on_surface
-    normals = inheritance.values("CORNER", carried.normals)
+    normals = inheritance.values("CORNER", layers.normals)
     normals[first:] = np.where(is_off_surface[:, None], own, unit(normals[first:]))
-    is_flat = _attribute(carried, SHARP_FACE, "BOOLEAN", "FACE", np.zeros(len(fill.materials), np.bool_))
+    is_flat = _attribute(layers, SHARP_FACE, "BOOLEAN", "FACE", np.zeros(len(fill.materials), np.bool_))
     faces = inheritance.later_face[is_off_surface]
     is_flat[faces] = False if fill.smooth is None else ~fill.smooth[faces]
-    is_changed = inheritance.values("POINT", carried.is_changed) | inheritance.welded(fill.corners)
+    is_changed = inheritance.values("POINT", layers.is_changed) | inheritance.welded(fill.corners)
     is_changed[fill.corners[first:]] = True
-    return carried._replace(normals=normals, is_changed=is_changed)
+    return layers._replace(normals=normals, is_changed=is_changed)
 
 
-def _add_marks(carried: Carried, fill: Mesh, inheritance: Inheritance) -> None:
+def _add_marks(layers: TargetLayers, fill: Mesh, inheritance: Inheritance) -> None:
     """Adds the result's creases and vertex groups to the target's, to last through another merge."""
     first, count = inheritance.first_corner, len(fill.vertices)
     if fill.creases is not None and fill.is_creased is not None:
         corners = fill.corners[first:]
         edges = pair_keys(np.column_stack([corners, corners[ring_successors(inheritance.later_starts)]]))
-        creases = _attribute(carried, EDGE_CREASE, "FLOAT", "EDGE", np.zeros(len(fill.corners), np.float32))
+        creases = _attribute(layers, EDGE_CREASE, "FLOAT", "EDGE", np.zeros(len(fill.corners), np.float32))
         creases[first:][np.isin(edges, pair_keys(fill.creases))] = 1
-        _attribute(carried, VERTEX_CREASE, "FLOAT", "POINT", np.zeros(count, np.float32))[fill.is_creased] = 1
+        _attribute(layers, VERTEX_CREASE, "FLOAT", "POINT", np.zeros(count, np.float32))[fill.is_creased] = 1
     for name, members in zip(GROUPS, (fill.on_rim, fill.on_line), strict=True):
         if members is not None:
-            carried.weights.setdefault(name, np.full(count, np.nan, np.float32))[members] = 1
+            layers.weights.setdefault(name, np.full(count, np.nan, np.float32))[members] = 1

@@ -13,10 +13,10 @@ from ..core.base.keys import edge_keys
 from ..core.base.vectors import in_3d
 from ..core.model.mesh import Mesh
 from .attributes import read_attribute, write_attribute, write_seams
-from .carried import write_carried
 from .copies import has_shaded_originals, write_edges, write_stored_normals
 from .normals import write_normals
 from .target import MergedMesh
+from .target_layers import write_target_layers
 
 
 def write_mesh(mesh: bpy.types.Mesh, fill: Mesh) -> None:
@@ -57,7 +57,7 @@ def _write_attributes(mesh: Any, fill: Mesh) -> None:
         write_attribute(mesh, "piece", "INT", "FACE", fill.pieces)
         write_attribute(mesh, "pivot", "FLOAT_VECTOR", "POINT", fill.pivots)
     if isinstance(fill, MergedMesh):
-        write_carried(mesh, fill.carried)
+        write_target_layers(mesh, fill.layers)
         write_attribute(mesh, "material_index", "INT", "FACE", fill.materials)
         return
     # `shade_flat` does the same in a Python loop over the faces, which adds half to the time of a fill.

@@ -24,8 +24,8 @@ class Attribute(NamedTuple):
     values: NDArray[Any]
 
 
-class Carried(NamedTuple):
-    """Holds what lies on a target's faces, or on those of a mesh that is merged with it."""
+class TargetLayers(NamedTuple):
+    """Holds the attributes, weights and normals of a target, or of a mesh that is merged with it."""
 
     attributes: dict[str, Attribute]
     weights: dict[str, Floats]  # (v,) by vertex group, NaN outside it
@@ -39,13 +39,13 @@ class Carried(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TargetObject:
-    """Holds a target in its own space. What only merging needs is in `carried`."""
+    """Holds a target in its own space. What only merging needs is in `layers`."""
 
     name: str
     mesh: TargetMesh
     to_world: Floats
     slots: Slots
-    carried: Carried | None = None
+    layers: TargetLayers | None = None
 
     def under(self, outline_to_world: Floats) -> Target:
         """Returns the core's target for an outline that has this (4, 4) world matrix."""
@@ -54,12 +54,12 @@ class TargetObject:
 
 @dataclass(kw_only=True, eq=False)
 class MergedMesh(Mesh):
-    """Holds a target and a result as one mesh, in the target's space. Its UVs and normals are `carried`."""
+    """Holds a target and a result as one mesh, in the target's space. `layers` has its UVs and normals."""
 
-    carried: Carried
+    layers: TargetLayers
     is_ground: Bools | None = None  # (faces,) it lies on the surface that the target had
 
     def as_target(self, target: TargetObject, slots: Slots) -> TargetObject:
         """Returns this mesh in place of its target, for one more result to be merged with."""
         mesh = TargetMesh(self.vertices, self.corners, self.face_starts, self.is_ground)
-        return TargetObject(target.name, mesh, target.to_world, slots, self.carried)
+        return TargetObject(target.name, mesh, target.to_world, slots, self.layers)

@@ -11,8 +11,8 @@ import numpy as np
 from ..core.model.errors import OutlineError
 from ..core.model.target import TargetMesh
 from ..scene.attributes import column, read_attribute, vectors
-from ..scene.carried import read_carried
 from ..scene.target import TargetObject
+from ..scene.target_layers import read_target_layers
 from .stand_ins import stand_ins
 
 TARGET_TYPES = ("MESH", "CURVE", "FONT", "SURFACE", "META")
@@ -108,7 +108,7 @@ def _read_faces(
         if not np.linalg.det(to_world):
             raise OutlineError(f'its target "{name}" is scaled to zero; apply or clear that scale')
         slots = tuple(slot.material and slot.material.original for slot in obj.material_slots)
-        carried = read_carried(mesh, obj.vertex_groups.keys()) if with_attributes else None
-        return TargetObject(name, TargetMesh(points, corners, starts), to_world, slots, carried)
+        layers = read_target_layers(mesh, obj.vertex_groups.keys()) if with_attributes else None
+        return TargetObject(name, TargetMesh(points, corners, starts), to_world, slots, layers)
     finally:
         obj.to_mesh_clear()

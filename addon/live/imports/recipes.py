@@ -98,7 +98,7 @@ def kept_file(settings: Any) -> KeptFile:
     return KeptFile(text.earclip.digest, format, host_of_import(settings), load, alignment)
 
 
-def site_of(obj: Any, depsgraph: Any) -> Matrix:
+def drawing_to_world(obj: Any, depsgraph: Any) -> Matrix:
     """Returns the world matrix of the drawing of a part that lies on a target."""
     return obj.evaluated_get(depsgraph).matrix_world @ own_frame(obj, depsgraph)  # type: ignore[no-any-return]
 
@@ -114,7 +114,7 @@ def own_frame(obj: Any, depsgraph: Any) -> Matrix:
 
 def variant_of(obj: Any, depsgraph: Any) -> tuple[Any, ...]:
     """Returns a value that is equal for those parts of an import that have the same recipe."""
-    site = site_of(obj, depsgraph).freeze() if obj.earclip.onto else None
+    site = drawing_to_world(obj, depsgraph).freeze() if obj.earclip.onto else None
     return site, *animated_values(obj, depsgraph).items()
 
 
@@ -131,5 +131,5 @@ def read_recipe(obj: Any, parts: list[Any], depsgraph: Any, file: KeptFile | Non
         if not settings.onto:
             raise OutlineError(f'the target, "{settings.onto_name}", was deleted')
         onto = targets.read(settings.onto, options.merges, [obj], depsgraph)
-        recipe.onto = onto._replace(matrices=np.array([site_of(obj, depsgraph)], np.float64))
+        recipe.onto = onto._replace(matrices=np.array([drawing_to_world(obj, depsgraph)], np.float64))
     return recipe

@@ -167,7 +167,7 @@ def _digest(record: Any, piece: Piece, pieces: Pieces, recipe: Recipe) -> tuple[
 
 
 def recipe_of_piece(recipe: Recipe, child: Any, piece: Piece) -> Recipe:
-    """Returns the recipe of one piece's object, by which the user's work on its mesh is carried over."""
+    """Returns the recipe of one piece's object, by which the user's work on its mesh is transferred."""
     outline: Outline = piece.outline
     if not recipe.onto:  # on a target, that goes by where it lay flat
         outline = replace(outline, points=local_points(piece.place, outline.points))

@@ -10,10 +10,10 @@ import numpy as np
 from ..core.base.arrays import Bools, Floats, changes, where
 from .attributes import LAYOUTS, column, read_attribute, write_attribute, write_seams
 from .normals import CUSTOM_NORMAL, HAS_ANGLES, write_normals_at
-from .target import SEAM, SHARP_EDGE, Attribute, Carried
+from .target import SEAM, SHARP_EDGE, Attribute, TargetLayers
 
 
-def read_carried(mesh: Any, groups: Sequence[str]) -> Carried:
+def read_target_layers(mesh: Any, groups: Sequence[str]) -> TargetLayers:
     """Returns the attributes and the shading of a mesh, and the weights in its vertex `groups`."""
     edges, attributes = read_attribute(mesh.attributes[".corner_edge"]), {}
     for each in mesh.attributes:
@@ -25,7 +25,7 @@ def read_carried(mesh: Any, groups: Sequence[str]) -> Carried:
     maps = mesh.uv_layers
     active = maps.active or next(iter(maps), None)
     rendered = next((each for each in maps if each.active_render), active)
-    return Carried(
+    return TargetLayers(
         attributes,
         _read_weights(mesh, groups),
         column(mesh.corner_normals, "vector", np.float32, 3),
@@ -46,10 +46,10 @@ def _read_weights(mesh: Any, groups: Sequence[str]) -> dict[str, Floats]:
     return dict(zip(groups, weights, strict=True))
 
 
-def write_carried(mesh: Any, carried: Carried) -> None:
-    """Gives a new mesh, which has its edges, all that is carried but for the weights."""
+def write_target_layers(mesh: Any, layers: TargetLayers) -> None:
+    """Gives a new mesh, which has its edges, all the layers but the weights."""
     edges, is_sharp = read_attribute(mesh.attributes[".corner_edge"]), np.zeros(len(mesh.edges), np.bool_)
-    for name, (kind, domain, values) in carried.attributes.items():
+    for name, (kind, domain, values) in layers.attributes.items():
         if domain == "EDGE":  # either of its faces may know the value
             known = where(values.reshape(len(values), -1).any(axis=1))
             by_corner, values = values, np.zeros((len(mesh.edges), *values.shape[1:]), values.dtype)
@@ -60,31 +60,31 @@ def write_carried(mesh: Any, carried: Carried) -> None:
             is_sharp = values
         elif name != CUSTOM_NORMAL:
             write_attribute(mesh, name, kind, domain, values)
-    _write_normals(mesh, carried, is_sharp)
-    if carried.uv_maps:
-        active, rendered = (mesh.uv_layers[name] for name in carried.uv_maps)
+    _write_normals(mesh, layers, is_sharp)
+    if layers.uv_maps:
+        active, rendered = (mesh.uv_layers[name] for name in layers.uv_maps)
         mesh.uv_layers.active, rendered.active_render = active, True
-    mesh.attributes.active_color_name, mesh.attributes.default_color_name = carried.colors
+    mesh.attributes.active_color_name, mesh.attributes.default_color_name = layers.colors
     mesh.use_auto_texspace = False  # or an embossing would stretch a procedural texture
-    mesh.texspace_location, mesh.texspace_size = carried.texture_space
+    mesh.texspace_location, mesh.texspace_size = layers.texture_space
 
 
-def _write_normals(mesh: Any, carried: Carried, is_sharp: Bools) -> None:
+def _write_normals(mesh: Any, layers: TargetLayers, is_sharp: Bools) -> None:
     """Sets the normals that have changed, and leaves the others in the form that the target has."""
-    own, others = carried.attributes.get(CUSTOM_NORMAL), None
-    if carried.has_custom_normals and not HAS_ANGLES:
-        others = carried.normals
+    own, others = layers.attributes.get(CUSTOM_NORMAL), None
+    if layers.has_custom_normals and not HAS_ANGLES:
+        others = layers.normals
     elif own and own.kind == "INT16_2D":
         others = own.values
-    write_normals_at(mesh, carried.normals, carried.is_changed, is_sharp, others)
+    write_normals_at(mesh, layers.normals, layers.is_changed, is_sharp, others)
     if HAS_ANGLES and own and own.kind == "FLOAT_VECTOR":  # these free normals have no frames to be set in
         mesh.attributes.remove(mesh.attributes[CUSTOM_NORMAL])
-        write_attribute(mesh, CUSTOM_NORMAL, own.kind, "CORNER", carried.normals)
+        write_attribute(mesh, CUSTOM_NORMAL, own.kind, "CORNER", layers.normals)
 
 
-def write_weights(obj: Any, carried: Carried) -> None:
-    """Puts the vertices of an object's new mesh into the vertex groups that are carried."""
-    for name, weights in carried.weights.items():
+def write_weights(obj: Any, layers: TargetLayers) -> None:
+    """Puts the vertices of an object's new mesh into the target's vertex groups."""
+    for name, weights in layers.weights.items():
         group = obj.vertex_groups.get(name) or obj.vertex_groups.new(name=name)
         members = where(~np.isnan(weights))
         members = members[weights[members].argsort()]
