@@ -61,22 +61,22 @@ def redo(**settings: Any) -> Steps:
     yield
 
 
-def start_afresh(distance: float) -> None:
+def start_afresh(distance: float, centre: tuple[float, float] | None = None, wireframes: bool = True) -> None:
     if context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     bpy.data.batch_remove(list(bpy.data.objects))
     space = view.spaces.active
     context.preferences.themes[0].view_3d.vertex_size = 6
-    space.overlay.show_wireframes, space.overlay.show_cursor = True, False
-    space.region_3d.view_distance, space.region_3d.view_location = distance, (-0.1 * distance, 0, 0)
+    space.overlay.show_wireframes, space.overlay.show_cursor = wireframes, False
+    space.region_3d.view_distance = distance
+    space.region_3d.view_location = (*(centre or (-0.1 * distance, 0)), 0)
     space.region_3d.view_rotation = (0.92, 0.39, 0, 0)
 
 
 def fill_text() -> Steps:
-    start_afresh(distance=3.4)
+    start_afresh(distance=3.4, wireframes=False)
     bpy.ops.object.text_add(location=(-0.95, -0.2, 0))
-    text = context.object.data
-    text.body, view.spaces.active.overlay.show_wireframes = "Open", False
+    context.object.data.body = "Open"
     bpy.ops.ed.undo_push()
     yield from choose("earclip fill")
     panel = next(region for region in view.regions if region.type == "HUD")
@@ -87,21 +87,13 @@ def fill_text() -> Steps:
 
 
 def add_a_title() -> Steps:
-    start_afresh(distance=3.6)
-    view.spaces.active.overlay.show_wireframes, view.spaces.active.region_3d.view_location = (
-        False,
-        (0.45, 0.2, 0),
-    )
+    start_afresh(distance=3.6, centre=(0.45, 0.2), wireframes=False)
     yield from choose("earclip text")
     yield from capture_sidebar("title-panel")
 
 
 def import_a_badge() -> Steps:
-    start_afresh(distance=2.2)
-    view.spaces.active.overlay.show_wireframes, view.spaces.active.region_3d.view_location = (
-        False,
-        (0.25, 0, 0),
-    )
+    start_afresh(distance=2.2, centre=(0.25, 0), wireframes=False)
     importers: Any = bpy.ops.import_scene
     importers.earclip_svg(filepath=str(BADGE), live=True, cut_color="white", thickness=0.05, step=0.015)
     context.object.earclip.filepath = f"//{BADGE.name}"

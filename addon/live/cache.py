@@ -12,7 +12,7 @@ _wording = FOR_SCRIPTS
 
 
 def keeping_results() -> AbstractContextManager[None]:
-    """Returns the context in which stages use the cache. Its warnings are all in the present wording."""
+    """Returns the context in which stages use the cache. A new wording of warnings clears it."""
     global _wording
     if current_wording() != _wording:
         _wording = current_wording()

@@ -32,7 +32,7 @@ _ever_carried: set[int] = set()  # in this file, by session_uid, which outlasts 
 
 
 def carry(result: Any, role: str = LENT) -> bool:
-    """Returns whether a new live fill now carries its sources. If one cannot be moved, it follows them."""
+    """Makes a new live fill the parent of its sources. Returns False, and does nothing, if it cannot."""
     links = _carried_links(result)
     if not all(_can_carry(result, link.object) for link in links):
         return False

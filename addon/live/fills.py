@@ -1,4 +1,4 @@
-"""Recipes, through the core, into fills."""
+"""The fills of recipes, made by the core: whole, in pieces, or merged with a target."""
 
 from __future__ import annotations
 

@@ -22,7 +22,7 @@ from .slots import TARGET, Use, by_use, have_materials
 
 @dataclass(kw_only=True, eq=False)
 class LiveMerged(MergedMesh):
-    """Holds a merged mesh whose `materials` count `uses`, for which the live object has yet to find slots."""
+    """Holds a merged mesh whose `materials` are indices into `uses`, and not yet into slots."""
 
     uses: list[Use]
     anchors: Ints  # (v,) the target's vertex that each vertex is, or -1

@@ -1,4 +1,4 @@
-"""Recipes into live meshes: only those that changed, and in one batch per set of options."""
+"""The rebuild of the live meshes whose recipes have changed, in one batch per set of options."""
 
 from __future__ import annotations
 

@@ -25,7 +25,7 @@ TARGET = _BASE + 1  # and this as the part of the uses for a merged target's mat
 
 
 class Use(NamedTuple):
-    """Says what some faces are: a part, or those with the material at a position in a list."""
+    """Names what a slot is used for: a part of the solid, or one of the sources' or target's materials."""
 
     part: int
     position: int = _NONE
@@ -174,7 +174,7 @@ def follow_with_part_slots(obj: Any, material: Any, new_slots: range) -> None:
 
 
 def drop_unused_slots(obj: Any) -> bool:
-    """Returns whether it has removed slots of materials that the sources have lost. It keeps the user's."""
+    """Removes the unused slots of materials that the sources have lost. Returns whether there were any."""
     mesh, shown = obj.data, _shown(obj)
     uses = [use for use in mesh.earclip.uses if use.slot != _NONE]
     lost = {use.slot for use in uses if use.material and use.material == shown[use.slot]}

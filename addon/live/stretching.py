@@ -24,7 +24,7 @@ def note_originals(mesh: Any, fill: Mesh | None) -> None:
 
 
 def stretch(recipe: Recipe, fill: Mesh | None) -> bool:
-    """Returns whether it could give the recipe's object this fill by moving what its mesh has."""
+    """Gives the recipe's object this fill by moving its vertices and UVs. Returns False if it cannot."""
     obj, mesh = recipe.obj, recipe.obj.data
     if not (fill and fill.originals) or mesh.library or mesh.override_library or mesh.shape_keys:
         return False

@@ -1,7 +1,7 @@
 """An outline taken apart into pieces, each of which is filled by itself.
 
 piece      the types
-splitting  the way in: what can be split, and into which pieces
+splitting  the entry: what can be split, and into which pieces
 text       letters, words and lines
 islands    connected areas, of any outline or combination
 repeats    pieces that are alike, and are filled once

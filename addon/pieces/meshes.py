@@ -22,13 +22,13 @@ def checked_meshes(fills: Sequence[Mesh | OutlineError | None]) -> list[Mesh | N
 
 
 def local_points(place: Floats, points: Floats) -> Floats:
-    """Returns (n, 3) points in the space that a place stands for."""
+    """Returns (n, 3) points relative to the origin and the axes of a place."""
     local: Floats = ((points - place[:3, 3]) @ place[:3, :3]).astype(np.float32)
     return local
 
 
 def local_mesh(fill: Mesh, place: Floats) -> Mesh:
-    """Returns a mesh in the space that a place stands for."""
+    """Returns a mesh relative to the origin and the axes of a place."""
     turn = place[:3, :3]
     moved = replace(fill, vertices=local_points(place, fill.vertices))
     if (turn != np.eye(3)).any():

@@ -27,7 +27,7 @@ _UNFIT = '%/\\:*?"<>|'  # in a file's name on some system
 
 
 def own_presets() -> dict[str, Path]:
-    """Returns the files of the user's presets by name. Where names repeat, the operator's is added."""
+    """Returns the files of the user's presets by name. A repeated name gains its operator's."""
     import bpy
 
     found = {unquote(path.stem): path for path in _folder().glob("*.json")}

@@ -47,7 +47,7 @@ def all_collections() -> list[Any]:
 
 
 def editable(collections: Iterable[Any]) -> list[Any]:
-    """Returns those that an object can be put in. The collection of the rigid bodies would make it one."""
+    """Returns the collections that an object may be put in: not a library's, nor the rigid bodies'."""
     scenes: Any = bpy.data.scenes
     simulated = [scene.rigidbody_world.collection for scene in scenes if scene.rigidbody_world]
     return [each for each in collections if not (each.library or each.override_library or each in simulated)]

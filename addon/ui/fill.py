@@ -128,9 +128,9 @@ def _detach_from_earlier_results(results: list[Any], sources: list[Any]) -> None
 
 def set_menu_defaults(settings: Any) -> None:
     """Turns on what a script must ask for, such as Live and Hide Source, unless the user has chosen."""
-    # A mesh that has one opening filled is an object in its own right. Unless it is hidden, it leads.
-    leads = hasattr(settings, "in_place")
-    for name in ("skip_errors", "live") if leads else ("skip_errors", "live", "movable"):
+    # A mesh that has one opening filled is an object in its own right, so it is carried only if hidden.
+    is_mesh_fill = hasattr(settings, "in_place")
+    for name in ("skip_errors", "live") if is_mesh_fill else ("skip_errors", "live", "movable"):
         if hasattr(settings, name) and not settings.is_property_set(name):
             setattr(settings, name, True)
     if hasattr(settings, "hide_source"):

@@ -129,7 +129,7 @@ class _Import(ImportHelper):
         return models
 
     def _files_on_target(self: Any, context: Any, paths: list[Path]) -> FilesOnTarget | None:
-        """Returns what puts the files on their target, if they have one, and suits to it what is not set."""
+        """Returns what puts the files on their target, if any. An unset size or wrap is chosen for it."""
         if not (onto := target_of(self, context)):
             return None
         is_set = self.properties.is_property_set

@@ -1,4 +1,4 @@
-"""A preset's values into an `owner`, which is an operator's properties or live settings, and back."""
+"""Applying a preset to an `owner`, which is an operator's properties or live settings, and reading one."""
 
 from __future__ import annotations
 

@@ -85,7 +85,7 @@ class OBJECT_OT_earclip_wrap(FillOperator):
             self.onto = likeliest_target(ranked, ranked[0]).name
 
     def _live_results(self: Any, context: Any) -> list[Any]:
-        """Returns the selected objects but the target, if all can go onto it. A piece means its whole."""
+        """Returns the selected objects but the target, if all can go onto it. A piece means its parent."""
         others = list(
             dict.fromkeys(whole_of(obj) for obj in context.selected_objects if obj.name != self.onto)
         )

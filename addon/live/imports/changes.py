@@ -69,7 +69,7 @@ def are_alike(one: Any, other: Any) -> bool:
 
 
 def plainest(parts: list[Any]) -> Any:
-    """Returns the part that has least of its own, after which a new one is to take."""
+    """Returns the part that the user has changed least, as the pattern for a new one."""
     places = Counter(map(_place_of, parts))
     return max(parts, key=lambda obj: (is_plain(obj), places[_place_of(obj)], not _has_moved(obj)))
 

@@ -1,4 +1,4 @@
-"""An import's bytes and settings into a model, by the functions that fill any file.
+"""The model of an import's bytes and settings, made by the functions that fill any file.
 
 What was parsed is kept under the digest of its bytes, so that no undo or reload can leave it stale.
 """

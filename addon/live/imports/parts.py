@@ -120,7 +120,7 @@ def _is_numbered(key: str, grouping: str) -> bool:
 
 
 def _main(parts: list[Any]) -> Any:
-    """Returns the part that the user or a script has in hand."""
+    """Returns the part whose settings were last edited, or else the active one."""
     active = getattr(bpy.context, "object", None)
     return max(parts, key=lambda obj: (obj.session_uid in last_edited, obj == active))
 
@@ -178,7 +178,7 @@ def remove_left() -> None:
 
 
 def _listed(obj: Any) -> _PartList:
-    """Returns an import's list. If that is lost, its objects are taken for the parts of their keys."""
+    """Returns an import's stored list of parts, or an empty one if that is lost."""
     with suppress(OutlineError):
         if text := obj.earclip.known_parts:
             return _PartList(*json.loads(stored.load(text, _LIST_MEGABYTES)))

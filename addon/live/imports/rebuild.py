@@ -1,4 +1,4 @@
-"""Models into the meshes of an import's parts."""
+"""The rebuild of an import's parts from its model."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ _known: dict[Any, PlacedModel | OutlineError] = {}
 
 
 def offer_model(recipe: ImportRecipe, model: PlacedModel) -> None:
-    """Spares the next rebuild the making of this recipe's model."""
+    """Keeps a recipe's model, so that the next rebuild need not make it again."""
     _known.clear()
     _known[recipe.key] = model
 
@@ -126,7 +126,7 @@ def _frame(obj: Any, recipe: ImportRecipe, depsgraph: Any) -> Floats | None:
 def _part_recipe(
     obj: Any, recipe: ImportRecipe, model: PlacedModel, materials: tuple[Any, ...], depsgraph: Any
 ) -> Recipe:
-    """Returns what the writing of any live mesh needs to know."""
+    """Returns a part's `Recipe`, with which it is written as any live mesh is."""
     frame = _frame(obj, recipe, depsgraph)
     # Fixed points of the drawing stand for the outline, so that the user's work follows its size and origin.
     points = np.column_stack([(_CORNERS - model.anchor) * model.scale, np.zeros(3)])

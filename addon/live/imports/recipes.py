@@ -40,7 +40,7 @@ class ImportRecipe:
 
     @cached_property
     def digest(self) -> str:
-        """Returns the digest of all but its place on a target. Defaults are left out, as new ones come."""
+        """Returns the digest of all but its place on a target and the defaults, which a release adds to."""
         chosen = [
             (spec.name, value)
             for values, specs in ((self.options, OPTION_SPECS), (self.settings, self.file.format.specs))

@@ -1,4 +1,4 @@
-"""Pieces of its own for a result that was duplicated without them."""
+"""Copies of the pieces of a result that was duplicated without its children."""
 
 from __future__ import annotations
 

@@ -42,7 +42,7 @@ def remove_pieces(children: Sequence[Any]) -> None:
 
 
 def reordered(records: Any, order: Sequence[int | None]) -> list[Any]:
-    """Returns the records in an order that has each one's index, and None for each that is to be added."""
+    """Returns the records, moved into the `order` of their indices. Each None in it adds a new record."""
     present = list(range(len(records)))
     for position, index in enumerate(order):
         if index is None:

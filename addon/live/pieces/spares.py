@@ -20,7 +20,7 @@ _untidy: set[int] = set()  # by session_uid, the results that have new spares
 
 
 def rewrite(record: Any, recipe: Recipe, fill: Mesh | None, digest: str = edits.NO_RECIPE) -> None:
-    """Replaces the mesh of a piece, which then no longer tells that its materials were changed."""
+    """Replaces the mesh of a piece, after noting whether the user has changed its materials."""
     child = record.object
     record.has_own_materials |= slots_changed(child)
     if child.data.users > 1:
@@ -29,7 +29,7 @@ def rewrite(record: Any, recipe: Recipe, fill: Mesh | None, digest: str = edits.
 
 
 def retire(records: Sequence[Any], recipe: Recipe) -> None:
-    """Makes spares of records of the recipe's object. A mesh is emptied or, if it was edited, hidden."""
+    """Turns these records into spares. Each one's mesh is emptied or, if it was edited, hidden."""
     for record in (records := [record for record in records if not record.is_spare]):
         record.is_spare = True
         _untidy.add(recipe.obj.session_uid)

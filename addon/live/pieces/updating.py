@@ -86,7 +86,7 @@ def update_pieces(recipe: Recipe, pieces: Pieces, progress: Progress) -> tuple[s
 
 
 def _split_of(recipe: Recipe) -> str:
-    """Returns what each object of the recipe's result holds."""
+    """Returns the split that the result's children stand for, or `WHOLE` if there is only one child."""
     return recipe.split.by if recipe.split.as_objects else WHOLE
 
 
@@ -196,7 +196,7 @@ def _new_child(recipe: Recipe, piece: Piece, collections: list[Any]) -> Any:
 
 
 def _attach(record: Any, child: Any, piece: Piece) -> None:
-    """Makes a record that of a new object."""
+    """Points a record at the new object of its piece."""
     record.object, record.name, record.has_own_materials = child, child.name, False
     placing.note_place(record, Matrix(piece.place.tolist()))
     wiring.add_modifier(child)
