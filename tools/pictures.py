@@ -37,6 +37,7 @@ JOBS = ["keychain", "cookie_cutter", "line_icon", "badge", "walls", "town", "cut
 IN_README = ["logo", "emblem", "balloons", "mug", "keychain", "cookie_cutter", "town", "banner"]
 METALS = ["title", "bevel", "frame", "quads", "balloons", "mug", "emblem"]
 SHADED = ["bottle", "ball", "hills", "puffy_sticker", "logo"]
+DITHERED = [*METALS, *SHADED, *JOBS, "jobs"]  # or their soft shadows would show bands
 RENDERS = [*METALS, *SHADED, *JOBS, "name_plate", "leaf", "options"]
 ANIMATIONS = {"animated_title": (560, 200), "waving_letters": (560, 140)}
 EVERYTHING = [*RENDERS, *ANIMATIONS, "jobs", "stages"]
@@ -181,12 +182,7 @@ def main() -> None:
                 Image.Quantize.MEDIANCUT if picture.stem in METALS + SHADED else Image.Quantize.MAXCOVERAGE
             )
             small = full.quantize(256, method, kmeans=2)
-            if picture.stem in [
-                *JOBS,
-                *METALS,
-                *SHADED,
-                "jobs",
-            ]:  # dithered, or their soft shadows would show bands
+            if picture.stem in DITHERED:
                 small = full.quantize(palette=small)
             small.save(IMAGES / picture.name, optimize=True)
             print(IMAGES / picture.name)
