@@ -60,6 +60,8 @@ def _run_exporter(path: Path) -> None:
         for image in (images := _name_images(path)):
             Path(image.filepath_raw).write_bytes(image.packed_file.data)
         bpy.ops.wm.obj_export(filepath=str(path), path_mode="STRIP" if images else "AUTO")
+        if images:
+            _add_white_under_images(path.with_suffix(".mtl"))
     else:
         bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, relative_remap=False)
 
@@ -95,6 +97,14 @@ def _rename_materials() -> None:
     for material in materials:
         if (name := plain_name(material.name).replace(" ", "_")) != material.name:
             material.make_local().name = name
+
+
+def _add_white_under_images(library: Path) -> None:
+    """Gives each material with an image the `Kd` that Blender leaves out, and some readers take as grey.
+
+    It is white, and not the image's average, since the format multiplies the image by it.
+    """
+    library.write_bytes(library.read_bytes().replace(b"\nmap_Kd ", b"\nKd 1 1 1\nmap_Kd "))
 
 
 def _lacks_faces(path: Path, scene: Any) -> bool:

@@ -142,7 +142,7 @@ class Filling:
             figure = self._tidied(figure, groups[0])
         shown = _shown_labels(figure)
         plans = [group.plan(labels, self.placing.scale) for group, labels in zip(groups, shown, strict=True)]
-        if isinstance(groups[0], Mosaic) and groups[0].painter.stacks:  # only a painted drawing has any
+        if isinstance(groups[0], Mosaic) and groups[0].painter.mixtures:  # only a painted drawing has any
             plans = [with_images(plans[0], groups[0].painter, figure, self.placing, self.options)]
         self._planned += zip(groups, shown, plans, strict=True)
         return replace(figure, labels=self._labels(plans))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +11,12 @@ from ..core.base.arrays import Floats, where
 from ..core.model.figure import Figure
 from ..core.model.options import Options
 from ..core.model.wording import option_name
-from ..formats.colors import mixed, rounded
+from ..formats.colors import Color, mixed, rounded
 from ..formats.drawing import Drawing
 from ..formats.gradients import PRINT_NOTE, GradientImage
 from ..formats.settings import ImportSettings
-from .baking import baked
+from .atlas import Place
+from .baking import Baked, baked
 from .mosaic import Painter
 from .objects import Plan
 from .placing import Placing
@@ -38,34 +40,46 @@ def with_averages(drawing: Drawing, options: Options, settings: ImportSettings) 
 
 def with_images(plan: Plan, painter: Painter, figure: Figure, placing: Placing, options: Options) -> Plan:
     """Returns the plan of a figure's one mosaic, with an image for each label that shows a gradient."""
-    corners = _corners_of_stacks(painter, figure, placing)
+    corners = _corners_of_mixtures(painter, figure, placing)
     margin = (max(options.offset, 0) + options.stroke / 2) / placing.scale
     found = baked(
-        [(painter.stacks[stack], points) for stack, points in corners.items()], margin, placing.size
+        [(painter.mixtures[mixture], points) for mixture, points in corners.items()], margin, placing.size
     )
     images, materials, uv_maps = dict(zip(corners, found, strict=True)), plan.materials.copy(), {}
-    colors = {
-        label: each.color
+    shown = {
+        label: (images[each.mixture], each.color)
         for label, each in enumerate(painter.appearances)
-        if each.color and each.stack in images
+        if each.color and each.mixture in images
     }
-    overall = rounded(mixed([*colors.values()], [1 / len(colors) for _ in colors]))
-    for label, average in colors.items():
-        png, has_alpha, is_shared, to_uv = images[painter.appearances[label].stack]
-        materials[plan.labels[label].material] = GradientImage(
-            overall if is_shared else average, png, has_alpha
-        )
-        uv_maps[label] = placing.uv_map_of(to_uv)
+    atlases = _atlases(shown.values())
+    for label, (image, average) in shown.items():
+        material = atlases[image.png] if image.place else GradientImage(average, image.png, image.has_alpha)
+        materials[plan.labels[label].material] = material
+        uv_maps[label] = placing.uv_map_of(image.to_uv)
     return plan._replace(materials=materials, uv_maps=uv_maps)
 
 
-def _corners_of_stacks(painter: Painter, figure: Figure, placing: Placing) -> dict[int, Floats]:
-    """Returns the (n, 2) corners of the faces of each stack that shows, in the drawing's units."""
+def _atlases(images: Iterable[tuple[Baked, Color]]) -> dict[bytes, GradientImage]:
+    """Returns the material of each atlas, by its file, from the mixtures' images and average colours."""
+    averages: dict[tuple[bytes, bool], dict[Place, Color]] = {}
+    for image, average in images:
+        if image.place:
+            averages.setdefault((image.png, image.has_alpha), {})[image.place] = average
+    atlases = {}
+    for (png, has_alpha), colors in averages.items():
+        overall = rounded(mixed([*colors.values()], [1 / len(colors)] * len(colors)))
+        tiles = np.array([(*place, int(color.hex()[:6], 16)) for place, color in colors.items()], np.int32)
+        atlases[png] = GradientImage(overall, png, has_alpha, tiles.tobytes())
+    return atlases
+
+
+def _corners_of_mixtures(painter: Painter, figure: Figure, placing: Placing) -> dict[int, Floats]:
+    """Returns the (n, 2) corners of the faces of each mixture that shows, in the drawing's units."""
     sides = figure.regions.sides()
-    stack = np.array([each.stack for each in painter.appearances])[sides.labels]
-    chosen = where(stack >= 0)
-    chosen = chosen[stack[chosen].argsort()]
+    mixture = np.array([each.mixture for each in painter.appearances])[sides.labels]
+    chosen = where(mixture >= 0)
+    chosen = chosen[mixture[chosen].argsort()]
     points = figure.regions.vertices.points[sides.tails[chosen], :2].astype(np.float64)
-    stacks, firsts = np.unique(stack[chosen], return_index=True)
+    mixtures, firsts = np.unique(mixture[chosen], return_index=True)
     corners = np.split(points / placing.scale + placing.anchor, firsts)[1:]
-    return dict(zip(stacks.tolist(), corners, strict=True))
+    return dict(zip(mixtures.tolist(), corners, strict=True))

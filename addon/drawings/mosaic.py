@@ -10,9 +10,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..core.model.wording import option_name
 from ..formats.colors import Color, nearest_color, rounded
 from ..formats.drawing import Clip, Shape
+from ..formats.gradients import flat_color_remedy
 from ..formats.limits import MAX_COLORS, MAX_GRADIENT_LAYERS, MAX_GRADIENTS, check_limit
 from .compositing import seen_color
 
@@ -27,7 +27,7 @@ class Appearance(NamedTuple):
     owner: Hashable  # of its top shape
     floor: float = 0.0
     under: int = -1  # the label of the next solid below its floor
-    stack: int = -1  # its place in the painter's `stacks`, if a gradient shows in it
+    mixture: int = -1  # its place in the painter's `mixtures`, if a gradient shows in it
 
 
 class Painter:
@@ -58,18 +58,20 @@ class Painter:
                     self._clip_of |= {len(self.layers) + k: clip for k in range(len(clip.shapes))}
                     self.layers += [rings_of.get(member, member) for member in clip.shapes]
         self.appearances: list[Appearance] = []  # by label
-        self.stacks: list[list[Shape]] = []  # what is seen in the faces that show a gradient, bottom first
-        self._stack_of: dict[tuple[int, ...], int] = {}  # by the looks of its layers
-        self._stack_layers = 0
-        looks: dict[Hashable, int] = {}
-        self._looks = []  # by layer, a number that is the same for those that are painted alike
+        self.mixtures: list[list[Shape]] = []  # the shapes seen in faces with a gradient, bottom first
+        self._mixture_of: dict[tuple[int, ...], int] = {}  # by the paint of each of its layers
+        self._mixture_layers = 0
+        paints: dict[Hashable, int] = {}
+        self._paint_of = []  # by layer, a number that is the same for those that are painted alike
         if any(shape.gradient for shape in shapes):
-            self._looks = [looks.setdefault((s.color, s.gradient, s.blendings), len(looks)) for s in shapes]
+            self._paint_of = [
+                paints.setdefault((s.color, s.gradient, s.blendings), len(paints)) for s in shapes
+            ]
         self._is_opaque = [*map(_is_opaque, shapes)]
-        self._tops: list[set[int]] = []  # by label, the layers that are the top of one of its faces
+        self._top_layers: list[set[int]] = []  # by label, the layers that are the top of one of its faces
         self.colors_cut: set[Color] = set()
         self._owners, self._cut_colors, self._palette = owners, frozenset(cut_colors), palette
-        self._heights = tops if any(shape.floor for shape in shapes) else None
+        self._tops = tops if any(shape.floor for shape in shapes) else None
         self._label_of: dict[Appearance, int] = {}
         self._by_layers: dict[tuple[int, ...], int] = {(): -1}  # those that are seen, bottom first
         self._colors: set[Color | None] = set()
@@ -85,11 +87,11 @@ class Painter:
 
     def first_layer(self, label: int) -> int:
         """Returns the lowest layer that is the top of a face with this label."""
-        return min(self._tops[label])
+        return min(self._top_layers[label])
 
     def top_shapes(self, label: int) -> list[Shape]:
         """Returns the shapes that are the top of a face with this label, bottom first."""
-        return [self.layers[layer] for layer in sorted(self._tops[label])]
+        return [self.layers[layer] for layer in sorted(self._top_layers[label])]
 
     def paint(self, windings: dict[int, int]) -> int:
         """Returns a face's label, or -1, from how often each layer winds round it."""
@@ -100,8 +102,8 @@ class Painter:
             for layer in sorted(windings, reverse=True)
             if windings[layer] % 2 or not self._even_odd[layer]
         ]
-        if self._heights:
-            return self._stacked(filled, self._heights)
+        if self._tops:
+            return self._highest_solid(filled, self._tops)
         seen: list[int] = []
         members: dict[Clip, list[Shape]] = {}  # complete before the painted layers, which are lower
         inside: dict[Clip, bool] = {}
@@ -121,7 +123,7 @@ class Painter:
             self._by_layers[key] = self._label(key)
         return self._by_layers[key]
 
-    def _stacked(self, filled: list[int], tops: Sequence[float]) -> int:
+    def _highest_solid(self, filled: list[int], tops: Sequence[float]) -> int:
         """Returns the label of the highest solid that a map's features make here. Those that meet unite."""
         spans: list[tuple[float, int]] = []  # each has a floor, and the layer that is its top
         for floor, layer in sorted((self.layers[layer].floor, layer) for layer in filled):
@@ -149,27 +151,31 @@ class Painter:
         color = color and nearest_color(color, self._palette)
         self._colors.add(color)
         check_limit(len(self._colors), MAX_COLORS, "it shows", "colours")
-        stack = self._stack(layers) if has_gradient else -1
-        appearance = Appearance(color, top.thickness, self._owners[layers[-1]], floor, under, stack)
+        mixture = self._mixture(layers) if has_gradient else -1
+        appearance = Appearance(color, top.thickness, self._owners[layers[-1]], floor, under, mixture)
         label = self._label_of.setdefault(appearance, len(self.appearances))
         if label == len(self.appearances):
             self.appearances.append(appearance)
-            self._tops.append(set())
-        self._tops[label].add(layers[-1])
+            self._top_layers.append(set())
+        self._top_layers[label].add(layers[-1])
         return label
 
-    def _stack(self, layers: tuple[int, ...]) -> int:
-        """Returns the place in `stacks` of the shapes that are seen in a face, or of some painted alike."""
-        stack = self._stack_of.setdefault(tuple(self._looks[layer] for layer in layers), len(self.stacks))
-        if stack == len(self.stacks):
-            self.stacks.append([self.layers[layer] for layer in layers])
-            self._stack_layers += len(layers)
-            remedy = f"; {option_name('colors')} makes each a flat colour"
+    def _mixture(self, layers: tuple[int, ...]) -> int:
+        """Returns the place in `mixtures` of the layers seen in a face. Layers painted alike share one."""
+        mixture = self._mixture_of.setdefault(
+            tuple(self._paint_of[layer] for layer in layers), len(self.mixtures)
+        )
+        if mixture == len(self.mixtures):
+            self.mixtures.append([self.layers[layer] for layer in layers])
+            self._mixture_layers += len(layers)
+            remedy = flat_color_remedy()
             check_limit(
-                len(self.stacks), MAX_GRADIENTS, "it shows", f"gradients and mixtures of them{remedy}"
+                len(self.mixtures), MAX_GRADIENTS, "it shows", f"gradients and mixtures of them; {remedy}"
             )
-            check_limit(self._stack_layers, MAX_GRADIENT_LAYERS, "its gradients mix in", f"layers{remedy}")
-        return stack
+            check_limit(
+                self._mixture_layers, MAX_GRADIENT_LAYERS, "its gradients mix in", f"layers; {remedy}"
+            )
+        return mixture
 
 
 def _is_opaque(shape: Shape) -> bool:

@@ -17,6 +17,7 @@ _FAINT = 0.02  # a step of less than this is not seen to be blurred
 _NEAR_RIM = 1 / 8  # a focus nearer the rim squeezes the ramp further, but only along a thin crescent
 _SAMPLES = 4  # of the ramp across a texel, which is enough to keep a hard stop from looking jagged
 _ACROSS_A_TEXEL = (np.arange(_SAMPLES)[:, None] + 0.5) / _SAMPLES - 0.5
+_FEW_TEXELS = 256  # for which a table of the ramp saves no time
 _LEAST_ALPHA = 1e-5  # so that a clear texel keeps its colour, which filtering mixes into its neighbours
 _FARTHEST = 1e9  # coordinates are clipped to this, so that nothing overflows
 
@@ -29,7 +30,7 @@ class Ramp:
         self.to_own = np.array(gradient.to_own).reshape(2, 3)
         if self.focus is None:
             self.to_own[1] = 0  # nothing changes that way
-        self._offsets, *self._hue, alpha = np.array([(at, *color) for at, color in gradient.stops]).T.copy()
+        self._offsets, *self._rgb, alpha = np.array([(at, *color) for at, color in gradient.stops]).T.copy()
         self._alpha = np.maximum(alpha * gradient.opacity, _LEAST_ALPHA)
         self.steepness = _steepness(gradient)
 
@@ -53,15 +54,18 @@ class Ramp:
         return texels
 
     def _filtered(self, offsets: Floats, step: float) -> Floats:
-        """Returns the mean of the ramp over a `step` round each offset, from a table."""
+        """Returns the mean of the ramp over a `step` round each offset."""
         if self._spread == "PAD":
             offsets = offsets.clip(-min(step, 1), 1 + min(step, 1))
         elif np.ptp(offsets) > 2:  # the period of both the other kinds
             offsets = offsets % 2
+        is_steep = self.steepness * step > _SAMPLES * _FAINT
+        if not is_steep and offsets.size <= _FEW_TEXELS:
+            return self._colors(offsets)
         low, high, count = offsets.min(), offsets.max(), min(_SAMPLES * max(offsets.shape), offsets.size - 1)
         spacing = (high - low) / count or 1.0
         at = low + spacing * np.arange(count + 1)
-        if self.steepness * step > _SAMPLES * _FAINT:
+        if is_steep:
             table = self._colors((at + step * _ACROSS_A_TEXEL).clip(low, high)).mean(axis=1)
         else:
             table = self._colors(at)
@@ -74,7 +78,7 @@ class Ramp:
         elif self._spread == "REFLECT":
             offsets = 1 - abs(offsets % 2 - 1)
         colors = np.array(
-            [np.interp(offsets, self._offsets, each) for each in (*self._hue, self._alpha)], "f4"
+            [np.interp(offsets, self._offsets, each) for each in (*self._rgb, self._alpha)], "f4"
         )
         colors[:3] *= colors[3]
         return colors
@@ -89,8 +93,8 @@ def _steepness(gradient: Gradient) -> float:
         stops += (stops[-1]._replace(color=stops[0].color),)  # it jumps back to its first colour
     total = steepest = 0.0
     for (start, before), (end, after) in pairwise(stops):
-        hue = max(abs(before[0] - after[0]), abs(before[1] - after[1]), abs(before[2] - after[2]))
-        change = gradient.opacity * max(hue * max(before.alpha, after.alpha), abs(before.alpha - after.alpha))
+        rgb = max(abs(before[0] - after[0]), abs(before[1] - after[1]), abs(before[2] - after[2]))
+        change = gradient.opacity * max(rgb * max(before.alpha, after.alpha), abs(before.alpha - after.alpha))
         total += change
         if change > _FAINT:
             steepest = max(steepest, change / max(end - start, 1 / _HARD))

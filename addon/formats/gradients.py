@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..core.base.arrays import Floats
+from ..core.model.wording import option_name
 from .colors import Color, mixed
 
 PRINT_NOTE = "for printing, each gradient is one part in its average colour"
@@ -60,10 +61,16 @@ class GradientImage(NamedTuple):
     average: Color  # for the solid view, and for a print
     png: bytes
     has_alpha: bool
+    tiles: bytes = b""  # if it is an atlas, five int32 for each: left, bottom, width, height, average as RGB
 
 
 FileMaterial = Color | GradientImage
 """A material as a file gives it. Equal ones become the same Blender material."""
+
+
+def flat_color_remedy() -> str:
+    """Returns what a user can do about a file that has too many gradients."""
+    return f"{option_name('colors')} makes each a flat colour"
 
 
 def average_color(stops: tuple[Stop, ...]) -> Color:

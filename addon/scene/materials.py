@@ -9,6 +9,7 @@ import bpy
 import mathutils
 import numpy as np
 
+from ..core.base.arrays import Ints
 from ..formats.base_slot import BASE_COLOR
 from ..formats.colors import Color
 from ..formats.gradients import GradientImage
@@ -18,12 +19,17 @@ INLAY_COLOR = Color(40 / 255, 40 / 255, 40 / 255, 1.0)
 """A dark grey for a result without a material that is flush with its target, where it would not show."""
 
 _GRADIENT = "SVG gradient"  # how the names of their materials and images start
+_TILES = "earclip_tiles"  # the property of an atlas that holds its `GradientImage.tiles`
 
 
-def material_of(slot: Any) -> Any:
-    """Returns the Blender material, or None, for what one of a model's slots holds."""
+def material_of(slot: Any, patterns: dict[bool, Any] | None = None) -> Any:
+    """Returns the Blender material, or None, for what one of a model's slots holds.
+
+    Calls in a row can share `patterns`: new gradient materials, by `has_alpha`, which are quicker to copy
+    than to build again.
+    """
     if isinstance(slot, GradientImage):
-        return gradient_material(slot)
+        return _gradient_material(slot, {} if patterns is None else patterns)
     return color_material(slot) if isinstance(slot, Color) else slot
 
 
@@ -43,25 +49,53 @@ def color_material(color: Color) -> bpy.types.Material:
     return material
 
 
-def gradient_material(gradient: GradientImage) -> bpy.types.Material:
+def _gradient_material(gradient: GradientImage, patterns: dict[bool, Any]) -> bpy.types.Material:
     """Returns the material of a gradient. Files share it, unless the user has changed its image."""
     name = f"{_GRADIENT} {zlib.crc32(gradient.png):08x}"
     material_name = f"{name} {gradient.average.hex()}"
     known = bpy.data.materials.get(material_name)
     if known and _holds(gradient_image_of(known), gradient.png):
         return known
-    material, shader = new_material(material_name)
-    material.diffuse_color = shader.inputs["Base Color"].default_value = _linear(gradient.average)
+    if pattern := patterns.get(gradient.has_alpha):
+        material = pattern.copy()
+        material.name = material_name
+    else:
+        material = patterns[gradient.has_alpha] = _image_material(material_name, gradient.has_alpha)
+    material.diffuse_color = _shader(material).inputs["Base Color"].default_value = _linear(gradient.average)
+    image: Any = bpy.data.images.get(name)
+    image = image if _holds(image, gradient.png) else packed_image(name, gradient.png)
+    if gradient.tiles:
+        image[_TILES] = np.frombuffer(gradient.tiles, np.int32).tolist()
+    material.node_tree.nodes.active.image = image
+    return material  # type: ignore[no-any-return]
+
+
+def _image_material(name: str, has_alpha: bool) -> Any:
+    """Returns a new material that takes its colour from its active node, which has no image yet."""
+    material, shader = new_material(name)
     tree: Any = material.node_tree
-    texture, image = tree.nodes.new("ShaderNodeTexImage"), bpy.data.images.get(name)
-    texture.image = image if _holds(image, gradient.png) else packed_image(name, gradient.png)
+    texture = tree.nodes.new("ShaderNodeTexImage")
     texture.location, texture.extension = (-350, 300), "EXTEND"
     tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
-    if gradient.has_alpha:
+    if has_alpha:
         tree.links.new(texture.outputs["Alpha"], shader.inputs["Alpha"])
         material.surface_render_method = "BLENDED"
     tree.nodes.active = texture  # for the solid view, when it shows textures
     return material
+
+
+def atlas_averages(material: Any) -> Ints | None:
+    """Returns for each texel of a material's atlas the average colour of its tile as RGB, or else -1.
+
+    The rows run from the bottom. A material that shows no atlas gives None.
+    """
+    image = gradient_image_of(material)
+    if not image or _TILES not in image or not all(image.size):
+        return None
+    averages = np.full(image.size[:][::-1], -1, np.int32)
+    for left, bottom, width, height, color in np.reshape(image[_TILES], (-1, 5)).tolist():
+        averages[bottom : bottom + height, left : left + width] = color
+    return averages  # type: ignore[return-value]
 
 
 def gradient_image_of(material: Any) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import bpy
@@ -59,7 +59,7 @@ def new_objects(model: Model, progress: Progress = no_progress) -> Iterator[list
     order, slotted = _quickest_order(names), [each.slotted() for each in model.objects]
     meshes: list[Any] = [None] * len(names)
     objects = meshes.copy()
-    file_material = cache(material_of)
+    file_material = cache(partial(material_of, patterns={}))
     try:
         # A pass for each kind, so that the end of Blender's list stays in the processor's cache.
         for index in order:

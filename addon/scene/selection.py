@@ -7,17 +7,17 @@ from typing import Any
 import mathutils
 import numpy as np
 
-from ..core.base.arrays import Floats, starts_of
+from ..core.base.arrays import Floats, starts_of, where
 from ..core.base.halfedges import heads_of
 from ..core.base.keys import pack
 from ..core.model.errors import OutlineError
 from ..core.model.mesh import Mesh
 from ..core.polygons import face_triangles
-from ..formats.colors import Color, clamped, rounded
+from ..formats.colors import Color, clamped, parse_color, rounded
 from ..formats.gradients import PRINT_NOTE
 from ..formats.model import Model, ModelObject
 from .attributes import column
-from .materials import gradient_image_of
+from .materials import atlas_averages, gradient_image_of
 
 _DEFAULT_GREY = 0.8  # of a new shader's colour
 
@@ -37,6 +37,7 @@ def selection_model(depsgraph: Any) -> Model:
             colors = [color_of(slot.material) for slot in obj.material_slots]
             if any(gradient_image_of(slot.material) for slot in obj.material_slots):
                 model.notes = [PRINT_NOTE]
+                _color_by_tile(obj, mesh, colors)
             model.objects.append(ModelObject(mesh, colors, owner.name, transform=transform))
     model.warnings = list(dict.fromkeys(model.warnings))
     return model
@@ -63,6 +64,25 @@ def color_of(material: Any) -> Color | None:
             linear = socket.default_value[:3] if is_set else linear
     red, green, blue = map(clamped, mathutils.Color(linear).from_scene_linear_to_srgb()[:])
     return rounded(Color(red, green, blue, 1.0))
+
+
+def _color_by_tile(obj: Any, mesh: Mesh, colors: list[Color | None]) -> None:
+    """Gives each triangle that shows an atlas the average colour of its own gradient, added to `colors`."""
+    atlases = [atlas_averages(slot.material) for slot in obj.material_slots]
+    layer = next((each for each in obj.data.uv_layers if each.active_render), None)
+    if layer is None or all(each is None for each in atlases):
+        return
+    sizes = column(obj.data.polygons, "loop_total", np.int32).astype(np.int64)
+    sums = np.add.reduceat(column(layer.uv, "vector", np.float32, 2), starts_of(sizes)[:-1])
+    middles = np.nan_to_num(sums / sizes[:, None]).clip(0, 1).repeat(sizes - 2, axis=0)
+    slots = mesh.materials.copy()
+    for slot, averages in enumerate(atlases):
+        if averages is not None:
+            own, size = where(slots == slot), np.array(averages.shape[::-1])
+            columns, rows = np.minimum(middles[own] * size, size - 1).astype(np.int64).T
+            found, index = np.unique(averages[rows, columns], return_inverse=True)
+            mesh.materials[own] = len(colors) + index
+            colors += [parse_color(f"{rgb:06x}") if rgb >= 0 else colors[slot] for rgb in found.tolist()]
 
 
 def _triangles(obj: Any, transform: Floats, name: str) -> Mesh | None:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import tinycss2
 
 from ..colors import CLEAR, Color, clamped, css_color
+
+_RRGGBB = re.compile("#[0-9a-fA-F]{6}")
 
 
 class PaintValue(NamedTuple):
@@ -25,6 +28,9 @@ def _tokens(text: str) -> list[Any]:
 @lru_cache(maxsize=1024)
 def parse_paint(text: str) -> PaintValue | None:
     """Returns the paint, or None if it is unreadable. A tail such as Inkscape's `icc-color()` is ignored."""
+    if _RRGGBB.fullmatch(text):  # as nearly all are, and a gradient has one for each stop
+        red, green, blue = bytes.fromhex(text[1:])
+        return PaintValue(None, Color(red / 255, green / 255, blue / 255, 1.0))
     tokens = _tokens(text)
     url = _url(tokens[0]) if tokens else None
     if url is not None:

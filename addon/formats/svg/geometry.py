@@ -77,7 +77,9 @@ def bounding_box(controls: XY) -> Box:
     p, q, r = d - a + 3 * (b - c), a - 2 * b + c, b - a
     with np.errstate(all="ignore"):
         pivot = -(q + np.copysign(np.sqrt(q * q - p * r), q))
-        t = np.nan_to_num([pivot / p, r / pivot, np.zeros_like(p), np.ones_like(p)]).clip(0, 1)
+        t = np.zeros((4, *p.shape))
+        t[0], t[1], t[3] = pivot / p, r / pivot, 1
+        t = np.fmin(np.fmax(t, 0), 1)  # a root that does not exist is NaN, and becomes 0
         values = a + t * (3 * r + t * (3 * q + t * p))
         low, high = values.min(axis=(0, 2)), values.max(axis=(0, 2))
         return Box(*low.tolist(), *(high - low).tolist())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import accumulate
@@ -10,8 +11,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ..colors import CLEAR, Color, faded
-from ..gradients import Focus, Gradient, Stop, average_color
-from ..limits import check_limit
+from ..gradients import Focus, Gradient, Stop, average_color, flat_color_remedy
+from ..limits import MAX_GRADIENTS, check_limit
 from .colors import parse_opacity
 from .document import Document, href_of, tag_of
 from .geometry import Box
@@ -23,9 +24,11 @@ from .values import Units
 
 GRADIENTS = ("linearGradient", "radialGradient")
 
+# A gradient inherits the first attributes from either kind, and the others only from its own kind.
 _OF_ANY_KIND = ("gradientUnits", "gradientTransform", "spreadMethod")
 _OF_ITS_KIND = ("x1", "y1", "x2", "y2", "cx", "cy", "r", "fx", "fy", "fr")
 _SPREADS = {"reflect": "REFLECT", "repeat": "REPEAT"}
+_LOCAL_URL = re.compile(r"""url\(\s*["']?(#[^"'()\s]+)""")
 _UNIT_BOX = Units(1.0, 1.0)
 
 
@@ -37,7 +40,17 @@ class _Definition(NamedTuple):
     attributes: dict[tuple[str, str], str] = {}  # by the tag that they apply to, and their name  # noqa: RUF012
 
 
+def check_gradient_count(document: Document) -> None:
+    """Refuses a file that paints with too many gradients, before any of its shapes is read."""
+    texts = (text for element in document.root.iter() for text in (*element.attrib.values(), element.text))
+    named = map(document.find, set(_LOCAL_URL.findall(" ".join(filter(None, texts)))))
+    count = sum(element is not None and tag_of(element) in GRADIENTS for element in named)
+    check_limit(count, MAX_GRADIENTS, "it paints with", f"gradients; {flat_color_remedy()}")
+
+
 class Gradients:
+    """Holds the gradients of a document that have been read so far."""
+
     def __init__(self, document: Document, cascade: Cascade, remarks: Remarks) -> None:
         self._document = document
         self._cascade = cascade
@@ -73,6 +86,7 @@ class Gradients:
         return Ink(average, gradient=gradient._replace(spread=spread).transformed(matrix))
 
     def _definition(self, gradient: Element) -> _Definition:
+        """Returns what a gradient says or inherits, and keeps that for each in its chain of links."""
         chain: dict[Element, None] = {}
         link: Element | None = gradient
         while not (link is None or link in self._definitions or link in chain) and tag_of(link) in GRADIENTS:
@@ -81,16 +95,18 @@ class Gradients:
         definition = _Definition() if link is None else self._definitions.get(link, _Definition())
         is_loop = link in chain
         # Each member of a loop inherits from all the others, which takes a second time round.
-        for element in [*reversed(chain)] * (1 + is_loop):
-            definition = self._definitions[element] = self._over(definition, element)
+        for element in [*reversed(chain)] * (2 if is_loop else 1):
+            definition = self._definitions[element] = self._inheriting(definition, element)
         return definition
 
-    def _over(self, inherited: _Definition, element: Element) -> _Definition:
+    def _inheriting(self, inherited: _Definition, element: Element) -> _Definition:
         """Returns the definition of a gradient that links to one with the `inherited` definition."""
         attributes = dict(inherited.attributes)
         for name, value in element.items():
-            kinds = GRADIENTS if name in _OF_ANY_KIND else (tag_of(element),) * (name in _OF_ITS_KIND)
-            attributes |= {(kind, name): value.strip() for kind in kinds}
+            if name in _OF_ANY_KIND:
+                attributes |= {(kind, name): value.strip() for kind in GRADIENTS}
+            elif name in _OF_ITS_KIND:
+                attributes[tag_of(element), name] = value.strip()
         if stops := self._stops(element):
             return _Definition(stops, average_color(stops), attributes)
         return inherited._replace(attributes=attributes)

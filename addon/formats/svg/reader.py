@@ -13,6 +13,7 @@ from ..settings import Host, ImportSettings
 from ..units import METRES
 from . import laser
 from .document import Document
+from .gradients import check_gradient_count
 from .layout import Graphic, lay_out
 from .pages import maker_of
 from .shapes import shapes_of
@@ -28,6 +29,8 @@ _MOST_WARNINGS = 20  # about a screenful; a file may have one for every element
 
 def read(file: File, settings: ImportSettings, host: Host) -> Drawing:
     document, remarks = Document(file), Remarks()
+    if not settings.colors:
+        check_gradient_count(document)
     maker = maker_of(document)
     inch = maker.inch if maker else CSS_INCH
     try:
