@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..core.base.progress import Progress, no_progress
 from ..core.model.errors import OutlineError
+from ..core.model.mesh import Mesh
 from ..core.model.options import Options
 from . import migration, targets
 from .digest import digest_of
@@ -41,13 +43,22 @@ def rebuild(
                 yield recipe.obj, fill
                 continue
             if migration.is_due(recipe.obj):
-                migration.note_work(recipe, fill)
+                migration.note_work(recipe, _built_whole(recipe, progress) or fill)
                 if _is_current(recipe, digests[recipe]):
                     continue
             write(recipe, in_frame(fill, recipe.frame), digests[recipe])
             spares.retire(recipe.obj.earclip.pieces, recipe)
             _note(recipe, recipe.warnings + fill.warnings if fill else ())
             yield recipe.obj, None
+
+
+def _built_whole(recipe: Recipe, progress: Progress) -> Mesh | None:
+    """Returns a text's fill as the older formats have it, which is not made of copies of its glyphs."""
+    if not (recipe.outline and recipe.outline.is_text and recipe.options.has_slopes):
+        return None
+    whole = replace(recipe, outline=replace(recipe.outline, is_text=False))
+    ((_, fill),) = fills_of([whole], recipe.options, progress)
+    return fill if isinstance(fill, Mesh) else None
 
 
 def _rebuild_children(recipe: Recipe, digest: str, progress: Progress) -> OutlineError | None:

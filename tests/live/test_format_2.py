@@ -14,6 +14,7 @@ from addon.core.model.split import SPLIT
 from addon.live.digest import recipe_digest
 from addon.live.settings import FORMAT_VERSION, is_live
 from addon.scene.attributes import attribute, column
+from addon.scene.properties import option_values
 from tests.live.scenes import area, reopen
 from tests.live.test_work import change, contents, materials, uvs
 from tests.scene.test_shading import mirror, share_lit_wrongly
@@ -55,6 +56,15 @@ def test_every_setting_keeps_its_meaning_and_the_new_ones_change_nothing(rebuild
         sources = [link.object for link in (settings.source, *settings.operands)]
         (fresh,) = api.fill(sources, **options | {"thickness": 1})
         assert contents(obj) == contents(fresh)
+
+
+def test_a_title_that_was_built_whole_has_nothing_taken_for_work():
+    objects = open_file(
+        f"title_{bpy.app.version[0]}.blend"
+    )  # each Blender draws its curves a little differently
+    change(title := objects["Title"], thickness=0.25)
+    (fresh,) = api.fill([objects["Text"]], **option_values(title.earclip))
+    assert contents(title) == contents(fresh)
 
 
 def assert_painted(obj):

@@ -1,7 +1,7 @@
 """Wrote the files beside it: live meshes as people leave them, in format 2.
 
 Run in a checkout of 6ca51bc, with the folder to write to as its argument. Blender 4.2 wrote used.blend,
-shot.blend, bevels.blend and settings.blend, and Blender 5.3 wrote fixed_normals.blend.
+shot.blend, bevels.blend and settings.blend, and Blender 5.3 wrote fixed_normals.blend. Each wrote a title.
 """
 
 import os
@@ -137,9 +137,16 @@ def write_settings():
     save("settings.blend")
 
 
+def write_title():
+    text = link("Text", bpy.data.curves.new("Text", "FONT"))
+    text.data.body = "Hello Opus 88"
+    live("Title", [text], thickness=0.15, bevel=0.02, faces="NGONS")
+    save(f"title_{bpy.app.version[0]}.blend")
+
+
 addon.register()
 BY_BLENDER_4 = (write_used, write_shot, write_bevels, write_settings)
-for write in BY_BLENDER_4 if bpy.app.version < (4, 5) else (write_fixed_normals,):
+for write in (*(BY_BLENDER_4 if bpy.app.version < (4, 5) else [write_fixed_normals]), write_title):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.preferences.filepaths.save_version = 0
     write()
