@@ -95,7 +95,7 @@ def atlas_averages(material: Any) -> Ints | None:
     averages = np.full(image.size[:][::-1], -1, np.int32)
     for left, bottom, width, height, color in np.reshape(image[_TILES], (-1, 5)).tolist():
         averages[bottom : bottom + height, left : left + width] = color
-    return averages  # type: ignore[return-value]
+    return averages
 
 
 def gradient_image_of(material: Any) -> Any:

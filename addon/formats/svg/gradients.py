@@ -18,7 +18,7 @@ from .document import Document, href_of, tag_of
 from .geometry import Box
 from .limits import MAX_STOPS
 from .styles import Cascade, color_of, opacity_of
-from .transforms import is_invertible, onto, transform_of
+from .transforms import IDENTITY, is_invertible, onto, transform_of
 from .tree import Ink, Remarks
 from .values import Units
 
@@ -75,7 +75,8 @@ class Gradients:
 
         matrix = transform_of({"transform": attributes.get("gradientTransform", "")}, units, bounds, warn)
         if not is_invertible(matrix):
-            warn("its gradientTransform flattens it, so it paints nothing")
+            warn("its gradientTransform flattens it, and is ignored")
+            matrix = IDENTITY
         matrix = onto(bounds()) @ matrix if is_of_box else matrix
         if not is_invertible(matrix):  # as the box of a level line is not
             return Ink(fallback)

@@ -209,7 +209,17 @@ def test_absurd_numbers_still_give_a_mesh_with_finite_uvs(svg, gradient):
     assert len(fill.vertices) == 4 and np.isfinite(fill.uvs.astype(np.float32)).all()
 
 
-def test_a_gradient_that_is_flattened_gets_a_warning(svg):
-    model = filled(svg(linear('gradientTransform="scale(1 0)"') + BOX + DISC.format("")))
+def test_a_transform_that_flattens_it_is_ignored_with_a_warning(svg):
+    model = filled(path := svg(linear('gradientTransform="scale(1 0)"') + BOX))
     assert ["flattens it" in warning for warning in model.warnings] == [True]
-    assert slots_of(model) == [Color(0, 0, 0, 1)]
+    assert wrong_share(path, model) == 0
+
+
+def test_too_many_are_refused_before_any_shape_is_read_and_unused_ones_do_not_count(svg):
+    gradients = "".join(linear('href="#g"', "", k) for k in range(10_001)) + linear()
+    assert len(slots_of(filled(svg(gradients + BOX)))) == 1
+    unseen = "".join(f"""<g style="fill: url('#{k}')"/>""" for k in range(10_000))
+    path = svg(gradients + unseen + BOX)
+    with pytest.raises(OutlineError, match="limit of 10,000 gradients; colors makes each a flat colour"):
+        filled(path)
+    assert len(slots_of(filled(path, colors=2))) == 1
