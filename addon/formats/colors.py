@@ -25,6 +25,10 @@ class Color(NamedTuple):
         return bytes(round(channel * 255) for channel in self[: 3 + (self.alpha < 1)]).hex().upper()
 
 
+class TracedColor(Color):
+    """Holds a colour that was found in a picture, which the name of its material then says."""
+
+
 CLEAR = Color(0.0, 0.0, 0.0, 0.0)
 BLACK = Color(0.0, 0.0, 0.0, 1.0)
 WHITE = Color(1.0, 1.0, 1.0, 1.0)
@@ -66,7 +70,7 @@ def clamped(value: float) -> float:
 
 def rounded(color: Color) -> Color:
     """Returns the colour rounded to 8 bits a channel."""
-    return Color(*(round(channel * 255) / 255 for channel in color))
+    return color._make(round(channel * 255) / 255 for channel in color)
 
 
 @lru_cache(maxsize=1024)

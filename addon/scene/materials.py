@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.base.arrays import Ints
 from ..formats.base_slot import BASE_COLOR
-from ..formats.colors import Color
+from ..formats.colors import Color, TracedColor
 from ..formats.gradients import GradientImage
 from .images import packed_image
 
@@ -35,7 +35,8 @@ def material_of(slot: Any, patterns: dict[bool, Any] | None = None) -> Any:
 
 def color_material(color: Color) -> bpy.types.Material:
     """Returns the material of a colour. Files share it, unless the user has changed its colour."""
-    name = "Base" if color is BASE_COLOR else "Inlay" if color is INLAY_COLOR else f"SVG {color.hex()}"
+    own = f"{'Traced' if isinstance(color, TracedColor) else 'SVG'} {color.hex()}"
+    name = "Base" if color is BASE_COLOR else "Inlay" if color is INLAY_COLOR else own
     linear, known = _linear(color), bpy.data.materials.get(name)
     shader = _shader(known) if known else None
     if known and shader and np.allclose(shader.inputs["Base Color"].default_value, linear, atol=1e-5):

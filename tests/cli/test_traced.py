@@ -3,6 +3,7 @@
 import struct
 from pathlib import Path
 
+import bpy
 import numpy as np
 import pytest
 from PIL import Image
@@ -104,3 +105,11 @@ def test_damaged_files_name_their_cause_and_the_batch_goes_on(earclip):
     for cause, report in zip(causes, bad, strict=True):
         assert cause in report["error"]
     assert good["ok"] and good["vertices"] <= 5000 and "photograph" in good["notes"][0]
+
+
+def test_parts_by_shape_are_islands_with_materials_named_as_traced(earclip):
+    badge().save("badge.png")
+    assert earclip("badge.png", "-o", "out.blend", "--colors", 4, "--parts", "shape")[0] == 0
+    with bpy.data.libraries.load(str(Path("out.blend").resolve())) as (saved, _):
+        assert len(saved.objects) == len(BADGE) + 1  # the bar cuts the disc in two
+        assert set(saved.materials) == {f"Traced {color}" for color in BADGE}

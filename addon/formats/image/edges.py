@@ -26,7 +26,7 @@ class Segmentation(NamedTuple):
 
 
 class Crossings(NamedTuple):
-    """Holds for each crack what its pixels say."""
+    """Holds for each crack where the edge crosses it, and how soft and noisy the edge is there."""
 
     xy: XY  # where the edge is
     mixed: Floats  # the most that one of its two pixels has of the other's colour

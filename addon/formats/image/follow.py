@@ -29,16 +29,17 @@ from .grid import grid_of
 from .limits import PIXEL_ART
 from .moves import cross
 
-# How far a point may be off, in pixels.
+# The *slack* of a point is how far it may be off, in pixels.
 _SOFT_SLACK = 0.2  # many renderers sample a pixel 4 x 4 times, which is an eighth off
 _SLACK_PER_SIZE = 2e-4  # they also draw a circle as Béziers, and those as polygons
-_SLACK_PER_NOISE, _NOISY_SLACK = 3.5, 0.3
+_SLACK_PER_NOISE, _NOISY_SLACK = 3.5, 0.3  # for JPEG's ripples: times their height, and at most
 _SLACK_PER_BLUR, _SHARP = 0.15, 2.0  # an enlarged picture has its errors enlarged with its edges' width
 _HARD_SLACK = 0.85  # the middles of cracks are up to half a pixel off, and evenly so
 _JUNCTION_SLACK = 1.5, 0.4, 0.15, 0.05  # more for a junction's grid point, and for the cracks next to it
 _JUNCTION_BLUR = 4.0  # times as much for those cracks where JPEG has smeared the three colours, at most
 
-_MIXED, _FEW_MIXED = 0.3, 0.02  # JPEG seldom moves a pixel that far, and anti-aliasing moves 4 in 10
+_MIXED = 0.3  # of a pixel: JPEG seldom mixes in that much of the other side's colour
+_FEW_MIXED = 0.02  # of the cracks: anti-aliasing leaves such a pixel at 4 in 10
 _LEAST_MIXED = 0.07  # along a soft edge at 45°, every pixel may be mixed by as little as an eighth
 _UNMIXED = 0.02  # of a pixel
 _FLATNESS = 0.04, 1 / 8000  # from a curve to its polyline: in pixels, or as a share of a larger shape

@@ -25,7 +25,7 @@ _EDGE_AXES = np.array([1, 0.15, 0.15, 1], np.float32)  # JPEG blurs chroma, so l
 
 
 class Segments(NamedTuple):
-    """Holds a divided picture."""
+    """Holds which part of a picture each pixel belongs to, and the colours of those parts."""
 
     segmentation: Segmentation
     colors: list[Color | None]  # of each label but the background's
@@ -54,17 +54,13 @@ def segments_of(pixels: Pixels, mask: PixelMask, settings: ImportSettings) -> Se
     # JPEG keeps colours at half the resolution, so a large one loses little if they are traced at that.
     is_large = mask.pixels.size > _LARGE and palette.noise > _RIPPLED
     scale = 2 if settings.colors and is_large and not palette.has_hairlines else 1
-    shows, whole, values = _shows(palette, mask, settings), values, halved(values) if scale > 1 else values
-    if palette.is_photograph:
-        step = max(values.shape) // _PHOTOGRAPH_SIDE + 1
-        fine = nearest_labels(np.ascontiguousarray(values[::step, ::step]), palette.values)
-        fine = fine.repeat(step, axis=0).repeat(step, axis=1)[: len(values), : values.shape[1]]
-    else:
-        fine = labels_of(values, palette)
+    whole, values = values, halved(values) if scale > 1 else values
+    is_ink = _is_ink(palette, mask, settings)
+    in_palette = _photograph_labels(values, palette) if palette.is_photograph else labels_of(values, palette)
     if palette.is_pixel_art:  # a shade that the palette lacks must not pass for a soft edge
-        values = palette.values.astype(np.uint8)[fine]
-    areas = np.array([np.count_nonzero(fine == each) for each in range(len(shows))], np.float64)
-    shown = where(shows & (areas > 0))
+        values = palette.values.astype(np.uint8)[in_palette]
+    areas = np.array([np.count_nonzero(in_palette == each) for each in range(len(is_ink))], np.float64)
+    shown = where(is_ink & (areas > 0))
     if not len(shown):  # as with a few specks
         main = color_of(np.median(whole[mask.pixels], axis=0))
         return by_level._replace(colors=[main]) if settings.colors else by_level
@@ -74,11 +70,21 @@ def segments_of(pixels: Pixels, mask: PixelMask, settings: ImportSettings) -> Se
         colors[:] = merged_colors(found, areas[shown], settings.colors, settings.cut_colors())
     distinct, label_of = list(dict.fromkeys(colors)), np.zeros(256, np.uint8)
     label_of[shown] = [1 + distinct.index(color) for color in colors]
-    labels = np.frombuffer(fine.tobytes().translate(label_of.tobytes()), np.uint8).reshape(fine.shape)
-    return Segments(_by_colors(labels, fine, values, palette), distinct, palette, not shows[0], scale)
+    # This is `label_of[in_palette]`, several times as fast.
+    labels = np.frombuffer(in_palette.tobytes().translate(label_of.tobytes()), np.uint8).reshape(
+        in_palette.shape
+    )
+    return Segments(_by_colors(labels, in_palette, values, palette), distinct, palette, not is_ink[0], scale)
 
 
-def _shows(palette: Palette, mask: PixelMask, settings: ImportSettings) -> np.typing.NDArray[np.bool_]:
+def _photograph_labels(values: Values, palette: Palette) -> LabelImage:
+    """Returns the nearest of the palette's colours for each pixel, or each block of them in a large one."""
+    step = max(values.shape) // _PHOTOGRAPH_SIDE + 1
+    blocks = nearest_labels(np.ascontiguousarray(values[::step, ::step]), palette.values)
+    return blocks.repeat(step, axis=0).repeat(step, axis=1)[: len(values), : values.shape[1]]
+
+
+def _is_ink(palette: Palette, mask: PixelMask, settings: ImportSettings) -> np.typing.NDArray[np.bool_]:
     """Returns which of the palette's colours belong to the shape."""
     if mask.background is None:
         alpha = palette.values[:, 3] / 255
@@ -104,12 +110,12 @@ def _by_level(mask: PixelMask) -> Segmentation:
     return Segmentation(mask.pixels.view(np.uint8), shares)
 
 
-def _by_colors(labels: LabelImage, fine: LabelImage, values: Values, palette: Palette) -> Segmentation:
-    """Returns the labels, whose edges lie halfway between the palette's colours that `fine` has there."""
+def _by_colors(labels: LabelImage, in_palette: LabelImage, values: Values, palette: Palette) -> Segmentation:
+    """Returns the labels, whose edges lie halfway between the palette's colours on their two sides."""
     colors = places_of(palette.values)
 
     def shares(pixels: Ints, pair: Ints) -> Floats:
-        left, right = colors[np.where(pair < 0, 0, fine.ravel()[pair])]
+        left, right = colors[np.where(pair < 0, 0, in_palette.ravel()[pair])]
         places = places_of(taken(values, pixels))
         places[pixels < 0] = colors[0]
         axis = (left - right) * _EDGE_AXES

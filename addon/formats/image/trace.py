@@ -1,4 +1,4 @@
-"""An image's pixels into the rings of its cut-out, for files and Image Empties alike.
+"""Turns an image's pixels into the rings of its cut-out, for files and Image Empties alike.
 
 `mask` picks the shape's pixels, and `enclose` covers them within a budget of points. Where the mesh itself is
 to show the shape, `segments` labels the pixels, and `follow` fits a line to each border between labels.
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.model.wording import how_to_set, option_name
-from ..colors import Color
+from ..colors import Color, TracedColor
 from ..drawing import Pixels, Shape
 from ..settings import ImportSettings
 from .borders import count_corners, rings_by_label
@@ -115,4 +115,6 @@ def _shapes(rings: dict[int, PixelRings], segments: Segments, settings: ImportSe
 
 
 def _shape(rings: PixelRings, color: Color | None = None) -> Shape:
-    return Shape(np.column_stack([rings.xy.real, rings.xy.imag]), rings.starts, color=color)
+    return Shape(
+        np.column_stack([rings.xy.real, rings.xy.imag]), rings.starts, color=color and TracedColor(*color)
+    )

@@ -143,7 +143,7 @@ class Paints:
                 kept = kept.copy()
             self._replaced_images |= images_of(kept)
             repaint(kept, made)
-            if name.startswith("SVG ") and not _was_renamed(old):  # such a name tells the colour
+            if name.startswith(("SVG ", "Traced ")) and not _was_renamed(old):  # such a name tells the colour
                 kept.name = name = f"{made.name} edited"
             self._given[key] = _Given(kept, color_checksum(kept), name)
         self._replaced.add(made)

@@ -152,6 +152,16 @@ def test_a_large_jpeg_keeps_its_place_and_its_hairlines(has_hairline):
     assert navy == approx((300, 400, 2001, 1500) if has_hairline else (1001, 400, 2001, 1300), abs=0.6)
 
 
+def test_an_icon_keeps_the_colours_of_its_narrow_stripes():
+    colors = [RED, "2A9D8F", "FFB703"]
+    stripes = {
+        color: shapely.union_all([shapely.box(x, 70, x + 14, 230) for x in range(52 + 30 * at, 240, 90)])
+        for at, color in enumerate(colors)
+    }
+    icon = drawn({NAVY: DISC, **stripes}).rotate(20, fillcolor="white").reduce(6)
+    assert set(regions_of(cutout_of(icon, colors=6))) == {NAVY, *colors}
+
+
 def test_parts_by_shape_are_islands_with_their_own_holes():
     rings = [DISC.buffer(-width) - DISC.buffer(-width - 20) for width in (0, 40, 80)]
     shapes = cutout_of(drawn({NAVY: shapely.union_all(rings)}), colors=2, parts="SHAPE").shapes

@@ -19,7 +19,8 @@ _EDGE = 30.0  # from one pixel to the next
 _DETAIL = 12.0, 4.0  # how far the colour of a thin line must be from the others: always, and times the noise
 
 _FAINT, _OPAQUE = 100, 240  # alphas. A detail is taken to be opaque, and only thin where it seems less so
-_MOST_NOISE, _DITHERED = 6.0, 14.0  # JPEG stays under the first, and small details may pass for more
+_MOST_NOISE, _DITHERED = 6.0, 14.0  # the most noise that JPEG leaves, and the least that dithering does
+_NOISE_SPREAD = 6.0  # from the lower of its quantiles to the upper, at most
 _SAMPLES = 16_000  # of the pixels at edges, and as many from all over
 _TRIED = 120_000  # pixels, among which those at edges are found
 _LEAST_AREA = 6, 1e-4  # samples that make a colour, or their share in a larger picture
@@ -57,7 +58,7 @@ class _Samples(NamedTuple):
     bend: Floats  # from the mean of its four neighbours
     is_mix: Bools  # it lies on the way from one neighbour to the opposite one
     is_between: Bools  # the pixels that are three away on opposite sides are unlike
-    is_hairline: Bools  # it is much less like the pixels two away on opposite sides than they are alike
+    is_hairline: Bools  # it differs from the pixels two away on both sides, which are alike
 
 
 def palette_of(values: Values, background: Floats, is_plain: bool) -> Palette:
@@ -66,9 +67,7 @@ def palette_of(values: Values, background: Floats, is_plain: bool) -> Palette:
     The background `is_plain` if it is clear, or has no grain and no uneven light.
     """
     spread, edges = (_samples_at(values, pixels) for pixels in _sampled_pixels(values))
-    beside_edge = (edges.far > _EDGE / 2) & (edges.near < edges.far / 3)
-    noise = float(np.quantile(edges.bend[beside_edge], 0.75)) if beside_edge.any() else 0.0
-    colors = background[None]
+    colors, noise = background[None], _noise_of(edges)
     if _is_pixel_art(values, edges):
         every = np.concatenate([spread.values, edges.values])
         return Palette(*_spanning(colors, every, 1, MOST_COLORS), 0.0, is_pixel_art=True)
@@ -140,6 +139,14 @@ def _samples_at(values: Values, pixels: Ints) -> _Samples:
     return _Samples(taken(values, pixels), own, near.max(axis=0), far, patch, bend, *flags)
 
 
+def _noise_of(edges: _Samples) -> float:
+    """Returns how far the pixels beside edges stray from their neighbours."""
+    bends = edges.bend[(edges.far > _EDGE / 2) & (edges.near < edges.far / 3)]
+    # Noise is in most of them. In an icon, many are just near the next edge.
+    lower, upper = np.quantile(bends, [0.35, 0.75]).tolist() if len(bends) else (0.0, 0.0)
+    return float(min(upper, _NOISE_SPREAD * lower))
+
+
 def _is_pixel_art(values: Values, edges: _Samples) -> bool:
     """Returns whether a picture is made of enlarged pixels, or is small, hard and of few colours."""
     is_step = edges.near > _EDGE
@@ -179,7 +186,7 @@ def _is_mostly_grain(spread: _Samples, background: Floats, noise: float) -> bool
 def _spanning(
     colors: Floats, values: Values, least: int, most: int, noise: float = 0
 ) -> tuple[Floats, float]:
-    """Returns fewer than `most` colours for the values, and a distance within which they have them all."""
+    """Returns fewer than `most` colours for the values, and how far a value may be from its colour."""
     reach = _SAME + noise
     while len(found := _with_modes(colors, values, reach, least, most)) == most:
         reach *= 1.4
@@ -187,7 +194,10 @@ def _spanning(
 
 
 def _with_modes(colors: Floats, values: Values, apart: float, least: int, most: int) -> Floats:
-    """Returns the colours, and the commonest values that `least` are near and that lie `apart`."""
+    """Returns the colours, and after them the commonest values, up to `most` in all.
+
+    Each new one has at least `least` of the values near it, and is further than `apart` from the others.
+    """
     words, counts = np.unique(values.view(np.uint32), return_counts=True)
     values = words[:, None].view(np.uint8)
     places = places_of(values)

@@ -1,1 +1,1 @@
-"""Points along borders into lines and curves with sharp corners, which `curves.py` gives."""
+"""Fits lines and curves with sharp corners to the points along borders. `curves.py` is the entry."""

@@ -109,7 +109,7 @@ def _blunted(
 
 
 def _lead(joints: Joints, one: Ints, other: Ints) -> Floats:
-    """Returns how much say the first of two spans has in their joint: all, if it is a straight side."""
+    """Returns the first span's weight in its joint with the other: 1 if it alone is a straight side."""
     return (1.0 + joints.is_rigid[one] - joints.is_rigid[other]) / 2
 
 

@@ -110,7 +110,7 @@ def _sharpened(samples: Samples, spans: Spans, arcs: Arcs) -> Spans:
 
 
 def _widened(samples: Samples, spans: Spans, arcs: Arcs) -> Spans:
-    """Returns the spans once each small rounded corner has its ends back from the sides next to it."""
+    """Returns the spans, with each small rounded corner given the samples that its two sides fit badly."""
     border, first, steps, after = spans
     own, first = where((after >= 0) & ~samples.is_pinned[first[after]]), first.copy()
     for side, corner, way in ((own, after[own], -1), (after[own], own, 1)):
@@ -141,6 +141,7 @@ def _restarted(samples: Samples, spans: Spans, first: Ints) -> Spans:
 
 
 def _foot(arcs: Arcs, xy: XY) -> tuple[XY, XY]:
+    """Returns the nearest point of each arc, and its heading there."""
     return arcs.at(arcs.along(xy))
 
 

@@ -21,14 +21,14 @@ _END_SLACK, _LONG = ((0.35, 0.7), (0.12, 0.35), (0, 0.15)), 24
 _MEAN_SQUARE = 0.12  # of the errors in a span that fits: a third of the slack
 _FREE = 1.0  # of the sum of squared errors, which lets a short span have one point at its limit
 _MOST_BACK = 1.0  # pixels that its points may run backward: the two sides of a thin line are two spans
-_LOOSER_CIRCLE = 1.6  # a whole ring is so much likelier to be a circle than any other curve that close
+_LOOSER_CIRCLE = 1.6  # the misfit that a whole ring may have: one that is nearly a circle most likely is one
 _MOST_TURNS = 0.85  # of a circle in one span, or its two ends could not be told apart
 _BEND_GAIN = 0.8, 0.04  # what an arc must save on a line's sum of squares: in all, and more for each point
 _MERGE_LOSS = 3.0, 0.03  # and what merging two arcs may add to theirs, lest a straight side be bent
 
 _MEMBERS = 20, 2  # samples that a span is fitted to: always, and times the root of its length
 _END = 4  # of them lie at each of its ends
-_UNEVEN = np.arange(89) * 0.6180339887 % 1
+_UNEVEN = np.arange(89) * 0.6180339887 % 1  # steps of the golden ratio fall into no pattern
 
 Fitter = Callable[[XY, Floats, Ints], Arcs]
 
