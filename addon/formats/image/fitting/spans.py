@@ -22,7 +22,7 @@ _MEAN_SQUARE = 0.12  # of the errors in a span that fits: a third of the slack
 _FREE = 1.0  # of the sum of squared errors, which lets a short span have one point at its limit
 _MOST_BACK = 1.0  # pixels that its points may run backward: the two sides of a thin line are two spans
 _LOOSER_CIRCLE = 1.6  # the misfit that a whole ring may have: one that is nearly a circle most likely is one
-_MOST_TURNS = 0.85  # of a circle in one span, or its two ends could not be told apart
+_MOST_TURNS = 0.94  # of a circle in one span, or its two ends could not be told apart
 _BEND_GAIN = 0.8, 0.04  # what an arc must save on a line's sum of squares: in all, and more for each point
 _MERGE_LOSS = 3.0, 0.03  # and what merging two arcs may add to theirs, lest a straight side be bent
 
