@@ -22,7 +22,7 @@ _MEAN_SQUARE = 0.12  # of the errors in a span that fits: a third of the slack
 _FREE = 1.0  # of the sum of squared errors, which lets a short span have one point at its limit
 _MOST_BACK = 1.0  # pixels that its points may run backward: the two sides of a thin line are two spans
 _LOOSER_CIRCLE = 1.6  # the misfit that a whole ring may have: one that is nearly a circle most likely is one
-_MOST_TURNS = 0.94  # of a circle in one span, or its two ends could not be told apart
+_MOST_TURNS = 0.94  # of a circle in one long span, or its two ends could not be told apart
 _BEND_GAIN = 0.8, 0.04  # what an arc must save on a line's sum of squares: in all, and more for each point
 _MERGE_LOSS = 3.0, 0.03  # and what merging two arcs may add to theirs, lest a straight side be bent
 
@@ -175,7 +175,7 @@ def merged(samples: Samples, spans: Spans, fitter: Fitter, long: float = _LONG) 
             fit = fitted(samples, both, fitter, long)
             added = fit.squares - squares[both.first] - squares[first[after[new]]]
             fits = (fit.misfit <= 1) & (added <= _MERGE_LOSS[0] + _MERGE_LOSS[1] * both.steps)
-            fits &= _turns(both, fit.arcs) < _MOST_TURNS
+            fits &= (_turns(both, fit.arcs) < _MOST_TURNS) | (both.steps < _LONG)
             loss[both.first], union[both.first] = np.where(fits, added, np.inf), fit.squares
         # Equal losses are shuffled, or a row of them would merge one at a time.
         rank = np.append(inverse((loss[first] + own * 0.6180339887 % 1 * 0.05).argsort()), len(own))
