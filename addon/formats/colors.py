@@ -70,7 +70,7 @@ def clamped(value: float) -> float:
 
 def rounded(color: Color) -> Color:
     """Returns the colour rounded to 8 bits a channel."""
-    return color._make(round(channel * 255) / 255 for channel in color)
+    return type(color)(*(round(channel * 255) / 255 for channel in color))
 
 
 @lru_cache(maxsize=1024)
