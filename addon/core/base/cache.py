@@ -19,6 +19,8 @@ import numpy as np
 
 _T = TypeVar("_T")
 _SCALARS = (type(None), int, float, complex, str, bytes, Enum, np.generic)
+_COMMON = {np.ndarray, type(None), bool, int, float, str}  # which are known quickest by their exact type
+_NESTED = 1j  # stands where a sequence was, whose items follow later
 _OVERHEAD = 200  # bytes of Python's own for each array or other value
 
 
@@ -108,16 +110,21 @@ def _size_of(value: Any) -> int:
 
 def _leaves(value: Any) -> list[Any]:
     """Returns the values in nested sequences, dicts and dataclasses, and the length of each container."""
-    leaves, waiting = [], [value]
+    leaves: list[Any] = []
+    waiting = [[value]]
     while waiting:
-        each = waiting.pop()
-        if isinstance(each, (tuple, list, dict)):
-            waiting += each.items() if isinstance(each, dict) else each
-            each = len(each)
-        elif names := _field_names(each.__class__):
-            waiting += [getattr(each, name) for name in names]
-            each = len(names)
-        leaves.append(each)
+        leaves.append(len(items := waiting.pop()))
+        for each in items:
+            if (kind := each.__class__) in _COMMON:
+                leaves.append(each)
+            elif isinstance(each, (tuple, list, dict)):
+                leaves.append(_NESTED)
+                waiting.append(list(each.items() if isinstance(each, dict) else each))
+            elif names := _field_names(kind):
+                leaves.append(_NESTED)
+                waiting.append([getattr(each, name) for name in names])
+            else:
+                leaves.append(each)
     return leaves
 
 
