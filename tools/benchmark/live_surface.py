@@ -25,7 +25,7 @@ def sliding(bench: Bench) -> Rows:
     bpy.ops.mesh.primitive_uv_sphere_add(segments=2 * rings, ring_count=rings, radius=_RADIUS)
     ball = bpy.context.object
     flat, label, engraved = _title(), _title(onto=ball), _title(onto=ball, relief="ENGRAVE")
-    steps = {"flat, a new thickness": (flat, drag(flat.earclip, "thickness"))}
+    steps = {"flat, a new bevel width": (flat, drag(flat.earclip, "bevel"))}
     for row, made in {"on it": label, "engraved": engraved}.items():
         steps[f"{row}, a new thickness"] = made, drag(made.earclip, "thickness")
         steps[f"{row}, sliding"] = made, drag(made.earclip.source.object.location, "x")
