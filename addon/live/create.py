@@ -133,9 +133,8 @@ def _note_as_current(recipe: Recipe, fill: Mesh | None) -> None:
     notes = recipe.obj.data.earclip
     if fill and recipe.outline and not (recipe.options.has_target or recipe.split.is_on):
         keep_side(outline := replace(recipe.outline), notes)
-        notes.digest = digest_of(replace(recipe, outline=outline)) + "".join(
-            edits.noted_digests(recipe.obj.data)[1:]
-        )
+        digest = digest_of(replace(recipe, outline=outline))
+        notes.digest = "".join(edits.noted_digests(recipe.obj.data)._replace(recipe=digest))
         notes.warning = "\n".join(recipe.warnings + fill.warnings)
         note_originals(recipe.obj.data, fill)
 

@@ -11,7 +11,7 @@ from ..core import pipeline
 from ..core.base.arrays import Floats, Ints, changes, dense_ids, owners, where
 from ..core.base.connectivity import components, cycles
 from ..core.base.halfedges import heads_of, pair_up
-from ..core.base.vectors import box_of, newell_normals
+from ..core.base.vectors import box_of, newell_normals, unit
 from ..core.model.errors import OutlineError
 from ..core.model.mesh import Mesh
 from ..core.model.options import Options
@@ -69,20 +69,16 @@ def _islands(flat: Mesh, like: Outline) -> list[tuple[Outline, Ints]]:
     points, owner = flat.vertices[tails[corners]], island[face[corners[starts[:-1]]]]
     areas = np.add.reduceat(newell_normals(points.astype(np.float64), starts), where(changes(owner)))
     materials = flat.materials[face[corners[starts[:-1]]]].astype(np.int64)
-    whole = Outline(points, starts, None, materials if materials.any() else None, areas[owner], "NONZERO")
+    fronts = unit(areas)[owner]
+    whole = Outline(points, starts, None, materials if materials.any() else None, fronts, "NONZERO")
     whole.always_project, whole.is_text = like.always_project, like.is_text
     islands = []
     for rings in np.split(np.arange(len(owner)), where(changes(owner))[1:]):
         part, own = whole.part(rings)
-        part.fronts = np.tile(_unit(areas[owner[rings[0]]]), (len(rings), 1))
         if like.uvs is not None and flat.uvs is not None:
             part.uvs = flat.uvs[corners[own]]
         islands.append((part, tails[corners[own]]))
     return islands
-
-
-def _unit(vector: Floats) -> Floats:
-    return vector / (np.linalg.norm(vector) or 1)
 
 
 def _by_letter(

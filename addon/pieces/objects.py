@@ -7,7 +7,7 @@ from typing import Any
 from mathutils import Matrix
 
 from ..core.base.arrays import Floats
-from ..scene.names import plain_name
+from ..scene.names import cut_to_bytes, plain_name
 
 _LONGEST_STEM, _LONGEST_TEXT = 30, 22  # bytes. With a number and Blender's .001 they fit Blender 4's 63
 
@@ -15,11 +15,8 @@ _LONGEST_STEM, _LONGEST_TEXT = 30, 22  # bytes. With a number and Blender's .001
 def piece_name(parent: str, number: int | None, count: int, text: str) -> str:
     """Returns a name such as "Text_fill 01 H", which sorts in reading order. A spare piece has no number."""
     label = "spare" if number is None else f"{number + 1:0{max(len(str(count)), 2)}d}"
-    return plain_name(f"{_cut(parent, _LONGEST_STEM)} {label} {_cut(text, _LONGEST_TEXT)}".rstrip())
-
-
-def _cut(text: str, size: int) -> str:
-    return text.encode(errors="replace")[:size].decode(errors="ignore")
+    stem, ending = cut_to_bytes(parent, _LONGEST_STEM), cut_to_bytes(text, _LONGEST_TEXT)
+    return plain_name(f"{stem} {label} {ending}".rstrip())
 
 
 def add_child(parent: Any, child: Any, place: Floats, collections: list[Any]) -> None:

@@ -38,7 +38,7 @@ def color_material(color: Color) -> bpy.types.Material:
     own = f"{'Traced' if isinstance(color, TracedColor) else 'SVG'} {color.hex()}"
     name = "Base" if color is BASE_COLOR else "Inlay" if color is INLAY_COLOR else own
     linear, known = _linear(color), bpy.data.materials.get(name)
-    shader = _shader(known) if known else None
+    shader = shader_of(known) if known else None
     if known and shader and np.allclose(shader.inputs["Base Color"].default_value, linear, atol=1e-5):
         return known
     material, shader = new_material(name)
@@ -62,7 +62,9 @@ def _gradient_material(gradient: GradientImage, patterns: dict[bool, Any]) -> bp
         material.name = material_name
     else:
         material = patterns[gradient.has_alpha] = _image_material(material_name, gradient.has_alpha)
-    material.diffuse_color = _shader(material).inputs["Base Color"].default_value = _linear(gradient.average)
+    material.diffuse_color = shader_of(material).inputs["Base Color"].default_value = _linear(
+        gradient.average
+    )
     image: Any = bpy.data.images.get(name)
     image = image if _holds(image, gradient.png) else packed_image(name, gradient.png)
     if gradient.tiles:
@@ -101,7 +103,7 @@ def atlas_averages(material: Any) -> Ints | None:
 
 def gradient_image_of(material: Any) -> Any:
     """Returns the image of a gradient that gives a material its colour, or None."""
-    shader = material and _shader(material)
+    shader = material and shader_of(material)
     for link in shader.inputs["Base Color"].links if shader else ():
         if (image := getattr(link.from_node, "image", None)) and image.name.startswith(_GRADIENT):
             return image
@@ -123,9 +125,10 @@ def new_material(name: str) -> tuple[bpy.types.Material, Any]:
     material = bpy.data.materials.new(name)
     if material.node_tree is None:  # before Blender 5
         material.use_nodes = True
-    return material, _shader(material)
+    return material, shader_of(material)
 
 
-def _shader(material: bpy.types.Material) -> Any:
+def shader_of(material: bpy.types.Material) -> Any:
+    """Returns the material's Principled BSDF node, or None."""
     nodes: Any = material.node_tree.nodes if material.node_tree else ()
     return next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)

@@ -20,8 +20,8 @@ def plain_name(name: str) -> str:
 
     Blender takes only UTF-8. In OBJ a line break starts a line, and a last backslash joins the next.
     """
-    name = _cut(_UNFIT.sub("?", name), _LONGEST_NAME)
-    return _cut(name, _LONGEST_NAME - 1) + "_" if name.endswith("\\") else name
+    name = cut_to_bytes(_UNFIT.sub("?", name), _LONGEST_NAME)
+    return cut_to_bytes(name, _LONGEST_NAME - 1) + "_" if name.endswith("\\") else name
 
 
 def set_properties(obj: Any, properties: Mapping[str, Any]) -> None:
@@ -30,12 +30,12 @@ def set_properties(obj: Any, properties: Mapping[str, Any]) -> None:
         if value is not None:
             is_taken = key.startswith("earclip") or key == "cycles"  # by add-ons' settings, in Blender 4
             name = "_" + key if is_taken else key
-            obj[_cut(_UNFIT.sub("?", name), _LONGEST_KEY)] = _storable(value)
+            obj[cut_to_bytes(_UNFIT.sub("?", name), _LONGEST_KEY)] = _storable(value)
 
 
-def _cut(text: str, size: int) -> str:
+def cut_to_bytes(text: str, size: int) -> str:
     """Returns the whole characters that fit in `size` bytes."""
-    return text.encode()[:size].decode(errors="ignore")
+    return text.encode(errors="replace")[:size].decode(errors="ignore")
 
 
 def _storable(value: Any) -> Any:

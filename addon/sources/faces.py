@@ -10,7 +10,7 @@ from ..core.base.arrays import Bools, Floats, Ints, owners, ring_successors, whe
 from ..core.base.connectivity import components
 from ..core.base.vectors import unit
 from ..core.model.beside import NO_SHELL, FacesBeside
-from ..scene.attributes import column
+from ..scene.attributes import column, face_starts
 from .chains import Chains
 
 
@@ -28,7 +28,7 @@ def corners_of(mesh: Any) -> FaceCorners:
     vertex, edge = (
         column(mesh.loops, name, np.int32).astype(np.int64) for name in ("vertex_index", "edge_index")
     )
-    starts = np.append(column(mesh.polygons, "loop_start", np.int32).astype(np.int64), len(vertex))
+    starts = face_starts(mesh).astype(np.int64)
     return FaceCorners(vertex, edge, owners(np.diff(starts)), ring_successors(starts))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.model.errors import OutlineError
 from ..core.model.target import TargetMesh
-from ..scene.attributes import column, read_attribute, vectors
+from ..scene.attributes import face_starts, read_attribute, vectors
 from ..scene.target import TargetObject
 from ..scene.target_layers import read_target_layers
 from .stand_ins import stand_ins
@@ -101,7 +101,7 @@ def _read_faces(
             if relative.is_negative:
                 mesh.flip_normals()
         points, corners = vectors(mesh, "position"), read_attribute(mesh.attributes[".corner_vert"])
-        starts = np.append(column(mesh.polygons, "loop_start", np.int32), len(corners))
+        starts = face_starts(mesh).astype(np.int64)
         to_world = np.array(matrix, np.float64)
         if not (np.isfinite(points).all() and np.isfinite(to_world).all()):
             raise OutlineError(f'its target "{name}" has a coordinate that is not a finite number')

@@ -9,7 +9,7 @@ from typing import Any
 
 import bpy
 
-from ...scene.materials import new_material
+from ...scene.materials import new_material, shader_of
 
 _PAINTED = ("Base Color", "Alpha")  # the shader's inputs that a file decides
 _NODE_SETTINGS = ("image", "extension", "interpolation", "uv_map")  # what Earclip sets in the nodes for them
@@ -29,7 +29,7 @@ def checksum(value: Any) -> str:
 
 def color_checksum(material: Any) -> str:
     """Returns a checksum of what gives a material its colour."""
-    shader = _shader(material)
+    shader = shader_of(material)
     values = [shader and _input_value(shader.inputs["Base Color"])]
     for node in _painting_nodes(material):
         image = getattr(node, "image", None)
@@ -53,7 +53,7 @@ def images_of(material: Any) -> set[Any]:
 
 def repaint(material: Any, pattern: Any) -> None:
     """Gives a material the colour, or the nodes for it, that another has."""
-    tree, shader, stale, copies = material.node_tree, _shader(material), _painting_nodes(material), {}
+    tree, shader, stale, copies = material.node_tree, shader_of(material), _painting_nodes(material), {}
     painted = _PAINTED[:1] if _has_own_alpha(material) else _PAINTED
     if not _has_own_display_color(material):
         material.diffuse_color = pattern.diffuse_color
@@ -70,7 +70,7 @@ def repaint(material: Any, pattern: Any) -> None:
                 setattr(copy, name, getattr(node, name))
         copies[node] = copy
     pairs = [pair for node, copy in copies.items() for pair in zip(node.inputs, copy.inputs, strict=True)]
-    pairs += [(_shader(pattern).inputs[name], shader.inputs[name]) for name in painted]
+    pairs += [(shader_of(pattern).inputs[name], shader.inputs[name]) for name in painted]
     for socket, copy in pairs:
         copy.default_value = socket.default_value
         for link in copy.links:
@@ -86,13 +86,9 @@ def _nodes(material: Any) -> list[Any]:
     return list(material.node_tree.nodes) if material.node_tree else []
 
 
-def _shader(material: Any) -> Any:
-    return next((node for node in _nodes(material) if node.type == "BSDF_PRINCIPLED"), None)
-
-
 def _painting_nodes(material: Any) -> list[Any]:
     """Returns the nodes from which a material's shader has its colour and its alpha."""
-    shader, found = _shader(material), []
+    shader, found = shader_of(material), []
     sockets = [shader.inputs[name] for name in _PAINTED] if shader else []
     while sockets:
         for link in sockets.pop().links:
@@ -103,12 +99,12 @@ def _painting_nodes(material: Any) -> list[Any]:
 
 
 def _has_own_alpha(material: Any) -> bool:
-    color, alpha = (_shader(material).inputs[name] for name in _PAINTED)
+    color, alpha = (shader_of(material).inputs[name] for name in _PAINTED)
     return bool(not alpha.is_linked and alpha.default_value != color.default_value[3])
 
 
 def _has_own_display_color(material: Any) -> bool:
-    return bool(material.diffuse_color[:] != _shader(material).inputs["Base Color"].default_value[:])
+    return bool(material.diffuse_color[:] != shader_of(material).inputs["Base Color"].default_value[:])
 
 
 @cache

@@ -20,7 +20,6 @@ from ...pieces.meshes import local_mesh, local_points
 from ...pieces.objects import add_child, piece_name
 from ...pieces.piece import Piece, Pieces
 from ...pieces.splitting import check_count
-from ...scene.properties import option_values
 from .. import edits, targets, undoing, wiring
 from ..digest import recipe_digest
 from ..fills import fills_of_pieces
@@ -46,8 +45,6 @@ def note_pieces(
     recipe: Recipe, pieces: Pieces, children: Sequence[Any], fills: Sequence[Mesh | None]
 ) -> None:
     """Stores the pieces of a new result, whose objects have just been given these fills."""
-    stored = option_values(recipe.obj.earclip)  # in float32, as each rebuild will have them
-    recipe = replace(recipe, options=replace(recipe.options, **stored))
     for piece, child, fill in zip(pieces.each, children, fills, strict=True):
         record = recipe.obj.earclip.pieces.add()
         _attach(record, child, piece)
